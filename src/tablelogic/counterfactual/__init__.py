@@ -1,0 +1,1 @@
+"""Counterfactual training data: edits that change a form and its sentence together."""

@@ -1,0 +1,67 @@
+"""Original and counterfactual records in a given ratio, drawn afresh for each epoch."""
+
+import math
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Any
+
+from tablelogic.counterfactual.header_pools import header_pools
+from tablelogic.counterfactual.header_replacement import HeaderReplacement
+from tablelogic.errors import InputError
+
+STRATEGIES = ("random", "disturb", "mix")
+MAX_EPOCH_SIZE = 100_000_000
+
+
+class Mixture:
+    """An epoch is the originals followed by `ratio` times as many counterfactuals.
+
+    At an infinite ratio it is counterfactuals alone, as many as there are originals. Each example depends only on
+    the seed, the epoch and its index, so nothing is stored and a resumed run sees what an unbroken one would.
+    """
+
+    def __init__(
+        self, records: Sequence[Mapping[str, Any]], strategy: str = "mix", ratio: float = 1.0, seed: int = 0
+    ) -> None:
+        if strategy not in STRATEGIES:
+            raise InputError(f"the strategy must be one of {', '.join(STRATEGIES)}, not {strategy!r}")
+        if not ratio >= 0:
+            raise InputError(f"the ratio must be 0 or more, or inf; got {ratio}")
+        if math.isfinite(ratio) and ratio * len(records) > MAX_EPOCH_SIZE:
+            raise InputError(f"a ratio of {ratio:g} gives more than {MAX_EPOCH_SIZE:,} records. Use inf, or less.")
+        records = list(records)
+        self.strategy, self.seed = strategy, seed
+        self.originals = [] if math.isinf(ratio) else records
+        self.counterfactual_count = len(records) if math.isinf(ratio) else round(ratio * len(records))
+        self.eligible = [edit for record in records if (edit := HeaderReplacement.of(record))] if ratio else []
+        if self.counterfactual_count and not self.eligible:
+            raise InputError(
+                "no record is eligible for header replacement, which needs a sentence that has every word of its "
+                "form's columns. Add such records, or use a ratio of 0."
+            )
+        Random(seed).shuffle(self.eligible)
+        self.pools = header_pools(records) if ratio and strategy != "random" else None
+
+    def __len__(self) -> int:
+        return len(self.originals) + self.counterfactual_count
+
+    def source(self, index: int, epoch: int = 0) -> Mapping[str, Any]:
+        """The record that an example is made from."""
+        if index < len(self.originals):
+            return self.originals[index]
+        return self.eligible[self._turn(index, epoch)[1]].record
+
+    def example(self, index: int, epoch: int = 0) -> dict[str, Any]:
+        """A record, with `edit` set to "none", "header_random" or "header_disturb"."""
+        if index < len(self.originals):
+            return {**self.originals[index], "edit": "none"}
+        lap, place = self._turn(index, epoch)
+        # Mix alternates from one record to the next, and for each record from one lap to the next.
+        strategy = STRATEGIES[(lap + place) % 2] if self.strategy == "mix" else self.strategy
+        rng = Random(f"{self.seed} {epoch} {index}")
+        edited = self.eligible[place].draw(rng, self.pools if strategy == "disturb" else None)
+        return edited | {"edit": f"header_{strategy}"}
+
+    def _turn(self, index: int, epoch: int) -> tuple[int, int]:
+        """Eligible records take turns, and each epoch goes on where the last one stopped."""
+        return divmod(epoch * self.counterfactual_count + index - len(self.originals), len(self.eligible))
