@@ -1,0 +1,55 @@
+"""Configurations of the structure-masked models.
+
+This file and the modeling files are copied into every saved folder for `trust_remote_code=True`, so they import
+only transformers, torch and one another.
+"""
+
+from typing import Any
+
+from transformers import GPT2Config, T5Config
+
+FORMAT_VERSION = 1
+
+
+def require_known_format(version: int, what: str) -> None:
+    if version > FORMAT_VERSION:
+        raise ValueError(
+            f"this {what} was saved in format {version}, and this release reads formats up to {FORMAT_VERSION}. "
+            "Upgrade logic2text."
+        )
+
+
+class StructureMaskedT5Config(T5Config):
+    """`T5Config`, plus `use_structure_mask`: whether the model is trained with masks, and so expects them."""
+
+    model_type = "structure_masked_t5"
+
+    use_structure_mask: bool = True
+    format_version: int = FORMAT_VERSION
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        require_known_format(self.format_version, "model")
+        kwargs.pop("model_type", None)  # a stock checkpoint's own type must not stick to ours
+        kwargs.setdefault("decoder_start_token_id", self.pad_token_id)
+        super().__post_init__(**kwargs)
+
+
+class StructureMaskedGPT2Config(GPT2Config):
+    """`GPT2Config`, plus `use_structure_mask`: whether the model is trained with masks, and so expects them."""
+
+    model_type = "structure_masked_gpt2"
+
+    use_structure_mask: bool = True
+    format_version: int = FORMAT_VERSION
+    pad_token_id: int | None = None
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        require_known_format(self.format_version, "model")
+        kwargs.pop("model_type", None)
+        if self.pad_token_id is None and isinstance(self.eos_token_id, int):
+            self.pad_token_id = self.eos_token_id
+        super().__post_init__(**kwargs)
+
+
+StructureMaskedT5Config.register_for_auto_class()
+StructureMaskedGPT2Config.register_for_auto_class()

@@ -1,0 +1,51 @@
+"""Pads encoded records into a batch and builds their masks."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch.nn.utils.rnn import pad_sequence
+from transformers import PreTrainedTokenizerBase, ProcessorMixin
+
+from logic2text.modeling_gpt2 import IGNORED_LABEL
+from logic2text.structure_mask import build_structure_mask
+
+
+@dataclass
+class DataCollatorWithStructureMask:
+    """Collates the processor's features into `input_ids`, `attention_mask`, `structure_mask` and `labels`.
+
+    Padding goes on the side that the processor chose: right for T5, left for GPT-2.
+    """
+
+    processor: ProcessorMixin
+
+    @property
+    def tokenizer(self) -> PreTrainedTokenizerBase:
+        return getattr(self.processor, "tokenizer", self.processor)
+
+    def __call__(self, features: Sequence[Mapping[str, Any]]) -> dict[str, torch.Tensor]:
+        if not features or "input_ids" not in features[0]:
+            raise ValueError("The collator takes encoded records: pass `dataset.map(processor)` to the Trainer.")
+
+        def padded(name: str, value: int) -> torch.Tensor:
+            if any(feature.get(name) is None for feature in features):
+                source = "sentence" if name == "labels" else name
+                raise ValueError(f"Some records of this batch have no {source}. Encode them all with one processor.")
+            rows = [torch.as_tensor(feature[name], dtype=torch.long) for feature in features]
+            return pad_sequence(rows, batch_first=True, padding_value=value, padding_side=self.tokenizer.padding_side)
+
+        def has(name: str) -> bool:
+            return any(feature.get(name) is not None for feature in features)
+
+        batch = {
+            "input_ids": padded("input_ids", self.tokenizer.pad_token_id),
+            "attention_mask": padded("attention_mask", 0),
+        }
+        if has("structure") or getattr(self.processor, "use_structure_mask", False):
+            real = batch["attention_mask"].bool()
+            batch["structure_mask"] = build_structure_mask(padded("structure", 0)) & real[:, :, None] & real[:, None, :]
+        if has("labels"):
+            batch["labels"] = padded("labels", IGNORED_LABEL)
+        return batch

@@ -1,0 +1,82 @@
+"""Open a backbone to train, or a trained model to use, together with its processor."""
+
+from typing import Any
+
+import torch
+from peft import PeftConfig, PeftModel
+from safetensors import SafetensorError
+from transformers import AutoTokenizer, PreTrainedConfig, PreTrainedModel
+from transformers.utils import PROCESSOR_NAME, cached_file, find_adapter_config_file
+
+from logic2text.generation import beam_search_config
+from logic2text.modeling_gpt2 import StructureMaskedGPT2LMHeadModel
+from logic2text.modeling_t5 import StructureMaskedT5ForConditionalGeneration
+from logic2text.processing import Logic2TextProcessor
+from tablelogic import InputError
+
+_FAMILIES = {"t5": StructureMaskedT5ForConditionalGeneration, "gpt2": StructureMaskedGPT2LMHeadModel}
+
+
+def load_backbone(
+    name: str, use_structure_mask: bool = True, dropout: float | None = None
+) -> tuple[PreTrainedModel, Logic2TextProcessor]:
+    """Start from any T5 or GPT-2 checkpoint."""
+    model = _load_weights(name, use_structure_mask, dropout)
+    config = model.config
+    model.generation_config = beam_search_config(config)
+    processor = Logic2TextProcessor(
+        AutoTokenizer.from_pretrained(name),
+        use_structure_mask=use_structure_mask,
+        is_encoder_decoder=config.is_encoder_decoder,
+        max_length=getattr(config, "n_positions", None),
+    )
+    return model, processor
+
+
+def load_trained(name: str) -> tuple[PreTrainedModel, Logic2TextProcessor]:
+    """Open a saved model or LoRA adapter, on the GPU if there is one."""
+    try:
+        has_processor = cached_file(name, PROCESSOR_NAME, _raise_exceptions_for_missing_entries=False)
+    except (OSError, ValueError) as error:
+        raise _unreachable(name) from error
+    if not has_processor:
+        raise InputError(
+            f"{name} has no {PROCESSOR_NAME}, so it is not a trained logic2text model. Train one with "
+            "examples/train.py, or put your processor beside the weights with `processor.save_pretrained`."
+        )
+    try:
+        processor = Logic2TextProcessor.from_pretrained(name)
+    except ValueError as error:
+        raise InputError(f"{name}: {error}") from error
+    if find_adapter_config_file(name):
+        backbone = _load_weights(
+            str(PeftConfig.from_pretrained(name).base_model_name_or_path), processor.use_structure_mask
+        )
+        model = PeftModel.from_pretrained(backbone, name).merge_and_unload()
+    else:
+        model = _load_weights(name, processor.use_structure_mask)
+    return model.to("cuda" if torch.cuda.is_available() else "cpu").eval(), processor
+
+
+def _load_weights(name: str, use_structure_mask: bool, dropout: float | None = None) -> PreTrainedModel:
+    settings: dict[str, Any]
+    try:
+        settings, _ = PreTrainedConfig.get_config_dict(name)
+    except (OSError, ValueError) as error:
+        raise _unreachable(name) from error
+    family = str(settings.get("model_type")).removeprefix("structure_masked_")
+    if family not in _FAMILIES:
+        raise InputError(f"{name} is not a T5 or GPT-2 checkpoint: its config.json has the model type {family!r}")
+    settings["use_structure_mask"] = use_structure_mask
+    if dropout is not None:
+        rates = ("dropout_rate",) if family == "t5" else ("attn_pdrop", "embd_pdrop", "resid_pdrop")
+        settings |= dict.fromkeys(rates, dropout)
+    model_class = _FAMILIES[family]
+    try:
+        return model_class.from_pretrained(name, config=model_class.config_class.from_dict(settings))
+    except (ValueError, SafetensorError) as error:
+        raise InputError(f"{name}: {error}") from error
+
+
+def _unreachable(name: str) -> InputError:
+    return InputError(f"{name!r} is neither a model's folder nor a model that could be downloaded from the Hub")

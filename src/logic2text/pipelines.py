@@ -1,0 +1,63 @@
+"""`pipeline("logic2text")`."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from peft import PeftModel
+from transformers import Pipeline
+
+from logic2text.generation import generate_batch
+from logic2text.saving import SavesWithCard
+from tablelogic import Form
+
+
+class Logic2TextPipeline(Pipeline):
+    """Takes a form, a record with `logic_str` and `topic`, or a list of either, and gives `{"text": …}` for each.
+
+    `caption=` is the caption of inputs that have none. Other keywords go to `generate`.
+    """
+
+    _load_processor = True
+    _load_tokenizer = False
+    _load_image_processor = False
+    _load_video_processor = False
+    _load_feature_extractor = False
+
+    def __init__(self, model: Any, **kwargs: Any) -> None:
+        if not isinstance(model.get_base_model() if isinstance(model, PeftModel) else model, SavesWithCard):
+            raise TypeError(
+                f"A {type(model).__name__} would ignore the structure mask. Pass a structure-masked model; for an "
+                "adapter, `model=PeftModel.from_pretrained(StructureMasked….from_pretrained(backbone), adapter)` "
+                "with `processor=adapter`."
+            )
+        super().__init__(model, **kwargs)
+
+    def __call__(self, inputs: Any, *args: Any, **kwargs: Any) -> Any:
+        return [] if isinstance(inputs, list) and not inputs else super().__call__(inputs, *args, **kwargs)
+
+    def _sanitize_parameters(self, caption: str | None = None, **generate_kwargs: Any) -> tuple[dict, dict, dict]:
+        return ({} if caption is None else {"caption": caption}), generate_kwargs, {}
+
+    def preprocess(self, record: Mapping[str, Any] | Form | str, caption: str = "") -> dict[str, Any]:
+        record = {"topic": caption, **(record if isinstance(record, Mapping) else {"logic_str": record})}
+        # Not tensors, so that stock batching only lists them, and our collator pads them.
+        return {"features": self.processor.encode(record, with_sentence=False)}
+
+    def _forward(self, inputs: dict[str, Any], **generate_kwargs: Any) -> dict[str, Any]:
+        batched = isinstance(inputs["features"], list)
+        features = inputs["features"] if batched else [inputs["features"]]
+        candidates = generate_batch(self.model, self.processor, features, **generate_kwargs)
+        return {"candidates": candidates if batched else candidates[0]}
+
+    def postprocess(self, outputs: dict[str, Any]) -> dict[str, str] | list[dict[str, str]]:
+        results = [{"text": text} for text in outputs["candidates"]]
+        return results if len(results) > 1 else results[0]
+
+    def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:
+        # The stock method would leave out the processor, and copy this file, which needs the package anyway.
+        self.model.save_pretrained(save_directory, **kwargs)
+        self.processor.save_pretrained(save_directory)
+
+    def push_to_hub(self, repo_id: str, **kwargs: Any) -> str:
+        return self.model.push_to_hub(repo_id, processor=self.processor, **kwargs)

@@ -1,0 +1,149 @@
+"""Records to tokens that know their node."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from transformers import BatchFeature, PreTrainedTokenizerBase, ProcessorMixin
+
+from logic2text.configuration import FORMAT_VERSION, require_known_format
+from logic2text.data_collator import DataCollatorWithStructureMask
+from logic2text.modeling_gpt2 import IGNORED_LABEL
+from tablelogic import InputError
+from tablelogic.forms import Piece
+from tablelogic.records import form_of, name_of
+
+PROMPT = "Describe the logical form:"
+_DEFAULT_MAX_LENGTH = 1024
+
+
+class Logic2TextProcessor(ProcessorMixin):
+    """Turns records into model inputs. It is saved with the checkpoint, so training and generation cannot disagree.
+
+    Args:
+        tokenizer: any fast tokenizer. One without a padding token is given its end token for that.
+        use_structure_mask: whether to give the `structure` that masks are built from.
+        is_encoder_decoder: True to keep the sentence apart from the input (T5), False to append it (GPT-2). By
+            default True if the tokenizer closes texts with an end token, as encoders' tokenizers do.
+        max_length: the most tokens that the model may read; by default the tokenizer's limit, up to 1,024.
+    """
+
+    def __init__(
+        self,
+        tokenizer: PreTrainedTokenizerBase,
+        use_structure_mask: bool = True,
+        is_encoder_decoder: bool | None = None,
+        max_length: int | None = None,
+        format_version: int = FORMAT_VERSION,
+    ) -> None:
+        require_known_format(format_version, "processor")
+        if not getattr(tokenizer, "is_fast", False):
+            raise TypeError(
+                "Logic2TextProcessor needs a fast tokenizer, whose offsets tell each token's node: "
+                'Logic2TextProcessor(AutoTokenizer.from_pretrained("google-t5/t5-small")).'
+            )
+        if is_encoder_decoder is None:
+            is_encoder_decoder = tokenizer("a")["input_ids"][-1] == tokenizer.eos_token_id
+        if tokenizer.pad_token is None:
+            tokenizer.pad_token = tokenizer.eos_token
+        tokenizer.padding_side = "right" if is_encoder_decoder else "left"
+        super().__init__(tokenizer)
+        self.use_structure_mask = use_structure_mask
+        self.is_encoder_decoder = is_encoder_decoder
+        self.max_length = max_length or min(tokenizer.model_max_length, _DEFAULT_MAX_LENGTH)
+        self.format_version = format_version
+
+    @property
+    def pad_token_id(self) -> int:
+        return self.tokenizer.pad_token_id
+
+    def __call__(
+        self, records: Mapping[str, Any] | Iterable[Mapping[str, Any]], return_tensors: str | None = None
+    ) -> BatchFeature:
+        """Encode one record, several, or a batch of columns as `Dataset.map(batched=True)` gives it.
+
+        A record has `logic_str`, and may have `topic` and `sent`. The result has `input_ids`, `attention_mask`,
+        `structure` (each token's node and parent) and, given a sentence, `labels`. With `return_tensors="pt"` it is
+        a padded batch with `structure_mask`, ready for the model.
+        """
+        if return_tensors not in (None, "pt"):
+            raise ValueError(f'return_tensors must be "pt" or None, not {return_tensors!r}')
+        if isinstance(records, str):
+            raise TypeError('Pass a record, not a bare form: processor({"topic": caption, "logic_str": form}).')
+        if not isinstance(records, Mapping):
+            rows = list(records)
+        elif isinstance(records.get("logic_str"), list):
+            columns = [name for name in ("topic", "logic_str", "sent") if name in records]
+            rows = [dict(zip(columns, row, strict=True)) for row in zip(*map(records.get, columns), strict=True)]
+        elif return_tensors is None:
+            return BatchFeature(self.encode(records))
+        else:
+            rows = [records]
+        features = [self.encode(record, index) for index, record in enumerate(rows)]
+        if return_tensors:
+            return BatchFeature(DataCollatorWithStructureMask(self)(features))
+        names = dict.fromkeys(name for feature in features for name in feature)
+        return BatchFeature({name: [feature.get(name) for feature in features] for name in names})
+
+    def encode(
+        self, record: Mapping[str, Any], index: int | None = None, with_sentence: bool = True
+    ) -> dict[str, list]:
+        """One record's features. `index` is its place in a list, for messages."""
+        caption = " ".join(str(record.get("topic") or "").split())
+        pieces = [Piece(f"{PROMPT} {caption}".strip()), *form_of(record, index).pieces()]
+        input_ids, structure = self._tokenize_source(pieces)
+        features: dict[str, list] = {"input_ids": input_ids}
+        if with_sentence and record.get("sent"):
+            labels = self._tokenize_sentence(record["sent"])
+            if not self.is_encoder_decoder:
+                features["input_ids"] = input_ids + labels
+                structure += [[0, 0]] * len(labels)
+                labels = [IGNORED_LABEL] * len(input_ids) + labels
+            features["labels"] = labels
+        if (length := max(map(len, features.values()))) > self.max_length:
+            raise InputError(
+                f"{name_of(record, index)} takes {length:,} tokens, and the model reads at most {self.max_length:,}. "
+                "Shorten its caption or sentence, or split the form."
+            )
+        features["attention_mask"] = [1] * len(features["input_ids"])
+        if self.use_structure_mask:
+            features["structure"] = structure
+        return features
+
+    def batch_decode(self, sequences: Iterable[Sequence[int]], **kwargs: Any) -> list[str]:
+        return [self.decode(token_ids, **kwargs) for token_ids in sequences]
+
+    def decode(self, token_ids: Sequence[int], **kwargs: Any) -> str:
+        """A sentence with the data's own spacing, on one line, without special tokens or the Trainer's -100."""
+        options = {"skip_special_tokens": True, "clean_up_tokenization_spaces": False} | kwargs
+        text = self.tokenizer.decode([int(token) for token in token_ids if token != IGNORED_LABEL], **options)
+        return " ".join(text.split())
+
+    def _tokenize_source(self, pieces: Sequence[Piece]) -> tuple[list[int], list[list[int]]]:
+        text = " ".join(piece.text for piece in pieces)
+        # The space before a piece belongs to it, as it does in a token.
+        owners = [[piece.node, piece.parent] for piece in pieces for _ in range(len(piece.text) + 1)][1:]
+        encoding = self._tokenize(text, add_special_tokens=self.is_encoder_decoder)
+        input_ids = encoding["input_ids"]
+        structure = [
+            [0, 0] if special else owners[max(start, end - 1)]
+            for (start, end), special in zip(encoding["offset_mapping"], encoding["special_tokens_mask"], strict=True)
+        ]
+        if not self.is_encoder_decoder:
+            # The first word is predicted from this token, which unlike `= true` sees the whole form.
+            separator = self._tokenize(" :", add_special_tokens=False)["input_ids"]
+            input_ids, structure = input_ids + separator, structure + [[0, 0]] * len(separator)
+        return input_ids, structure
+
+    def _tokenize_sentence(self, sentence: str) -> list[int]:
+        # The space lets a byte-level tokenizer spell the first word as it does inside the form.
+        return [*self._tokenize(" " + sentence, add_special_tokens=False)["input_ids"], self.tokenizer.eos_token_id]
+
+    def _tokenize(self, text: str, add_special_tokens: bool) -> Mapping[str, list]:
+        return self.tokenizer(
+            text,
+            add_special_tokens=add_special_tokens,
+            split_special_tokens=True,  # "<|endoftext|>" in a cell is text
+            return_offsets_mapping=True,
+            return_special_tokens_mask=True,
+            verbose=False,
+        )

@@ -1,0 +1,120 @@
+"""What both model families add to saving: their code, their Auto classes and a model card."""
+
+import os
+import warnings
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, ClassVar
+
+from huggingface_hub import HfApi, ModelCard, ModelCardData
+from transformers import AutoProcessor, PreTrainedConfig, ProcessorMixin
+from transformers.utils import PROCESSOR_NAME, cached_file
+
+CARD_NAME = "README.md"
+
+_CARD = """---
+{metadata}
+---
+# Sentences from logical forms
+
+A `{architecture}`{origin}, trained {masks} structure masks (Liu et al. 2022). It turns a table's caption and a logical \
+form into an English sentence.
+
+```python
+import logic2text  # registers the model and the pipeline
+from transformers import pipeline
+
+write = pipeline("logic2text", model="this folder or its Hub id")
+write({{"topic": "1998 season", "logic_str": "eq {{ hop {{ argmax {{ all_rows ; score }} ; attendance }} ; 5032 }} = true"}})
+```
+
+Without the package, `AutoModel.from_pretrained(..., trust_remote_code=True)` loads the model, and you build its
+`structure_mask` yourself.
+
+## Limits
+The model puts a form into words; it never sees the table, and cannot tell whether the form is true. It can drop or
+garble a clause, and cannot write characters that its tokenizer lacks.
+
+Checkpoint format: {format_version}.
+"""
+
+
+def model_card(model: Any, tags: list[str] | None = None) -> ModelCard:
+    config = model.config
+    backbone = config.name_or_path if config.name_or_path and not Path(config.name_or_path).exists() else None
+    metadata = ModelCardData(
+        language="en",
+        library_name="transformers",
+        base_model=backbone,
+        tags=["logic2text", "data-to-text", *(tags or ())],
+    )
+    return ModelCard(
+        _CARD.format(
+            metadata=metadata.to_yaml(),
+            architecture=type(model).__name__,
+            origin=f" started from `{backbone}`" if backbone else "",
+            masks="with" if config.use_structure_mask else "without",
+            format_version=config.format_version,
+        )
+    )
+
+
+class SavesWithCard:
+    """Goes before the stock model in a class's bases."""
+
+    auto_classes: ClassVar[tuple[str, ...]]
+    config: PreTrainedConfig
+
+    def save_pretrained(
+        self, save_directory: str | os.PathLike[str], is_main_process: bool = True, *args: Any, **kwargs: Any
+    ) -> None:
+        """Save as the stock model does, with a model card unless the folder has one."""
+        # `register_for_auto_class` remembers one Auto class only.
+        reference = f"{type(self).__module__.rpartition('.')[2]}.{type(self).__name__}"
+        self.config.auto_map = dict.fromkeys(self.auto_classes, reference)
+        super().save_pretrained(save_directory, is_main_process, *args, **kwargs)  # type: ignore[misc]
+        card = Path(save_directory, CARD_NAME)
+        if is_main_process and not card.exists():
+            model_card(self).save(card)
+
+    def push_to_hub(
+        self,
+        repo_id: str,
+        *,
+        processor: ProcessorMixin | None = None,
+        private: bool | None = None,
+        token: bool | str | None = None,
+        max_shard_size: int | str = "50GB",
+        tags: list[str] | None = None,
+        **commit_options: Any,
+    ) -> str:
+        """Upload weights, code, card and processor in one commit. A card that the repository has is kept.
+
+        `processor` defaults to the one saved where the model was loaded from. The stock method would send none, and
+        would put a blank template in place of the card.
+        """
+        source = self.config.name_or_path
+        if (
+            processor is None
+            and source
+            and cached_file(source, PROCESSOR_NAME, token=token, _raise_exceptions_for_missing_entries=False)
+        ):
+            processor = AutoProcessor.from_pretrained(source, token=token)
+        if processor is None:
+            warnings.warn(
+                "The model is pushed without its processor. Pass `processor=`, or call `processor.push_to_hub` too.",
+                stacklevel=2,
+            )
+        api = HfApi(token=token)
+        repo_id = api.create_repo(repo_id, private=private, exist_ok=True).repo_id
+        with TemporaryDirectory() as folder:
+            source_card = Path(source, CARD_NAME)
+            card = (
+                ModelCard.load(source_card) if source and source_card.is_file() and not tags else model_card(self, tags)
+            )
+            card.save(Path(folder, CARD_NAME))
+            self.save_pretrained(folder, max_shard_size=max_shard_size)
+            if processor is not None:
+                processor.save_pretrained(folder)
+            kept = [CARD_NAME] if api.file_exists(repo_id, CARD_NAME) else None
+            return api.upload_folder(repo_id=repo_id, folder_path=folder, ignore_patterns=kept, **commit_options)

@@ -1,0 +1,122 @@
+"""A training run's settings, from a YAML file and from flags."""
+
+import argparse
+import math
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any, Self, get_args
+
+import yaml
+
+from tablelogic import InputError, files
+from tablelogic.counterfactual.mixture import STRATEGIES
+from tablelogic.errors import did_you_mean
+
+RECIPE_VERSION = 1
+_MAX_RECIPE_BYTES = 1_000_000
+
+
+def _setting(default: Any, meaning: str, minimum: float | None = None, choices: Sequence[str] | None = None) -> Any:
+    return field(default=default, metadata={"help": meaning, "minimum": minimum, "choices": choices})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """The defaults train t5-small with masks and Mix on a CPU."""
+
+    backbone: str = _setting("google-t5/t5-small", "a T5 or GPT-2 checkpoint: a Hub id or a folder")
+    mask: bool = _setting(True, "apply the structure mask")
+    strategy: str = _setting("mix", "how headers are replaced", choices=STRATEGIES)
+    ratio: float = _setting(math.inf, "counterfactuals for each original: 0 for none, inf for them alone", 0)
+    lora_rank: int = _setting(0, "train a LoRA adapter of this rank; 0 trains the model itself", 0)
+    freeze_embeddings: bool = _setting(True, "leave the token embeddings as they are")
+    dropout: float = _setting(0.0, "the backbone's dropout rate", 0)
+    optimizer: str = _setting("adamw_torch_fused", "one of the Trainer's optimisers, such as sgd")
+    learning_rate: float = _setting(6e-4, "the peak learning rate", 0)
+    schedule: str = _setting("linear", "one of the Trainer's schedules, such as constant")
+    warmup: float = _setting(0.05, "the share of steps that warm up", 0)
+    steps: int = _setting(600, "optimiser steps", 1)
+    batch_size: int = _setting(8, "examples in a step, for each process", 1)
+    gradient_accumulation: int = _setting(1, "batches in a step", 1)
+    gradient_checkpointing: bool = _setting(False, "trade time for memory")
+    bf16: bool = _setting(False, "train in bfloat16 mixed precision")
+    checkpoint_steps: int = _setting(200, "steps between validations and checkpoints", 1)
+    validation_examples: int = _setting(160, "validation records that choose the checkpoint; 0 for all", 0)
+    num_beams: int = _setting(2, "beams when generating", 1)
+    max_new_tokens: int = _setting(180, "the longest sentence, in tokens", 1)
+    seed: int = _setting(0, "seeds the order, the counterfactuals and the weights", 0)
+    data_dir: str | None = _setting(None, "a local copy of Logic2Text and LCD")
+    train_file: str | None = _setting(None, "your own records, in place of Logic2Text")
+    validation_file: str | None = _setting(None, "your own records to choose the checkpoint on")
+    test_file: str | None = _setting(None, "your own records to report on")
+    output_dir: str = _setting("outputs/model", "where checkpoints, the model and the report go")
+
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            value, rule = getattr(self, setting.name), setting.metadata
+            if rule["minimum"] is not None and not value >= rule["minimum"]:
+                raise InputError(f"{setting.name} must be at least {rule['minimum']}, not {value}")
+            if rule["choices"] and value not in rule["choices"]:
+                raise InputError(f"{setting.name} must be one of {', '.join(rule['choices'])}, not {value!r}")
+        if self.train_file and not self.validation_file:
+            raise InputError("train_file needs a validation_file, on which the checkpoint is chosen")
+
+    @classmethod
+    def from_command_line(cls, arguments: Sequence[str] | None = None) -> Self:
+        """Flags override the `--recipe` file, which overrides the defaults."""
+        parser = argparse.ArgumentParser(description="Train a model and report its scores.")
+        parser.add_argument("--recipe", type=Path, help="a YAML file with any of the settings below")
+        for setting in fields(cls):
+            kind = _type_of(setting.type)
+            how: dict[str, Any] = {"action": argparse.BooleanOptionalAction} if kind is bool else {"type": kind}
+            flags = dict.fromkeys([f"--{setting.name.replace('_', '-')}", f"--{setting.name}"])
+            text = f"{setting.metadata['help']} (default: {setting.default})"
+            parser.add_argument(*flags, default=argparse.SUPPRESS, help=text, **how)
+        given = vars(parser.parse_args(arguments))
+        path = given.pop("recipe")
+        return cls(**(cls._read(path) if path else {}) | given)
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        return cls(**cls._read(Path(path)))
+
+    def save(self, path: str | Path) -> None:
+        text = yaml.safe_dump({"format_version": RECIPE_VERSION, **asdict(self)}, sort_keys=False)
+        Path(path).write_text(text, encoding="utf-8")
+
+    @classmethod
+    def _read(cls, path: Path) -> dict[str, Any]:
+        files.require_file(path, _MAX_RECIPE_BYTES)
+        try:
+            written = yaml.safe_load(files.read_text(path)) or {}
+        except yaml.YAMLError as error:
+            raise InputError(f"{path} is not valid YAML: {error}") from None
+        if not isinstance(written, dict):
+            raise InputError(f"{path} must hold lines such as 'steps: 600'")
+        if (version := written.pop("format_version", RECIPE_VERSION)) != RECIPE_VERSION:
+            raise InputError(f"{path} has format_version {version}, and this release reads {RECIPE_VERSION}. Upgrade.")
+        types = {setting.name: setting.type for setting in fields(cls)}
+        settings = {}
+        for key, value in written.items():
+            name = str(key).lower().replace("-", "_")
+            if name not in types:
+                raise InputError(f"{path}: {key!r} is not a setting.{did_you_mean(name, types)}")
+            if value is not None:
+                settings[name] = _converted(value, _type_of(types[name]), f"{path}: {key}")
+        return settings
+
+
+def _type_of(annotation: Any) -> type:
+    return next(iter(get_args(annotation)), annotation)
+
+
+def _converted(value: Any, kind: type, place: str) -> Any:
+    # Through text, since YAML reads `3e-4` and `inf` as strings.
+    try:
+        if isinstance(value, bool) == (kind is bool) and not isinstance(value, list | dict):
+            return value if kind is bool else kind(str(value))
+    except ValueError:
+        pass
+    expected = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}[kind]
+    raise InputError(f"{place} must be {expected}, not {value!r}")

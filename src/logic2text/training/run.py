@@ -1,0 +1,168 @@
+"""The parts of a training run around the Trainer: data, model, arguments, resuming and reporting."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import torch
+from accelerate import PartialState
+from peft import LoraConfig, PeftModel, get_peft_model
+from transformers import EvalPrediction, PreTrainedModel, Seq2SeqTrainingArguments, set_seed
+
+from logic2text.generation import beam_search_config, generate_sentences
+from logic2text.loading import load_backbone
+from logic2text.processing import Logic2TextProcessor
+from logic2text.saving import CARD_NAME, model_card
+from logic2text.training.recipe import Recipe
+from tablelogic import InputError
+from tablelogic.blec import blec_star_errors
+from tablelogic.corpora import read_corpus
+from tablelogic.records import Record, read_records
+from tablelogic.report import build_report, format_report
+
+RECIPE_NAME = "recipe.yaml"
+# These change neither the weights nor the choice among them, so a run may resume with other values.
+_FREE_SETTINGS = ("output_dir", "data_dir", "test_file", "gradient_checkpointing")
+
+
+def load_records(recipe: Recipe) -> tuple[list[Record], list[Record], dict[str, list[Record]]]:
+    """The training records, the validation records that choose the checkpoint, and the sets to report on."""
+
+    def read(file: str | None, split: str) -> list[Record]:
+        return read_records(file, require=["sent"]) if file else read_corpus("logic2text", split, recipe.data_dir)
+
+    train, validation = read(recipe.train_file, "train"), read(recipe.validation_file, "validation")
+    if recipe.test_file:
+        test_sets = {"test": read(recipe.test_file, "test")}
+    elif recipe.train_file:
+        test_sets = {"validation": validation}
+    else:
+        test_sets = {"test": read(None, "test"), "lcd": read_corpus("lcd", "test", recipe.data_dir)}
+    count = min(recipe.validation_examples or len(validation), len(validation))
+    chosen = sorted(Random(0).sample(validation, count), key=lambda record: len(record["logic_str"]))
+    return train, chosen, test_sets
+
+
+def load_model(recipe: Recipe) -> tuple[PreTrainedModel | PeftModel, Logic2TextProcessor]:
+    set_seed(recipe.seed)
+    model, processor = load_backbone(recipe.backbone, recipe.mask, recipe.dropout)
+    model.generation_config = beam_search_config(model.config, recipe.num_beams, recipe.max_new_tokens)
+    if recipe.freeze_embeddings:
+        model.get_input_embeddings().requires_grad_(False)
+    if recipe.lora_rank:
+        is_t5 = model.config.is_encoder_decoder
+        lora = LoraConfig(
+            task_type="SEQ_2_SEQ_LM" if is_t5 else "CAUSAL_LM",
+            r=recipe.lora_rank,
+            lora_alpha=2 * recipe.lora_rank,
+            target_modules="all-linear",
+            fan_in_fan_out=not is_t5,
+        )
+        model = get_peft_model(model, lora)
+    return model, processor
+
+
+def training_arguments(recipe: Recipe) -> Seq2SeqTrainingArguments:
+    try:
+        return Seq2SeqTrainingArguments(
+            output_dir=recipe.output_dir,
+            max_steps=recipe.steps,
+            per_device_train_batch_size=recipe.batch_size,
+            per_device_eval_batch_size=16,
+            gradient_accumulation_steps=recipe.gradient_accumulation,
+            activation_checkpointing=recipe.gradient_checkpointing,
+            optim=recipe.optimizer,
+            learning_rate=recipe.learning_rate,
+            lr_scheduler_type=recipe.schedule,
+            warmup_steps=recipe.warmup,
+            bf16=recipe.bf16,
+            use_cpu=not torch.accelerator.is_available(),
+            ddp_find_unused_parameters=False,
+            seed=recipe.seed,
+            train_sampling_strategy="sequential",  # CounterfactualDataset shuffles itself
+            logging_steps=min(25, recipe.checkpoint_steps),
+            eval_strategy="steps",
+            eval_steps=min(recipe.checkpoint_steps, recipe.steps),
+            save_steps=min(recipe.checkpoint_steps, recipe.steps),
+            save_total_limit=2,
+            predict_with_generate=True,
+            load_best_model_at_end=True,
+            metric_for_best_model="blec_star",
+        )
+    except ValueError as error:
+        raise InputError(str(error)) from error
+
+
+def blec_star_on(
+    records: Sequence[Record], processor: Logic2TextProcessor
+) -> Callable[[EvalPrediction], dict[str, float]]:
+    """A `compute_metrics` for `Seq2SeqTrainer`."""
+
+    def compute_metrics(output: EvalPrediction) -> dict[str, float]:
+        # Several processes pad the last batch with repeats, and the Trainer leaves them in.
+        sentences = processor.batch_decode(output.predictions[: len(records)])
+        pairs = zip(records, sentences, strict=True)
+        passed = sum(not blec_star_errors(record["logic_str"], text, record["sent"]) for record, text in pairs)
+        return {"blec_star": 100 * passed / len(records)}
+
+    return compute_metrics
+
+
+def checkpoint_to_resume(recipe: Recipe) -> str | None:
+    """The last whole checkpoint in the output folder, which must come from this recipe."""
+    folder = Path(recipe.output_dir)
+    steps = {}
+    for state in folder.glob("checkpoint-*/trainer_state.json"):
+        try:  # the Trainer writes this file last, so a kill while saving leaves it missing or cut
+            steps[json.loads(state.read_text(encoding="utf-8"))["global_step"]] = str(state.parent)
+        except json.JSONDecodeError:
+            continue
+    if not steps:
+        if PartialState().is_main_process:
+            folder.mkdir(parents=True, exist_ok=True)
+            recipe.save(folder / RECIPE_NAME)
+        return None
+    before = asdict(Recipe.load(folder / RECIPE_NAME))
+    changed = [name for name, value in asdict(recipe).items() if value != before[name] and name not in _FREE_SETTINGS]
+    if changed:
+        raise InputError(
+            f"{folder} holds a run with another {', '.join(changed)}. Choose a new --output-dir, or resume that run "
+            f"with --recipe {folder / RECIPE_NAME}."
+        )
+    return steps[max(steps)]
+
+
+def save_and_report(
+    model: PreTrainedModel | PeftModel,
+    processor: Logic2TextProcessor,
+    test_sets: Mapping[str, Sequence[Mapping[str, Any]]],
+    recipe: Recipe,
+) -> None:
+    """Save a full model with its predictions, report and card in the output folder, and print the report."""
+    folder, is_main = Path(recipe.output_dir), PartialState().is_main_process
+    if isinstance(model, PeftModel):
+        if is_main:
+            model.save_pretrained(folder / "adapter")
+            processor.save_pretrained(folder / "adapter")
+        model = model.merge_and_unload()
+    model.eval()
+    # The Trainer turns the cache off, and fills the generation config with defaults that contradict ours.
+    model.config.use_cache = True
+    model.generation_config = beam_search_config(model.config, recipe.num_beams, recipe.max_new_tokens)
+    if is_main:
+        model.save_pretrained(folder)
+        processor.save_pretrained(folder)
+    predictions = {name: generate_sentences(model, processor, records) for name, records in test_sets.items()}
+    if not is_main:
+        return
+    lines = [json.dumps({"text": text}, ensure_ascii=False) + "\n" for texts in predictions.values() for text in texts]
+    (folder / "predictions.jsonl").write_text("".join(lines), encoding="utf-8")
+    report = build_report(test_sets, predictions)
+    (folder / "report.json").write_text(json.dumps(report, indent=2), encoding="utf-8")
+    table = format_report(report)
+    card = f"{model_card(model)}\n## Scores\nPlain beam search; `{RECIPE_NAME}` has the run's settings.\n\n{table}\n"
+    (folder / CARD_NAME).write_text(card, encoding="utf-8")
+    print(table)
