@@ -1,7 +1,9 @@
 """The language of logical forms over tables, free of torch and transformers."""
 
-from tablelogic.errors import FormError, InputError
+from tablelogic.errors import FormError, InputError, TableWarning
+from tablelogic.execution import execute
 from tablelogic.forms import Form
 from tablelogic.parser import parse
+from tablelogic.tables.table import Table
 
-__all__ = ["Form", "FormError", "InputError", "parse"]
+__all__ = ["Form", "FormError", "InputError", "Table", "TableWarning", "execute", "parse"]

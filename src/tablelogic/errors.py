@@ -1,5 +1,6 @@
 """Errors about what a user gave us. Each message says where the fault is and how to mend it."""
 
+import warnings
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -20,6 +21,14 @@ class FormError(InputError):
             excerpt = text[start : position + 40].replace("\n", " ")
             message = f"{cause} (position {position})\n  {excerpt}\n  {' ' * (position - start)}^"
         super().__init__(message)
+
+
+class TableWarning(UserWarning):
+    """Something in a table was left out or read in one of several possible ways."""
+
+
+def tell(message: str) -> None:
+    warnings.warn(message, TableWarning, stacklevel=3)
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

@@ -1,0 +1,38 @@
+"""Runs a form on a table."""
+
+from typing import Any
+
+from tablelogic.errors import InputError
+from tablelogic.execution.benchmark import run_benchmark
+from tablelogic.execution.strict import StrictEvaluator
+from tablelogic.execution.type_check import type_check
+from tablelogic.forms import Form
+from tablelogic.parser import as_form
+from tablelogic.tables.table import Table
+
+SEMANTICS = ("strict", "benchmark")
+
+
+def execute(form: Form | str, table: Table, semantics: str = "strict", *, return_evidence: bool = False) -> Any:
+    """The form's answer on the table.
+
+    A claim gives a bool; a value a number or a cell's text (a list if tied rows differ, None if there is none); rows
+    a list of rows. With `return_evidence`, the result is the answer and the cells that it rests on, as sorted
+    (row, column) indices into `table.rows`.
+
+    "strict" means what a reader would take the claim to mean. "benchmark" is as lenient as the executor that
+    validated Logic2Text. docs/forms.md compares them.
+
+    Raises:
+        FormError: if the form is ill-typed or names a column that the table lacks.
+    """
+    if semantics not in SEMANTICS:
+        raise InputError(f"semantics must be 'strict' or 'benchmark', not {semantics!r}")
+    root = as_form(form).root
+    type_check(root, table)
+    if semantics == "strict":
+        evaluator: Any = StrictEvaluator(table)
+        answer = evaluator.answer(root)
+    else:
+        answer, evaluator = run_benchmark(root, table)
+    return (answer, evaluator.evidence()) if return_evidence else answer

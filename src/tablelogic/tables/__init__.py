@@ -1,0 +1,1 @@
+"""Tables: reading them as people save them, and typing their columns."""

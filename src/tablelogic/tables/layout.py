@@ -1,0 +1,120 @@
+"""Finds the table among a sheet's or file's rows: below any title, above any footnote."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tablelogic.errors import InputError, shorten, tell
+from tablelogic.tables.dates import read_date
+from tablelogic.tables.numbers import read_number
+
+NumberedRow = tuple[int, Sequence[Any]]
+
+SAMPLE_ROWS = 100
+_FOOTNOTE = re.compile(r"\*|# |(sources?|notes?|generated|exported|printed|last updated|end of)\b|\(?\d+ rows", re.I)
+
+
+@dataclass
+class Grid:
+    header: Sequence[Any]
+    rows: Sequence[Sequence[Any]]
+    title: str = ""
+    delimiter: str = ""
+
+
+def is_filled(cell: Any) -> bool:
+    return cell is not None and (not isinstance(cell, str) or bool(cell.strip()))
+
+
+def find_grid(rows: list[NumberedRow], path: Path, header_row: int | None, delimiter: str = "") -> Grid:
+    """`rows` are the rows that are not blank, each with its line number."""
+    if not rows:
+        raise InputError(f"{path} is empty: it has no header and no rows")
+    start = _header_position(rows, path, header_row)
+    header_line, header = rows[start]
+    above = [_as_text(row) for _, row in rows[:start]]
+    if above and header_row is None:
+        tell(f"{path}: line {header_line} is read as the header, below {shorten(above[0], 50)!r}. If not, pass --header-row.")
+
+    body = rows[start + 1 :]
+    while len(body) > 1 and _is_footnote(body, len(_filled(header))):
+        line, row = body.pop()
+        tell(f"{path}, line {line}: left out as a footnote: {shorten(_as_text(row), 50)!r}")
+    if repeats := [line for line, row in body if row == header and len(header) > 1]:
+        tell(f"{path}, line {repeats[0]}: left out, since it repeats the header")
+        body = [(line, row) for line, row in body if row != header]
+    if delimiter:
+        _require_even_rows(header, body, path, delimiter)
+
+    width = max(len(header), max((len(row) for _, row in body), default=0))
+    header = [*header, *[""] * (width - len(header))]
+    used = [at for at in range(width) if is_filled(header[at]) or any(at < len(row) and is_filled(row[at]) for _, row in body)]
+    cells = [row if len(used) == width else [row[at] for at in used if at < len(row)] for _, row in body]
+    return Grid([header[at] for at in used], cells, above[0].lstrip("# ") if above else "", delimiter)
+
+
+def _filled(row: Sequence[Any]) -> list[int]:
+    return [index for index, cell in enumerate(row) if is_filled(cell)]
+
+
+def _as_text(row: Sequence[Any]) -> str:
+    return ", ".join(str(row[index]).strip() for index in _filled(row))
+
+
+def _header_position(rows: list[NumberedRow], path: Path, header_row: int | None) -> int:
+    if header_row is not None:
+        position = next((position for position, (line, _) in enumerate(rows) if line == header_row), None)
+        if position is None:
+            raise InputError(f"{path}: --header-row is {header_row}, but that line is empty or past the end")
+        return position
+    filled = [_filled(row) for _, row in rows[:SAMPLE_ROWS]]
+    ends = Counter(columns[-1] for columns in filled)
+    usual_end = max(ends, key=lambda end: (ends[end], end))
+    # A title or a note stops short of the table's last column. A header may have gaps, but reaches it.
+    position = next(
+        position
+        for position, columns in enumerate(filled)
+        if columns[-1] >= usual_end or (len(columns) > 2 and 2 * len(columns) > usual_end + 1)
+    )
+    line, header = rows[position]
+    if values := [cell for cell in header if _is_data(cell)]:
+        words = [cell for cell in header if is_filled(cell) and not _is_data(cell)]
+        below = [cell for _, row in rows[position + 1 : position + 2] for cell in row if is_filled(cell) and not _is_data(cell)]
+        # Headers such as 1, 2, 3 or a run of dates are labels of a series.
+        if len(words) == len(below) and len(values) < 3 + 3 * any(not str(v).strip().isdigit() for v in values):
+            tell(f"{path}, line {line} is read as the header, but {str(values[0])!r} looks like data. If it is, add a header.")
+    return position
+
+
+def _is_data(cell: Any) -> bool:
+    text = str(cell).strip()
+    if re.fullmatch(r"(19|20)\d\d", text):
+        return False
+    return bool(read_date(text, "dmy") or read_date(text, "mdy") or (read_number(text) and text[-1].isdigit()))
+
+
+def _is_footnote(body: list[NumberedRow], columns: int) -> bool:
+    (line_before, _), (line, row) = body[-2:]
+    if columns < 2 or not is_filled(row[0]):
+        return False
+    alone = len(_filled(row)) == 1
+    if _FOOTNOTE.match(str(row[0]).strip()):
+        return alone or len(row) < columns
+    set_apart = line > line_before + 1 and len(body) > 2 and body[-3][0] == line_before - 1
+    return alone and set_apart and len(str(row[0]).split()) > 3
+
+
+def _require_even_rows(header: Sequence[Any], body: list[NumberedRow], path: Path, delimiter: str) -> None:
+    uneven = [(line, row) for line, row in body if len(row) != len(header)]
+    for line, row in uneven:
+        if any(map(is_filled, row[len(header) :])):
+            raise InputError(
+                f"{path}, line {line} has {len(row)} cells, and the header has {len(header)}. Put a cell that "
+                f"contains {delimiter!r} in double quotes, or pass --delimiter or --header-row."
+            )
+    named = _filled(header)[-1] + 1
+    if short := [line for line, row in uneven if len(row) < named]:
+        tell(f"{path}, line {short[0]} ({len(short)} in all) has fewer cells than the header; its last ones are read as empty")

@@ -1,0 +1,87 @@
+"""Numbers and durations as people write them in cells."""
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+
+class Quantity(NamedTuple):
+    """A number with what stood before and after it. Its exponent keeps the digits that were shown."""
+
+    amount: Decimal
+    prefix: str = ""
+    suffix: str = ""
+
+    @property
+    def unit(self) -> str:
+        """The same for "$5" and "5 $", and for "1 stroke" and "2 strokes"."""
+        unit = (self.prefix + self.suffix).replace(" ", "").lower()
+        return unit.removesuffix("s") if len(unit) > 2 else unit
+
+
+SCALES = {"thousand": 3, "million": 6, "mn": 6, "billion": 9, "bn": 9, "trillion": 12}
+_MONEY_SCALES = {"k": 3, "m": 6, "b": 9}
+ORDINAL_SUFFIXES = ("st", "nd", "rd", "th")
+_MAX_LENGTH = 60
+
+
+def _pattern(point: str, group: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?:[{group}'’ ]\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}"
+    return re.compile(
+        r"(?P<sign>[-+]?) ?(?P<prefix>(?:[A-Za-z]{0,3} ?[$€£¥₹₩₽₺]|(?i:usd|eur|gbp|chf|jpy|inr|cad|aud)) ?|)(?P<inner_sign>-?)"
+        rf"(?=[{point}]?\d)(?P<whole>{grouped}|\d*)(?:[{point}](?P<fraction>\d+))?(?P<exponent>[eE][-+]?\d\d?)?"
+        rf"(?: ?(?P<scale>(?i:{'|'.join(SCALES)}))\b)?"
+        r"(?P<suffix> ?(?:[%‰$€£¥₹₩₽₺]|° ?[CFcf]?|[^\W\d_]{1,12}(?: ?/ ?[^\W\d_]{1,4})?[²³]?\.?)|)"
+    )
+
+
+_NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_PLAIN = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+_PLAIN_CHARACTERS = str.maketrans("−–\u00a0\u202f\u2009", "--   ")
+_CLOCK = re.compile(r"(?:(\d{1,9}) ?: ?(?=[0-5]\d ?:))?(\d{1,9}) ?: ?([0-5]\d(?:[.,]\d{1,9})?)")
+_SPELT_DURATION = re.compile(
+    r"(?:(\d{1,9}) ?h(?:ours?|rs?)?,? ?)?(?:(\d{1,9}) ?m(?:in(?:ute)?s?)?,? ?)?(?:(\d{1,9}(?:\.\d{1,9})?) ?s(?:ec(?:ond)?s?)?)?",
+    re.IGNORECASE,
+)
+
+
+def read_number(text: str, decimal: str = ".") -> Quantity | None:
+    """The whole text as a number, with `decimal` as its decimal mark; None if it is anything else."""
+    if len(text) > _MAX_LENGTH:
+        return None
+    if (plain := _PLAIN.fullmatch(text)) and (decimal == "." or not plain[1]):
+        return Quantity(Decimal(text))
+    text = text.translate(_PLAIN_CHARACTERS)
+    in_brackets = text.startswith("(") and text.endswith(")")  # an accountant's minus
+    match = _NUMBER[decimal].fullmatch(text[1:-1].strip() if in_brackets else text)
+    if not match:
+        return None
+    prefix, suffix = match["prefix"], match["suffix"]
+    scale = SCALES.get((match["scale"] or "").lower(), 0)
+    if prefix and suffix.strip().lower() in _MONEY_SCALES:
+        scale, suffix = _MONEY_SCALES[suffix.strip().lower()], ""
+    sign = "-" if in_brackets or "-" in (match["sign"], match["inner_sign"]) else ""
+    whole = re.sub(r"\D", "", match["whole"]) or "0"
+    exponent = int((match["exponent"] or "e0")[1:]) + scale
+    amount = Decimal(f"{sign}{whole}.{match['fraction'] or ''}e{exponent}")
+    return Quantity(amount, prefix, "th" if suffix.lower() in ORDINAL_SUFFIXES else suffix)
+
+
+def read_duration(text: str) -> Decimal | None:
+    """Seconds in "1:23.4", "1:02:03" or "2h 30m". Two parts are minutes and seconds."""
+    match = _CLOCK.fullmatch(text) or _SPELT_DURATION.fullmatch(text)
+    if not match or not any(match.groups()):
+        return None
+    hours, minutes, seconds = (Decimal((part or "0").replace(",", ".")) for part in match.groups())
+    return 3600 * hours + 60 * minutes + seconds
+
+
+def write_number(amount: Decimal, decimal: str = ".", grouped: bool = False) -> str:
+    text = f"{amount + 0:,f}" if grouped else f"{amount + 0:f}"  # adding 0 turns -0 into 0
+    return text.translate(str.maketrans(".,", ",.")) if decimal == "," else text
+
+
+def write_duration(seconds: Decimal, with_hours: bool) -> str:
+    minutes, rest = divmod(abs(seconds), 60)
+    lead = f"{int(minutes) // 60}:{int(minutes) % 60:02}" if with_hours else str(int(minutes))
+    return f"{'-' if seconds < 0 else ''}{lead}:{'0' if rest < 10 else ''}{rest:f}"
