@@ -1,9 +1,11 @@
 """The language of logical forms over tables, free of torch and transformers."""
 
+from tablelogic.checking import check
 from tablelogic.errors import FormError, InputError, TableWarning
 from tablelogic.execution import execute
 from tablelogic.forms import Form
 from tablelogic.parser import parse
+from tablelogic.realization import realize
 from tablelogic.tables.table import Table
 
-__all__ = ["Form", "FormError", "InputError", "Table", "TableWarning", "execute", "parse"]
+__all__ = ["Form", "FormError", "InputError", "Table", "TableWarning", "check", "execute", "parse", "realize"]

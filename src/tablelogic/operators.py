@@ -108,6 +108,11 @@ def operator_of(node: Node) -> Operator:
         raise FormError(f"{node.text!r} is not an operator.{did_you_mean(node.text, OPERATORS)}") from None
 
 
+def family_of(node: Node) -> Family | None:
+    """None for a leaf."""
+    return operator_of(node).family if node.args else None
+
+
 def leaves_of(root: Node, kind: Kind) -> Iterator[tuple[NodePath, Node]]:
     """The leaves in a `kind` position. Position decides, since a column may be named like an operator."""
     for path, node in root.walk():
@@ -115,3 +120,11 @@ def leaves_of(root: Node, kind: Kind) -> Iterator[tuple[NodePath, Node]]:
             for index, (argument, expected) in enumerate(zip(node.args, operator_of(node).parameters, strict=False)):
                 if expected is kind and not argument.args:
                     yield (*path, index), argument
+
+
+def literal_last(comparison: Node) -> Node:
+    """The same claim with a literal side, if it has just one, on the right."""
+    left, right = comparison.args
+    if left.args or not right.args:
+        return comparison
+    return Node({"greater": "less", "less": "greater"}.get(comparison.text, comparison.text), (right, left))

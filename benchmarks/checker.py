@@ -1,0 +1,205 @@
+"""How often the checker, BLEC and BLEC* accept human sentences, and notice when the form no longer matches.
+
+    python benchmarks/checker.py [--splits test lcd]
+
+Each sentence that the checker accepts is paired with one corrupted form of each kind that applies to it.
+"""
+
+import argparse
+import re
+from collections import Counter
+from random import Random
+
+from tqdm import tqdm
+
+from tablelogic import Form, check, parse
+from tablelogic.blec import blec_errors, blec_star_errors
+from tablelogic.corpora import read_corpus
+from tablelogic.forms import Node, call, leaf
+from tablelogic.operators import Family, Kind, Relation, family_of, leaves_of, operator_of
+from tablelogic.tables.numbers import read_number
+
+COMPUTING = (Family.EXTREME, Family.EXTREME_ROW, Family.SUM, Family.AVG)
+
+
+def nodes(form, wanted):
+    return [node for _, node in form.root.walk() if node.args and wanted(node)]
+
+
+def replaced(form, old, new):
+    """Every copy of a subtree changes, as it would in a consistent form."""
+
+    def rewrite(node):
+        return new if node == old else Node(node.text, tuple(map(rewrite, node.args)))
+
+    return Form(rewrite(form.root))
+
+
+def with_argument(node, index, text):
+    return node.with_node((index,), leaf(text))
+
+
+def cells_of(record, column):
+    header = record["table_header"]
+    return [row[header.index(column)] for row in record["table_cont"]] if column in header else []
+
+
+def wrong_value(form, record, rng):
+    """A literal becomes another cell of its column, or a nearby number."""
+    if not (literals := list(leaves_of(form.root, Kind.VALUE))):
+        return None
+    path, value = rng.choice(literals)
+    parent = form.root.at(path[:-1])
+    source = parent if len(parent.args) == 3 else parent.args[0]
+    cells = cells_of(record, source.args[1].text) if len(source.args) > 1 and family_of(source) is not Family.DIFF else []
+    squeezed = value.text.replace(" ", "")
+    others = [cell for cell in cells if re.search(r"\w", cell) and squeezed not in cell.replace(" ", "")]
+    if number := read_number(value.text):
+        others = [cell for cell in others if (read_number(cell) or [None])[0] != number.amount]
+        others = others or [str(number.amount + rng.choice((1, 2, 3)))]
+    return replaced(form, parent, with_argument(parent, path[-1], rng.choice(others))) if others else None
+
+
+def dropped_filter(form, record, rng):
+    """The form gains a filter, which the sentence has therefore dropped."""
+    used = {node.text for _, node in leaves_of(form.root, Kind.COLUMN)}
+    choices = [(name, cell) for name in record["table_header"] if name not in used for cell in cells_of(record, name)]
+    if not (choices := [(name, cell) for name, cell in choices if re.search(r"\w", cell)]):
+        return None
+    return replaced(form, Node("all_rows"), call("filter_eq", "all_rows", *rng.choice(choices)))
+
+
+def added_filter(form, record, rng):
+    """The form loses a filter that the sentence still says."""
+    if not (filters := nodes(form, lambda node: family_of(node) is Family.FILTER)):
+        return None
+    node = rng.choice(filters)
+    return replaced(form, node, node.args[0])
+
+
+def reversed_direction(form, record, rng):
+    if not (directed := nodes(form, lambda node: operator_of(node).direction)):
+        return None
+    node = rng.choice(directed)
+    opposite = {"max": "min", "min": "max", "greater": "less", "less": "greater"}
+    return replaced(form, node, Node(re.sub("|".join(opposite), lambda word: opposite[word[0]], node.text), node.args))
+
+
+def exchanged_columns(form, record, rng):
+    """The paper's error: the superlative's column and the reported column change places."""
+    hops = nodes(form, lambda node: family_of(node) is Family.HOP and family_of(node.args[0]) is Family.EXTREME_ROW)
+    if not (hops := [hop for hop in hops if hop.args[1] != hop.args[0].args[1]]):
+        return None
+    hop = rng.choice(hops)
+    rows, reported = hop.args
+    return replaced(form, hop, Node(hop.text, (rows.with_node((1,), reported), rows.args[1])))
+
+
+def wrong_column(form, record, rng):
+    """A superlative, aggregate, threshold or comparison moves to another column of the table."""
+
+    def works_on_column(node):
+        if family_of(node) in (Family.COMPARE, Family.DIFF):
+            return all(family_of(side) is Family.HOP for side in node.args) and operator_of(node).relation is not Relation.EQ
+        return family_of(node) in COMPUTING or bool(operator_of(node).direction and len(node.args) == 3)
+
+    if not (candidates := nodes(form, works_on_column)):
+        return None
+    node = rng.choice(candidates)
+    on_sides = family_of(node) in (Family.COMPARE, Family.DIFF)
+    column = (node.args[0] if on_sides else node).args[1].text
+    other = rng.choice([name for name in record["table_header"] if name != column])
+    if on_sides:
+        return replaced(form, node, Node(node.text, tuple(with_argument(side, 1, other) for side in node.args)))
+    return replaced(form, node, with_argument(node, 1, other))
+
+
+def exchanged_sides(form, record, rng):
+    def is_ordered_pair(node):
+        ordered = family_of(node) is Family.DIFF or (family_of(node) is Family.COMPARE and operator_of(node).direction)
+        return ordered and node.args[0] != node.args[1]
+
+    if not (pairs := nodes(form, is_ordered_pair)):
+        return None
+    node = rng.choice(pairs)
+    return replaced(form, node, Node(node.text, node.args[::-1]))
+
+
+def lost_negation(form, record, rng):
+    if not (equalities := nodes(form, lambda node: operator_of(node).relation is Relation.EQ)):
+        return None
+    node = rng.choice(equalities)
+    return replaced(form, node, Node(node.text.removesuffix("eq") + "not_eq", node.args))
+
+
+def added_negation(form, record, rng):
+    if not (negations := nodes(form, lambda node: operator_of(node).relation is Relation.NOT_EQ)):
+        return None
+    node = rng.choice(negations)
+    return replaced(form, node, Node(node.text.replace("not_", ""), node.args))
+
+
+def negated_sentence(form, record, rng):
+    """Few forms have a negation to take away, so here the sentence gains one."""
+    sentence, changes = re.subn(r"\b(was|were|is|are)\b", r"\1 not", record["sent"], count=1)
+    return sentence if changes else None
+
+
+def stray_number(form, record, rng):
+    return f"{record['sent'].rstrip(' .')} , with {rng.randint(2, 999)} in all ."
+
+
+CORRUPTIONS = (
+    wrong_value,
+    dropped_filter,
+    reversed_direction,
+    exchanged_columns,
+    wrong_column,
+    exchanged_sides,
+    lost_negation,
+    added_negation,
+    negated_sentence,
+    stray_number,
+    added_filter,
+)
+
+
+def verdicts(form, sentence, record):
+    return {
+        "checker": check(form, sentence, record["topic"]).ok,
+        "BLEC": not blec_errors(form, sentence, record["sent"]),
+        "BLEC*": not blec_star_errors(form, sentence, record["sent"]),
+    }
+
+
+def corrupted_pairs(record, rng):
+    form = parse(record["logic_str"])
+    for corruption in CORRUPTIONS:
+        if (result := corruption(form, record, rng)) is not None:
+            yield corruption.__name__, *((form, result) if isinstance(result, str) else (result, record["sent"]))
+
+
+def measure(records):
+    rng, counts = Random(0), {name: Counter() for name in ("accepted", *(c.__name__ for c in CORRUPTIONS))}
+    for record in tqdm(records, leave=False, disable=None):
+        accepted = verdicts(record["logic_str"], record["sent"], record)
+        counts["accepted"].update(pairs=1, **accepted)
+        for name, form, sentence in corrupted_pairs(record, rng) if accepted["checker"] else ():
+            counts[name].update(pairs=1, **{judge: not ok for judge, ok in verdicts(form, sentence, record).items()})
+    return counts
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--splits", nargs="+", default=["test", "lcd"], choices=["train", "validation", "test", "lcd"])
+    for split in parser.parse_args().splits:
+        records = read_corpus("lcd", "test") if split == "lcd" else read_corpus("logic2text", split)
+        print(f"\n| {split} | Pairs | Checker | BLEC | BLEC* |\n|---|---|---|---|---|")
+        for name, count in measure(records).items():
+            title = "human sentences accepted" if name == "accepted" else f"rejected: {name.replace('_', ' ')}"
+            shares = [f"{100 * count[judge] / max(count['pairs'], 1):.1f}" for judge in ("checker", "BLEC", "BLEC*")]
+            print(f"| {title} | {count['pairs']} | {' | '.join(shares)} |")
+
+
+if __name__ == "__main__":
+    main()

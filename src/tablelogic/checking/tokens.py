@@ -1,0 +1,88 @@
+"""Sentences, values and column names as tokens that can be compared across spellings."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+import snowballstemmer
+
+from tablelogic.english.words import CARDINALS, ORDINALS, TENS
+from tablelogic.tables.dates import MONTH_NAMES, MONTHS
+
+_TOKEN = re.compile(
+    r"(?P<number>[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?|(?<![\w.])\.[0-9]+)(?P<ordinal>(?:st|nd|rd|th)\b)?"
+    r"|n't|[^\W0-9_]+|[-+,;()<>%]"
+)
+_NUMBER_WORDS = (
+    {word: (number, False) for number, word in enumerate(CARDINALS)}
+    | {word: (10 * tens, False) for tens, word in enumerate(TENS, start=2)}
+    | {word: (number, True) for number, word in enumerate(ORDINALS)}
+    | {f"{word[:-1]}ieth": (10 * tens, True) for tens, word in enumerate(TENS, start=2)}
+    | {"once": (1, False), "twice": (2, False), "thrice": (3, False), "dozen": (12, False)}
+)
+_MULTIPLIERS = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+_PLAIN_CHARACTERS = str.maketrans("−–—’", "---'")
+
+
+class Token(NamedTuple):
+    text: str
+    """In lower case, without accents."""
+    key: str
+    """Equal for tokens that say the same: a word's stem, a number's digits."""
+    number: Decimal | None = None
+    is_ordinal: bool = False
+    scaled: Decimal | None = None
+    """For the 3.2 of "3.2 million", 3200000."""
+
+    @property
+    def is_word(self) -> bool:
+        return self.text[0].isalnum() or self.number is not None
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    if word in MONTHS:
+        return MONTH_NAMES[MONTHS[word] - 1]
+    # A stemmer keeps state while it works, so threads cannot share one.
+    return str(snowballstemmer.stemmer("english").stemWord(word))
+
+
+def number_key(number: Decimal) -> str:
+    text = f"{number:f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+@lru_cache(maxsize=4096)
+def tokenize(text: str) -> tuple[Token, ...]:
+    folded = unicodedata.normalize("NFKD", text.casefold().translate(_PLAIN_CHARACTERS))
+    folded = "".join(character for character in folded if not unicodedata.combining(character))
+    folded = re.sub(r"n't\b", " n't", re.sub(r" ?'s\b", "", folded))
+    tokens: list[Token] = []
+    for match in _TOKEN.finditer(folded):
+        word = match[0]
+        if match["number"]:
+            number = Decimal(match["number"].replace(",", ""))
+            tokens.append(Token(word, number_key(number), number, bool(match["ordinal"])))
+        elif word in _NUMBER_WORDS:
+            _add_number_word(tokens, word)
+        else:
+            if word in _MULTIPLIERS and tokens and (last := tokens[-1]).number is not None:
+                tokens[-1] = last._replace(scaled=last.number * _MULTIPLIERS[word])
+            tokens.append(Token(word, stem(word)))
+    return tuple(tokens)
+
+
+def _add_number_word(tokens: list[Token], word: str) -> None:
+    """Joins "twenty - one" and "two hundred and five" into one token."""
+    value, is_ordinal = _NUMBER_WORDS[word]
+    start = len(tokens) - (bool(tokens) and tokens[-1].text in ("-", "and"))
+    before = tokens[start - 1] if start else None
+    if before and before.text.split()[-1] in TENS and before.number and 0 < value < 10 and tokens[-1].text != "and":
+        word, value = f"{before.text} {word}", int(before.number) + value
+        del tokens[start - 1 :]
+    elif before and before.text == "hundred" and start > 1 and (hundreds := tokens[start - 2].scaled):
+        word, value = f"{tokens[start - 2].text} hundred {word}", int(hundreds) + value
+        del tokens[start - 2 :]
+    tokens.append(Token(word, str(value), Decimal(value), is_ordinal))

@@ -1,0 +1,171 @@
+"""What is said of a row: "had fewer than 9 losses", "was founded before 1900"."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from tablelogic.english.columns import ColumnWords, Role
+from tablelogic.english.words import CARDINALS, listed, ordinal, singular, with_article, word_set
+from tablelogic.operators import Relation
+from tablelogic.tables.dates import MONTHS
+from tablelogic.tables.numbers import read_number
+
+Choose = Callable[..., str]
+
+# For each role: towards larger values, then towards smaller ones.
+_SUPERLATIVES = {
+    Role.COUNT: ("most", "fewest"),
+    Role.DATE: ("latest", "earliest"),
+    Role.DURATION: ("longest", "shortest"),
+    Role.RANK: ("worst", "best"),
+}
+_COMPARATIVES = {
+    Role.COUNT: ("more", "fewer"),
+    Role.DATE: ("later", "earlier"),
+    Role.DURATION: ("longer", "shorter"),
+    Role.RANK: ("worse", "better"),
+}
+_SIZES = word_set("crowd population area capacity size enrollment enrolment audience margin budget")
+# Columns that a preposition says better than their name does.
+_PREPOSITIONS = dict.fromkeys(("venue", "stadium", "site", "game site", "arena"), "at") | {"opponent": "against"}
+
+
+@dataclass(frozen=True)
+class Predicate:
+    verb: str
+    """"had" or "was"."""
+    complement: str
+    negated: bool = False
+
+
+def superlative(column: ColumnWords, direction: int, rank: int = 1, of_noun: bool = False) -> str:
+    """ "second highest". `of_noun` picks the word for "number of wins" instead of "wins"."""
+    role = Role.PLAIN if of_noun and column.role is Role.COUNT else column.role
+    word = _SUPERLATIVES.get(role, ("largest", "smallest") if _is_size(column) else ("highest", "lowest"))[direction < 0]
+    return word if rank == 1 else f"{ordinal(rank)} {word}"
+
+
+def comparative(column: ColumnWords, direction: int, of_noun: bool = False) -> str:
+    role = Role.PLAIN if of_noun and column.role is Role.COUNT else column.role
+    return _COMPARATIVES.get(role, ("larger", "smaller") if _is_size(column) else ("higher", "lower"))[direction < 0]
+
+
+def _is_size(column: ColumnWords) -> bool:
+    return len(column.words) == 1 and column.words[0] in _SIZES
+
+
+def indefinite(column: ColumnWords, adjective: str = "") -> str:
+    phrase = f"{adjective} {column.noun}".strip()
+    return phrase if column.is_plural else with_article(phrase)
+
+
+def extreme(column: ColumnWords, direction: int, rank: int) -> Predicate:
+    word = superlative(column, direction, rank)
+    if column.role is Role.DATE and column.participle:
+        return Predicate("was", f"{column.participle} {word}")
+    return Predicate("had", f"the {word} {column.counted or column.noun}")
+
+
+def counted(column: ColumnWords, amount: str, comparison: str = "") -> str:
+    """ "one win", "3.2 million viewers", "12 more wins"."""
+    things = singular(column.counted) if amount == "1" and not column.scale else column.counted
+    amount = CARDINALS[int(amount)] if re.fullmatch("[0-9]", amount) and not column.scale else amount
+    return " ".join(filter(None, [amount, column.scale, comparison, things]))
+
+
+def is_bare_number(text: str) -> bool:
+    number = read_number(text) or read_number(text, ",")
+    return number is not None and not number.unit
+
+
+def condition(column: ColumnWords, relation: Relation, value: str, is_literal: bool, choose: Choose) -> Predicate:
+    """That the row's cell stands in `relation` to `value`: a literal, or a phrase for a computed value."""
+    if relation is Relation.NOT_EQ:
+        return replace(condition(column, Relation.EQ, value, is_literal, choose), negated=True)
+    if not is_literal:
+        return Predicate("had", f"{indefinite(column)} {comparison(column, relation, value, of_phrase=True)}")
+    if column.role is Role.DATE and re.search(r"\d", value) or (column.role is Role.DATE and value.lower() in MONTHS):
+        return _dated(column, relation, value)
+    if column.counted and is_bare_number(value):
+        bound = {
+            Relation.EQ: "",
+            Relation.ROUND_EQ: "about ",
+            Relation.GREATER: choose("more than ", "over "),
+            Relation.LESS: "fewer than ",
+            Relation.GREATER_EQ: "at least ",
+            Relation.LESS_EQ: "at most ",
+        }[relation]
+        return Predicate("had", bound + counted(column, value))
+    if relation is Relation.EQ and column.participle and column.role is not Role.DATE:
+        return Predicate("was", f"{column.participle} {value}")
+    if relation is Relation.EQ and (preposition := _PREPOSITIONS.get(column.noun)) and not is_bare_number(value):
+        return Predicate("was", f"{preposition} {value}")
+    if relation is Relation.EQ and column.role in (Role.SEQUENCE, Role.IDENTIFIER) and is_bare_number(value):
+        if column.words in (("week",), ("round",), ("stage",)):
+            return Predicate("was", f"in {column.words[0]} {value}")
+        return Predicate("had", f"{column.noun} {value}")
+    if relation is Relation.EQ and not re.match(r"\W{0,2}\d[^a-z]*($|\w+$)", value):
+        return Predicate("had", f"{value} as the {column.counted or column.noun}")
+    bound = comparison(column, relation, value)
+    if relation in (Relation.GREATER, Relation.LESS) and column.role not in (Role.RANK, Role.DATE):
+        bound = choose(f"{'above' if relation.direction > 0 else 'below'} {value}", f"of {'more' if relation.direction > 0 else 'less'} than {value}")
+    elif relation not in (Relation.GREATER, Relation.LESS):
+        bound = f"of {bound}"
+    return Predicate("had", f"{indefinite(column)} {bound}")
+
+
+def comparison(column: ColumnWords, relation: Relation, value: str, of_phrase: bool = False) -> str:
+    """What follows "was": "5", "about 5", "higher than 5", "at least 5"."""
+    word = comparative(column, relation.direction, of_noun=True)
+    if relation in (Relation.GREATER, Relation.LESS):
+        return f"{word} than {value}"
+    if relation in (Relation.GREATER_EQ, Relation.LESS_EQ):
+        if of_phrase:
+            return f"{word} than or equal to {value}"
+        return f"{value} or {word}" if column.role in (Role.RANK, Role.DATE) else f"at {'least' if relation.direction > 0 else 'most'} {value}"
+    if of_phrase:
+        return {Relation.EQ: "equal to", Relation.NOT_EQ: "different from", Relation.ROUND_EQ: "about equal to"}[relation] + f" {value}"
+    return {Relation.EQ: "", Relation.NOT_EQ: "not ", Relation.ROUND_EQ: "about "}[relation] + value
+
+
+def _dated(column: ColumnWords, relation: Relation, value: str) -> Predicate:
+    on = "on" if re.search(r"(?<!\d)\d\d?(?!\d)", value) and not re.fullmatch(r"\d{4}\W+\d+", value) else "in"
+    if column.participle:
+        verb, lead, at = "was", column.participle, on
+    elif column.words in (("year",), ("season",)) and re.search(r"\d{4}", value):
+        verb, lead, at = "was", "from", ""
+    elif column.words == ("date",):
+        verb, lead, at = "was", "dated", "in" if on == "in" else ""
+    else:
+        verb, lead, at = "had", indefinite(column), "in" if on == "in" and "year" not in column.words else "of"
+    when = {
+        Relation.GREATER: f"after {value}",
+        Relation.LESS: f"before {value}",
+        Relation.GREATER_EQ: f"{at} {value} or later",
+        Relation.LESS_EQ: f"{at} {value} or earlier",
+        Relation.ROUND_EQ: f"{at} about {value}",
+    }.get(relation, f"{at} {value}")
+    return Predicate(verb, f"{lead} {when.strip()}")
+
+
+def verb_phrase(predicates: Sequence[Predicate], plural: bool = False) -> str:
+    """ "had A and B and was C"."""
+    phrases = []
+    for (verb, negated), alike in groupby(predicates, lambda predicate: (predicate.verb, predicate.negated)):
+        verb = "were" if verb == "was" and plural else verb
+        complements = [predicate.complement for predicate in alike]
+        if negated:
+            phrases += [f"{'did not have' if verb == 'had' else f'{verb} not'} {complement}" for complement in complements]
+        else:
+            phrases.append(f"{verb} {listed(complements)}")
+    return " and ".join(phrases)
+
+
+def modified(noun: str, predicates: Sequence[Predicate], plural: bool) -> str:
+    """ "clubs founded before 1900 with A and B that did not have C"."""
+    being = [predicate.complement for predicate in predicates if predicate.verb == "was" and not predicate.negated]
+    having = [predicate.complement for predicate in predicates if predicate.verb == "had" and not predicate.negated]
+    denied = [predicate for predicate in predicates if predicate.negated]
+    parts = [noun, listed(being), having and f"with {listed(having)}", denied and f"that {verb_phrase(denied, plural)}"]
+    return " ".join(part for part in parts if part)
