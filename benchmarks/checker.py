@@ -51,7 +51,9 @@ def wrong_value(form, record, rng):
     path, value = rng.choice(literals)
     parent = form.root.at(path[:-1])
     source = parent if len(parent.args) == 3 else parent.args[0]
-    cells = cells_of(record, source.args[1].text) if len(source.args) > 1 and family_of(source) is not Family.DIFF else []
+    cells = (
+        cells_of(record, source.args[1].text) if len(source.args) > 1 and family_of(source) is not Family.DIFF else []
+    )
     squeezed = value.text.replace(" ", "")
     others = [cell for cell in cells if re.search(r"\w", cell) and squeezed not in cell.replace(" ", "")]
     if number := read_number(value.text):
@@ -100,7 +102,10 @@ def wrong_column(form, record, rng):
 
     def works_on_column(node):
         if family_of(node) in (Family.COMPARE, Family.DIFF):
-            return all(family_of(side) is Family.HOP for side in node.args) and operator_of(node).relation is not Relation.EQ
+            return (
+                all(family_of(side) is Family.HOP for side in node.args)
+                and operator_of(node).relation is not Relation.EQ
+            )
         return family_of(node) in COMPUTING or bool(operator_of(node).direction and len(node.args) == 3)
 
     if not (candidates := nodes(form, works_on_column)):

@@ -1,5 +1,6 @@
 """`datasets` builders for Logic2Text and LCD, and users' own records as datasets."""
 
+import argparse
 import hashlib
 import json
 import os
@@ -68,6 +69,18 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
         card = DatasetCard.load(Path(card_path))
         card.data["configs"] = [{"config_name": "default", "data_files": data_files}]
         card.save(Path(folder, "README.md"))
+
+    @classmethod
+    def main(cls, card_path: PathLike) -> None:
+        """The command line of the scripts in `dataset_scripts/`."""
+        parser = argparse.ArgumentParser(description=cls.__doc__)
+        parser.add_argument("folder", help="where to write the Parquet files and the card")
+        parser.add_argument("--data-dir", help="a local copy (default: $LOGIC2TEXT_DATA_DIR, else download)")
+        options = parser.parse_args()
+        try:
+            cls(options.data_dir).write_hub_folder(options.folder, card_path)
+        except (InputError, OSError) as error:
+            parser.exit(2, f"error: {error}\n")
 
 
 class Logic2TextBuilder(CorpusBuilder):

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from typing import Any
 
 import torch
@@ -13,9 +14,14 @@ from transformers import GenerationConfig, PreTrainedConfig, PreTrainedModel
 from logic2text.data_collator import DataCollatorWithStructureMask
 from logic2text.processing import Logic2TextProcessor
 from tablelogic import InputError
+from tablelogic.guard import Sentence, guarded
+from tablelogic.records import form_of
 
 DEFAULT_BEAMS = 2
 DEFAULT_MAX_NEW_TOKENS = 180
+_BATCH_SIZE = 16
+
+Records = Sequence[Mapping[str, Any]]
 
 
 def beam_search_config(
@@ -31,27 +37,40 @@ def beam_search_config(
     )
 
 
-def generate_sentences(
-    model: PreTrainedModel,
-    processor: Logic2TextProcessor,
-    records: Sequence[Mapping[str, Any]],
-    batch_size: int = 16,
-    **generate_kwargs: Any,
-) -> list[str]:
-    """One sentence for each record, in order.
+def generate_sentences(model: PreTrainedModel, processor: Logic2TextProcessor, records: Records) -> list[str]:
+    """The best beam for each record, in order."""
+    return [beams[0] for beams in _generate_all(model, processor, records)]
 
-    Under `accelerate launch` the processes share out whole batches, so their number does not change the result.
-    """
+
+def write_sentences(
+    model: PreTrainedModel, processor: Logic2TextProcessor, records: Records, guard: bool, fallbacks: Sequence[str] = ()
+) -> list[Sentence]:
+    """A sentence for each record: with the guard, the best beam that the checker passes, else the realiser's."""
+    if not guard:
+        return [Sentence(text, "model") for text in generate_sentences(model, processor, records)]
+    beams = _generate_all(
+        model, processor, records, num_return_sequences=model.generation_config.num_beams or DEFAULT_BEAMS
+    )
+    return [
+        guarded(form_of(record), record.get("topic") or "", candidates, fallback)
+        for record, candidates, fallback in zip_longest(records, beams, fallbacks)
+    ]
+
+
+def _generate_all(
+    model: PreTrainedModel, processor: Logic2TextProcessor, records: Records, **generate_kwargs: Any
+) -> list[list[str]]:
+    """Under `accelerate launch` the processes share out whole batches, so their number does not change the result."""
     features = [processor.encode(record, index, with_sentence=False) for index, record in enumerate(records)]
     by_length = sorted(range(len(features)), key=lambda index: -len(features[index]["input_ids"]))
-    batches = [by_length[start : start + batch_size] for start in range(0, len(by_length), batch_size)]
+    batches = [by_length[start : start + _BATCH_SIZE] for start in range(0, len(by_length), _BATCH_SIZE)]
     state = PartialState()
     quiet = len(batches) < 2 or not state.is_main_process
-    numbered: list[tuple[int, str]] = []
+    numbered: list[tuple[int, list[str]]] = []
     for batch in tqdm(batches[state.process_index :: state.num_processes], "Generating", unit="batch", disable=quiet):
-        sentences = generate_batch(model, processor, [features[index] for index in batch], **generate_kwargs)
-        numbered += zip(batch, (candidates[0] for candidates in sentences), strict=True)
-    return [sentence for _, sentence in sorted(gather_object(numbered))]
+        beams = generate_batch(model, processor, [features[index] for index in batch], **generate_kwargs)
+        numbered += zip(batch, beams, strict=True)
+    return [beams for _, beams in sorted(gather_object(numbered))]
 
 
 def generate_batch(

@@ -7,15 +7,18 @@ from typing import Any
 from peft import PeftModel
 from transformers import Pipeline
 
-from logic2text.generation import generate_batch
+from logic2text.generation import DEFAULT_BEAMS, generate_batch
 from logic2text.saving import SavesWithCard
 from tablelogic import Form
+from tablelogic.guard import Sentence, guarded
+from tablelogic.records import form_of
 
 
 class Logic2TextPipeline(Pipeline):
-    """Takes a form, a record with `logic_str` and `topic`, or a list of either, and gives `{"text": …}` for each.
+    """Takes a form, a record with `logic_str` and `topic`, or a list of either, and gives `text` and `source` for each.
 
-    `caption=` is the caption of inputs that have none. Other keywords go to `generate`.
+    `caption=` is the caption of inputs that have none. `guard=False` keeps the best beam even if the checker rejects
+    it, as does asking for `num_return_sequences`. Other keywords go to `generate`.
     """
 
     _load_processor = True
@@ -36,23 +39,35 @@ class Logic2TextPipeline(Pipeline):
     def __call__(self, inputs: Any, *args: Any, **kwargs: Any) -> Any:
         return [] if isinstance(inputs, list) and not inputs else super().__call__(inputs, *args, **kwargs)
 
-    def _sanitize_parameters(self, caption: str | None = None, **generate_kwargs: Any) -> tuple[dict, dict, dict]:
-        return ({} if caption is None else {"caption": caption}), generate_kwargs, {}
+    def _sanitize_parameters(self, caption: str | None = None, **forward_kwargs: Any) -> tuple[dict, dict, dict]:
+        return ({} if caption is None else {"caption": caption}), forward_kwargs, {}
 
     def preprocess(self, record: Mapping[str, Any] | Form | str, caption: str = "") -> dict[str, Any]:
         record = {"topic": caption, **(record if isinstance(record, Mapping) else {"logic_str": record})}
-        # Not tensors, so that stock batching only lists them, and our collator pads them.
-        return {"features": self.processor.encode(record, with_sentence=False)}
+        # Not tensors, so that stock batching only lists the examples, and our collator pads them.
+        return {"example": (record, self.processor.encode(record, with_sentence=False))}
 
-    def _forward(self, inputs: dict[str, Any], **generate_kwargs: Any) -> dict[str, Any]:
-        batched = isinstance(inputs["features"], list)
-        features = inputs["features"] if batched else [inputs["features"]]
-        candidates = generate_batch(self.model, self.processor, features, **generate_kwargs)
-        return {"candidates": candidates if batched else candidates[0]}
+    def _forward(self, inputs: dict[str, Any], guard: bool = True, **generate_kwargs: Any) -> dict[str, Any]:
+        batched = isinstance(inputs["example"], list)
+        records, features = zip(*(inputs["example"] if batched else [inputs["example"]]), strict=True)
+        guard = guard and "num_return_sequences" not in generate_kwargs
+        if guard:
+            beams = generate_kwargs.get("num_beams") or self.model.generation_config.num_beams or DEFAULT_BEAMS
+            generate_kwargs["num_return_sequences"] = beams
+        results = [
+            [guarded(form_of(record), record["topic"] or "", texts)]
+            if guard
+            else [Sentence(text, "model") for text in texts]
+            for record, texts in zip(
+                records, generate_batch(self.model, self.processor, features, **generate_kwargs), strict=True
+            )
+        ]
+        outputs = [[sentence._asdict() for sentence in sentences] for sentences in results]
+        return {"sentences": outputs if batched else outputs[0]}
 
     def postprocess(self, outputs: dict[str, Any]) -> dict[str, str] | list[dict[str, str]]:
-        results = [{"text": text} for text in outputs["candidates"]]
-        return results if len(results) > 1 else results[0]
+        sentences = outputs["sentences"]
+        return sentences if len(sentences) > 1 else sentences[0]
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:
         # The stock method would leave out the processor, and copy this file, which needs the package anyway.

@@ -1,6 +1,7 @@
 """The language of logical forms over tables, free of torch and transformers."""
 
 from tablelogic.checking import check
+from tablelogic.description import describe
 from tablelogic.errors import FormError, InputError, TableWarning
 from tablelogic.execution import execute
 from tablelogic.forms import Form
@@ -8,4 +9,15 @@ from tablelogic.parser import parse
 from tablelogic.realization import realize
 from tablelogic.tables.table import Table
 
-__all__ = ["Form", "FormError", "InputError", "Table", "TableWarning", "check", "execute", "parse", "realize"]
+__all__ = [
+    "Form",
+    "FormError",
+    "InputError",
+    "Table",
+    "TableWarning",
+    "check",
+    "describe",
+    "execute",
+    "parse",
+    "realize",
+]

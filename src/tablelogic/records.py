@@ -123,7 +123,7 @@ def _validated(fields: Any, origin: str, required: Sequence[str]) -> Record:
     record = Record()
     record.origin = origin
     for written, value in fields.items():
-        name = field_name(written) if field_name(written) in (*FIELDS, *required) else written
+        name = field_name(written) if field_name(written) in (*FIELDS, "text", *required) else written
         if name in record:
             raise InputError(f"{origin}: the field {name!r} stands twice. Rename or remove one.")
         record[name] = value

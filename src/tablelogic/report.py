@@ -5,14 +5,16 @@ from typing import Any
 
 import numpy as np
 from sacrebleu.metrics import BLEU
+from tqdm.auto import tqdm
 
 from tablelogic.blec import blec_errors, blec_star_errors, scored_pieces
+from tablelogic.checking import check
 from tablelogic.errors import InputError
 from tablelogic.records import form_of
 
 REPORT_VERSION = 1
 RESAMPLES = 1000
-METRIC_TITLES = {"blec": "BLEC", "blec_star": "BLEC*", "bleu": "BLEU-4", "mtr": "MTR"}
+METRIC_TITLES = {"blec": "BLEC", "blec_star": "BLEC*", "bleu": "BLEU-4", "logic_fidelity": "Checker", "mtr": "MTR"}
 
 Records = Sequence[Mapping[str, Any]]
 Scores = dict[str, dict[str, float]]
@@ -44,7 +46,8 @@ def build_report(
 
 def score(records: Records, predictions: Sequence[str], seed: int = 0) -> Scores:
     """Each metric with its 95% percentile interval, from resampling per-example statistics."""
-    statistics = np.array([_statistics(*pair) for pair in zip(records, predictions, strict=True)])
+    pairs = tqdm(zip(records, predictions, strict=True), "Scoring", len(records), leave=False, delay=2, disable=None)
+    statistics = np.array([_statistics(*pair) for pair in pairs])
     rng = np.random.default_rng(seed)
     count = len(statistics)
     resampled = [_from_totals(statistics[rng.integers(count, size=count)].sum(axis=0)) for _ in range(RESAMPLES)]
@@ -63,17 +66,22 @@ def _statistics(record: Mapping[str, Any], prediction: str) -> list[int]:
     form, reference = form_of(record), record["sent"]
     star_errors = blec_star_errors(form, prediction, reference)
     bleu = _BLEU.sentence_score(prediction, [reference])
-    verdicts = [not blec_errors(form, prediction, reference), not star_errors]
+    verdicts = [
+        not blec_errors(form, prediction, reference),
+        not star_errors,
+        check(form, prediction, record.get("topic") or "").ok,
+    ]
     pieces = [len(star_errors), len(scored_pieces(form))]
     return [1, *verdicts, *pieces, bleu.sys_len, bleu.ref_len, *bleu.counts, *bleu.totals]
 
 
 def _from_totals(totals: np.ndarray) -> dict[str, float]:
-    examples, blec, blec_star, errors, pieces, length, reference_length, *ngrams = totals.tolist()
+    examples, blec, blec_star, faithful, errors, pieces, length, reference_length, *ngrams = totals.tolist()
     return {
         "blec": 100 * blec / examples,
         "blec_star": 100 * blec_star / examples,
         "bleu": BLEU.compute_bleu(ngrams[:4], ngrams[4:], length, reference_length, smooth_method="exp").score,
+        "logic_fidelity": 100 * faithful / examples,
         "mtr": 100 * errors / pieces,
     }
 

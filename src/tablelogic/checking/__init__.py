@@ -1,8 +1,11 @@
 """Does a sentence say its form? No reference sentence is needed."""
 
 from tablelogic.checking.checker import Checker
-from tablelogic.checking.verdict import Verdict
-from tablelogic.errors import InputError
+from tablelogic.checking.leftovers import LeftoverChecker
+from tablelogic.checking.reading import Reading
+from tablelogic.checking.verdict import Fault, Problem, Verdict
+from tablelogic.errors import FormError, InputError
+from tablelogic.execution.type_check import type_check
 from tablelogic.forms import Form
 from tablelogic.parser import MAX_CHARACTERS, as_form
 
@@ -19,4 +22,12 @@ def check(form: Form | str, sentence: str, caption: str | None = None) -> Verdic
         raise InputError(f"the sentence must be text, not {type(sentence).__name__}")
     if len(sentence) > MAX_SENTENCE_CHARACTERS:
         raise InputError(f"the sentence has {len(sentence):,} characters, and the limit is {MAX_SENTENCE_CHARACTERS:,}")
-    return Verdict(tuple(Checker(as_form(form).root, sentence, caption).run()))
+    root = as_form(form).root
+    try:
+        type_check(root)
+    except FormError as error:
+        return Verdict((Problem(Fault.OPERATOR, f"no sentence can say an ill-typed form ({error})", root, ()),))
+    reading = Reading(root, sentence, caption or "")
+    problems = Checker(root, reading).run()
+    leftovers = LeftoverChecker(root, reading).run(has_caption=caption is not None, is_sound=not problems)
+    return Verdict((*problems, *leftovers))

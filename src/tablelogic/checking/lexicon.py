@@ -17,7 +17,9 @@ FAMILY_WORDS = {
     Family.ALL: word_set("all every each always both everyone entirely exclusively consistently none never no"),
     Family.MOST: word_set("most majority mostly mainly usually predominantly primarily"),
     Family.AVG: word_set("average averaged averages averaging mean avg"),
-    Family.SUM: word_set("total totals totaled totalled totaling totalling sum combined altogether together cumulative aggregate"),
+    Family.SUM: word_set(
+        "total totals totaled totalled totaling totalling sum combined altogether together cumulative aggregate"
+    ),
 }
 
 
@@ -53,7 +55,10 @@ SUPERLATIVES = dict(
 COMPARATIVES = dict(
     _degrees(
         {
-            "amount": ("more greater over exceeding exceeded exceeds exceed excess surpassed beyond > outscored", "less fewer lesser under <"),
+            "amount": (
+                "more greater over exceeding exceeded exceeds exceed excess surpassed beyond > outscored",
+                "less fewer lesser under <",
+            ),
             "level": ("higher above", "lower below"),
             "size": ("larger bigger", "smaller"),
             "time": ("later after newer following", "earlier before prior sooner preceded"),
@@ -126,7 +131,17 @@ for _group in _SYNONYMS:
 # Naming one of a set rules out the others: "home score" is not "away score".
 CONTRASTS = tuple(
     frozenset(map(stem, words.split()))
-    for words in ("home away", "men women", "male female", "gold silver bronze total", "wins won losses lost draws played", "min max", "start end", "upper lower", "for against")
+    for words in (
+        "home away",
+        "men women",
+        "male female",
+        "gold silver bronze total",
+        "wins won losses lost draws played",
+        "min max",
+        "start end",
+        "upper lower",
+        "for against",
+    )
 )
 
 VALUE_SYNONYMS = {

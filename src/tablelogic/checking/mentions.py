@@ -20,12 +20,14 @@ _SIDES = {"home", "away"}
 _DEMONYM_ENDINGS = ("n", "an", "ian", "ish", "ese", "i", "ic")
 # Words of a column's name that a writer may leave out, if the name has others.
 _GENERIC_COLUMN_WORDS = word_set(
-    "number no num total count us uk high team home away location original overall official games km mhz khz kg ft m w "
+    "id code number no num total count us uk high team home away location original overall official games km mhz khz kg ft m w "
     "usd square million millions made"
 )
 
 
-def value_mentions(value: str, tokens: Sequence[Token], caption_keys: set[str], approximate: bool = False) -> list[Span]:
+def value_mentions(
+    value: str, tokens: Sequence[Token], caption_keys: set[str], approximate: bool = False
+) -> list[Span]:
     """Each place that says the value, in the most literal way in which the sentence says it at all."""
     for spans in _ways_to_say(value, tokens, caption_keys, approximate):
         if spans:
@@ -33,7 +35,9 @@ def value_mentions(value: str, tokens: Sequence[Token], caption_keys: set[str], 
     return []
 
 
-def _ways_to_say(value: str, tokens: Sequence[Token], caption_keys: set[str], approximate: bool) -> Iterator[list[Span]]:
+def _ways_to_say(
+    value: str, tokens: Sequence[Token], caption_keys: set[str], approximate: bool
+) -> Iterator[list[Span]]:
     words = [token for token in tokenize(value) if token.is_word]
     if len(words) == 1 and words[0].number is not None:
         yield list(_numbers(value, words[0], tokens, approximate))
@@ -58,10 +62,16 @@ def _ways_to_say(value: str, tokens: Sequence[Token], caption_keys: set[str], ap
         yield list(_runs(part, tokens))
         yield list(_scattered([token.key for token in part if token.text not in FUNCTION_WORDS], tokens))
     if outside and all(token.number is not None for token in outside):  # "13.7 ( 85 )" is 85 points
-        yield [span for inner in _BRACKETS.findall(value) for span in _runs([t for t in tokenize(inner) if t.is_word], tokens)]
+        yield [
+            span
+            for inner in _BRACKETS.findall(value)
+            for span in _runs([t for t in tokenize(inner) if t.is_word], tokens)
+        ]
     if len(outside) == 1 and len(country := outside[0].text) > 4:
         forms = {root + ending for root in (country, country[:-1], country[:-2]) for ending in ("", *_DEMONYM_ENDINGS)}
-        yield [(at,) for at, token in enumerate(tokens) if token.text in forms and token.text.endswith(_DEMONYM_ENDINGS)]
+        yield [
+            (at,) for at, token in enumerate(tokens) if token.text in forms and token.text.endswith(_DEMONYM_ENDINGS)
+        ]
 
 
 def _numbers(value: str, wanted: Token, tokens: Sequence[Token], approximate: bool) -> Iterator[Span]:
@@ -85,7 +95,9 @@ def _rounds_to(exact: Decimal, shown: Decimal, scaled: Decimal) -> bool:
 def _sign_fits(tokens: Sequence[Token], at: int, is_negative: bool) -> bool:
     before = tokens[at - 1].text if at else ""
     if is_negative:
-        return before in ("-", "minus", "negative") or any(token.text in ("under", "below") for token in tokens[at + 1 : at + 3])
+        return before in ("-", "minus", "negative") or any(
+            token.text in ("under", "below") for token in tokens[at + 1 : at + 3]
+        )
     follows_word = at > 1 and tokens[at - 2].text in FUNCTION_WORDS | {"(", "had", "than"}
     return before != "negative" and not (before == "-" and follows_word)
 
@@ -123,7 +135,13 @@ def _scattered(keys: Sequence[str], tokens: Sequence[Token]) -> Iterator[Span]:
                 if tokens[at].key in wanted:
                     wanted.remove(tokens[at].key)
                     found.append(at)
-                elif wanted and tokens[at].is_word and tokens[at].text not in FUNCTION_WORDS and len(tokens[at].text) > 2 and not ordered:
+                elif (
+                    wanted
+                    and tokens[at].is_word
+                    and tokens[at].text not in FUNCTION_WORDS
+                    and len(tokens[at].text) > 2
+                    and not ordered
+                ):
                     break
             if not wanted and (not ordered or [tokens[at].key for at in found if tokens[at].key in numbers] == numbers):
                 yield tuple(found)
@@ -133,24 +151,41 @@ def column_mentions(columns: Sequence[str], tokens: Sequence[Token]) -> dict[str
     """For each column, the tokens that name it. A word that two columns share goes to the better match."""
     strengths = {column: _column_strengths(column, tokens) for column in columns}
     return {
-        column: {at for at, strength in own.items() if strength >= max(other.get(at, 0) for other in strengths.values())}
+        column: {
+            at for at, strength in own.items() if strength >= max(other.get(at, 0) for other in strengths.values())
+        }
         for column, own in strengths.items()
     }
 
 
 def _column_strengths(column: str, tokens: Sequence[Token]) -> dict[int, float]:
     words = column_words(column)
-    every = [token for token in chain(tokenize(column.replace("_", " ")), tokenize(words.counted or words.noun)) if token.is_word or token.text == "%"]
+    every = [
+        token
+        for token in chain(tokenize(column.replace("_", " ")), tokenize(words.counted or words.noun))
+        if token.is_word or token.text == "%"
+    ]
     name = [token for token in tokenize(" ".join(words.words)) if token.is_word or token.text == "%"] or every
     content = [token for token in name if token.text not in FUNCTION_WORDS - {"against"}] or name
-    essential = {token.key for token in content if token.text not in _GENERIC_COLUMN_WORDS} or {token.key for token in content}
+    essential = {token.key for token in content if token.text not in _GENERIC_COLUMN_WORDS} or {
+        token.key for token in content
+    }
     own = {token.key for token in every}
-    rivals = {key for contrast in CONTRASTS if not contrast.isdisjoint(own) for key in contrast} - own - {"for", "total"}
+    rivals = (
+        {key for contrast in CONTRASTS if not contrast.isdisjoint(own) for key in contrast} - own - {"for", "total"}
+    )
     synonyms = {synonym for key in essential for synonym in synonyms_of(key)} - rivals
     if " " not in words.noun and not words.counted:  # "director" for "directed by", "number" for "no"
         synonyms.update(token.key for token in tokenize(words.noun))
 
-    present = {key for key in essential if any(token.key == key or token.key in (synonyms_of(key) - rivals if len(essential) > 1 else synonyms) for token in tokens)}
+    present = {
+        key
+        for key in essential
+        if any(
+            token.key == key or token.key in (synonyms_of(key) - rivals if len(essential) > 1 else synonyms)
+            for token in tokens
+        )
+    }
     said = {token.key for token in tokens}
     is_rival_said = own & _SIDES and said & _SIDES and not own & _SIDES & said
     if 3 * len(present) < 2 * len(essential) or is_rival_said:
@@ -160,7 +195,11 @@ def _column_strengths(column: str, tokens: Sequence[Token]) -> dict[int, float]:
     for at, token in enumerate(tokens):
         if (token.key in essential or token.key in synonyms) and not _is_filler(tokens, at):
             near = {other.key for other in tokens[max(0, at - 3) : at + 4]}
-            if (len(own) > 1 or token.key not in own) and near & rivals and not any(near & own & contrast for contrast in CONTRASTS):
+            if (
+                (len(own) > 1 or token.key not in own)
+                and near & rivals
+                and not any(near & own & contrast for contrast in CONTRASTS)
+            ):
                 continue
             adjacent = _adjacent(tokens, at, own)
             strengths[at] = adjacent + (token.key in essential) + adjacent / len(own) / 2
@@ -169,7 +208,9 @@ def _column_strengths(column: str, tokens: Sequence[Token]) -> dict[int, float]:
 
 def _is_filler(tokens: Sequence[Token], at: int) -> bool:
     """ "Recorded" does not name a record, nor "number of" a number."""
-    return tokens[at].text == "recorded" or [token.text for token in tokens[at : at + 2]] == ["number", "of"]
+    return tokens[at].text == "recorded" or (
+        [token.text for token in tokens[at : at + 2]] == ["number", "of"] and tokens[at - 1].text != "a"
+    )
 
 
 def _adjacent(tokens: Sequence[Token], at: int, keys: set[str]) -> int:

@@ -33,7 +33,7 @@ _ENTITIES = word_set(
     "swimmer teacher team territory tower town university vehicle vendor vessel village volcano winner wrestler writer"
 )
 _CATEGORIES = word_set(
-    "event single successor venue opponent opponents location site surface label version tournament competition nationality category type "
+    "source shooter gymnast guest family plan line event single successor venue opponent opponents location site surface label version tournament competition nationality category type "
     "genre language format status color colour method engine chassis hometown"
 )
 _NAMES = word_set("name title")
@@ -47,8 +47,12 @@ _OTHER_EVENTS = word_set("joined died left started ended retired began commenced
 _DURATIONS = word_set("time duration runtime react length")
 _RANKS = word_set("rank ranking place placing position pos seed standing finish grid")
 _SEQUENCES = word_set("week round game episode match stage pick track lap order leg ep month quarter day edition race")
-_IDENTIFIERS = word_set("id code zip zipcode postcode phone telephone isbn sku no number num # index key lane bib ssn ref")
-_MASS_PLURALS = word_set("earnings winnings sales ratings revenues results notes odds assets savings wages costs expenses singles doubles")
+_IDENTIFIERS = word_set(
+    "id code zip zipcode postcode phone telephone isbn sku no number num # index key lane bib ssn ref"
+)
+_MASS_PLURALS = word_set(
+    "earnings winnings sales ratings revenues results notes odds assets savings wages costs expenses singles doubles"
+)
 _MEDALS = word_set("gold silver bronze")
 _RESULTS = word_set("won lost drawn tied played")
 _RATES = word_set("average avg mean median per % percent percentage pct rate ratio share")
@@ -78,7 +82,11 @@ class ColumnWords:
     def entity(self) -> str:
         """What a row is, if this column names it: "club", or "ship" for "ship name"."""
         words = [word for word in self.words if word not in _NAMES and word not in ("of", "the")]
-        return " ".join(words) if words and words[-1] in _ENTITIES and all(map(str.isalpha, words)) and len(words) < 3 else ""
+        return (
+            " ".join(words)
+            if words and words[-1] in _ENTITIES and all(map(str.isalpha, words)) and len(words) < 3
+            else ""
+        )
 
     @property
     def names_rows(self) -> bool:
@@ -91,7 +99,11 @@ class ColumnWords:
     @property
     def is_category(self) -> bool:
         """Whether the name says that the cells are names or labels, which have no order."""
-        return self.role is Role.PLAIN and (self.head in _ENTITIES | _CATEGORIES | _NAMES) and self.head not in ("peak", "channel")
+        return (
+            self.role is Role.PLAIN
+            and (self.head in _ENTITIES | _CATEGORIES | _NAMES)
+            and self.head not in ("peak", "channel")
+        )
 
     @property
     def is_rate(self) -> bool:
@@ -117,7 +129,11 @@ def column_words(name: str, column_type: ColumnType | None = None) -> ColumnWord
             noun = phrase if len(event) < len(words) else f"{phrase} date"
             return ColumnWords(role, noun, words, participle=" ".join(event) if passive else "")
     if role is Role.COUNT:
-        counted = f"games {bare}" if bare.lower() in _RESULTS else re.sub(r"(?i)^(number|no\.?|num|#|count)? ?of |^num ", "", bare)
+        counted = (
+            f"games {bare}"
+            if bare.lower() in _RESULTS
+            else re.sub(r"(?i)^(number|no\.?|num|#|count)? ?of |^num ", "", bare)
+        )
         unit = _UNIT.search(phrase)
         scale = next((word for word in map(singular, unit[1].lower().split()) if word in SCALES), "") if unit else ""
         if unit and not scale:
@@ -127,7 +143,9 @@ def column_words(name: str, column_type: ColumnType | None = None) -> ColumnWord
     if words in (("no",), ("#",)):
         return ColumnWords(role, "number", words)
     is_noun = words[0] not in PREPOSITIONS and words[-1] not in PREPOSITIONS and not words[-1].endswith(("ed", "?"))
-    if words[-1] in ("speed", "seed", "breed", "feed", "bed") or (is_noun and re.search("[a-z]", bare.lower()) and not bare.endswith("?")):
+    if words[-1] in ("speed", "seed", "breed", "feed", "bed") or (
+        is_noun and re.search("[a-z]", bare.lower()) and not bare.endswith("?")
+    ):
         return ColumnWords(role, f"{phrase} number" if role is Role.SEQUENCE and len(words) == 1 else phrase, words)
     return ColumnWords(role, f'"{phrase}" value' if not bare.isdigit() else f"{phrase} figure", words)
 
@@ -139,7 +157,14 @@ def words_of(column: Column) -> ColumnWords:
 def _head(words: list[str] | tuple[str, ...]) -> str:
     """The noun that a name is about: "goals" in "goals against", "date" in "date of birth"."""
     before = next((words[:index] for index, word in enumerate(words) if index and word.lower() in PREPOSITIONS), words)
-    nouns = [word for word in before if not re.fullmatch(r"\d+|\w{3,}[^e]ed|won|lost|drawn|made|sold|held|built|born|led|[km]hz|k[gmw]|ft|m|w|usd|square", word.lower())]
+    nouns = [
+        word
+        for word in before
+        if not re.fullmatch(
+            r"\d+|\w{3,}[^e]ed|won|lost|drawn|made|sold|held|built|born|led|[km]hz|k[gmw]|ft|m|w|usd|square",
+            word.lower(),
+        )
+    ]
     return (nouns or before or [""])[-1]
 
 
@@ -150,7 +175,12 @@ def _role(words: tuple[str, ...], column_type: ColumnType | None) -> Role:
         return Role.DURATION
     head = _head(words)
     counts_something = words[0] in ("number", "no", "num", "#", "count", "of") and is_plural(words[-1])
-    is_event = words[-1] in _PASSIVE_EVENTS | _OTHER_EVENTS and not is_plural(head) and head not in _IDENTIFIERS and head != "quantity"
+    is_event = (
+        words[-1] in _PASSIVE_EVENTS | _OTHER_EVENTS
+        and not is_plural(head)
+        and head not in _IDENTIFIERS
+        and head != "quantity"
+    )
     is_tenure = words[0] == "years" and words[1:2] in (("for",), ("in",), ("as",), ("with",)) and column_type is None
     if not counts_something and (head in _DATES or is_tenure or words[0] in ("date", "year") or is_event):
         return Role.DATE
@@ -160,13 +190,24 @@ def _role(words: tuple[str, ...], column_type: ColumnType | None) -> Role:
         return Role.RANK
     if head in _DURATIONS and (head != "length" or "track" in words):
         return Role.DURATION
-    if head in _SEQUENCES or (head in _IDENTIFIERS and not counts_something and not {*_SEQUENCES, "series", "season"}.isdisjoint(words)):
+    if head in _SEQUENCES or (
+        head in ("no", "number", "num", "#")
+        and not counts_something
+        and not {*_SEQUENCES, "series", "season"}.isdisjoint(words)
+    ):
         return Role.SEQUENCE
     if not _RATES.isdisjoint(words):
         return Role.PLAIN
-    if counts_something or (is_plural(head) and head not in _MASS_PLURALS) or words[-1] in _MEDALS or " ".join(words) in _RESULTS:
+    if (
+        counts_something
+        or (is_plural(head) and head not in _MASS_PLURALS)
+        or words[-1] in _MEDALS
+        or " ".join(words) in _RESULTS
+    ):
         return Role.COUNT
-    return Role.IDENTIFIER if head in _IDENTIFIERS and len(words) < 4 and words[-1] not in _PASSIVE_EVENTS else Role.PLAIN
+    return (
+        Role.IDENTIFIER if head in _IDENTIFIERS and len(words) < 4 and words[-1] not in _PASSIVE_EVENTS else Role.PLAIN
+    )
 
 
 def _in_running_text(name: str) -> str:

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from tablelogic.english.columns import Role, words_of
+from tablelogic.english.words import PREPOSITIONS
 from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.table import Table
 
 DEFAULT_NOUN = "entry"
 _COLUMNS_SEARCHED = 12
-_EVENTS = ("game", "match", "race", "episode", "season", "tournament", "event", "order", "invoice", "transaction", "stage")
+_NUMBERING = ("id", "no", "number", "num", "#", "code")
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class RowNames:
     """A column that tells every row from every other."""
     key_is_name: bool = False
     """Whether its cells can be a sentence's subject, as "Leeds" can and "12 May" cannot."""
+    title: str = ""
+    """What goes before such a cell: "order " for an order's number."""
 
 
 _KNOWN: WeakKeyDictionary[Table, RowNames] = WeakKeyDictionary()
@@ -41,14 +44,23 @@ def _find(table: Table) -> RowNames:
             if (words := words_of(column)).names_rows:
                 return RowNames(words.entity or ("episode" if "episode" in heads else DEFAULT_NOUN), column, True)
 
-    labels = [column for column in unique if words_of(column).role in (Role.DATE, Role.SEQUENCE, Role.IDENTIFIER)]
+    labels = [column for column in unique if words_of(column).role is Role.DATE or _numbers_rows(column)]
     first_text = [column for column in texts if column is columns[0]]
     key = next(iter(first_text + labels + texts), None)
-    if is_fixture_list:
-        return RowNames("game", key)
+    noun = "game" if is_fixture_list else DEFAULT_NOUN
     if key is None:
-        return RowNames()
-    name = words_of(key).words
-    if first_text and len(name) < 2 and words_of(key).role is Role.PLAIN and not words_of(key).noun.startswith('"'):
-        return RowNames(name[0] if name and name[0] != "id" and not words_of(key).is_plural else DEFAULT_NOUN, key, name != ("id",))
-    return RowNames(next((word for word in name[:1] if word in _EVENTS and len(name) > 1), DEFAULT_NOUN), key)
+        return RowNames(noun)
+    words = words_of(key)
+    if _numbers_rows(key):
+        thing = " ".join(word for word in words.words if word not in _NUMBERING)
+        if not thing or not PREPOSITIONS.isdisjoint(words.words):
+            return RowNames(noun, key)
+        return RowNames(noun if is_fixture_list else thing, key, True, f"{thing} ")
+    if first_text and not is_fixture_list and words.words == (words.noun,) and words.role is Role.PLAIN:
+        return RowNames(noun if words.is_plural else words.noun, key, True)
+    return RowNames(noun, key)
+
+
+def _numbers_rows(column: Column) -> bool:
+    words = words_of(column)
+    return bool(words.words) and (words.role is Role.SEQUENCE or (words.words[-1] in _NUMBERING and not words.counted))

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from tablelogic.forms import Node
+from tablelogic.operators import Kind, leaves_of
+
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -20,8 +23,16 @@ ORDINALS = (
 TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 PREPOSITIONS = word_set("of in on at for to by from with against per as after before over under between")
 
-_IRREGULAR_PLURALS = {"person": "people", "child": "children", "series": "series", "species": "species", "aircraft": "aircraft"}
-_NOT_PLURAL = word_set("series species news pos res gas lens as is was has its vs yes alias bias atlas canvas mars os ms")
+_IRREGULAR_PLURALS = {
+    "person": "people",
+    "child": "children",
+    "series": "series",
+    "species": "species",
+    "aircraft": "aircraft",
+}
+_NOT_PLURAL = word_set(
+    "series species news pos res gas lens as is was has its vs yes alias bias atlas canvas mars os ms"
+)
 
 
 def cardinal(number: int) -> str:
@@ -58,7 +69,9 @@ def singular(phrase: str) -> str:
     for index, word in enumerate(words):
         if is_plural(word) and word.isalpha():
             irregular = {many: one for one, many in _IRREGULAR_PLURALS.items()}
-            words[index] = irregular.get(word) or re.sub(r"(?<=\w\w)ies$|(?<=ss|ch|sh)es$|s$", lambda end: "y" * (end[0] == "ies"), word)
+            words[index] = irregular.get(word) or re.sub(
+                r"(?<=\w\w)ies$|(?<=ss|ch|sh)es$|s$", lambda end: "y" * (end[0] == "ies"), word
+            )
             break
     return " ".join(words)
 
@@ -66,7 +79,11 @@ def singular(phrase: str) -> str:
 def with_article(phrase: str) -> str:
     word = phrase.lstrip('"').split(" ")[0]
     spelt_out = word.isupper() or not re.search("[aeiouy0-9]", word.lower())
-    sound = "[aefhilmnorsx]" if spelt_out else r"[aeio](?<!^e(?=u))(?!ne\b)|u(?!n[ia]|s[ae]|s$|k$|t[ie])|ho(ur|no)|8|1[18](?!\d)"
+    sound = (
+        "[aefhilmnorsx]"
+        if spelt_out
+        else r"[aeio](?<!^e(?=u))(?!ne\b)|u(?!n[ia]|s[ae]|s$|k$|t[ie])|ho(ur|no)|8|1[18](?!\d)"
+    )
     return f"{'an' if re.match(sound, word.lower()) else 'a'} {phrase}"
 
 
@@ -77,6 +94,15 @@ def listed(items: Sequence[str]) -> str:
 def close_up(text: str) -> str:
     """Without the dataset's spaces around punctuation: "smith ( usa ) 's" gives "smith (usa)'s"."""
     return re.sub(r"(?<=[(\[]) +| +(?=[,;:!?)\]]|\.(?!\w)|'s\b|n't\b)|(?<=\d) +(?=%)", "", text)
+
+
+def as_sentence(text: str, root: Node) -> str:
+    """Closed up, with a capital and a full stop. "eBay" keeps its spelling, unless the whole form is in lower case."""
+    text = close_up(text)
+    values = [node.text for _, node in leaves_of(root, Kind.VALUE)]
+    if str(root).islower() or not any(value and text.startswith(f"{value} ") for value in values):
+        text = text[:1].upper() + text[1:]
+    return text if text.endswith((".", "!", "?")) else f"{text}."
 
 
 def space_out(text: str) -> str:

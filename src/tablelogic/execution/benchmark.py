@@ -97,7 +97,9 @@ def run_benchmark(root: Node, table: Table) -> tuple[Any, Evaluator]:
         dict.fromkeys(
             node
             for _, node in root.walk()
-            if node.args and (operator := OPERATORS[node.text]).relation in _EQUALITIES and operator.family is not Family.COMPARE
+            if node.args
+            and (operator := OPERATORS[node.text]).relation in _EQUALITIES
+            and operator.family is not Family.COMPARE
         )
     )
     for choice in islice(product((True, False), repeat=len(equalities)), _MAX_READINGS):
@@ -137,7 +139,9 @@ class BenchmarkEvaluator(Evaluator):
 
     def extreme_rows(self, node: Node, operator: Operator, rows: Rows, column: int) -> Rows:
         keys: Any = self._columns[column].keys
-        ranked = sorted([row for row in rows if keys[row] is not None], key=keys.__getitem__, reverse=operator.direction > 0)
+        ranked = sorted(
+            [row for row in rows if keys[row] is not None], key=keys.__getitem__, reverse=operator.direction > 0
+        )
         return ranked[rank_of(node) - 1 :][:1]
 
     def matching(self, node: Node, relation: Relation | None, rows: Rows, column: int) -> Rows:

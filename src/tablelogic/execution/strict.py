@@ -177,10 +177,14 @@ def _require_parts(node: Node, date: Date, column: Column) -> None:
     shape = next(cell for cell in column.values if cell)
     for part, given, known in zip(("year", "month", "day", "time"), date, shape, strict=True):
         if given != UNKNOWN and known == UNKNOWN:
-            raise error_at(node, f"the dates in {column.name!r} have no {part}, so they cannot be compared with one that has")
+            raise error_at(
+                node, f"the dates in {column.name!r} have no {part}, so they cannot be compared with one that has"
+            )
 
 
-def _aligned(node: Node, left: Values | str, right: Values | str, ordered: bool) -> tuple[Sequence[Any], Sequence[Any], Column]:
+def _aligned(
+    node: Node, left: Values | str, right: Values | str, ordered: bool
+) -> tuple[Sequence[Any], Sequence[Any], Column]:
     """Both sides as values of one type. A literal takes the type of the other side."""
     if isinstance(left, str):
         if isinstance(right, str):

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from tablelogic.english.columns import Role
-from tablelogic.english.words import cardinal, close_up, word_set
+from tablelogic.english.words import as_sentence, cardinal, word_set
 from tablelogic.forms import Node
-from tablelogic.operators import OPERATORS, Family, Kind, Relation, family_of, leaves_of, literal_last
+from tablelogic.operators import OPERATORS, Family, Kind, Relation, family_of, literal_last
 from tablelogic.realization import predicates
 from tablelogic.realization.phrases import PhraseWriter, is_equality
 from tablelogic.realization.predicates import Predicate, verb_phrase
@@ -61,15 +60,14 @@ class ClauseWriter(PhraseWriter):
                 clauses.append(self._clause(self._unsaid.pop(0)))
             text = ", and ".join(clauses) if len(clauses) < 3 else f"{'; '.join(clauses[:-1])}; and {clauses[-1]}"
         else:
-            text = f"this is {self.value(self._root)}" if result is Kind.VALUE else f"these are the {self.group(self._root)}"
+            text = (
+                f"this is {self.value(self._root)}"
+                if result is Kind.VALUE
+                else f"these are the {self.group(self._root)}"
+            )
         if caption := " ".join(caption.split()).rstrip("."):
             text = f"{_setting(caption)}, {text}"
-        text = close_up(text)
-        # A name such as "eBay" keeps its spelling, unless the whole form was put in lower case.
-        values = [node.text for _, node in leaves_of(self._root, Kind.VALUE)]
-        if str(self._root).islower() or not any(value and text.startswith(f"{value} ") for value in values):
-            text = text[0].upper() + text[1:]
-        return text if text.endswith((".", "!", "?")) else f"{text}."
+        return as_sentence(text, self._root)
 
     def _clause(self, claim: Node) -> str:
         family = family_of(claim)
@@ -86,7 +84,11 @@ class ClauseWriter(PhraseWriter):
             return self._count(left.args[0], relation, int(right.text))
         if self._are_parallel(left, right) and relation is not Relation.ROUND_EQ:
             return self._contrast(left, right, relation)
-        if _states(claim, Family.DIFF) and relation in (Relation.EQ, Relation.ROUND_EQ) and self._are_parallel(*left.args):
+        if (
+            _states(claim, Family.DIFF)
+            and relation in (Relation.EQ, Relation.ROUND_EQ)
+            and self._are_parallel(*left.args)
+        ):
             gap = right.text.lstrip("-−+ ")
             if re.search("[1-9]", gap):
                 direction = Relation.LESS if right.text.startswith(("-", "−")) else Relation.GREATER
@@ -104,8 +106,8 @@ class ClauseWriter(PhraseWriter):
         is_only = any(family_of(claim) is Family.ONLY for claim in claims)
         figure = "".join(f" ({claim.args[1].text})" for claim in claims if _states(claim, Family.EXTREME))
         facts = [claim for claim in claims if _states(claim, Family.HOP)]
-        naming = next((fact for fact in facts if is_equality(fact) and self._is_name(fact)), None)
-        name = naming.args[1].text if naming and (is_only or not self.name(rows)) else ""
+        naming = next((fact for fact in facts if is_equality(fact) and self._name_in(fact)), None)
+        name = self._name_in(naming) if naming and (is_only or not self.name(rows)) else ""
 
         def details() -> list[Predicate]:
             told = [fact for fact in facts if not name or fact is not naming]
@@ -117,20 +119,28 @@ class ClauseWriter(PhraseWriter):
             only = f"the only {self.group(rows, many=False)}{figure}"
             lead = self.choose(f"{name} was {only}", f"{only} was {name}") if name else only
         elif name and family_of(rows) is Family.EXTREME_ROW:
-            top = self.extreme(rows)
-            claim = f"{name} {verb_phrase([replace(top, complement=top.complement + figure)])}"
+            claim = f"{name} {verb_phrase([self.extreme(rows, figure)])}"
             among = self.among(rows.args[0])
             lead = self.choose(claim + among, f"{among.strip()}, {claim}") if among else claim
+        elif figure:
+            lead = (
+                f"the {predicates.modified(self.noun, [self.extreme(rows, figure)], False)}{self.among(rows.args[0])}"
+            )
         else:
-            lead = f"{self.one(rows)}{figure}" + (f" was {name}" if name else "")
+            lead = self.one(rows) + (f" was {name}" if name else "")
         rest = verb_phrase(details())
         if not rest:
             return lead if name else f"there was {lead.removeprefix('the ').replace('only', 'only one', 1)}"
-        return f"{lead}, and {rest}" if lead.startswith(f"{name} ") else f"{lead}, which {rest}" if name else f"{lead} {rest}"
+        return (
+            f"{lead}, and {rest}"
+            if lead.startswith(f"{name} ")
+            else f"{lead}, which {rest}"
+            if name
+            else f"{lead} {rest}"
+        )
 
-    def _is_name(self, fact: Node) -> bool:
-        text = fact.args[1].text
-        return bool(text) and self.names_rows(fact.args[0]) and not predicates.is_bare_number(text)
+    def _name_in(self, fact: Node) -> str:
+        return self.cell_as_name(fact.args[0], fact.args[1].text)
 
     def _count(self, rows: Node, relation: Relation, number: int) -> str:
         amount = _BOUNDS[relation] + cardinal(number)
@@ -172,7 +182,13 @@ class ClauseWriter(PhraseWriter):
             amount = predicates.counted(column, gap, word) if gap else f"{word} {column.counted}"
             return f"{first} had {roughly}{amount}{mine} than {second}{theirs}"
         word = predicates.comparative(column, relation.direction, of_noun=True)
-        if gap and column.role is Role.DATE and "year" in column.words and (years := read_number(gap)) and not years.unit:
+        if (
+            gap
+            and column.role is Role.DATE
+            and "year" in column.words
+            and (years := read_number(gap))
+            and not years.unit
+        ):
             gap += " year" if years.amount == 1 else " years"
         if column.role is Role.DATE and column.participle:
             return f"{first} was {column.participle} {roughly}{f'{gap} {word}'.strip()}{mine} than {second}{theirs}"

@@ -42,12 +42,15 @@ class PhraseWriter:
         name = node.args[1].text
         return words_of(self._table.column(name)) if self._table else column_words(name)
 
-    def names_rows(self, node: Node) -> bool:
-        """Whether the cells of this operator's column can stand for their rows."""
+    def cell_as_name(self, node: Node, cell: str) -> str:
+        """ "Leeds" or "order 1041", if this cell of the operator's column can stand for its row; else empty."""
         if self._table:
             names = row_names(self._table)
-            return names.key_is_name and names.key is self._table.column(node.args[1].text)
-        return self.column(node).names_rows
+            is_key = names.key_is_name and names.key is self._table.column(node.args[1].text)
+            return (
+                names.title + cell if is_key and cell and (names.title or not predicates.is_bare_number(cell)) else ""
+            )
+        return cell if self.column(node).names_rows and not predicates.is_bare_number(cell) else ""
 
     def name(self, rows: Node, contrasted: bool = False) -> str:
         """ "Leeds", for the rows whose club is Leeds; else empty. In a contrast, most labels can stand as names."""
@@ -55,8 +58,7 @@ class PhraseWriter:
             return ""
         label, column = rows.args[2].text, self.column(rows)
         is_label = column.role is Role.PLAIN and label[:1].isalpha() and _NOT_SUBJECTS.isdisjoint(column.words)
-        is_name = self.names_rows(rows) or (contrasted and is_label and not self._table)
-        return label if is_name and not predicates.is_bare_number(label) else ""
+        return label if contrasted and is_label and not self._table else self.cell_as_name(rows, label)
 
     def condition(self, node: Node, relation: Relation | None = None, value: Node | None = None) -> Predicate:
         """What a filter or quantifier tests; or, given both, that the cell of a `hop` stands in `relation` to `value`."""
@@ -66,8 +68,9 @@ class PhraseWriter:
             return Predicate("had", predicates.indefinite(self.column(node), "empty"), relation is Relation.NOT_EQ)
         return predicates.condition(self.column(node), relation, self.value(value), not value.args, self.choose)
 
-    def extreme(self, node: Node) -> Predicate:
-        return predicates.extreme(self.column(node), OPERATORS[node.text].direction, rank_of(node))
+    def extreme(self, node: Node, figure: str = "") -> Predicate:
+        top = predicates.extreme(self.column(node), OPERATORS[node.text].direction, rank_of(node))
+        return Predicate(top.verb, top.complement + figure)
 
     def among(self, rows: Node) -> str:
         """ " among clubs with …", or nothing for the whole table."""
@@ -92,7 +95,9 @@ class PhraseWriter:
             if tests := [self.condition(node) for node in filters if family_of(node) is Family.FILTER]:
                 noun, filters = f"{noun} that then {predicates.verb_phrase(tests, many)}", []
         conditions = [
-            self.condition(node) if family_of(node) is Family.FILTER else Predicate("was", f"listed by {self.column(node).noun}")
+            self.condition(node)
+            if family_of(node) is Family.FILTER
+            else Predicate("was", f"listed by {self.column(node).noun}")
             for node in filters
             if family_of(node) is Family.FILTER or (len(filters) == 1 and self.column(node).entity != self.noun)
         ]

@@ -42,7 +42,9 @@ class Predicate:
 def superlative(column: ColumnWords, direction: int, rank: int = 1, of_noun: bool = False) -> str:
     """ "second highest". `of_noun` picks the word for "number of wins" instead of "wins"."""
     role = Role.PLAIN if of_noun and column.role is Role.COUNT else column.role
-    word = _SUPERLATIVES.get(role, ("largest", "smallest") if _is_size(column) else ("highest", "lowest"))[direction < 0]
+    word = _SUPERLATIVES.get(role, ("largest", "smallest") if _is_size(column) else ("highest", "lowest"))[
+        direction < 0
+    ]
     return word if rank == 1 else f"{ordinal(rank)} {word}"
 
 
@@ -85,7 +87,7 @@ def condition(column: ColumnWords, relation: Relation, value: str, is_literal: b
         return replace(condition(column, Relation.EQ, value, is_literal, choose), negated=True)
     if not is_literal:
         return Predicate("had", f"{indefinite(column)} {comparison(column, relation, value, of_phrase=True)}")
-    if column.role is Role.DATE and re.search(r"\d", value) or (column.role is Role.DATE and value.lower() in MONTHS):
+    if (column.role is Role.DATE and re.search(r"\d", value)) or (column.role is Role.DATE and value.lower() in MONTHS):
         return _dated(column, relation, value)
     if column.counted and is_bare_number(value):
         bound = {
@@ -96,7 +98,7 @@ def condition(column: ColumnWords, relation: Relation, value: str, is_literal: b
             Relation.GREATER_EQ: "at least ",
             Relation.LESS_EQ: "at most ",
         }[relation]
-        return Predicate("had", bound + counted(column, value))
+        return Predicate("had", f"no {column.counted}" if bound + value == "0" else bound + counted(column, value))
     if relation is Relation.EQ and column.participle and column.role is not Role.DATE:
         return Predicate("was", f"{column.participle} {value}")
     if relation is Relation.EQ and (preposition := _PREPOSITIONS.get(column.noun)) and not is_bare_number(value):
@@ -109,7 +111,10 @@ def condition(column: ColumnWords, relation: Relation, value: str, is_literal: b
         return Predicate("had", f"{value} as the {column.counted or column.noun}")
     bound = comparison(column, relation, value)
     if relation in (Relation.GREATER, Relation.LESS) and column.role not in (Role.RANK, Role.DATE):
-        bound = choose(f"{'above' if relation.direction > 0 else 'below'} {value}", f"of {'more' if relation.direction > 0 else 'less'} than {value}")
+        bound = choose(
+            f"{'above' if relation.direction > 0 else 'below'} {value}",
+            f"of {'more' if relation.direction > 0 else 'less'} than {value}",
+        )
     elif relation not in (Relation.GREATER, Relation.LESS):
         bound = f"of {bound}"
     return Predicate("had", f"{indefinite(column)} {bound}")
@@ -123,9 +128,15 @@ def comparison(column: ColumnWords, relation: Relation, value: str, of_phrase: b
     if relation in (Relation.GREATER_EQ, Relation.LESS_EQ):
         if of_phrase:
             return f"{word} than or equal to {value}"
-        return f"{value} or {word}" if column.role in (Role.RANK, Role.DATE) else f"at {'least' if relation.direction > 0 else 'most'} {value}"
+        return (
+            f"{value} or {word}"
+            if column.role in (Role.RANK, Role.DATE)
+            else f"at {'least' if relation.direction > 0 else 'most'} {value}"
+        )
     if of_phrase:
-        return {Relation.EQ: "equal to", Relation.NOT_EQ: "different from", Relation.ROUND_EQ: "about equal to"}[relation] + f" {value}"
+        return {Relation.EQ: "equal to", Relation.NOT_EQ: "different from", Relation.ROUND_EQ: "about equal to"}[
+            relation
+        ] + f" {value}"
     return {Relation.EQ: "", Relation.NOT_EQ: "not ", Relation.ROUND_EQ: "about "}[relation] + value
 
 
@@ -156,7 +167,9 @@ def verb_phrase(predicates: Sequence[Predicate], plural: bool = False) -> str:
         verb = "were" if verb == "was" and plural else verb
         complements = [predicate.complement for predicate in alike]
         if negated:
-            phrases += [f"{'did not have' if verb == 'had' else f'{verb} not'} {complement}" for complement in complements]
+            phrases += [
+                f"{'did not have' if verb == 'had' else f'{verb} not'} {complement}" for complement in complements
+            ]
         else:
             phrases.append(f"{verb} {listed(complements)}")
     return " and ".join(phrases)

@@ -166,7 +166,9 @@ def _as_dates(name: str, cells: Sequence[str], filled: list[str], conventions: C
         return "its dates have different parts ({!r}, {!r}). Write them all in full".format(*shapes.values())
     if any(date.second != UNKNOWN for date in dates.values()):
         dates = {cell: date._replace(second=max(date.second, 0)) for cell, date in dates.items()}
-    return Column(name, cells, ColumnType.DATE, [dates.get(cell) for cell in cells], order if len(readings) == 1 else "")
+    return Column(
+        name, cells, ColumnType.DATE, [dates.get(cell) for cell in cells], order if len(readings) == 1 else ""
+    )
 
 
 def _as_numbers(name: str, cells: Sequence[str], filled: list[str], conventions: Conventions) -> Column | str:

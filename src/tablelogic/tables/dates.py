@@ -36,7 +36,9 @@ class Date(NamedTuple):
         return Date(*(UNKNOWN if theirs == UNKNOWN else mine for mine, theirs in zip(self, other, strict=True)))  # type: ignore[arg-type]
 
     def day_number(self) -> int:
-        return datetime.date(_LEAP_YEAR if self.year == UNKNOWN else self.year, max(self.month, 1), max(self.day, 1)).toordinal()
+        return datetime.date(
+            _LEAP_YEAR if self.year == UNKNOWN else self.year, max(self.month, 1), max(self.day, 1)
+        ).toordinal()
 
 
 def read_date(text: str, order: str) -> Date | None:

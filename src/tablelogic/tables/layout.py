@@ -37,21 +37,24 @@ def find_grid(rows: list[NumberedRow], path: Path, header_row: int | None, delim
     header_line, header = rows[start]
     above = [_as_text(row) for _, row in rows[:start]]
     if above and header_row is None:
-        tell(f"{path}: line {header_line} is read as the header, below {shorten(above[0], 50)!r}. If not, pass --header-row.")
+        tell(
+            f"{path}: line {header_line} is read as the header, below {shorten(above[0], 50)!r}. If not, pass --header-row."
+        )
 
     body = rows[start + 1 :]
     while len(body) > 1 and _is_footnote(body, len(_filled(header))):
         line, row = body.pop()
         tell(f"{path}, line {line}: left out as a footnote: {shorten(_as_text(row), 50)!r}")
-    if repeats := [line for line, row in body if row == header and len(header) > 1]:
-        tell(f"{path}, line {repeats[0]}: left out, since it repeats the header")
-        body = [(line, row) for line, row in body if row != header]
     if delimiter:
         _require_even_rows(header, body, path, delimiter)
 
     width = max(len(header), max((len(row) for _, row in body), default=0))
     header = [*header, *[""] * (width - len(header))]
-    used = [at for at in range(width) if is_filled(header[at]) or any(at < len(row) and is_filled(row[at]) for _, row in body)]
+    used = [
+        at
+        for at in range(width)
+        if is_filled(header[at]) or any(at < len(row) and is_filled(row[at]) for _, row in body)
+    ]
     cells = [row if len(used) == width else [row[at] for at in used if at < len(row)] for _, row in body]
     return Grid([header[at] for at in used], cells, above[0].lstrip("# ") if above else "", delimiter)
 
@@ -82,10 +85,17 @@ def _header_position(rows: list[NumberedRow], path: Path, header_row: int | None
     line, header = rows[position]
     if values := [cell for cell in header if _is_data(cell)]:
         words = [cell for cell in header if is_filled(cell) and not _is_data(cell)]
-        below = [cell for _, row in rows[position + 1 : position + 2] for cell in row if is_filled(cell) and not _is_data(cell)]
+        below = [
+            cell
+            for _, row in rows[position + 1 : position + 2]
+            for cell in row
+            if is_filled(cell) and not _is_data(cell)
+        ]
         # Headers such as 1, 2, 3 or a run of dates are labels of a series.
         if len(words) == len(below) and len(values) < 3 + 3 * any(not str(v).strip().isdigit() for v in values):
-            tell(f"{path}, line {line} is read as the header, but {str(values[0])!r} looks like data. If it is, add a header.")
+            tell(
+                f"{path}, line {line} is read as the header, but {str(values[0])!r} looks like data. If it is, add a header."
+            )
     return position
 
 
@@ -117,4 +127,6 @@ def _require_even_rows(header: Sequence[Any], body: list[NumberedRow], path: Pat
             )
     named = _filled(header)[-1] + 1
     if short := [line for line, row in uneven if len(row) < named]:
-        tell(f"{path}, line {short[0]} ({len(short)} in all) has fewer cells than the header; its last ones are read as empty")
+        tell(
+            f"{path}, line {short[0]} ({len(short)} in all) has fewer cells than the header; its last ones are read as empty"
+        )

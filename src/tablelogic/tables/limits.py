@@ -9,6 +9,12 @@ MAX_CELLS = 25_000_000
 
 
 def require_size(rows: int, columns: int) -> None:
-    for count, limit, what in ((rows, MAX_ROWS, "rows"), (columns, MAX_COLUMNS, "columns"), (rows * columns, MAX_CELLS, "cells")):
+    for count, limit, what in (
+        (rows, MAX_ROWS, "rows"),
+        (columns, MAX_COLUMNS, "columns"),
+        (rows * columns, MAX_CELLS, "cells"),
+    ):
         if count > limit:
-            raise InputError(f"the table has {count:,} {what}, and the limit is {limit:,}. Keep the part that you need.")
+            raise InputError(
+                f"the table has {count:,} {what}, and the limit is {limit:,}. Keep the part that you need."
+            )

@@ -16,7 +16,9 @@ from tablelogic.tables.limits import MAX_FILE_BYTES, require_size
 _DELIMITED_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", "")
 
 
-def read_grid(path: Path, encoding: str | None, delimiter: str | None, sheet: str | None, header_row: int | None) -> Grid:
+def read_grid(
+    path: Path, encoding: str | None, delimiter: str | None, sheet: str | None, header_row: int | None
+) -> Grid:
     files.require_file(path, MAX_FILE_BYTES)
     suffix = path.suffix.lower()
     if suffix in _DELIMITED_SUFFIXES:
@@ -33,7 +35,9 @@ def read_grid(path: Path, encoding: str | None, delimiter: str | None, sheet: st
         text = files.read_text(path, encoding)
         require_size(text.count("\n"), 1)
         return _from_json([value for _, value in files.json_lines(text, path)], path)
-    raise InputError(f"{path}: tables are read from .csv, .tsv, .xlsx, .parquet, .json and .jsonl files. Save it as one.")
+    raise InputError(
+        f"{path}: tables are read from .csv, .tsv, .xlsx, .parquet, .json and .jsonl files. Save it as one."
+    )
 
 
 def _read_delimited(text: str, path: Path, delimiter: str | None, header_row: int | None) -> Grid:
@@ -85,7 +89,11 @@ def _from_json(content: Any, path: Path) -> Grid:
     match content:
         case [{"table_header": _, "table_cont": _} as record]:
             return _from_json(record, path)
-        case {"table_header": list(header), "table_cont": list(rows)} | {"header": list(header), "rows": list(rows)} | {"columns": list(header), "data": list(rows)} if all(isinstance(row, list) for row in rows):
+        case (
+            {"table_header": list(header), "table_cont": list(rows)}
+            | {"header": list(header), "rows": list(rows)}
+            | {"columns": list(header), "data": list(rows)}
+        ) if all(isinstance(row, list) for row in rows):
             return Grid(header, rows, str(content.get("topic") or content.get("caption") or ""))
         case []:
             raise InputError(f"{path} has no rows")
@@ -98,7 +106,9 @@ def _from_json(content: Any, path: Path) -> Grid:
             require_size(len(objects), len(names))
             return Grid(names, [[row.get(name) for name in names] for row in objects])
         case dict(members):
-            tables = [value for value in members.values() if isinstance(value, list) and value and isinstance(value[0], dict)]
+            tables = [
+                value for value in members.values() if isinstance(value, list) and value and isinstance(value[0], dict)
+            ]
             if len(tables) == 1:
                 return _from_json(tables[0], path)
             if members and all(isinstance(value, dict) for value in members.values()):  # pandas' default layout

@@ -80,7 +80,9 @@ def _tell_of_uncomputed_formulas(path: Path, title: str, rows: dict[int, Any]) -
     with closing(openpyxl.load_workbook(path, read_only=True)) as workbook:
         for cells in workbook[title].iter_rows():
             for cell in cells:
-                if cell.data_type == "f" and not any(map(is_filled, rows.get(cell.row, [])[cell.column - 1 : cell.column])):
+                if cell.data_type == "f" and not any(
+                    map(is_filled, rows.get(cell.row, [])[cell.column - 1 : cell.column])
+                ):
                     tell(
                         f"{path}, cell {cell.coordinate}: its formula has no stored value, so it is read as empty. "
                         "Open and save the workbook in a spreadsheet program to compute it."

@@ -60,7 +60,9 @@ class Table:
         self._given_rows = [self._texts(row, number) for number, row in enumerate(given, start=1)]
         self._totals = totals
         missing = [missing] if isinstance(missing, str) else missing
-        self._conventions = Conventions(date_order, decimal, frozenset(map(text_key, missing)), lambda: self._shown_decimal)
+        self._conventions = Conventions(
+            date_order, decimal, frozenset(map(text_key, missing)), lambda: self._shown_decimal
+        )
         self._indices = {name: index for index, name in enumerate(self.header)}
         self._indices_by_key = {_name_key(name): index for index, name in enumerate(self.header)}
         self._columns: dict[int, Column] = {}
@@ -105,7 +107,7 @@ class Table:
 
     @cached_property
     def rows(self) -> list[tuple[str, ...]]:
-        """The rows that hold data: not the empty ones, nor totals."""
+        """The rows that hold data: not empty ones, repeats of the header, or totals."""
         return [self._given_rows[index] for index in self._data_row_indices]
 
     def column(self, name: str | int) -> Column:
@@ -134,7 +136,9 @@ class Table:
         try:
             cells = tuple(map(str.strip, given))
         except TypeError:
-            self._float_columns.update(index for index, cell in enumerate(given) if isinstance(cell, float | Decimal) and cell == cell)
+            self._float_columns.update(
+                index for index, cell in enumerate(given) if isinstance(cell, float | Decimal) and cell == cell
+            )
             cells = tuple(map(cell_text, given))
         width = len(self.header)
         if any(cells[width:]):
@@ -144,6 +148,9 @@ class Table:
     @cached_property
     def _data_row_indices(self) -> list[int]:
         filled = [index for index, row in enumerate(self._given_rows) if any(row)]
+        if len(self.header) > 1 and self.header in self._given_rows:
+            tell("Rows that repeat the header are left out.")
+            filled = [index for index in filled if self._given_rows[index] != self.header]
         if self._totals == "keep":
             return filled
         totals = total_rows([self._given_rows[index] for index in filled], trust_labels=self._totals == "drop")

@@ -9,7 +9,9 @@ from tablelogic.tables.numbers import read_number
 
 Rows = Sequence[Sequence[str]]
 
-_TOTAL = re.compile(r"(?:(?:grand|sub|career|season|overall)[ -]?)?(?:totals?|t o t a l)\b(?: ?[:(].*| \d.*)?|\w+ totals?:?", re.I)
+_TOTAL = re.compile(
+    r"(?:(?:grand|sub|career|season|overall)[ -]?)?(?:totals?|t o t a l)\b(?: ?[:(].*| \d.*)?|\w+ totals?:?", re.I
+)
 _SUMMARY = re.compile(r"(?:totals?|sum|summe|gesamt|all|overall|average|avg|mean|career)\b.{0,30}", re.I)
 _LABEL_COLUMNS = 3
 _TOLERANCE = Decimal("0.005")

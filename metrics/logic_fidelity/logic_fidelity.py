@@ -1,0 +1,29 @@
+"""Logic fidelity: the share of sentences in which `tablelogic.check` finds no problem. It needs no references."""
+
+import datasets
+import evaluate
+
+from tablelogic import check
+
+_INPUTS = """
+Args:
+    predictions: the generated sentences.
+    logical_forms: the form of each.
+    captions: optional, the table's caption for each. A sentence may use its numbers.
+Returns:
+    logic_fidelity: the share of sentences with no problem, from 0 to 1.
+    problems: for each sentence, its problems, each with a kind, a message, a node and that node's path.
+"""
+
+
+class LogicFidelity(evaluate.Metric):
+    def _info(self) -> evaluate.MetricInfo:
+        features = datasets.Features(dict.fromkeys(("predictions", "logical_forms"), datasets.Value("string")))
+        return evaluate.MetricInfo(description=__doc__, citation="", inputs_description=_INPUTS, features=features)
+
+    def _compute(self, predictions: list[str], logical_forms: list[str], captions: list[str] | None = None) -> dict:
+        examples = zip(
+            logical_forms, predictions, [None] * len(predictions) if captions is None else captions, strict=True
+        )
+        problems = [[problem.to_dict() for problem in check(*example).problems] for example in examples]
+        return {"logic_fidelity": sum(not found for found in problems) / len(problems), "problems": problems}

@@ -1,0 +1,5 @@
+import sys
+
+from logic2text_cli import main
+
+sys.exit(main())

@@ -1,0 +1,61 @@
+"""Write true statements about a table."""
+
+import warnings
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+
+from logic2text_cli import options as shared
+from tablelogic import describe
+from tablelogic.description import Statement
+from tablelogic.english.words import as_sentence
+from tablelogic.guard import Sentence
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    shared.add_table(parser)
+    parser.add_argument("-n", type=shared.positive, default=10, help="how many statements (default: 10)")
+    parser.add_argument("--caption", default="", help="what the table is about: the page's title, and a model's topic")
+    shared.add_model(parser)
+    parser.add_argument("--format", choices=("text", "jsonl", "html"), default="text")
+    shared.add_seed(parser, "varies the statements and their wording")
+    shared.add_output(parser)
+
+
+def run(options: Namespace) -> None:
+    table = shared.read_table(options)
+    statements = describe(table, options.n, seed=options.seed)
+    if len(statements) < options.n:
+        warnings.warn(f"The table has only {len(statements)} statement(s) worth making.", stacklevel=1)
+    sentences = [Sentence(statement.text, shared.RULES) for statement in statements]
+    if options.model != shared.RULES:
+        from logic2text.generation import write_sentences
+        from logic2text.loading import load_trained
+
+        records = [{"topic": options.caption, "logic_str": str(statement.form)} for statement in statements]
+        fallbacks = [statement.text for statement in statements]
+        sentences = write_sentences(*load_trained(options.model), records, guard=options.guard, fallbacks=fallbacks)
+        statements = [
+            replace(old, text=as_sentence(new.text, old.form.root))
+            for old, new in zip(statements, sentences, strict=True)
+        ]
+
+    if options.format == "html":
+        from tablelogic.description.page import render_page
+
+        shared.write_lines(
+            [render_page(table, statements, options.caption or table.caption or options.table.stem)], options.output
+        )
+    elif options.format == "jsonl":
+        shared.write_lines(map(_as_json, statements, sentences), options.output)
+    else:
+        shared.write_lines((statement.text for statement in statements), options.output)
+
+
+def _as_json(statement: Statement, sentence: Sentence) -> str:
+    fields = {
+        "text": statement.text,
+        "source": sentence.source,
+        "kind": statement.kind,
+        "logic_str": str(statement.form),
+    }
+    return shared.as_json(fields | {"evidence": statement.evidence})

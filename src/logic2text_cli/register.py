@@ -1,0 +1,13 @@
+"""Make evaluate.load("blec_star") and its kin work from any folder, offline too."""
+
+from argparse import ArgumentParser, Namespace
+
+from tablelogic.metric_registry import register
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """It takes none."""
+
+
+def run(options: Namespace) -> None:
+    print(f"evaluate.load now finds: {', '.join(register())}")

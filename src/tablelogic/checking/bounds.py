@@ -1,0 +1,96 @@
+"""The comparison that governs a number: "over 5", "5 or more", "no more than 5"."""
+
+from typing import NamedTuple
+
+from tablelogic.checking import lexicon
+from tablelogic.checking.mentions import Span
+from tablelogic.checking.reading import REACH, Reading
+from tablelogic.english.columns import ColumnWords
+from tablelogic.english.words import word_set
+
+_FILLERS = word_set("the a an of to year years age date day round week than usd us + - (")
+# Phrases before a number, with their direction. All of them include the number itself.
+_INCLUSIVE = {
+    ("at", "least"): 1,
+    ("minimum", "of"): 1,
+    ("since",): 1,
+    ("starting", "from"): 1,
+    ("at", "most"): -1,
+    ("maximum", "of"): -1,
+    ("up", "to"): -1,
+    ("until",): -1,
+    ("through",): -1,
+    ("within",): -1,
+    ("top",): -1,
+    ("first",): -1,
+}
+
+
+class Bound(NamedTuple):
+    """How a sentence limits a value: "more than 5" has direction 1 and is not inclusive."""
+
+    direction: int
+    inclusive: bool
+    words: Span
+
+
+def bound_on(reading: Reading, span: Span, column: ColumnWords) -> Bound | None:
+    """The comparison that governs a value's mention, before it ("over 5") or after it ("5 or more")."""
+    return _bound_after(reading, span[-1], column) or _bound_before(reading, span[0], column)
+
+
+def _bound_after(reading: Reading, last: int, column: ColumnWords) -> Bound | None:
+    if reading.text(last + 1) == "+" and reading.is_number((last,)) and last not in reading.quoted:
+        return Bound(1, True, (last + 1,))
+    for at in range(last + 1, last + 5):
+        if reading.text(at) in ("onward", "onwards"):
+            return Bound(1, True, (at,))
+        degree = lexicon.COMPARATIVES.get(reading.text(at + 1))
+        if degree and (reading.text(at) == "or" or (reading.text(at) == "and" and not _has_standard(reading, at + 1))):
+            return Bound(lexicon.direction_on(degree, column), True, (at, at + 1))
+        if at >= len(reading.tokens) or at in reading.in_value or reading.text(at) in (",", "and", "or"):
+            break
+    return None
+
+
+def _has_standard(reading: Reading, at: int) -> bool:
+    """Whether a comparative has its own number, as in "and over 5"."""
+    return any(after in reading.in_value or reading.text(after) == "than" for after in range(at + 1, at + 4))
+
+
+def _bound_before(reading: Reading, first: int, column: ColumnWords) -> Bound | None:
+    at = first - 1
+    while (
+        at >= 0
+        and at > first - 5
+        and (reading.text(at) in _FILLERS - {"than", "of", "to"} or reading.text(at) in lexicon.APPROXIMATIONS)
+    ):
+        at -= 1
+    for phrase, direction in _INCLUSIVE.items():
+        span = tuple(range(at - len(phrase) + 1, at + 1))
+        if tuple(map(reading.text, span)) == phrase and reading.quoted.isdisjoint(span):
+            return Bound(direction, True, span)
+    if reading.text(at) in ("of", "to"):
+        at -= 1
+    if (
+        reading.text(at) in lexicon.COMPARATIVES
+        and at not in reading.quoted
+        and reading.text(at) in lexicon.DIRECT_COMPARATIVES
+    ):
+        return _bound_from(reading, at, column, inclusive=reading.text(at - 1) == "or")
+    inclusive = reading.text(at) == "equal" and reading.text(at - 1) == "or"
+    at -= 2 * inclusive
+    if reading.text(at) == "than" or inclusive:
+        for word in range(at, at - REACH, -1):
+            if reading.text(word) in lexicon.COMPARATIVES and word not in reading.quoted:
+                return _bound_from(reading, word, column, inclusive or reading.text(word - 1) == "or")
+    return None
+
+
+def _bound_from(reading: Reading, at: int, column: ColumnWords, inclusive: bool) -> Bound:
+    degree = lexicon.COMPARATIVES[reading.text(at)]
+    # Beside a number, "above" and "below" mean the number, even for a rank.
+    direction = degree.direction if reading.text(at) in ("above", "below") else lexicon.direction_on(degree, column)
+    if reading.text(at - 1) in ("no", "not"):
+        return Bound(-direction, not inclusive, (at - 1, at))
+    return Bound(direction, inclusive, (at,))

@@ -1,0 +1,234 @@
+"""Is a literal said, with its relation and of its column?"""
+
+import math
+
+from tablelogic.checking import lexicon
+from tablelogic.checking.bounds import Bound, bound_on
+from tablelogic.checking.findings import Findings, Positions
+from tablelogic.checking.mentions import Span
+from tablelogic.checking.reading import YEAR, Reading
+from tablelogic.checking.tokens import tokenize
+from tablelogic.checking.verdict import Fault
+from tablelogic.english.columns import ColumnWords, Role, column_words
+from tablelogic.english.words import is_plural
+from tablelogic.forms import Node
+from tablelogic.operators import Family, Relation, family_of, literal_last, operator_of
+from tablelogic.tables.dates import MONTH_NAMES
+from tablelogic.tables.numbers import read_number
+
+_NEAR = 6
+NO_COLUMN = ColumnWords(Role.PLAIN, "", ())
+
+
+def words_for(column: str | None) -> ColumnWords:
+    return NO_COLUMN if column is None else column_words(column)
+
+
+class LiteralChecker(Findings):
+    def __init__(self, root: Node, reading: Reading) -> None:
+        super().__init__(root, reading)
+        self._claimed: dict[Span, str | None] = {}
+
+    def _literal(
+        self, node: Node, relation: Relation, value: str, column: str | None, is_gap: bool = False
+    ) -> Positions:
+        """Finds the mention of a literal that has the fewest faults, and reports those."""
+        reading = self._reading
+        spans = reading.find(value, approximate=True) if relation is Relation.ROUND_EQ else reading.mentions[value]
+        number = read_number(value)
+        if number and number.amount == 0 and relation is Relation.EQ:
+            spans = spans + [(at,) for at in reading.negations() if at not in reading.used]
+        if number and column is None and relation is Relation.EQ:
+            spans = spans + [
+                (at,) for at in reading.free({1: {"single"}, 2: {"both", "pair"}}.get(int(number.amount), ()))
+            ]
+        # One mention cannot be both the count and a column's value, or the value of two columns.
+        spans = [span for span in spans if is_gap or self._claimed.get(span, column) == column]
+        if not spans:
+            if not any(character.isalnum() for character in value):
+                return self._negation_for(node, len(reading.tokens)) if relation is Relation.NOT_EQ else frozenset()
+            is_filter = family_of(node) is Family.FILTER
+            return self._report(Fault.FILTER if is_filter else Fault.VALUE, node, f"the sentence lacks {value!r}")
+
+        def faults(span: Span) -> list[tuple[Fault, str]]:
+            return [] if is_gap else self._faults_of(span, node, relation, value, column)[0]
+
+        # Of mentions that echo the caption, the first is usually the caption itself.
+        spans.sort(key=lambda span: -span[0] + len(reading.tokens) if reading.in_caption.intersection(span) else 0)
+        span = min(spans, key=lambda span: (len(faults(span)), span in self._claimed))
+        self._claimed.setdefault(span, column)
+        if is_gap:
+            return self._use(span)
+        found, words = self._faults_of(span, node, relation, value, column)
+        for kind, message in found:
+            self._report(kind, node, message)
+        self._use(words)
+        return self._use(span)
+
+    def _faults_of(
+        self, span: Span, node: Node, relation: Relation, value: str, column: str | None
+    ) -> tuple[list[tuple[Fault, str]], Span]:
+        """What is wrong with the words around a mention, and which words say the relation."""
+        reading = self._reading
+        is_amount = (number := read_number(value)) is not None and number.unit in ("", "th")
+        bound = (
+            bound_on(reading, span, words_for(column)) if relation.direction or any(map(str.isdigit, value)) else None
+        )
+        negation = self._negation_before(span[0], crossing_values=family_of(node) is Family.ALL)
+        if bound and bound.words[0] == negation:
+            negation = None
+        faults: list[tuple[Fault, str]] = []
+        words: Span = bound.words if bound else ()
+        if relation.direction:
+            bound = bound or self._range_end(span, relation)
+            if bound and negation is not None and bound.direction != relation.direction:
+                bound, words = Bound(-bound.direction, not bound.inclusive, ()), (*words, negation)
+            faults += self._bound_faults(bound, relation, value)
+        elif bound and not (
+            relation is Relation.ROUND_EQ and reading.text(bound.words[0] - 1) in lexicon.APPROXIMATIONS
+        ):
+            if self._is_real_bound(bound, span):
+                faults.append((Fault.DIRECTION, f"{value!r} is said as a limit, not as the value"))
+            else:
+                words = ()
+        if relation is Relation.NOT_EQ:
+            if negation is None:
+                faults.append((Fault.NEGATION, f"the negation of {value!r} is lost"))
+            else:
+                words = (*words, negation)
+        if (
+            column is not None
+            and (is_amount or relation.direction)
+            and not self._is_of_column(span, node, value, column, bound)
+        ) or (column is not None and self._is_out_of_place(span, value, column)):
+            faults.append((Fault.COLUMN, f"{value!r} is not said of {column!r}"))
+        return faults, words
+
+    def _is_out_of_place(self, span: Span, value: str, column: str) -> bool:
+        """A name in a column of dates, or a date in a column of weeks, must be said right beside that column."""
+        role = column_words(column).role
+        is_date = any(token.key in MONTH_NAMES for token in tokenize(value))
+        is_name = not is_date and not any(map(str.isdigit, value))
+        misfits = (is_name and role is Role.DATE) or (
+            is_date and any(map(str.isdigit, value)) and role in (Role.SEQUENCE, Role.COUNT)
+        )
+        return misfits and not any(
+            span[0] - 2 <= at <= span[-1] + 5 and (at < span[0] or self._reading.text(span[-1] + 1) == "as")
+            for at in self._reading.columns[column]
+        )
+
+    def _is_real_bound(self, bound: Bound, span: Span) -> bool:
+        """ "Over 3 seasons" and "the first 5" may just be turns of phrase, and "later than 1995" compares two rows."""
+        compares_rows = any(
+            family_of(node) in (Family.COMPARE, Family.DIFF) and all(side.args for side in node.args)
+            for _, node in self._root.walk()
+        )
+        return not compares_rows and self._reading.text(bound.words[-1]) not in (
+            "first",
+            "top",
+            "following",
+            "of",
+            "within",
+            "through",
+        )
+
+    def _range_end(self, span: Span, relation: Relation) -> Bound | None:
+        """ "Between 5 and 9" and "from 5 to 9" limit both numbers."""
+        text = self._reading.text
+        inclusive = relation in (Relation.GREATER_EQ, Relation.LESS_EQ)
+        if text(span[0] - 1) in ("between", "from") and text(span[-1] + 1) in ("and", "to", "-"):
+            return Bound(1, inclusive, ())
+        if text(span[0] - 1) in ("and", "to", "-") and {"between", "from"} & {
+            text(span[0] - back) for back in range(3, 7)
+        }:
+            return Bound(-1, inclusive, ())
+        return None
+
+    def _bound_faults(self, bound: Bound | None, relation: Relation, value: str) -> list[tuple[Fault, str]]:
+        if bound is None:
+            return [(Fault.DIRECTION, f"{value!r} is not said as a limit")]
+        if bound.direction != relation.direction:
+            return [(Fault.DIRECTION, f"the comparison with {value!r} points the other way")]
+        if bound.inclusive != (relation in (Relation.GREATER_EQ, Relation.LESS_EQ)):
+            return [(Fault.DIRECTION, f"the sentence {'includes' if bound.inclusive else 'excludes'} {value!r} itself")]
+        return []
+
+    def _negation_before(self, position: int, crossing_values: bool = False) -> int | None:
+        """The negation that governs a position: the nearest before it, with no other value between."""
+        reading = self._reading
+        negation = max((at for at in reading.negations() if at < position and at not in reading.used), default=None)
+        if negation is None or crossing_values:
+            return negation
+        between = set(range(negation + 1, position))
+        return None if between & (reading.in_value - reading.in_caption) else negation
+
+    def _negation_for(self, node: Node, position: int) -> Positions:
+        negation = self._negation_before(position, crossing_values=True)
+        return (
+            self._report(Fault.NEGATION, node, "the negation is lost") if negation is None else self._use((negation,))
+        )
+
+    def _is_of_column(self, span: Span, node: Node, value: str, column: str, bound: Bound | None) -> bool:
+        """A number says little alone, so its column must be named, and no other column of numbers be nearer."""
+        reading, words = self._reading, column_words(column)
+        if family_of(node) is Family.COMPARE and family_of(literal_last(node).args[0]) is not Family.HOP:
+            return True  # the superlative or aggregate has named it
+        if family_of(node) is Family.COMPARE and reading.text(span[0] - 1) == "(":
+            return True
+        own = reading.columns[column]
+        degrees = [lexicon.COMPARATIVES.get(reading.text(at)) for at in (bound.words if bound else ())]
+        is_evident = (
+            (words.role is Role.DATE and read_number(value) is None)
+            or (bool(YEAR.fullmatch(value)) and (words.role is Role.DATE or not (bound or words.counted)))
+            or (words.role in (Role.RANK, Role.SEQUENCE) and reading.tokens[span[0]].is_ordinal)
+            or any(
+                degree and lexicon.implies(degree, words) and (degree.scale != "time" or words.role is Role.DATE)
+                for degree in degrees
+            )
+            or ("%" in value and words.is_rate)
+        )
+        if not own or (
+            bound
+            and words.is_category
+            and not any(0 < span[0] - at < 5 and reading.text(at - 1) in ("a", "an") for at in own)
+        ):
+            return is_evident
+        rivals = {
+            at
+            for _, other in self._root.walk()
+            if len(other.args) > 1 and (name := other.args[1].text) != column and self._takes_numbers(other)
+            for at in reading.columns.get(name, ())
+        } - own
+        if is_evident:
+            return True
+        after = span[-1] + 1
+        if bound and is_plural(reading.text(after)) and after not in own | reading.in_caption:
+            # "More than 30 points" is not about laps, unless it follows "laps of" or "laps was".
+            return (
+                any(
+                    0 < bound.words[0] - at <= 2 and reading.tokens[at].key in reading.column_keys
+                    for at in own
+                    if bound.words
+                )
+                or after + 1 in own
+            )
+
+        def distance(at: int) -> float:
+            start, end = (
+                (at, min(span[0], *bound.words[:1]) if bound and bound.words else span[0])
+                if at < span[0]
+                else (span[-1], at)
+            )
+            breaks = sum(
+                reading.text(between) in (",", "and", "with", "had", "among") or between in reading.in_value
+                for between in range(start + 1, end)
+            )
+            return max(end - start, 1) + 4 * breaks - 0.5 * (at > span[0])
+
+        return min(map(distance, own)) <= min(map(distance, rivals), default=_NEAR if bound else math.inf) + 1
+
+    def _takes_numbers(self, node: Node) -> bool:
+        operator = operator_of(node)
+        if operator.relation and len(node.args) == 3:
+            return bool(operator.direction) or read_number(node.args[2].text) is not None
+        return operator.family in (Family.EXTREME, Family.EXTREME_ROW, Family.SUM, Family.AVG, Family.HOP)

@@ -1,0 +1,26 @@
+"""Keeps a model's sentence only if the checker passes it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tablelogic.checking import check
+from tablelogic.errors import FormError
+from tablelogic.forms import Form
+from tablelogic.realization import realize
+
+
+class Sentence(NamedTuple):
+    text: str
+    source: str
+    """"model" or "rules"."""
+
+
+def guarded(form: Form, caption: str, candidates: Sequence[str], fallback: str | None = None) -> Sentence:
+    """The first candidate that passes, else `fallback`, which by default is the realiser's sentence."""
+    for candidate in candidates:
+        if check(form, candidate, caption).ok:
+            return Sentence(candidate, "model")
+    try:
+        return Sentence(fallback or realize(form, caption), "rules")
+    except FormError:  # neither checker nor realiser can do anything with an ill-typed form
+        return Sentence(candidates[0], "model")
