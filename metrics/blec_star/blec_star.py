@@ -14,7 +14,10 @@ Returns:
     blec_star: the share of sentences with no error, from 0 to 1.
     errors: for each sentence, the pieces of its form that it gets wrong.
 """
-_CITATION = "Liu et al. 2022. Investigating the Robustness of Natural Language Generation from Logical Forms via Counterfactual Samples."
+_CITATION = (
+    "Liu et al. 2022. Investigating the Robustness of Natural Language Generation from Logical Forms via "
+    "Counterfactual Samples."
+)
 
 
 class BlecStar(evaluate.Metric):

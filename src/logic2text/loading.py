@@ -1,12 +1,13 @@
 """Open a backbone to train, or a trained model to use, together with its processor."""
 
+from pathlib import Path
 from typing import Any
 
 import torch
 from peft import PeftConfig, PeftModel
 from safetensors import SafetensorError
 from transformers import AutoTokenizer, PreTrainedConfig, PreTrainedModel
-from transformers.utils import PROCESSOR_NAME, cached_file, find_adapter_config_file
+from transformers.utils import CONFIG_NAME, PROCESSOR_NAME, cached_file, find_adapter_config_file
 
 from logic2text.generation import beam_search_config
 from logic2text.modeling_gpt2 import StructureMaskedGPT2LMHeadModel
@@ -14,7 +15,11 @@ from logic2text.modeling_t5 import StructureMaskedT5ForConditionalGeneration
 from logic2text.processing import Logic2TextProcessor
 from tablelogic import InputError
 
-_FAMILIES = {"t5": StructureMaskedT5ForConditionalGeneration, "gpt2": StructureMaskedGPT2LMHeadModel}
+_QUIETLY = {"_raise_exceptions_for_missing_entries": False, "_raise_exceptions_for_connection_errors": False}
+_FAMILIES: dict[str, type[PreTrainedModel]] = {
+    "t5": StructureMaskedT5ForConditionalGeneration,
+    "gpt2": StructureMaskedGPT2LMHeadModel,
+}
 
 
 def load_backbone(
@@ -36,9 +41,11 @@ def load_backbone(
 def load_trained(name: str) -> tuple[PreTrainedModel, Logic2TextProcessor]:
     """Open a saved model or LoRA adapter, on the GPU if there is one."""
     try:
-        has_processor = cached_file(name, PROCESSOR_NAME, _raise_exceptions_for_missing_entries=False)
+        has_processor = cached_file(name, PROCESSOR_NAME, **_QUIETLY)
     except (OSError, ValueError) as error:
         raise _unreachable(name) from error
+    if not has_processor and not Path(name).is_dir() and not cached_file(name, CONFIG_NAME, **_QUIETLY):
+        raise _unreachable(name)
     if not has_processor:
         raise InputError(
             f"{name} has no {PROCESSOR_NAME}, so it is not a trained logic2text model. Train one with "

@@ -17,15 +17,15 @@ _CARD = """---
 ---
 # Sentences from logical forms
 
-A `{architecture}`{origin}, trained {masks} structure masks (Liu et al. 2022). It turns a table's caption and a logical \
-form into an English sentence.
+A `{architecture}`{origin}, trained {masks} structure masks (Liu et al. 2022). It turns a table's caption and a \
+logical form into an English sentence.
 
 ```python
 import logic2text  # registers the model and the pipeline
 from transformers import pipeline
 
 write = pipeline("logic2text", model="this folder or its Hub id")
-write({{"topic": "1998 season", "logic_str": "eq {{ hop {{ argmax {{ all_rows ; score }} ; attendance }} ; 5032 }} = true"}})
+write("eq {{ hop {{ argmax {{ all_rows ; score }} ; attendance }} ; 5032 }} = true", caption="1998 season")
 ```
 
 Without the package, `AutoModel.from_pretrained(..., trust_remote_code=True)` loads the model, and you build its

@@ -1,6 +1,7 @@
 """The problems found so far in one sentence."""
 
-from tablelogic.checking.mentions import Span
+from collections.abc import Collection
+
 from tablelogic.checking.reading import Reading
 from tablelogic.checking.verdict import Fault, Problem
 from tablelogic.forms import Node
@@ -19,7 +20,7 @@ class Findings:
         self.problems.append(Problem(kind, message, node, path))
         return frozenset()
 
-    def _use(self, positions: Span | Positions) -> Positions:
+    def _use(self, positions: Collection[int]) -> Positions:
         """Marks tokens as accounted for by the form."""
         self._reading.used.update(positions)
         return frozenset(positions)

@@ -56,7 +56,7 @@ COMPARATIVES = dict(
     _degrees(
         {
             "amount": (
-                "more greater over exceeding exceeded exceeds exceed excess surpassed beyond > outscored",
+                "more greater over exceeding exceeded exceeds exceed excess surpassed beyond >",
                 "less fewer lesser under <",
             ),
             "level": ("higher above", "lower below"),
@@ -74,7 +74,7 @@ COMPARATIVES = dict(
 # Comparatives that take their standard directly, without "than".
 DIRECT_COMPARATIVES = word_set(
     "over exceeding exceeded exceeds exceed excess surpassed beyond > under < above below after before prior ahead behind "
-    "outscored preceded following"
+    "preceded following"
 )
 
 # "The tallest building" needs no word for its height.
@@ -129,20 +129,20 @@ for _group in _SYNONYMS:
         _COLUMN_SYNONYMS.setdefault(_stem, set()).update(_stems)
 
 # Naming one of a set rules out the others: "home score" is not "away score".
-CONTRASTS = tuple(
-    frozenset(map(stem, words.split()))
-    for words in (
+_CONTRASTS = [
+    [set(map(stem, member.split("/"))) for member in members.split()]
+    for members in (
         "home away",
         "men women",
         "male female",
         "gold silver bronze total",
-        "wins won losses lost draws played",
+        "wins/won losses/lost draws/drawn played",
         "min max",
         "start end",
         "upper lower",
         "for against",
     )
-)
+]
 
 VALUE_SYNONYMS = {
     "w": ("win", "won", "victory"),
@@ -171,6 +171,17 @@ VALUE_SYNONYMS = {
 
 def synonyms_of(key: str) -> set[str]:
     return _COLUMN_SYNONYMS.get(key, set())
+
+
+def contrasts_of(keys: set[str]) -> tuple[set[str], set[str]]:
+    """The words that tell a column from its like, and those that would make it another."""
+    telling: set[str] = set()
+    rivals: set[str] = set()
+    for members in _CONTRASTS:
+        if any(keys & member for member in members):
+            for member in members:
+                (telling if keys & member else rivals).update(member)
+    return telling, rivals - {"for", "total"}  # these two are too common to rule anything out
 
 
 def direction_on(degree: Degree, column: ColumnWords) -> int:

@@ -202,7 +202,12 @@ class LiteralChecker(Findings):
         if is_evident:
             return True
         after = span[-1] + 1
-        if bound and is_plural(reading.text(after)) and after not in own | reading.in_caption:
+        if (
+            bound
+            and is_plural(reading.text(after))
+            and reading.text(after) != "times"
+            and after not in own | reading.in_caption
+        ):
             # "More than 30 points" is not about laps, unless it follows "laps of" or "laps was".
             return (
                 any(

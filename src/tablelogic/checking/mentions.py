@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import chain
 
-from tablelogic.checking.lexicon import CONTRASTS, FUNCTION_WORDS, VALUE_SYNONYMS, synonyms_of
+from tablelogic.checking.lexicon import FUNCTION_WORDS, VALUE_SYNONYMS, contrasts_of, synonyms_of
 from tablelogic.checking.tokens import Token, number_key, tokenize
 from tablelogic.english.columns import column_words
 from tablelogic.english.words import word_set
@@ -20,8 +20,8 @@ _SIDES = {"home", "away"}
 _DEMONYM_ENDINGS = ("n", "an", "ian", "ish", "ese", "i", "ic")
 # Words of a column's name that a writer may leave out, if the name has others.
 _GENERIC_COLUMN_WORDS = word_set(
-    "id code number no num total count us uk high team home away location original overall official games km mhz khz kg ft m w "
-    "usd square million millions made"
+    "id code number no num total count us uk high team home away location original overall official games km mhz "
+    "khz kg ft m w usd square million millions made"
 )
 
 
@@ -195,11 +195,7 @@ def _column_strengths(column: str, tokens: Sequence[Token]) -> dict[int, float]:
     for at, token in enumerate(tokens):
         if (token.key in essential or token.key in synonyms) and not _is_filler(tokens, at):
             near = {other.key for other in tokens[max(0, at - 3) : at + 4]}
-            if (
-                (len(own) > 1 or token.key not in own)
-                and near & rivals
-                and not any(near & own & contrast for contrast in CONTRASTS)
-            ):
+            if (len(own) > 1 or token.key not in own) and near & rivals and not near & telling:
                 continue
             adjacent = _adjacent(tokens, at, own)
             strengths[at] = adjacent + (token.key in essential) + adjacent / len(own) / 2

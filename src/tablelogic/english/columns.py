@@ -33,8 +33,9 @@ _ENTITIES = word_set(
     "swimmer teacher team territory tower town university vehicle vendor vessel village volcano winner wrestler writer"
 )
 _CATEGORIES = word_set(
-    "source shooter gymnast guest family plan line event single successor venue opponent opponents location site surface label version tournament competition nationality category type "
-    "genre language format status color colour method engine chassis hometown"
+    "source shooter gymnast guest family plan line event single successor venue opponent opponents location site "
+    "surface label version tournament competition nationality category type genre language format status color "
+    "colour method engine chassis hometown"
 )
 _NAMES = word_set("name title")
 _DATES = word_set("date dates year airdate originalairdate season birthday dob deadline timestamp est estd foundation")

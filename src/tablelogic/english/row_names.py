@@ -37,7 +37,7 @@ def _find(table: Table) -> RowNames:
     columns = [table.column(index) for index in range(min(len(table.header), _COLUMNS_SEARCHED))]
     unique = [column for column in columns if len({*column.values} - {None}) == len(table.rows)]
     texts = [column for column in unique if column.type is ColumnType.TEXT and not column.why_text]
-    heads = [words[0] for column in columns if (words := words_of(column).words) and len(words) < 3]
+    heads = [name[0] for column in columns if (name := words_of(column).words) and len(name) < 3]
     is_fixture_list = "opponent" in heads or {"home", "away"} <= {*heads} or {"home", "visitor"} <= {*heads}
     if not is_fixture_list:
         for column in texts:

@@ -92,7 +92,7 @@ class ClauseWriter(PhraseWriter):
             gap = right.text.lstrip("-−+ ")
             if re.search("[1-9]", gap):
                 direction = Relation.LESS if right.text.startswith(("-", "−")) else Relation.GREATER
-                return self._contrast(*left.args, direction, gap, about=relation is Relation.ROUND_EQ)
+                return self._contrast(left.args[0], left.args[1], direction, gap, about=relation is Relation.ROUND_EQ)
         column = self.column(left)
         subject = self.value(left)
         verb = "were" if column.is_plural and family_of(left) is not Family.DIFF else "was"

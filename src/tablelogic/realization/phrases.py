@@ -53,7 +53,7 @@ class PhraseWriter:
         return cell if self.column(node).names_rows and not predicates.is_bare_number(cell) else ""
 
     def name(self, rows: Node, contrasted: bool = False) -> str:
-        """ "Leeds", for the rows whose club is Leeds; else empty. In a contrast, most labels can stand as names."""
+        """ "Leeds" for the rows whose club is Leeds, else empty. In a contrast, most labels can be names."""
         if family_of(rows) is not Family.FILTER or not is_equality(rows) or rows.args[0].args or rows.args[2].args:
             return ""
         label, column = rows.args[2].text, self.column(rows)
@@ -82,7 +82,7 @@ class PhraseWriter:
     def group(self, rows: Node, many: bool = True) -> str:
         """ "clubs with fewer than 9 losses", with no determiner."""
         noun = plural(self.noun) if many else self.noun
-        filters = []
+        filters: list[Node] = []
         base = rows
         while base != self._last_rows and family_of(base) in (Family.FILTER, Family.FILTER_ALL):
             filters.insert(0, base)

@@ -159,7 +159,7 @@ def _as_dates(name: str, cells: Sequence[str], filled: list[str], conventions: C
             return f"{misfit!r} does not fit the day and month order of its other dates. Write them all one way"
         return ""
     if (cell := _first_difference(readings)) is not None:
-        return f"{cell!r} may have the day or the month first. Say which with --date-order dmy or mdy (date_order= in Python)"
+        return f"{cell!r} may have the day or the month first. Pass --date-order dmy or mdy (date_order= in Python)"
     order, dates = next(iter(readings.items()))
     shapes = {(date.year == UNKNOWN, date.day == UNKNOWN): cell for cell, date in dates.items()}
     if len(shapes) > 1:

@@ -38,7 +38,8 @@ def find_grid(rows: list[NumberedRow], path: Path, header_row: int | None, delim
     above = [_as_text(row) for _, row in rows[:start]]
     if above and header_row is None:
         tell(
-            f"{path}: line {header_line} is read as the header, below {shorten(above[0], 50)!r}. If not, pass --header-row."
+            f"{path}: line {header_line} is read as the header, below {shorten(above[0], 50)!r}. "
+            "If it is not, pass --header-row."
         )
 
     body = rows[start + 1 :]
@@ -94,7 +95,8 @@ def _header_position(rows: list[NumberedRow], path: Path, header_row: int | None
         # Headers such as 1, 2, 3 or a run of dates are labels of a series.
         if len(words) == len(below) and len(values) < 3 + 3 * any(not str(v).strip().isdigit() for v in values):
             tell(
-                f"{path}, line {line} is read as the header, but {str(values[0])!r} looks like data. If it is, add a header."
+                f"{path}, line {line} is read as the header, but {str(values[0])!r} looks like data. "
+                "If it is, add a header."
             )
     return position
 
@@ -128,5 +130,6 @@ def _require_even_rows(header: Sequence[Any], body: list[NumberedRow], path: Pat
     named = _filled(header)[-1] + 1
     if short := [line for line, row in uneven if len(row) < named]:
         tell(
-            f"{path}, line {short[0]} ({len(short)} in all) has fewer cells than the header; its last ones are read as empty"
+            f"{path}, line {short[0]} ({len(short)} in all) has fewer cells than the header. "
+            "Its last ones are read as empty."
         )

@@ -28,7 +28,8 @@ _MAX_LENGTH = 60
 def _pattern(point: str, group: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?:[{group}'’ ]\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}"
     return re.compile(
-        r"(?P<sign>[-+]?) ?(?P<prefix>(?:[A-Za-z]{0,3} ?[$€£¥₹₩₽₺]|(?i:usd|eur|gbp|chf|jpy|inr|cad|aud)) ?|)(?P<inner_sign>-?)"
+        r"(?P<sign>[-+]?) ?(?P<prefix>(?:[A-Za-z]{0,3} ?[$€£¥₹₩₽₺]|(?i:usd|eur|gbp|chf|jpy|inr|cad|aud)) ?|)"
+        r"(?P<inner_sign>-?)"
         rf"(?=[{point}]?\d)(?P<whole>{grouped}|\d*)(?:[{point}](?P<fraction>\d+))?(?P<exponent>[eE][-+]?\d\d?)?"
         rf"(?: ?(?P<scale>(?i:{'|'.join(SCALES)}))\b)?"
         r"(?P<suffix> ?(?:[%‰$€£¥₹₩₽₺]|° ?[CFcf]?|[^\W\d_]{1,12}(?: ?/ ?[^\W\d_]{1,4})?[²³]?\.?)|)"
@@ -40,7 +41,8 @@ _PLAIN = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _PLAIN_CHARACTERS = str.maketrans("−–\u00a0\u202f\u2009", "--   ")
 _CLOCK = re.compile(r"(?:(\d{1,9}) ?: ?(?=[0-5]\d ?:))?(\d{1,9}) ?: ?([0-5]\d(?:[.,]\d{1,9})?)")
 _SPELT_DURATION = re.compile(
-    r"(?:(\d{1,9}) ?h(?:ours?|rs?)?,? ?)?(?:(\d{1,9}) ?m(?:in(?:ute)?s?)?,? ?)?(?:(\d{1,9}(?:\.\d{1,9})?) ?s(?:ec(?:ond)?s?)?)?",
+    r"(?:(\d{1,9}) ?h(?:ours?|rs?)?,? ?)?(?:(\d{1,9}) ?m(?:in(?:ute)?s?)?,? ?)?"
+    r"(?:(\d{1,9}(?:\.\d{1,9})?) ?s(?:ec(?:ond)?s?)?)?",
     re.IGNORECASE,
 )
 

@@ -1,0 +1,121 @@
+"""The executor and `describe` on real and on large tables. Run it on an idle machine.
+
+python benchmarks/tables.py
+"""
+
+import csv
+import datetime
+import os
+import subprocess
+import sys
+import time
+import warnings
+from collections import Counter
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from timeit import repeat
+
+import pandas as pd
+
+from tablelogic import FormError, Table, TableWarning, execute, parse
+from tablelogic.corpora import read_corpus
+
+
+def answer(form, table, semantics):
+    try:
+        return execute(form, table, semantics)
+    except FormError:
+        return "refused"
+
+
+def loaded(records):
+    return [(parse(r["logic_str"]), Table(r["table_header"], r["table_cont"])) for r in records if r.get("table_cont")]
+
+
+def print_truth():
+    print(
+        "| Split | Forms | True, benchmark | True, strict | False, strict | Refused, strict |\n|---|---|---|---|---|---|"
+    )
+    for name, split in (("logic2text", "train"), ("logic2text", "validation"), ("logic2text", "test"), ("lcd", "test")):
+        pairs = loaded(read_corpus(name, split))
+        lenient, strict = (Counter(answer(*pair, semantics) for pair in pairs) for semantics in ("benchmark", "strict"))
+        shares = [
+            f"{count / len(pairs):.1%}" for count in (lenient[True], strict[True], strict[False], strict["refused"])
+        ]
+        print(f"| {name} {split} | {len(pairs):,} | {' | '.join(shares)} |")
+
+
+def print_execution_speed():
+    records = read_corpus("logic2text", "validation")
+    pairs = loaded(records)
+
+    def with_pandas():
+        for record in records:
+            frame = pd.DataFrame(record["table_cont"], columns=record["table_header"])
+            frame[frame.iloc[:, 0].str.contains(record["table_cont"][0][0], regex=False)]
+
+    def microseconds(work):
+        return 1e6 * min(repeat(work, number=1, repeat=5)) / len(records)
+
+    baseline = microseconds(with_pandas)
+    print(f"\nA DataFrame and one string filter: {baseline:.0f} µs")
+    for semantics in ("strict", "benchmark"):
+        ours = microseconds(lambda semantics=semantics: [answer(*pair, semantics) for pair in pairs])
+        print(f"One form, {semantics}: {ours:.1f} µs, {ours / baseline:.3f} of that")
+
+
+def write_table(path, rows):
+    """20 columns: names, identifiers, dates, money, percentages, durations, counts, measures and categories."""
+    rng = Random(0)
+    makers = {
+        "customer": lambda row: f"Customer {row}",
+        "order id": lambda row: 100_000 + row,
+        "date": lambda _: datetime.date(2015, 1, 1) + datetime.timedelta(rng.randrange(3650)),
+        "revenue": lambda _: f"${rng.uniform(10, 1e6):,.2f}",
+        "discount": lambda _: f"{rng.randrange(400) / 10}%",
+        "duration": lambda _: f"{rng.randrange(180)}:{rng.randrange(60):02}",
+    }
+    makers |= {name: lambda _: rng.randrange(5000) for name in ("visits", "returns", "points", "calls")}
+    makers |= {
+        name: lambda _: f"{rng.gauss(500, 100):.4f}" for name in ("weight", "height", "score", "distance", "speed")
+    }
+    for size, name in enumerate(("status", "region", "segment", "product", "city"), start=1):
+        makers[name] = lambda _, size=size, name=name: f"{name.title()} {rng.randrange(3**size)}"
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([makers, *([make(row) for make in makers.values()] for row in range(rows))])
+
+
+def print_describe_speed():
+    print()
+    seconds = []
+    with TemporaryDirectory() as folder:
+        for rows in (10_000, 100_000):
+            write_table(path := Path(folder, "table.csv"), rows)
+            start = time.perf_counter()
+            command = [
+                sys.executable,
+                "-m",
+                "logic2text_cli",
+                "describe",
+                path,
+                "--model",
+                "rules",
+                "--format",
+                "jsonl",
+            ]
+            process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+            _, status, usage = os.wait4(process.pid, 0)
+            if status:
+                sys.exit("describe failed")
+            seconds.append(time.perf_counter() - start)
+            print(f"describe, {rows:,} rows by 20: {seconds[-1]:.1f} s, {usage.ru_maxrss / 1000:.0f} MB at the peak")
+    print(f"Ten times the rows take {seconds[1] / seconds[0]:.1f} times as long")
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore", TableWarning)
+    print_describe_speed()  # first, since a child's peak memory starts from its parent's
+    print_execution_speed()
+    print()
+    print_truth()

@@ -1,0 +1,87 @@
+import json
+
+import pytest
+
+from logic2text_cli import main
+from support import LEAGUE, SAMPLE, SCORE_FORM
+from tablelogic import Table, execute, realize
+from tablelogic.records import read_records
+
+TEST = SAMPLE / "test.jsonl"
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*arguments, status=0):
+        assert main([str(argument) for argument in arguments]) == status
+        output = capsys.readouterr()
+        return output.err if status == 2 else output.out.splitlines()
+
+    return run
+
+
+def test_generate_by_rules(run):
+    assert run("generate", "--form", SCORE_FORM, "--caption", "1998 cup") == [realize(SCORE_FORM, "1998 cup")]
+
+
+def test_generate_with_a_model_keeps_the_order(run, saved):
+    for flags, source in (([], "rules"), (["--no-guard"], "model")):
+        lines = [
+            json.loads(line) for line in run("generate", "--input", TEST, "--model", saved, "--format", "jsonl", *flags)
+        ]
+        assert [(line["logic_str"], line["source"]) for line in lines] == [
+            (record["logic_str"], source) for record in read_records(TEST)
+        ]
+
+
+def test_describe(run, saved):
+    lines = [json.loads(line) for line in run("describe", LEAGUE, "-n", 4, "--format", "jsonl")]
+    assert [line["text"] for line in lines] == run("describe", LEAGUE, "-n", 4, "--model", saved)
+    assert [execute(line["logic_str"], Table.read(LEAGUE)) and bool(line["evidence"]) for line in lines] == [True] * 4
+
+
+def test_execute(run):
+    assert run("execute", LEAGUE, "hop { argmax { all_rows ; wins } ; coach }") == ["Peña"]
+    assert run("execute", LEAGUE, "only { all_rows }") == ["false"]
+    assert json.loads(*run("execute", LEAGUE, "only { filter_eq { all_rows ; region ; west } }", "--evidence")) == {
+        "answer": True,
+        "evidence": [[3, 1]],
+    }
+
+
+def test_check(run):
+    assert run("check", SCORE_FORM, realize(SCORE_FORM)) == ["ok"]
+    assert "argmax" in run("check", "--form", SCORE_FORM, "--sentence", "the highest attendance was 5032", status=1)[0]
+    assert [json.loads(line)["ok"] for line in run("check", "--input", TEST, "--format", "jsonl")] == [True] * 8
+
+
+def test_evaluate_a_model_and_its_predictions_alike(run, saved, tmp_path):
+    def results(*source):
+        return json.loads("".join(run("evaluate", "--input", TEST, "--format", "json", *source)))["results"]
+
+    run("generate", "--input", TEST, "--model", saved, "--no-guard", "--format", "jsonl", "-o", tmp_path / "out.jsonl")
+    assert results("--model", saved) == results("--predictions", tmp_path / "out.jsonl")
+
+
+def test_augment_is_seeded_and_its_output_reads_back(run, tmp_path):
+    run("augment", "--input", TEST, "--ratio", 2, "-o", tmp_path / "out.jsonl")
+    assert len(read_records(tmp_path / "out.jsonl", ["sent"])) == 24
+    assert run("augment", "--input", TEST, "--ratio", 2) == (tmp_path / "out.jsonl").read_text().splitlines()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["generate", "--form", "eq { a"], "position 3"),
+        (["generate", "--form", SCORE_FORM, "--model", "no/such"], "neither a model's folder"),
+        (["generate", "--form", SCORE_FORM, "--model", SAMPLE], "not a trained logic2text model"),
+        (["describe", "missing.csv"], "no such file"),
+        (["describe", LEAGUE, "-o", "/no/such/folder/out.txt"], "No such file"),
+        (["execute", LEAGUE, "sum { all_rows ; win }"], "Did you mean 'Wins'"),
+        (["check", SCORE_FORM], "a form and a sentence"),
+        (["evaluate", "--input", TEST, "--predictions", LEAGUE.with_name("orders.csv")], "'text' or 'prediction'"),
+        (["evaluate", "--data-dir", SAMPLE], "does not exist"),
+    ],
+)
+def test_bad_input_gets_a_message(run, arguments, message):
+    assert message in run(*arguments, status=2)

@@ -1,0 +1,38 @@
+import subprocess
+import sys
+
+import pytest
+
+from logic2text.loading import load_backbone
+from support import LEAGUE, ROOT, SCORE_FORM
+
+USE = f"""
+import evaluate, logic2text
+from transformers import AutoModel, AutoProcessor
+assert "site-packages" in logic2text.__file__
+batch = AutoProcessor.from_pretrained("model")({{"logic_str": {SCORE_FORM!r}}}, return_tensors="pt")
+assert AutoModel.from_pretrained("model").generate(**batch, min_new_tokens=3, max_new_tokens=3).shape == (1, 4)
+metric = evaluate.load("blec_star")
+result = metric.compute(predictions=["top"], references=["top score"], logical_forms=[{SCORE_FORM!r}])
+assert result["errors"] == [["score"]]
+"""
+
+
+@pytest.mark.install
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_package_works_outside_the_checkout(source, backbones, tmp_path, monkeypatch):
+    def run(*command):
+        return subprocess.run(command, cwd=tmp_path, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+    monkeypatch.setenv("HF_HOME", str(tmp_path / "home"))
+    for part in load_backbone(backbones["t5"]):
+        part.save_pretrained(tmp_path / "model")
+    if source == "wheel":
+        run(sys.executable, "-m", "build", "--outdir", "dist", ROOT)
+    run(sys.executable, "-m", "venv", "venv")
+    programs = tmp_path / "venv" / "bin"
+    package = next(tmp_path.glob("dist/*.whl")) if source == "wheel" else f"git+{ROOT.as_uri()}"
+    run(programs / "pip", "install", "--no-compile", "--constraint", ROOT / "constraints.txt", package)
+    run(programs / "logic2text", "register")
+    run(programs / "python", "-c", USE)
+    assert "Harbour Town" in run(programs / "logic2text", "describe", LEAGUE, "--format", "html")
