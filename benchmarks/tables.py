@@ -35,7 +35,8 @@ def loaded(records):
 
 def print_truth():
     print(
-        "| Split | Forms | True, benchmark | True, strict | False, strict | Refused, strict |\n|---|---|---|---|---|---|"
+        "| Split | Forms | True, benchmark | True, strict | False, strict | Refused, strict |"
+        "\n|---|---|---|---|---|---|"
     )
     for name, split in (("logic2text", "train"), ("logic2text", "validation"), ("logic2text", "test"), ("lcd", "test")):
         pairs = loaded(read_corpus(name, split))

@@ -19,8 +19,8 @@ def test_ten_statements_cover_every_kind():
     table = Table.read(LEAGUE)
     statements = describe(table)
     assert {statement.kind for statement in statements} == set(KINDS)
-    assert statements[0].text == "Harbour Town had the most wins (21)."
-    assert statements[0].evidence[:2] == [(0, 0), (0, 3)]
+    assert statements[0].text == "Harbour Town had the most points (44)."
+    assert statements[0].evidence[:2] == [(0, 0), (0, 5)]
     assert any(statement.kind == "superlative" and "filter" in str(statement.form) for statement in statements)
     assert statements == describe(table) != describe(table, seed=1)
 

@@ -108,9 +108,11 @@ def test_other_columns_settle_the_decimal_mark(tmp_path):
         "Final standings,,,,,,,\nPrinted 5 May, 2020\n\n" + CLEAN + "\nSource: the league\n",
         CLEAN + 'Total,,,129,133,276,"75,365",\n',
         CLEAN.upper(),
+        CLEAN.replace("Coach\n", "Coach\n,,(year),-,-,-,[people],\n"),
+        pd.read_csv(LEAGUE).iloc[:, ::-1].to_csv(index=False),
         CLEAN.replace("\n", ",\n"),
     ],
-    ids=["bom", "semicolons", "sep", "empty rows", "title", "totals", "capitals", "trailing comma"],
+    ids=["bom", "semicolons", "sep", "empty rows", "title", "totals", "capitals", "units", "order", "trailing comma"],
 )
 def test_a_file_as_people_save_it_gives_the_same_statements(tmp_path, text):
     assert statements(read(tmp_path, text)) == statements(Table.read(LEAGUE))

@@ -73,8 +73,8 @@ COMPARATIVES = dict(
 )
 # Comparatives that take their standard directly, without "than".
 DIRECT_COMPARATIVES = word_set(
-    "over exceeding exceeded exceeds exceed excess surpassed beyond > under < above below after before prior ahead behind "
-    "preceded following"
+    "over exceeding exceeded exceeds exceed excess surpassed beyond > under < above below after before prior "
+    "ahead behind preceded following"
 )
 
 # "The tallest building" needs no word for its height.

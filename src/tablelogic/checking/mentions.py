@@ -171,9 +171,7 @@ def _column_strengths(column: str, tokens: Sequence[Token]) -> dict[int, float]:
         token.key for token in content
     }
     own = {token.key for token in every}
-    rivals = (
-        {key for contrast in CONTRASTS if not contrast.isdisjoint(own) for key in contrast} - own - {"for", "total"}
-    )
+    telling, rivals = contrasts_of(own)
     synonyms = {synonym for key in essential for synonym in synonyms_of(key)} - rivals
     if " " not in words.noun and not words.counted:  # "director" for "directed by", "number" for "no"
         synonyms.update(token.key for token in tokenize(words.noun))

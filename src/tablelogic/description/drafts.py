@@ -14,7 +14,7 @@ from tablelogic.english.row_names import row_names
 from tablelogic.execution.strict import EXACT, StrictEvaluator
 from tablelogic.forms import ALL_ROWS, Node, call
 from tablelogic.operators import Kind, leaves_of
-from tablelogic.tables.columns import ColumnType
+from tablelogic.tables.columns import ColumnType, text_key
 from tablelogic.tables.table import Table
 
 WHOLE_TABLE = Node(ALL_ROWS)
@@ -30,8 +30,8 @@ class Draft(NamedTuple):
 class Drafter:
     """Each public method takes a column and the rows in scope, and yields its best drafts first."""
 
-    def __init__(self, table: Table, profiles: Sequence[Profile], rng: Random) -> None:
-        self._table, self._rng = table, rng
+    def __init__(self, table: Table, profiles: Sequence[Profile], seed: int) -> None:
+        self._table, self._seed = table, seed
         self._rows: dict[Node, Sequence[int]] = {}
         key = row_names(table).key
         labels = [profile for profile in profiles if profile.column is key or profile.column.type is ColumnType.TEXT]
@@ -41,6 +41,10 @@ class Drafter:
         self._labels = sorted(
             labels, key=lambda label: (label.column is not key, not label.words.names_rows, -len(label.counts))
         )
+
+    def dice(self, purpose: str, profile: Profile, scope: Node = WHOLE_TABLE) -> Random:
+        """Seeded by what is being decided, so that another order of columns, or one more, changes little."""
+        return Random(f"{self._seed} {purpose} {[text_key(name) for name in (profile.name, *columns_in(scope))]}")
 
     def rows(self, scope: Node) -> Sequence[int]:
         if scope not in self._rows:
@@ -55,7 +59,9 @@ class Drafter:
             common = self._counts(profile, scope).most_common(_DRAFTS_OF_A_KIND)
             tests += [("eq", profile.spelling(value)) for value, count in common if count > 1]
         if profile.ranks_rows:
-            directions = self._rng.sample([("greater", 0.5, 0.75), ("less", 0.25, 0.5), ("greater_eq", 0.6, 0.85)], 3)
+            directions = self.dice("filter", profile, scope).sample(
+                [("greater", 0.5, 0.75), ("less", 0.25, 0.5), ("greater_eq", 0.6, 0.85)], 3
+            )
             limits = [profile.limit(*direction) for direction in directions]
             tests = limits + tests if profile.is_amount else tests + limits
         for relation, value in tests:
@@ -80,10 +86,10 @@ class Drafter:
     def comparative(self, profile: Profile, scope: Node) -> Iterator[Draft]:
         if not profile.ranks_rows or scope != WHOLE_TABLE:
             return
-        values, cells = profile.column.values, profile.column.cells
+        values, cells, rng = profile.column.values, profile.column.cells, self.dice("compare", profile)
         rows = [
             row
-            for row in self._rng.sample(range(len(values)), min(len(values), _DRAFTS_OF_A_KIND))
+            for row in rng.sample(range(len(values)), min(len(values), _DRAFTS_OF_A_KIND))
             if values[row] is not None
         ]
         for first, second in itertools.pairwise(rows):
@@ -95,7 +101,7 @@ class Drafter:
                 for row in (first, second)
             ]
             topics = ((profile.name, frozenset((first, second))),)
-            if profile.is_amount and profile.words.role is Role.COUNT and self._rng.random() < 0.4:
+            if profile.is_amount and profile.words.role is Role.COUNT and rng.random() < 0.4:
                 yield Draft(
                     call("eq", call("diff", *sides), profile.column.write(values[first] - values[second])), topics
                 )
@@ -109,7 +115,9 @@ class Drafter:
         amounts = [value for row in self.rows(scope) if (value := profile.column.values[row]) is not None]
         if not profile.is_amount or len(set(amounts)) < 2:
             return
-        for operator in self._rng.sample(["avg", "sum"], 2) if profile.adds_up else ["avg"]:
+        for operator in (
+            self.dice("aggregate", profile, scope).sample(["avg", "sum"], 2) if profile.adds_up else ["avg"]
+        ):
             node = call(operator, scope, profile.name)
             (exact,) = StrictEvaluator(self._table).value(node).options
             # An average keeps three significant digits, or its whole part if that has more.
@@ -131,7 +139,9 @@ class Drafter:
                 rows = call("filter_eq", scope, profile.name, text)
                 yield Draft(call("all_eq" if count == size else "most_eq", *rows.args), (rows,))
         elif profile.ranks_rows and profile.words.role is not Role.SEQUENCE:
-            for direction in self._rng.sample([("greater", 0.1, 0.35), ("less", 0.65, 0.9)], 2):
+            for direction in self.dice("majority", profile, scope).sample(
+                [("greater", 0.1, 0.35), ("less", 0.65, 0.9)], 2
+            ):
                 relation, value = profile.limit(*direction)
                 rows = call(f"filter_{relation}", scope, profile.name, value)
                 if 2 * (matches := len(self.rows(rows))) > size:
@@ -151,7 +161,9 @@ class Drafter:
         """For a table that has little else to tell: what sets single rows apart."""
         singles = [value for value, count in profile.counts.items() if count == 1]
         if len(self._table.rows) > 1 and profile is not self._labels[0] and not profile.is_label:
-            yield from self._only(profile, WHOLE_TABLE, self._rng.sample(singles, min(len(singles), _DRAFTS_OF_A_KIND)))
+            yield from self._only(
+                profile, WHOLE_TABLE, self.dice("facts", profile).sample(singles, min(len(singles), _DRAFTS_OF_A_KIND))
+            )
 
     def lookups(self, profile: Profile) -> Iterator[Draft]:
         """Last of all, single cells."""

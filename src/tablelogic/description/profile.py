@@ -12,6 +12,8 @@ from tablelogic.tables.dates import UNKNOWN
 
 MAX_CELL_CHARACTERS = 80
 
+_VALUES_SORTED = 2_000
+
 _ADDITIVE = word_set(
     "attendance crowd population revenue revenues sales profit cost costs amount quantity qty earnings winnings money "
     "enrollment enrolment total income expenses spend budget gross stock volume count area"
@@ -30,8 +32,13 @@ class Profile:
         self.counts.pop(None, None)
 
     @cached_property
+    def present(self) -> list[Any]:
+        return [value for value in self.column.values if value is not None]
+
+    @cached_property
     def ordered(self) -> list[Any]:
-        return sorted(value for value in self.column.values if value is not None)
+        """Enough of the values, sorted, to place a threshold."""
+        return sorted(self.present[:: 1 + len(self.present) // _VALUES_SORTED])
 
     @cached_property
     def is_label(self) -> bool:
@@ -42,10 +49,10 @@ class Profile:
             cell[:1] == "0" and cell.isdigit() and len(cell) > 2 for cell in self.column.cells
         ):
             return True
-        values = self.column.values
+        values = self.present
         return (
             len(values) > 3
-            and None not in values
+            and len(values) == len(self.column.cells)
             and all(value == values[0] + row for row, value in enumerate(values))
             and not self.is_years
         )
@@ -55,7 +62,8 @@ class Profile:
         is_number = self.column.type is ColumnType.NUMBER and self.column.sample is None
         return (
             is_number
-            and all(len(cell) in (0, 4) for cell in self.column.cells)
+            and all(value == int(value) for value in self.ordered)
+            and not any("," in cell for cell in self.column.cells)
             and all(1700 <= value <= 2100 for value in self.counts)
         )
 
@@ -65,7 +73,7 @@ class Profile:
             return False
         if self.column.type is ColumnType.DATE and self.ordered[0].year == UNKNOWN:
             # Without years, only a list in calendar order shows that it does not run over New Year.
-            return self.ordered == [value for value in self.column.values if value is not None]
+            return self.present == sorted(self.present)
         return True
 
     @cached_property
@@ -98,7 +106,12 @@ class Profile:
     def limit(self, relation: str, low_share: float, high_share: float) -> tuple[str, str]:
         """A relation and a round value, put as people put them: "at least one win", not "more than zero"."""
         limit = (relation, self._threshold(low_share, high_share))
-        if self.words.role is Role.COUNT and self.ordered[0] == 0 and all(value == int(value) for value in self.counts):
+        if (
+            self.words.role is Role.COUNT
+            and limit[1] in ("0", "1")
+            and min(self.counts) == 0
+            and all(value == int(value) for value in self.counts)
+        ):
             return {("greater", "0"): ("greater_eq", "1"), ("less", "1"): ("eq", "0")}.get(limit, limit)
         return limit
 

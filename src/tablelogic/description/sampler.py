@@ -52,9 +52,9 @@ def sample_forms(table: Table, seed: int = 0) -> Iterator[tuple[str, Form]]:
     """Kinds and forms that hold under strict semantics, best first, until the table has no more.
 
     Plans are cheap and only the chosen ones touch the rows, so time grows with the table, not with its pairs of
-    columns. Choices depend on positions and values, never on spelling.
+    columns. Choices depend on values and column names, never on how cells are spelt.
     """
-    plans = _plans(table, Random(seed))
+    plans = _plans(table, seed)
     said: Counter[tuple[str, Any]] = Counter()
     told: set[Any] = set()
     queue = [(plan.cost(said), index) for index, plan in enumerate(plans)]
@@ -83,11 +83,11 @@ def _holds(root: Node, table: Table) -> bool:
         return False
 
 
-def _plans(table: Table, rng: Random) -> list[_Plan]:
+def _plans(table: Table, seed: int) -> list[_Plan]:
     indices = [index for index, name in enumerate(table.header) if len(name) <= _MAX_NAME_CHARACTERS]
     if len(indices) > _MAX_COLUMNS:
         tell(f"Statements are drawn from {_MAX_COLUMNS} of the {len(indices)} columns. Another seed draws from others.")
-        indices = indices[:12] + sorted(rng.sample(indices[12:], _MAX_COLUMNS - 12))
+        indices = indices[:12] + sorted(Random(seed).sample(indices[12:], _MAX_COLUMNS - 12))
     profiles = [Profile(table.column(index)) for index in indices]
     for profile in profiles:
         if profile.column.why_text:
@@ -95,7 +95,7 @@ def _plans(table: Table, rng: Random) -> list[_Plan]:
                 f"Column {profile.name!r} is read as text, so it is not ranked or added up: {profile.column.why_text}."
             )
     profiles = [profile for profile in profiles if profile.counts]
-    drafter = Drafter(table, profiles, rng)
+    drafter = Drafter(table, profiles, seed)
     plans = [
         _Plan(kind, -cost - bool(profile.column.why_text), drafts(profile), (("column", profile.name),))
         for kind, cost, drafts in (
@@ -107,7 +107,8 @@ def _plans(table: Table, rng: Random) -> list[_Plan]:
     # Two spellings of one date or amount would count as different texts.
     profiles = [profile for profile in profiles if not profile.column.why_text]
     by_use = sorted(
-        rng.sample(profiles, len(profiles)), key=lambda p: _ROLE_COSTS.get(p.words.role, 0) + 0.1 * p.ranks_rows
+        profiles,
+        key=lambda p: (_ROLE_COSTS.get(p.words.role, 0) + 0.1 * p.ranks_rows, drafter.dice("scope", p).random()),
     )
     groups = (rows for profile in by_use for rows in islice(drafter.filters(profile), 2) if len(drafter.rows(rows)) > 2)
     for position, scope in enumerate([WHOLE_TABLE, *islice(groups, _MAX_SCOPES)]):
@@ -118,7 +119,7 @@ def _plans(table: Table, rng: Random) -> list[_Plan]:
                     cost = (
                         _ROLE_COSTS.get(profile.words.role, 0)
                         + filtered * (_FILTER_COST + 0.02 * position)
-                        + 0.1 * rng.random()
+                        + 0.1 * drafter.dice(kind, profile, scope).random()
                     )
                     where = ("scope", scope) if filtered else ("unfiltered", None)
                     repeats = (("kind", kind), ("column", profile.name), where, ("plan", (kind, profile.name)))

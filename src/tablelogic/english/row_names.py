@@ -4,12 +4,16 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from tablelogic.english.columns import Role, words_of
-from tablelogic.english.words import PREPOSITIONS
+from tablelogic.english.words import PREPOSITIONS, word_set
 from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.table import Table
 
 DEFAULT_NOUN = "entry"
 _COLUMNS_SEARCHED = 12
+# These can name rows, but beside another name they describe it: a club has a coach and a city.
+_ATTRIBUTES = word_set(
+    "coach manager director author writer owner stadium city town country nation region state county"
+)
 _NUMBERING = ("id", "no", "number", "num", "#", "code")
 
 
@@ -40,11 +44,11 @@ def _find(table: Table) -> RowNames:
     heads = [name[0] for column in columns if (name := words_of(column).words) and len(name) < 3]
     is_fixture_list = "opponent" in heads or {"home", "away"} <= {*heads} or {"home", "visitor"} <= {*heads}
     if not is_fixture_list:
-        for column in texts:
+        for column in sorted(texts, key=lambda column: words_of(column).head in _ATTRIBUTES):
             if (words := words_of(column)).names_rows:
                 return RowNames(words.entity or ("episode" if "episode" in heads else DEFAULT_NOUN), column, True)
 
-    labels = [column for column in unique if words_of(column).role is Role.DATE or _numbers_rows(column)]
+    labels = [*filter(_numbers_rows, unique), *(column for column in unique if words_of(column).role is Role.DATE)]
     first_text = [column for column in texts if column is columns[0]]
     key = next(iter(first_text + labels + texts), None)
     noun = "game" if is_fixture_list else DEFAULT_NOUN

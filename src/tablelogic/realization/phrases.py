@@ -61,7 +61,7 @@ class PhraseWriter:
         return label if contrasted and is_label and not self._table else self.cell_as_name(rows, label)
 
     def condition(self, node: Node, relation: Relation | None = None, value: Node | None = None) -> Predicate:
-        """What a filter or quantifier tests; or, given both, that the cell of a `hop` stands in `relation` to `value`."""
+        """What a filter or quantifier tests; or, for a `hop`, that its cell stands in `relation` to `value`."""
         relation = relation or OPERATORS[node.text].relation or Relation.EQ
         value = value or node.args[2]
         if relation in (Relation.EQ, Relation.NOT_EQ) and not value.args and not value.text:

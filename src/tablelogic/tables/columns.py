@@ -11,11 +11,19 @@ from typing import Any, TypeVar
 
 from tablelogic.errors import shorten, tell
 from tablelogic.tables.dates import DATE_ORDERS, MONTHS, UNKNOWN, Date, read_date
-from tablelogic.tables.numbers import Quantity, read_duration, read_number, write_duration, write_number
+from tablelogic.tables.numbers import (
+    MAX_NUMBER_LENGTH,
+    PLAIN_NUMBER,
+    Quantity,
+    read_duration,
+    read_number,
+    write_duration,
+    write_number,
+)
 
 T = TypeVar("T")
 
-_EMPTY = frozenset({"", "-", "--", "–", "—", "n/a", "#n/a"})
+EMPTY_CELLS = frozenset({"", "-", "--", "–", "—", "n/a", "#n/a"})
 # Among numbers these mean "no value"; among words they may be a country's code or a real answer.
 _EMPTY_UNLESS_TEXT = frozenset({"na", "nan", "nat", "null", "none", "?", "tba", "tbd", "unknown", "."})
 _MOSTLY = 0.7
@@ -31,7 +39,7 @@ class ColumnType(StrEnum):
 def text_key(text: str) -> str:
     """Texts are equal when their keys are: case and spacing do not count."""
     folded = text.casefold()
-    return "".join((folded if folded.isascii() else unicodedata.normalize("NFC", folded)).split())
+    return "".join((folded if folded.isascii() else unicodedata.normalize("NFKC", folded)).split())
 
 
 @dataclass(frozen=True)
@@ -106,7 +114,7 @@ class Column:
 
 def typed_column(name: str, cells: Sequence[str], conventions: Conventions) -> Column:
     """The first of date, number and duration that reads every filled cell, else text."""
-    empty = _EMPTY | conventions.missing
+    empty = EMPTY_CELLS | conventions.missing
     filled = filled_cells(cells, conventions.missing)
     why_text = ""
     for attempt in (_as_dates, _as_numbers, _as_durations) if filled else ():
@@ -124,8 +132,8 @@ def typed_column(name: str, cells: Sequence[str], conventions: Conventions) -> C
 
 def filled_cells(cells: Iterable[str], missing: Collection[str] = ()) -> list[str]:
     """The distinct cells that must be read for a column to have a type."""
-    empty = _EMPTY | _EMPTY_UNLESS_TEXT | set(missing)
-    return [cell for cell in dict.fromkeys(cells) if "".join(cell.casefold().split()) not in empty]
+    empty = EMPTY_CELLS | _EMPTY_UNLESS_TEXT | set(missing)
+    return [cell for cell in dict.fromkeys(cells) if cell.casefold().replace(" ", "") not in empty]
 
 
 def decimal_marks(filled: Sequence[str], allowed: str = ".,") -> dict[str, dict[str, Quantity]]:
@@ -172,6 +180,12 @@ def _as_dates(name: str, cells: Sequence[str], filled: list[str], conventions: C
 
 
 def _as_numbers(name: str, cells: Sequence[str], filled: list[str], conventions: Conventions) -> Column | str:
+    if all(map(PLAIN_NUMBER.fullmatch, filled)) and conventions.decimal != ",":
+        # The usual case, kept quick. Only "1.234" could be read in two ways.
+        fractions = {len(cell) - cell.find(".") - 1 for cell in filled if "." in cell}
+        if fractions != {3} and max(map(len, filled)) <= MAX_NUMBER_LENGTH:
+            amounts = dict(zip(filled, map(Decimal, filled), strict=True))
+            return Column(name, cells, ColumnType.NUMBER, list(map(amounts.get, cells)), "." if fractions else "")
     readings = decimal_marks(filled, conventions.decimal or ".,")
     if not readings:
         if _read_all(filled, lambda cell: read_number(cell, ".") or read_number(cell, ",")):

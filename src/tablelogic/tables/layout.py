@@ -14,7 +14,10 @@ from tablelogic.tables.numbers import read_number
 NumberedRow = tuple[int, Sequence[Any]]
 
 SAMPLE_ROWS = 100
-_FOOTNOTE = re.compile(r"\*|# |(sources?|notes?|generated|exported|printed|last updated|end of)\b|\(?\d+ rows", re.I)
+_UNIT = re.compile(r"[(\[][^\d()\[\]][^()\[\]]{0,15}[)\]]|[-%$€£]")
+_FOOTNOTE = re.compile(
+    r"\*|```|# |(sources?|notes?|generated|exported|printed|last updated|end of)\b|\(?\d+ rows", re.I
+)
 
 
 @dataclass
@@ -46,6 +49,9 @@ def find_grid(rows: list[NumberedRow], path: Path, header_row: int | None, delim
     while len(body) > 1 and _is_footnote(body, len(_filled(header))):
         line, row = body.pop()
         tell(f"{path}, line {line}: left out as a footnote: {shorten(_as_text(row), 50)!r}")
+    if len(body) > 1 and all(_UNIT.fullmatch(str(body[0][1][at]).strip()) for at in _filled(body[0][1])):
+        line, row = body.pop(0)
+        tell(f"{path}, line {line}: left out as a row of units: {shorten(_as_text(row), 50)!r}")
     if delimiter:
         _require_even_rows(header, body, path, delimiter)
 

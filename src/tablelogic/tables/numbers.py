@@ -22,7 +22,7 @@ class Quantity(NamedTuple):
 SCALES = {"thousand": 3, "million": 6, "mn": 6, "billion": 9, "bn": 9, "trillion": 12}
 _MONEY_SCALES = {"k": 3, "m": 6, "b": 9}
 ORDINAL_SUFFIXES = ("st", "nd", "rd", "th")
-_MAX_LENGTH = 60
+MAX_NUMBER_LENGTH = 60
 
 
 def _pattern(point: str, group: str) -> re.Pattern[str]:
@@ -37,7 +37,7 @@ def _pattern(point: str, group: str) -> re.Pattern[str]:
 
 
 _NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
-_PLAIN = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _PLAIN_CHARACTERS = str.maketrans("−–\u00a0\u202f\u2009", "--   ")
 _CLOCK = re.compile(r"(?:(\d{1,9}) ?: ?(?=[0-5]\d ?:))?(\d{1,9}) ?: ?([0-5]\d(?:[.,]\d{1,9})?)")
 _SPELT_DURATION = re.compile(
@@ -49,9 +49,9 @@ _SPELT_DURATION = re.compile(
 
 def read_number(text: str, decimal: str = ".") -> Quantity | None:
     """The whole text as a number, with `decimal` as its decimal mark; None if it is anything else."""
-    if len(text) > _MAX_LENGTH:
+    if len(text) > MAX_NUMBER_LENGTH:
         return None
-    if (plain := _PLAIN.fullmatch(text)) and (decimal == "." or not plain[1]):
+    if (plain := PLAIN_NUMBER.fullmatch(text)) and (decimal == "." or not plain[1]):
         return Quantity(Decimal(text))
     text = text.translate(_PLAIN_CHARACTERS)
     in_brackets = text.startswith("(") and text.endswith(")")  # an accountant's minus

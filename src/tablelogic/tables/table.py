@@ -13,7 +13,15 @@ from pathlib import Path
 from typing import Any, Literal
 
 from tablelogic.errors import InputError, shorten, tell
-from tablelogic.tables.columns import Column, Conventions, decimal_marks, filled_cells, text_key, typed_column
+from tablelogic.tables.columns import (
+    EMPTY_CELLS,
+    Column,
+    Conventions,
+    decimal_marks,
+    filled_cells,
+    text_key,
+    typed_column,
+)
 from tablelogic.tables.dates import DATE_ORDERS
 from tablelogic.tables.limits import require_size
 from tablelogic.tables.numbers import write_duration
@@ -147,7 +155,7 @@ class Table:
 
     @cached_property
     def _data_row_indices(self) -> list[int]:
-        filled = [index for index, row in enumerate(self._given_rows) if any(row)]
+        filled = [index for index, row in enumerate(self._given_rows) if not EMPTY_CELLS.issuperset(row)]
         if len(self.header) > 1 and self.header in self._given_rows:
             tell("Rows that repeat the header are left out.")
             filled = [index for index in filled if self._given_rows[index] != self.header]
