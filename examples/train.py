@@ -21,6 +21,7 @@ def train(recipe: Recipe) -> None:
     checkpoint = run.checkpoint_to_resume(recipe)
     train_records, validation_records, test_sets = run.load_records(recipe)
     model, processor = run.load_model(recipe)
+    processor.fit_output_vocabulary(train_records)
 
     trainer = Seq2SeqTrainer(
         model=model,
@@ -28,7 +29,13 @@ def train(recipe: Recipe) -> None:
         processing_class=processor,
         data_collator=DataCollatorWithStructureMask(processor),
         train_dataset=CounterfactualDataset(
-            train_records, processor, recipe.strategy, recipe.ratio, recipe.seed, recipe.batch_size
+            train_records,
+            processor,
+            recipe.strategy,
+            recipe.ratio,
+            recipe.seed,
+            recipe.batch_size,
+            recipe.group_by_sentence,
         ),
         eval_dataset=[processor(record) for record in validation_records],
         compute_metrics=run.blec_star_on(validation_records, processor),

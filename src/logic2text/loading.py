@@ -9,7 +9,7 @@ from safetensors import SafetensorError
 from transformers import AutoTokenizer, PreTrainedConfig, PreTrainedModel
 from transformers.utils import CONFIG_NAME, PROCESSOR_NAME, cached_file, find_adapter_config_file
 
-from logic2text.generation import beam_search_config
+from logic2text.generation.exact import beam_search_config
 from logic2text.modeling_gpt2 import StructureMaskedGPT2LMHeadModel
 from logic2text.modeling_t5 import StructureMaskedT5ForConditionalGeneration
 from logic2text.processing import Logic2TextProcessor
@@ -23,7 +23,7 @@ _FAMILIES: dict[str, type[PreTrainedModel]] = {
 
 
 def load_backbone(
-    name: str, use_structure_mask: bool = True, dropout: float | None = None
+    name: str, use_structure_mask: bool = True, dropout: float | None = None, input_format: str = "paper"
 ) -> tuple[PreTrainedModel, Logic2TextProcessor]:
     """Start from any T5 or GPT-2 checkpoint."""
     model = _load_weights(name, use_structure_mask, dropout)
@@ -34,12 +34,13 @@ def load_backbone(
         use_structure_mask=use_structure_mask,
         is_encoder_decoder=config.is_encoder_decoder,
         max_length=getattr(config, "n_positions", None),
+        input_format=input_format,
     )
     return model, processor
 
 
 def load_trained(name: str) -> tuple[PreTrainedModel, Logic2TextProcessor]:
-    """Open a saved model or LoRA adapter, on the GPU if there is one."""
+    """Open a saved model or LoRA adapter, on the GPU if there is one, and there in bfloat16."""
     try:
         has_processor = cached_file(name, PROCESSOR_NAME, **_QUIETLY)
     except (OSError, ValueError) as error:
@@ -62,7 +63,9 @@ def load_trained(name: str) -> tuple[PreTrainedModel, Logic2TextProcessor]:
         model = PeftModel.from_pretrained(backbone, name).merge_and_unload()
     else:
         model = _load_weights(name, processor.use_structure_mask)
-    return model.to("cuda" if torch.cuda.is_available() else "cpu").eval(), processor
+    if torch.cuda.is_available():
+        model = model.to("cuda", torch.bfloat16 if torch.cuda.is_bf16_supported() else None)
+    return model.eval(), processor
 
 
 def _load_weights(name: str, use_structure_mask: bool, dropout: float | None = None) -> PreTrainedModel:

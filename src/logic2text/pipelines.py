@@ -7,18 +7,21 @@ from typing import Any
 from peft import PeftModel
 from transformers import Pipeline
 
-from logic2text.generation import DEFAULT_BEAMS, generate_batch
+from logic2text.generation.writer import Writer
 from logic2text.saving import SavesWithCard
 from tablelogic import Form
 from tablelogic.guard import Sentence, guarded
 from tablelogic.records import form_of
+
+_BATCH_SIZE = 32
 
 
 class Logic2TextPipeline(Pipeline):
     """Takes a form, a record with `logic_str` and `topic`, or a list of either, and gives `text` and `source` for each.
 
     `caption=` is the caption of inputs that have none. `guard=False` keeps the best beam even if the checker rejects
-    it, as does asking for `num_return_sequences`. Other keywords go to `generate`.
+    it, as does asking for `num_return_sequences`. `exact=True` uses stock `generate` instead of the fast path, and
+    other keywords go to it.
     """
 
     _load_processor = True
@@ -34,7 +37,8 @@ class Logic2TextPipeline(Pipeline):
                 "adapter, `model=PeftModel.from_pretrained(StructureMasked….from_pretrained(backbone), adapter)` "
                 "with `processor=adapter`."
             )
-        super().__init__(model, **kwargs)
+        super().__init__(model, **{"batch_size": _BATCH_SIZE, **kwargs})
+        self._writer = Writer(self.model, self.processor)
 
     def __call__(self, inputs: Any, *args: Any, **kwargs: Any) -> Any:
         return [] if isinstance(inputs, list) and not inputs else super().__call__(inputs, *args, **kwargs)
@@ -47,22 +51,17 @@ class Logic2TextPipeline(Pipeline):
         # Not tensors, so that stock batching only lists the examples, and our collator pads them.
         return {"example": (record, self.processor.encode(record, with_sentence=False))}
 
-    def _forward(self, inputs: dict[str, Any], guard: bool = True, **generate_kwargs: Any) -> dict[str, Any]:
+    def _forward(self, inputs: dict[str, Any], guard: bool = True, **options: Any) -> dict[str, Any]:
         batched = isinstance(inputs["example"], list)
         records, features = zip(*(inputs["example"] if batched else [inputs["example"]]), strict=True)
-        guard = guard and "num_return_sequences" not in generate_kwargs
-        if guard:
-            beams = generate_kwargs.get("num_beams") or self.model.generation_config.num_beams or DEFAULT_BEAMS
-            generate_kwargs["num_return_sequences"] = beams
-        results = [
-            [guarded(form_of(record), record["topic"] or "", texts)]
-            if guard
-            else [Sentence(text, "model") for text in texts]
-            for record, texts in zip(
-                records, generate_batch(self.model, self.processor, features, **generate_kwargs), strict=True
-            )
-        ]
-        outputs = [[sentence._asdict() for sentence in sentences] for sentences in results]
+        guard = guard and "num_return_sequences" not in options
+        outputs = []
+        for record, texts in zip(records, self._writer.beams(features, **options), strict=True):
+            if guard:
+                sentences = [guarded(form_of(record), record["topic"] or "", texts)]
+            else:
+                sentences = [Sentence(text, "model") for text in texts[: options.get("num_return_sequences", 1)]]
+            outputs.append([sentence._asdict() for sentence in sentences])
         return {"sentences": outputs if batched else outputs[0]}
 
     def postprocess(self, outputs: dict[str, Any]) -> dict[str, str] | list[dict[str, str]]:

@@ -9,11 +9,14 @@ from logic2text.configuration import FORMAT_VERSION, require_known_format
 from logic2text.data_collator import DataCollatorWithStructureMask
 from logic2text.modeling_gpt2 import IGNORED_LABEL
 from tablelogic import InputError
+from tablelogic.compact import compact_pieces
 from tablelogic.forms import Piece
 from tablelogic.records import form_of, name_of
 
 PROMPT = "Describe the logical form:"
+INPUT_FORMATS = ("paper", "compact")
 _DEFAULT_MAX_LENGTH = 1024
+_RECORDS_FOR_A_VOCABULARY = 2_000
 
 
 class Logic2TextProcessor(ProcessorMixin):
@@ -25,6 +28,10 @@ class Logic2TextProcessor(ProcessorMixin):
         is_encoder_decoder: True to keep the sentence apart from the input (T5), False to append it (GPT-2). By
             default True if the tokenizer closes texts with an end token, as encoders' tokenizers do.
         max_length: the most tokens that the model may read; by default the tokenizer's limit, up to 1,024.
+        input_format: "paper" for the prompt, the caption and the form as it is printed; "compact" for about half as
+            many tokens with the same meaning.
+        output_vocabulary: the ids that sentences use beside their input's, which is all that fast generation
+            considers. None for the whole vocabulary.
     """
 
     def __init__(
@@ -33,8 +40,12 @@ class Logic2TextProcessor(ProcessorMixin):
         use_structure_mask: bool = True,
         is_encoder_decoder: bool | None = None,
         max_length: int | None = None,
+        input_format: str = "paper",
+        output_vocabulary: list[int] | None = None,
         format_version: int = FORMAT_VERSION,
     ) -> None:
+        if input_format not in INPUT_FORMATS:
+            raise ValueError(f"input_format must be one of {', '.join(INPUT_FORMATS)}, not {input_format!r}")
         require_known_format(format_version, "processor")
         if not getattr(tokenizer, "is_fast", False):
             raise TypeError(
@@ -50,6 +61,8 @@ class Logic2TextProcessor(ProcessorMixin):
         self.use_structure_mask = use_structure_mask
         self.is_encoder_decoder = is_encoder_decoder
         self.max_length = max_length or min(tokenizer.model_max_length, _DEFAULT_MAX_LENGTH)
+        self.input_format = input_format
+        self.output_vocabulary = output_vocabulary
         self.format_version = format_version
 
     @property
@@ -89,7 +102,11 @@ class Logic2TextProcessor(ProcessorMixin):
     ) -> dict[str, list]:
         """One record's features. `index` is its place in a list, for messages."""
         caption = " ".join(str(record.get("topic") or "").split())
-        pieces = [Piece(f"{PROMPT} {caption}".strip()), *form_of(record, index).pieces()]
+        form = form_of(record, index)
+        if self.input_format == "compact":
+            pieces = compact_pieces(form, caption)
+        else:
+            pieces = [Piece(f"{PROMPT} {caption}".strip()), *form.pieces()]
         input_ids, structure = self._tokenize_source(pieces)
         features: dict[str, list] = {"input_ids": input_ids}
         if with_sentence and record.get("sent"):
@@ -109,6 +126,16 @@ class Logic2TextProcessor(ProcessorMixin):
             features["structure"] = structure
         return features
 
+    def fit_output_vocabulary(self, records: Iterable[Mapping[str, Any]]) -> None:
+        """Set `output_vocabulary` to the tokens that these sentences do not copy from their input.
+
+        Too few records would leave out common words, so they leave it unset.
+        """
+        features = [self.encode(record) for record in records]
+        tokens = {token for feature in features for token in set(feature["labels"]) - set(feature["input_ids"])}
+        enough = self.is_encoder_decoder and len(features) >= _RECORDS_FOR_A_VOCABULARY
+        self.output_vocabulary = sorted(tokens) if enough else None
+
     def batch_decode(self, sequences: Iterable[Sequence[int]], **kwargs: Any) -> list[str]:
         return [self.decode(token_ids, **kwargs) for token_ids in sequences]
 
@@ -119,9 +146,8 @@ class Logic2TextProcessor(ProcessorMixin):
         return " ".join(text.split())
 
     def _tokenize_source(self, pieces: Sequence[Piece]) -> tuple[list[int], list[list[int]]]:
-        text = " ".join(piece.text for piece in pieces)
-        # The space before a piece belongs to it, as it does in a token.
-        owners = [[piece.node, piece.parent] for piece in pieces for _ in range(len(piece.text) + 1)][1:]
+        text = "".join(piece.text for piece in pieces)
+        owners = [[piece.node, piece.parent] for piece in pieces for _ in piece.text]
         encoding = self._tokenize(text, add_special_tokens=self.is_encoder_decoder)
         input_ids = encoding["input_ids"]
         structure = [

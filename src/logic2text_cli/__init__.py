@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from logic2text_cli import augment, check, describe, evaluate, execute, generate, register
+from logic2text_cli.options import BAD_INPUT
 from tablelogic import InputError
 
 _COMMANDS = (generate, describe, evaluate, execute, check, augment, register)
-_BAD_INPUT = 2
 _INTERRUPTED = 130
 
 
@@ -43,6 +43,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return 0
         except (InputError, OSError) as error:
             print(f"error: {error}", file=sys.stderr)
-            return _BAD_INPUT
+            return BAD_INPUT
         except KeyboardInterrupt:
             return _INTERRUPTED

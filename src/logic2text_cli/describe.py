@@ -4,18 +4,20 @@ import warnings
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
+from logic2text_cli import models
 from logic2text_cli import options as shared
 from tablelogic import describe
 from tablelogic.description import Statement
 from tablelogic.english.words import as_sentence
 from tablelogic.guard import Sentence
+from tablelogic.records import Record
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     shared.add_table(parser)
     parser.add_argument("-n", type=shared.positive, default=10, help="how many statements (default: 10)")
     parser.add_argument("--caption", default="", help="what the table is about: the page's title, and a model's topic")
-    shared.add_model(parser)
+    models.add_arguments(parser)
     parser.add_argument("--format", choices=("text", "jsonl", "html"), default="text")
     shared.add_seed(parser, "varies the statements and their wording")
     shared.add_output(parser)
@@ -26,18 +28,16 @@ def run(options: Namespace) -> None:
     statements = describe(table, options.n, seed=options.seed)
     if len(statements) < options.n:
         warnings.warn(f"The table has only {len(statements)} statement(s) worth making.", stacklevel=1)
-    sentences = [Sentence(statement.text, shared.RULES) for statement in statements]
-    if options.model != shared.RULES:
-        from logic2text.generation import write_sentences
-        from logic2text.loading import load_trained
-
-        records = [{"topic": options.caption, "logic_str": str(statement.form)} for statement in statements]
-        fallbacks = [statement.text for statement in statements]
-        sentences = write_sentences(*load_trained(options.model), records, guard=options.guard, fallbacks=fallbacks)
-        statements = [
-            replace(old, text=as_sentence(new.text, old.form.root))
-            for old, new in zip(statements, sentences, strict=True)
-        ]
+    sentences = [Sentence(statement.text, models.RULES) for statement in statements]
+    if options.model != models.RULES:
+        records = [Record(topic=options.caption, logic_str=str(statement.form)) for statement in statements]
+        for index, written in enumerate(models.sentence_writer(options)(records)):
+            # Where the model fails, the statement's own sentence is better than the guard's: it knows the table.
+            if isinstance(written, Sentence) and written.source != models.RULES:
+                sentences[index] = written
+                statements[index] = replace(
+                    statements[index], text=as_sentence(written.text, statements[index].form.root)
+                )
 
     if options.format == "html":
         from tablelogic.description.page import render_page

@@ -4,6 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from logic2text_cli import models
 from logic2text_cli import options as shared
 from tablelogic import FormError, InputError, realize
 from tablelogic.corpora import read_corpus
@@ -17,7 +18,7 @@ _SPLITS = {"validation": ("logic2text", "validation"), "test": ("logic2text", "t
 def add_arguments(parser: ArgumentParser) -> None:
     system = parser.add_mutually_exclusive_group()
     system.add_argument(
-        "--model", default=shared.RULES, help="a folder, a Hub id, or 'rules' (the default); never guarded"
+        "--model", default=models.RULES, help="a folder, a Hub id, or 'rules' (the default); never guarded"
     )
     system.add_argument(
         "--predictions", type=Path, help="a sentence a line, or JSON Lines with 'text', in the records' order"
@@ -26,6 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     data.add_argument("--split", nargs="+", choices=_SPLITS, help="default: test, then lcd")
     data.add_argument("--input", type=Path, help="your own records, with logic_str and sent")
     parser.add_argument("--format", choices=("table", "json"), default="table")
+    models.add_exact(parser)
     shared.add_data_dir(parser)
     shared.add_encoding(parser)
     shared.add_seed(parser, "of the bootstrap")
@@ -44,14 +46,11 @@ def run(options: Namespace) -> None:
     if options.predictions:
         predictions = _shared_out(options, test_sets)
         test_sets = {name: test_sets[name] for name in predictions}
-    elif options.model == shared.RULES:
+    elif options.model == models.RULES:
         predictions = {name: list(map(_by_rules, records)) for name, records in test_sets.items()}
     else:
-        from logic2text.generation import generate_sentences
-        from logic2text.loading import load_trained
-
-        model, processor = load_trained(options.model)
-        predictions = {name: generate_sentences(model, processor, records) for name, records in test_sets.items()}
+        writer = models.load_writer(options)
+        predictions = {name: writer.sentences(records) for name, records in test_sets.items()}
     report = build_report(test_sets, predictions, str(options.predictions or options.model), options.seed)
     shared.write_lines(
         [json.dumps(report, indent=2) if options.format == "json" else format_report(report)], options.output

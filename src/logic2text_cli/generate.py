@@ -1,12 +1,19 @@
 """Turn logical forms into sentences."""
 
+import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
+from logic2text_cli import models
 from logic2text_cli import options as shared
-from tablelogic import InputError, parse, realize
+from tablelogic import InputError, parse
 from tablelogic.guard import Sentence
-from tablelogic.records import Record, form_of, name_of, read_records
+from tablelogic.records import Record, stream_records
+
+# Records are sorted by length within a window, so a larger one is faster but shows output later.
+_WINDOW = 512
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,38 +23,45 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--input", type=Path, help="a JSON, JSON Lines or CSV file with logic_str and, if you like, topic"
     )
     parser.add_argument("--caption", default="", help="the table's caption, for forms that have no topic")
-    shared.add_model(parser)
+    models.add_arguments(parser)
     parser.add_argument("--format", choices=("text", "jsonl"), default="text")
     shared.add_encoding(parser)
     shared.add_output(parser)
 
 
-def run(options: Namespace) -> None:
+def run(options: Namespace) -> int:
+    """A bad record is reported and leaves a line without a sentence, so that the others keep their places."""
+    from tqdm import tqdm
+
     if options.input:
-        records = read_records(options.input, encoding=options.encoding)
+        records: Iterator[Record | InputError] = stream_records(options.input, encoding=options.encoding)
     else:
-        records = [Record(logic_str=str(parse(options.form)))]
-    for record in records:
-        record["topic"] = record.get("topic") or options.caption
-    if options.model == shared.RULES:
-        sentences = [Sentence(_by_rules(record), shared.RULES) for record in records]
-    else:
-        from logic2text.generation import write_sentences
-        from logic2text.loading import load_trained
+        records = iter([Record(logic_str=str(parse(options.form)))])
+    window = list(islice(records, _WINDOW))  # before the model is loaded, so that a wrong file fails at once
+    write = models.sentence_writer(options)
+    failures = 0
+    with shared.opened(options.output) as stream, tqdm(desc="Generating", unit=" forms", delay=3) as progress:
+        while window:
+            good = [record for record in window if isinstance(record, Record)]
+            for record in good:
+                record["topic"] = record.get("topic") or options.caption
+            results, lines = iter(write(good)), []
+            for read in window:
+                result = next(results) if isinstance(read, Record) else read
+                if isinstance(result, InputError):
+                    if not options.input:
+                        raise result
+                    failures += 1
+                    progress.write(f"error: {result}", sys.stderr)
+                lines.append(_line(read, result, options.format))
+            shared.write_whole("".join(lines), stream)
+            progress.update(len(window))
+            window = list(islice(records, _WINDOW))
+    return shared.BAD_INPUT if failures else 0
 
-        sentences = write_sentences(*load_trained(options.model), records, guard=options.guard)
-    lines = (
-        sentence.text
-        if options.format == "text"
-        else shared.as_json({**sentence._asdict(), "topic": record["topic"], "logic_str": record["logic_str"]})
-        for record, sentence in zip(records, sentences, strict=True)
-    )
-    shared.write_lines(lines, options.output)
 
-
-def _by_rules(record: Record) -> str:
-    form = form_of(record)
-    try:
-        return realize(form, record["topic"])
-    except InputError as error:
-        raise InputError(f"{name_of(record)}: {error}") from None
+def _line(record: Record | InputError, result: Sentence | InputError, style: str) -> str:
+    if isinstance(record, InputError) or isinstance(result, InputError):
+        return "\n" if style == "text" else shared.as_json({"text": "", "error": str(result)}) + "\n"
+    fields = {**result._asdict(), "topic": record["topic"], "logic_str": record["logic_str"]}
+    return (result.text if style == "text" else shared.as_json(fields)) + "\n"

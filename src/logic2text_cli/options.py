@@ -4,15 +4,15 @@ import json
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from tablelogic import Table
 from tablelogic.tables.dates import DATE_ORDERS
 from tablelogic.tables.table import TOTALS_CHOICES
 
-RULES = "rules"
+BAD_INPUT = 2
 _TABLE_OPTIONS = (
     "encoding",
     "delimiter",
@@ -52,13 +52,6 @@ def add_output(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, help="write to this file instead of standard output")
 
 
-def add_model(parser: ArgumentParser) -> None:
-    parser.add_argument("--model", default=RULES, help="a folder, a Hub id, or 'rules' (the default)")
-    parser.add_argument(
-        "--no-guard", dest="guard", action="store_false", help="keep a model's sentence even if the checker rejects it"
-    )
-
-
 def add_table(parser: ArgumentParser) -> None:
     parser.add_argument("table", type=Path, help="a CSV, TSV, xlsx, Parquet, JSON or JSON Lines file")
     group = parser.add_argument_group("reading the table (a message says when one is needed)")
@@ -85,7 +78,16 @@ def as_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
+def opened(path: Path | None) -> AbstractContextManager[TextIO]:
+    return path.open("w", encoding="utf-8", errors="replace") if path else nullcontext(sys.stdout)
+
+
+def write_whole(lines: str, stream: TextIO) -> None:
+    """One write and a flush, so that an interrupted run leaves no half line in a buffer."""
+    stream.write(lines)
+    stream.flush()
+
+
 def write_lines(lines: Iterable[str], path: Path | None = None) -> None:
-    with path.open("w", encoding="utf-8", errors="replace") if path else nullcontext(sys.stdout) as stream:
-        for line in lines:
-            stream.write(line + "\n")
+    with opened(path) as stream:
+        stream.writelines(f"{line}\n" for line in lines)

@@ -64,7 +64,7 @@ class Form:
         return replace(self, root=self.root.with_node(path, node))
 
     def pieces(self) -> list[Piece]:
-        """The printed form, cut so that each piece belongs to one node. Spaces go between them."""
+        """The printed form, cut so that each piece belongs to one node. Each begins with a space, as tokens do."""
         pieces: list[Piece] = []
         count = 0
 
@@ -73,7 +73,7 @@ class Form:
             count += 1
             number = count
             if node.text:
-                pieces.append(Piece(_NEEDS_ESCAPE.sub(r"\\\g<0>", node.text), number, parent))
+                pieces.append(Piece(escaped(node.text), number, parent))
             for index, argument in enumerate(node.args):
                 pieces.append(Piece(";" if index else "{"))
                 emit(argument, number)
@@ -83,10 +83,14 @@ class Form:
         emit(self.root, 0)
         if self.asserted:
             pieces.append(Piece(ASSERTION, count + 1))
-        return pieces
+        return [piece._replace(text=f" {piece.text}") for piece in pieces]
 
     def __str__(self) -> str:
-        return " ".join(piece.text for piece in self.pieces())
+        return "".join(piece.text for piece in self.pieces())[1:]
+
+
+def escaped(text: str) -> str:
+    return _NEEDS_ESCAPE.sub(r"\\\g<0>", text)
 
 
 def leaf(text: str) -> Node:

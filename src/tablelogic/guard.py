@@ -15,12 +15,12 @@ class Sentence(NamedTuple):
     """"model" or "rules"."""
 
 
-def guarded(form: Form, caption: str, candidates: Sequence[str], fallback: str | None = None) -> Sentence:
-    """The first candidate that passes, else `fallback`, which by default is the realiser's sentence."""
+def guarded(form: Form, caption: str, candidates: Sequence[str]) -> Sentence:
+    """The first candidate that passes, else the realiser's sentence."""
     for candidate in candidates:
         if check(form, candidate, caption).ok:
             return Sentence(candidate, "model")
     try:
-        return Sentence(fallback or realize(form, caption), "rules")
+        return Sentence(realize(form, caption), "rules")
     except FormError:  # neither checker nor realiser can do anything with an ill-typed form
         return Sentence(candidates[0], "model")

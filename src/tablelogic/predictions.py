@@ -17,7 +17,7 @@ def read_predictions(path: Path, encoding: str | None = None) -> list[str]:
         return [line.strip() for line in files.read_text(path, encoding).rstrip().split("\n")]
     predictions = []
     for origin, value in read_objects(path, _KEYS, encoding):
-        if isinstance(value, dict):
+        if isinstance(files.or_raise(value), dict):
             fields = {field_name(name): text for name, text in value.items()}
             value = next((fields[key] for key in _KEYS if key in fields), None)
         if not isinstance(value, str):

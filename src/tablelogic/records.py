@@ -1,11 +1,12 @@
 """Records (`logic_str`, with `topic`, `sent` and a table where known) from JSON, JSON Lines and CSV files."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from tablelogic import files
 from tablelogic.errors import InputError, shorten
@@ -15,7 +16,7 @@ from tablelogic.parser import as_form
 
 MAX_FILE_BYTES = 1_000_000_000
 FIELDS = ("topic", "logic_str", "sent", "table_header", "table_cont")
-_LINES_ABOVE_HEADER = 20
+_LINES_ABOVE_HEADER = 50
 
 
 class Record(dict[str, Any]):
@@ -54,66 +55,76 @@ def read_records(
 
     `require` names the fields that each needs beside `logic_str`; `suffix` stands in for a file name without one.
     """
-    path = Path(path)
-    records = []
+    files.require_file(Path(path), MAX_FILE_BYTES)
+    return [files.or_raise(record) for record in stream_records(Path(path), require, encoding, suffix)]
+
+
+def stream_records(
+    path: Path, require: Sequence[str] = (), encoding: str | None = None, suffix: str | None = None
+) -> Iterator[Record | InputError]:
+    """Each record, or what is wrong with it. JSON Lines and CSV of any size are read as they are needed."""
+    origin = ""
     for origin, fields in read_objects(path, ("logic_str",), encoding, suffix):
-        record = _validated(fields, origin, ("logic_str", *require))
-        form_of(record)
-        records.append(record)
-    if not records:
+        try:
+            record = _validated(files.or_raise(fields), origin, ("logic_str", *require))
+            form_of(record)
+        except InputError as error:
+            yield error
+        else:
+            yield record
+    if not origin:
         raise InputError(f"{path} has no records")
-    return records
 
 
 def read_objects(
     path: Path, keys: Sequence[str], encoding: str | None, suffix: str | None = None
 ) -> Iterator[tuple[str, Any]]:
-    """Each JSON value or CSV row with its place. A CSV file's header is the first row that has one of `keys`."""
-    files.require_file(path, MAX_FILE_BYTES)
+    """Each JSON value or CSV row, or its error, with its place. A CSV header is the first row with one of `keys`."""
     suffix = suffix or path.suffix.lower()
+    files.require_file(path, MAX_FILE_BYTES if suffix == ".json" else math.inf)
     if suffix not in (".json", ".csv", ".tsv", *files.JSON_LINES_SUFFIXES):
         raise InputError(f"{path}: records are read from files named .json, .jsonl, .csv or .tsv")
-    text = files.read_text(path, encoding)
-    if suffix == ".json":
-        content = files.parse_json(text, path)
-        for number, value in enumerate(content if isinstance(content, list) else [content], start=1):
-            yield f"{path}, record {number}", value
-    elif suffix in files.JSON_LINES_SUFFIXES:
-        for line, value in files.json_lines(text, path):
-            yield f"{path}, line {line}", value
-    else:
-        yield from _delimited_objects(text, path, keys)
+    with files.open_text(path, encoding) as file:
+        if suffix == ".json":
+            content = files.parse_json(file.read(), path)
+            for number, value in enumerate(content if isinstance(content, list) else [content], start=1):
+                yield f"{path}, record {number}", value
+        elif suffix in files.JSON_LINES_SUFFIXES:
+            for line, value in files.json_lines(file, path):
+                yield f"{path}, line {line}", value
+        else:
+            yield from _delimited_objects(file, path, keys)
 
 
 def field_name(written: str) -> str:
     return re.sub(r"[\s-]+", "_", written.strip().lower())
 
 
-def _delimited_objects(text: str, path: Path, keys: Sequence[str]) -> Iterator[tuple[str, dict[str, str]]]:
-    delimiter, header_line, header = _find_header(text, path, keys)
+def _delimited_objects(file: TextIO, path: Path, keys: Sequence[str]) -> Iterator[tuple[str, Any]]:
+    top = list(islice(file, _LINES_ABOVE_HEADER))
+    delimiter, header_line, header = _find_header(top, path, keys)
     names = [field_name(name) for name in header if name.strip()]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise InputError(f"{path}, line {header_line}: the column {repeated[0]!r} stands twice. Rename or remove one.")
-    for line, row in files.delimited_rows(text, delimiter, path):
+    for line, row in files.delimited_rows(chain(top, file), delimiter, path):
         if line <= header_line:
             continue
-        if any(cell.strip() for cell in row[len(header) :]):
-            raise InputError(
-                f"{path}, line {line} has {len(row)} cells, and the header has {len(header)}. "
-                f"Put a cell that contains {delimiter!r} in double quotes."
-            )
-        yield f"{path}, line {line}", {name: cell for name, cell in zip(header, row, strict=False) if name.strip()}
+        origin = f"{path}, line {line}"
+        if isinstance(row, InputError):
+            yield origin, row
+        elif any(cell.strip() for cell in row[len(header) :]):
+            advice = f"Put a cell that contains {delimiter!r} in double quotes."
+            yield origin, InputError(f"{origin} has {len(row)} cells, and the header has {len(header)}. {advice}")
+        else:
+            yield origin, {name: cell for name, cell in zip(header, row, strict=False) if name.strip()}
 
 
-def _find_header(text: str, path: Path, keys: Sequence[str]) -> tuple[str, int, list[str]]:
+def _find_header(lines: list[str], path: Path, keys: Sequence[str]) -> tuple[str, int, list[str]]:
     # Forms are full of semicolons and sentences of commas, so only the header can tell the separator.
     for delimiter in files.DELIMITERS:
-        try:
-            for line, row in islice(files.delimited_rows(text, delimiter, path), _LINES_ABOVE_HEADER):
-                if any(field_name(cell) in keys for cell in row):
-                    return delimiter, line, row
-        except InputError:
-            continue
+        for line, row in files.delimited_rows(lines, delimiter, path):
+            if isinstance(row, list) and any(field_name(cell) in keys for cell in row):
+                return delimiter, line, row
     raise InputError(f"{path}: no header row has a column named {' or '.join(map(repr, keys))}. Add or rename it.")
 
 

@@ -1,4 +1,6 @@
 import json
+import re
+import tracemalloc
 
 import pytest
 
@@ -85,3 +87,32 @@ def test_augment_is_seeded_and_its_output_reads_back(run, tmp_path):
 )
 def test_bad_input_gets_a_message(run, arguments, message):
     assert message in run(*arguments, status=2)
+
+
+@pytest.mark.parametrize("model", ["rules", "saved"])
+def test_bad_records_are_reported_and_the_others_keep_their_lines(capsys, tmp_path, saved, model):
+    good = json.dumps({"logic_str": SCORE_FORM})
+    unusable = "count { all_rows ; a }" if model == "rules" else f"eq {{ {'x ' * 2000}; 1 }}"
+    lines = [good, "{oops", json.dumps({"logic_str": "eq {"}), json.dumps({"logic_str": unusable}), good]
+    (tmp_path / "in.jsonl").write_text("\n".join(lines))
+    assert (
+        main(["generate", "--input", str(tmp_path / "in.jsonl"), "--model", saved if model == "saved" else model]) == 2
+    )
+    output = capsys.readouterr()
+    assert output.out.splitlines() == [realize(SCORE_FORM), "", "", "", realize(SCORE_FORM)]
+    assert re.findall(r"error: .*?line (\d)", output.err) == ["2", "3", "4"]
+
+
+def test_generation_streams_whole_lines_in_constant_memory(run, tmp_path):
+    def peak(count):
+        (tmp_path / "in.csv").write_text(
+            "logic_str\n" + "".join(f"eq {{ count {{ all_rows }} ; {n} }}\n" for n in range(count))
+        )
+        tracemalloc.start()
+        run("generate", "--input", tmp_path / "in.csv", "-o", tmp_path / "out.txt")
+        size = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert (tmp_path / "out.txt").read_text().endswith(f"There were {count - 1} entries.\n")
+        return size
+
+    assert peak(1100) * 1.5 > peak(6000)

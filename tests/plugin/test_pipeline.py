@@ -1,7 +1,7 @@
 import pytest
 from transformers import AutoModelForSeq2SeqLM, pipeline
 
-from logic2text.generation import generate_sentences
+from logic2text.generation.writer import Writer
 from support import SCORE_FORM
 from tablelogic import realize
 
@@ -11,7 +11,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:A sentence was cut off")
 @pytest.mark.parametrize("batch_size", [1, 2])
 def test_the_pipeline_writes_what_the_model_generates(loaded, saved, records, batch_size):
     outputs = pipeline("logic2text", model=saved)(records[:5], batch_size=batch_size, guard=False)
-    assert outputs == [{"text": text, "source": "model"} for text in generate_sentences(*loaded, records[:5])]
+    assert outputs == [{"text": text, "source": "model"} for text in Writer(*loaded).sentences(records[:5])]
 
 
 def test_the_guard_replaces_an_untrained_models_sentence(saved):

@@ -14,7 +14,7 @@ from safetensors.torch import load_file
 from transformers import Seq2SeqTrainer, Seq2SeqTrainingArguments, Trainer
 
 from logic2text import DataCollatorWithStructureMask
-from logic2text.generation import generate_sentences
+from logic2text.generation.writer import Writer
 from logic2text.loading import load_trained
 from logic2text.training import CounterfactualDataset, Recipe, run
 from support import ROOT, SAMPLE
@@ -59,7 +59,7 @@ def test_predict_with_generate_equals_generating_from_the_forms(loaded, records,
     model, processor = loaded
     trainer = trainer_for(model, processor, None, tmp_path, Seq2SeqTrainer, predict_with_generate=True)
     output = trainer.predict(Dataset.from_list(records[:10]).map(processor))
-    assert processor.batch_decode(output.predictions) == generate_sentences(model, processor, records[:10])
+    assert processor.batch_decode(output.predictions) == Writer(model, processor, exact=True).sentences(records[:10])
 
 
 def test_the_trainer_gets_fresh_counterfactuals_each_epoch(loaded, records, tmp_path):
@@ -183,4 +183,6 @@ def test_two_processes_predict_as_one_does(backbones, tmp_path):
     predictions = [
         json.loads(line)["text"] for line in (tmp_path / "predictions.jsonl").read_text("utf-8").splitlines()
     ]
-    assert predictions == generate_sentences(*load_trained(str(tmp_path)), read_records(SAMPLE / "train.jsonl"))
+    assert predictions == Writer(*load_trained(str(tmp_path)), exact=True).sentences(
+        read_records(SAMPLE / "train.jsonl")
+    )

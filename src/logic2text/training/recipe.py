@@ -9,6 +9,7 @@ from typing import Any, Self, get_args
 
 import yaml
 
+from logic2text.processing import INPUT_FORMATS
 from tablelogic import InputError, files
 from tablelogic.counterfactual.mixture import STRATEGIES
 from tablelogic.errors import did_you_mean
@@ -27,6 +28,7 @@ class Recipe:
 
     backbone: str = _setting("google-t5/t5-small", "a T5 or GPT-2 checkpoint: a Hub id or a folder")
     mask: bool = _setting(True, "apply the structure mask")
+    input_format: str = _setting("paper", "how a form is written for the model", choices=INPUT_FORMATS)
     strategy: str = _setting("mix", "how headers are replaced", choices=STRATEGIES)
     ratio: float = _setting(math.inf, "counterfactuals for each original: 0 for none, inf for them alone", 0)
     lora_rank: int = _setting(0, "train a LoRA adapter of this rank; 0 trains the model itself", 0)
@@ -38,6 +40,7 @@ class Recipe:
     warmup: float = _setting(0.05, "the share of steps that warm up", 0)
     steps: int = _setting(600, "optimiser steps", 1)
     batch_size: int = _setting(8, "examples in a step, for each process", 1)
+    group_by_sentence: bool = _setting(False, "batch by the sentence's length too: faster, but less mixed")
     gradient_accumulation: int = _setting(1, "batches in a step", 1)
     gradient_checkpointing: bool = _setting(False, "trade time for memory")
     bf16: bool = _setting(False, "train in bfloat16 mixed precision")
@@ -45,6 +48,7 @@ class Recipe:
     validation_examples: int = _setting(160, "validation records that choose the checkpoint; 0 for all", 0)
     num_beams: int = _setting(2, "beams when generating", 1)
     max_new_tokens: int = _setting(180, "the longest sentence, in tokens", 1)
+    exact: bool = _setting(True, "report with stock `generate`, not with the fast path")
     seed: int = _setting(0, "seeds the order, the counterfactuals and the weights", 0)
     data_dir: str | None = _setting(None, "a local copy of Logic2Text and LCD")
     train_file: str | None = _setting(None, "your own records, in place of Logic2Text")

@@ -12,7 +12,8 @@ from accelerate import PartialState
 from peft import LoraConfig, PeftModel, get_peft_model
 from transformers import EvalPrediction, PreTrainedModel, Seq2SeqTrainingArguments, set_seed
 
-from logic2text.generation import beam_search_config, generate_sentences
+from logic2text.generation.exact import beam_search_config
+from logic2text.generation.writer import Writer
 from logic2text.loading import load_backbone
 from logic2text.processing import Logic2TextProcessor
 from logic2text.saving import CARD_NAME, model_card
@@ -25,7 +26,7 @@ from tablelogic.report import build_report, format_report
 
 RECIPE_NAME = "recipe.yaml"
 # These change neither the weights nor the choice among them, so a run may resume with other values.
-_FREE_SETTINGS = ("output_dir", "data_dir", "test_file", "gradient_checkpointing")
+_FREE_SETTINGS = ("output_dir", "data_dir", "test_file", "gradient_checkpointing", "exact")
 
 
 def load_records(recipe: Recipe) -> tuple[list[Record], list[Record], dict[str, list[Record]]]:
@@ -48,7 +49,7 @@ def load_records(recipe: Recipe) -> tuple[list[Record], list[Record], dict[str, 
 
 def load_model(recipe: Recipe) -> tuple[PreTrainedModel | PeftModel, Logic2TextProcessor]:
     set_seed(recipe.seed)
-    model, processor = load_backbone(recipe.backbone, recipe.mask, recipe.dropout)
+    model, processor = load_backbone(recipe.backbone, recipe.mask, recipe.dropout, recipe.input_format)
     model.generation_config = beam_search_config(model.config, recipe.num_beams, recipe.max_new_tokens)
     if recipe.freeze_embeddings:
         model.get_input_embeddings().requires_grad_(False)
@@ -155,7 +156,8 @@ def save_and_report(
     if is_main:
         model.save_pretrained(folder)
         processor.save_pretrained(folder)
-    predictions = {name: generate_sentences(model, processor, records) for name, records in test_sets.items()}
+    writer = Writer(model, processor, recipe.exact)
+    predictions = {name: writer.sentences(records) for name, records in test_sets.items()}
     if not is_main:
         return
     lines = [json.dumps({"text": text}, ensure_ascii=False) + "\n" for texts in predictions.values() for text in texts]

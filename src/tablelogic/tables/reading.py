@@ -34,7 +34,7 @@ def read_grid(
     if suffix in files.JSON_LINES_SUFFIXES:
         text = files.read_text(path, encoding)
         require_size(text.count("\n"), 1)
-        return _from_json([value for _, value in files.json_lines(text, path)], path)
+        return _from_json([files.or_raise(value) for _, value in files.json_lines(io.StringIO(text), path)], path)
     raise InputError(
         f"{path}: tables are read from .csv, .tsv, .xlsx, .parquet, .json and .jsonl files. Save it as one."
     )
@@ -52,7 +52,8 @@ def _read_delimited(text: str, path: Path, delimiter: str | None, header_row: in
     if not widths[delimiter][0]:
         delimiter = next(iter(widths))
     require_size(text.count("\n"), widths[delimiter][1])
-    return find_grid(list(files.delimited_rows(text, delimiter, path)), path, header_row, delimiter)
+    rows = [(line, files.or_raise(row)) for line, row in files.delimited_rows(io.StringIO(text), delimiter, path)]
+    return find_grid([*rows], path, header_row, delimiter)
 
 
 def _usual_width(text: str, delimiter: str) -> tuple[int, int]:

@@ -1,0 +1,34 @@
+"""Stock `generate`, and the decoding settings that are saved with a model."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+from transformers import GenerationConfig, PreTrainedConfig, PreTrainedModel
+
+from tablelogic import InputError
+
+DEFAULT_BEAMS = 2
+DEFAULT_MAX_NEW_TOKENS = 180
+
+
+def beam_search_config(
+    config: PreTrainedConfig, num_beams: int = DEFAULT_BEAMS, max_new_tokens: int = DEFAULT_MAX_NEW_TOKENS
+) -> GenerationConfig:
+    """The paper's decoding."""
+    names = ("bos_token_id", "eos_token_id", "pad_token_id", "decoder_start_token_id")
+    tokens = {name: getattr(config, name, None) for name in names}
+    return GenerationConfig(num_beams=num_beams, max_new_tokens=max_new_tokens, use_cache=True, **tokens)
+
+
+@torch.inference_mode()
+def stock_generate(model: PreTrainedModel, batch: Mapping[str, torch.Tensor], **options: Any) -> list[list[list[int]]]:
+    """For each input, its `num_return_sequences` best token sequences, without the prompt."""
+    size, length = batch["input_ids"].shape
+    if not model.config.is_encoder_decoder:
+        room = model.config.n_positions - length
+        if room < 1:
+            raise InputError(f"a form takes all {model.config.n_positions} of the model's positions. Shorten it.")
+        options["max_new_tokens"] = min(options["max_new_tokens"], room)
+    output = model.generate(**batch, **options)[:, 1 if model.config.is_encoder_decoder else length :]
+    return output.view(size, -1, output.shape[-1]).tolist()

@@ -1,0 +1,49 @@
+"""Beam search with the scores and stopping rule of stock `generate`, which drops each input as it finishes."""
+
+from collections.abc import Mapping
+
+import torch
+
+from logic2text.generation.t5_runtime import Decoding, T5Runtime
+
+_IMPOSSIBLE = -1e9
+
+
+@torch.inference_mode()
+def beam_search(
+    runtime: T5Runtime, batch: Mapping[str, torch.Tensor], beams: int, max_new_tokens: int
+) -> list[list[list[int]]]:
+    """For each input, its `beams` best token sequences, best first. One beam is greedy search."""
+    decoding = Decoding(runtime, batch, beams, max_new_tokens)
+    size, device = len(batch["input_ids"]), batch["input_ids"].device
+    finished: list[list[tuple[float, list[int]]]] = [[] for _ in range(size)]
+    inputs = torch.arange(size, device=device)
+    sequences = torch.full((size, beams, 1), runtime.config.decoder_start_token_id, device=device)
+    scores = torch.full((size, beams), _IMPOSSIBLE, device=device)
+    scores[:, 0] = 0
+    to_beat = torch.full((size,), -torch.inf, device=device)
+
+    for length in range(1, max_new_tokens + 1):
+        totals = decoding.log_probabilities(sequences[:, :, -1]) + scores[:, :, None]
+        # Twice the beams, so that enough go on even if every beam's best choice is to end.
+        scores, best = totals.flatten(1).topk(2 * beams)
+        parents, tokens = best // totals.shape[-1], decoding.tokens_of(best % totals.shape[-1])
+        sequences = torch.cat([sequences.take_along_dim(parents[:, :, None], dim=1), tokens[:, :, None]], dim=-1)
+        ends = (tokens == runtime.config.eos_token_id) | (length == max_new_tokens)
+        for row, beam in ends[:, :beams].nonzero().tolist():
+            results = finished[int(inputs[row])]
+            results.append((float(scores[row, beam]) / length, sequences[row, beam, 1:].tolist()))
+            results[:] = sorted(results, key=lambda result: -result[0])[:beams]
+            if len(results) == beams:
+                to_beat[row] = results[-1][0]
+
+        scores, going_on = scores.masked_fill(ends, -torch.inf).topk(beams)
+        sequences = sequences.take_along_dim(going_on[:, :, None], dim=1)
+        decoding.follow(parents.gather(1, going_on))
+        unfinished = scores[:, 0] / length > to_beat
+        if not unfinished.any():
+            break
+        if not unfinished.all():
+            rows = decoding.keep(unfinished)
+            inputs, sequences, scores, to_beat = inputs[rows], sequences[rows], scores[rows], to_beat[rows]
+    return [[tokens for _, tokens in results] for results in finished]

@@ -1,0 +1,99 @@
+"""Chooses the fast or the exact path, and batches records for it."""
+
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from accelerate import PartialState
+from accelerate.utils import gather_object
+from tqdm.auto import tqdm
+from transformers import GenerationConfig, PreTrainedModel
+
+from logic2text.data_collator import DataCollatorWithStructureMask
+from logic2text.generation import int8
+from logic2text.generation.exact import DEFAULT_BEAMS, DEFAULT_MAX_NEW_TOKENS, stock_generate
+from logic2text.generation.fast import beam_search
+from logic2text.generation.t5_runtime import T5Runtime
+from logic2text.modeling_t5 import StructureMaskedT5ForConditionalGeneration
+from logic2text.processing import Logic2TextProcessor
+
+Features = Mapping[str, Sequence[Any]]
+
+_EXACT_BATCH_SIZE = 16
+_FAST_BATCH_TOKENS = 4096
+_FAST_BATCH_SIZE = 96
+# What the fast path does as stock `generate` would. Any other setting sends a call down the exact path.
+_FAST_OPTIONS = {"num_beams", "max_new_tokens", "num_return_sequences"}
+_HARMLESS_SETTINGS = {"max_length", "use_cache", "transformers_version", "output_attentions", "output_hidden_states"}
+
+
+class Writer:
+    """Generates with one model. The fast path, for T5, copies the weights when it is first used."""
+
+    def __init__(self, model: PreTrainedModel, processor: Logic2TextProcessor, exact: bool = False) -> None:
+        self.model, self.processor = model, processor
+        # Adapters and quantisers swap in layers whose `weight` is not what they compute with.
+        has_plain_layers = not getattr(model, "peft_config", None) and not getattr(model, "hf_quantizer", None)
+        can_be_fast = isinstance(model, StructureMaskedT5ForConditionalGeneration) and has_plain_layers
+        self.exact = exact or not can_be_fast or _has_other_settings(model.generation_config)
+
+    @cached_property
+    def _runtime(self) -> T5Runtime:
+        return T5Runtime(self.model, self.processor.output_vocabulary, int8.is_supported(self.model.device))
+
+    def beams(self, features: Sequence[Features], exact: bool = False, **options: Any) -> list[list[str]]:
+        """For each encoded record of one batch, its sentences, best first: by default one for each beam."""
+        saved = self.model.generation_config
+        options.setdefault("num_beams", saved.num_beams or DEFAULT_BEAMS)
+        options.setdefault("max_new_tokens", saved.max_new_tokens or DEFAULT_MAX_NEW_TOKENS)
+        wanted = options.setdefault("num_return_sequences", options["num_beams"])
+        batch = DataCollatorWithStructureMask(self.processor)(features)
+        batch = {name: tensor.to(self.model.device) for name, tensor in batch.items()}
+        if exact or self.exact or options.keys() - _FAST_OPTIONS or wanted > options["num_beams"]:
+            sequences = stock_generate(self.model, batch, **options)
+        else:
+            sequences = beam_search(self._runtime, batch, options["num_beams"], options["max_new_tokens"])
+        if any(self.processor.tokenizer.eos_token_id not in best for best, *_ in sequences):
+            warnings.warn(f"A sentence was cut off at the limit of {options['max_new_tokens']} tokens.", stacklevel=2)
+        return [self.processor.batch_decode(candidates[:wanted]) for candidates in sequences]
+
+    def beams_in_order(self, features: Sequence[Features]) -> list[list[str]]:
+        """As `beams`, for any number of records."""
+        numbered = (pair for batch in self._batches(features) for pair in self._numbered(features, batch))
+        return [beams for _, beams in sorted(numbered)]
+
+    def sentences(self, records: Sequence[Mapping[str, Any]]) -> list[str]:
+        """The best beam for each record, with a progress bar.
+
+        Under `accelerate launch` the processes share out whole batches, so their number does not change the result.
+        """
+        features = [self.processor.encode(record, index, with_sentence=False) for index, record in enumerate(records)]
+        batches, state = list(self._batches(features)), PartialState()
+        mine = batches[state.process_index :: state.num_processes]
+        progress = tqdm(mine, "Generating", unit="batch", disable=len(batches) < 2 or not state.is_main_process)
+        numbered = [pair for batch in progress for pair in self._numbered(features, batch)]
+        return [beams[0] for _, beams in sorted(gather_object(numbered))]
+
+    def _numbered(self, features: Sequence[Features], batch: Sequence[int]) -> Iterator[tuple[int, list[str]]]:
+        return zip(batch, self.beams([features[index] for index in batch]), strict=True)
+
+    def _batches(self, features: Sequence[Features]) -> Iterator[list[int]]:
+        """Indices of records of like length, longest first."""
+        order = sorted(range(len(features)), key=lambda index: -len(features[index]["input_ids"]))
+        start = 0
+        while start < len(order):
+            fitting = max(1, _FAST_BATCH_TOKENS // len(features[order[start]]["input_ids"]))
+            size = _EXACT_BATCH_SIZE if self.exact else min(_FAST_BATCH_SIZE, fitting)
+            yield order[start : start + size]
+            start += size
+
+
+def _has_other_settings(saved: GenerationConfig) -> bool:
+    # `Seq2SeqTrainer` writes the defaults out, so a setting that is present may still be a default.
+    defaults = saved._get_default_generation_params()
+    return any(
+        not name.startswith("_") and not name.endswith("_token_id") and value != defaults.get(name)
+        for name, value in saved.to_diff_dict().items()
+        if name not in _FAST_OPTIONS | _HARMLESS_SETTINGS
+    )

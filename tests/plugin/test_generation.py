@@ -1,0 +1,95 @@
+import pytest
+import torch
+from transformers import T5ForConditionalGeneration
+
+from logic2text.generation import int8
+from logic2text.generation.exact import stock_generate
+from logic2text.generation.fast import beam_search
+from logic2text.generation.t5_runtime import T5Runtime
+from logic2text.generation.writer import Writer
+from logic2text.loading import load_backbone
+from support.models import build_tokenizer, tiny_t5_config
+
+pytestmark = pytest.mark.filterwarnings("ignore:A sentence was cut off")
+needs_int8 = pytest.mark.skipif(not int8.is_supported(torch.device("cpu")), reason="int8 needs an x86 CPU")
+
+
+@pytest.fixture(scope="module", params=["relu", "gated-gelu"])
+def t5(request, tmp_path_factory):
+    """Random weights that end sentences at many lengths, with an output layer of their own."""
+    torch.manual_seed(0)
+    folder, tokenizer = tmp_path_factory.mktemp("t5"), build_tokenizer("t5")
+    config = tiny_t5_config(
+        len(tokenizer), feed_forward_proj=request.param, tie_word_embeddings=request.param == "relu"
+    )
+    stock = T5ForConditionalGeneration(config)
+    for name, weight in stock.named_parameters():
+        if "layer_norm" in name or "relative_attention_bias" in name:
+            weight.data += 0.3 * torch.randn_like(weight)
+    head = torch.randn(len(tokenizer), 16) * (4 if request.param == "relu" else 1)
+    head[tokenizer.eos_token_id] *= 2
+    stock.lm_head.weight = torch.nn.Parameter(head)
+    stock.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return load_backbone(str(folder), input_format="compact")
+
+
+def forms(records):
+    return [{"topic": record["topic"], "logic_str": record["logic_str"]} for record in records]
+
+
+def until_end(sequences):
+    return [[tokens[: tokens.index(1) + 1] if 1 in tokens else tokens for tokens in beams] for beams in sequences]
+
+
+@pytest.mark.parametrize("beams", [1, 2, 3])
+def test_without_int8_the_fast_path_finds_the_stock_beams(t5, records, beams):
+    model, processor = t5
+    batch = processor(forms(records), return_tensors="pt")
+    expected = until_end(stock_generate(model, batch, num_beams=beams, num_return_sequences=beams, max_new_tokens=60))
+    assert len({len(best) for best, *_ in expected}) > 2
+    assert beam_search(T5Runtime(model, None, int8=False), batch, beams, 60) == expected
+
+
+def test_a_vocabulary_limits_a_sentence_to_it_and_to_its_own_input(t5, records):
+    model, processor = t5
+    batch, vocabulary = processor(forms(records[:12]), return_tensors="pt"), [1, *range(20, 40)]
+
+    def allowed(row, _):
+        return sorted({*vocabulary, *batch["input_ids"][row].tolist()} - {0})
+
+    expected = until_end(stock_generate(model, batch, num_beams=1, max_new_tokens=9, prefix_allowed_tokens_fn=allowed))
+    assert beam_search(T5Runtime(model, vocabulary, int8=False), batch, 1, 9) == expected
+
+
+def test_the_vocabulary_is_what_sentences_do_not_copy(t5):
+    processor = type(t5[1])(t5[1].tokenizer)
+    record = {"logic_str": "only { all_rows }", "topic": "harbour", "sent": "harbour runners"}
+    processor.fit_output_vocabulary([record] * 2000)
+    assert processor.decode(processor.output_vocabulary) == "runners"
+    processor.fit_output_vocabulary([record])
+    assert processor.output_vocabulary is None
+
+
+@needs_int8
+def test_int8_is_close_and_cannot_overflow():
+    torch.manual_seed(0)
+    for rows, weight in ((torch.randn(5, 64), torch.randn(32, 64)), (torch.ones(5, 64), torch.ones(32, 64))):
+        rows[0] *= 1000
+        exact = rows @ weight.T
+        assert ((int8.Int8Linear(weight)(rows) - exact).norm(dim=1) < 0.02 * exact.norm(dim=1)).all()
+
+
+def test_bf16_runs(t5, records):
+    model, processor = t5
+    halved = type(model).from_pretrained(model.name_or_path, dtype=torch.bfloat16)
+    batch = processor(forms(records), return_tensors="pt")
+    first_tokens = [beam_search(T5Runtime(each, None, int8=False), batch, 1, 1) for each in (model, halved)]
+    assert sum(ours == theirs for ours, theirs in zip(*first_tokens, strict=True)) >= 35
+
+
+def test_settings_that_the_fast_path_lacks_take_the_exact_one(backbones):
+    model, processor = load_backbone(backbones["t5"])
+    assert not Writer(model, processor).exact
+    model.generation_config.no_repeat_ngram_size = 2
+    assert Writer(model, processor).exact
