@@ -75,7 +75,8 @@ def our_trainer(recipe, folder):
     from logic2text import DataCollatorWithStructureMask
     from logic2text.training import CounterfactualDataset, run
 
-    model, processor = run.load_model(recipe)
+    records = records_of("train")
+    model, processor = run.load_model(recipe, records)
     arguments = replace(
         run.training_arguments(recipe),
         output_dir=folder,
@@ -84,7 +85,7 @@ def our_trainer(recipe, folder):
         load_best_model_at_end=False,
     )
     settings = recipe.strategy, recipe.ratio, recipe.seed, recipe.batch_size, recipe.group_by_sentence
-    examples = CounterfactualDataset(records_of("train"), processor, *settings)
+    examples = CounterfactualDataset(records, processor, *settings)
     return Seq2SeqTrainer(model, arguments, DataCollatorWithStructureMask(processor), examples), processor
 
 

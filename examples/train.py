@@ -20,8 +20,7 @@ def train(recipe: Recipe) -> None:
     arguments = run.training_arguments(recipe)
     checkpoint = run.checkpoint_to_resume(recipe)
     train_records, validation_records, test_sets = run.load_records(recipe)
-    model, processor = run.load_model(recipe)
-    processor.fit_output_vocabulary(train_records)
+    model, processor = run.load_model(recipe, train_records)
 
     trainer = Seq2SeqTrainer(
         model=model,

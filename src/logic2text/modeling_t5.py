@@ -1,5 +1,6 @@
 """T5 with the structure mask on its encoder's self-attention."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -10,6 +11,8 @@ from transformers.models.t5.modeling_t5 import T5Stack
 from .configuration import StructureMaskedT5Config
 from .saving import SavesWithCard
 from .structure_mask import additive_mask, resolve_structure_mask
+
+_FULL_EVERY = 8
 
 
 class StructureMaskedT5Encoder(T5Stack):
@@ -50,6 +53,15 @@ class StructureMaskedT5ForConditionalGeneration(SavesWithCard, T5ForConditionalG
         super().__init__(config)
         self.encoder: T5Stack = StructureMaskedT5Encoder(self.encoder.config)
         self.post_init()
+        self._training_vocabulary: torch.Tensor | None = None
+
+    def limit_training_vocabulary(self, token_ids: Sequence[int] | None) -> None:
+        """In most training steps, compute the loss over these tokens and the batch's own, and return no logits.
+
+        That spares most of the output layer. One batch in eight still meets the whole vocabulary, so that the model
+        also learns to avoid the rest. Evaluation and generation are unaffected, and nothing is saved.
+        """
+        self._training_vocabulary = None if token_ids is None else torch.tensor(token_ids, dtype=torch.long)
 
     def forward(
         self,
@@ -76,6 +88,15 @@ class StructureMaskedT5ForConditionalGeneration(SavesWithCard, T5ForConditionalG
         """
         if encoder_outputs is None:
             kwargs.update(structure_mask=structure_mask, structure=structure)
+        is_plain_step = (
+            self.training and encoder_outputs is None and decoder_input_ids is decoder_attention_mask is None
+        )
+        vocabulary = self._training_vocabulary if is_plain_step else None
+        # The batch's content picks the full steps, so that a resumed run picks the same ones.
+        if vocabulary is not None and labels is not None and input_ids is not None and input_ids.sum() % _FULL_EVERY:
+            encoded = self.encoder(input_ids=input_ids, attention_mask=attention_mask, **kwargs)[0]
+            candidates = torch.cat([vocabulary.to(labels.device), input_ids.flatten()])
+            return Seq2SeqLMOutput(loss=self._loss_among(candidates, encoded, attention_mask, labels))
         if cache is not None:  # else leave room for its older name, which the stock model still takes
             kwargs["cache"] = cache
         return super().forward(
@@ -90,6 +111,22 @@ class StructureMaskedT5ForConditionalGeneration(SavesWithCard, T5ForConditionalG
             use_cache=use_cache,
             **kwargs,
         )
+
+    def _loss_among(
+        self, candidates: torch.Tensor, encoded: torch.Tensor, attention_mask: torch.Tensor | None, labels: torch.Tensor
+    ) -> torch.Tensor:
+        hidden = self.decoder(
+            input_ids=self._shift_right(labels),
+            encoder_hidden_states=encoded,
+            encoder_attention_mask=attention_mask,
+            use_cache=False,
+        )[0]
+        if self.config.scale_decoder_outputs:
+            hidden = hidden * self.model_dim**-0.5
+        targets = labels[labels >= 0]
+        tokens, places = torch.cat([targets, candidates]).unique(return_inverse=True)
+        logits = torch.nn.functional.linear(hidden[labels >= 0], self.lm_head.weight[tokens])
+        return torch.nn.functional.cross_entropy(logits, places[: len(targets)])
 
 
 StructureMaskedT5ForConditionalGeneration.register_for_auto_class("AutoModelForSeq2SeqLM")

@@ -75,7 +75,7 @@ def test_the_trainer_gets_fresh_counterfactuals_each_epoch(loaded, records, tmp_
 
 def test_lora_keeps_the_mask_and_its_adapter_loads(backbone, records, tmp_path):
     recipe = Recipe(backbone=backbone, lora_rank=2, max_new_tokens=3, output_dir=str(tmp_path))
-    model, processor = run.load_model(recipe)
+    model, processor = run.load_model(recipe, records)
     batch = processor(records[:2], return_tensors="pt")
     untrained = model(**batch).logits
     trainer_for(

@@ -33,6 +33,8 @@ class Recipe:
     ratio: float = _setting(math.inf, "counterfactuals for each original: 0 for none, inf for them alone", 0)
     lora_rank: int = _setting(0, "train a LoRA adapter of this rank; 0 trains the model itself", 0)
     freeze_embeddings: bool = _setting(True, "leave the token embeddings as they are")
+    freeze_feed_forward: bool = _setting(False, "leave the feed-forward layers as they are")
+    limit_vocabulary: bool = _setting(False, "for T5, mostly train on the tokens that the training sentences use")
     dropout: float = _setting(0.0, "the backbone's dropout rate", 0)
     optimizer: str = _setting("adamw_torch_fused", "one of the Trainer's optimisers, such as sgd")
     learning_rate: float = _setting(6e-4, "the peak learning rate", 0)

@@ -47,12 +47,21 @@ def load_records(recipe: Recipe) -> tuple[list[Record], list[Record], dict[str, 
     return train, chosen, test_sets
 
 
-def load_model(recipe: Recipe) -> tuple[PreTrainedModel | PeftModel, Logic2TextProcessor]:
+def load_model(
+    recipe: Recipe, train_records: Sequence[Record]
+) -> tuple[PreTrainedModel | PeftModel, Logic2TextProcessor]:
     set_seed(recipe.seed)
     model, processor = load_backbone(recipe.backbone, recipe.mask, recipe.dropout, recipe.input_format)
     model.generation_config = beam_search_config(model.config, recipe.num_beams, recipe.max_new_tokens)
     if recipe.freeze_embeddings:
         model.get_input_embeddings().requires_grad_(False)
+    if recipe.freeze_feed_forward:
+        for name, module in model.named_modules():
+            if name.endswith(("DenseReluDense", ".mlp")):
+                module.requires_grad_(False)
+    if model.config.is_encoder_decoder:
+        processor.fit_output_vocabulary(train_records)
+        model.limit_training_vocabulary(processor.output_vocabulary if recipe.limit_vocabulary else None)
     if recipe.lora_rank:
         is_t5 = model.config.is_encoder_decoder
         lora = LoraConfig(
