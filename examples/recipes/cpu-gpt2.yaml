@@ -5,4 +5,5 @@ learning_rate: 2e-4
 steps: 240
 checkpoint_steps: 120
 validation_examples: 64
+exact: false
 output_dir: outputs/gpt2

@@ -116,7 +116,9 @@ class Logic2TextProcessor(ProcessorMixin):
                 structure += [[0, 0]] * len(labels)
                 labels = [IGNORED_LABEL] * len(input_ids) + labels
             features["labels"] = labels
-        if (length := max(map(len, features.values()))) > self.max_length:
+        # GPT-2's sentence needs a place after the prompt.
+        length = max(map(len, features.values())) + (not self.is_encoder_decoder and "labels" not in features)
+        if length > self.max_length:
             raise InputError(
                 f"{name_of(record, index)} takes {length:,} tokens, and the model reads at most {self.max_length:,}. "
                 "Shorten its caption or sentence, or split the form."

@@ -13,6 +13,10 @@ MORE = (
     "greater { hop { filter_eq { all_rows ; club ; leeds } ; wins } ; "
     "hop { filter_eq { all_rows ; club ; york } ; wins } }"
 )
+BOTH = (
+    "and { eq { hop { filter_eq { all_rows ; club ; leeds } ; wins } ; 9 } ; "
+    "eq { hop { filter_eq { all_rows ; club ; york } ; wins } ; 4 } }"
+)
 COUNT = "eq { count { filter_greater_eq { all_rows ; crowd ; 1200 } } ; 21 }"
 NOT_HOME = "most_not_eq { all_rows ; venue ; home park }"
 OLDEST = "eq { hop { nth_argmin { all_rows ; year born ; 2 } ; player } ; adam wójcik }"
@@ -25,6 +29,8 @@ OLDEST = "eq { hop { nth_argmin { all_rows ; year born ; 2 } ; player } ; adam w
         (TOP, "Of the clubs that lost fewer than nine times, Castleford scored the most points."),
         (MORE, "Leeds won more games than York."),
         (MORE, "York had fewer wins than Leeds."),
+        (MORE, "Compared with York, Leeds had more wins."),
+        ("eq { hop { argmax { all_rows ; revenue } ; firm } ; acme }", "Acme earned more revenue than any other firm."),
         (COUNT, "Twenty-one games had crowds of 1,200 or more."),
         (COUNT, "There were 21 games with a crowd of no less than 1200."),
         (NOT_HOME, "The majority weren't played at Home Park."),
@@ -49,6 +55,10 @@ def test_paraphrases_pass(form, sentence):
         (TOP, "Castleford had the most points among clubs with more than 9 losses.", "direction", "filter_less"),
         (TOP, "Castleford had the most losses among clubs with fewer than 9 points.", "column", "filter_less"),
         (MORE, "York had more wins than Leeds.", "sides", "greater"),
+        (MORE, "Compared with Leeds, York had more wins.", "sides", "greater"),
+        (BOTH, "Leeds had 4 wins and York had 9 wins.", "sides", "eq"),
+        (SCORE_FORM, "the game with the highest score had an attendance of 5032 million", "value", "eq"),
+        ("all_greater { all_rows ; age ; 30 }", "All staff but one are older than 30.", "negation", "all_greater"),
         (MORE, "Leeds had fewer wins than York.", "direction", "greater"),
         (MORE, "Leeds had more losses than York.", "column", "greater"),
         (MORE, "Leeds did not have more wins than York.", "negation", "greater"),

@@ -37,6 +37,7 @@ def statements(table):
         (["45 %", "−3%", "+ 0.5%"], [45, -3, 0.5]),
         (["1 stroke", "2 strokes"], [1, 2]),
         (["1st", "2nd", "11th"], [1, 2, 11]),
+        (["12K", "950"], [12000, 950]),
         (["1e3", ".5"], [1000, 0.5]),
         (["59.5", "1:00.25", "1:02:03", "2h 30m"], [59.5, 60.25, 3723, 9000]),
     ],
@@ -72,6 +73,11 @@ def test_times_of_day_respect_their_zone():
         (["01/02/2024", "03/04/2024"], "--date-order"),
         (["13/02/2024", "02/13/2024"], "one way"),
         (["5 kg", "300 g"], "mixes units"),
+        (["1.2M", "950"], "mixes units"),
+        (["5 mW", "2 MW"], "mixes units"),
+        (["1:30", "8"], "hours, minutes or seconds"),
+        (["12-Mar-55", "20-May-90"], "century"),
+        (["(1)", "(2)"], "negative"),
         (["1.5", "2,5"], "decimal mark"),
         (["1", "2", "DNF", "4"], "'DNF' in row 3 is not a number.*--missing"),
     ],
@@ -195,3 +201,46 @@ def test_the_named_options_mend_a_file(tmp_path):
     assert read(tmp_path, CLEAN.encode("cp1252"), encoding="cp1252").rows[0][-1] == "Peña"
     assert read(tmp_path, "a,A\n1,2", number_duplicates=True).header == ("a", "A 2")
     assert read(tmp_path, "x,y\na,b\n1,2", header_row=2).header == ("a", "b")
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        ["Totale,65,6"],
+        ["Total sales in the year that ended in March 2024,65,6"],
+        ["Mean,21.7,2", "Max,35,3"],
+        [",65,6"],
+        ["New York Total,65,", "Grand Total,65,6"],
+    ],
+)
+def test_summary_rows_of_other_wordings(tmp_path, footer):
+    assert len(read(tmp_path, "\n".join(["city,sales,shops", "a,10,1", "b,20,2", "c,35,3", *footer])).rows) == 3
+
+
+def test_a_firm_called_total_may_have_an_empty_cell():
+    assert (
+        len(Table(["firm", "sales", "seat"], [["Shell", 9, "London"], ["BP", 8, "London"], ["Total", 5, ""]]).rows) == 3
+    )
+
+
+def test_months_and_zones_as_they_are_written():
+    assert column("Dec-23", "Jan-24").values == [Date(2023, 12), Date(2024, 1)]
+    assert column("2024-03-01T23:30-05:00").values[0][:3] == (2024, 3, 1)
+
+
+def test_lines_of_details_above_a_narrow_table(tmp_path):
+    assert read(tmp_path, "Report:,Sales\nDate:,2024-01-01\n\nName,Qty\nAl,1").header == ("Name", "Qty")
+
+
+def test_a_second_table_is_pointed_out(tmp_path):
+    with pytest.warns(TableWarning, match="line 5 looks like another table"):
+        read(tmp_path, "Name,Qty\nAl,1\nBo,5\n\nCity,2024\nX,100")
+
+
+def test_a_merged_label_belongs_to_each_of_its_rows(tmp_path):
+    workbook = openpyxl.Workbook()
+    for row in (["name", "team"], ["Al", "IT"], ["Bo"], ["Cy", "HR"]):
+        workbook.active.append(row)
+    workbook.active.merge_cells("B2:B3")
+    workbook.save(tmp_path / "a.xlsx")
+    assert Table.read(tmp_path / "a.xlsx").column("team").cells == ["IT", "IT", "HR"]

@@ -5,7 +5,7 @@ from transformers import T5ForConditionalGeneration
 from logic2text.generation import int8
 from logic2text.generation.exact import stock_generate
 from logic2text.generation.fast import beam_search
-from logic2text.generation.t5_runtime import T5Runtime
+from logic2text.generation.t5_runtime import T5Decoding, T5Runtime
 from logic2text.generation.writer import Writer
 from logic2text.loading import load_backbone
 from support.models import build_tokenizer, tiny_t5_config
@@ -38,6 +38,11 @@ def forms(records):
     return [{"topic": record["topic"], "logic_str": record["logic_str"]} for record in records]
 
 
+@torch.inference_mode()
+def in_floats(model, vocabulary, batch, beams, steps):
+    return beam_search(T5Decoding(T5Runtime(model, vocabulary, int8=False), batch, beams, steps), end_token=1)
+
+
 def until_end(sequences):
     return [[tokens[: tokens.index(1) + 1] if 1 in tokens else tokens for tokens in beams] for beams in sequences]
 
@@ -48,7 +53,7 @@ def test_without_int8_the_fast_path_finds_the_stock_beams(t5, records, beams):
     batch = processor(forms(records), return_tensors="pt")
     expected = until_end(stock_generate(model, batch, num_beams=beams, num_return_sequences=beams, max_new_tokens=60))
     assert len({len(best) for best, *_ in expected}) > 2
-    assert beam_search(T5Runtime(model, None, int8=False), batch, beams, 60) == expected
+    assert in_floats(model, None, batch, beams, 60) == expected
 
 
 def test_a_vocabulary_limits_a_sentence_to_it_and_to_its_own_input(t5, records):
@@ -59,7 +64,7 @@ def test_a_vocabulary_limits_a_sentence_to_it_and_to_its_own_input(t5, records):
         return sorted({*vocabulary, *batch["input_ids"][row].tolist()} - {0})
 
     expected = until_end(stock_generate(model, batch, num_beams=1, max_new_tokens=9, prefix_allowed_tokens_fn=allowed))
-    assert beam_search(T5Runtime(model, vocabulary, int8=False), batch, 1, 9) == expected
+    assert in_floats(model, vocabulary, batch, 1, 9) == expected
 
 
 def test_the_vocabulary_is_what_sentences_do_not_copy(t5):
@@ -84,7 +89,7 @@ def test_bf16_runs(t5, records):
     model, processor = t5
     halved = type(model).from_pretrained(model.name_or_path, dtype=torch.bfloat16)
     batch = processor(forms(records), return_tensors="pt")
-    first_tokens = [beam_search(T5Runtime(each, None, int8=False), batch, 1, 1) for each in (model, halved)]
+    first_tokens = [in_floats(each, None, batch, 1, 1) for each in (model, halved)]
     assert sum(ours == theirs for ours, theirs in zip(*first_tokens, strict=True)) >= 35
 
 
@@ -93,3 +98,13 @@ def test_settings_that_the_fast_path_lacks_take_the_exact_one(backbones):
     assert not Writer(model, processor).exact
     model.generation_config.no_repeat_ngram_size = 2
     assert Writer(model, processor).exact
+
+
+@pytest.mark.parametrize("beams", [1, 2])
+def test_gpt2s_fast_path_finds_the_stock_beams(backbones, records, beams):
+    model, processor = load_backbone(backbones["gpt2"])
+    model.lm_head.weight.data[processor.tokenizer.eos_token_id] *= -2
+    features = [processor.encode(record, with_sentence=False) for record in records[:20]]
+    writer, options = Writer(model, processor), {"num_beams": beams, "max_new_tokens": 60}
+    assert not writer.exact
+    assert writer.beams(features, **options) == writer.beams(features, exact=True, **options)

@@ -186,3 +186,12 @@ def test_two_processes_predict_as_one_does(backbones, tmp_path):
     assert predictions == Writer(*load_trained(str(tmp_path)), exact=True).sentences(
         read_records(SAMPLE / "train.jsonl")
     )
+
+
+@pytest.mark.parametrize("by_sentence", [False, True])
+def test_grouping_keeps_every_example_and_cuts_padding(loaded, records, by_sentence):
+    processor, many = loaded[1], (records * 8)[:-1]
+    examples = list(CounterfactualDataset(many, processor, ratio=0, batch_size=4, group_by_sentence=by_sentence))
+    assert sorted(example["input_ids"] for example in examples) == sorted(processor(many)["input_ids"])
+    lengths = [len(example["labels" if by_sentence else "input_ids"]) for example in examples]
+    assert sum(4 * max(lengths[at : at + 4]) for at in range(0, len(lengths), 4)) < 1.12 * sum(lengths)

@@ -6,8 +6,6 @@ from typing import Any
 import torch
 from transformers import GenerationConfig, PreTrainedConfig, PreTrainedModel
 
-from tablelogic import InputError
-
 DEFAULT_BEAMS = 2
 DEFAULT_MAX_NEW_TOKENS = 180
 
@@ -25,10 +23,5 @@ def beam_search_config(
 def stock_generate(model: PreTrainedModel, batch: Mapping[str, torch.Tensor], **options: Any) -> list[list[list[int]]]:
     """For each input, its `num_return_sequences` best token sequences, without the prompt."""
     size, length = batch["input_ids"].shape
-    if not model.config.is_encoder_decoder:
-        room = model.config.n_positions - length
-        if room < 1:
-            raise InputError(f"a form takes all {model.config.n_positions} of the model's positions. Shorten it.")
-        options["max_new_tokens"] = min(options["max_new_tokens"], room)
     output = model.generate(**batch, **options)[:, 1 if model.config.is_encoder_decoder else length :]
     return output.view(size, -1, output.shape[-1]).tolist()

@@ -1,24 +1,19 @@
 """Beam search with the scores and stopping rule of stock `generate`, which drops each input as it finishes."""
 
-from collections.abc import Mapping
-
 import torch
 
-from logic2text.generation.t5_runtime import Decoding, T5Runtime
+from logic2text.generation.decoding import Decoding
 
 _IMPOSSIBLE = -1e9
 
 
-@torch.inference_mode()
-def beam_search(
-    runtime: T5Runtime, batch: Mapping[str, torch.Tensor], beams: int, max_new_tokens: int
-) -> list[list[list[int]]]:
-    """For each input, its `beams` best token sequences, best first. One beam is greedy search."""
-    decoding = Decoding(runtime, batch, beams, max_new_tokens)
-    size, device = len(batch["input_ids"]), batch["input_ids"].device
+def beam_search(decoding: Decoding, end_token: int) -> list[list[list[int]]]:
+    """For each input, the best token sequence of each beam, best first. One beam is greedy search."""
+    beams, max_new_tokens = decoding.beams, decoding.max_steps
+    size, device = len(decoding.starts), decoding.starts.device
     finished: list[list[tuple[float, list[int]]]] = [[] for _ in range(size)]
     inputs = torch.arange(size, device=device)
-    sequences = torch.full((size, beams, 1), runtime.config.decoder_start_token_id, device=device)
+    sequences = decoding.starts[:, None, None].expand(-1, beams, 1)
     scores = torch.full((size, beams), _IMPOSSIBLE, device=device)
     scores[:, 0] = 0
     to_beat = torch.full((size,), -torch.inf, device=device)
@@ -29,7 +24,7 @@ def beam_search(
         scores, best = totals.flatten(1).topk(2 * beams)
         parents, tokens = best // totals.shape[-1], decoding.tokens_of(best % totals.shape[-1])
         sequences = torch.cat([sequences.take_along_dim(parents[:, :, None], dim=1), tokens[:, :, None]], dim=-1)
-        ends = (tokens == runtime.config.eos_token_id) | (length == max_new_tokens)
+        ends = (tokens == end_token) | (length == max_new_tokens)
         for row, beam in ends[:, :beams].nonzero().tolist():
             results = finished[int(inputs[row])]
             results.append((float(scores[row, beam]) / length, sequences[row, beam, 1:].tolist()))

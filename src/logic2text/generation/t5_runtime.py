@@ -8,11 +8,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from logic2text.generation.decoding import Decoding, attend
 from logic2text.generation.int8 import Int8Linear
 from logic2text.structure_mask import additive_mask
 
 Linear = Callable[[Tensor], Tensor]
-_STEPS_RESERVED = 48
 _ENCODED_AT_ONCE = 16
 
 
@@ -84,32 +84,25 @@ class T5Runtime:
         hidden = self.model.shared(input_ids).flatten(0, 1).to(self.dtype)
         for block in self.encoder:
             projected = self.heads(block.query_key_value(self.norm(hidden)), batch)
-            hidden += block.output(_attend(projected[0], projected[1:].transpose(0, 1), bias))
+            hidden += block.output(attend(projected[0], projected[1:].transpose(0, 1), bias))
             hidden += block.feed_forward(self.norm(hidden))
         return self.norm(hidden) * self.model.encoder.final_layer_norm.weight.to(self.dtype)
 
 
-def _attend(query: Tensor, keys_and_values: Tensor, bias: Tensor) -> Tensor:
-    key, value = keys_and_values.unbind(1)
-    mixed = functional.scaled_dot_product_attention(query, key, value, attn_mask=bias, scale=1.0)
-    return mixed.transpose(1, 2).flatten(2).flatten(0, 1)
-
-
-class Decoding:
-    """The decoder's state for a batch.
-
-    An input's beams are its attention's queries, so they share one copy of its keys. Their own keys are never
-    reordered either: all beams' steps lie side by side, and a mask shows each beam its ancestors.
-    """
+class T5Decoding(Decoding):
+    _PER_INPUT = ("_source", "_source_bias", "_rare", "_rare_rows", "_rare_bias")
 
     def __init__(self, runtime: T5Runtime, batch: Mapping[str, Tensor], beams: int, max_steps: int) -> None:
-        self._runtime, self._beams, self._step = runtime, beams, 0
+        self._runtime = runtime
         input_ids, real = batch["input_ids"], batch["attention_mask"].bool()
         (size, length), config = input_ids.shape, runtime.config
         like: dict[str, Any] = {"dtype": runtime.dtype, "device": input_ids.device}
         allowed = batch.get("structure_mask", real[:, None, :].expand(-1, length, -1))
 
         layers, heads = len(runtime.decoder), config.num_heads
+        nothing_yet = torch.zeros(size, layers, 2, heads, 0, config.d_kv, **like)
+        starts = torch.full_like(input_ids[:, 0], config.decoder_start_token_id)
+        super().__init__(nothing_yet, real[:, :0], starts, beams, max_steps)
         self._source = torch.zeros(size, layers, 2, heads, length, config.d_kv, **like)
         for start in range(0, size, _ENCODED_AT_ONCE):  # small enough to stay in the cache, and to need little padding
             rows = slice(start, start + _ENCODED_AT_ONCE)
@@ -120,9 +113,6 @@ class Decoding:
                 self._source[rows, layer, :, :, :width] = projected.transpose(0, 1)
         self._source_bias = torch.zeros(size, 1, 1, length, **like).masked_fill_(~real[:, None, None], -torch.inf)
 
-        self._own = torch.empty(size, layers, 2, heads, _STEPS_RESERVED * beams, config.d_kv, **like)
-        self._ancestors = torch.zeros(size, beams, 0, **like)
-        self._oneself = torch.full((beams, beams), -torch.inf, **like).fill_diagonal_(0)
         attention = runtime.model.decoder.block[0].layer[0].SelfAttention
         self._positions = attention.compute_bias(max_steps, max_steps, device=input_ids.device)[0, :, -1].to(
             runtime.dtype
@@ -136,22 +126,15 @@ class Decoding:
         self._rare_bias = torch.zeros(order.shape, **like).masked_fill_(~is_rare.gather(1, order), -torch.inf)[:, None]
 
     def log_probabilities(self, tokens: Tensor) -> Tensor:
-        """From each beam's last token, `[B, K]`, to `[B, K, choices]`. `tokens_of` tells what a choice is."""
-        runtime, beams, size = self._runtime, self._beams, len(tokens)
-        self._step += 1
-        slots = self._step * beams
-        if slots > self._own.shape[-2]:
-            self._own = torch.cat([self._own, torch.empty_like(self._own)], dim=-2)
-        self._ancestors = torch.cat([self._ancestors, self._oneself.expand(size, -1, -1)], dim=-1)
-        bias = self._ancestors[:, None] + self._positions[:, None, -self._step :].repeat_interleave(beams, dim=-1)
+        runtime, beams, size = self._runtime, self.beams, len(tokens)
+        bias = self._begin_step() + self._positions[:, None, -self._step :].repeat_interleave(beams, dim=-1)
 
         hidden = runtime.model.shared(tokens.flatten()).to(runtime.dtype)
         for layer, block in enumerate(runtime.decoder):
             projected = runtime.heads(block.query_key_value(runtime.norm(hidden)), size)
-            self._own[:, layer, :, :, slots - beams : slots] = projected[1:].transpose(0, 1)
-            hidden += block.output(_attend(projected[0], self._own[:, layer, :, :, :slots], bias))
+            hidden += block.output(self._attend_to_oneself(layer, projected, bias))
             (query,) = runtime.heads(block.cross_query(runtime.norm(hidden)), size)
-            hidden += block.cross_output(_attend(query, self._source[:, layer], self._source_bias))
+            hidden += block.cross_output(attend(query, self._source[:, layer], self._source_bias))
             hidden += block.feed_forward(runtime.norm(hidden))
         hidden = runtime.norm(hidden)
         rare = torch.baddbmm(self._rare_bias, hidden.view(size, beams, -1), self._rare_rows.transpose(1, 2))
@@ -163,20 +146,3 @@ class Decoding:
         common = self._runtime.common
         rare = self._rare.gather(1, (choices - len(common)).clamp(min=0))
         return torch.where(choices < len(common), common[choices.clamp(max=len(common) - 1)], rare)
-
-    def follow(self, parents: Tensor) -> None:
-        """Each beam now continues the beam `parents[input, beam]`."""
-        self._ancestors = self._ancestors.take_along_dim(parents[:, :, None], dim=1)
-
-    def keep(self, unfinished: Tensor) -> Tensor:
-        """Drops finished inputs, and returns the former row of each that is left. The last rows move into the gaps."""
-        size = int(unfinished.sum())
-        gaps, movers = (~unfinished[:size]).nonzero()[:, 0], size + unfinished[size:].nonzero()[:, 0]
-        slots = self._step * self._beams
-        self._own[gaps, ..., :slots, :] = self._own[movers, ..., :slots, :]
-        self._own = self._own[:size]
-        for name in ("_source", "_source_bias", "_ancestors", "_rare", "_rare_rows", "_rare_bias"):
-            state = getattr(self, name)
-            state[gaps] = state[movers]
-            setattr(self, name, state[:size])
-        return torch.arange(size, device=unfinished.device).index_copy_(0, gaps, movers)

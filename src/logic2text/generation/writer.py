@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+import torch
 from accelerate import PartialState
 from accelerate.utils import gather_object
 from tqdm.auto import tqdm
@@ -12,11 +13,13 @@ from transformers import GenerationConfig, PreTrainedModel
 
 from logic2text.data_collator import DataCollatorWithStructureMask
 from logic2text.generation import int8
+from logic2text.generation.decoding import Decoding
 from logic2text.generation.exact import DEFAULT_BEAMS, DEFAULT_MAX_NEW_TOKENS, stock_generate
 from logic2text.generation.fast import beam_search
-from logic2text.generation.t5_runtime import T5Runtime
-from logic2text.modeling_t5 import StructureMaskedT5ForConditionalGeneration
+from logic2text.generation.gpt2_runtime import GPT2Decoding
+from logic2text.generation.t5_runtime import T5Decoding, T5Runtime
 from logic2text.processing import Logic2TextProcessor
+from logic2text.saving import SavesWithCard
 
 Features = Mapping[str, Sequence[Any]]
 
@@ -29,13 +32,13 @@ _HARMLESS_SETTINGS = {"max_length", "use_cache", "transformers_version", "output
 
 
 class Writer:
-    """Generates with one model. The fast path, for T5, copies the weights when it is first used."""
+    """Generates with one model. T5's fast path copies the weights when it is first used."""
 
     def __init__(self, model: PreTrainedModel, processor: Logic2TextProcessor, exact: bool = False) -> None:
         self.model, self.processor = model, processor
         # Adapters and quantisers swap in layers whose `weight` is not what they compute with.
         has_plain_layers = not getattr(model, "peft_config", None) and not getattr(model, "hf_quantizer", None)
-        can_be_fast = isinstance(model, StructureMaskedT5ForConditionalGeneration) and has_plain_layers
+        can_be_fast = isinstance(model, SavesWithCard) and has_plain_layers
         self.exact = exact or not can_be_fast or _has_other_settings(model.generation_config)
 
     @cached_property
@@ -50,10 +53,13 @@ class Writer:
         wanted = options.setdefault("num_return_sequences", options["num_beams"])
         batch = DataCollatorWithStructureMask(self.processor)(features)
         batch = {name: tensor.to(self.model.device) for name, tensor in batch.items()}
+        if not self.model.config.is_encoder_decoder:
+            room = self.model.config.n_positions - batch["input_ids"].shape[1]
+            options["max_new_tokens"] = min(options["max_new_tokens"], room)
         if exact or self.exact or options.keys() - _FAST_OPTIONS or wanted > options["num_beams"]:
             sequences = stock_generate(self.model, batch, **options)
         else:
-            sequences = beam_search(self._runtime, batch, options["num_beams"], options["max_new_tokens"])
+            sequences = self._search(batch, options["num_beams"], options["max_new_tokens"])
         if any(self.processor.tokenizer.eos_token_id not in best for best, *_ in sequences):
             warnings.warn(f"A sentence was cut off at the limit of {options['max_new_tokens']} tokens.", stacklevel=2)
         return [self.processor.batch_decode(candidates[:wanted]) for candidates in sequences]
@@ -74,6 +80,14 @@ class Writer:
         progress = tqdm(mine, "Generating", unit="batch", disable=len(batches) < 2 or not state.is_main_process)
         numbered = [pair for batch in progress for pair in self._numbered(features, batch)]
         return [beams[0] for _, beams in sorted(gather_object(numbered))]
+
+    @torch.inference_mode()
+    def _search(self, batch: Mapping[str, torch.Tensor], beams: int, max_steps: int) -> list[list[list[int]]]:
+        if self.model.config.is_encoder_decoder:
+            decoding: Decoding = T5Decoding(self._runtime, batch, beams, max_steps)
+        else:
+            decoding = GPT2Decoding(self.model, batch, beams, max_steps)
+        return beam_search(decoding, self.processor.tokenizer.eos_token_id)
 
     def _numbered(self, features: Sequence[Features], batch: Sequence[int]) -> Iterator[tuple[int, list[str]]]:
         return zip(batch, self.beams([features[index] for index in batch]), strict=True)

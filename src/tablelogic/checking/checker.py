@@ -1,6 +1,7 @@
 """Walks the form and finds the words that say each node."""
 
 import re
+from itertools import combinations
 
 from tablelogic.checking import lexicon
 from tablelogic.checking.attachment import is_about
@@ -33,7 +34,24 @@ class Checker(LiteralChecker):
 
     def run(self) -> list[Problem]:
         self._visit(self._root)
+        self._check_pairing()
         return self.problems
+
+    def _check_pairing(self) -> None:
+        """Rows and their values in one column must come in the same order: "Leeds had 9 and York 4"."""
+        facts = [
+            (node, row := self._said_at.get(hop, frozenset()), said - row)
+            for node, said in self._said_at.items()
+            if family_of(node) is Family.COMPARE
+            and family_of(hop := node.args[0]) is Family.HOP
+            and not node.args[1].args
+        ]
+        for (node, row, value), (other, other_row, other_value) in combinations(facts, 2):
+            parts = (row - other_row, other_row - row, value - other_value, other_value - value)
+            if node.args[0].args[1] == other.args[0].args[1] and all(parts):
+                first_row, second_row, first_value, second_value = map(min, parts)
+                if (first_row < second_row) != (first_value < second_value):
+                    self._report(Fault.SIDES, node, "two rows' values are exchanged")
 
     def _visit(self, node: Node) -> Positions:
         """The tokens that say this node. A repeated subtree needs saying once."""
@@ -193,7 +211,9 @@ class Checker(LiteralChecker):
             if left_at is None or right_at is None:
                 known, standard = left_at if right_at is None else right_at, self._standard_of(cue)
                 return 1 if known is None or standard is None or (known < standard) == (right_at is None) else -1
-            return 1 if left_at < right_at else -1
+            # In "compared with York, Leeds had more", the standard comes first.
+            is_fronted = (self._standard_of(cue) or 0) < min(left_at, right_at) and max(left_at, right_at) < cue.at
+            return 1 if (left_at < right_at) != is_fronted else -1
 
         def is_between(cue: Cue) -> bool:
             return (

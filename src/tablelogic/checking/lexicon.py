@@ -9,7 +9,9 @@ from tablelogic.english.words import PREPOSITIONS, word_set
 from tablelogic.operators import Family
 
 FUNCTION_WORDS = PREPOSITIONS | word_set("the a an and or s de la el is was were are their its his her that")
-NEGATIONS = word_set("not n't no never none neither nor without non except excluding besides outside unlike cannot")
+NEGATIONS = word_set(
+    "not n't no never none neither nor without non except excluding besides outside unlike cannot fail fails failed"
+)
 APPROXIMATIONS = word_set("about approximately around roughly nearly almost just slightly only exactly")
 
 FAMILY_WORDS = {
@@ -105,6 +107,7 @@ _SYNONYMS = (
     "length long distance duration",
     "weight weigh heavy",
     "age old",
+    "salary earn pay paid wage",
     "rank place position pos finish finished ranked placed",
     "pick drafted overall selected",
     "frequency mhz khz fm",

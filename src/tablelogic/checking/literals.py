@@ -44,6 +44,7 @@ class LiteralChecker(Findings):
             ]
         # One mention cannot be both the count and a column's value, or the value of two columns.
         spans = [span for span in spans if is_gap or self._claimed.get(span, column) == column]
+        spans = [span for span in spans if not self._is_scaled_up(span[-1], value)]
         if not spans:
             if not any(character.isalnum() for character in value):
                 return self._negation_for(node, len(reading.tokens)) if relation is Relation.NOT_EQ else frozenset()
@@ -64,6 +65,17 @@ class LiteralChecker(Findings):
             self._report(kind, node, message)
         self._use(words)
         return self._use(span)
+
+    def _is_scaled_up(self, at: int, value: str) -> bool:
+        """ "5 billion" and "5 times more" do not say 5, unless the column counts in billions."""
+        reading, number = self._reading, read_number(value)
+        token = reading.tokens[at]
+        if number is None or token.number != abs(number.amount):
+            return False
+        is_ratio = reading.text(at + 1) == "times" and reading.text(at + 2) in ("more", "as", "higher", "greater")
+        return is_ratio or (
+            token.scaled is not None and not number.unit and reading.tokens[at + 1].key not in reading.column_keys
+        )
 
     def _faults_of(
         self, span: Span, node: Node, relation: Relation, value: str, column: str | None

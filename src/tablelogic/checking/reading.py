@@ -9,7 +9,7 @@ from tablelogic.checking import lexicon
 from tablelogic.checking.lexicon import Degree
 from tablelogic.checking.mentions import Span, column_mentions, value_mentions
 from tablelogic.checking.tokens import tokenize
-from tablelogic.english.words import word_set
+from tablelogic.english.words import CARDINALS, word_set
 from tablelogic.forms import Node
 from tablelogic.operators import Family, Kind, family_of, leaves_of
 
@@ -76,6 +76,8 @@ class Reading:
 
     def negations(self) -> list[int]:
         found = [at for at in self.free(lexicon.NEGATIONS) if not self._is_innocent_negation(at)]
+        found += [at for at in self.free({"yet"}) if self.text(at + 1) == "to"]
+        found += [at for at in self.free({"but"}) if self.free({"all", "every"}) and self.text(at + 1) in CARDINALS]
         return sorted(
             found
             + [
@@ -105,6 +107,10 @@ class Reading:
                 yield Cue(at, degree, int(token.number), (before, at))
             else:
                 yield Cue(at, degree, 1, (at,))
+        for cue in self.comparatives():  # "more than any other" is the most
+            than = next((at for at in self.free({"than"}) if cue.at < at <= cue.at + REACH), None)
+            if than is not None and self.text(than + 1) in ("any", "all", "every", "anyone", "everyone"):
+                yield cue
         for at, token in enumerate(self.tokens):  # "the third game" is the third earliest
             ahead = [self.text(after) for after in range(at + 1, at + 4) if self.text(after) not in ("-", "to", "the")]
             if (

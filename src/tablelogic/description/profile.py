@@ -12,12 +12,14 @@ from tablelogic.tables.dates import UNKNOWN
 
 MAX_CELL_CHARACTERS = 80
 
+_LONGEST_PLAIN_AMOUNT = 14
 _VALUES_SORTED = 2_000
 
 _ADDITIVE = word_set(
     "attendance crowd population revenue revenues sales profit cost costs amount quantity qty earnings winnings money "
     "enrollment enrolment total income expenses spend budget gross stock volume count area"
 )
+_RUNNING = word_set("cumulative running ytd max min maximum minimum peak")
 _NOT_AMOUNTS = word_set(
     "latitude longitude lat lon lng frequency channel version floor room car model series chapter page"
 )
@@ -48,6 +50,8 @@ class Profile:
         if self.words.role is Role.IDENTIFIER or any(
             cell[:1] == "0" and cell.isdigit() and len(cell) > 2 for cell in self.column.cells
         ):
+            return True
+        if all(len(cell) > _LONGEST_PLAIN_AMOUNT and cell.isdigit() for cell in self.column.cells):
             return True
         values = self.present
         return (
@@ -89,7 +93,13 @@ class Profile:
     def adds_up(self) -> bool:
         is_percent = self.column.sample is not None and self.column.sample.unit == "%"
         is_quantity = self.words.role is Role.COUNT or self.words.head in _ADDITIVE
-        return self.is_amount and is_quantity and not is_percent and not self.words.is_rate
+        return (
+            self.is_amount
+            and is_quantity
+            and not is_percent
+            and not self.words.is_rate
+            and _RUNNING.isdisjoint(self.words.words)
+        )
 
     @cached_property
     def groups_rows(self) -> bool:

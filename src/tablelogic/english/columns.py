@@ -47,9 +47,11 @@ _PASSIVE_EVENTS = word_set(
 _OTHER_EVENTS = word_set("joined died left started ended retired began commenced")
 _DURATIONS = word_set("time duration runtime react length")
 _RANKS = word_set("rank ranking place placing position pos seed standing finish grid")
+_NOT_RANKS = word_set("percentile net open cash long short x y z")
+_TIMES_OF_DAY = word_set("start end sunrise sunset arrival departure kickoff opens closes clock")
 _SEQUENCES = word_set("week round game episode match stage pick track lap order leg ep month quarter day edition race")
 _IDENTIFIERS = word_set(
-    "id code zip zipcode postcode phone telephone isbn sku no number num # index key lane bib ssn ref"
+    "id code zip zipcode postcode phone telephone isbn sku no number num # index key lane bib ssn ref account card iban"
 )
 _MASS_PLURALS = word_set(
     "earnings winnings sales ratings revenues results notes odds assets savings wages costs expenses singles doubles"
@@ -57,6 +59,7 @@ _MASS_PLURALS = word_set(
 _MEDALS = word_set("gold silver bronze")
 _RESULTS = word_set("won lost drawn tied played")
 _RATES = word_set("average avg mean median per % percent percentage pct rate ratio share")
+_AFTER_THE_HEAD = PREPOSITIONS | word_set("this last next prior previous")
 _AGENTS = {"directed by": "director", "written by": "writer", "produced by": "producer", "built by": "builder"}
 _UNIT = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
 
@@ -157,7 +160,9 @@ def words_of(column: Column) -> ColumnWords:
 
 def _head(words: list[str] | tuple[str, ...]) -> str:
     """The noun that a name is about: "goals" in "goals against", "date" in "date of birth"."""
-    before = next((words[:index] for index, word in enumerate(words) if index and word.lower() in PREPOSITIONS), words)
+    before = next(
+        (words[:index] for index, word in enumerate(words) if index and word.lower() in _AFTER_THE_HEAD), words
+    )
     nouns = [
         word
         for word in before
@@ -173,7 +178,7 @@ def _role(words: tuple[str, ...], column_type: ColumnType | None) -> Role:
     if column_type is ColumnType.DATE:
         return Role.DATE
     if column_type is ColumnType.DURATION:
-        return Role.DURATION
+        return Role.DURATION if _TIMES_OF_DAY.isdisjoint(words) else Role.DATE
     head = _head(words)
     counts_something = words[0] in ("number", "no", "num", "#", "count", "of") and is_plural(words[-1])
     is_event = (
@@ -187,7 +192,7 @@ def _role(words: tuple[str, ...], column_type: ColumnType | None) -> Role:
         return Role.DATE
     if column_type is ColumnType.TEXT:
         return Role.PLAIN
-    if head in _RANKS:
+    if head in _RANKS and _NOT_RANKS.isdisjoint(words):
         return Role.RANK
     if head in _DURATIONS and (head != "length" or "track" in words):
         return Role.DURATION

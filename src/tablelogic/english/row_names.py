@@ -9,6 +9,7 @@ from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.table import Table
 
 DEFAULT_NOUN = "entry"
+_NEARLY_ALL = 0.8
 _COLUMNS_SEARCHED = 12
 # These can name rows, but beside another name they describe it: a club has a coach and a city.
 _ATTRIBUTES = word_set(
@@ -21,7 +22,7 @@ _NUMBERING = ("id", "no", "number", "num", "#", "code")
 class RowNames:
     noun: str = DEFAULT_NOUN
     key: Column | None = None
-    """A column that tells every row from every other."""
+    """A column that tells rows apart."""
     key_is_name: bool = False
     """Whether its cells can be a sentence's subject, as "Leeds" can and "12 May" cannot."""
     title: str = ""
@@ -44,7 +45,13 @@ def _find(table: Table) -> RowNames:
     heads = [name[0] for column in columns if (name := words_of(column).words) and len(name) < 3]
     is_fixture_list = "opponent" in heads or {"home", "away"} <= {*heads} or {"home", "visitor"} <= {*heads}
     if not is_fixture_list:
-        for column in sorted(texts, key=lambda column: words_of(column).head in _ATTRIBUTES):
+        # Two people may share a name, and the rest are still called by theirs.
+        texts_or_nearly = texts + [
+            column
+            for column in columns
+            if column.type is ColumnType.TEXT and len({*column.values} - {None}) >= _NEARLY_ALL * len(table.rows)
+        ]
+        for column in sorted(texts_or_nearly, key=lambda column: words_of(column).head in _ATTRIBUTES):
             if (words := words_of(column)).names_rows:
                 return RowNames(words.entity or ("episode" if "episode" in heads else DEFAULT_NOUN), column, True)
 

@@ -21,7 +21,7 @@ ORDINALS = (
     "nineteenth", "twentieth",
 )  # fmt: skip
 TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-PREPOSITIONS = word_set("of in on at for to by from with against per as after before over under between")
+PREPOSITIONS = word_set("of in on at for to by from with against per as after before over under between until since")
 
 _IRREGULAR_PLURALS = {
     "person": "people",

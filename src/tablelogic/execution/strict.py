@@ -12,7 +12,7 @@ from tablelogic.forms import Node
 from tablelogic.operators import Family, Operator, Relation
 from tablelogic.tables.columns import Column, ColumnType, Conventions, text_key, typed_column
 from tablelogic.tables.dates import DATE_ORDERS, UNKNOWN, Date, read_date
-from tablelogic.tables.numbers import Quantity
+from tablelogic.tables.numbers import Quantity, read_number
 from tablelogic.tables.table import Table
 
 # Wide enough that sums of any cells that can be read are exact, whatever context the caller has set.
@@ -160,7 +160,7 @@ def _literal(node: Node, text: str, column: Column, ordered: bool) -> Any:
         return value
     if column.type is ColumnType.DATE and all(read_date(text, order) for order in DATE_ORDERS):
         raise error_at(node, f"{text!r} may have the day or the month first. Write it as YYYY-MM-DD.")
-    if ordered:
+    if ordered or (column.type is ColumnType.NUMBER and column.sample and read_number(text)):
         unit = f" in {column.sample.unit}" if column.sample else ""
         raise error_at(node, f"{text!r} is not a {column.type}{unit}, so it cannot be compared with one")
     return text

@@ -157,7 +157,7 @@ class ClauseWriter(PhraseWriter):
 
     def _quantified(self, claim: Node) -> str:
         rows, operator = claim.args[0], OPERATORS[claim.text]
-        if operator.family is Family.ALL and operator.relation is Relation.NOT_EQ:
+        if operator.family is Family.ALL and operator.relation is Relation.NOT_EQ and claim.args[2].text != "0":
             subject = self.group(rows, many=False)
             return f"no {subject} {verb_phrase([self.condition(claim, Relation.EQ)])}"
         words = ("all", "every") if operator.family is Family.ALL else ("most", "the majority of")
@@ -174,7 +174,8 @@ class ClauseWriter(PhraseWriter):
         first, second = (self.name(side.args[0], contrasted=True) or self.one(side.args[0]) for side in (left, right))
         mine, theirs = self._take_cell(left), self._take_cell(right)
         if relation is Relation.EQ:
-            return f"{first} and {second} had the same {column.noun}{mine}{theirs if theirs != mine else ''}"
+            verb = "were" if column.entity == self.noun else "had"
+            return f"{first} and {second} {verb} the same {column.noun}{mine}{theirs if theirs != mine else ''}"
         if relation is Relation.NOT_EQ:
             return f"{first} had {predicates.indefinite(column, 'different')}{mine} from {second}{theirs}"
         word, roughly = predicates.comparative(column, relation.direction), "about " * about

@@ -46,10 +46,10 @@ class PhraseWriter:
         """ "Leeds" or "order 1041", if this cell of the operator's column can stand for its row; else empty."""
         if self._table:
             names = row_names(self._table)
-            is_key = names.key_is_name and names.key is self._table.column(node.args[1].text)
-            return (
-                names.title + cell if is_key and cell and (names.title or not predicates.is_bare_number(cell)) else ""
-            )
+            column = self._table.column(node.args[1].text)
+            stands_alone = bool(cell) and bool(names.title or not predicates.is_bare_number(cell))
+            is_name = names.key_is_name and names.key is column and column.values.count(column.read(cell)) <= 1
+            return names.title + cell if is_name and stands_alone else ""
         return cell if self.column(node).names_rows and not predicates.is_bare_number(cell) else ""
 
     def name(self, rows: Node, contrasted: bool = False) -> str:
@@ -66,6 +66,8 @@ class PhraseWriter:
         value = value or node.args[2]
         if relation in (Relation.EQ, Relation.NOT_EQ) and not value.args and not value.text:
             return Predicate("had", predicates.indefinite(self.column(node), "empty"), relation is Relation.NOT_EQ)
+        if relation is Relation.NOT_EQ and not value.args and self.column(node).entity == self.noun:
+            return Predicate("was", value.text, negated=True)
         return predicates.condition(self.column(node), relation, self.value(value), not value.args, self.choose)
 
     def extreme(self, node: Node, figure: str = "") -> Predicate:

@@ -26,6 +26,7 @@ _COMPARATIVES = {
     Role.DURATION: ("longer", "shorter"),
     Role.RANK: ("worse", "better"),
 }
+_ANSWERS = word_set("yes no true false y n")
 _SIZES = word_set("crowd population area capacity size enrollment enrolment audience margin budget")
 # Columns that a preposition says better than their name does.
 _PREPOSITIONS = dict.fromkeys(("venue", "stadium", "site", "game site", "arena"), "at") | {"opponent": "against"}
@@ -83,6 +84,8 @@ def is_bare_number(text: str) -> bool:
 
 def condition(column: ColumnWords, relation: Relation, value: str, is_literal: bool, choose: Choose) -> Predicate:
     """That the row's cell stands in `relation` to `value`: a literal, or a phrase for a computed value."""
+    if relation is Relation.NOT_EQ and value == "0":  # "did not have no wins" is not English
+        return Predicate("had", f"{indefinite(column)} other than 0")
     if relation is Relation.NOT_EQ:
         return replace(condition(column, Relation.EQ, value, is_literal, choose), negated=True)
     if not is_literal:
@@ -99,6 +102,8 @@ def condition(column: ColumnWords, relation: Relation, value: str, is_literal: b
             Relation.LESS_EQ: "at most ",
         }[relation]
         return Predicate("had", f"no {column.counted}" if bound + value == "0" else bound + counted(column, value))
+    if relation is Relation.EQ and value.lower() in _ANSWERS and column.words:
+        return Predicate("was", f'marked "{value}" for "{" ".join(column.words)}"')
     if relation is Relation.EQ and column.participle and column.role is not Role.DATE:
         return Predicate("was", f"{column.participle} {value}")
     if relation is Relation.EQ and (preposition := _PREPOSITIONS.get(column.noun)) and not is_bare_number(value):

@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from tablelogic.errors import shorten, tell
-from tablelogic.tables.dates import DATE_ORDERS, MONTHS, UNKNOWN, Date, read_date
+from tablelogic.tables.dates import DATE_ORDERS, MONTHS, UNKNOWN, Date, read_date, zone_of
 from tablelogic.tables.numbers import (
     MAX_NUMBER_LENGTH,
     PLAIN_NUMBER,
@@ -26,6 +26,7 @@ T = TypeVar("T")
 EMPTY_CELLS = frozenset({"", "-", "--", "–", "—", "n/a", "#n/a"})
 # Among numbers these mean "no value"; among words they may be a country's code or a real answer.
 _EMPTY_UNLESS_TEXT = frozenset({"na", "nan", "nat", "null", "none", "?", "tba", "tbd", "unknown", "."})
+_FAR_YEAR = 2045
 _MOSTLY = 0.7
 
 
@@ -160,7 +161,10 @@ def _first_difference(readings: Mapping[str, Mapping[str, Any]]) -> str | None:
 
 def _as_dates(name: str, cells: Sequence[str], filled: list[str], conventions: Conventions) -> Column | str:
     orders = [conventions.date_order] if conventions.date_order else DATE_ORDERS
-    readings = {order: dates for order in orders if (dates := _read_all(filled, partial(read_date, order=order)))}
+    if not any(read_date(filled[0], order) for order in DATE_ORDERS):
+        return ""
+    read = partial(read_date, to_utc=len(set(map(zone_of, filled))) > 1)
+    readings = {order: dates for order in orders if (dates := _read_all(filled, partial(read, order=order)))}
     if not readings:
         if _read_all(filled, lambda cell: read_date(cell, "dmy") or read_date(cell, "mdy")):
             misfit = next(cell for cell in filled if not read_date(cell, orders[0]))
@@ -169,6 +173,8 @@ def _as_dates(name: str, cells: Sequence[str], filled: list[str], conventions: C
     if (cell := _first_difference(readings)) is not None:
         return f"{cell!r} may have the day or the month first. Pass --date-order dmy or mdy (date_order= in Python)"
     order, dates = next(iter(readings.items()))
+    if cell := next((cell for cell, date in dates.items() if date.year > _FAR_YEAR and str(date.year) not in cell), ""):
+        return f"the century of {cell!r} is unclear. Write the years with four digits"
     shapes = {(date.year == UNKNOWN, date.day == UNKNOWN): cell for cell, date in dates.items()}
     if len(shapes) > 1:
         return "its dates have different parts ({!r}, {!r}). Write them all in full".format(*shapes.values())
@@ -203,6 +209,11 @@ def _as_numbers(name: str, cells: Sequence[str], filled: list[str], conventions:
             tell(f"Column {name!r}: the point in {cell!r} is read as a decimal mark. To settle it, pass {option}.")
     numbers = readings[mark]
     units = {number.unit: cell for cell, number in numbers.items() if number.prefix or number.suffix}
+    # "15" beside "12 km" is in kilometres, but beside "12M" or "12A" it is anyone's guess.
+    if any(len(unit) == 1 and unit.isalpha() for unit in units):
+        units.update(("", cell) for cell, number in numbers.items() if number.amount and not number.suffix)
+    if all(cell.startswith("(") for cell in filled):
+        return f"{filled[0]!r} may be negative or just in brackets. Write a minus sign, or drop the brackets"
     if len(units) > 1:
         return "it mixes units ({!r}, {!r}). Convert them to one".format(*units.values())
     sample = max((number for number in numbers.values() if number.unit), key=lambda n: len(n.suffix)) if units else None
@@ -215,6 +226,9 @@ def _as_durations(name: str, cells: Sequence[str], filled: list[str], convention
     # A bare number counts seconds only beside clock times: "59.8" and "1:00.2".
     if not seconds or not (any(":" in cell for cell in filled) or _read_all(filled, read_duration)):
         return ""
+    bare = next((cell for cell in filled if cell.isdigit() and int(cell)), None)
+    if bare and not any("." in cell or "," in cell for cell in filled):
+        return f"{bare!r} may be hours, minutes or seconds. Write it as the other durations are written"
     return Column(name, cells, ColumnType.DURATION, [seconds.get(cell) for cell in cells])
 
 

@@ -42,7 +42,7 @@ class Date(NamedTuple):
         ).toordinal()
 
 
-def read_date(text: str, order: str) -> Date | None:
+def read_date(text: str, order: str, to_utc: bool = False) -> Date | None:
     """The whole text as a date; None if it is anything else. `order` settles dates such as 01/02/2024."""
     if len(text) > 60:
         return None
@@ -52,9 +52,14 @@ def read_date(text: str, order: str) -> Date | None:
     try:
         if date is None or 0 in date[:3] or not date.day_number():
             return None
-        return _at_time(date, time) if time else date
+        return _at_time(date, time, to_utc) if time else date
     except (ValueError, OverflowError):
         return None
+
+
+def zone_of(text: str) -> str:
+    time = _TIME.search(text.lower()) if ":" in text else None
+    return "".join(part or "" for part in time.groups()[4:]) if time else ""
 
 
 def _read_day(text: str, order: str) -> Date | None:
@@ -76,6 +81,8 @@ def _read_day(text: str, order: str) -> Date | None:
     match [len(number) for number in numbers]:
         case [4]:
             return Date(int(numbers[0]), months[0])
+        case [2] if re.fullmatch(r"[a-z]+ ?['’]\d\d|[a-z]+-\d\d", text):  # as spreadsheets write a month: Nov-23
+            return Date(_year(numbers[0]), months[0])
         case [1 | 2]:
             return Date(month=months[0], day=int(numbers[0]))
         case [4, 1 | 2]:
@@ -93,12 +100,12 @@ def _year(digits: str) -> int:
     return year if len(digits) == 4 else year + (1900 if year >= 69 else 2000)
 
 
-def _at_time(date: Date, time: re.Match[str]) -> Date | None:
+def _at_time(date: Date, time: re.Match[str], to_utc: bool) -> Date | None:
     hours, minutes, seconds, half, sign, zone_hours, zone_minutes = time.groups()
     hour = int(hours) % 12 + 12 * (half == "p") if half else int(hours)
     if hour > 23 or date.day == UNKNOWN:
         return None
-    offset = int(f"{sign}1") * (3600 * int(zone_hours) + 60 * int(zone_minutes)) if sign else 0
+    offset = int(f"{sign}1") * (3600 * int(zone_hours) + 60 * int(zone_minutes)) if sign and to_utc else 0
     days, second = divmod(3600 * hour + 60 * int(minutes) + float(seconds or 0) - offset, 86400)
     moved = datetime.date.fromordinal(date.day_number() + int(days))
     return Date(UNKNOWN if date.year == UNKNOWN else moved.year, moved.month, moved.day, second)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +53,7 @@ def find_grid(rows: list[NumberedRow], path: Path, header_row: int | None, delim
     if len(body) > 1 and all(_UNIT.fullmatch(str(body[0][1][at]).strip()) for at in _filled(body[0][1])):
         line, row = body.pop(0)
         tell(f"{path}, line {line}: left out as a row of units: {shorten(_as_text(row), 50)!r}")
+    _tell_of_a_second_table(body, path)
     if delimiter:
         _require_even_rows(header, body, path, delimiter)
 
@@ -84,11 +86,13 @@ def _header_position(rows: list[NumberedRow], path: Path, header_row: int | None
     ends = Counter(columns[-1] for columns in filled)
     usual_end = max(ends, key=lambda end: (ends[end], end))
     # A title or a note stops short of the table's last column. A header may have gaps, but reaches it.
-    position = next(
+    candidates = (
         position
         for position, columns in enumerate(filled)
-        if columns[-1] >= usual_end or (len(columns) > 2 and 2 * len(columns) > usual_end + 1)
+        if (columns[-1] >= usual_end or (len(columns) > 2 and 2 * len(columns) > usual_end + 1))
+        and not (position + 1 < len(filled) and _is_caption_line(rows[position][1], columns))
     )
+    position = next(candidates, 0)
     line, header = rows[position]
     if values := [cell for cell in header if _is_data(cell)]:
         words = [cell for cell in header if is_filled(cell) and not _is_data(cell)]
@@ -105,6 +109,23 @@ def _header_position(rows: list[NumberedRow], path: Path, header_row: int | None
                 "If it is, add a header."
             )
     return position
+
+
+def _is_caption_line(row: Sequence[Any], columns: list[int]) -> bool:
+    """Such as "Report:,Sales"."""
+    return len(columns) == 2 and str(row[columns[0]]).endswith(":") and not str(row[columns[1]]).endswith(":")
+
+
+def _tell_of_a_second_table(body: list[NumberedRow], path: Path) -> None:
+    for (line_before, before), (line, row) in pairwise(body):
+        if (
+            line > line_before + 1
+            and any(map(_is_data, before))
+            and all(map(is_filled, row))
+            and not any(map(_is_data, row))
+        ):
+            tell(f"{path}, line {line} looks like another table's header, but is read as a row. Split the file.")
+            return
 
 
 def _is_data(cell: Any) -> bool:

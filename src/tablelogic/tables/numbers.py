@@ -15,7 +15,7 @@ class Quantity(NamedTuple):
     @property
     def unit(self) -> str:
         """The same for "$5" and "5 $", and for "1 stroke" and "2 strokes"."""
-        unit = (self.prefix + self.suffix).replace(" ", "").lower()
+        unit = re.sub("^m(?=[A-Z][a-z]?$)", "milli", (self.prefix + self.suffix).replace(" ", "")).lower()  # mW, MW
         return unit.removesuffix("s") if len(unit) > 2 else unit
 
 
@@ -60,7 +60,7 @@ def read_number(text: str, decimal: str = ".") -> Quantity | None:
         return None
     prefix, suffix = match["prefix"], match["suffix"]
     scale = SCALES.get((match["scale"] or "").lower(), 0)
-    if prefix and suffix.strip().lower() in _MONEY_SCALES:
+    if suffix in ("k", "K") or (prefix and suffix.strip().lower() in _MONEY_SCALES):
         scale, suffix = _MONEY_SCALES[suffix.strip().lower()], ""
     sign = "-" if in_brackets or "-" in (match["sign"], match["inner_sign"]) else ""
     whole = re.sub(r"\D", "", match["whole"]) or "0"

@@ -13,6 +13,7 @@ from tablelogic.tables.layout import NumberedRow, is_filled
 from tablelogic.tables.limits import MAX_FILE_BYTES, require_size
 from tablelogic.tables.table import cell_text
 
+_MAX_BYTES_WITH_MERGES = 5_000_000  # openpyxl shows merged cells only of a workbook that it holds whole
 _MAX_UNPACKED_BYTES = 5 * MAX_FILE_BYTES
 
 
@@ -26,6 +27,8 @@ def read_sheet(path: Path, sheet: str | None) -> list[NumberedRow]:
             rows = _rows(worksheet)
         if not rows or any(None in row or len(row) < len(rows[0][1]) for _, row in rows) or rows[-1][0] > len(rows):
             _tell_of_uncomputed_formulas(path, worksheet.title, dict(rows))
+            if path.stat().st_size <= _MAX_BYTES_WITH_MERGES:
+                _fill_merged_cells(path, worksheet.title, dict(rows))
     except InputError:
         raise
     except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
@@ -73,6 +76,17 @@ def _shown(cell: Any) -> Any:
     if currency := re.search(r"[€£¥₹]|(?<!\[)\$", style):
         return f"{'-' if cell.value < 0 else ''}{currency[0]}{cell_text(abs(cell.value))}"
     return cell.value
+
+
+def _fill_merged_cells(path: Path, title: str, rows: dict[int, Any]) -> None:
+    """A label that is merged down several rows belongs to each. A number would be counted several times."""
+    for merged in openpyxl.load_workbook(path)[title].merged_cells.ranges:
+        column = merged.min_col - 1
+        label = rows.get(merged.min_row, [])[column : column + 1]
+        if label and not isinstance(label[0], int | float):
+            for row in filter(None, map(rows.get, range(merged.min_row + 1, merged.max_row + 1))):
+                row.extend([None] * (column + 1 - len(row)))
+                row[column] = label[0]
 
 
 def _tell_of_uncomputed_formulas(path: Path, title: str, rows: dict[int, Any]) -> None:
