@@ -108,3 +108,15 @@ def test_gpt2s_fast_path_finds_the_stock_beams(backbones, records, beams):
     writer, options = Writer(model, processor), {"num_beams": beams, "max_new_tokens": 60}
     assert not writer.exact
     assert writer.beams(features, **options) == writer.beams(features, exact=True, **options)
+
+
+def test_batches_on_several_threads_come_back_in_order(t5, records):
+    writer, threads = Writer(*t5), torch.get_num_threads()
+    writer.model.generation_config.max_new_tokens = 5
+    alone = writer.sentences(records)
+    torch.set_num_threads(2)
+    try:
+        assert writer.sentences(records * 4) == alone * 4
+        assert torch.get_num_threads() == 2
+    finally:
+        torch.set_num_threads(threads)

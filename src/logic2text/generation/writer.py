@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import Any
 
@@ -25,7 +26,8 @@ Features = Mapping[str, Sequence[Any]]
 
 _EXACT_BATCH_SIZE = 16
 _FAST_BATCH_TOKENS = 4096
-_FAST_BATCH_SIZE = 96
+_FAST_BATCH_SIZE = 64
+_MAX_WORKERS = 4
 # What the fast path does as stock `generate` would. Any other setting sends a call down the exact path.
 _FAST_OPTIONS = {"num_beams", "max_new_tokens", "num_return_sequences"}
 _HARMLESS_SETTINGS = {"max_length", "use_cache", "transformers_version", "output_attentions", "output_hidden_states"}
@@ -66,8 +68,8 @@ class Writer:
 
     def beams_in_order(self, features: Sequence[Features]) -> list[list[str]]:
         """As `beams`, for any number of records."""
-        numbered = (pair for batch in self._batches(features) for pair in self._numbered(features, batch))
-        return [beams for _, beams in sorted(numbered)]
+        results = self._run(features, list(self._batches(features)))
+        return [beams for _, beams in sorted(pair for result in results for pair in result)]
 
     def sentences(self, records: Sequence[Mapping[str, Any]]) -> list[str]:
         """The best beam for each record, with a progress bar.
@@ -77,8 +79,9 @@ class Writer:
         features = [self.processor.encode(record, index, with_sentence=False) for index, record in enumerate(records)]
         batches, state = list(self._batches(features)), PartialState()
         mine = batches[state.process_index :: state.num_processes]
-        progress = tqdm(mine, "Generating", unit="batch", disable=len(batches) < 2 or not state.is_main_process)
-        numbered = [pair for batch in progress for pair in self._numbered(features, batch)]
+        quiet = len(batches) < 2 or not state.is_main_process
+        progress = tqdm(self._run(features, mine), "Generating", len(mine), unit="batch", disable=quiet)
+        numbered = [pair for result in progress for pair in result]
         return [beams[0] for _, beams in sorted(gather_object(numbered))]
 
     @torch.inference_mode()
@@ -89,8 +92,24 @@ class Writer:
             decoding = GPT2Decoding(self.model, batch, beams, max_steps)
         return beam_search(decoding, self.processor.tokenizer.eos_token_id)
 
-    def _numbered(self, features: Sequence[Features], batch: Sequence[int]) -> Iterator[tuple[int, list[str]]]:
-        return zip(batch, self.beams([features[index] for index in batch]), strict=True)
+    def _run(self, features: Sequence[Features], batches: Sequence[list[int]]) -> Iterator[list[tuple[int, list[str]]]]:
+        """Each batch's beams, with their records' indices."""
+
+        def run(batch: list[int]) -> list[tuple[int, list[str]]]:
+            return list(zip(batch, self.beams([features[index] for index in batch]), strict=True))
+
+        threads = torch.get_num_threads()
+        workers = 1 if self.exact or self.model.device.type != "cpu" else min(threads, len(batches), _MAX_WORKERS)
+        if workers < 2:
+            yield from map(run, batches)
+            return
+        # A step's operations are too small to share out well, so each core gets whole batches.
+        pool = ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(threads // workers,))
+        try:
+            yield from pool.map(run, batches)
+        finally:
+            pool.shutdown(cancel_futures=True)
+            torch.set_num_threads(threads)
 
     def _batches(self, features: Sequence[Features]) -> Iterator[list[int]]:
         """Indices of records of like length, longest first."""
