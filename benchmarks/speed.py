@@ -93,6 +93,7 @@ def train(build, steps, validate=False):
     from transformers import PrinterCallback, ProgressCallback, TrainerCallback
 
     from logic2text.generation.writer import Writer
+    from logic2text.loading import load_backbone
     from logic2text.training import Recipe
 
     ends = []
@@ -113,7 +114,9 @@ def train(build, steps, validate=False):
     result = {"examples/s": recipe.batch_size * (len(timed) - 1) / (timed[-1] - timed[0])}
     if validate:
         records = records_of("validation")
-        sentences = Writer(trainer.model.eval(), processor).sentences(records)
+        model, _ = load_backbone(recipe.backbone, processor.use_structure_mask)  # so that it too takes the fast path
+        model.load_state_dict(trainer.model.state_dict())
+        sentences = Writer(model, processor).sentences(records)
         result |= {
             "examples": steps * recipe.batch_size,
             "seconds": ends[-1] - ends[0],

@@ -51,6 +51,7 @@ def test_paraphrases_pass(form, sentence):
         (SCORE_FORM, "the game with the highest score had an attendance of 5023", "value", "eq"),
         (SCORE_FORM, "the game with the second highest score had an attendance of 5032", "value", "argmax"),
         (SCORE_FORM, "the game with the highest score had the highest attendance , 5032", "column", "eq"),
+        (MORE, MORE, "operator", "greater"),
         (TOP, "Castleford had the most points.", "filter", "filter_less"),
         (TOP, "Castleford had the most points among clubs with more than 9 losses.", "direction", "filter_less"),
         (TOP, "Castleford had the most losses among clubs with fewer than 9 points.", "column", "filter_less"),

@@ -27,6 +27,9 @@ def check(form: Form | str, sentence: str, caption: str | None = None) -> Verdic
         type_check(root)
     except FormError as error:
         return Verdict((Problem(Fault.OPERATOR, f"no sentence can say an ill-typed form ({error})", root, ()),))
+    quoted = (caption or "") + "".join(node.text for _, node in root.walk())
+    if "{" in sentence and "{" not in quoted:
+        return Verdict((Problem(Fault.OPERATOR, "the text copies the form's syntax instead of saying it", root, ()),))
     reading = Reading(root, sentence, caption or "")
     problems = Checker(root, reading).run()
     leftovers = LeftoverChecker(root, reading).run(has_caption=caption is not None, is_sound=not problems)
