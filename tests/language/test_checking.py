@@ -29,6 +29,7 @@ OLDEST = "eq { hop { nth_argmin { all_rows ; year born ; 2 } ; player } ; adam w
         (TOP, "Of the clubs that lost fewer than nine times, Castleford scored the most points."),
         (MORE, "Leeds won more games than York."),
         (MORE, "York had fewer wins than Leeds."),
+        ("most_greater { all_rows ; area ( km square ) ; 40 }", "Most had an area (km square) of more than 40."),
         (MORE, "Compared with York, Leeds had more wins."),
         ("eq { hop { argmax { all_rows ; revenue } ; firm } ; acme }", "Acme earned more revenue than any other firm."),
         (COUNT, "Twenty-one games had crowds of 1,200 or more."),

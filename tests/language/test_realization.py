@@ -32,6 +32,8 @@ EARLY = "filter_less { all_rows ; founded ; 1900 }"
         ("most_eq { all_rows ; Remote ; No }", 'Most entries were marked "No" for "remote".'),
         ("eq { max { all_rows ; Sales this year } ; 5 }", "The highest sales this year were 5."),
         ("eq { min { all_rows ; net position } ; -5 }", "The lowest net position was -5."),
+        ("eq { hop { argmax { all_rows ; price } ; price } ; 25 }", "The highest price was 25."),
+        ("eq { max { all_rows ; viewers (million) } ; 8 million }", "The highest number of viewers was 8 million."),
         ("greater { 12 ; count { all_rows } }", "There were fewer than 12 entries."),
         ("all_not_eq { all_rows ; directed by ; Ann }", "No entry was directed by Ann."),
         ("most_not_eq { all_rows ; Home_Team ; Hull }", "Most entries did not have Hull as the home team."),

@@ -4,6 +4,8 @@ from tablelogic.checking import lexicon
 from tablelogic.checking.reading import MEASURE_WORDS, Cue, Reading
 from tablelogic.english.columns import ColumnWords, Role, column_words
 
+_DRAFT_WORDS = ("draft", "drafted", "picked", "selected", "chosen")
+
 
 def is_about(reading: Reading, cue: Cue, column: str) -> bool:
     """Whether a superlative, comparative or aggregate is said of this column and not of another."""
@@ -68,5 +70,7 @@ def _orders_in_time(reading: Reading, cue: Cue, words: ColumnWords, own: set[int
     if not own.isdisjoint(phrase):
         return not words.is_category
     if lexicon.implies(cue.degree, words):
-        return named.isdisjoint(("round", "pick", "week", "date", "year"))
+        # "Drafted earlier" says the pick, but "played earlier" could be by date or by week.
+        is_suggested = bool(own) or (words.head in ("round", "pick", "overall") and bool(reading.free(_DRAFT_WORDS)))
+        return is_suggested and named.isdisjoint(("round", "pick", "week", "date", "year"))
     return bool(own) and (words.role is Role.RANK or (not has_dates and not {cue.at - 1, cue.at - 2}.isdisjoint(own)))

@@ -16,7 +16,8 @@ from tablelogic.operators import Family, Relation, family_of, literal_last, oper
 from tablelogic.tables.dates import MONTH_NAMES
 from tablelogic.tables.numbers import read_number
 
-_NEAR = 6
+_NEAR = 3
+_CLAUSE_BREAKS = (",", "and", "with", "had", "among", "whose", "when", "where", "which", "that")
 NO_COLUMN = ColumnWords(Role.PLAIN, "", ())
 
 
@@ -230,6 +231,8 @@ class LiteralChecker(Findings):
                 or after + 1 in own
             )
 
+        own_keys = {token.key for token in tokenize(column)}
+
         def distance(at: int) -> float:
             start, end = (
                 (at, min(span[0], *bound.words[:1]) if bound and bound.words else span[0])
@@ -237,10 +240,11 @@ class LiteralChecker(Findings):
                 else (span[-1], at)
             )
             breaks = sum(
-                reading.text(between) in (",", "and", "with", "had", "among") or between in reading.in_value
+                reading.text(between) in _CLAUSE_BREAKS or between in reading.in_value
                 for between in range(start + 1, end)
             )
-            return max(end - start, 1) + 4 * breaks - 0.5 * (at > span[0])
+            unit = sum(reading.tokens[between].key in own_keys for between in range(start + 1, end))
+            return max(end - start - unit, 1) + 4 * breaks - 0.5 * (at > span[0])
 
         return min(map(distance, own)) <= min(map(distance, rivals), default=_NEAR if bound else math.inf) + 1
 

@@ -71,6 +71,14 @@ class ClauseWriter(PhraseWriter):
 
     def _clause(self, claim: Node) -> str:
         family = family_of(claim)
+        if (
+            _states(claim, Family.HOP)
+            and family_of(top := claim.args[0].args[0]) is Family.EXTREME_ROW
+            and top.args[1] == claim.args[0].args[1]
+        ):
+            claim = claim.with_node(
+                (0,), Node(top.text.replace("arg", ""), top.args)
+            )  # the top row's score is the top score
         if (rows := _subject(claim)) is not None:
             related = [claim, *(other for other in self._unsaid if _subject(other) == rows)]
             if not all(_states(other, Family.EXTREME) for other in related):
@@ -97,7 +105,7 @@ class ClauseWriter(PhraseWriter):
         subject = self.value(left)
         verb = "were" if column.is_plural and family_of(left) is not Family.DIFF else "was"
         value = self.value(right)
-        if column.scale and not right.args and predicates.is_bare_number(value):
+        if column.scale and not right.args and predicates.is_bare_number(value) and column.scale not in value:
             value += f" {column.scale}"
         return f"{subject} {verb} {predicates.comparison(column, relation, value, of_phrase=bool(right.args))}"
 

@@ -72,9 +72,10 @@ def extreme(column: ColumnWords, direction: int, rank: int) -> Predicate:
 
 def counted(column: ColumnWords, amount: str, comparison: str = "") -> str:
     """ "one win", "3.2 million viewers", "12 more wins"."""
+    scale = "" if column.scale in amount else column.scale
     things = singular(column.counted) if amount == "1" and not column.scale else column.counted
-    amount = CARDINALS[int(amount)] if re.fullmatch("[0-9]", amount) and not column.scale else amount
-    return " ".join(filter(None, [amount, column.scale, comparison, things]))
+    amount = CARDINALS[int(amount)] if re.fullmatch("[1-9]", amount) and not column.scale else amount
+    return " ".join(filter(None, [amount, scale, comparison, things]))
 
 
 def is_bare_number(text: str) -> bool:
