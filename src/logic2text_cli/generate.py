@@ -52,7 +52,7 @@ def run(options: Namespace) -> int:
                     if not options.input:
                         raise result
                     failures += 1
-                    progress.write(f"error: {result}", sys.stderr)
+                    print(f"error: {result}", file=sys.stderr)
                 lines.append(_line(read, result, options.format))
             shared.write_whole("".join(lines), stream)
             progress.update(len(window))

@@ -2,8 +2,14 @@
 
 from tablelogic.checking import lexicon
 from tablelogic.checking.reading import MEASURE_WORDS, Cue, Reading
+from tablelogic.checking.tokens import stem
 from tablelogic.english.columns import ColumnWords, Role, column_words
+from tablelogic.english.words import word_set
 
+_EVENTS = {
+    stem(word)
+    for word in word_set("start end open close launch commission appoint join retire release build built die born")
+}
 _DRAFT_WORDS = ("draft", "drafted", "picked", "selected", "chosen")
 
 
@@ -62,13 +68,22 @@ def _orders_in_time(reading: Reading, cue: Cue, words: ColumnWords, own: set[int
     """ "Earliest" and "third" need no column's name, but must not stand with the name of another order."""
     named = {reading.text(at) for at in phrase if at not in own and at not in reading.in_caption}
     if words.role is Role.DATE:
+        # A bare date goes without saying. "Date closed" does not, where the sentence speaks of opening.
+        is_specific = not {"date", "year", "season", "years"}.issuperset(words.words)
+        other_events = _EVENTS - {stem(word) for word in words.words}
+        if is_specific and not own and any(token.key in other_events for token in reading.tokens):
+            return False
         return not own.isdisjoint(phrase) or named.isdisjoint(("round", "pick"))
     has_dates = any(column_words(name).role is Role.DATE for name in reading.columns)
     if has_dates and (words.role is Role.PLAIN or reading.text(cue.at) in ("earliest", "latest")):
         # "The earliest race" is by date; "had the earliest kickoff" is by kickoff.
         return cue.at + 1 in own and reading.text(cue.words[0] - 2) in ("had", "with")
+    if words.role is Role.PLAIN and not lexicon.implies(cue.degree, words):
+        # "The first circuit" is by some date. Only "earlier" and its kin can be said of an unknown column itself.
+        stands_by = not own.isdisjoint(phrase) or (cue.at - 2 in own and reading.text(cue.at - 1) in ("was", "is"))
+        return stands_by and not words.is_category and reading.text(cue.at).startswith(("earl", "late"))
     if not own.isdisjoint(phrase):
-        return not words.is_category
+        return True
     if lexicon.implies(cue.degree, words):
         # "Drafted earlier" says the pick, but "played earlier" could be by date or by week.
         is_suggested = bool(own) or (words.head in ("round", "pick", "overall") and bool(reading.free(_DRAFT_WORDS)))

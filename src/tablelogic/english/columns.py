@@ -33,6 +33,7 @@ _ENTITIES = word_set(
     "swimmer teacher team territory tower town university vehicle vendor vessel village volcano winner wrestler writer"
 )
 _CATEGORIES = word_set(
+    "visitor circuit "
     "source shooter gymnast guest family plan line event single successor venue opponent opponents location site "
     "surface label version tournament competition nationality category type genre language format status color "
     "colour method engine chassis hometown"
