@@ -19,9 +19,9 @@ _ENCODED_AT_ONCE = 16
 class _Block:
     """One layer's projections. Those with the same input are joined, and each takes in the norm's gain."""
 
-    def __init__(self, block: Any, linear: Callable[[Tensor], Linear]) -> None:
+    def __init__(self, block: Any, linear: Callable[..., Linear]) -> None:
         def after_norm(layer: Any, *projections: Any) -> Linear:
-            return linear(torch.cat([projection.weight for projection in projections]) * layer.layer_norm.weight)
+            return linear(torch.cat([projection.weight for projection in projections]), layer.layer_norm.weight)
 
         own, *cross, feed_forward = block.layer
         attention, dense = own.SelfAttention, feed_forward.DenseReluDense
@@ -48,8 +48,10 @@ class T5Runtime:
 
     @torch.inference_mode()
     def __init__(self, model: Any, vocabulary: Sequence[int] | None, int8: bool) -> None:
-        def linear(weight: Tensor) -> Linear:
-            return Int8Linear(weight) if int8 else partial(functional.linear, weight=weight.to(self.dtype))
+        def linear(weight: Tensor, gain: Tensor | float = 1.0, int8: bool = int8) -> Linear:
+            if int8:
+                return Int8Linear(weight, gain)
+            return partial(functional.linear, weight=(weight * gain).to(self.dtype))
 
         self.model, self.config = model, model.config
         self.dtype = torch.float32 if int8 else model.dtype
@@ -62,7 +64,8 @@ class T5Runtime:
         self.is_common = torch.zeros(size, dtype=torch.bool, device=model.device).index_fill_(0, self.common, True)
         scale = self.config.d_model**-0.5 if self.config.scale_decoder_outputs else 1.0
         self._output_gain = model.decoder.final_layer_norm.weight * scale
-        self.common_logits = linear(self.output_rows(self.common))
+        # Rounding costs more here than in all other layers together, so a small output layer is spared it.
+        self.common_logits = linear(model.lm_head.weight[self.common], self._output_gain, int8 and not vocabulary)
 
     def output_rows(self, tokens: Tensor) -> Tensor:
         return (self.model.lm_head.weight[tokens] * self._output_gain).to(self.dtype)
