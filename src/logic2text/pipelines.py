@@ -56,7 +56,8 @@ class Logic2TextPipeline(Pipeline):
         records, features = zip(*(inputs["example"] if batched else [inputs["example"]]), strict=True)
         guard = guard and "num_return_sequences" not in options
         outputs = []
-        for record, texts in zip(records, self._writer.beams(features, **options), strict=True):
+        for record, beams in zip(records, self._writer.beams(features, **options), strict=True):
+            texts = [self.processor.restore(beam, record) for beam in beams]
             if guard:
                 sentences = [guarded(form_of(record), record["topic"] or "", texts)]
             else:

@@ -12,6 +12,7 @@ from tablelogic import InputError
 from tablelogic.compact import compact_pieces
 from tablelogic.forms import Piece
 from tablelogic.records import form_of, name_of
+from tablelogic.spelling import Spelling
 
 PROMPT = "Describe the logical form:"
 INPUT_FORMATS = ("paper", "compact")
@@ -32,6 +33,8 @@ class Logic2TextProcessor(ProcessorMixin):
             many tokens with the same meaning.
         output_vocabulary: the ids that sentences use beside their input's, which is all that fast generation
             considers. None for the whole vocabulary.
+        exact_copy: show the model lower-case, spaced text with stand-ins for words that its tokenizer lacks. `restore`
+            then gives names and numbers back as the record has them.
     """
 
     def __init__(
@@ -42,6 +45,7 @@ class Logic2TextProcessor(ProcessorMixin):
         max_length: int | None = None,
         input_format: str = "paper",
         output_vocabulary: list[int] | None = None,
+        exact_copy: bool = False,
         format_version: int = FORMAT_VERSION,
     ) -> None:
         if input_format not in INPUT_FORMATS:
@@ -63,6 +67,7 @@ class Logic2TextProcessor(ProcessorMixin):
         self.max_length = max_length or min(tokenizer.model_max_length, _DEFAULT_MAX_LENGTH)
         self.input_format = input_format
         self.output_vocabulary = output_vocabulary
+        self.exact_copy = exact_copy
         self.format_version = format_version
 
     @property
@@ -101,16 +106,19 @@ class Logic2TextProcessor(ProcessorMixin):
         self, record: Mapping[str, Any], index: int | None = None, with_sentence: bool = True
     ) -> dict[str, list]:
         """One record's features. `index` is its place in a list, for messages."""
-        caption = " ".join(str(record.get("topic") or "").split())
-        form = form_of(record, index)
+        form, caption, sentence = form_of(record, index), _caption_of(record), with_sentence and record.get("sent")
+        if self.exact_copy:
+            spelling = Spelling(form, caption, self._can_write)
+            form, caption = spelling.form, spelling.caption
+            sentence = sentence and spelling.shown_sentence(sentence)
         if self.input_format == "compact":
             pieces = compact_pieces(form, caption)
         else:
             pieces = [Piece(f"{PROMPT} {caption}".strip()), *form.pieces()]
         input_ids, structure = self._tokenize_source(pieces)
         features: dict[str, list] = {"input_ids": input_ids}
-        if with_sentence and record.get("sent"):
-            labels = self._tokenize_sentence(record["sent"])
+        if sentence:
+            labels = self._tokenize_sentence(sentence)
             if not self.is_encoder_decoder:
                 features["input_ids"] = input_ids + labels
                 structure += [[0, 0]] * len(labels)
@@ -147,6 +155,17 @@ class Logic2TextProcessor(ProcessorMixin):
         text = self.tokenizer.decode([int(token) for token in token_ids if token != IGNORED_LABEL], **options)
         return " ".join(text.split())
 
+    def restore(self, sentence: str, record: Mapping[str, Any]) -> str:
+        """A decoded sentence with the record's own spelling put back, if `exact_copy` is on."""
+        if not self.exact_copy:
+            return sentence
+        return Spelling(form_of(record), _caption_of(record), self._can_write).restore(sentence)
+
+    def _can_write(self, word: str) -> bool:
+        if word.isascii() and word.isalnum():
+            return True
+        return self.decode(self._tokenize(word, add_special_tokens=False)["input_ids"]) == word
+
     def _tokenize_source(self, pieces: Sequence[Piece]) -> tuple[list[int], list[list[int]]]:
         text = "".join(piece.text for piece in pieces)
         owners = [[piece.node, piece.parent] for piece in pieces for _ in piece.text]
@@ -175,3 +194,7 @@ class Logic2TextProcessor(ProcessorMixin):
             return_special_tokens_mask=True,
             verbose=False,
         )
+
+
+def _caption_of(record: Mapping[str, Any]) -> str:
+    return " ".join(str(record.get("topic") or "").split())

@@ -82,7 +82,7 @@ class Writer:
         quiet = len(batches) < 2 or not state.is_main_process
         progress = tqdm(self._run(features, mine), "Generating", len(mine), unit="batch", disable=quiet)
         numbered = [pair for result in progress for pair in result]
-        return [beams[0] for _, beams in sorted(gather_object(numbered))]
+        return [self.processor.restore(beams[0], records[index]) for index, beams in sorted(gather_object(numbered))]
 
     @torch.inference_mode()
     def _search(self, batch: Mapping[str, torch.Tensor], beams: int, max_steps: int) -> list[list[list[int]]]:

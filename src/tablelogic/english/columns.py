@@ -118,7 +118,7 @@ class ColumnWords:
 @lru_cache(maxsize=4096)
 def column_words(name: str, column_type: ColumnType | None = None) -> ColumnWords:
     """`column_type` is what the cells hold, where the table is known."""
-    phrase = close_up(_in_running_text(name))
+    phrase = close_up(in_running_text(name))
     bare = " ".join(_UNIT.sub("", phrase).split()) or phrase
     words = tuple(re.findall(r"[^\W_]+(?:'s)?|[%#]", bare.lower()))
     if not words:
@@ -217,7 +217,7 @@ def _role(words: tuple[str, ...], column_type: ColumnType | None) -> Role:
     )
 
 
-def _in_running_text(name: str) -> str:
+def in_running_text(name: str) -> str:
     """ "Home_Team" gives "home team". "GDP" and "Votes for Obama" keep the capitals that mean something."""
     words = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]|ID\b)", " ", re.sub(r"_| ?\( ?s ?\)", " ", name)).split()
     lettered = [word for word in words if word.isalpha()]

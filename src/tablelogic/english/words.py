@@ -105,6 +105,11 @@ def as_sentence(text: str, root: Node) -> str:
     return text if text.endswith((".", "!", "?")) else f"{text}."
 
 
-def space_out(text: str) -> str:
+def set_apart(text: str) -> str:
+    """With the dataset's spaces around punctuation: the reverse of `close_up`."""
+    return " ".join(re.sub(r"[();!?%]|[,:](?!\d)|'s\b|n't\b", r" \g<0> ", text).split())
+
+
+def space_out(sentence: str) -> str:
     """In the dataset's style, which BLEU is computed on: lower case, with punctuation set apart."""
-    return " ".join(re.sub(r"[();!?%]|[,:](?!\d)|\.$|'s\b|n't\b", r" \g<0> ", text.lower()).split())
+    return set_apart(re.sub(r"\.$", " .", sentence.lower()))
