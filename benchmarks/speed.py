@@ -73,10 +73,9 @@ def our_trainer(recipe, folder):
     from transformers import Seq2SeqTrainer
 
     from logic2text import DataCollatorWithStructureMask
-    from logic2text.training import CounterfactualDataset, run
+    from logic2text.training import run
 
-    records = records_of("train")
-    model, processor = run.load_model(recipe, records)
+    model, processor, examples = run.prepare(recipe, records_of("train"))
     arguments = replace(
         run.training_arguments(recipe),
         output_dir=folder,
@@ -84,8 +83,6 @@ def our_trainer(recipe, folder):
         save_strategy="no",
         load_best_model_at_end=False,
     )
-    settings = recipe.strategy, recipe.ratio, recipe.seed, recipe.batch_size, recipe.group_by_sentence
-    examples = CounterfactualDataset(records, processor, *settings)
     return Seq2SeqTrainer(model, arguments, DataCollatorWithStructureMask(processor), examples), processor
 
 

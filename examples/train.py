@@ -4,6 +4,7 @@
     accelerate launch examples/train.py --no-mask --ratio 0 --output-dir outputs/plain
     accelerate launch examples/train.py --recipe examples/recipes/paper.yaml
 
+On a CPU, `accelerate launch --cpu` uses every core instead of one.
 Run the same command again to resume from the last checkpoint.
 """
 
@@ -12,7 +13,7 @@ import sys
 from transformers import Seq2SeqTrainer
 
 from logic2text import DataCollatorWithStructureMask
-from logic2text.training import CounterfactualDataset, Recipe, run
+from logic2text.training import Recipe, run
 from tablelogic import InputError
 
 
@@ -20,22 +21,14 @@ def train(recipe: Recipe) -> None:
     arguments = run.training_arguments(recipe)
     checkpoint = run.checkpoint_to_resume(recipe)
     train_records, validation_records, test_sets = run.load_records(recipe)
-    model, processor = run.load_model(recipe, train_records)
+    model, processor, train_dataset = run.prepare(recipe, train_records)
 
     trainer = Seq2SeqTrainer(
         model=model,
         args=arguments,
         processing_class=processor,
         data_collator=DataCollatorWithStructureMask(processor),
-        train_dataset=CounterfactualDataset(
-            train_records,
-            processor,
-            recipe.strategy,
-            recipe.ratio,
-            recipe.seed,
-            recipe.batch_size,
-            recipe.group_by_sentence,
-        ),
+        train_dataset=train_dataset,
         eval_dataset=[processor(record) for record in validation_records],
         compute_metrics=run.blec_star_on(validation_records, processor),
     )

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from torch.utils.data import Dataset
 
 from logic2text.processing import Logic2TextProcessor
+from tablelogic.counterfactual.edit_mixture import DEFAULT_OMISSION_WEIGHT
 from tablelogic.counterfactual.mixture import Mixture
 
 T = TypeVar("T")
@@ -18,6 +19,8 @@ _BANDS = 16
 
 class CounterfactualDataset(Dataset):
     """Encoded originals and counterfactuals, `ratio` of the latter to one of the former, drawn afresh each epoch.
+
+    Counterfactuals come from the paper's `strategy` or, given `edits`, from typed edits in those shares.
 
     It shuffles itself, into runs of `batch_size` examples of like length. Train on it with
     `train_sampling_strategy="sequential"`: that keeps padding low and a resumed run exact, and with a random sampler
@@ -35,10 +38,12 @@ class CounterfactualDataset(Dataset):
         seed: int = 0,
         batch_size: int = 1,
         group_by_sentence: bool = False,
+        edits: str | Mapping[str, float] | None = None,
+        omission_weight: float = DEFAULT_OMISSION_WEIGHT,
     ) -> None:
         for index, record in enumerate(records):  # an overlong record must not surface an hour into training
             processor.encode(record, index)
-        self._mixture = Mixture(records, strategy, ratio, seed)
+        self._mixture = Mixture(records, strategy, ratio, seed, edits, omission_weight)
         self._processor, self._batch_size = processor, batch_size
         self._group_by_sentence = group_by_sentence
         self._epoch = -1
@@ -58,6 +63,11 @@ class CounterfactualDataset(Dataset):
         batches = [batch for window in windows for batch in _cut(sorted(window, key=self._length), self._batch_size)]
         rng.shuffle(batches)
         self._order = [index for batch in batches for index in batch] + indices[whole:]
+
+    def new_wordings(self, count: int) -> list[dict[str, Any]]:
+        """Records of typed edits, whose words the originals may lack. They are not among those trained on."""
+        edits, rng = self._mixture.edits, Random(0)
+        return [edits.draw(rng) for _ in range(min(count, len(self)))] if edits else []
 
     def _length(self, index: int) -> int:
         record = self._mixture.source(index, self._epoch)

@@ -11,6 +11,7 @@ import yaml
 
 from logic2text.processing import INPUT_FORMATS
 from tablelogic import InputError, files
+from tablelogic.counterfactual.edit_mixture import DEFAULT_OMISSION_WEIGHT, read_shares
 from tablelogic.counterfactual.mixture import STRATEGIES
 from tablelogic.errors import did_you_mean
 
@@ -29,7 +30,12 @@ class Recipe:
     backbone: str = _setting("google-t5/t5-small", "a T5 or GPT-2 checkpoint: a Hub id or a folder")
     mask: bool = _setting(True, "apply the structure mask")
     input_format: str = _setting("paper", "how a form is written for the model", choices=INPUT_FORMATS)
+    exact_copy: bool = _setting(False, "give names and numbers back exactly as they went in")
     strategy: str = _setting("mix", "how headers are replaced", choices=STRATEGIES)
+    edits: dict[str, float] | None = _setting(None, "typed edits in place of the strategy: all, or header=2,value=1")
+    omission_weight: float = _setting(
+        DEFAULT_OMISSION_WEIGHT, "with edits, what a sentence counts for if it leaves a column unnamed", 0
+    )
     ratio: float = _setting(math.inf, "counterfactuals for each original: 0 for none, inf for them alone", 0)
     lora_rank: int = _setting(0, "train a LoRA adapter of this rank; 0 trains the model itself", 0)
     freeze_embeddings: bool = _setting(True, "leave the token embeddings as they are")
@@ -65,6 +71,8 @@ class Recipe:
                 raise InputError(f"{setting.name} must be at least {rule['minimum']}, not {value}")
             if rule["choices"] and value not in rule["choices"]:
                 raise InputError(f"{setting.name} must be one of {', '.join(rule['choices'])}, not {value!r}")
+        if self.edits is not None:
+            object.__setattr__(self, "edits", read_shares(self.edits))
         if self.train_file and not self.validation_file:
             raise InputError("train_file needs a validation_file, on which the checkpoint is chosen")
 
@@ -108,13 +116,16 @@ class Recipe:
             name = str(key).lower().replace("-", "_")
             if name not in types:
                 raise InputError(f"{path}: {key!r} is not a setting.{did_you_mean(name, types)}")
-            if value is not None:
+            if name == "edits" and isinstance(value, dict | list):
+                settings[name] = value if isinstance(value, dict) else ",".join(map(str, value))
+            elif value is not None:
                 settings[name] = _converted(value, _type_of(types[name]), f"{path}: {key}")
         return settings
 
 
 def _type_of(annotation: Any) -> type:
-    return next(iter(get_args(annotation)), annotation)
+    kind = next(iter(get_args(annotation)), annotation)
+    return kind if kind in (bool, int, float) else str
 
 
 def _converted(value: Any, kind: type, place: str) -> Any:

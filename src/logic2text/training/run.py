@@ -17,6 +17,7 @@ from logic2text.generation.writer import Writer
 from logic2text.loading import load_backbone
 from logic2text.processing import Logic2TextProcessor
 from logic2text.saving import CARD_NAME, model_card
+from logic2text.training.dataset import CounterfactualDataset
 from logic2text.training.recipe import Recipe
 from tablelogic import InputError
 from tablelogic.blec import blec_star_errors
@@ -25,6 +26,8 @@ from tablelogic.records import Record, read_records
 from tablelogic.report import build_report, format_report
 
 RECIPE_NAME = "recipe.yaml"
+ADAPTER_NAME = "adapter"
+_WORDINGS_FOR_THE_VOCABULARY = 2_000
 # These change neither the weights nor the choice among them, so a run may resume with other values.
 _FREE_SETTINGS = ("output_dir", "data_dir", "test_file", "gradient_checkpointing", "exact")
 
@@ -47,11 +50,24 @@ def load_records(recipe: Recipe) -> tuple[list[Record], list[Record], dict[str, 
     return train, chosen, test_sets
 
 
-def load_model(
+def prepare(
     recipe: Recipe, train_records: Sequence[Record]
-) -> tuple[PreTrainedModel | PeftModel, Logic2TextProcessor]:
+) -> tuple[PreTrainedModel | PeftModel, Logic2TextProcessor, CounterfactualDataset]:
+    """The model, its processor and the training set."""
     set_seed(recipe.seed)
     model, processor = load_backbone(recipe.backbone, recipe.mask, recipe.dropout, recipe.input_format)
+    processor.exact_copy = recipe.exact_copy
+    dataset = CounterfactualDataset(
+        train_records,
+        processor,
+        recipe.strategy,
+        recipe.ratio,
+        recipe.seed,
+        recipe.batch_size,
+        recipe.group_by_sentence,
+        recipe.edits,
+        recipe.omission_weight,
+    )
     model.generation_config = beam_search_config(model.config, recipe.num_beams, recipe.max_new_tokens)
     if recipe.freeze_embeddings:
         model.get_input_embeddings().requires_grad_(False)
@@ -60,7 +76,7 @@ def load_model(
             if name.endswith(("DenseReluDense", ".mlp")):
                 module.requires_grad_(False)
     if model.config.is_encoder_decoder:
-        processor.fit_output_vocabulary(train_records)
+        processor.fit_output_vocabulary([*train_records, *dataset.new_wordings(_WORDINGS_FOR_THE_VOCABULARY)])
         model.limit_training_vocabulary(processor.output_vocabulary if recipe.limit_vocabulary else None)
     if recipe.lora_rank:
         is_t5 = model.config.is_encoder_decoder
@@ -72,7 +88,7 @@ def load_model(
             fan_in_fan_out=not is_t5,
         )
         model = get_peft_model(model, lora)
-    return model, processor
+    return model, processor, dataset
 
 
 def training_arguments(recipe: Recipe) -> Seq2SeqTrainingArguments:
@@ -113,7 +129,7 @@ def blec_star_on(
 
     def compute_metrics(output: EvalPrediction) -> dict[str, float]:
         # Several processes pad the last batch with repeats, and the Trainer leaves them in.
-        sentences = processor.batch_decode(output.predictions[: len(records)])
+        sentences = map(processor.restore, processor.batch_decode(output.predictions[: len(records)]), records)
         pairs = zip(records, sentences, strict=True)
         passed = sum(not blec_star_errors(record["logic_str"], text, record["sent"]) for record, text in pairs)
         return {"blec_star": 100 * passed / len(records)}
@@ -154,9 +170,11 @@ def save_and_report(
     """Save a full model with its predictions, report and card in the output folder, and print the report."""
     folder, is_main = Path(recipe.output_dir), PartialState().is_main_process
     if isinstance(model, PeftModel):
+        # Half precision halves the adapter's file, and the scores are those of what is saved.
+        halves = {name: weight.detach().half() for name, weight in model.named_parameters() if "lora_" in name}
+        model.load_state_dict(halves, strict=False)
         if is_main:
-            model.save_pretrained(folder / "adapter")
-            processor.save_pretrained(folder / "adapter")
+            model.save_pretrained(folder / ADAPTER_NAME, state_dict=halves, save_embedding_layers=False)
         model = model.merge_and_unload()
     model.eval()
     # The Trainer turns the cache off, and fills the generation config with defaults that contradict ours.
@@ -165,6 +183,8 @@ def save_and_report(
     if is_main:
         model.save_pretrained(folder)
         processor.save_pretrained(folder)
+        for part in (processor, model.config, model.generation_config) if recipe.lora_rank else ():
+            part.save_pretrained(folder / ADAPTER_NAME)
     writer = Writer(model, processor, recipe.exact)
     predictions = {name: writer.sentences(records) for name, records in test_sets.items()}
     if not is_main:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
+from tablelogic.counterfactual.edit_mixture import DEFAULT_OMISSION_WEIGHT, EditMixture
 from tablelogic.counterfactual.header_pools import header_pools
 from tablelogic.counterfactual.header_replacement import HeaderReplacement
 from tablelogic.errors import InputError
@@ -18,10 +19,17 @@ class Mixture:
 
     At an infinite ratio it is counterfactuals alone, as many as there are originals. Each example depends only on
     the seed, the epoch and its index, so nothing is stored and a resumed run sees what an unbroken one would.
+    Counterfactuals come from the paper's `strategy` or, given `edits`, from typed edits in those shares.
     """
 
     def __init__(
-        self, records: Sequence[Mapping[str, Any]], strategy: str = "mix", ratio: float = 1.0, seed: int = 0
+        self,
+        records: Sequence[Mapping[str, Any]],
+        strategy: str = "mix",
+        ratio: float = 1.0,
+        seed: int = 0,
+        edits: str | Mapping[str, float] | None = None,
+        omission_weight: float = DEFAULT_OMISSION_WEIGHT,
     ) -> None:
         if strategy not in STRATEGIES:
             raise InputError(f"the strategy must be one of {', '.join(STRATEGIES)}, not {strategy!r}")
@@ -33,14 +41,16 @@ class Mixture:
         self.strategy, self.seed = strategy, seed
         self.originals = [] if math.isinf(ratio) else records
         self.counterfactual_count = len(records) if math.isinf(ratio) else round(ratio * len(records))
-        self.eligible = [edit for record in records if (edit := HeaderReplacement.of(record))] if ratio else []
-        if self.counterfactual_count and not self.eligible:
+        self.edits = EditMixture(records, edits, omission_weight) if edits and ratio else None
+        replaces_headers = ratio and not edits
+        self.eligible = [edit for record in records if replaces_headers and (edit := HeaderReplacement.of(record))]
+        if self.counterfactual_count and not self.eligible and not self.edits:
             raise InputError(
                 "no record is eligible for header replacement, which needs a sentence that has every word of its "
                 "form's columns. Add such records, or use a ratio of 0."
             )
         Random(seed).shuffle(self.eligible)
-        self.pools = header_pools(records) if ratio and strategy != "random" else None
+        self.pools = header_pools(records) if replaces_headers and strategy != "random" else None
 
     def __len__(self) -> int:
         return len(self.originals) + self.counterfactual_count
@@ -49,16 +59,20 @@ class Mixture:
         """The record that an example is made from."""
         if index < len(self.originals):
             return self.originals[index]
+        if self.edits:
+            return self.example(index, epoch)
         return self.eligible[self._turn(index, epoch)[1]].record
 
     def example(self, index: int, epoch: int = 0) -> dict[str, Any]:
-        """A record, with `edit` set to "none", "header_random" or "header_disturb"."""
+        """A record, with `edit` set to "none", "header_random", "header_disturb" or a typed edit's name."""
         if index < len(self.originals):
             return {**self.originals[index], "edit": "none"}
+        rng = Random(f"{self.seed} {epoch} {index}")
+        if self.edits:
+            return self.edits.draw(rng)
         lap, place = self._turn(index, epoch)
         # Mix alternates from one record to the next, and for each record from one lap to the next.
         strategy = STRATEGIES[(lap + place) % 2] if self.strategy == "mix" else self.strategy
-        rng = Random(f"{self.seed} {epoch} {index}")
         edited = self.eligible[place].draw(rng, self.pools if strategy == "disturb" else None)
         return edited | {"edit": f"header_{strategy}"}
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tablelogic.english.columns import Role
+from tablelogic.english.row_names import DEFAULT_NOUN
 from tablelogic.english.words import as_sentence, cardinal, word_set
 from tablelogic.forms import Node
 from tablelogic.operators import OPERATORS, Family, Kind, Relation, family_of, literal_last
@@ -46,8 +47,8 @@ def _subject(claim: Node) -> Node | None:
 
 
 class ClauseWriter(PhraseWriter):
-    def __init__(self, root: Node, table: Table | None, seed: int | None) -> None:
-        super().__init__(root, table, seed)
+    def __init__(self, root: Node, table: Table | None, seed: int | None, noun: str = DEFAULT_NOUN) -> None:
+        super().__init__(root, table, seed, noun)
         self._root = root
         self._unsaid: list[Node] = []
 
@@ -127,25 +128,32 @@ class ClauseWriter(PhraseWriter):
             only = f"the only {self.group(rows, many=False)}{figure}"
             lead = self.choose(f"{name} was {only}", f"{only} was {name}") if name else only
         elif name and family_of(rows) is Family.EXTREME_ROW:
-            claim = f"{name} {verb_phrase([self.extreme(rows, figure)])}"
+            top = [self.extreme(rows, figure)]
+            claim = f"{name} {verb_phrase(top)}"
+            if self.noun != DEFAULT_NOUN:
+                claim = self.choose(claim, f"{name} was the {predicates.modified(self.noun, top, False)}")
             among = self.among(rows.args[0])
             lead = self.choose(claim + among, f"{among.strip()}, {claim}") if among else claim
         elif figure:
             lead = (
                 f"the {predicates.modified(self.noun, [self.extreme(rows, figure)], False)}{self.among(rows.args[0])}"
             )
+        elif self._can_open_with_scope(rows) and self.choose("", "scope", "scope"):
+            top = predicates.modified("one", [self.extreme(rows)], False)
+            lead = f"{self.choose('among', 'of the')} {self.group(rows.args[0])}, the {top}"
         else:
             lead = self.one(rows) + (f" was {name}" if name else "")
         rest = verb_phrase(details())
         if not rest:
             return lead if name else f"there was {lead.removeprefix('the ').replace('only', 'only one', 1)}"
-        return (
-            f"{lead}, and {rest}"
-            if lead.startswith(f"{name} ")
-            else f"{lead}, which {rest}"
-            if name
-            else f"{lead} {rest}"
-        )
+        if not name:
+            return f"{lead} {rest}"
+        return f"{lead}, which {rest}" if lead.endswith(f" was {name}") else f"{lead}, and {rest}"
+
+    def _can_open_with_scope(self, rows: Node) -> bool:
+        """Not before another clause, over which it would seem to hold too."""
+        is_ranked = family_of(rows) is Family.EXTREME_ROW and rows != self._last_rows
+        return is_ranked and not self.is_whole_table(rows.args[0]) and not self._unsaid
 
     def _name_in(self, fact: Node) -> str:
         return self.cell_as_name(fact.args[0], fact.args[1].text)

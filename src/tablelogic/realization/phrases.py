@@ -1,5 +1,6 @@
 """Noun phrases for rows and for values."""
 
+from dataclasses import replace
 from random import Random
 
 from tablelogic.english.columns import ColumnWords, Role, column_words, words_of
@@ -14,6 +15,10 @@ from tablelogic.tables.table import Table
 
 # "Leeds had more points" would credit the opponent with the other side's points.
 _NOT_SUBJECTS = word_set("opponent opponents opposition opposing visitor against result outcome status by")
+_HAPPENINGS = dict.fromkeys(("race", "event", "tournament", "competition"), "held") | {
+    "game": "played",
+    "match": "played",
+}
 _NO_COLUMN = ColumnWords(Role.PLAIN, "value", ())
 
 
@@ -24,11 +29,12 @@ def is_equality(node: Node) -> bool:
 class PhraseWriter:
     """Write phrases in the order in which they will be read: one that repeats the last rows refers back to them."""
 
-    def __init__(self, root: Node, table: Table | None, seed: int | None) -> None:
+    def __init__(self, root: Node, table: Table | None, seed: int | None, noun: str = DEFAULT_NOUN) -> None:
+        """`noun` is what a row is called where neither the table nor the form tells."""
         self._table = table
         self._rng = None if seed is None else Random(seed)
         self._last_rows: Node | None = None
-        self.noun = row_names(table).noun if table else self._noun_from(root)
+        self.noun = row_names(table).noun if table else self._noun_from(root) or noun
 
     def choose(self, *options: str) -> str:
         return self._rng.choice(options) if self._rng else options[0]
@@ -68,10 +74,13 @@ class PhraseWriter:
             return Predicate("had", predicates.indefinite(self.column(node), "empty"), relation is Relation.NOT_EQ)
         if relation is Relation.NOT_EQ and not value.args and self.column(node).entity == self.noun:
             return Predicate("was", value.text, negated=True)
-        return predicates.condition(self.column(node), relation, self.value(value), not value.args, self.choose)
+        column = self.column(node)
+        if column.words == ("date",) and self.noun in _HAPPENINGS:
+            column = replace(column, participle=_HAPPENINGS[self.noun])
+        return predicates.condition(column, relation, self.value(value), not value.args, self.choose)
 
     def extreme(self, node: Node, figure: str = "") -> Predicate:
-        top = predicates.extreme(self.column(node), OPERATORS[node.text].direction, rank_of(node))
+        top = predicates.extreme(self.column(node), OPERATORS[node.text].direction, rank_of(node), self.choose)
         return Predicate(top.verb, top.complement + figure)
 
     def among(self, rows: Node) -> str:
@@ -146,4 +155,4 @@ class PhraseWriter:
                 filtered = {inner.args[1] for _, inner in root.walk() if family_of(inner) is Family.FILTER}
                 if node.args[1] not in filtered and not self.name(node.args[0]):
                     return entity
-        return DEFAULT_NOUN
+        return ""

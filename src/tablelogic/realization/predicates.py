@@ -63,11 +63,12 @@ def indefinite(column: ColumnWords, adjective: str = "") -> str:
     return phrase if column.is_plural else with_article(phrase)
 
 
-def extreme(column: ColumnWords, direction: int, rank: int) -> Predicate:
+def extreme(column: ColumnWords, direction: int, rank: int, choose: Choose) -> Predicate:
     word = superlative(column, direction, rank)
     if column.role is Role.DATE and column.participle:
         return Predicate("was", f"{column.participle} {word}")
-    return Predicate("had", f"the {word} {column.counted or column.noun}")
+    in_full = f"the {superlative(column, direction, rank, of_noun=True)} {column.noun}"
+    return Predicate("had", choose(f"the {word} {column.counted}", in_full, in_full) if column.counted else in_full)
 
 
 def counted(column: ColumnWords, amount: str, comparison: str = "") -> str:
@@ -102,6 +103,8 @@ def condition(column: ColumnWords, relation: Relation, value: str, is_literal: b
             Relation.GREATER_EQ: "at least ",
             Relation.LESS_EQ: "at most ",
         }[relation]
+        if relation is Relation.LESS_EQ and value != "1":
+            return Predicate("had", choose(bound + counted(column, value), counted(column, value, "or fewer")))
         return Predicate("had", f"no {column.counted}" if bound + value == "0" else bound + counted(column, value))
     if relation is Relation.EQ and value.lower() in _ANSWERS and column.words:
         return Predicate("was", f'marked "{value}" for "{" ".join(column.words)}"')
@@ -121,6 +124,8 @@ def condition(column: ColumnWords, relation: Relation, value: str, is_literal: b
             f"{'above' if relation.direction > 0 else 'below'} {value}",
             f"of {'more' if relation.direction > 0 else 'less'} than {value}",
         )
+    elif relation is Relation.LESS_EQ and column.role not in (Role.RANK, Role.DATE):
+        bound = choose(f"of {bound}", f"of {value} or less")
     elif relation not in (Relation.GREATER, Relation.LESS):
         bound = f"of {bound}"
     return Predicate("had", f"{indefinite(column)} {bound}")

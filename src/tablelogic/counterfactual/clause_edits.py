@@ -1,0 +1,74 @@
+"""Edits that add or take away a phrase. Each yields candidates, of which the checker has the last word."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+
+from tablelogic.counterfactual.composer import WHOLE_TABLE, Composer
+from tablelogic.counterfactual.header_pools import WORD
+from tablelogic.counterfactual.pairs import Pair
+from tablelogic.counterfactual.stock import Stock, row_nouns, table_of
+from tablelogic.english.words import PREPOSITIONS, close_up, plural, set_apart, word_set
+from tablelogic.operators import Family, Kind, family_of
+from tablelogic.realization.phrases import PhraseWriter
+from tablelogic.spelling import spaced_freely
+
+_OPENING = re.compile(r"(in|during|for|at|on|from|according to) .*?(?<!\d(?=,\d)), (?!\d{4}\b)", re.IGNORECASE)
+_SCOPE = r"(among|amongst|of|out of|for|when) [^,]*?{value}[^,]*?, "
+_SMALL_WORDS = PREPOSITIONS | word_set("the a an and s list")
+
+
+def insert_filter(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
+    """The claim narrows to some rows: "among games with a crowd above 5000 , …"."""
+    table = table_of(pair.source)
+    has_two_sides = pair.nodes(lambda node: len(node.args) == 2 and all(map(family_of, node.args)))
+    has_scope = any(pair.free_matches("among|amongst|out of|when")) or pair.sentence.lower().startswith("of ")
+    if table is None or has_scope or any(family_of(node) is not Family.AND for node in has_two_sides):
+        return
+    rows = Composer(table, rng, excluded=pair.texts(Kind.COLUMN)).filtered(WHOLE_TABLE)
+    if rows is None:
+        return
+    noun = next(iter(row_nouns(pair.sentence)), None) or stock.noun(pair.source)
+    group = PhraseWriter(rows, None, rng.getrandbits(32), noun).group(rows)
+    is_spaced = pair.sentence.endswith(" .")
+    group, comma = (set_apart(group), " , ") if is_spaced else (close_up(group), ", ")
+    narrowed = pair.with_nodes(lambda node: rows if node == WHOLE_TABLE else None)
+    opening = _OPENING.match(pair.sentence)
+    is_setting = opening and not any(span[0] < opening.end() for span in _value_spans(pair))
+    at = opening.end() if opening and is_setting else 0
+    if at or pair.sentence[0].islower():
+        yield narrowed.with_text({(at, at): f"{rng.choice(('among', 'among the', 'of the'))} {group}{comma}"})
+    else:
+        end = len(pair.sentence.rstrip(" ."))
+        yield narrowed.with_text({(end, end): f"{comma}among {group}"})
+
+
+def delete_filter(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
+    """Only where the filter has a phrase of its own, closed by a comma."""
+    for node in pair.nodes(lambda node: family_of(node) is Family.FILTER and not node.args[0].args):
+        wider = pair.with_nodes(lambda other, node=node: WHOLE_TABLE if other == node else None)  # type: ignore[misc]
+        needs_filter = wider.nodes(lambda n: family_of(n) in (Family.ONLY, Family.HOP) and not n.args[0].args)
+        scope = r"(?:^|(?<=, ))" + _SCOPE.format(value=spaced_freely(node.args[2].text))
+        if not needs_filter and (match := re.search(scope, pair.sentence, re.IGNORECASE)):
+            edited = wider.with_text({match.span(): ""})
+            if not re.search(r"\b(them|those|these|they)\b", edited.sentence):
+                yield edited
+
+
+def delete_caption(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
+    """A user's table seldom has a caption. The topic becomes the rows' noun, as `describe` gives it, or nothing."""
+    said = spaced_freely(pair.caption)
+    pattern = rf"^(in|during|for|at|according to) (the )?{said} ?, | (in|during|at|of) (the )?{said}(?= ?\.$)"
+    if match := re.search(pattern, pair.sentence, re.IGNORECASE):
+        edited = pair.with_text({match.span(): ""})
+        nouns = row_nouns(edited.sentence)
+        known = _SMALL_WORDS | set(WORD.findall(f"{pair.form} {' '.join(nouns + [*map(plural, nouns)])}".lower()))
+        if set(WORD.findall(edited.sentence.lower())) & set(WORD.findall(pair.caption.lower())) <= known:
+            yield replace(edited, caption=plural(nouns[0] if nouns else stock.noun(pair.source)))
+
+
+def _value_spans(pair: Pair) -> list[tuple[int, int]]:
+    return [
+        span for value in pair.texts(Kind.VALUE) if not pair.echoes_caption(value) for span in pair.value_spans(value)
+    ]

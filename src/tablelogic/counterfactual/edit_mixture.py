@@ -1,0 +1,175 @@
+"""Draws examples of each edit type in given shares (Joshi and He 2022: a model learns only what the edits vary)."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from itertools import accumulate
+from random import Random
+from typing import Any
+
+from tqdm.auto import tqdm
+
+from tablelogic.checking import check
+from tablelogic.counterfactual import clause_edits, leaf_edits, operator_edits
+from tablelogic.counterfactual.composer import compose
+from tablelogic.counterfactual.human_sentences import faithful_pair, unnamed_columns, weight_of
+from tablelogic.counterfactual.pairs import Pair
+from tablelogic.counterfactual.stock import Stock
+from tablelogic.english.columns import Role, column_words
+from tablelogic.english.row_names import DEFAULT_NOUN
+from tablelogic.english.words import plural, space_out
+from tablelogic.errors import InputError, did_you_mean
+from tablelogic.forms import Node
+from tablelogic.operators import OPERATORS, Family, Relation
+from tablelogic.realization.clauses import ClauseWriter
+
+Edit = Callable[[Pair, Stock, Random], Iterator[Pair]]
+
+EDITS: dict[str, Edit] = {
+    "header": leaf_edits.header,
+    "value": leaf_edits.value,
+    "roles": leaf_edits.roles,
+    "direction": operator_edits.direction,
+    "quantifier": operator_edits.quantifier,
+    "ordinal": operator_edits.ordinal,
+    "negation": operator_edits.negation,
+    "insert_filter": clause_edits.insert_filter,
+    "delete_filter": clause_edits.delete_filter,
+    "delete_caption": clause_edits.delete_caption,
+}
+EDIT_TYPES = ("none", *EDITS, "composed")
+# The shares that the default model was trained with.
+ALL_EDITS = {
+    "none": 12.0,
+    "header": 13.0,
+    "value": 8.0,
+    "roles": 3.0,
+    "direction": 9.0,
+    "quantifier": 3.0,
+    "ordinal": 3.0,
+    "negation": 2.0,
+    "insert_filter": 10.0,
+    "delete_filter": 1.0,
+    "delete_caption": 4.0,
+    "composed": 32.0,
+}
+DEFAULT_OMISSION_WEIGHT = 0.2
+
+_TRIES = 300
+_WORDINGS_TRIED = 3
+_TOPIC_SHARES = (16, 2, 1)  # a caption, the rows' noun, nothing
+# A composed form is kept half the time if people have said its shape this often.
+_FAMILIAR = 5
+
+
+def read_shares(written: str | Mapping[str, Any]) -> dict[str, float]:
+    """From "header=2,value", where a bare name has a share of 1, from "all", or from a mapping."""
+    if isinstance(written, str):
+        if written.strip().lower() == "all":
+            return dict(ALL_EDITS)
+        parts = [part.partition("=") for part in written.split(",") if part.strip()]
+        written = {name: share or 1 for name, _, share in parts}
+    shares = {}
+    for key, share in written.items():
+        if (name := str(key).strip().lower().replace("-", "_")) not in EDIT_TYPES:
+            hint = did_you_mean(name, EDIT_TYPES) or f" The types are {', '.join(EDIT_TYPES)}."
+            raise InputError(f"{key!r} is not an edit type.{hint}")
+        try:
+            shares[name] = float(share)
+        except (TypeError, ValueError):
+            shares[name] = math.nan
+        if not 0 <= shares[name] < math.inf:
+            raise InputError(f"the share of {name} must be a number, 0 or more, not {share!r}")
+    if not any(shares.values()):
+        raise InputError("at least one edit type needs a share above 0, as in header=2,value=1")
+    return {name: shares[name] for name in EDIT_TYPES if shares.get(name)}
+
+
+def apply_edit(name: str, pair: Pair, stock: Stock, rng: Random) -> Pair | None:
+    """None where the edit declines: its sentence must say the new form and, if the meaning changed, not the old."""
+    for edited in EDITS[name](pair, stock, rng):
+        # The checker misses words that a form lacks, and so cannot tell these sentences from the old form's.
+        only_adds = name in ("insert_filter", "delete_caption", "header", "roles")
+        if edited.is_faithful() and (only_adds or not check(pair.form, edited.sentence, pair.caption).ok):
+            return edited
+    return None
+
+
+class EditMixture:
+    def __init__(
+        self,
+        records: Sequence[Mapping[str, Any]],
+        shares: str | Mapping[str, Any],
+        omission_weight: float = DEFAULT_OMISSION_WEIGHT,
+    ) -> None:
+        if not 0 < omission_weight <= 1:
+            raise InputError(f"the omission weight must be above 0 and at most 1, not {omission_weight}")
+        self.shares = read_shares(shares)
+        progress = tqdm(records, "Checking sentences", leave=False, delay=2, disable=None)
+        self.pairs = [pair for record in progress if (pair := faithful_pair(record))]
+        self._stock = Stock(records)
+        self._weights = list(accumulate(weight_of(pair, omission_weight) for pair in self.pairs))
+        self._shapes = Counter(shape_of(pair.form.root) for pair in self.pairs)
+        self._spares = {name: self._any_example(name) for name in self.shares}
+
+    def draw(self, rng: Random) -> dict[str, Any]:
+        """A record, with its type in `edit`."""
+        (name,) = rng.choices(list(self.shares), list(self.shares.values()))
+        attempts = (self._attempt(name, rng) for _ in range(_TRIES))
+        return next(filter(None, attempts), self._spares[name]).as_record() | {"edit": name}
+
+    def _any_example(self, name: str) -> Pair:
+        """Shows that the type can be made at all, and stands in when a draw finds none."""
+        rng = Random(0)
+        if name in EDITS:
+            attempts = (apply_edit(name, pair, self._stock, rng) for _ in range(3) for pair in self.pairs)
+        else:
+            attempts = (self._attempt(name, rng) for _ in range(_TRIES))
+        if example := next(filter(None, attempts), None):
+            return example
+        needs = "table_header and table_cont" if name in ("composed", "insert_filter") else "a sentence that suits it"
+        raise InputError(
+            f"no record allows the edit {name!r}, which needs {needs}. The checker passes {len(self.pairs):,} of the "
+            "sentences. Add records, or leave that edit out."
+        )
+
+    def _attempt(self, name: str, rng: Random) -> Pair | None:
+        if name == "composed":
+            return self._composed(rng)
+        if not self.pairs:
+            return None
+        (pair,) = rng.choices(self.pairs, cum_weights=self._weights)
+        return pair if name == "none" else apply_edit(name, pair, self._stock, rng)
+
+    def _composed(self, rng: Random) -> Pair | None:
+        """Rules word mainly the shapes that people have not, or a model would learn to write like the rules."""
+        if not (drawn := compose(self._stock.with_tables, rng)):
+            return None
+        record, form = drawn
+        noun = self._stock.noun(record)
+        (topic,) = rng.choices([record.get("topic") or "", plural(noun), ""], _TOPIC_SHARES)
+        if topic and rng.random() > _FAMILIAR / (_FAMILIAR + self._shapes[shape_of(form.root)]):
+            return None
+        setting = "" if topic == plural(noun) else topic
+        wordings = []
+        for _ in range(_WORDINGS_TRIED):
+            text = ClauseWriter(form.root, None, rng.getrandbits(32), noun if topic else DEFAULT_NOUN).sentence(setting)
+            wordings.append(Pair(form, space_out(text) if record["sent"].islower() else text, topic, record))
+        fullest = min(wordings, key=lambda pair: len(unnamed_columns(pair)))
+        return fullest if fullest.is_faithful() else None
+
+
+def shape_of(node: Node) -> Hashable:
+    """What decides a sentence's build: the operators less their direction, and whether a reported cell is a name."""
+    if not node.args:
+        return None
+    operator = OPERATORS[node.text]
+    words = column_words(node.args[1].text) if operator.family is Family.HOP else None
+    column = words and (words.role if words.role is not Role.PLAIN else words.is_category)
+    return (
+        operator.family,
+        operator.relation is Relation.NOT_EQ,
+        abs(operator.direction),
+        column,
+        *map(shape_of, node.args),
+    )

@@ -1,0 +1,72 @@
+"""Which human sentences are fit to learn from and to edit, and how often each is drawn."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from tablelogic.counterfactual.header_pools import WORD
+from tablelogic.counterfactual.pairs import Pair
+from tablelogic.english.words import cardinal, ordinal
+from tablelogic.execution.type_check import rank_of
+from tablelogic.operators import OPERATORS, Family, Kind, family_of
+from tablelogic.records import form_of
+from tablelogic.tables.dates import MONTH_NAMES
+
+_MONTH = "|".join(MONTH_NAMES)
+_DATE = re.compile(rf"(?:(?P<before>\d\d?) )?(?P<month>{_MONTH})(?: (?P<after>\d\d?))?(?: ,)?(?: (?P<year>\d{{4}}))?")
+_REWORDED_VALUE_WEIGHT = 0.1
+_UNFOUNDED_NAME_WEIGHT = 0.1
+
+
+def faithful_pair(record: Mapping[str, Any]) -> Pair | None:
+    """The record, if the checker passes it, with values spelt as in the form and small counts and ranks as words."""
+    pair = Pair(form_of(record), record["sent"], record.get("topic") or "", record)
+    if not pair.is_faithful():
+        return None
+    tidy = _with_number_words(pair)
+    for value in pair.texts(Kind.VALUE):
+        spans = tidy.value_spans(value) or [match.span() for match in tidy.free_matches(_other_spellings(value))]
+        tidy = tidy.with_text({span: value for span in spans if not re.fullmatch("[0-9]|10", value)})
+    return tidy if tidy.is_faithful() else pair
+
+
+def weight_of(pair: Pair, omission_weight: float) -> float:
+    """A model imitates what it sees most, so a sentence counts for less with each thing that it omits or adds."""
+    weight = omission_weight ** len(unnamed_columns(pair))
+    if not all(map(pair.value_spans, pair.texts(Kind.VALUE))):
+        weight *= _REWORDED_VALUE_WEIGHT
+    return weight * _UNFOUNDED_NAME_WEIGHT if _quotes_other_cells(pair) else weight
+
+
+def unnamed_columns(pair: Pair) -> list[str]:
+    said = "".join(WORD.findall(pair.sentence.lower()))
+    return [name for name in pair.texts(Kind.COLUMN) if "".join(WORD.findall(name.lower())) not in said]
+
+
+def _with_number_words(pair: Pair) -> Pair:
+    for claim in pair.nodes(lambda node: family_of(node) is Family.COMPARE and family_of(node.args[0]) is Family.COUNT):
+        count = claim.args[1].text
+        if re.fullmatch("1?[0-9]", count) and len(spans := pair.value_spans(count)) == 1:
+            pair = pair.with_text({spans[0]: cardinal(int(count))})
+    for rank in map(rank_of, pair.nodes(lambda node: Kind.RANK in OPERATORS[node.text].parameters)):
+        pair = pair.with_text({match.span(): ordinal(rank) for match in pair.free_matches(rf"{rank}(st|nd|rd|th)")})
+    return pair
+
+
+def _other_spellings(value: str) -> str:
+    """A pattern for "october 25th , 1999" given "25 october 1999", and for "16,667" given "16667"."""
+    if (date := _DATE.fullmatch(value)) and (number := date["before"] or date["after"]):
+        day, month = rf"0?{int(number)}(st|nd|rd|th)?", date["month"]
+        year = rf"(( ,| of)? {date['year']})?" if date["year"] else ""
+        return rf"((the )?{day}( of)? {month}|{month} (the )?{day}){year}"
+    if re.fullmatch(r"[\d,]{4,}(\.\d+)?", value):
+        return r"(?<![\d.,])" + ",?".join(map(re.escape, value.replace(",", ""))) + r"(?![.,]\d)"
+    return "(?!)"
+
+
+def _quotes_other_cells(pair: Pair) -> bool:
+    """A model cannot see the table, so it could only learn to make such names up."""
+    known = set(WORD.findall(f"{pair.caption} {pair.form} {pair.source.get('table_header')}".lower()))
+    sentence = f" {pair.sentence.lower()} "
+    cells = {cell.lower() for row in pair.source.get("table_cont") or () for cell in row if len(cell) > 5}
+    return any(f" {cell} " in sentence and known.isdisjoint(WORD.findall(cell)) for cell in cells)

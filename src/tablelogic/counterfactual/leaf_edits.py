@@ -1,0 +1,106 @@
+"""Edits of a form's columns and values. Each yields candidates, of which the checker has the last word."""
+
+import re
+import string
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+
+from tablelogic.counterfactual.header_pools import header_types
+from tablelogic.counterfactual.pairs import Pair, Span
+from tablelogic.counterfactual.stock import Stock
+from tablelogic.english.columns import column_words
+from tablelogic.english.words import cardinal
+from tablelogic.forms import Node, leaf
+from tablelogic.operators import Family, Kind, family_of, leaves_of
+
+_RANDOM_NAME_SHARE = 0.1
+
+
+def header(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
+    """Whole names, each for one that fits the sentence's grammar or, now and then, for random letters."""
+    names: dict[str, str] = {}
+    for column in _named_columns(pair):
+        name = stock.column_like(column, pair.source, rng)
+        if rng.random() < _RANDOM_NAME_SHARE:
+            name = "".join(rng.choices(string.ascii_lowercase, k=rng.randint(4, 7))) + "s" * column.endswith("s")
+        taken = [*names.values(), *pair.texts(Kind.COLUMN), *(pair.source.get("table_header") or ())]
+        if name and name not in pair.sentence.lower() and name not in map(str.lower, taken):
+            names[column] = name
+    if names:
+        renamed = _with_columns(pair, names)
+        if old := pair.source.get("table_header"):
+            renamed = replace(renamed, source={**pair.source, "table_header": [names.get(name, name) for name in old]})
+        yield renamed
+
+
+def value(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
+    """Cells for other cells of their look, and numbers for others of their size."""
+    values: dict[str, str] = {}
+    changes: dict[Span, str] = {}
+    for text, (column, span) in _movable_values(pair).items():
+        new = _number_like(text, rng) if column is None or _is_amount(text) else stock.cell_like(column, text, rng)
+        # "One game" and "no games" would need other grammar.
+        if new and {text, new}.isdisjoint(("0", "1")) and new not in (*pair.texts(Kind.VALUE), *values.values()):
+            values[text] = leaf(new).text
+            is_word = new.isdigit() and not pair.sentence[span[0]].isdigit()
+            changes[span] = cardinal(int(new)) if is_word or (new.isdigit() and column is None) else new
+    if values:
+        yield pair.with_text(changes).with_leaves(Kind.VALUE, values)
+
+
+def roles(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
+    """Two columns of one type change places, or the two rows of a comparison do."""
+    types = header_types(pair.source)
+    named = _named_columns(pair)
+    for first in rng.sample(named, len(named)):
+        for second in named:
+            fits = column_words(first).is_category == column_words(second).is_category
+            if first != second and fits and types.get(first.lower()) == types.get(second.lower()):
+                yield _with_columns(pair, {first: second, second: first})
+    left, *others = pair.form.root.args
+    if family_of(pair.form.root) is Family.COMPARE and others[0].args and left.args:
+        movable = _movable_values(pair)
+        if len(movable) == len(pair.texts(Kind.VALUE)) == 2:
+            (first, (_, here)), (second, (_, there)) = movable.items()
+            yield pair.with_text({here: second, there: first}).with_leaves(Kind.VALUE, {first: second, second: first})
+
+
+def _named_columns(pair: Pair) -> list[str]:
+    return [name for name in pair.texts(Kind.COLUMN) if pair.column_spans(name) and not pair.echoes_caption(name)]
+
+
+def _with_columns(pair: Pair, names: dict[str, str]) -> Pair:
+    changes = {span: name for column, name in names.items() for span in pair.column_spans(column)}
+    return pair.with_text(changes).with_leaves(Kind.COLUMN, names)
+
+
+def _movable_values(pair: Pair) -> dict[str, tuple[str | None, Span]]:
+    """Values that have one role and one mention, each with its column (None for a count) and that mention."""
+    columns: dict[str, set[str | None]] = {}
+    for path, node in leaves_of(pair.form.root, Kind.VALUE):
+        columns.setdefault(node.text, set()).add(_column_for(pair.form.root.at(path[:-1])))
+    return {
+        text: (roles.pop(), spans[0])
+        for text, roles in columns.items()
+        if len(roles) == len(spans := pair.value_spans(text)) == 1 and not pair.echoes_caption(text)
+    }
+
+
+def _column_for(node: Node) -> str | None:
+    if family_of(node) in (Family.COMPARE, Family.DIFF):
+        return _column_for(node.args[0])
+    return node.args[1].text if len(node.args) > 1 else None
+
+
+def _is_amount(text: str) -> bool:
+    return bool(re.fullmatch(r"[\d,.]+", text)) and not re.fullmatch(r"(1[89]|20)\d\d", text)
+
+
+def _number_like(text: str, rng: Random) -> str | None:
+    """Other digits in the same places. A round number stays round."""
+    if not re.fullmatch(r"[1-9][\d,.]*", text):
+        return None
+    significant = text.rstrip("0,")
+    digits = re.sub(r"\d", lambda _: rng.choice(string.digits), significant[1:])
+    return rng.choice("123456789") + digits + text[len(significant) :]

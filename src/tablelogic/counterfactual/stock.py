@@ -1,0 +1,101 @@
+"""What edits draw on: the training tables, their columns and cells, and the nouns that people call their rows by."""
+
+import math
+import re
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from functools import lru_cache
+from itertools import accumulate
+from random import Random
+from typing import Any
+
+from tablelogic.counterfactual.header_pools import header_types
+from tablelogic.english.columns import column_words
+from tablelogic.english.row_names import DEFAULT_NOUN, row_names
+from tablelogic.english.words import singular, word_set
+from tablelogic.errors import InputError, TableWarning
+from tablelogic.tables.table import Table
+
+MAX_CELL_CHARACTERS = 40
+_EVENTS = word_set("game match episode race event tournament competition fight season election track performance")
+_BEFORE_A_ROW_NOUN = re.compile(
+    r"\b(?:only|every|(?:the|most|all|two|three|four|five|\d\d?)(?= \w+s\b)|the(?= \w+ (?:with|that|against))) (?=([a-z]+))"
+)
+_TABLES_KEPT = 8_192
+
+
+class Stock:
+    def __init__(self, records: Sequence[Mapping[str, Any]]) -> None:
+        self._nouns: dict[Hashable, Counter[str]] = defaultdict(Counter)
+        self.with_tables: list[Mapping[str, Any]] = []
+        """One record for each table."""
+        names: dict[Hashable, Counter[str]] = defaultdict(Counter)
+        self._cells: dict[Hashable, list[str]] = defaultdict(list)
+        for record in records:
+            is_new = (key := _table_key(record)) not in self._nouns
+            self._nouns[key].update(row_nouns(record["sent"]))
+            if is_new:
+                for name, kind in header_types(record).items():
+                    if len(name) <= MAX_CELL_CHARACTERS:
+                        names[_grammar(name), kind][name] += 1
+                if record.get("table_header") and record.get("table_cont"):
+                    self.with_tables.append(record)
+                    for name, *cells in zip(record["table_header"], *record["table_cont"], strict=False):
+                        for cell in cells:
+                            if len(cell) <= MAX_CELL_CHARACTERS:
+                                self._cells[name, _look(cell)].append(cell)
+        # Square roots, so that rare names come up often and common ones still do.
+        self._names = {
+            key: (list(seen), list(accumulate(map(math.sqrt, seen.values())))) for key, seen in names.items()
+        }
+
+    def column_like(self, name: str, record: Mapping[str, Any], rng: Random) -> str | None:
+        """Another column's name that fits the same place in a sentence."""
+        names, weights = self._names.get((_grammar(name), header_types(record).get(name.lower())), ([], []))
+        return rng.choices(names, cum_weights=weights)[0] if names else None
+
+    def cell_like(self, column: str, cell: str, rng: Random) -> str | None:
+        """A cell of this look from any column of this name."""
+        return rng.choice(self._cells.get((column, _look(cell))) or [None])
+
+    def noun(self, record: Mapping[str, Any]) -> str:
+        """What a row of the record's table is called."""
+        if said := self._nouns.get(_table_key(record)):
+            return said.most_common(1)[0][0]
+        return row_names(table).noun if (table := table_of(record)) else DEFAULT_NOUN
+
+
+def row_nouns(sentence: str) -> list[str]:
+    words = map(singular, _BEFORE_A_ROW_NOUN.findall(sentence.lower()))
+    return [word for word in words if word in _EVENTS or column_words(word).entity]
+
+
+def table_of(record: Mapping[str, Any]) -> Table | None:
+    header, rows = record.get("table_header"), record.get("table_cont")
+    return _table(tuple(header), tuple(map(tuple, rows))) if header and rows else None
+
+
+@lru_cache(maxsize=_TABLES_KEPT)
+def _table(header: tuple[str, ...], rows: tuple[tuple[str, ...], ...]) -> Table | None:
+    try:
+        with warnings.catch_warnings(action="ignore", category=TableWarning):
+            table = Table(header, rows)
+            return table if table.rows else None
+    except InputError:
+        return None
+
+
+def _table_key(record: Mapping[str, Any]) -> Hashable:
+    return record.get("topic"), str(record.get("table_header")), str((record.get("table_cont") or ())[:1])
+
+
+def _grammar(name: str) -> Hashable:
+    words = column_words(name)
+    counting = words.counted == name, words.counted == f"games {name}"
+    return words.role, counting, bool(words.entity), words.is_plural, bool(words.participle), '"' in words.noun
+
+
+def _look(cell: str) -> str:
+    """Equal for "12 may 1990" and "3 june 2001", and for all names."""
+    return re.sub(r"[^\W\d]+( [^\W\d]+)*", "a", re.sub(r"\d+", "0", cell))
