@@ -41,7 +41,7 @@ def records_of(split, count=None):
 
 
 def scores_of(records, sentences):
-    from tablelogic.report import score
+    from tablelogic.evaluation.scores import score
 
     scores = score(records, sentences)
     return {"BLEC*": scores["blec_star"]["score"], "BLEU": scores["bleu"]["score"]}

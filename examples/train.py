@@ -20,7 +20,8 @@ from tablelogic import InputError
 def train(recipe: Recipe) -> None:
     arguments = run.training_arguments(recipe)
     checkpoint = run.checkpoint_to_resume(recipe)
-    train_records, validation_records, test_sets = run.load_records(recipe)
+    train_records, validation_records = run.training_records(recipe)
+    test_sets = run.sets_to_report(recipe)
     model, processor, train_dataset = run.prepare(recipe, train_records)
 
     trainer = Seq2SeqTrainer(

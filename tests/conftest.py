@@ -1,4 +1,5 @@
 import os
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -6,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 # Set before any Hugging Face import: tests neither download nor touch the user's caches.
+USERS_ENVIRONMENT = dict(os.environ)
 _HOME = tempfile.TemporaryDirectory()
 os.environ |= {"HF_HOME": _HOME.name, "HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": "1", "HF_HUB_DISABLE_XET": "1"}
 os.environ.pop("HF_MODULES_CACHE", None)
@@ -66,3 +68,31 @@ def saved(loaded, tmp_path):
     for part in loaded:
         part.save_pretrained(tmp_path / "saved")
     return str(tmp_path / "saved")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from selenium import webdriver
+
+    if not shutil.which("chromedriver"):
+        pytest.skip("needs chromium and chromedriver on the PATH")
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium") or ""
+    for flag in (
+        "headless",
+        "disable-gpu",
+        "disable-background-networking",
+        "disable-component-update",
+        "disable-sync",
+    ):
+        options.add_argument(f"--{flag}")
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        options.add_argument("--no-sandbox")
+    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def online():
+    """The environment for a subprocess that may download."""
+    return USERS_ENVIRONMENT

@@ -27,9 +27,10 @@ def test_imports_point_down(package, forbidden):
     "arguments",
     [
         ["--help"],
-        ["generate", "--form", SCORE_FORM],
-        ["describe", LEAGUE, "--format", "html"],
-        ["evaluate", "--input", SAMPLE / "test.jsonl"],
+        ["generate", "--form", SCORE_FORM, "--model", "rules"],
+        ["describe", LEAGUE, "--format", "html", "--model", "rules"],
+        ["evaluate", "--input", SAMPLE / "test.jsonl", "--model", "rules"],
+        ["audit", "forms", SAMPLE / "train.jsonl"],
         ["augment", "--input", SAMPLE / "test.jsonl"],
         ["register"],
     ],

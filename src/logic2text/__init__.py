@@ -5,8 +5,10 @@ from transformers.pipelines import PIPELINE_REGISTRY
 
 from logic2text.builders import load_dataset
 from logic2text.data_collator import DataCollatorWithStructureMask
+from logic2text.loading import DEFAULT_MODEL, PipelineLoader
 from logic2text.modeling_gpt2 import StructureMaskedGPT2LMHeadModel
 from logic2text.modeling_t5 import StructureMaskedT5ForConditionalGeneration
+from logic2text.pictures import draw
 from logic2text.pipelines import Logic2TextPipeline
 from logic2text.processing import Logic2TextProcessor
 from tablelogic.metric_registry import register
@@ -16,6 +18,7 @@ __all__ = [
     "Logic2TextProcessor",
     "StructureMaskedGPT2LMHeadModel",
     "StructureMaskedT5ForConditionalGeneration",
+    "draw",
     "load_dataset",
     "register",
 ]
@@ -32,7 +35,8 @@ def _register_with_transformers() -> None:
         AutoProcessor.register(config_class, Logic2TextProcessor, exist_ok=True)
         AutoModel.register(config_class, model_class, exist_ok=True)
         auto_class.register(config_class, model_class, exist_ok=True)
-    PIPELINE_REGISTRY.register_pipeline("logic2text", Logic2TextPipeline, pt_model=AutoModel, type="text")
+    default = {"model": (DEFAULT_MODEL, "main")}
+    PIPELINE_REGISTRY.register_pipeline("logic2text", Logic2TextPipeline, PipelineLoader, default, type="text")
 
 
 _register_with_transformers()

@@ -6,14 +6,22 @@ from typing import Any
 import torch
 from peft import PeftConfig, PeftModel
 from safetensors import SafetensorError
-from transformers import AutoTokenizer, PreTrainedConfig, PreTrainedModel
-from transformers.utils import CONFIG_NAME, PROCESSOR_NAME, cached_file, find_adapter_config_file
+from transformers import AutoModel, AutoTokenizer, GenerationConfig, PreTrainedConfig, PreTrainedModel
+from transformers.utils import (
+    CONFIG_NAME,
+    GENERATION_CONFIG_NAME,
+    PROCESSOR_NAME,
+    cached_file,
+    find_adapter_config_file,
+)
 
 from logic2text.generation.exact import beam_search_config
 from logic2text.modeling_gpt2 import StructureMaskedGPT2LMHeadModel
 from logic2text.modeling_t5 import StructureMaskedT5ForConditionalGeneration
 from logic2text.processing import Logic2TextProcessor
 from tablelogic import InputError
+
+DEFAULT_MODEL = str(Path(__file__).parent / "default_model")
 
 _QUIETLY = {"_raise_exceptions_for_missing_entries": False, "_raise_exceptions_for_connection_errors": False}
 _FAMILIES: dict[str, type[PreTrainedModel]] = {
@@ -57,15 +65,40 @@ def load_trained(name: str) -> tuple[PreTrainedModel, Logic2TextProcessor]:
     except ValueError as error:
         raise InputError(f"{name}: {error}") from error
     if find_adapter_config_file(name):
-        backbone = _load_weights(
-            str(PeftConfig.from_pretrained(name).base_model_name_or_path), processor.use_structure_mask
-        )
-        model = PeftModel.from_pretrained(backbone, name).merge_and_unload()
+        model = _merged(name, processor.use_structure_mask)
     else:
         model = _load_weights(name, processor.use_structure_mask)
     if torch.cuda.is_available():
         model = model.to("cuda", torch.bfloat16 if torch.cuda.is_bf16_supported() else None)
     return model.eval(), processor
+
+
+class PipelineLoader:
+    """`AutoModel` for `pipeline`, except for an adapter: that would get a stock backbone, which ignores the mask."""
+
+    @staticmethod
+    def from_pretrained(name: str, **options: Any) -> PreTrainedModel:
+        if not find_adapter_config_file(name, token=options.get("token"), revision=options.get("revision")):
+            return AutoModel.from_pretrained(name, **options)
+        model = _merged(name, Logic2TextProcessor.from_pretrained(name).use_structure_mask)
+        return model.to(options["dtype"]) if isinstance(options.get("dtype"), torch.dtype) else model
+
+
+def _merged(adapter: str, use_structure_mask: bool) -> PreTrainedModel:
+    name = str(PeftConfig.from_pretrained(adapter).base_model_name_or_path)
+    try:
+        backbone = _load_weights(name, use_structure_mask)
+    except (InputError, OSError) as error:
+        raise InputError(
+            f"the model's backbone, {name}, could not be downloaded or opened. Try again when the Hub can be reached, "
+            "or use --model rules, which needs no download."
+        ) from error
+    model = PeftModel.from_pretrained(backbone, adapter).merge_and_unload()
+    has_settings = cached_file(adapter, GENERATION_CONFIG_NAME, **_QUIETLY)
+    model.generation_config = (
+        GenerationConfig.from_pretrained(adapter) if has_settings else beam_search_config(model.config)
+    )
+    return model.eval()
 
 
 def _load_weights(name: str, use_structure_mask: bool, dropout: float | None = None) -> PreTrainedModel:

@@ -8,7 +8,8 @@ from logic2text_cli import models
 from logic2text_cli import options as shared
 from tablelogic import describe
 from tablelogic.description import Statement
-from tablelogic.english.words import as_sentence
+from tablelogic.english.row_names import row_names
+from tablelogic.english.words import as_sentence, plural
 from tablelogic.guard import Sentence
 from tablelogic.records import Record
 
@@ -16,7 +17,7 @@ from tablelogic.records import Record
 def add_arguments(parser: ArgumentParser) -> None:
     shared.add_table(parser)
     parser.add_argument("-n", type=shared.positive, default=10, help="how many statements (default: 10)")
-    parser.add_argument("--caption", default="", help="what the table is about: the page's title, and a model's topic")
+    parser.add_argument("--caption", default="", help="the page's title")
     models.add_arguments(parser)
     parser.add_argument("--format", choices=("text", "jsonl", "html"), default="text")
     shared.add_seed(parser, "varies the statements and their wording")
@@ -29,8 +30,9 @@ def run(options: Namespace) -> None:
     if len(statements) < options.n:
         warnings.warn(f"The table has only {len(statements)} statement(s) worth making.", stacklevel=1)
     sentences = [Sentence(statement.text, models.RULES) for statement in statements]
-    if options.model != models.RULES:
-        records = [Record(topic=options.caption, logic_str=str(statement.form)) for statement in statements]
+    if statements and options.model != models.RULES:
+        topic = plural(row_names(table).noun)  # a model cannot see the table, so this tells it what the rows are
+        records = [Record(topic=topic, logic_str=str(statement.form)) for statement in statements]
         for index, written in enumerate(models.sentence_writer(options)(records)):
             # Where the model fails, the statement's own sentence is better than the guard's: it knows the table.
             if isinstance(written, Sentence) and written.source != models.RULES:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from logic2text.generation.writer import Writer
 
 RULES = "rules"
+MODEL_HELP = "a folder, a Hub id, or 'rules' for no model (default: the model in the package)"
 
 Results = list[Sentence | InputError]
 
@@ -21,25 +22,25 @@ def add_exact(parser: ArgumentParser) -> None:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--model", default=RULES, help="a folder, a Hub id, or 'rules' (the default)")
+    parser.add_argument("--model", help=MODEL_HELP)
     parser.add_argument(
         "--no-guard", dest="guard", action="store_false", help="keep sentences that the checker rejects"
     )
     add_exact(parser)
 
 
-def load_writer(options: Namespace) -> "Writer":
+def load_writer(model: str | None, exact: bool) -> "Writer":
     from logic2text.generation.writer import Writer
-    from logic2text.loading import load_trained
+    from logic2text.loading import DEFAULT_MODEL, load_trained
 
-    return Writer(*load_trained(options.model), exact=options.exact)
+    return Writer(*load_trained(DEFAULT_MODEL if model is None else model), exact)
 
 
 def sentence_writer(options: Namespace) -> Callable[[Sequence[Record]], Results]:
     """A function from records to a sentence, or an error, for each."""
     if options.model == RULES:
         return lambda records: [_by_rules(record) for record in records]
-    writer = load_writer(options)
+    writer = load_writer(options.model, options.exact)
 
     def encoded(record: Record) -> dict[str, list] | InputError:
         try:
@@ -48,6 +49,7 @@ def sentence_writer(options: Namespace) -> Callable[[Sequence[Record]], Results]
             return error
 
     def chosen(record: Record, beams: list[str]) -> Sentence:
+        beams = [writer.processor.restore(beam, record) for beam in beams]
         if not options.guard:
             return Sentence(beams[0], "model")
         return guarded(form_of(record), record["topic"], beams)

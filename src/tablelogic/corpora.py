@@ -32,6 +32,11 @@ CORPORA = {
     ),
 }
 
+SPLITS: dict[str, tuple[str, str]] = {name: ("logic2text", name) for name in CORPORA["logic2text"].files} | {
+    "lcd": ("lcd", "test")
+}
+"""A corpus and a split, by the name that commands take."""
+
 
 def corpus_file(name: str, split: str, data_dir: str | os.PathLike[str] | None = None) -> Path:
     """One split's file: under `data_dir` or `LOGIC2TEXT_DATA_DIR` if either is set, else downloaded and cached."""

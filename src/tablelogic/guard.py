@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tablelogic.checking import check
+from tablelogic.english.words import space_out
 from tablelogic.errors import FormError
 from tablelogic.forms import Form
 from tablelogic.realization import realize
@@ -16,11 +17,12 @@ class Sentence(NamedTuple):
 
 
 def guarded(form: Form, caption: str, candidates: Sequence[str]) -> Sentence:
-    """The first candidate that passes, else the realiser's sentence."""
+    """The first candidate that passes, else the realiser's sentence, in the dataset's style if they are."""
     for candidate in candidates:
         if check(form, candidate, caption).ok:
             return Sentence(candidate, "model")
     try:
-        return Sentence(realize(form, caption), "rules")
+        text = realize(form, caption)
     except FormError:  # neither checker nor realiser can do anything with an ill-typed form
         return Sentence(candidates[0], "model")
+    return Sentence(space_out(text) if candidates[0].endswith(" .") and text[1:].islower() else text, "rules")

@@ -23,7 +23,9 @@ def run(capsys):
 
 
 def test_generate_by_rules(run):
-    assert run("generate", "--form", SCORE_FORM, "--caption", "1998 cup") == [realize(SCORE_FORM, "1998 cup")]
+    assert run("generate", "--form", SCORE_FORM, "--caption", "1998 cup", "--model", "rules") == [
+        realize(SCORE_FORM, "1998 cup")
+    ]
 
 
 def test_generate_with_a_model_keeps_the_order(run, saved):
@@ -37,7 +39,7 @@ def test_generate_with_a_model_keeps_the_order(run, saved):
 
 
 def test_describe(run, saved):
-    lines = [json.loads(line) for line in run("describe", LEAGUE, "-n", 4, "--format", "jsonl")]
+    lines = [json.loads(line) for line in run("describe", LEAGUE, "-n", 4, "--format", "jsonl", "--model", "rules")]
     assert [line["text"] for line in lines] == run("describe", LEAGUE, "-n", 4, "--model", saved)
     assert [execute(line["logic_str"], Table.read(LEAGUE)) and bool(line["evidence"]) for line in lines] == [True] * 4
 
@@ -71,14 +73,22 @@ def test_augment_is_seeded_and_its_output_reads_back(run, tmp_path):
     assert run("augment", "--input", TEST, "--ratio", 2) == (tmp_path / "out.jsonl").read_text().splitlines()
 
 
+def test_augment_records_each_edits_type(run):
+    lines = run("augment", "--input", SAMPLE / "train.jsonl", "--edits", "direction=2,value", "--ratio", "inf")
+    assert {json.loads(line)["edit"] for line in lines} == {"direction", "value"}
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["generate", "--form", "eq { a"], "position 3"),
         (["generate", "--form", SCORE_FORM, "--model", "no/such"], "neither a model's folder"),
         (["generate", "--form", SCORE_FORM, "--model", SAMPLE], "not a trained logic2text model"),
+        (["generate", "--form", SCORE_FORM], "could not be downloaded or opened. Try again when the Hub can be"),
+        (["describe", LEAGUE], "use --model rules"),
+        (["augment", "--input", TEST, "--edits", "negaton"], "Did you mean 'negation'"),
         (["describe", "missing.csv"], "no such file"),
-        (["describe", LEAGUE, "-o", "/no/such/folder/out.txt"], "No such file"),
+        (["describe", LEAGUE, "--model", "rules", "-o", "/no/such/folder/out.txt"], "No such file"),
         (["execute", LEAGUE, "sum { all_rows ; win }"], "Did you mean 'Wins'"),
         (["check", SCORE_FORM], "a form and a sentence"),
         (["evaluate", "--input", TEST, "--predictions", LEAGUE.with_name("orders.csv")], "'text' or 'prediction'"),
@@ -109,7 +119,7 @@ def test_generation_streams_whole_lines_in_constant_memory(run, tmp_path):
             "logic_str\n" + "".join(f"eq {{ count {{ all_rows }} ; {n} }}\n" for n in range(count))
         )
         tracemalloc.start()
-        run("generate", "--input", tmp_path / "in.csv", "-o", tmp_path / "out.txt")
+        run("generate", "--input", tmp_path / "in.csv", "-o", tmp_path / "out.txt", "--model", "rules")
         size = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         assert (tmp_path / "out.txt").read_text().endswith(f"There were {count - 1} entries.\n")

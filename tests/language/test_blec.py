@@ -4,7 +4,8 @@ import pytest
 from sacrebleu import corpus_bleu
 
 from tablelogic.blec import blec_errors, blec_star_errors
-from tablelogic.report import build_report, format_report, score
+from tablelogic.evaluation.report import build_report, format_report
+from tablelogic.evaluation.scores import score
 
 COUNT = "eq { count { filter_eq { all_rows ; venue ; mcg } } ; 8 } = true"
 

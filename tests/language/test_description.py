@@ -1,11 +1,8 @@
-import os
 import re
-import shutil
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from selenium import webdriver
 
 from support import LEAGUE, ROOT
 from tablelogic import Table, check, describe, execute
@@ -64,29 +61,15 @@ def test_every_validation_table_gets_ten(corpus):
         assert [execute(statement.form, table) for statement in describe(table)] == [True] * 10
 
 
-@pytest.mark.skipif(not shutil.which("chromedriver"), reason="needs chromium and chromedriver on the PATH")
-def test_the_page_highlights_cells_and_keeps_text_as_text(tmp_path):
+def test_the_page_highlights_cells_and_keeps_text_as_text(browser, tmp_path):
     hostile = '</script><img src=x onerror="document.title=1">'
     table = Table(["Club", "<b>Points</b>"], [[hostile, 9], ["York", 4], ["Hull", 2]])
     statements = describe(table, 3)
     (tmp_path / "page.html").write_text(render_page(table, statements, hostile), encoding="utf-8")
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium") or ""
-    for flag in (
-        "headless",
-        "disable-gpu",
-        "disable-background-networking",
-        "disable-component-update",
-        "disable-sync",
-    ):
-        options.add_argument(f"--{flag}")
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as browser:
-        browser.get((tmp_path / "page.html").as_uri())
-        assert browser.title == hostile
-        assert browser.find_elements("css selector", "img, b, td.evidence") == []
-        for statement, button in zip(statements, browser.find_elements("css selector", "ol button"), strict=True):
-            button.click()
-            marked = [cell.text for cell in browser.find_elements("css selector", "td.evidence")]
-            assert marked == [table.rows[row][column] for row, column in statement.evidence]
+    browser.get((tmp_path / "page.html").as_uri())
+    assert browser.title == hostile
+    assert browser.find_elements("css selector", "img, b, td.evidence") == []
+    for statement, button in zip(statements, browser.find_elements("css selector", "ol button"), strict=True):
+        button.click()
+        marked = [cell.text for cell in browser.find_elements("css selector", "td.evidence")]
+        assert marked == [table.rows[row][column] for row, column in statement.evidence]

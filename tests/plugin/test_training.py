@@ -11,7 +11,7 @@ import pytest
 import torch
 from datasets import Dataset
 from safetensors.torch import load_file
-from transformers import Seq2SeqTrainer, Seq2SeqTrainingArguments, Trainer
+from transformers import Seq2SeqTrainer, Seq2SeqTrainingArguments, Trainer, pipeline
 
 from logic2text import DataCollatorWithStructureMask
 from logic2text.generation.writer import Writer
@@ -75,7 +75,7 @@ def test_the_trainer_gets_fresh_counterfactuals_each_epoch(loaded, records, tmp_
 
 def test_lora_keeps_the_mask_and_its_adapter_loads(backbone, records, tmp_path):
     recipe = Recipe(backbone=backbone, lora_rank=2, max_new_tokens=3, output_dir=str(tmp_path))
-    model, processor = run.load_model(recipe, records)
+    model, processor, _ = run.prepare(recipe, records)
     batch = processor(records[:2], return_tensors="pt")
     untrained = model(**batch).logits
     trainer_for(
@@ -91,11 +91,14 @@ def test_lora_keeps_the_mask_and_its_adapter_loads(backbone, records, tmp_path):
     run.save_and_report(model, processor, {"test": records[:2]}, recipe)
     merged, adapter = (load_trained(str(folder))[0](**batch).logits for folder in (tmp_path, tmp_path / "adapter"))
     torch.testing.assert_close(merged, adapter, atol=1e-4, rtol=1e-4)
+    write = pipeline("logic2text", model=str(tmp_path / "adapter"))
+    torch.testing.assert_close(write.model(**batch).logits, adapter)
+    assert write.model.generation_config.max_new_tokens == 3
 
 
 def test_recipes(tmp_path):
     assert Recipe.load(RECIPES / "cpu.yaml") == Recipe()
-    assert len({Recipe.load(path) for path in RECIPES.iterdir()}) == len(list(RECIPES.iterdir()))
+    assert len({repr(Recipe.load(path)) for path in RECIPES.iterdir()}) == len(list(RECIPES.iterdir()))
     paper = Recipe.from_command_line(["--recipe", str(RECIPES / "paper.yaml"), "--no-mask", "--ratio", "5"])
     assert (paper.backbone, paper.learning_rate, paper.batch_size) == ("Salesforce/codet5-base", 3e-4, 2)
     assert (paper.mask, paper.ratio) == (False, 5)
@@ -111,6 +114,7 @@ def test_recipes(tmp_path):
         ("ratio: -1", "at least 0"),
         ("format_version: 2", "Upgrade"),
         ("a: [", "YAML"),
+        ("edits: {heder: 1}", "Did you mean 'header'"),
     ],
 )
 def test_bad_recipes(tmp_path, text, message):

@@ -10,13 +10,13 @@ from typing import Any, Self, get_args
 import yaml
 
 from logic2text.processing import INPUT_FORMATS
-from tablelogic import InputError, files
+from logic2text.training.settings_file import read_settings
+from tablelogic import InputError
 from tablelogic.counterfactual.edit_mixture import DEFAULT_OMISSION_WEIGHT, read_shares
 from tablelogic.counterfactual.mixture import STRATEGIES
 from tablelogic.errors import did_you_mean
 
 RECIPE_VERSION = 1
-_MAX_RECIPE_BYTES = 1_000_000
 
 
 def _setting(default: Any, meaning: str, minimum: float | None = None, choices: Sequence[str] | None = None) -> Any:
@@ -32,7 +32,7 @@ class Recipe:
     input_format: str = _setting("paper", "how a form is written for the model", choices=INPUT_FORMATS)
     exact_copy: bool = _setting(False, "give names and numbers back exactly as they went in")
     strategy: str = _setting("mix", "how headers are replaced", choices=STRATEGIES)
-    edits: dict[str, float] | None = _setting(None, "typed edits in place of the strategy: all, or header=2,value=1")
+    edits: dict[str, float] | None = _setting(None, "typed edits, as in header=2,value=1, or all")  # noqa: RUF009
     omission_weight: float = _setting(
         DEFAULT_OMISSION_WEIGHT, "with edits, what a sentence counts for if it leaves a column unnamed", 0
     )
@@ -99,28 +99,23 @@ class Recipe:
         text = yaml.safe_dump({"format_version": RECIPE_VERSION, **asdict(self)}, sort_keys=False)
         Path(path).write_text(text, encoding="utf-8")
 
-    @classmethod
-    def _read(cls, path: Path) -> dict[str, Any]:
-        files.require_file(path, _MAX_RECIPE_BYTES)
-        try:
-            written = yaml.safe_load(files.read_text(path)) or {}
-        except yaml.YAMLError as error:
-            raise InputError(f"{path} is not valid YAML: {error}") from None
-        if not isinstance(written, dict):
-            raise InputError(f"{path} must hold lines such as 'steps: 600'")
-        if (version := written.pop("format_version", RECIPE_VERSION)) != RECIPE_VERSION:
-            raise InputError(f"{path} has format_version {version}, and this release reads {RECIPE_VERSION}. Upgrade.")
-        types = {setting.name: setting.type for setting in fields(cls)}
-        settings = {}
-        for key, value in written.items():
-            name = str(key).lower().replace("-", "_")
-            if name not in types:
-                raise InputError(f"{path}: {key!r} is not a setting.{did_you_mean(name, types)}")
-            if name == "edits" and isinstance(value, dict | list):
-                settings[name] = value if isinstance(value, dict) else ",".join(map(str, value))
-            elif value is not None:
-                settings[name] = _converted(value, _type_of(types[name]), f"{path}: {key}")
-        return settings
+    @staticmethod
+    def _read(path: Path) -> dict[str, Any]:
+        return converted_settings(read_settings(path, RECIPE_VERSION), str(path))
+
+
+def converted_settings(written: dict[str, Any], place: str) -> dict[str, Any]:
+    """Values from a YAML file as a recipe's settings. `place` says where they stand, for messages."""
+    types = {setting.name: setting.type for setting in fields(Recipe)}
+    settings = {}
+    for name, value in written.items():
+        if name not in types:
+            raise InputError(f"{place}: {name!r} is not a setting.{did_you_mean(name, types)}")
+        if name == "edits" and isinstance(value, dict | list):
+            settings[name] = value if isinstance(value, dict) else ",".join(map(str, value))
+        elif value is not None:
+            settings[name] = _converted(value, _type_of(types[name]), f"{place}: {name}")
+    return settings
 
 
 def _type_of(annotation: Any) -> type:

@@ -21,33 +21,34 @@ from logic2text.training.dataset import CounterfactualDataset
 from logic2text.training.recipe import Recipe
 from tablelogic import InputError
 from tablelogic.blec import blec_star_errors
-from tablelogic.corpora import read_corpus
+from tablelogic.corpora import SPLITS, read_corpus
+from tablelogic.evaluation.report import build_report, format_report
 from tablelogic.records import Record, read_records
-from tablelogic.report import build_report, format_report
 
 RECIPE_NAME = "recipe.yaml"
 ADAPTER_NAME = "adapter"
 _WORDINGS_FOR_THE_VOCABULARY = 2_000
 # These change neither the weights nor the choice among them, so a run may resume with other values.
-_FREE_SETTINGS = ("output_dir", "data_dir", "test_file", "gradient_checkpointing", "exact")
+FREE_SETTINGS = ("output_dir", "data_dir", "test_file", "gradient_checkpointing", "exact")
 
 
-def load_records(recipe: Recipe) -> tuple[list[Record], list[Record], dict[str, list[Record]]]:
-    """The training records, the validation records that choose the checkpoint, and the sets to report on."""
-
-    def read(file: str | None, split: str) -> list[Record]:
-        return read_records(file, require=["sent"]) if file else read_corpus("logic2text", split, recipe.data_dir)
-
-    train, validation = read(recipe.train_file, "train"), read(recipe.validation_file, "validation")
-    if recipe.test_file:
-        test_sets = {"test": read(recipe.test_file, "test")}
-    elif recipe.train_file:
-        test_sets = {"validation": validation}
-    else:
-        test_sets = {"test": read(None, "test"), "lcd": read_corpus("lcd", "test", recipe.data_dir)}
+def training_records(recipe: Recipe) -> tuple[list[Record], list[Record]]:
+    """The training records, and the validation records that choose the checkpoint."""
+    train, validation = _read(recipe.train_file, "train", recipe), _read(recipe.validation_file, "validation", recipe)
     count = min(recipe.validation_examples or len(validation), len(validation))
-    chosen = sorted(Random(0).sample(validation, count), key=lambda record: len(record["logic_str"]))
-    return train, chosen, test_sets
+    return train, sorted(Random(0).sample(validation, count), key=lambda record: len(record["logic_str"]))
+
+
+def sets_to_report(recipe: Recipe) -> dict[str, list[Record]]:
+    if recipe.test_file:
+        return {"test": _read(recipe.test_file, "test", recipe)}
+    if recipe.train_file:
+        return {"validation": _read(recipe.validation_file, "validation", recipe)}
+    return {name: _read(None, name, recipe) for name in ("test", "lcd")}
+
+
+def _read(file: str | None, split: str, recipe: Recipe) -> list[Record]:
+    return read_records(file, require=["sent"]) if file else read_corpus(*SPLITS[split], recipe.data_dir)
 
 
 def prepare(
@@ -152,7 +153,7 @@ def checkpoint_to_resume(recipe: Recipe) -> str | None:
             recipe.save(folder / RECIPE_NAME)
         return None
     before = asdict(Recipe.load(folder / RECIPE_NAME))
-    changed = [name for name, value in asdict(recipe).items() if value != before[name] and name not in _FREE_SETTINGS]
+    changed = [name for name, value in asdict(recipe).items() if value != before[name] and name not in FREE_SETTINGS]
     if changed:
         raise InputError(
             f"{folder} holds a run with another {', '.join(changed)}. Choose a new --output-dir, or resume that run "
@@ -161,13 +162,8 @@ def checkpoint_to_resume(recipe: Recipe) -> str | None:
     return steps[max(steps)]
 
 
-def save_and_report(
-    model: PreTrainedModel | PeftModel,
-    processor: Logic2TextProcessor,
-    test_sets: Mapping[str, Sequence[Mapping[str, Any]]],
-    recipe: Recipe,
-) -> None:
-    """Save a full model with its predictions, report and card in the output folder, and print the report."""
+def save(model: PreTrainedModel | PeftModel, processor: Logic2TextProcessor, recipe: Recipe) -> PreTrainedModel:
+    """Save a full model in the output folder, with any adapter that it was merged from, and return it."""
     folder, is_main = Path(recipe.output_dir), PartialState().is_main_process
     if isinstance(model, PeftModel):
         # Half precision halves the adapter's file, and the scores are those of what is saved.
@@ -185,6 +181,18 @@ def save_and_report(
         processor.save_pretrained(folder)
         for part in (processor, model.config, model.generation_config) if recipe.lora_rank else ():
             part.save_pretrained(folder / ADAPTER_NAME)
+    return model
+
+
+def save_and_report(
+    model: PreTrainedModel | PeftModel,
+    processor: Logic2TextProcessor,
+    test_sets: Mapping[str, Sequence[Mapping[str, Any]]],
+    recipe: Recipe,
+) -> None:
+    """Save a full model with its predictions, report and card in the output folder, and print the report."""
+    folder, is_main = Path(recipe.output_dir), PartialState().is_main_process
+    model = save(model, processor, recipe)
     writer = Writer(model, processor, recipe.exact)
     predictions = {name: writer.sentences(records) for name, records in test_sets.items()}
     if not is_main:

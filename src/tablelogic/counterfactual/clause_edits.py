@@ -63,7 +63,7 @@ def delete_caption(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
     if match := re.search(pattern, pair.sentence, re.IGNORECASE):
         edited = pair.with_text({match.span(): ""})
         nouns = row_nouns(edited.sentence)
-        known = _SMALL_WORDS | set(WORD.findall(f"{pair.form} {' '.join(nouns + [*map(plural, nouns)])}".lower()))
+        known = _SMALL_WORDS | set(WORD.findall(f"{pair.form} {' '.join([*nouns, *map(plural, nouns)])}".lower()))
         if set(WORD.findall(edited.sentence.lower())) & set(WORD.findall(pair.caption.lower())) <= known:
             yield replace(edited, caption=plural(nouns[0] if nouns else stock.noun(pair.source)))
 

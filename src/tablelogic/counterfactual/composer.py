@@ -13,7 +13,7 @@ from tablelogic.description.profile import Profile
 from tablelogic.errors import InputError, TableWarning
 from tablelogic.execution.strict import EXACT, StrictEvaluator
 from tablelogic.forms import ALL_ROWS, Form, Node, call
-from tablelogic.operators import Family, family_of
+from tablelogic.operators import Family, Kind, family_of, operator_of
 from tablelogic.tables.columns import ColumnType
 from tablelogic.tables.table import Table
 
@@ -46,6 +46,21 @@ class Composer:
         try:
             root = KINDS[kind][0](self)
             return Form(root) if self._evaluator.claim(root) else None
+        except (_DeadEndError, InputError):
+            return None
+
+    def made_true(self, root: Node) -> Form | None:
+        """The claim with the figures and cells that it reports read afresh from the table, if it then holds."""
+
+        def restated(node: Node) -> Node:
+            if family_of(node) is Family.AND:
+                return Node(node.text, tuple(map(restated, node.args)))
+            is_report = node.text in ("eq", "round_eq") and node.args[0].args and not node.args[1].args
+            return self._stated(node.args[0], exactly=True) if is_report else node
+
+        try:
+            root = restated(root)
+            return Form(root) if operator_of(root).result is Kind.CLAIM and self._evaluator.claim(root) else None
         except (_DeadEndError, InputError):
             return None
 
@@ -102,7 +117,7 @@ class Composer:
             sides.append(call("hop", row, column.name))
         if column.is_amount and self._rng.random() < 0.25:
             return self._stated(call("diff", *sides), exactly=True)
-        claim = self._compared(*sides, ordered=column.ranks_rows)
+        claim = self._compared(sides, ordered=column.ranks_rows)
         (stated,) = self._rng.choices([[], sides, sides[:1], sides[1:]], [12, 6, 1, 1])
         return _all_of([claim, *(self._stated(side, exactly=True) for side in stated)])
 
@@ -110,13 +125,14 @@ class Composer:
         label, operator = self._column("groups_rows"), self._rng.choice(("count", "avg", "sum", "max", "min"))
         column = [] if operator == "count" else [self._column("is_amount").name]
         groups = [call("filter_eq", WHOLE_TABLE, label.name, self._cell(label, WHOLE_TABLE)) for _ in range(2)]
-        return self._compared(*(call(operator, rows, *column) for rows in groups), ordered=True)
+        return self._compared([call(operator, rows, *column) for rows in groups], ordered=True)
 
     def _two_claims(self) -> Node:
         simple = (self._count, self._ranked_value, self._aggregate, self._majority, self._ranked_row)
         return _all_of([claim() for claim in self._rng.sample(simple, 2)])
 
-    def _compared(self, left: Node, right: Node, ordered: bool) -> Node:
+    def _compared(self, sides: list[Node], ordered: bool) -> Node:
+        left, right = sides
         claims = [call(name, left, right) for name in (("greater", "less", "eq") if ordered else ("eq", "not_eq"))]
         if left != right and (holding := [claim for claim in claims if self._evaluator.claim(claim)]):
             return holding[0]

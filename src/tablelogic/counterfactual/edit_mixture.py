@@ -112,9 +112,9 @@ class EditMixture:
         self._shapes = Counter(shape_of(pair.form.root) for pair in self.pairs)
         self._spares = {name: self._any_example(name) for name in self.shares}
 
-    def draw(self, rng: Random) -> dict[str, Any]:
-        """A record, with its type in `edit`."""
-        (name,) = rng.choices(list(self.shares), list(self.shares.values()))
+    def draw(self, rng: Random, name: str | None = None) -> dict[str, Any]:
+        """A record of the named type or of one drawn by the shares, with that type in `edit`."""
+        name = name or rng.choices(list(self.shares), list(self.shares.values()))[0]
         attempts = (self._attempt(name, rng) for _ in range(_TRIES))
         return next(filter(None, attempts), self._spares[name]).as_record() | {"edit": name}
 

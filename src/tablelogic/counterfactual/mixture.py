@@ -41,8 +41,8 @@ class Mixture:
         self.strategy, self.seed = strategy, seed
         self.originals = [] if math.isinf(ratio) else records
         self.counterfactual_count = len(records) if math.isinf(ratio) else round(ratio * len(records))
-        self.edits = EditMixture(records, edits, omission_weight) if edits and ratio else None
-        replaces_headers = ratio and not edits
+        self.edits = EditMixture(records, edits, omission_weight) if edits is not None and ratio else None
+        replaces_headers = ratio and edits is None
         self.eligible = [edit for record in records if replaces_headers and (edit := HeaderReplacement.of(record))]
         if self.counterfactual_count and not self.eligible and not self.edits:
             raise InputError(

@@ -22,8 +22,9 @@ _COMPARATIVES = (
 
 
 def _opposites(pairs: str) -> dict[str, str]:
+    """Both ways. Of a word's several opposites, the first holds."""
     both_ways = [words for pair in pairs.split(", ") for words in (pair.split(), pair.split()[::-1])]
-    return {word: opposite for word, opposite in reversed(both_ways)}
+    return dict(reversed(both_ways))
 
 
 _OPPOSITE_ENDS = {"most recent": "earliest", "greatest": "lowest", "fewest": "most"} | _opposites(_SUPERLATIVES)

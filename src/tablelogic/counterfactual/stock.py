@@ -20,7 +20,8 @@ from tablelogic.tables.table import Table
 MAX_CELL_CHARACTERS = 40
 _EVENTS = word_set("game match episode race event tournament competition fight season election track performance")
 _BEFORE_A_ROW_NOUN = re.compile(
-    r"\b(?:only|every|(?:the|most|all|two|three|four|five|\d\d?)(?= \w+s\b)|the(?= \w+ (?:with|that|against))) (?=([a-z]+))"
+    r"\b(?:only|every|(?:the|most|all|two|three|four|five|\d\d?)(?= \w+s\b)|the(?= \w+ (?:with|that|against)))"
+    r" (?=([a-z]+))"
 )
 _TABLES_KEPT = 8_192
 

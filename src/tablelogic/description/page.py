@@ -1,23 +1,15 @@
 """One self-contained HTML page on which choosing a sentence highlights its cells."""
 
-import base64
-import hashlib
 from collections import Counter
 from collections.abc import Sequence
-from importlib.resources import files
-
-from jinja2 import Environment
 
 from tablelogic.description import Statement
+from tablelogic.pages import render
 from tablelogic.tables.columns import ColumnType
 from tablelogic.tables.table import Table
 
 MAX_CELLS_SHOWN = 40_000
 _FEW_CELLS = 25
-
-
-def _asset(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
 def render_page(table: Table, statements: Sequence[Statement], title: str) -> str:
@@ -35,18 +27,12 @@ def render_page(table: Table, statements: Sequence[Statement], title: str) -> st
         [position[row] * width + column for row, column in statement.evidence if row in position]
         for statement in statements
     ]
-    script = _asset("page.js")
-    return (
-        Environment(autoescape=True, trim_blocks=True)
-        .from_string(_asset("page.html"))
-        .render(
-            title=title,
-            statements=zip(statements, cells, strict=True),
-            header=table.header,
-            is_numeric=[table.column(index).type in (ColumnType.NUMBER, ColumnType.DURATION) for index in range(width)],
-            rows=[(row + 1, table.rows[row]) for row in position],
-            row_count=len(table.rows),
-            script=script,
-            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        )
+    return render(
+        "statements",
+        title,
+        statements=zip(statements, cells, strict=True),
+        header=table.header,
+        is_numeric=[table.column(index).type in (ColumnType.NUMBER, ColumnType.DURATION) for index in range(width)],
+        rows=[(row + 1, table.rows[row]) for row in position],
+        row_count=len(table.rows),
     )

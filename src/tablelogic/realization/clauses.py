@@ -131,7 +131,7 @@ class ClauseWriter(PhraseWriter):
             top = [self.extreme(rows, figure)]
             claim = f"{name} {verb_phrase(top)}"
             if self.noun != DEFAULT_NOUN:
-                claim = self.choose(claim, f"{name} was the {predicates.modified(self.noun, top, False)}")
+                claim = self.choose_length(claim, f"{name} was the {predicates.modified(self.noun, top, False)}")
             among = self.among(rows.args[0])
             lead = self.choose(claim + among, f"{among.strip()}, {claim}") if among else claim
         elif figure:
@@ -139,8 +139,8 @@ class ClauseWriter(PhraseWriter):
                 f"the {predicates.modified(self.noun, [self.extreme(rows, figure)], False)}{self.among(rows.args[0])}"
             )
         elif self._can_open_with_scope(rows) and self.choose("", "scope", "scope"):
-            top = predicates.modified("one", [self.extreme(rows)], False)
-            lead = f"{self.choose('among', 'of the')} {self.group(rows.args[0])}, the {top}"
+            one = predicates.modified("one", [self.extreme(rows)], False)
+            lead = f"{self.choose('among', 'of the')} {self.group(rows.args[0])}, the {one}"
         else:
             lead = self.one(rows) + (f" was {name}" if name else "")
         rest = verb_phrase(details())

@@ -39,6 +39,10 @@ class PhraseWriter:
     def choose(self, *options: str) -> str:
         return self._rng.choice(options) if self._rng else options[0]
 
+    def choose_length(self, short: str, *fuller: str) -> str:
+        """A reader who has the table needs no fuller wording."""
+        return short if self._table else self.choose(short, *fuller)
+
     def column(self, node: Node) -> ColumnWords:
         """The column that an operator works on, or that a value comes from."""
         if family_of(node) is Family.DIFF:
@@ -80,7 +84,7 @@ class PhraseWriter:
         return predicates.condition(column, relation, self.value(value), not value.args, self.choose)
 
     def extreme(self, node: Node, figure: str = "") -> Predicate:
-        top = predicates.extreme(self.column(node), OPERATORS[node.text].direction, rank_of(node), self.choose)
+        top = predicates.extreme(self.column(node), OPERATORS[node.text].direction, rank_of(node), self.choose_length)
         return Predicate(top.verb, top.complement + figure)
 
     def among(self, rows: Node) -> str:

@@ -1,0 +1,10 @@
+# Liu et al. 2022, table 4: the mask and the counterfactuals, each with and without the other.
+format_version: 1
+recipe: ../../recipes/cpu.yaml
+settings: {steps: 300, checkpoint_steps: 150, exact: false}
+seeds: [0, 1, 2]
+cells:
+  neither: {mask: false, ratio: 0, seeds: [0]}
+  mask: {ratio: 0, seeds: [0]}
+  counterfactuals: {mask: false}
+  both: {}

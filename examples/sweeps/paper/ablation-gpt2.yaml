@@ -1,0 +1,9 @@
+# Liu et al. 2022, table 4, on GPT-2.
+format_version: 1
+recipe: ../../recipes/paper.yaml
+settings: {backbone: openai-community/gpt2}
+cells:
+  neither: {mask: false, ratio: 0}
+  mask: {ratio: 0}
+  counterfactuals: {mask: false}
+  both: {}

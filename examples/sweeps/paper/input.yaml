@@ -1,0 +1,8 @@
+# The compact input's share of the gain, apart from the diverse edits'.
+format_version: 1
+recipe: ../../recipes/paper.yaml
+cells:
+  header replacement: {}
+  all edits: {edits: all}
+grid:
+  input_format: [paper, compact]

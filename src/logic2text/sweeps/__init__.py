@@ -1,0 +1,1 @@
+"""Grids of training runs: `plan` reads one, `runs` carries it out, and `table` reports it."""

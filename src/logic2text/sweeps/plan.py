@@ -1,0 +1,99 @@
+"""A sweep's file: which recipes are trained, with which seeds, and what they are scored on."""
+
+import hashlib
+import json
+import math
+from dataclasses import asdict, dataclass, replace
+from itertools import product
+from pathlib import Path
+from typing import Any, Self
+
+from logic2text.training.recipe import Recipe, converted_settings
+from logic2text.training.run import FREE_SETTINGS
+from logic2text.training.settings_file import by_name, read_settings
+from tablelogic import InputError, files
+from tablelogic.errors import did_you_mean
+from tablelogic.evaluation.scores import METRIC_TITLES
+from tablelogic.records import MAX_FILE_BYTES
+
+SWEEP_VERSION = 1
+MAX_RUNS = 10_000
+_KEYS = ("recipe", "settings", "cells", "grid", "seeds", "tests", "metrics", "output_dir")
+
+
+@dataclass(frozen=True)
+class Sweep:
+    name: str
+    cells: dict[str, list[Recipe]]
+    """Each cell's runs, one for each seed. A run's folder is named by its settings, so sweeps share equal runs."""
+    tests: list[str]
+    metrics: list[str]
+    folder: Path
+
+    @classmethod
+    def load(cls, path: Path, output_dir: Path | None = None, data_dir: str | None = None) -> Self:
+        written = read_settings(path, SWEEP_VERSION)
+        if unknown := next((key for key in written if key not in _KEYS), None):
+            hint = did_you_mean(unknown, _KEYS) or " A recipe's settings go under 'settings'."
+            raise InputError(f"{path}: {unknown!r} is not a part of a sweep.{hint}")
+        folder = output_dir or Path(str(written.get("output_dir") or "outputs/sweeps"))
+        base = Recipe.load(path.parent / str(written["recipe"])) if written.get("recipe") else Recipe()
+        shared = by_name(written.get("settings") or {}, f"{path}: settings") | (
+            {"data_dir": data_dir} if data_dir else {}
+        )
+        cells = {}
+        for title, own in _cells(written, path).items():
+            place, settings = f"{path}: {title}", shared | own
+            seeds = _listed(
+                settings.pop("seeds", None), _listed(written.get("seeds"), [settings.get("seed", base.seed)])
+            )
+            changes = [converted_settings(settings | {"seed": seed}, place) for seed in seeds]
+            try:
+                recipes = [replace(base, **change) for change in changes]
+            except InputError as error:
+                raise InputError(f"{place}: {error}") from None
+            cells[title] = [replace(recipe, output_dir=str(folder / "runs" / _digest(recipe))) for recipe in recipes]
+        metrics = [str(name).lower() for name in _listed(written.get("metrics"), ["blec_star", "blec", "bleu"])]
+        if unknown := next((name for name in metrics if name not in METRIC_TITLES), None):
+            raise InputError(f"{path}: {unknown!r} is not a metric. They are {', '.join(METRIC_TITLES)}.")
+        return cls(path.stem, cells, list(map(str, _listed(written.get("tests"), ["test", "lcd"]))), metrics, folder)
+
+    @property
+    def runs(self) -> list[Recipe]:
+        return list({recipe.output_dir: recipe for recipes in self.cells.values() for recipe in recipes}.values())
+
+
+def _cells(written: dict[str, Any], path: Path) -> dict[str, dict[str, Any]]:
+    """Every named cell at every point of the grid."""
+    named = written.get("cells") or {"": {}}
+    if not isinstance(named, dict):
+        raise InputError(f"{path}: cells must hold lines such as 'plain: {{mask: false}}'")
+    grid = {key: _listed(values, []) for key, values in by_name(written.get("grid") or {}, f"{path}: grid").items()}
+    size = len(named) * math.prod(map(len, grid.values())) * len(_listed(written.get("seeds"), [0]))
+    if not 0 < size <= MAX_RUNS:
+        raise InputError(f"{path} has {size:,} runs, and a sweep takes from 1 to {MAX_RUNS:,}. Check its grid's lists.")
+    cells = {}
+    for (name, own), values in product(named.items(), product(*grid.values())):
+        point = dict(zip(grid, values, strict=True))
+        title = ", ".join(filter(None, [str(name), *(f"{key} {value}" for key, value in point.items())])) or path.stem
+        cells[title] = by_name(own or {}, f"{path}: {name}") | point
+    return cells
+
+
+def _listed(value: Any, default: list[Any]) -> list[Any]:
+    if value is None or value == []:
+        return default
+    return list({str(item): item for item in value}.values()) if isinstance(value, list) else [value]
+
+
+def _digest(recipe: Recipe) -> str:
+    # Defaults are left out, so that a setting added in a later release does not orphan finished runs.
+    defaults = asdict(Recipe())
+    settings = {
+        key: value for key, value in asdict(recipe).items() if value != defaults[key] and key not in FREE_SETTINGS
+    }
+    for key in settings.keys() & {"train_file", "validation_file"}:
+        files.require_file(Path(settings[key]), MAX_FILE_BYTES)
+        with Path(settings[key]).open("rb") as file:
+            settings[key] = settings[key], hashlib.file_digest(file, "sha256").hexdigest()
+    return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:12]

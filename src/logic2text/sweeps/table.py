@@ -1,0 +1,59 @@
+"""A finished sweep's means and intervals, as JSON and as Markdown."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from tqdm.auto import tqdm
+
+from logic2text.sweeps.plan import Sweep
+from logic2text.sweeps.runs import sentences_of
+from logic2text.training import Recipe
+from tablelogic.evaluation.bootstrap import RESAMPLES, with_intervals
+from tablelogic.evaluation.report import control_rows, score_cell
+from tablelogic.evaluation.scores import METRIC_TITLES, Records, counts_of, metrics_of
+from tablelogic.markdown import markdown_table
+
+RESULTS_VERSION = 1
+
+
+def build_results(sweep: Sweep, tests: Mapping[str, Records]) -> dict[str, Any]:
+    cells = []
+    for title, recipes in tqdm(sweep.cells.items(), "Scoring cells", delay=2, disable=None):
+        counts = {name: [counts_of(test, sentences_of(run, test)) for run in recipes] for name, test in tests.items()}
+        runs = [
+            {"recipe": _as_json(run), "scores": {name: metrics_of(counts[name][at].sum(axis=0)) for name in tests}}
+            for at, run in enumerate(recipes)
+        ]
+        examples = recipes[0].steps * recipes[0].batch_size * recipes[0].gradient_accumulation
+        scores = {name: with_intervals(counts[name], metrics_of) for name in tests}
+        cells.append({"name": title, "examples": examples, "scores": scores, "runs": runs})
+    return {
+        "format_version": RESULTS_VERSION,
+        "tests": {name: {"examples": len(test), "controls": control_rows(test)} for name, test in tests.items()},
+        "metrics": sweep.metrics,
+        "cells": cells,
+    }
+
+
+def format_results(results: Mapping[str, Any]) -> str:
+    tests = results["tests"]
+    columns = [(name, metric) for name in tests for metric in results["metrics"]]
+
+    def figures(scores: Mapping[str, Any]) -> list[str]:
+        return [score_cell(scores[name][key]) if key in scores[name] else "" for name, key in columns]
+
+    rows = [["", "Examples", "Seeds", *(f"{name} {METRIC_TITLES[metric]}" for name, metric in columns)]]
+    for cell in results["cells"]:
+        rows.append([cell["name"], f"{cell['examples']:,}", str(len(cell["runs"])), *figures(cell["scores"])])
+    for control in dict.fromkeys(control for test in tests.values() for control in test["controls"]):
+        rows.append(
+            [control, "", "", *figures({name: test["controls"].get(control, {}) for name, test in tests.items()})]
+        )
+    note = f"Means over seeds. In brackets: 95% intervals from {RESAMPLES:,} resamples of examples and seeds."
+    return f"{markdown_table(rows)}\n\n{note}"
+
+
+def _as_json(recipe: Recipe) -> dict[str, Any]:
+    return {name: "inf" if value == math.inf else value for name, value in asdict(recipe).items()}

@@ -1,0 +1,1 @@
+"""Finds the shortcuts in training data."""

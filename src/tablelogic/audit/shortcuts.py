@@ -1,0 +1,112 @@
+"""Operator and column pairs that occur together far more often than chance."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from tablelogic.forms import Form
+from tablelogic.markdown import markdown_table
+from tablelogic.operators import Kind, leaves_of, operator_of
+from tablelogic.records import form_of
+
+AUDIT_VERSION = 1
+MIN_COUNT = 3
+MIN_LIFT = 2
+_MIN_SURPRISE = 10.83  # the G statistic at p = 0.001
+_OPPOSITES = {"max": "min", "min": "max", "greater": "less", "less": "greater"}
+
+Pair = tuple[str, str]
+
+
+def pairs_in(form: Form) -> set[Pair]:
+    root = form.root
+    return {(operator_of(root.at(path[:-1])).name, node.text.lower()) for path, node in leaves_of(root, Kind.COLUMN)}
+
+
+def opposite_of(operator: str) -> str:
+    """The operator itself, if it has no direction."""
+    return re.sub("|".join(_OPPOSITES), lambda word: _OPPOSITES[word[0]], operator)
+
+
+class PairCounts:
+    """In how many records each operator works on each column."""
+
+    def __init__(self, records: Iterable[Mapping[str, Any]]) -> None:
+        self.pairs: Counter[Pair] = Counter()
+        self._operators: Counter[str] = Counter()
+        self._columns: Counter[str] = Counter()
+        self.records = 0
+        for index, record in enumerate(records):
+            self.records += 1
+            for operator, column in pairs_in(form_of(record, index)):
+                self.pairs[operator, column] += 1
+                self._operators[operator] += 1
+                self._columns[column] += 1
+        self._total = self.pairs.total()
+
+    def expected(self, pair: Pair) -> float:
+        """Its count if operators and columns were paired at random."""
+        return self._operators[pair[0]] * self._columns[pair[1]] / max(self._total, 1)
+
+    def surprise(self, pair: Pair) -> float:
+        """The G statistic of the pair's two-by-two table."""
+        both, rows, columns, total = self.pairs[pair], self._operators[pair[0]], self._columns[pair[1]], self._total
+        cells = (
+            (both, rows, columns),
+            (rows - both, rows, total - columns),
+            (columns - both, total - rows, columns),
+            (total - rows - columns + both, total - rows, total - columns),
+        )
+        return 2 * sum(seen * math.log(seen * total / (row * column)) for seen, row, column in cells if seen)
+
+    def shortcuts(self) -> list[Pair]:
+        """The most surprising first."""
+        often = [pair for pair, count in self.pairs.items() if count >= max(MIN_COUNT, MIN_LIFT * self.expected(pair))]
+        ranked = sorted((-self.surprise(pair), pair) for pair in often)
+        return [pair for surprise, pair in ranked if -surprise >= _MIN_SURPRISE]
+
+    def figures(self, pair: Pair) -> dict[str, Any]:
+        opposite = (opposite_of(pair[0]), pair[1])
+        return {
+            "count": self.pairs[pair],
+            "expected": self.expected(pair),
+            "opposite": None if opposite == pair else self.pairs[opposite],
+        }
+
+
+def build_audit(before: PairCounts, after: PairCounts | None) -> dict[str, Any]:
+    """JSON-ready. Shortcuts that only the augmented data has follow the original's."""
+    stages = {"before": before} | ({"after": after} if after else {})
+    found = {name: counts.shortcuts() for name, counts in stages.items()}
+    return {
+        "format_version": AUDIT_VERSION,
+        **{name: {"records": counts.records, "shortcuts": len(found[name])} for name, counts in stages.items()},
+        "pairs": [
+            {"operator": pair[0], "column": pair[1], **{name: counts.figures(pair) for name, counts in stages.items()}}
+            for pair in dict.fromkeys(pair for pairs in found.values() for pair in pairs)
+        ],
+    }
+
+
+def format_audit(audit: Mapping[str, Any], top: int) -> str:
+    stages = [name for name in ("before", "after") if name in audit]
+    titles = {"before": "The data", "after": "After augmentation"}
+    lines = [
+        f"{titles[name]}: {audit[name]['shortcuts']:,} shortcuts in {audit[name]['records']:,} records."
+        for name in stages
+    ]
+    lines.append(f"A shortcut is a pair with {MIN_COUNT} or more records, {MIN_LIFT} times chance and p < 0.001.")
+    rows = [["Operator", "Column", "Records", "× chance", "Opposite", "Records after", "× chance", "Opposite"]]
+    for entry in audit["pairs"][:top]:
+        rows.append([entry["operator"], entry["column"]])
+        for count, expected, opposite in (entry[name].values() for name in stages):
+            rows[-1] += [
+                f"{count:,}",
+                f"{count / expected:.1f}" if expected else "",
+                f"{opposite:,}" if opposite is not None else "",
+            ]
+    if len(rows) > 1:
+        lines = [markdown_table([row[: len(rows[1])] for row in rows]), "", *lines]
+    return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""Scores, their intervals and tests, and the report in each of its forms."""

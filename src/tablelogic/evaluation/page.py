@@ -1,0 +1,140 @@
+"""The report as one HTML page: where each system fails, and on which node."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tablelogic.blec import blec_errors, blec_star_errors
+from tablelogic.checking import check
+from tablelogic.evaluation.report import Predictions, report_notes, report_rows
+from tablelogic.evaluation.scores import METRIC_TITLES, Records, counts_of, has_references, metrics_of
+from tablelogic.forms import Form, Node, escaped
+from tablelogic.operators import Family, Kind, family_of, operator_of
+from tablelogic.pages import render
+from tablelogic.records import form_of
+
+MAX_FAILURES_SHOWN = 1_000
+_NODES_IN_A_BAND = 5
+
+Record = Mapping[str, Any]
+
+
+class Failure(NamedTuple):
+    system: str
+    data: str
+    kind: str
+    caption: str
+    pieces: list[tuple[str, bool]]
+    """The printed form, each stretch with whether it is at fault."""
+    sentence: str
+    reference: str
+    problems: list[str]
+    faults: list[str]
+
+
+def logic_kind(form: Form) -> str:
+    """One of Logic2Text's seven kinds, told from the operators since few files name it, or "lookup"."""
+    nodes = [node for _, node in form.root.walk() if node.args]
+    families = set(map(family_of, nodes))
+    kinds = {
+        "unique": Family.ONLY in families,
+        "majority": families & {Family.ALL, Family.MOST},
+        "comparative": any(
+            family_of(node) in (Family.COMPARE, Family.DIFF) and all(side.args for side in node.args) for node in nodes
+        ),
+        "count": Family.COUNT in families,
+        "aggregation": families & {Family.SUM, Family.AVG},
+        "ordinal": any(Kind.RANK in operator_of(node).parameters for node in nodes),
+        "superlative": families & {Family.EXTREME, Family.EXTREME_ROW},
+    }
+    return next((kind for kind, holds in kinds.items() if holds), "lookup")
+
+
+def render_report(
+    report: Mapping[str, Any], test_sets: Mapping[str, Records], systems: Mapping[str, Predictions]
+) -> str:
+    sections, failures, left_out = [], [], 0
+    for name, records in test_sets.items():
+        counts = [counts_of(records, predictions[name]) for predictions in systems.values()]
+        sections.append(_section(name, records, counts))
+        for system, predictions in systems.items():
+            found = list(_failures(system, name, records, predictions[name]))
+            failures += found[:MAX_FAILURES_SHOWN]
+            left_out += len(found[MAX_FAILURES_SHOWN:])
+    return render(
+        "report",
+        " against ".join(systems),
+        rows=report_rows(report),
+        notes=report_notes(report),
+        systems=list(systems),
+        sections=sections,
+        failures=failures,
+        left_out=left_out,
+        fault_names=sorted({fault for failure in failures for fault in failure.faults}),
+    )
+
+
+def _section(name: str, records: Records, counts: Sequence[np.ndarray]) -> dict[str, Any]:
+    forms = [form_of(record) for record in records]
+
+    def grouped(keys_of: Callable[[Record, Form], Iterable[Any]]) -> list[tuple[Any, int, list[dict[str, float]]]]:
+        members = defaultdict(list)
+        for index, pair in enumerate(zip(records, forms, strict=True)):
+            for key in set(keys_of(*pair)):
+                members[key].append(index)
+        return [
+            (key, len(rows), [metrics_of(system[rows].sum(axis=0)) for system in counts])
+            for key, rows in sorted(members.items())
+        ]
+
+    tables = {
+        "Logic kind": grouped(lambda _, form: [logic_kind(form)]),
+        "Edit type": grouped(lambda record, _: [str(record["edit"])] if record.get("edit") else []),
+        "Operator": grouped(lambda _, form: (operator_of(node).name for _, node in form.root.walk() if node.args)),
+    }
+    by_depth = grouped(lambda _, form: [1 + max(len(path) for path, _ in form.root.walk())])
+    by_size = grouped(lambda _, form: [sum(1 for _ in form.root.walk()) // _NODES_IN_A_BAND * _NODES_IN_A_BAND])
+    with_references = has_references(records)
+
+    def chart(axis: str, groups: Sequence[tuple[int, int, list[dict[str, float]]]], band: int) -> dict[str, Any]:
+        bars = [[s["mtr"] if with_references else 100 - s["logic_fidelity"] for s in scores] for *_, scores in groups]
+        labels = [(f"{key}–{key + band - 1}" if band > 1 else str(key), size) for key, size, _ in groups]
+        top = 4 * max(1, math.ceil(max(map(max, bars)) / 4))
+        title = f"{'Mispredicted token rate' if with_references else 'Rejected by the checker'}, %, by {axis}"
+        return {"title": title, "groups": list(zip(labels, bars, strict=True)), "top": top}
+
+    metrics = ("blec_star" if with_references else "blec", "logic_fidelity")
+    return {
+        "name": name,
+        "metrics": {metric: METRIC_TITLES[metric] for metric in metrics},
+        "tables": {title: groups for title, groups in tables.items() if groups},
+        "charts": [chart("depth", by_depth, 1), chart("number of nodes", by_size, _NODES_IN_A_BAND)],
+    }
+
+
+def _failures(system: str, data: str, records: Records, sentences: Sequence[str]) -> Iterator[Failure]:
+    for record, sentence in zip(records, sentences, strict=True):
+        form, caption, reference = form_of(record), record.get("topic") or "", record.get("sent") or ""
+        problems = check(form, sentence, caption).problems
+        metric = "BLEC*" if reference else "BLEC"
+        missing = blec_star_errors(form, sentence, reference) if reference else blec_errors(form, sentence)
+        if not problems and not missing:
+            continue
+        # Pieces number their nodes from 1, in the order of the walk.
+        nodes: list[tuple[int, Node]] = [(number, node) for number, (_, node) in enumerate(form.root.walk(), start=1)]
+        faulty = {number for number, node in nodes if any(node == problem.node for problem in problems)}
+        leaves = {number for number, node in nodes if not node.args}
+        lacking = set(map(escaped, missing))
+        pieces = [
+            (text, node in faulty or (node in leaves and parent in faulty) or bool(node and text[1:] in lacking))
+            for text, node, parent in form.pieces()
+        ]
+        messages = [f"{problem.kind}: {problem.message}" for problem in problems]
+        messages += [f"{metric}: {', '.join(dict.fromkeys(missing))}"] if missing else []
+        faults = [*(problem.kind.value for problem in problems), *[metric] * bool(missing)]
+        yield Failure(
+            system, data, logic_kind(form), caption, pieces, sentence, reference, [*dict.fromkeys(messages)], faults
+        )
