@@ -2,11 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/installed
 
-.PHONY: demo test lint style install-check
+.PHONY: demo test lint style model-check install-check
 
 demo: $(READY)
-	$(BIN)/accelerate launch examples/train.py --recipe examples/recipes/demo.yaml
-	$(BIN)/logic2text generate --model outputs/demo --input examples/sample/test.jsonl --no-guard
 	$(BIN)/logic2text describe examples/tables/league.csv
 
 test: $(READY)
@@ -20,6 +18,10 @@ lint: $(READY)
 style: $(READY)
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
+
+# Downloads the default model's backbone.
+model-check: $(READY)
+	$(BIN)/pytest -m download
 
 # Installs a built wheel, then the last commit, each into a new environment, and uses them.
 install-check: $(READY)

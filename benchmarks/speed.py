@@ -2,7 +2,7 @@
 
     python benchmarks/speed.py training
     python benchmarks/speed.py mask
-    python benchmarks/speed.py generation --model outputs/fast     # needs: pip install ".[benchmark]"
+    python benchmarks/speed.py generation [--model FOLDER]        # needs: pip install ".[benchmark]"
     python benchmarks/speed.py stock --seconds 400                 # the stock recipe's scores after that long
 
 Each side runs in a process of its own, so that its peak memory is its own.
@@ -20,6 +20,8 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 FAST_RECIPE = Path(__file__).parents[1] / "examples" / "recipes" / "fast.yaml"
+DEFAULT_MODEL = Path(__file__).parents[1] / "src" / "logic2text" / "default_model"
+BEAMS = 2
 WARM_UP_STEPS = 3
 SINGLE_FORMS = 15
 
@@ -151,23 +153,27 @@ def mask_cost(batches):
     }
 
 
-def our_generator(folder):
+def writer_for(folder, exact=False):
     from logic2text.generation.writer import Writer
     from logic2text.loading import load_trained
 
-    return Writer(*load_trained(folder)).sentences
+    model, processor = load_trained(folder)
+    model.generation_config.num_beams = BEAMS
+    return Writer(model, processor, exact)
+
+
+def our_generator(folder):
+    return writer_for(folder).sentences
 
 
 def stock_generator(folder):
     """Stock `generate`, with the mask, on batches of 10 in the records' order."""
-    from logic2text.generation.writer import Writer
-    from logic2text.loading import load_trained
-
-    writer = Writer(*load_trained(folder), exact=True)
+    writer = writer_for(folder, exact=True)
 
     def generate(records):
         features = [writer.processor.encode(record, with_sentence=False) for record in records]
-        return [beams[0] for at in range(0, len(features), 10) for beams in writer.beams(features[at : at + 10])]
+        best = [beams[0] for at in range(0, len(features), 10) for beams in writer.beams(features[at : at + 10])]
+        return list(map(writer.processor.restore, best, records))
 
     return generate
 
@@ -206,8 +212,11 @@ def ctranslate2_generator(folder, converted, workers, batch_size):
         sources = [
             tokenizer.convert_ids_to_tokens(processor.encode(r, with_sentence=False)["input_ids"]) for r in records
         ]
-        results = translator.translate_batch(sources, beam_size=2, max_decoding_length=180, max_batch_size=batch_size)
-        return [processor.decode(tokenizer.convert_tokens_to_ids(result.hypotheses[0])) for result in results]
+        results = translator.translate_batch(
+            sources, beam_size=BEAMS, max_decoding_length=180, max_batch_size=batch_size
+        )
+        best = [processor.decode(tokenizer.convert_tokens_to_ids(result.hypotheses[0])) for result in results]
+        return list(map(processor.restore, best, records))
 
     return generate
 
@@ -248,7 +257,7 @@ def print_table(results, compared=()):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("part", choices=("training", "mask", "generation", "stock"))
-    parser.add_argument("--model", default="outputs/fast", help="a trained T5 model's folder")
+    parser.add_argument("--model", default=str(DEFAULT_MODEL), help="a trained T5 model's folder")
     parser.add_argument("--records", type=int, help="how many validation records to generate from (default: all)")
     parser.add_argument("--seconds", type=float, default=400, help="how long the stock recipe trains")
     options = parser.parse_args()

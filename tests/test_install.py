@@ -5,6 +5,7 @@ import pytest
 
 from logic2text.loading import load_backbone
 from support import LEAGUE, ROOT, SCORE_FORM
+from tablelogic import check
 
 USE = f"""
 import evaluate, logic2text
@@ -35,4 +36,6 @@ def test_an_installed_package_works_outside_the_checkout(source, backbones, tmp_
     run(programs / "pip", "install", "--no-compile", "--constraint", ROOT / "constraints.txt", package)
     run(programs / "logic2text", "register")
     run(programs / "python", "-c", USE)
-    assert "Harbour Town" in run(programs / "logic2text", "describe", LEAGUE, "--format", "html")
+    assert "Harbour Town" in run(programs / "logic2text", "describe", LEAGUE, "--format", "html", "--model", "rules")
+    monkeypatch.setenv("HF_HUB_OFFLINE", "0")
+    assert check(SCORE_FORM, run(programs / "logic2text", "generate", "--form", SCORE_FORM, "--no-guard")).ok

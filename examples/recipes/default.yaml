@@ -26,5 +26,7 @@ group_by_sentence: true
 limit_vocabulary: true
 steps: 4288
 checkpoint_steps: 536
-validation_examples: 128
+# Validation only watches the run, which ends with its last checkpoint.
+validation_examples: 16
+keep_best: false
 output_dir: outputs/default

@@ -21,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     about = "Operator and column pairs that occur together far more often than chance."
     forms = parser.add_subparsers(required=True, metavar="WHAT").add_parser("forms", help=about, description=about)
     forms.add_argument("data", nargs="?", default="train", help=f"{_DATA_HELP} (default: train)")
-    forms.add_argument("--top", type=shared.positive, default=20, help="how many pairs to list (default: 20)")
+    forms.add_argument("--top", type=shared.positive, default=10, help="pairs in each table (default: 10)")
     forms.add_argument("--format", choices=("table", "json"), default="table")
     augment.add_mixture(forms.add_argument_group("the augmentation to compare with; --ratio 0 for none"))
     group = forms.add_argument_group("a counterfactual test set")

@@ -1,5 +1,6 @@
 """Keeps a model's sentence only if the checker passes it."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from tablelogic.errors import FormError
 from tablelogic.forms import Form
 from tablelogic.realization import realize
 
+_SPARE_REPEATS = 2
+
 
 class Sentence(NamedTuple):
     text: str
@@ -17,12 +20,20 @@ class Sentence(NamedTuple):
 
 
 def guarded(form: Form, caption: str, candidates: Sequence[str]) -> Sentence:
-    """The first candidate that passes, else the realiser's sentence, in the dataset's style if they are."""
-    for candidate in candidates:
-        if check(form, candidate, caption).ok:
-            return Sentence(candidate, "model")
+    """The first candidate that passes and does not stutter, else the realiser's sentence in the candidates' style."""
     try:
-        text = realize(form, caption)
+        by_rules = realize(form, caption)
     except FormError:  # neither checker nor realiser can do anything with an ill-typed form
         return Sentence(candidates[0], "model")
-    return Sentence(space_out(text) if candidates[0].endswith(" .") and text[1:].islower() else text, "rules")
+    for candidate in candidates:
+        if _repeats(candidate) <= _repeats(by_rules) + _SPARE_REPEATS and check(form, candidate, caption).ok:
+            return Sentence(candidate, "model")
+    is_like_the_data = candidates[0].endswith(" .") and f"{caption} {form}".islower()
+    return Sentence(space_out(by_rules) if is_like_the_data else by_rules, "rules")
+
+
+def _repeats(sentence: str) -> int:
+    """Runs of three words that were said before. The checker does not mind a clause that is said twice."""
+    words = re.findall(r"\w+", sentence.lower())
+    runs = list(zip(words, words[1:], words[2:], strict=False))
+    return len(runs) - len(set(runs))

@@ -61,6 +61,7 @@ def test_an_edits_test_set_has_that_edit_alone(data_dir):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("", "is empty"),
         ("steps: 3", "not a part of a sweep"),
         ("cells: {a: {stpes: 3}}", "a: 'stpes' is not a setting"),
         ("cells: [a]", "cells must hold"),

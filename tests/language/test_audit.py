@@ -29,7 +29,7 @@ def test_a_shortcut_is_found_and_balanced_data_has_none():
 def test_the_training_sets_known_shortcut(corpus):
     counts = PairCounts(corpus["train"])
     assert ("argmax", "attendance") in counts.shortcuts()
-    assert counts.pairs["argmax", "attendance"] >= 60 > 10 * counts.pairs["argmin", "attendance"] / 2
+    assert counts.pairs["argmax", "attendance"] >= 60 > 5 * counts.pairs["argmin", "attendance"]
 
 
 def test_challenges_are_true_new_and_rare():

@@ -103,7 +103,9 @@ def test_any_sentence_gets_a_verdict_about_nodes_of_the_form(root, sentence):
 def test_the_guard_takes_the_first_good_candidate_or_the_rules():
     good, bad = "leeds had more wins than york .", "york had more wins than leeds ."
     assert guarded(parse(MORE), "", [bad, good]) == (good, "model")
-    assert guarded(parse(MORE), "", [bad]) == ("Leeds had more wins than york.", "rules")
+    assert guarded(parse(MORE), "", [f"{good} {good} {good}", good]) == (good, "model")
+    assert guarded(parse(MORE), "", [bad]) == (good, "rules")
+    assert guarded(parse(MORE), "", ["York had more wins."]) == ("Leeds had more wins than york.", "rules")
 
 
 def test_validation_sentences(corpus):

@@ -36,6 +36,8 @@ class Sweep:
         if unknown := next((key for key in written if key not in _KEYS), None):
             hint = did_you_mean(unknown, _KEYS) or " A recipe's settings go under 'settings'."
             raise InputError(f"{path}: {unknown!r} is not a part of a sweep.{hint}")
+        if not written:
+            raise InputError(f"{path} is empty. Give it cells or a grid, as docs/experiments.md shows.")
         folder = output_dir or Path(str(written.get("output_dir") or "outputs/sweeps"))
         base = Recipe.load(path.parent / str(written["recipe"])) if written.get("recipe") else Recipe()
         shared = by_name(written.get("settings") or {}, f"{path}: settings") | (

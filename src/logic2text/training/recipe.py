@@ -54,6 +54,7 @@ class Recipe:
     bf16: bool = _setting(False, "train in bfloat16 mixed precision")
     checkpoint_steps: int = _setting(200, "steps between validations and checkpoints", 1)
     validation_examples: int = _setting(160, "validation records that choose the checkpoint; 0 for all", 0)
+    keep_best: bool = _setting(True, "end with the checkpoint that validated best, not with the last")
     num_beams: int = _setting(2, "beams when generating", 1)
     max_new_tokens: int = _setting(180, "the longest sentence, in tokens", 1)
     exact: bool = _setting(True, "report with stock `generate`, not with the fast path")

@@ -116,7 +116,7 @@ def training_arguments(recipe: Recipe) -> Seq2SeqTrainingArguments:
             save_steps=min(recipe.checkpoint_steps, recipe.steps),
             save_total_limit=2,
             predict_with_generate=True,
-            load_best_model_at_end=True,
+            load_best_model_at_end=recipe.keep_best,
             metric_for_best_model="blec_star",
         )
     except ValueError as error:

@@ -9,6 +9,7 @@ from tablelogic.counterfactual.composer import KINDS, Composer
 from tablelogic.counterfactual.stock import table_of
 from tablelogic.description.profile import Profile
 from tablelogic.errors import InputError
+from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.execution.type_check import type_check
 from tablelogic.forms import Form, Node
 from tablelogic.operators import Family, Kind, Relation, family_of, leaves_of, operator_of
@@ -134,9 +135,11 @@ def _changed(source: Mapping[str, Any], change: Change, rng: Random) -> Form | N
 
 
 def _is_sensible(root: Node, table: Table) -> bool:
-    """No sum of years, and no test of a column against another column's cell."""
+    """No sum of years, no test of a column against another column's cell, and no filter that leaves no rows."""
     for _, node in root.walk():
         family = family_of(node)
+        if family is Family.FILTER and not StrictEvaluator(table).rows(node):
+            return False
         if family in (Family.SUM, Family.AVG) and not Profile(table.column(node.args[1].text)).is_amount:
             return False
         if family in (Family.FILTER, Family.ALL, Family.MOST) and not node.args[2].args:

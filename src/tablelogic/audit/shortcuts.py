@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from tablelogic.forms import Form
@@ -98,15 +98,20 @@ def format_audit(audit: Mapping[str, Any], top: int) -> str:
         for name in stages
     ]
     lines.append(f"A shortcut is a pair with {MIN_COUNT} or more records, {MIN_LIFT} times chance and p < 0.001.")
-    rows = [["Operator", "Column", "Records", "× chance", "Opposite", "Records after", "× chance", "Opposite"]]
-    for entry in audit["pairs"][:top]:
+    # A column's type explains many pairs, such as `hop` with a name, but it cannot explain a direction.
+    directed = [entry for entry in audit["pairs"] if entry["before"]["opposite"] is not None]
+    others = [entry for entry in audit["pairs"] if entry["before"]["opposite"] is None]
+    tables = [_table(entries[:top], stages) for entries in (directed, others) if entries]
+    return "\n\n".join([*tables, "\n".join(lines)])
+
+
+def _table(entries: Sequence[Mapping[str, Any]], stages: Sequence[str]) -> str:
+    is_directed = entries[0]["before"]["opposite"] is not None
+    rows = [["Operator", "Column"]]
+    for name in stages:
+        rows[0] += ["Records" if name == "before" else "Records after", "× chance", *["Opposite"] * is_directed]
+    for entry in entries:
         rows.append([entry["operator"], entry["column"]])
         for count, expected, opposite in (entry[name].values() for name in stages):
-            rows[-1] += [
-                f"{count:,}",
-                f"{count / expected:.1f}" if expected else "",
-                f"{opposite:,}" if opposite is not None else "",
-            ]
-    if len(rows) > 1:
-        lines = [markdown_table([row[: len(rows[1])] for row in rows]), "", *lines]
-    return "\n".join(lines)
+            rows[-1] += [f"{count:,}", f"{count / expected:.1f}" if expected else "", *[f"{opposite}"] * is_directed]
+    return markdown_table(rows)
