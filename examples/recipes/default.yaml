@@ -29,4 +29,5 @@ checkpoint_steps: 536
 # Validation only watches the run, which ends with its last checkpoint.
 validation_examples: 16
 keep_best: false
+num_beams: 4
 output_dir: outputs/default

@@ -100,6 +100,13 @@ def test_any_sentence_gets_a_verdict_about_nodes_of_the_form(root, sentence):
         assert all(root.at(problem.path) == problem.node for problem in check(Form(root), text).problems)
 
 
+@pytest.mark.parametrize("cell", ["<5", ">5", "65+"])
+def test_a_cells_own_sign_is_no_limit(cell):
+    form = f"most_eq {{ all_rows ; size ; {cell} }}"
+    assert check(form, f"Most entries had a size of {cell}.").ok
+    assert not check(form, f"Most entries had a size of more than {cell.strip('<>+')}.").ok
+
+
 def test_the_guard_takes_the_first_good_candidate_or_the_rules():
     good, bad = "leeds had more wins than york .", "york had more wins than leeds ."
     assert guarded(parse(MORE), "", [bad, good]) == (good, "model")

@@ -87,6 +87,8 @@ class LiteralChecker(Findings):
         bound = (
             bound_on(reading, span, words_for(column)) if relation.direction or any(map(str.isdigit, value)) else None
         )
+        if bound and not relation.direction and (word := reading.text(bound.words[-1])) and word in value.lower():
+            bound = None  # the "<" of the cell "<5", or the "+" of "65+"
         negation = self._negation_before(span[0], crossing_values=family_of(node) is Family.ALL)
         if bound and bound.words[0] == negation:
             negation = None
