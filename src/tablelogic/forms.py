@@ -45,6 +45,9 @@ class Node:
         return str(Form(self, asserted=False))
 
 
+WHOLE_TABLE = Node(ALL_ROWS)
+
+
 class Piece(NamedTuple):
     """A stretch of a printed form. Nodes count from 1; punctuation has node 0, and the root has parent 0."""
 

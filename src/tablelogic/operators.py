@@ -1,11 +1,14 @@
 """Every operator, declared once: its arguments, its result, and which way it points."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
 from tablelogic.errors import FormError, did_you_mean
 from tablelogic.forms import Node, NodePath
+
+_OPPOSITES = {"max": "min", "min": "max", "greater": "less", "less": "greater"}
 
 
 class Kind(StrEnum):
@@ -106,6 +109,11 @@ def operator_of(node: Node) -> Operator:
         return OPERATORS[node.text]
     except KeyError:
         raise FormError(f"{node.text!r} is not an operator.{did_you_mean(node.text, OPERATORS)}") from None
+
+
+def opposite_of(operator: str) -> str:
+    """The operator itself, if it has no direction."""
+    return re.sub("|".join(_OPPOSITES), lambda word: _OPPOSITES[word[0]], operator)
 
 
 def family_of(node: Node) -> Family | None:

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any
 
-from tablelogic.audit.shortcuts import PairCounts, opposite_of, pairs_in
+from tablelogic.audit.shortcuts import PairCounts, pairs_in
 from tablelogic.counterfactual.composer import KINDS, Composer
 from tablelogic.counterfactual.stock import table_of
 from tablelogic.description.profile import Profile
 from tablelogic.errors import InputError
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.execution.type_check import type_check
-from tablelogic.forms import Form, Node
-from tablelogic.operators import Family, Kind, Relation, family_of, leaves_of, operator_of
+from tablelogic.forms import WHOLE_TABLE, Form, Node
+from tablelogic.operators import Family, Kind, Relation, family_of, leaves_of, operator_of, opposite_of
 from tablelogic.records import form_of
 from tablelogic.tables.table import Table
 
@@ -72,7 +72,7 @@ def _header(root: Node, table: Table, rng: Random) -> Node | None:
 
 
 def _insert_filter(root: Node, table: Table, rng: Random) -> Node | None:
-    if (rows := Composer(table, rng, _columns(root)).filtered(Node("all_rows"))) is None:
+    if (rows := Composer(table, rng, _columns(root)).filtered(WHOLE_TABLE)) is None:
         return None
     for path, _ in list(leaves_of(root, Kind.ROWS)):
         root = root.with_node(path, rows)

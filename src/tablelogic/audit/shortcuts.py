@@ -1,21 +1,19 @@
 """Operator and column pairs that occur together far more often than chance."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from tablelogic.forms import Form
 from tablelogic.markdown import markdown_table
-from tablelogic.operators import Kind, leaves_of, operator_of
+from tablelogic.operators import Kind, leaves_of, operator_of, opposite_of
 from tablelogic.records import form_of
 
 AUDIT_VERSION = 1
 MIN_COUNT = 3
 MIN_LIFT = 2
 _MIN_SURPRISE = 10.83  # the G statistic at p = 0.001
-_OPPOSITES = {"max": "min", "min": "max", "greater": "less", "less": "greater"}
 
 Pair = tuple[str, str]
 
@@ -23,11 +21,6 @@ Pair = tuple[str, str]
 def pairs_in(form: Form) -> set[Pair]:
     root = form.root
     return {(operator_of(root.at(path[:-1])).name, node.text.lower()) for path, node in leaves_of(root, Kind.COLUMN)}
-
-
-def opposite_of(operator: str) -> str:
-    """The operator itself, if it has no direction."""
-    return re.sub("|".join(_OPPOSITES), lambda word: _OPPOSITES[word[0]], operator)
 
 
 class PairCounts:

@@ -12,12 +12,11 @@ from tablelogic.counterfactual.stock import MAX_CELL_CHARACTERS, table_of
 from tablelogic.description.profile import Profile
 from tablelogic.errors import InputError, TableWarning
 from tablelogic.execution.strict import EXACT, StrictEvaluator
-from tablelogic.forms import ALL_ROWS, Form, Node, call
+from tablelogic.forms import WHOLE_TABLE, Form, Node, call
 from tablelogic.operators import Family, Kind, family_of, operator_of
 from tablelogic.tables.columns import ColumnType
 from tablelogic.tables.table import Table
 
-WHOLE_TABLE = Node(ALL_ROWS)
 _FILTER_COUNTS = (0, 0, 0, 0, 1, 1, 1, 1, 1, 2, 2, 3)
 _ORDERINGS = ("greater", "less", "greater", "less", "greater_eq", "less_eq")
 _REUSE_SHARE = 0.2

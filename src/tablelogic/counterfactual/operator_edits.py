@@ -9,7 +9,7 @@ from tablelogic.counterfactual.stock import Stock
 from tablelogic.english.words import ORDINALS
 from tablelogic.execution.type_check import rank_of
 from tablelogic.forms import Node
-from tablelogic.operators import OPERATORS, Family, Kind, Relation, family_of
+from tablelogic.operators import OPERATORS, Family, Kind, Relation, family_of, opposite_of
 
 _SUPERLATIVES = (
     "highest lowest, most least, largest smallest, biggest smallest, best worst, latest earliest, last first, "
@@ -45,11 +45,10 @@ _MAX_RANK = 6
 
 
 def direction(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
-    opposite = {"max": "min", "min": "max", "greater": "less", "less": "greater"}
     for node in _shuffled(pair, lambda node: OPERATORS[node.text].direction, rng):
         if family_of(node) is Family.COMPARE and node != pair.form.root:
             continue  # the figures beside it would contradict it
-        flipped = _renamed(pair, node, "|".join(opposite), lambda word: opposite[word[0]])
+        flipped = _renamed(pair, node, ".+", lambda name: opposite_of(name[0]))
         yield from _reworded(flipped, _OPPOSITE_ENDS if _is_extreme(node) else _OPPOSITE_WAYS)
 
 

@@ -12,12 +12,11 @@ from tablelogic.description.profile import MAX_CELL_CHARACTERS, Profile
 from tablelogic.english.columns import Role
 from tablelogic.english.row_names import row_names
 from tablelogic.execution.strict import EXACT, StrictEvaluator
-from tablelogic.forms import ALL_ROWS, Node, call
+from tablelogic.forms import ALL_ROWS, WHOLE_TABLE, Node, call
 from tablelogic.operators import Kind, leaves_of
 from tablelogic.tables.columns import ColumnType, text_key
 from tablelogic.tables.table import Table
 
-WHOLE_TABLE = Node(ALL_ROWS)
 _DRAFTS_OF_A_KIND = 30
 
 

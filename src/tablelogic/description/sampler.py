@@ -8,12 +8,12 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from tablelogic.description.drafts import WHOLE_TABLE, Draft, Drafter, columns_in
+from tablelogic.description.drafts import Draft, Drafter, columns_in
 from tablelogic.description.profile import Profile
 from tablelogic.english.columns import Role
 from tablelogic.errors import FormError, tell
 from tablelogic.execution import execute
-from tablelogic.forms import Form, Node, call
+from tablelogic.forms import WHOLE_TABLE, Form, Node, call
 from tablelogic.tables.table import Table
 
 # How much each kind tells a reader, before the column and what was already said are weighed.
