@@ -31,6 +31,7 @@ def test_imports_point_down(package, forbidden):
         ["describe", LEAGUE, "--format", "html", "--model", "rules"],
         ["evaluate", "--input", SAMPLE / "test.jsonl", "--model", "rules"],
         ["audit", "forms", SAMPLE / "train.jsonl"],
+        ["audit", "pairs", SAMPLE / "pairs.csv"],
         ["augment", "--input", SAMPLE / "test.jsonl"],
         ["register"],
     ],

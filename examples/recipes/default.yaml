@@ -1,4 +1,4 @@
-# The model that ships in the package. The run leaves it in outputs/default/adapter.
+# The first stage of the model that ships in the package. default-closing.yaml goes on from its adapter.
 format_version: 1
 backbone: google-t5/t5-small
 input_format: compact

@@ -44,7 +44,7 @@ def add_encoding(parser: Any) -> None:
 
 def add_data_dir(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--data-dir", help="a local copy of Logic2Text and LCD (default: $LOGIC2TEXT_DATA_DIR, else download)"
+        "--data-dir", help="a local copy of the public data (default: $LOGIC2TEXT_DATA_DIR, else download)"
     )
 
 

@@ -22,7 +22,7 @@ def run(options: Namespace) -> None:
     from logic2text.sweeps.table import build_results, format_results
 
     sweep = Sweep.load(options.sweep, options.output_dir, options.data_dir)
-    tests = runs.load_tests(sweep.tests, sweep.runs[0].data_dir)
+    tests = sweep.task.load_tests(sweep.tests, sweep.runs)
     unfinished = [recipe for recipe in sweep.runs if not runs.is_finished(recipe, tests)]
     print(f"{len(sweep.runs) - len(unfinished)} of {len(sweep.runs)} runs are finished.", file=sys.stderr)
     if options.dry_run:

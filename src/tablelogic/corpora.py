@@ -44,20 +44,28 @@ def corpus_file(name: str, split: str, data_dir: str | os.PathLike[str] | None =
     if split not in corpus.files:
         raise InputError(f"{name} has no split {split!r}; it has {', '.join(corpus.files)}")
     file_name = corpus.files[split]
-    if folder := data_dir or os.environ.get(DATA_DIR_VARIABLE):
-        path = Path(folder, name, file_name).expanduser()
+    return local_or_downloaded(f"{name}/{file_name}", f"{corpus.url}/{file_name}", data_dir)
+
+
+def local_path(relative: str, data_dir: str | os.PathLike[str] | None) -> Path | None:
+    folder = data_dir or os.environ.get(DATA_DIR_VARIABLE)
+    return Path(folder, relative).expanduser() if folder else None
+
+
+def local_or_downloaded(relative: str, url: str, data_dir: str | os.PathLike[str] | None) -> Path:
+    if path := local_path(relative, data_dir):
         if not path.is_file():
-            raise InputError(f"{path} does not exist. Save {corpus.url}/{file_name} there, or name another folder.")
+            raise InputError(f"{path} does not exist. Save {url} there, or name another folder.")
         return path
 
     from datasets import DownloadManager
 
     try:
-        return Path(DownloadManager().download(f"{corpus.url}/{file_name}"))
+        return Path(DownloadManager().download(url))
     except Exception as error:  # the HTTP client's errors share no base class
         raise InputError(
-            f"could not download {corpus.url}/{file_name} ({type(error).__name__}). To work from a local folder, save "
-            f"it as FOLDER/{name}/{file_name}, then set {DATA_DIR_VARIABLE}=FOLDER or pass FOLDER as the data_dir."
+            f"could not download {url} ({type(error).__name__}). To work from a local folder, save it as "
+            f"FOLDER/{relative}, then set {DATA_DIR_VARIABLE}=FOLDER or pass FOLDER as the data_dir."
         ) from error
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from logic2text.sweeps import runs
+from logic2text.sweeps import generation
 from logic2text.sweeps.plan import Sweep
 from logic2text_cli import main
 from support import ROOT, SAMPLE
@@ -24,7 +24,7 @@ def test_a_stopped_sweep_goes_on_and_repeats_nothing(backbones, tmp_path, monkey
         "output_dir": str(tmp_path),
     }
     (tmp_path / "tiny.yaml").write_text(yaml.safe_dump(sweep, sort_keys=False))
-    saved, save = [], runs.run.save
+    saved, save = [], generation.run.save
 
     def save_but_stop_once(model, processor, recipe):
         saved.append((recipe.mask, recipe.seed))
@@ -32,7 +32,7 @@ def test_a_stopped_sweep_goes_on_and_repeats_nothing(backbones, tmp_path, monkey
             raise KeyboardInterrupt
         return save(model, processor, recipe)
 
-    monkeypatch.setattr(runs.run, "save", save_but_stop_once)
+    monkeypatch.setattr(generation.run, "save", save_but_stop_once)
     assert [main(["sweep", str(tmp_path / "tiny.yaml")]) for _ in range(3)] == [130, 0, 0]
     assert saved == [(False, 0), (True, 0), (True, 0), (True, 1)]
     assert capsys.readouterr().out == 2 * (tmp_path / "tiny.md").read_text()
@@ -53,8 +53,13 @@ def test_the_shipped_sweeps_hold_the_examples_fixed_and_share_equal_runs(size):
     assert len(both) == 3 and both[:1] == sweeps["strategies"].cells["mix"] == sweeps["ratio"].cells["ratio inf"]
 
 
+def test_a_runs_folder_keeps_its_name_between_releases():
+    (recipe,) = Sweep.load(SWEEPS / "cpu" / "ablation-gpt2.yaml").cells["neither"]
+    assert Path(recipe.output_dir).name == "d9448b54adce"
+
+
 def test_an_edits_test_set_has_that_edit_alone(data_dir):
-    (records,) = runs.load_tests(["edit:negation"], data_dir).values()
+    (records,) = generation.load_tests(["edit:negation"], data_dir).values()
     assert len(records) > 30 and {record["edit"] for record in records} == {"negation"}
 
 
@@ -68,6 +73,8 @@ def test_an_edits_test_set_has_that_edit_alone(data_dir):
         ("grid: {ratio: [1, -1]}", "ratio -1: ratio must be at least 0"),
         ("grid: {ratio: []}", "has 0 runs"),
         ("seeds: [a]", "seed must be a whole number"),
+        ("task: regression", "task must be generation or classification"),
+        ("task: classification\nsettings: {mask: true}", "'mask' is not a setting"),
         ("metrics: rouge", "not a metric"),
     ],
 )

@@ -4,8 +4,9 @@ import pytest
 from support import SCORE_FORM
 from tablelogic import InputError, parse
 from tablelogic.evaluation.bootstrap import paired_test, with_intervals
-from tablelogic.evaluation.page import logic_kind, render_report
+from tablelogic.evaluation.page import render_report
 from tablelogic.evaluation.report import build_report, format_report
+from tablelogic.kinds import logic_kind
 
 
 def share(totals):

@@ -96,6 +96,23 @@ def test_lora_keeps_the_mask_and_its_adapter_loads(backbone, records, tmp_path):
     assert write.model.generation_config.max_new_tokens == 3
 
 
+def test_a_run_goes_on_from_an_adapter_made_with_its_settings(backbones, records, tmp_path):
+    recipe = Recipe(backbone=backbones["t5"], lora_rank=2, output_dir=str(tmp_path))
+    model, processor, dataset = run.prepare(recipe, records)
+    trainer_for(model, processor, dataset, tmp_path).train()
+    batch = processor(records[:2], return_tensors="pt")
+    trained = run.save(model, processor, recipe)(**batch).logits
+
+    closing = replace(recipe, adapter=str(tmp_path / "adapter"))
+    resumed = run.prepare(closing, records)[0]
+    torch.testing.assert_close(resumed.eval()(**batch).logits, trained, atol=1e-4, rtol=1e-4)
+    assert {"lora_" in name for name, weight in resumed.named_parameters() if weight.requires_grad} == {True}
+    with pytest.raises(InputError, match="Set lora_rank: 2, mask: True"):
+        run.prepare(replace(closing, lora_rank=4, mask=False), records)
+    with pytest.raises(InputError, match="is not an adapter"):
+        run.prepare(replace(closing, adapter=str(tmp_path)), records)
+
+
 def test_recipes(tmp_path):
     assert Recipe.load(RECIPES / "cpu.yaml") == Recipe()
     assert len({repr(Recipe.load(path)) for path in RECIPES.iterdir()}) == len(list(RECIPES.iterdir()))

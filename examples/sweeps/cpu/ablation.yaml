@@ -1,7 +1,6 @@
 # Liu et al. 2022, table 4: the mask and the counterfactuals, each with and without the other.
 format_version: 1
-recipe: ../../recipes/cpu.yaml
-settings: {steps: 300, checkpoint_steps: 150, exact: false}
+recipe: ../../recipes/short.yaml
 seeds: [0, 1, 2]
 cells:
   neither: {mask: false, ratio: 0, seeds: [0]}

@@ -1,7 +1,7 @@
 # Edit types added one at a time, at a fixed number of examples, of which half are unedited.
 format_version: 1
-recipe: ../../recipes/cpu.yaml
-settings: {steps: 300, checkpoint_steps: 150, exact: false, input_format: compact}
+recipe: ../../recipes/short.yaml
+settings: {input_format: compact}
 tests: [lcd, "edit:header", "edit:direction", "edit:negation", "edit:insert_filter", "edit:composed"]
 metrics: [logic_fidelity]
 cells:

@@ -1,8 +1,8 @@
 # The question of Joshi and He 2022, asked of forms: train on one edit type, and test on each.
 # Half of each cell's examples are unedited.
 format_version: 1
-recipe: ../../recipes/cpu.yaml
-settings: {steps: 300, checkpoint_steps: 150, exact: false, input_format: compact}
+recipe: ../../recipes/short.yaml
+settings: {input_format: compact}
 tests: [lcd, "edit:header", "edit:direction", "edit:negation", "edit:insert_filter", "edit:composed"]
 metrics: [logic_fidelity]
 cells:

@@ -1,7 +1,6 @@
 # The compact input's share of the gain, apart from the diverse edits'.
 format_version: 1
-recipe: ../../recipes/cpu.yaml
-settings: {steps: 300, checkpoint_steps: 150, exact: false}
+recipe: ../../recipes/short.yaml
 cells:
   header replacement: {}
   all edits: {edits: all}

@@ -1,7 +1,6 @@
 # Liu et al. 2022, table 5: what replaces a header.
 format_version: 1
-recipe: ../../recipes/cpu.yaml
-settings: {steps: 300, checkpoint_steps: 150, exact: false}
+recipe: ../../recipes/short.yaml
 cells:
   none: {ratio: 0}
   random: {strategy: random}

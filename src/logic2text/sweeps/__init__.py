@@ -1,1 +1,1 @@
-"""Grids of training runs: `plan` reads one, `runs` carries it out, and `table` reports it."""
+"""Grids of training runs: `plan` reads one, `runs` carries it out, and `table` reports it, for any `Task`."""

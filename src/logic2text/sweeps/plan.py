@@ -8,23 +8,26 @@ from itertools import product
 from pathlib import Path
 from typing import Any, Self
 
-from logic2text.training.recipe import Recipe, converted_settings
+from logic2text.sweeps.classification import Classification
+from logic2text.sweeps.generation import Generation
+from logic2text.sweeps.task import Task
 from logic2text.training.run import FREE_SETTINGS
+from logic2text.training.settings import Settings
 from logic2text.training.settings_file import by_name, read_settings
 from tablelogic import InputError, files
 from tablelogic.errors import did_you_mean
-from tablelogic.evaluation.scores import METRIC_TITLES
 from tablelogic.records import MAX_FILE_BYTES
 
 SWEEP_VERSION = 1
 MAX_RUNS = 10_000
-_KEYS = ("recipe", "settings", "cells", "grid", "seeds", "tests", "metrics", "output_dir")
+TASKS: dict[str, Task] = {"generation": Generation(), "classification": Classification()}
+_KEYS = ("task", "recipe", "settings", "cells", "grid", "seeds", "tests", "metrics", "output_dir")
 
 
 @dataclass(frozen=True)
 class Sweep:
     name: str
-    cells: dict[str, list[Recipe]]
+    cells: dict[str, list[Settings]]
     """Each cell's runs, one for each seed. A run's folder is named by its settings, so sweeps share equal runs."""
     tests: list[str]
     metrics: list[str]
@@ -39,7 +42,10 @@ class Sweep:
         if not written:
             raise InputError(f"{path} is empty. Give it cells or a grid, as docs/experiments.md shows.")
         folder = output_dir or Path(str(written.get("output_dir") or "outputs/sweeps"))
-        base = Recipe.load(path.parent / str(written["recipe"])) if written.get("recipe") else Recipe()
+        if not (task := TASKS.get(str(written.get("task") or "generation").lower())):
+            raise InputError(f"{path}: task must be {' or '.join(TASKS)}, not {written['task']!r}")
+        kind, titles = task.recipe_class, task.metric_titles
+        base = kind.load(path.parent / str(written["recipe"])) if written.get("recipe") else kind()
         shared = by_name(written.get("settings") or {}, f"{path}: settings") | (
             {"data_dir": data_dir} if data_dir else {}
         )
@@ -49,20 +55,29 @@ class Sweep:
             seeds = _listed(
                 settings.pop("seeds", None), _listed(written.get("seeds"), [settings.get("seed", base.seed)])
             )
-            changes = [converted_settings(settings | {"seed": seed}, place) for seed in seeds]
+            changes = [kind.converted(settings | {"seed": seed}, place) for seed in seeds]
             try:
                 recipes = [replace(base, **change) for change in changes]
+                cells[title] = [replace(one, output_dir=str(folder / "runs" / _digest(one))) for one in recipes]
             except InputError as error:
                 raise InputError(f"{place}: {error}") from None
-            cells[title] = [replace(recipe, output_dir=str(folder / "runs" / _digest(recipe))) for recipe in recipes]
-        metrics = [str(name).lower() for name in _listed(written.get("metrics"), ["blec_star", "blec", "bleu"])]
-        if unknown := next((name for name in metrics if name not in METRIC_TITLES), None):
-            raise InputError(f"{path}: {unknown!r} is not a metric. They are {', '.join(METRIC_TITLES)}.")
-        return cls(path.stem, cells, list(map(str, _listed(written.get("tests"), ["test", "lcd"]))), metrics, folder)
+        metrics = [str(name).lower() for name in _listed(written.get("metrics"), list(task.default_metrics))]
+        if unknown := next((name for name in metrics if name not in titles), None):
+            raise InputError(f"{path}: {unknown!r} is not a metric. They are {', '.join(titles)}.")
+        tests = list(map(str, _listed(written.get("tests"), list(task.default_tests))))
+        return cls(path.stem, cells, tests, metrics, folder)
 
     @property
-    def runs(self) -> list[Recipe]:
+    def task(self) -> Task:
+        return task_of(self.runs[0])
+
+    @property
+    def runs(self) -> list[Settings]:
         return list({recipe.output_dir: recipe for recipes in self.cells.values() for recipe in recipes}.values())
+
+
+def task_of(recipe: Settings) -> Task:
+    return next(task for task in TASKS.values() if isinstance(recipe, task.recipe_class))
 
 
 def _cells(written: dict[str, Any], path: Path) -> dict[str, dict[str, Any]]:
@@ -88,14 +103,16 @@ def _listed(value: Any, default: list[Any]) -> list[Any]:
     return list({str(item): item for item in value}.values()) if isinstance(value, list) else [value]
 
 
-def _digest(recipe: Recipe) -> str:
+def _digest(recipe: Settings) -> str:
     # Defaults are left out, so that a setting added in a later release does not orphan finished runs.
-    defaults = asdict(Recipe())
+    defaults = asdict(type(recipe)())
     settings = {
         key: value for key, value in asdict(recipe).items() if value != defaults[key] and key not in FREE_SETTINGS
     }
-    for key in settings.keys() & {"train_file", "validation_file"}:
-        files.require_file(Path(settings[key]), MAX_FILE_BYTES)
-        with Path(settings[key]).open("rb") as file:
-            settings[key] = settings[key], hashlib.file_digest(file, "sha256").hexdigest()
+    if not isinstance(task := task_of(recipe), Generation):  # the default task is left out like the other defaults
+        settings["task"] = task.outputs_name
+    for key, path in task.input_files(recipe).items():
+        files.require_file(path, MAX_FILE_BYTES)
+        with path.open("rb") as file:
+            settings[key] = settings.get(key), hashlib.file_digest(file, "sha256").hexdigest()
     return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:12]

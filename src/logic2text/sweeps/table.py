@@ -7,31 +7,36 @@ from typing import Any
 
 from tqdm.auto import tqdm
 
-from logic2text.sweeps.plan import Sweep
-from logic2text.sweeps.runs import sentences_of
-from logic2text.training import Recipe
+from logic2text.sweeps.plan import TASKS, Sweep
+from logic2text.sweeps.runs import outputs_of
+from logic2text.sweeps.task import Test
+from logic2text.training.settings import Settings
 from tablelogic.evaluation.bootstrap import RESAMPLES, with_intervals
-from tablelogic.evaluation.report import control_rows, score_cell
-from tablelogic.evaluation.scores import METRIC_TITLES, Records, counts_of, metrics_of
+from tablelogic.evaluation.report import score_cell
 from tablelogic.markdown import markdown_table
 
 RESULTS_VERSION = 1
+_TITLES = {name: title for task in TASKS.values() for name, title in task.metric_titles.items()}
 
 
-def build_results(sweep: Sweep, tests: Mapping[str, Records]) -> dict[str, Any]:
-    cells = []
+def build_results(sweep: Sweep, tests: Mapping[str, Test]) -> dict[str, Any]:
+    cells, task, metrics_of = [], sweep.task, sweep.task.metrics_of
     for title, recipes in tqdm(sweep.cells.items(), "Scoring cells", delay=2, disable=None):
-        counts = {name: [counts_of(test, sentences_of(run, test)) for run in recipes] for name, test in tests.items()}
+        counts = {
+            name: [task.counts_of(test, outputs_of(run, test)) for run in recipes] for name, test in tests.items()
+        }
         runs = [
             {"recipe": _as_json(run), "scores": {name: metrics_of(counts[name][at].sum(axis=0)) for name in tests}}
             for at, run in enumerate(recipes)
         ]
-        examples = recipes[0].steps * recipes[0].batch_size * recipes[0].gradient_accumulation
         scores = {name: with_intervals(counts[name], metrics_of) for name in tests}
-        cells.append({"name": title, "examples": examples, "scores": scores, "runs": runs})
+        cells.append({"name": title, "examples": task.training_size(recipes[0]), "scores": scores, "runs": runs})
     return {
         "format_version": RESULTS_VERSION,
-        "tests": {name: {"examples": len(test), "controls": control_rows(test)} for name, test in tests.items()},
+        "tests": {
+            name: {"examples": task.test_size(test), "controls": task.control_rows(test)}
+            for name, test in tests.items()
+        },
         "metrics": sweep.metrics,
         "cells": cells,
     }
@@ -44,7 +49,7 @@ def format_results(results: Mapping[str, Any]) -> str:
     def figures(scores: Mapping[str, Any]) -> list[str]:
         return [score_cell(scores[name][key]) if key in scores[name] else "" for name, key in columns]
 
-    rows = [["", "Examples", "Seeds", *(f"{name} {METRIC_TITLES[metric]}" for name, metric in columns)]]
+    rows = [["", "Examples", "Seeds", *(f"{name} {_TITLES[metric]}" for name, metric in columns)]]
     for cell in results["cells"]:
         rows.append([cell["name"], f"{cell['examples']:,}", str(len(cell["runs"])), *figures(cell["scores"])])
     for control in dict.fromkeys(control for test in tests.values() for control in test["controls"]):
@@ -55,5 +60,5 @@ def format_results(results: Mapping[str, Any]) -> str:
     return f"{markdown_table(rows)}\n\n{note}"
 
 
-def _as_json(recipe: Recipe) -> dict[str, Any]:
+def _as_json(recipe: Settings) -> dict[str, Any]:
     return {name: "inf" if value == math.inf else value for name, value in asdict(recipe).items()}

@@ -19,6 +19,7 @@ from logic2text.processing import Logic2TextProcessor
 from logic2text.saving import CARD_NAME, model_card
 from logic2text.training.dataset import CounterfactualDataset
 from logic2text.training.recipe import Recipe
+from logic2text.training.settings import Settings
 from tablelogic import InputError
 from tablelogic.blec import blec_star_errors
 from tablelogic.corpora import SPLITS, read_corpus
@@ -68,6 +69,7 @@ def prepare(
         recipe.group_by_sentence,
         recipe.edits,
         recipe.omission_weight,
+        recipe.balance_kinds,
     )
     model.generation_config = beam_search_config(model.config, recipe.num_beams, recipe.max_new_tokens)
     if recipe.freeze_embeddings:
@@ -79,7 +81,9 @@ def prepare(
     if model.config.is_encoder_decoder:
         processor.fit_output_vocabulary([*train_records, *dataset.new_wordings(_WORDINGS_FOR_THE_VOCABULARY)])
         model.limit_training_vocabulary(processor.output_vocabulary if recipe.limit_vocabulary else None)
-    if recipe.lora_rank:
+    if recipe.adapter:
+        model = _with_adapter(model, recipe.adapter, recipe)
+    elif recipe.lora_rank:
         is_t5 = model.config.is_encoder_decoder
         lora = LoraConfig(
             task_type="SEQ_2_SEQ_LM" if is_t5 else "CAUSAL_LM",
@@ -90,6 +94,23 @@ def prepare(
         )
         model = get_peft_model(model, lora)
     return model, processor, dataset
+
+
+def _with_adapter(model: PreTrainedModel, adapter: str, recipe: Recipe) -> PeftModel:
+    try:
+        config, processor = LoraConfig.from_pretrained(adapter), Logic2TextProcessor.from_pretrained(adapter)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{adapter!r} is not an adapter, such as a LoRA run leaves in {ADAPTER_NAME}/") from error
+    made_with = {
+        "backbone": config.base_model_name_or_path,
+        "lora_rank": config.r,
+        "mask": processor.use_structure_mask,
+        "input_format": processor.input_format,
+        "exact_copy": processor.exact_copy,
+    }
+    if others := [f"{name}: {value}" for name, value in made_with.items() if value != getattr(recipe, name)]:
+        raise InputError(f"{adapter} was trained with other settings. Set {', '.join(others)}.")
+    return PeftModel.from_pretrained(model, adapter, is_trainable=True)
 
 
 def training_arguments(recipe: Recipe) -> Seq2SeqTrainingArguments:
@@ -138,7 +159,7 @@ def blec_star_on(
     return compute_metrics
 
 
-def checkpoint_to_resume(recipe: Recipe) -> str | None:
+def checkpoint_to_resume(recipe: Settings) -> str | None:
     """The last whole checkpoint in the output folder, which must come from this recipe."""
     folder = Path(recipe.output_dir)
     steps = {}
@@ -152,7 +173,7 @@ def checkpoint_to_resume(recipe: Recipe) -> str | None:
             folder.mkdir(parents=True, exist_ok=True)
             recipe.save(folder / RECIPE_NAME)
         return None
-    before = asdict(Recipe.load(folder / RECIPE_NAME))
+    before = asdict(recipe.load(folder / RECIPE_NAME))
     changed = [name for name, value in asdict(recipe).items() if value != before[name] and name not in FREE_SETTINGS]
     if changed:
         raise InputError(

@@ -1,10 +1,10 @@
 """Operator and column pairs that occur together far more often than chance."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from tablelogic.evaluation.proportions import g_statistic
 from tablelogic.forms import Form
 from tablelogic.markdown import markdown_table
 from tablelogic.operators import Kind, leaves_of, operator_of, opposite_of
@@ -52,7 +52,7 @@ class PairCounts:
             (columns - both, total - rows, columns),
             (total - rows - columns + both, total - rows, total - columns),
         )
-        return 2 * sum(seen * math.log(seen * total / (row * column)) for seen, row, column in cells if seen)
+        return g_statistic((seen, row * column / total) for seen, row, column in cells)
 
     def shortcuts(self) -> list[Pair]:
         """The most surprising first."""

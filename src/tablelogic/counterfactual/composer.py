@@ -114,7 +114,7 @@ class Composer:
                 call("filter_eq", scope, label.name, self._cell(label, scope)) if is_named else self._extreme_row(scope)
             )
             sides.append(call("hop", row, column.name))
-        if column.is_amount and self._rng.random() < 0.25:
+        if column.is_amount and self._rng.random() < 0.25 and sides[0] != sides[1]:
             return self._stated(call("diff", *sides), exactly=True)
         claim = self._compared(sides, ordered=column.ranks_rows)
         (stated,) = self._rng.choices([[], sides, sides[:1], sides[1:]], [12, 6, 1, 1])

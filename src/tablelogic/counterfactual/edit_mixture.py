@@ -12,7 +12,7 @@ from tqdm.auto import tqdm
 from tablelogic.checking import check
 from tablelogic.counterfactual import clause_edits, leaf_edits, operator_edits
 from tablelogic.counterfactual.composer import compose
-from tablelogic.counterfactual.human_sentences import faithful_pair, unnamed_columns, weight_of
+from tablelogic.counterfactual.human_sentences import faithful_pair, unnamed_columns, weights_of
 from tablelogic.counterfactual.pairs import Pair
 from tablelogic.counterfactual.stock import Stock
 from tablelogic.english.columns import Role, column_words
@@ -22,6 +22,7 @@ from tablelogic.errors import InputError, did_you_mean
 from tablelogic.forms import Node
 from tablelogic.operators import OPERATORS, Family, Relation
 from tablelogic.realization.clauses import ClauseWriter
+from tablelogic.realization.paraphrases import Paraphraser
 
 Edit = Callable[[Pair, Stock, Random], Iterator[Pair]]
 
@@ -37,8 +38,10 @@ EDITS: dict[str, Edit] = {
     "delete_filter": clause_edits.delete_filter,
     "delete_caption": clause_edits.delete_caption,
 }
-EDIT_TYPES = ("none", *EDITS, "composed")
-# The shares that the default model was trained with.
+# New forms, by what words them.
+_WRITERS = {"composed": ClauseWriter, "paraphrased": Paraphraser}
+EDIT_TYPES = ("none", *EDITS, *_WRITERS)
+# The shares of the default model's first stage.
 ALL_EDITS = {
     "none": 12.0,
     "header": 13.0,
@@ -101,6 +104,7 @@ class EditMixture:
         records: Sequence[Mapping[str, Any]],
         shares: str | Mapping[str, Any],
         omission_weight: float = DEFAULT_OMISSION_WEIGHT,
+        balance_kinds: bool = False,
     ) -> None:
         if not 0 < omission_weight <= 1:
             raise InputError(f"the omission weight must be above 0 and at most 1, not {omission_weight}")
@@ -108,7 +112,7 @@ class EditMixture:
         progress = tqdm(records, "Checking sentences", leave=False, delay=2, disable=None)
         self.pairs = [pair for record in progress if (pair := faithful_pair(record))]
         self._stock = Stock(records)
-        self._weights = list(accumulate(weight_of(pair, omission_weight) for pair in self.pairs))
+        self._weights = list(accumulate(weights_of(self.pairs, omission_weight, balance_kinds)))
         self._shapes = Counter(shape_of(pair.form.root) for pair in self.pairs)
         self._spares = {name: self._any_example(name) for name in self.shares}
 
@@ -127,21 +131,21 @@ class EditMixture:
             attempts = (self._attempt(name, rng) for _ in range(_TRIES))
         if example := next(filter(None, attempts), None):
             return example
-        needs = "table_header and table_cont" if name in ("composed", "insert_filter") else "a sentence that suits it"
+        needs = "table_header and table_cont" if name in (*_WRITERS, "insert_filter") else "a sentence that suits it"
         raise InputError(
             f"no record allows the edit {name!r}, which needs {needs}. The checker passes {len(self.pairs):,} of the "
             "sentences. Add records, or leave that edit out."
         )
 
     def _attempt(self, name: str, rng: Random) -> Pair | None:
-        if name == "composed":
-            return self._composed(rng)
+        if name in _WRITERS:
+            return self._composed(_WRITERS[name], rng)
         if not self.pairs:
             return None
         (pair,) = rng.choices(self.pairs, cum_weights=self._weights)
         return pair if name == "none" else apply_edit(name, pair, self._stock, rng)
 
-    def _composed(self, rng: Random) -> Pair | None:
+    def _composed(self, writer: type[ClauseWriter], rng: Random) -> Pair | None:
         """Rules word mainly the shapes that people have not, or a model would learn to write like the rules."""
         if not (drawn := compose(self._stock.with_tables, rng)):
             return None
@@ -153,7 +157,7 @@ class EditMixture:
         setting = "" if topic == plural(noun) else topic
         wordings = []
         for _ in range(_WORDINGS_TRIED):
-            text = ClauseWriter(form.root, None, rng.getrandbits(32), noun if topic else DEFAULT_NOUN).sentence(setting)
+            text = writer(form.root, None, rng.getrandbits(32), noun if topic else DEFAULT_NOUN).sentence(setting)
             wordings.append(Pair(form, space_out(text) if record["sent"].islower() else text, topic, record))
         fullest = min(wordings, key=lambda pair: len(unnamed_columns(pair)))
         return fullest if fullest.is_faithful() else None

@@ -1,6 +1,5 @@
 """The report as one HTML page: where each system fails, and on which node."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -12,8 +11,9 @@ from tablelogic.checking import check
 from tablelogic.evaluation.report import Predictions, report_notes, report_rows
 from tablelogic.evaluation.scores import METRIC_TITLES, Records, counts_of, has_references, metrics_of
 from tablelogic.forms import Form, Node, escaped
-from tablelogic.operators import Family, Kind, family_of, operator_of
-from tablelogic.pages import render
+from tablelogic.kinds import logic_kind
+from tablelogic.operators import operator_of
+from tablelogic.pages import bar_chart, render
 from tablelogic.records import form_of
 
 MAX_FAILURES_SHOWN = 1_000
@@ -33,24 +33,6 @@ class Failure(NamedTuple):
     reference: str
     problems: list[str]
     faults: list[str]
-
-
-def logic_kind(form: Form) -> str:
-    """One of Logic2Text's seven kinds, told from the operators since few files name it, or "lookup"."""
-    nodes = [node for _, node in form.root.walk() if node.args]
-    families = set(map(family_of, nodes))
-    kinds = {
-        "unique": Family.ONLY in families,
-        "majority": families & {Family.ALL, Family.MOST},
-        "comparative": any(
-            family_of(node) in (Family.COMPARE, Family.DIFF) and all(side.args for side in node.args) for node in nodes
-        ),
-        "count": Family.COUNT in families,
-        "aggregation": families & {Family.SUM, Family.AVG},
-        "ordinal": any(Kind.RANK in operator_of(node).parameters for node in nodes),
-        "superlative": families & {Family.EXTREME, Family.EXTREME_ROW},
-    }
-    return next((kind for kind, holds in kinds.items() if holds), "lookup")
 
 
 def render_report(
@@ -100,11 +82,16 @@ def _section(name: str, records: Records, counts: Sequence[np.ndarray]) -> dict[
     with_references = has_references(records)
 
     def chart(axis: str, groups: Sequence[tuple[int, int, list[dict[str, float]]]], band: int) -> dict[str, Any]:
-        bars = [[s["mtr"] if with_references else 100 - s["logic_fidelity"] for s in scores] for *_, scores in groups]
-        labels = [(f"{key}–{key + band - 1}" if band > 1 else str(key), size) for key, size, _ in groups]
-        top = 4 * max(1, math.ceil(max(map(max, bars)) / 4))
-        title = f"{'Mispredicted token rate' if with_references else 'Rejected by the checker'}, %, by {axis}"
-        return {"title": title, "groups": list(zip(labels, bars, strict=True)), "top": top}
+        bars = [
+            (
+                f"{key}–{key + band - 1}" if band > 1 else str(key),
+                f"n = {size}",
+                [{"score": each["mtr"] if with_references else 100 - each["logic_fidelity"]} for each in scores],
+            )
+            for key, size, scores in groups
+        ]
+        measure = "Mispredicted token rate" if with_references else "Rejected by the checker"
+        return bar_chart(f"{measure}, %, by {axis}", bars)
 
     metrics = ("blec_star" if with_references else "blec", "logic_fidelity")
     return {

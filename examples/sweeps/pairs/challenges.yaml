@@ -1,0 +1,10 @@
+# Table 5, and HANS: examples on which negation or word overlap points to the wrong label.
+format_version: 1
+task: classification
+recipe: ../../recipes/classifier.yaml
+seeds: [0, 1, 2, 3, 4]
+settings: {size: 8000}
+cells:
+  seeds: {train: snli-original, validation: "snli:dev:seeds"}
+  augmented: {train: "snli:train", validation: "snli:dev"}
+tests: [stress-negation, "mnli:negated", "hans:non-entailment"]

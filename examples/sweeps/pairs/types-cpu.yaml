@@ -1,0 +1,19 @@
+# Joshi and He 2022, table 2, on a CPU: train on one type of edit, and test on each.
+format_version: 1
+task: classification
+recipe: ../../recipes/classifier-cpu.yaml
+seeds: [0]
+cells:
+  seeds: {train: "snli-typed:train:seeds"}
+  lexical: {train: "snli-typed:train:lexical"}
+  insert: {train: "snli-typed:train:insert"}
+  resemantic: {train: "snli-typed:train:resemantic"}
+tests:
+- snli-typed:test:lexical
+- snli-typed:test:insert
+- snli-typed:test:resemantic
+- snli-typed:test:quantifier
+- snli-typed:test:negation
+- snli-typed:test:delete
+- mnli:1000
+- mnli:negated:500

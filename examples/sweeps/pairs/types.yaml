@@ -1,0 +1,19 @@
+# Joshi and He 2022, table 2: train on one type of edit, and test on each.
+format_version: 1
+task: classification
+recipe: ../../recipes/classifier.yaml
+seeds: [0, 1, 2, 3, 4]
+cells:
+  seeds: {train: "snli-typed:train:seeds", validation: "snli:dev:seeds"}
+  lexical: {train: "snli-typed:train:lexical", validation: "snli-typed:dev:lexical"}
+  insert: {train: "snli-typed:train:insert", validation: "snli-typed:dev:insert"}
+  resemantic: {train: "snli-typed:train:resemantic", validation: "snli-typed:dev:resemantic"}
+tests:
+- snli-typed:test:lexical
+- snli-typed:test:insert
+- snli-typed:test:resemantic
+- snli-typed:test:quantifier
+- snli-typed:test:negation
+- snli-typed:test:delete
+- mnli
+- mnli:negated

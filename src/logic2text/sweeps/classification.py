@@ -1,0 +1,63 @@
+"""Sweeps over sequence classifiers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from logic2text.classification import run
+from logic2text.classification.recipe import ClassifierRecipe
+from logic2text.sweeps.task import Task
+from tablelogic import InputError
+from tablelogic.evaluation.bootstrap import Scores, with_intervals
+from tablelogic.revisions import scores
+from tablelogic.revisions.examples import Family, examples_of
+
+Families = Sequence[Family]
+
+
+class Classification(Task):
+    recipe_class = ClassifierRecipe
+    metric_titles = scores.METRIC_TITLES
+    default_metrics = ("accuracy",)
+    default_tests = ("snli:test", "mnli")
+    outputs_name = "labels"
+    counts_of = staticmethod(scores.counts_of)
+    metrics_of = staticmethod(scores.metrics_of)
+
+    def input_files(self, recipe: ClassifierRecipe) -> Mapping[str, Path]:
+        return {name.source: Path(name.source) for name in recipe.set_names if name.is_file}
+
+    def load_tests(self, names: Sequence[str], recipes: Sequence[ClassifierRecipe]) -> dict[str, Families]:
+        tests: dict[str, Families] = {name: recipes[0].read(name) for name in names}
+        for recipe in dict.fromkeys(replace(one, seed=one.seed * one.resample, output_dir="") for one in recipes):
+            examples, _ = recipe.examples()
+            trained_on, labels = {one.texts for one in examples}, sorted({one.label for one in examples})
+            for name, test in tests.items():
+                scores.require_known_labels(tested := examples_of(test), labels)
+                if leak := next((example for example in tested if example.texts in trained_on), None):
+                    raise InputError(
+                        f"{leak.origin} is in the test {name} and in a training set. To split one file with each seed "
+                        "beside its revisions, name FILE:train, FILE:dev and FILE:test."
+                    )
+        return tests
+
+    def train(self, recipe: ClassifierRecipe) -> None:
+        run.train(recipe)
+
+    def predictor(self, recipe: ClassifierRecipe) -> Callable[[Families], list[str]]:
+        classifier = run.Classifier(recipe)
+        return lambda test: classifier.labels(examples_of(test))
+
+    def inputs(self, recipe: ClassifierRecipe, test: Families) -> list[Any]:
+        return [example.texts for example in examples_of(test)]
+
+    def control_rows(self, test: Families) -> dict[str, Scores]:
+        counts = scores.counts_of(test, scores.commonest_label(test))
+        return {"commonest label": with_intervals([counts], scores.metrics_of)}
+
+    def training_size(self, recipe: ClassifierRecipe) -> int:
+        return recipe.size or len(recipe.examples()[0])
+
+    def test_size(self, test: Families) -> int:
+        return len(examples_of(test))

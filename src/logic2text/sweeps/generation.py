@@ -1,0 +1,78 @@
+"""Sweeps over models that turn forms into sentences."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from transformers import Seq2SeqTrainer
+
+from logic2text.data_collator import DataCollatorWithStructureMask
+from logic2text.generation.writer import Writer
+from logic2text.loading import load_trained
+from logic2text.sweeps.task import Task
+from logic2text.training import Recipe, run
+from tablelogic import InputError
+from tablelogic.corpora import SPLITS, read_corpus
+from tablelogic.counterfactual.edit_mixture import EditMixture, read_shares
+from tablelogic.evaluation import report, scores
+from tablelogic.evaluation.scores import Records
+from tablelogic.records import read_records
+
+EDITED_EXAMPLES = 400
+
+
+class Generation(Task):
+    recipe_class = Recipe
+    metric_titles = scores.METRIC_TITLES
+    default_metrics = ("blec_star", "blec", "bleu")
+    default_tests = ("test", "lcd")
+    outputs_name = "sentences"
+    counts_of = staticmethod(scores.counts_of)
+    metrics_of = staticmethod(scores.metrics_of)
+    control_rows = staticmethod(report.control_rows)
+
+    def input_files(self, recipe: Recipe) -> Mapping[str, Path]:
+        return {key: Path(name) for key in ("train_file", "validation_file") if (name := getattr(recipe, key))}
+
+    def load_tests(self, names: Sequence[str], recipes: Sequence[Recipe]) -> dict[str, Records]:
+        return load_tests(names, recipes[0].data_dir)
+
+    def train(self, recipe: Recipe) -> None:
+        arguments, checkpoint = run.training_arguments(recipe), run.checkpoint_to_resume(recipe)
+        train_records, validation_records = run.training_records(recipe)
+        model, processor, dataset = run.prepare(recipe, train_records)
+        validation = [processor(record) for record in validation_records]
+        collator, metrics = DataCollatorWithStructureMask(processor), run.blec_star_on(validation_records, processor)
+        trainer = Seq2SeqTrainer(model, arguments, collator, dataset, validation, processor, compute_metrics=metrics)
+        trainer.train(resume_from_checkpoint=checkpoint)
+        run.save(trainer.model, processor, recipe)
+
+    def predictor(self, recipe: Recipe) -> Callable[[Records], list[str]]:
+        return Writer(*load_trained(recipe.output_dir), recipe.exact).sentences
+
+    def inputs(self, recipe: Recipe, test: Records) -> list[Any]:
+        return [recipe.exact, *((record.get("topic"), record["logic_str"]) for record in test)]
+
+    def training_size(self, recipe: Recipe) -> int:
+        return recipe.steps * recipe.batch_size * recipe.gradient_accumulation
+
+
+def load_tests(names: Sequence[str], data_dir: str | None) -> dict[str, Records]:
+    """A split, a file, or "edit:TYPE" for the test set's records under that edit."""
+    edits = {name: next(iter(read_shares(name[5:]))) for name in names if name.lower().startswith("edit:")}
+    mixture = EditMixture(read_corpus(*SPLITS["test"], data_dir), dict.fromkeys(edits.values(), 1)) if edits else None
+    tests: dict[str, Records] = {}
+    for name in names:
+        if mixture and name in edits:
+            rng = Random(name)
+            drawn = (mixture.draw(rng, edits[name]) for _ in range(EDITED_EXAMPLES))
+            tests[name] = list({record["logic_str"]: record for record in drawn}.values())
+        elif name.lower() in SPLITS:
+            tests[name] = read_corpus(*SPLITS[name.lower()], data_dir)
+        elif Path(name).is_file():
+            tests[name] = read_records(name)
+        else:
+            raise InputError(f"the test {name!r} is not a file, edit:TYPE, or one of {', '.join(SPLITS)}")
+        scores.has_references(tests[name])
+    return tests
