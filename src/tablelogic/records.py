@@ -125,7 +125,7 @@ def _find_header(lines: list[str], path: Path, keys: Sequence[str]) -> tuple[str
         for line, row in files.delimited_rows(lines, delimiter, path):
             if isinstance(row, list) and any(field_name(cell) in keys for cell in row):
                 return delimiter, line, row
-    raise InputError(f"{path}: no header row has a column named {' or '.join(map(repr, keys[:2]))}. Add or rename it.")
+    raise InputError(f"{path}: no header row has a column named {' or '.join(map(repr, keys[:3]))}. Add or rename it.")
 
 
 def _validated(fields: Any, origin: str, required: Sequence[str]) -> Record:

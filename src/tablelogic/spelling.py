@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import count
 
 from tablelogic.english.columns import in_running_text
-from tablelogic.english.words import PREPOSITIONS, close_up, set_apart, word_set
+from tablelogic.english.words import PREPOSITIONS, WORD, close_up, set_apart, word_set
 from tablelogic.forms import Form, Node
 from tablelogic.operators import Kind, leaves_of
 
@@ -21,7 +21,6 @@ _PLAIN_LETTERS = str.maketrans(
 )
 _NAMES = ("milo", "vera", "bruno", "nora", "hugo", "lena", "otto", "clara")
 _JOINERS = re.compile(r"(?<=.)-|[/$+&]")  # the data sets these apart in cells, though not in sentences
-_WORD = re.compile(r"[^\W_]+")
 
 
 def squeezed(text: str) -> str:
@@ -75,8 +74,8 @@ class Spelling:
                 self._phrases.setdefault(text, original)
         self._phrases.pop("", None)
         # A word of the caption or a value may also turn up alone: "the Cup's final".
-        columns_words = {word for name in names for word in _WORD.findall(in_running_text(name))}
-        self._capitals = {word.lower(): word for text in reversed(texts) for word in _WORD.findall(text)}
+        columns_words = {word for name in names for word in WORD.findall(in_running_text(name))}
+        self._capitals = {word.lower(): word for text in reversed(texts) for word in WORD.findall(text)}
         self._capitals |= {word.lower(): word for word in sorted(columns_words)}
 
     def shown(self, text: str) -> str:
@@ -93,7 +92,7 @@ class Spelling:
         parts = self._cut(sentence, self._phrases.__getitem__)
         if self._is_like_the_data:
             return "".join(parts)
-        parts[::2] = [close_up(_WORD.sub(self._capitalised, part)) for part in parts[::2]]
+        parts[::2] = [close_up(WORD.sub(self._capitalised, part)) for part in parts[::2]]
         if parts[-1] == "." and len(parts) > 1 and parts[-2].endswith((".", "!", "?")):
             parts.pop()
         text = "".join(parts)

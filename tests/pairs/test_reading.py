@@ -22,6 +22,11 @@ def read(tmp_path, name, text, **columns):
 @pytest.mark.parametrize(
     ("name", "text", "columns"),
     [
+        (
+            "numbered.csv",
+            "Pair ID|text|label\n" + "\n".join(f"{n}|{'|'.join(row)}" for n, row in enumerate(PAIRS[0] + PAIRS[1])),
+            {},
+        ),
         ("turns.csv", TURNS + '"dull, slow plot",neg\n"gripping, slow plot",pos\n', {}),
         (
             "saved.csv",
@@ -67,7 +72,7 @@ def test_every_layout_gives_the_same_pairs(tmp_path, name, text, columns):
         (TURNS + "slow,neg\nwhat a cast,pos\nwhat a poor cast,neg\n", "line 4 has no partner: the next two"),
         ("text,label\n" + "".join(f"w{number},pos\n" for number in range(8)), "line 3 is unlike the row before"),
         ("text,label,pair_id\nx,pos,1\ny,neg,2\nz,neg,1\n", "line 3 has no partner"),
-        ("text,label,pair_id\nx,pos,1\ny,neg,\n", "line 3: 'pair_id' is empty"),
+        ("text,label,pair_id\nx,pos,1\ny,neg,1\nz,neg,\n", "line 4: 'pair_id' is empty"),
         ("text,label,pair_id,is_seed\nx,pos,1,1\ny,neg,1,1\n", "line 2: this pair has 2 seeds"),
         ("text,label,is_seed\nx,pos,0\ny,neg,1\n", "line 2 has no partner. Add its seed"),
         ("text,label\na good film,pos\na bad film,-\n", "line 3: 'label' has no label"),

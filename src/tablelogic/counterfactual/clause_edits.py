@@ -6,10 +6,9 @@ from dataclasses import replace
 from random import Random
 
 from tablelogic.counterfactual.composer import Composer
-from tablelogic.counterfactual.header_pools import WORD
 from tablelogic.counterfactual.pairs import Pair
 from tablelogic.counterfactual.stock import Stock, row_nouns, table_of
-from tablelogic.english.words import PREPOSITIONS, close_up, plural, set_apart, word_set
+from tablelogic.english.words import PREPOSITIONS, WORD, close_up, plural, set_apart, word_set
 from tablelogic.forms import WHOLE_TABLE
 from tablelogic.operators import Family, Kind, family_of
 from tablelogic.realization.phrases import PhraseWriter

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
+from tablelogic.english.words import WORD
 from tablelogic.operators import Kind, leaves_of
 from tablelogic.records import form_of
 
 HeaderType = Literal["string", "number", "time"]
 
-WORD = re.compile(r"[^\W_]+")
 
 # Looser than a Table's column types on purpose: for wording, "13.7 ( 85 )" is a score like any number.
 _TIME = re.compile(

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from tablelogic.counterfactual.header_pools import WORD, HeaderType, header_types, replaceable_words
+from tablelogic.counterfactual.header_pools import HeaderType, header_types, replaceable_words
+from tablelogic.english.words import WORD
 from tablelogic.forms import Form, Node
 from tablelogic.operators import Kind, leaves_of
 from tablelogic.records import FIELDS, form_of

@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
-from tablelogic.counterfactual.header_pools import WORD
 from tablelogic.counterfactual.pairs import Pair
-from tablelogic.english.words import cardinal, ordinal
+from tablelogic.english.words import WORD, cardinal, ordinal
 from tablelogic.execution.type_check import rank_of
 from tablelogic.kinds import logic_kind
 from tablelogic.operators import OPERATORS, Family, Kind, family_of

@@ -8,8 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from tablelogic.checking import check
-from tablelogic.counterfactual.header_pools import WORD
-from tablelogic.english.words import CARDINALS, with_article
+from tablelogic.english.words import CARDINALS, WORD, with_article
 from tablelogic.forms import Form, Node
 from tablelogic.operators import Kind, leaves_of
 from tablelogic.records import FIELDS

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 # "n't" is a word of its own, so that "isn't" differs from "is" as "is not" does.
-WORD = re.compile(r"no longer\b|n['’]t\b|\w+?(?=n['’]t\b)|can(?=not\b)|['’]s\b|\d+(?:[.,]\d+)+|\w+", re.IGNORECASE)
+TOKEN = re.compile(r"no longer\b|n['’]t\b|\w+?(?=n['’]t\b)|can(?=not\b)|['’]s\b|\d+(?:[.,]\d+)+|\w+", re.IGNORECASE)
 
 
 class Example(NamedTuple):
@@ -54,4 +54,4 @@ def lineages(families: Sequence[Family]) -> list[tuple[str, ...]]:
 
 
 def words_in(text: str) -> list[str]:
-    return WORD.findall(text.lower().replace("’", "'"))
+    return TOKEN.findall(text.lower().replace("’", "'"))

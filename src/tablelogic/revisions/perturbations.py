@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from tablelogic.english.words import CARDINALS, PREPOSITIONS, TENS, word_set
-from tablelogic.revisions.examples import WORD
+from tablelogic.revisions.examples import TOKEN
 
 TYPES = ("negation", "quantifier", "lexical", "insert", "delete", "resemantic")
 OTHER = "other"
@@ -110,7 +110,7 @@ def _class_of(word: str) -> str:
 
 
 def _words(text: str) -> tuple[list[str], list[tuple[int, int]]]:
-    matches = list(WORD.finditer(text))
+    matches = list(TOKEN.finditer(text))
     return [match[0].lower().replace("’", "'") for match in matches], [match.span() for match in matches]
 
 

@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -30,7 +30,7 @@ _TEXTS = (
     ("original",),
 )
 _LABELS = ("gold_label", "hard_label", "label", "sentiment", "answer")
-_PAIR_IDS = ("pair_id", "pair", "batch_id")
+_PAIR_IDS = ("pair_id", "pairid", "pair", "batch_id", "id")
 _SEED_FLAGS = ("is_seed", "is_seed_question", "is_original")
 _OF_A_SEED = ("", "seed_", "original_")
 _OF_A_REVISION = ("revised", "revision", "edited", "counterfactual")
@@ -86,12 +86,13 @@ class Columns:
 def read_families(
     path: Path, columns: Columns | None = None, encoding: str | None = None, suffix: str | None = None
 ) -> list[Family]:
+    id_was_named = bool(columns and columns.pair_id)
     rows, columns = _rows(path, columns or Columns(), encoding, suffix)
     if columns.revised_label:
         revised = Columns(columns.revised_texts, columns.revised_label)
         families = [Family(_example(row, columns), (_example(row, revised),)) for row in rows]
     else:
-        families = _grouped(rows, columns)
+        families = _grouped(rows, columns, id_was_named)
     _require_few_labels(examples_of(families))
     return families
 
@@ -159,21 +160,30 @@ def _example(row: _Row, columns: Columns) -> Example:
     return Example(texts, label, row[0])
 
 
-def _grouped(rows: Iterable[_Row], columns: Columns) -> list[Family]:
+def _grouped(rows: Iterable[_Row], columns: Columns, id_was_named: bool) -> list[Family]:
     """Without ids, a flagged seed has the rows that follow it, and unflagged rows are taken two at a time."""
-    groups: dict[Any, list[tuple[Example, bool | None]]] = defaultdict(list)
-    seeds_so_far = 0
-    for number, row in enumerate(rows):
-        is_seed = _IS_SEED.get(_code(row, columns.is_seed))
-        if columns.is_seed and is_seed is None:
+    examples, flags, ids = [], [], []
+    for row in rows:
+        examples.append(_example(row, columns))
+        flags.append(_IS_SEED.get(_code(row, columns.is_seed)))
+        ids.append(_code(row, columns.pair_id))
+        if columns.is_seed and flags[-1] is None:
             raise InputError(f"{row[0]}: {columns.is_seed!r} must be 1 for a seed or 0 for a revision")
-        if columns.pair_id and not _cell(row, columns.pair_id):
-            raise InputError(f"{row[0]}: {columns.pair_id!r} is empty. Give the row its partner's id.")
-        seeds_so_far += bool(is_seed)
-        key = _code(row, columns.pair_id) or (seeds_so_far if columns.is_seed else number // 2)
-        groups[key].append((_example(row, columns), is_seed))
-    if not columns.pair_id and not columns.is_seed:
-        _require_turns([example for group in groups.values() for example, _ in group])
+    # Some files number their rows under a name such as "pairID".
+    is_shared = 2 * sum(count for key, count in Counter(ids).items() if key and count > 1) > len(ids)
+    keys: Iterable[Any]
+    if id_was_named or is_shared:
+        if "" in ids:
+            raise InputError(f"{examples[ids.index('')].origin}: {columns.pair_id!r} is empty. Give it its partner's.")
+        keys = ids
+    elif columns.is_seed:
+        keys = accumulate(map(bool, flags))
+    else:
+        _require_turns(examples)
+        keys = (number // 2 for number in range(len(examples)))
+    groups = defaultdict(list)
+    for key, example, flag in zip(keys, examples, flags, strict=True):
+        groups[key].append((example, flag))
     return [_family(group) for group in groups.values()]
 
 
