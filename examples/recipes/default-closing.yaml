@@ -6,26 +6,26 @@ adapter: outputs/default/adapter
 input_format: compact
 exact_copy: true
 edits:
-  none: 26
-  header: 12
+  none: 32
+  header: 10
   value: 5
-  roles: 5
-  direction: 13
-  quantifier: 4
-  ordinal: 2
+  roles: 4
+  direction: 14
+  quantifier: 3
+  ordinal: 3
   negation: 2
-  insert_filter: 4
-  delete_caption: 3
-  paraphrased: 24
+  insert_filter: 5
+  delete_caption: 2
+  paraphrased: 20
 omission_weight: 0.1
-balance_kinds: true
 ratio: inf
 lora_rank: 32
-learning_rate: 8e-4
+learning_rate: 4e-4
+warmup: 0.1
 batch_size: 16
 group_by_sentence: true
 limit_vocabulary: true
-steps: 768
+steps: 256
 checkpoint_steps: 256
 validation_examples: 4
 keep_best: false

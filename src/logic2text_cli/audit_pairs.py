@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from logic2text_cli import options as shared
+from tablelogic import InputError
 from tablelogic.revisions.audit import TypedPair, build_audit, typed_pairs
 from tablelogic.revisions.reading import Columns
 from tablelogic.revisions.sets import PAIRED, SetName
@@ -37,6 +38,9 @@ def run(options: Namespace) -> None:
     columns = Columns(
         options.text, options.label, options.revised_text, options.revised_label, options.pair_id, options.is_seed
     )
+    paths = [Path(path).resolve() for path in (options.data, options.edits, options.output) if path]
+    if len(set(paths)) < len(paths):
+        raise InputError("the data, --edits and --output must be different files, or one would overwrite another")
     pairs = typed_pairs(SetName.parse(options.data).load(options.data_dir, columns, options.encoding))
     audit = build_audit(pairs)
     if options.edits:

@@ -79,7 +79,7 @@ def stream_records(
 def read_objects(
     path: Path, keys: Sequence[str], encoding: str | None, suffix: str | None = None
 ) -> Iterator[tuple[str, Any]]:
-    """Each JSON value or CSV row, or its error, with its place. A CSV header is the first row with one of `keys`."""
+    """Each JSON value or CSV row, or its error, with its place. A CSV header is the row with most of `keys`."""
     suffix = suffix or path.suffix.lower()
     files.require_file(path, MAX_FILE_BYTES if suffix == ".json" else math.inf)
     if suffix not in (".json", ".csv", ".tsv", *files.JSON_LINES_SUFFIXES):
@@ -121,10 +121,15 @@ def _delimited_objects(file: TextIO, path: Path, keys: Sequence[str]) -> Iterato
 
 def _find_header(lines: list[str], path: Path, keys: Sequence[str]) -> tuple[str, int, list[str]]:
     # Forms are full of semicolons and sentences of commas, so only the header can tell the separator.
-    for delimiter in files.DELIMITERS:
-        for line, row in files.delimited_rows(lines, delimiter, path):
-            if isinstance(row, list) and any(field_name(cell) in keys for cell in row):
-                return delimiter, line, row
+    candidates = [
+        (-matches, line, rank, row)
+        for rank, delimiter in enumerate(files.DELIMITERS)
+        for line, row in files.delimited_rows(lines, delimiter, path)
+        if isinstance(row, list) and (matches := len(set(map(field_name, row)).intersection(keys)))
+    ]
+    if candidates:
+        _, line, rank, row = min(candidates)
+        return files.DELIMITERS[rank], line, row
     raise InputError(f"{path}: no header row has a column named {' or '.join(map(repr, keys[:3]))}. Add or rename it.")
 
 

@@ -1,5 +1,6 @@
 import csv
 import json
+import shutil
 from random import Random
 
 import pytest
@@ -36,6 +37,11 @@ def test_the_sample_lacks_types_and_ties_negation_to_a_label(capsys, tmp_path):
     assert audit["advice"][0].startswith("Collect 3 more of the type quantifier")
     second = json.loads((tmp_path / "edits").read_text().splitlines()[1])
     assert (second["type"], second["changes"][0]["revision_span"]) == ("negation", [8, 11])
+
+
+def test_no_output_overwrites_the_data(tmp_path, capsys):
+    data = shutil.copy(SAMPLE / "pairs.csv", tmp_path)
+    assert main(["audit", "pairs", data, "--edits", data]) == 2 and "would overwrite" in capsys.readouterr().err
 
 
 def test_a_planted_word_is_found_and_chance_words_are_not():

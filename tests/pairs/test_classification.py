@@ -7,6 +7,7 @@ import yaml
 from transformers import RobertaConfig, RobertaModel
 
 from logic2text.classification.recipe import ClassifierRecipe
+from logic2text.sweeps.plan import Sweep
 from logic2text_cli import main
 from support import ROOT
 from support.models import build_tokenizer
@@ -50,6 +51,7 @@ def sweep(tmp_path, public, monkeypatch):
 @pytest.fixture
 def reviews(tmp_path):
     rows = [(f"film {n} is good", "yes", f"film {n} is not good", "no") for n in range(60)]
+    rows.append(("a bad film", "no", "a fine film", "yes"))
     write_rows(tmp_path / "mine.csv", ("a", "b", "c", "d"), rows)
     return str(tmp_path / "mine.csv"), {"text": "a", "label": "b", "revised_text": "c", "revised_label": "d"}
 
@@ -74,10 +76,12 @@ def test_a_model_learns_a_users_pairs(sweep, encoder, reviews):
     assert test["controls"]["commonest label"]["accuracy"]["score"] == 50
 
 
-@pytest.mark.parametrize(("test", "message"), [("{file}:test", "and in a training set"), ("mnli", "is not among")])
+@pytest.mark.parametrize(
+    ("test", "message"), [("{file}:negated", "or a relative is in the test"), ("mnli", "is not among")]
+)
 def test_a_test_that_leaks_or_has_other_labels_is_refused_before_training(sweep, reviews, capsys, test, message):
     file, columns = reviews
-    settings = {"backbone": "never opened", "train": file} | columns
+    settings = {"backbone": "never opened", "train": f"{file}:seeds" if "negated" in test else file} | columns
     assert sweep({"task": "classification", "settings": settings, "tests": test.format(file=file)}) == 2
     assert message in capsys.readouterr().err
 
@@ -92,6 +96,14 @@ def test_the_examples_keep_pairs_whole_and_leave_out_relatives_of_the_held_out(p
     assert [example.texts[0].split()[0] for example in filled] == ["train"] * 6 + ["snli-original"] * 4
     with pytest.raises(InputError, match="gives 0 examples beside those that are held out"):
         replace(recipe, validation="snli:train:seeds").examples()
+
+
+def test_the_real_sets_are_large_enough_and_boolqs_copies_are_seen_to_overlap(data_dir):
+    for name in ("curve", "curve-boolq"):
+        recipe = list(Sweep.load(SWEEPS[0].with_stem(name), data_dir=str(data_dir)).cells.values())[-1][0]
+        examples, validation = recipe.examples()
+        assert len(examples) == recipe.size
+    assert {one.texts[1] for one in examples}.isdisjoint(one.texts[1] for one in validation)
 
 
 def test_scores_by_hand():

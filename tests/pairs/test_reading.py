@@ -27,6 +27,11 @@ def read(tmp_path, name, text, **columns):
             "Pair ID|text|label\n" + "\n".join(f"{n}|{'|'.join(row)}" for n, row in enumerate(PAIRS[0] + PAIRS[1])),
             {},
         ),
+        (
+            "bare.tsv",
+            "Label\noriginal_text\toriginal_label\ttext\tlabel\n" + "\n".join("\t".join(a + b) for a, b in PAIRS),
+            {},
+        ),
         ("turns.csv", TURNS + '"dull, slow plot",neg\n"gripping, slow plot",pos\n', {}),
         (
             "saved.csv",
@@ -81,11 +86,20 @@ def test_every_layout_gives_the_same_pairs(tmp_path, name, text, columns):
         ("text,stars\nx,1\n", r"name the label's column \(--label\)"),
         ("text,revised_text,label\nx,y,pos\n", "needs a revised label"),
         ("text,label\n", "has no rows"),
+        ("text,label,text_b,label_b\nx,pos,y,neg\n", "has text_b, label_b beside text, label"),
+        ("question,sentence,label\nq,x,pos\nr,x,neg\n", "has question beside"),
+        ("text,label,pair_id\n" + "".join(f"x,pos,{key}\n" for key in "11aA45"), "line 4 has no partner"),
+        ("text,label\nx,0\nx,1\nx,2\nx,-1\n", "line 5: beside 0, 1 and 2, -1 means no label"),
     ],
 )
 def test_bad_files_name_the_line(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, "bad.csv", text)
+
+
+def test_a_text_stays_as_typed_and_is_not_taken_for_the_header(tmp_path):
+    rows = [("pictures, text, and 10² m", "1"), ("pictures, text, and ½ m", "0")]
+    assert read(tmp_path, "a.tsv", "\n".join(map("\t".join, [("text", "label"), *rows]))) == [rows]
 
 
 @given(st.lists(st.tuples(st.integers(0, 12), st.integers(0, 12)), max_size=12))
@@ -108,7 +122,12 @@ def test_a_split_keeps_a_seed_with_all_its_revisions(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("snli:tset", "Did you mean 'test'"), ("snil", "not one of the sets"), ("boolq:train", "there is no boolq:train")],
+    [
+        ("mnli:train", "has no parts"),
+        ("snli:tset", "Did you mean 'test'"),
+        ("snil", "not one of the sets"),
+        ("boolq:train", "there is no boolq:train"),
+    ],
 )
 def test_bad_names(name, message):
     with pytest.raises(InputError, match=message):

@@ -3,7 +3,7 @@ format_version: 1
 task: classification
 recipe: ../../recipes/classifier.yaml
 seeds: [0, 1, 2, 3, 4]
-settings: {size: 8000}
+settings: {size: 7500}
 cells:
   seeds: {train: snli-original, validation: "snli:dev:seeds"}
   augmented: {train: "snli:train", validation: "snli:dev"}

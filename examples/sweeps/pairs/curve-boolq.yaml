@@ -9,6 +9,6 @@ cells:
   seeds: {train: boolq-original}
   augmented: {train: "boolq:dev"}
 grid:
-  size: [250, 500, 1000]
+  size: [250, 500, 750]
 tests: [multirc]
 metrics: [f1]

@@ -7,5 +7,5 @@ cells:
   seeds: {train: snli-original, validation: "snli:dev:seeds"}
   augmented: {train: "snli:train", validation: "snli:dev"}
 grid:
-  size: [500, 1000, 2000, 4000, 8000]
+  size: [500, 1000, 2000, 4000, 7500]
 tests: [mnli]

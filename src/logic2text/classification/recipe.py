@@ -6,7 +6,7 @@ from random import Random
 
 from logic2text.training.settings import Settings, setting
 from tablelogic import InputError
-from tablelogic.revisions.examples import Example, Family, apart_from, examples_of
+from tablelogic.revisions.examples import Example, Family, apart_from, examples_of, related_to
 from tablelogic.revisions.reading import Columns
 from tablelogic.revisions.sets import PAIRED, SetName, sample
 
@@ -35,6 +35,7 @@ class ClassifierRecipe(Settings):
     revised_label: str | None = setting(None, "likewise")
     pair_id: str | None = setting(None, "likewise")
     is_seed: str | None = setting(None, "likewise")
+    encoding: str | None = setting(None, "likewise")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -49,7 +50,14 @@ class ClassifierRecipe(Settings):
 
     def read(self, name: SetName | str) -> list[Family]:
         columns = Columns(self.text, self.label, self.revised_text, self.revised_label, self.pair_id, self.is_seed)
-        return (SetName.parse(name) if isinstance(name, str) else name).load(self.data_dir, columns)
+        return (SetName.parse(name) if isinstance(name, str) else name).load(self.data_dir, columns, self.encoding)
+
+    def with_relatives(self, written: str) -> list[Family]:
+        """The set, and the seeds and revisions that its filter or size parted from it."""
+        name = SetName.parse(written)
+        whole = name._replace(filter=name.filter if name.filter == "unpaired" else None, size=None)
+        families = self.read(name)
+        return families if whole == name else families + related_to(self.read(whole), families)
 
     def examples(self) -> tuple[list[Example], list[Example]]:
         """For training and for validation. Relatives of validation and of public test pairs are left out."""
@@ -57,7 +65,8 @@ class ClassifierRecipe(Settings):
         # BoolQ's revised questions and its original training set were split independently.
         public = {name.source.removesuffix("-original").removesuffix("-typed") for name in self.set_names}
         related = [name for name in PAIRED if name.removesuffix("-typed") in public]
-        held_out = [*validation, *(one for name in related for one in self.read(f"{name}:test"))]
+        names = [*(f"{name}:test" for name in related), *filter(None, [self.validation])]
+        held_out = [family for name in names for family in self.with_relatives(name)]
         pools = [apart_from(self.read(name), held_out) for name in self.train]
         rng = Random(self.seed * self.resample)
         chosen = examples_of(sample(pools, self.size, rng) if self.size else [one for pool in pools for one in pool])

@@ -99,7 +99,7 @@ def _load_backbone(recipe: ClassifierRecipe, numbers: dict[str, int]) -> tuple[A
             tokenizer.pad_token = tokenizer.eos_token
         names = dict(enumerate(numbers))
         config.update({"id2label": names, "label2id": numbers, "pad_token_id": tokenizer.pad_token_id})
-        # A head that was trained for other labels starts afresh.
+        # A head for another number of labels starts afresh.
         model = AutoModelForSequenceClassification.from_pretrained(
             recipe.backbone, config=config, ignore_mismatched_sizes=True, use_safetensors=True
         )

@@ -30,15 +30,16 @@ class Classification(Task):
 
     def load_tests(self, names: Sequence[str], recipes: Sequence[ClassifierRecipe]) -> dict[str, Families]:
         tests: dict[str, Families] = {name: recipes[0].read(name) for name in names}
+        relatives = {name: examples_of(recipes[0].with_relatives(name)) for name in names}
         for recipe in dict.fromkeys(replace(one, seed=one.seed * one.resample, output_dir="") for one in recipes):
             examples, _ = recipe.examples()
-            trained_on, labels = {one.texts for one in examples}, sorted({one.label for one in examples})
+            trained_on, labels = {one.key for one in examples}, sorted({one.label for one in examples})
             for name, test in tests.items():
-                scores.require_known_labels(tested := examples_of(test), labels)
-                if leak := next((example for example in tested if example.texts in trained_on), None):
+                scores.require_known_labels(examples_of(test), labels)
+                if leak := next((example for example in relatives[name] if example.key in trained_on), None):
                     raise InputError(
-                        f"{leak.origin} is in the test {name} and in a training set. To split one file with each seed "
-                        "beside its revisions, name FILE:train, FILE:dev and FILE:test."
+                        f"{leak.origin} is in a training set, and it or a relative is in the test {name}. "
+                        "To split one file with each seed beside its revisions, name FILE:train and FILE:test."
                     )
         return tests
 

@@ -56,7 +56,7 @@ class Paraphraser(ClauseWriter):
     def _how_many(self, amount: str, rows: Node, many: bool) -> str:
         if family_of(rows) is not Family.FILTER or not self._is_label(rows, rows.args[2]):
             return super()._how_many(amount, rows, many)
-        if self.noun == DEFAULT_NOUN and not rows.args[0].args and many and amount != "no":
+        if self.noun == DEFAULT_NOUN and not rows.args[0].args and is_equality(rows) and many and amount != "no":
             return f"{self._label_clause(rows, rows, rows.args[2])} {amount} times"
         return f"there {'were' if many else 'was'} {amount} {self.group(rows, many)}"
 

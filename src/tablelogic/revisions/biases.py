@@ -12,7 +12,7 @@ from tablelogic.revisions.examples import Example, Family, examples_of, words_in
 
 HIGH_OVERLAP = 0.9
 FALSE_DISCOVERY_RATE = 0.05
-_NEGATIONS = frozenset(["no", "not", "n't", "no longer"])
+_NEGATIONS = frozenset(["no", "not", "no longer", "no one"])
 _MIN_SEEDS_EDITED = 5
 _MIN_REVISIONS = 5
 _MIN_LEAD = 0.05  # over the label's share of all the data

@@ -5,7 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 # "n't" is a word of its own, so that "isn't" differs from "is" as "is not" does.
-TOKEN = re.compile(r"no longer\b|n['’]t\b|\w+?(?=n['’]t\b)|can(?=not\b)|['’]s\b|\d+(?:[.,]\d+)+|\w+", re.IGNORECASE)
+TOKEN = re.compile(
+    r"no (?:longer|one)\b|n['’]t\b|\w+?(?=n['’]t\b)|can(?=not\b)|['’]s\b|(?<!\S)-\d[\d.,]*\b|\d+(?:[.,]\d+)+|\w+",
+    re.IGNORECASE,
+)
+_PLAIN = {"n't": "not", "n’t": "not", "’s": "'s"}
 
 
 class Example(NamedTuple):
@@ -14,6 +18,11 @@ class Example(NamedTuple):
     label: str
     origin: str = ""
     """Where it was read, for messages."""
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        """The same for copies that differ in letter case, spacing or punctuation."""
+        return tuple(" ".join(words_in(text)) for text in self.texts)
 
 
 class Family(NamedTuple):
@@ -31,10 +40,15 @@ def examples_of(families: Sequence[Family]) -> list[Example]:
     return [example for family in families for example in family.members]
 
 
+def related_to(families: Sequence[Family], others: Sequence[Family]) -> list[Family]:
+    apart = set(apart_from(families, others))
+    return [family for family in families if family not in apart]
+
+
 def apart_from(families: Sequence[Family], others: Sequence[Family]) -> list[Family]:
     """The families that share no example with the others."""
-    taken = {example.texts for example in examples_of(others)}
-    return [family for family in families if taken.isdisjoint(example.texts for example in family.members)]
+    taken = {example.key for example in examples_of(others)}
+    return [family for family in families if taken.isdisjoint(example.key for example in family.members)]
 
 
 def lineages(families: Sequence[Family]) -> list[tuple[str, ...]]:
@@ -48,10 +62,10 @@ def lineages(families: Sequence[Family]) -> list[tuple[str, ...]]:
         return texts
 
     for family in families:
-        first, *others = sorted({root(example.texts) for example in family.members})
+        first, *others = sorted({root(example.key) for example in family.members})
         parents |= dict.fromkeys(others, first)
-    return [root(family.seed.texts) for family in families]
+    return [root(family.seed.key) for family in families]
 
 
 def words_in(text: str) -> list[str]:
-    return TOKEN.findall(text.lower().replace("’", "'"))
+    return [_PLAIN.get(word, word) for word in TOKEN.findall(text.lower())]

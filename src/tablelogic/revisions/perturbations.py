@@ -8,14 +8,14 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from tablelogic.english.words import CARDINALS, PREPOSITIONS, TENS, word_set
-from tablelogic.revisions.examples import TOKEN
+from tablelogic.revisions.examples import TOKEN, words_in
 
 TYPES = ("negation", "quantifier", "lexical", "insert", "delete", "resemantic")
 OTHER = "other"
 
-_NEGATING_MODIFIERS = frozenset(["not", "n't", "never", "no longer"])
-_NEGATIVE_WORDS = word_set("no nobody nothing none neither nowhere")
-_INDEFINITES = word_set("some any one someone somebody something anyone anything somewhere")
+_NEGATING_MODIFIERS = frozenset(["not", "never", "no longer"])
+_NEGATIVE_WORDS = word_set("no nobody nothing none neither nowhere") | {"no one"}
+_INDEFINITES = word_set("some any someone somebody something anyone anything somewhere he she it they")
 _AGREEING = word_set("a an the is are")
 _NUMERALS = frozenset([*CARDINALS, *TENS]) | word_set("hundred thousand million billion dozen")
 _QUANTIFIERS = word_set("all every each some many few several most both multiple")
@@ -34,6 +34,7 @@ _CLASS_OF = {word: name for name, words in _CLASSES.items() for word in words}
 _NOUNS_IN_ING = word_set("building morning evening clothing ceiling wedding king ring spring thing string sibling")
 _MAX_PHRASES = 4
 _MAX_WORDS_REWRITTEN = 12
+_MAX_WORDS_COMPARED = 2_000  # the diff can take cubic time
 
 
 class Change(NamedTuple):
@@ -111,7 +112,7 @@ def _class_of(word: str) -> str:
 
 def _words(text: str) -> tuple[list[str], list[tuple[int, int]]]:
     matches = list(TOKEN.finditer(text))
-    return [match[0].lower().replace("’", "'") for match in matches], [match.span() for match in matches]
+    return ["".join(words_in(match[0])) for match in matches], [match.span() for match in matches]
 
 
 def _differences(old: list[str], new: list[str]) -> list[tuple[int, int, int, int]]:
@@ -119,6 +120,8 @@ def _differences(old: list[str], new: list[str]) -> list[tuple[int, int, int, in
     most = min(len(old), len(new))
     lead = next((at for at in range(most) if old[at] != new[at]), most)
     tail = next((at for at in range(most - lead) if old[-1 - at] != new[-1 - at]), most - lead)
+    if most - lead - tail > _MAX_WORDS_COMPARED:
+        return [(lead, len(old) - tail, lead, len(new) - tail)]
     opcodes = SequenceMatcher(None, old[lead : len(old) - tail], new[lead : len(new) - tail]).get_opcodes()
     return [(lead + a, lead + b, lead + c, lead + d) for tag, a, b, c, d in opcodes if tag != "equal"]
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 from pathlib import Path
 from typing import Any, Self
 
@@ -32,9 +32,9 @@ _TEXTS = (
 _LABELS = ("gold_label", "hard_label", "label", "sentiment", "answer")
 _PAIR_IDS = ("pair_id", "pairid", "pair", "batch_id", "id")
 _SEED_FLAGS = ("is_seed", "is_seed_question", "is_original")
-_OF_A_SEED = ("", "seed_", "original_")
-_OF_A_REVISION = ("revised", "revision", "edited", "counterfactual")
-_NO_LABEL = ("", "-", "n/a", "nan", "null")
+_OF_A_SEED = ("seed_", "original_", "")
+_OF_A_REVISION = ("revised", "revision", "edited", "counterfactual", "new")
+_NO_LABEL = ("", "-", "na", "n/a", "#n/a", "nan", "null")
 _IS_SEED = dict.fromkeys(("1", "true", "yes", "seed", "original"), True) | dict.fromkeys(
     ("0", "false", "no", *_OF_A_REVISION), False
 )
@@ -93,7 +93,7 @@ def read_families(
         families = [Family(_example(row, columns), (_example(row, revised),)) for row in rows]
     else:
         families = _grouped(rows, columns, id_was_named)
-    _require_few_labels(examples_of(families))
+    _require_classes(examples_of(families))
     return families
 
 
@@ -102,8 +102,13 @@ def read_examples(
 ) -> list[Example]:
     """Each row for itself."""
     rows, columns = _rows(path, columns or Columns(), encoding, suffix)
-    examples = [_example(row, columns) for row in rows]
-    _require_few_labels(examples)
+    examples, ids = [], []
+    for row in rows:
+        examples.append(_example(row, columns))
+        ids.append(_cell(row, columns.pair_id))
+    if columns.revised_label or _are_pair_ids(ids):
+        raise InputError(f"{path} holds pairs, which would be torn apart. Name it without :unpaired.")
+    _require_classes(examples)
     return examples
 
 
@@ -115,7 +120,16 @@ def _rows(path: Path, columns: Columns, encoding: str | None, suffix: str | None
     rows = iter(tqdm(map(_as_row, objects), "Reading", unit=" rows", leave=False, delay=2, disable=None))
     if not (first := next(rows, None)):
         raise InputError(f"{path} has no rows")
-    return chain([first], rows), columns.among(list(first[1]), first[0])
+    found = columns.among(list(first[1]), first[0])
+    used = {*found.texts, *found.revised_texts, found.label, found.revised_label, found.is_seed}
+    telling = {"label", *chain(*_TEXTS)}
+    unused = [name for name in first[1] if name not in used and not telling.isdisjoint(name.split("_"))]
+    if unused and not columns.texts:
+        raise InputError(
+            f"{path} has {', '.join(unused)} beside {', '.join([*found.texts, str(found.label)])}. Say which columns "
+            "to read with --text and --label, and for a pair on one row with --revised-text and --revised-label."
+        )
+    return chain([first], rows), found
 
 
 def _as_row(placed: tuple[str, Any]) -> _Row:
@@ -133,7 +147,8 @@ def _revised_names(column: str) -> list[str]:
     if column in ("seed", "original"):
         return list(_OF_A_REVISION)
     name = column.removeprefix("seed_").removeprefix("original_")
-    return [spelling for word in _OF_A_REVISION for spelling in (f"{word}_{name}", f"{name}_{word}")]
+    spellings = [spelling for word in _OF_A_REVISION for spelling in (f"{word}_{name}", f"{name}_{word}")]
+    return spellings if name == column else [*spellings, name]
 
 
 def _cell(row: _Row, column: str | None) -> str:
@@ -143,12 +158,12 @@ def _cell(row: _Row, column: str | None) -> str:
         raise InputError(f"{origin}: {column!r} must be text, not a {type(value).__name__}")
     if len(text := "" if value is None else str(value).strip()) > MAX_TEXT_CHARACTERS:
         raise InputError(f"{origin}: {column!r} is over the limit of {MAX_TEXT_CHARACTERS:,} characters. Shorten it.")
-    return unicodedata.normalize("NFKC", text)
+    return unicodedata.normalize("NFC", text)
 
 
 def _code(row: _Row, column: str | None) -> str:
-    """A label, id or flag. A spreadsheet may have made 1.0 of 1."""
-    return re.sub(r"(?<=.)\.0*$", "", _cell(row, column).lower())
+    """A label or a flag. A spreadsheet may have made 1.0 of 1."""
+    return re.sub(r"(?<=.)\.0*$", "", unicodedata.normalize("NFKC", _cell(row, column)).lower())
 
 
 def _example(row: _Row, columns: Columns) -> Example:
@@ -166,13 +181,11 @@ def _grouped(rows: Iterable[_Row], columns: Columns, id_was_named: bool) -> list
     for row in rows:
         examples.append(_example(row, columns))
         flags.append(_IS_SEED.get(_code(row, columns.is_seed)))
-        ids.append(_code(row, columns.pair_id))
+        ids.append(_cell(row, columns.pair_id))
         if columns.is_seed and flags[-1] is None:
             raise InputError(f"{row[0]}: {columns.is_seed!r} must be 1 for a seed or 0 for a revision")
-    # Some files number their rows under a name such as "pairID".
-    is_shared = 2 * sum(count for key, count in Counter(ids).items() if key and count > 1) > len(ids)
     keys: Iterable[Any]
-    if id_was_named or is_shared:
+    if id_was_named or _are_pair_ids(ids):
         if "" in ids:
             raise InputError(f"{examples[ids.index('')].origin}: {columns.pair_id!r} is empty. Give it its partner's.")
         keys = ids
@@ -185,6 +198,12 @@ def _grouped(rows: Iterable[_Row], columns: Columns, id_was_named: bool) -> list
     for key, example, flag in zip(keys, examples, flags, strict=True):
         groups[key].append((example, flag))
     return [_family(group) for group in groups.values()]
+
+
+def _are_pair_ids(ids: Sequence[str]) -> bool:
+    """Some files number their rows under a name such as "pairID", and repeat a seed's number with the seed."""
+    shared = sum(count for key, count in Counter(ids).items() if key and count > 1)
+    return 2 * shared > len(ids) or any(key and key == following for key, following in pairwise(ids))
 
 
 def _family(group: Sequence[tuple[Example, bool | None]]) -> Family:
@@ -220,12 +239,14 @@ def _likeness(first: Example, second: Example) -> float:
     return len(mine & theirs) / max(len(mine | theirs), 1)
 
 
-def _require_few_labels(examples: Iterable[Example]) -> None:
-    labels = set()
+def _require_classes(examples: Iterable[Example]) -> None:
+    labels: dict[str, str] = {}
     for example in examples:
-        labels.add(example.label)
+        labels.setdefault(example.label, example.origin)
         if len(labels) > MAX_LABELS:
             raise InputError(
                 f"{example.origin}: {shorten(example.label, 40)!r} is one more label than the limit of {MAX_LABELS:,}. "
                 "Name the column that holds the classes (--label)."
             )
+    if {"-1", "0", "1", "2"} == labels.keys():
+        raise InputError(f"{labels['-1']}: beside 0, 1 and 2, -1 means no label. Give it one, or remove the pair.")

@@ -49,6 +49,8 @@ class SetName(NamedTuple):
         names = (*PAIRED, *sources.UNPAIRED)
         if source.lower() in names:
             source = source.lower()
+            if found["part"] and source in sources.UNPAIRED:
+                raise InputError(f"{written}: {source} is one split already, and has no parts")
         elif not Path(source).exists():
             raise InputError(f"{source}: no such file, and it is not one of the sets {', '.join(names)}")
         return cls(source, found["part"] or None, found["filter"] or None, int(found["size"] or 0) or None)

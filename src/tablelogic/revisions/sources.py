@@ -15,6 +15,7 @@ from tablelogic.revisions.reading import Columns, read_examples, read_families
 _GITHUB = "https://raw.githubusercontent.com"
 _KAUSHIK = f"{_GITHUB}/acmi-lab/counterfactually-augmented-data/6f232a1d2a11462a30ce08fb4825b734ab30828e/NLI"
 _JOSHI = f"{_GITHUB}/joshinh/investigation-cad/bc3e999b125e8cf921854459cb994bb16458ec3e/data"
+_TITLE = re.compile(r"^(\(.{1,200}?\)|.{1,200}? --) ")
 _REVISIONS_IN_A_FILE = 2
 _SNLI_TRAINED = ("lexical", "insert", "resemantic")
 
@@ -68,7 +69,8 @@ def typed(source: str, part: str, kind: str, data_dir: str | None) -> list[Famil
     path = local_or_downloaded(f"cad/{folder}/{name}", f"{_JOSHI}/dataset_{upstream}_pert_types/{name}", data_dir)
     if kind == "seeds":
         return list(map(Family, read_examples(path, suffix=".csv")))
-    return read_families(path, suffix=".csv")
+    families = read_families(path, suffix=".csv")
+    return _without_titles(families) if source == "boolq" else families
 
 
 def unpaired(name: str, data_dir: str | None) -> list[Family]:
@@ -83,7 +85,18 @@ def unpaired(name: str, data_dir: str | None) -> list[Family]:
         examples = list(_yes_or_no_questions(rows) if name == "multirc" else _labelled(rows))
     except (KeyError, TypeError) as error:
         raise InputError(f"{name} is not laid out as {source.repository} is: it lacks {error}") from None
-    return list(map(Family, examples))
+    families = list(map(Family, examples))
+    return _without_titles(families) if name.startswith("boolq") else families
+
+
+def _without_titles(families: list[Family]) -> list[Family]:
+    """BoolQ's copies give a passage's title in different ways or not at all, which would hide that they overlap."""
+
+    def bare(example: Example) -> Example:
+        passage, question = example.texts
+        return example._replace(texts=(_TITLE.sub("", passage), question))
+
+    return [Family(bare(seed), tuple(map(bare, revisions))) for seed, revisions in families]
 
 
 def _from_the_hub(source: _Unpaired, relative: str) -> Iterator[tuple[str, Any]]:
