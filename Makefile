@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/installed
 
-.PHONY: demo test lint style model-check install-check
+.PHONY: demo test lint style model-check install-check default-model
 
 demo: $(READY)
 	$(BIN)/logic2text describe examples/tables/league.csv
@@ -26,6 +26,11 @@ model-check: $(READY)
 # Installs a built wheel, then the last commit, each into a new environment, and uses them.
 install-check: $(READY)
 	$(BIN)/pytest -m install
+
+# Trains the model in the package afresh, into outputs/default-closing/adapter.
+default-model: $(READY)
+	$(BIN)/python examples/train.py --recipe examples/recipes/default.yaml
+	$(BIN)/python examples/train.py --recipe examples/recipes/default-closing.yaml
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

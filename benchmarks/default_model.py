@@ -2,7 +2,7 @@
 
     python benchmarks/default_model.py [--model FOLDER] [--forms 2000]
 
-A form's shape is its tree of operators. It counts as held out if no example that the recipe trains on has it.
+A form's shape is its tree of operators. It counts as held out if no example that the recipes train on has it.
 """
 
 import argparse
@@ -22,7 +22,9 @@ from tablelogic.counterfactual.mixture import Mixture
 from tablelogic.evaluation.scores import METRIC_TITLES, score
 from tablelogic.guard import guarded
 
-RECIPE = Path(__file__).parents[1] / "examples" / "recipes" / "default.yaml"
+RECIPES = [
+    Path(__file__).parents[1] / "examples" / "recipes" / f"{name}.yaml" for name in ("default", "default-closing")
+]
 
 
 def shape(node):
@@ -54,10 +56,11 @@ def written(writer, records):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--model", default=DEFAULT_MODEL)
-    parser.add_argument("--recipe", default=RECIPE, help="what the model was trained with")
+    parser.add_argument("--recipe", nargs="+", default=RECIPES, help="what the model was trained with")
     parser.add_argument("--forms", type=int, default=2000)
     options = parser.parse_args()
-    writer, seen = Writer(*load_trained(options.model)), shapes_trained_on(Recipe.load(options.recipe))
+    writer = Writer(*load_trained(options.model))
+    seen = set().union(*(shapes_trained_on(Recipe.load(path)) for path in options.recipe))
 
     records, counts = fresh_records(options.forms), {"all": Counter(), "of held-out shapes": Counter()}
     for record, (best, kept) in zip(records, written(writer, records), strict=True):

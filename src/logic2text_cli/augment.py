@@ -42,15 +42,11 @@ def add_mixture(parser: Any) -> None:
         default=DEFAULT_OMISSION_WEIGHT,
         help="with --edits, what a sentence counts for if it leaves a column unnamed (default: %(default)s)",
     )
-    parser.add_argument(
-        "--balance-kinds", action="store_true", help="with --edits, keep each kind of claim's share whatever is omitted"
-    )
     shared.add_seed(parser, "of the edits")
 
 
 def mixture_of(records: Sequence[Record], options: Namespace) -> Mixture:
-    weights = options.omission_weight, options.balance_kinds
-    return Mixture(records, options.strategy, options.ratio, options.seed, options.edits, *weights)
+    return Mixture(records, options.strategy, options.ratio, options.seed, options.edits, options.omission_weight)
 
 
 def examples(mixture: Mixture) -> Iterator[dict[str, Any]]:

@@ -10,7 +10,7 @@ from support import LEAGUE
 from tablelogic import InputError, Table, check, execute, parse
 from tablelogic.counterfactual.composer import KINDS, Composer
 from tablelogic.counterfactual.edit_mixture import EDIT_TYPES, EDITS, EditMixture, apply_edit, read_shares
-from tablelogic.counterfactual.human_sentences import faithful_pair, weight_of, weights_of
+from tablelogic.counterfactual.human_sentences import faithful_pair, weight_of
 from tablelogic.counterfactual.mixture import Mixture
 from tablelogic.counterfactual.stock import Stock
 from tablelogic.operators import OPERATORS
@@ -123,13 +123,6 @@ def test_a_sentence_counts_for_less_if_it_omits_a_column_and_not_at_all_if_it_is
     assert weight_of(faithful_pair(RECORDS[0]), 0.3) == 1
     assert weight_of(faithful_pair(record(TOP, "hull had the most points .")), 0.3) == 0.3
     assert faithful_pair(record(TOP, "hull had the fewest points .")) is None
-
-
-def test_balanced_weights_keep_each_kinds_share():
-    whole, terse = faithful_pair(RECORDS[0]), faithful_pair(record(TOP, "hull had the most points ."))
-    count = faithful_pair(record("eq { count { filter_eq { all_rows ; region ; north } } ; 2 }", "two were north ."))
-    assert weights_of([whole, terse, count], 0.25, balance_kinds=False) == [1, 0.25, 0.25]
-    assert weights_of([whole, terse, count], 0.25, balance_kinds=True) == [1.6, 0.4, 1]
 
 
 def test_the_mixture_follows_its_shares_and_is_seeded():

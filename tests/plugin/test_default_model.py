@@ -32,6 +32,15 @@ def test_it_is_small_and_its_recipe_has_all_the_edits():
     assert Recipe.load(ROOT / "examples" / "recipes" / "default.yaml").edits == ALL_EDITS
 
 
+def test_its_second_stage_goes_on_from_the_first_and_has_its_settings():
+    first, second = (
+        Recipe.load(ROOT / "examples" / "recipes" / f"{name}.yaml") for name in ("default", "default-closing")
+    )
+    assert second.adapter == f"{first.output_dir}/adapter"
+    adapter = json.loads(Path(DEFAULT_MODEL, "adapter_config.json").read_text())
+    assert (adapter["base_model_name_or_path"], adapter["r"]) == (second.backbone, second.lora_rank)
+
+
 @pytest.mark.download
 def test_it_says_its_form_copies_exactly_and_saves_as_a_full_checkpoint(online, tmp_path):
     forms = [SCORE_FORM, *(f"eq {{ hop {{ argmin {{ all_rows ; Price }} ; Label }} ; {value} }}" for value in VALUES)]

@@ -3,6 +3,5 @@ format_version: 1
 recipe: ../../recipes/short.yaml
 cells:
   header replacement: {}
-  all edits: {edits: all}
-grid:
-  input_format: [paper, compact]
+  + compact input: {input_format: compact}
+  + all edits: {input_format: compact, edits: all}

@@ -40,11 +40,10 @@ class CounterfactualDataset(Dataset):
         group_by_sentence: bool = False,
         edits: str | Mapping[str, float] | None = None,
         omission_weight: float = DEFAULT_OMISSION_WEIGHT,
-        balance_kinds: bool = False,
     ) -> None:
         for index, record in enumerate(records):  # an overlong record must not surface an hour into training
             processor.encode(record, index)
-        self._mixture = Mixture(records, strategy, ratio, seed, edits, omission_weight, balance_kinds)
+        self._mixture = Mixture(records, strategy, ratio, seed, edits, omission_weight)
         self._processor, self._batch_size = processor, batch_size
         self._group_by_sentence = group_by_sentence
         self._epoch = -1

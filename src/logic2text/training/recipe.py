@@ -27,7 +27,6 @@ class Recipe(Settings):
     omission_weight: float = setting(
         DEFAULT_OMISSION_WEIGHT, "with edits, what a sentence counts for if it leaves a column unnamed", 0
     )
-    balance_kinds: bool = setting(False, "with edits, keep each kind of claim's share whatever its sentences omit")
     ratio: float = setting(math.inf, "counterfactuals for each original: 0 for none, inf for them alone", 0)
     lora_rank: int = setting(0, "train a LoRA adapter of this rank; 0 trains the model itself", 0)
     adapter: str | None = setting(None, "go on training this adapter, of that rank and backbone: a folder or Hub id")

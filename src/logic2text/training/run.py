@@ -69,7 +69,6 @@ def prepare(
         recipe.group_by_sentence,
         recipe.edits,
         recipe.omission_weight,
-        recipe.balance_kinds,
     )
     model.generation_config = beam_search_config(model.config, recipe.num_beams, recipe.max_new_tokens)
     if recipe.freeze_embeddings:

@@ -12,7 +12,7 @@ from tqdm.auto import tqdm
 from tablelogic.checking import check
 from tablelogic.counterfactual import clause_edits, leaf_edits, operator_edits
 from tablelogic.counterfactual.composer import compose
-from tablelogic.counterfactual.human_sentences import faithful_pair, unnamed_columns, weights_of
+from tablelogic.counterfactual.human_sentences import faithful_pair, unnamed_columns, weight_of
 from tablelogic.counterfactual.pairs import Pair
 from tablelogic.counterfactual.stock import Stock
 from tablelogic.english.columns import Role, column_words
@@ -104,7 +104,6 @@ class EditMixture:
         records: Sequence[Mapping[str, Any]],
         shares: str | Mapping[str, Any],
         omission_weight: float = DEFAULT_OMISSION_WEIGHT,
-        balance_kinds: bool = False,
     ) -> None:
         if not 0 < omission_weight <= 1:
             raise InputError(f"the omission weight must be above 0 and at most 1, not {omission_weight}")
@@ -112,7 +111,7 @@ class EditMixture:
         progress = tqdm(records, "Checking sentences", leave=False, delay=2, disable=None)
         self.pairs = [pair for record in progress if (pair := faithful_pair(record))]
         self._stock = Stock(records)
-        self._weights = list(accumulate(weights_of(self.pairs, omission_weight, balance_kinds)))
+        self._weights = list(accumulate(weight_of(pair, omission_weight) for pair in self.pairs))
         self._shapes = Counter(shape_of(pair.form.root) for pair in self.pairs)
         self._spares = {name: self._any_example(name) for name in self.shares}
 

@@ -1,14 +1,12 @@
 """Which human sentences are fit to learn from and to edit, and how often each is drawn."""
 
 import re
-from collections.abc import Mapping, Sequence
-from statistics import fmean
+from collections.abc import Mapping
 from typing import Any
 
 from tablelogic.counterfactual.pairs import Pair
 from tablelogic.english.words import WORD, cardinal, ordinal
 from tablelogic.execution.type_check import rank_of
-from tablelogic.kinds import logic_kind
 from tablelogic.operators import OPERATORS, Family, Kind, family_of
 from tablelogic.records import form_of
 from tablelogic.tables.dates import MONTH_NAMES
@@ -29,16 +27,6 @@ def faithful_pair(record: Mapping[str, Any]) -> Pair | None:
         spans = tidy.value_spans(value) or [match.span() for match in tidy.free_matches(_other_spellings(value))]
         tidy = tidy.with_text({span: value for span in spans if not re.fullmatch("[0-9]|10", value)})
     return tidy if tidy.is_faithful() else pair
-
-
-def weights_of(pairs: Sequence[Pair], omission_weight: float, balance_kinds: bool) -> list[float]:
-    """People omit most from comparisons, so those grow rare unless `balance_kinds` keeps each kind's share."""
-    weights = [weight_of(pair, omission_weight) for pair in pairs]
-    if not balance_kinds:
-        return weights
-    kinds = [logic_kind(pair.form) for pair in pairs]
-    means = {kind: fmean(w for w, other in zip(weights, kinds, strict=True) if other == kind) for kind in set(kinds)}
-    return [weight / means[kind] for weight, kind in zip(weights, kinds, strict=True)]
 
 
 def weight_of(pair: Pair, omission_weight: float) -> float:

@@ -30,7 +30,6 @@ class Mixture:
         seed: int = 0,
         edits: str | Mapping[str, float] | None = None,
         omission_weight: float = DEFAULT_OMISSION_WEIGHT,
-        balance_kinds: bool = False,
     ) -> None:
         if strategy not in STRATEGIES:
             raise InputError(f"the strategy must be one of {', '.join(STRATEGIES)}, not {strategy!r}")
@@ -42,9 +41,7 @@ class Mixture:
         self.strategy, self.seed = strategy, seed
         self.originals = [] if math.isinf(ratio) else records
         self.counterfactual_count = len(records) if math.isinf(ratio) else round(ratio * len(records))
-        self.edits = None
-        if edits is not None and ratio:
-            self.edits = EditMixture(records, edits, omission_weight, balance_kinds)
+        self.edits = EditMixture(records, edits, omission_weight) if edits is not None and ratio else None
         replaces_headers = ratio and edits is None
         self.eligible = [edit for record in records if replaces_headers and (edit := HeaderReplacement.of(record))]
         if self.counterfactual_count and not self.eligible and not self.edits:
