@@ -8,7 +8,7 @@ from typing import Any
 from logic2text_cli import options as shared
 from tablelogic import InputError
 from tablelogic.revisions.audit import TypedPair, build_audit, typed_pairs
-from tablelogic.revisions.reading import Columns
+from tablelogic.revisions.columns import Columns
 from tablelogic.revisions.sets import PAIRED, SetName
 
 

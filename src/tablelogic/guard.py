@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tablelogic.checking import check
-from tablelogic.english.words import space_out
+from tablelogic.english.row_names import row_nouns
+from tablelogic.english.words import WORD, singular, space_out
 from tablelogic.errors import FormError
 from tablelogic.forms import Form
 from tablelogic.realization import realize
@@ -20,16 +21,25 @@ class Sentence(NamedTuple):
 
 
 def guarded(form: Form, caption: str, candidates: Sequence[str]) -> Sentence:
-    """The first candidate that passes and does not stutter, else the realiser's sentence in the candidates' style."""
+    """The first candidate that passes every test here, else the realiser's sentence in the candidates' style."""
     try:
         by_rules = realize(form, caption)
     except FormError:  # neither checker nor realiser can do anything with an ill-typed form
         return Sentence(candidates[0], "model")
     for candidate in candidates:
-        if _repeats(candidate) <= _repeats(by_rules) + _SPARE_REPEATS and check(form, candidate, caption).ok:
+        stutters = _repeats(candidate) > _repeats(by_rules) + _SPARE_REPEATS
+        if not stutters and not _renames_rows(form, caption, candidate) and check(form, candidate, caption).ok:
             return Sentence(candidate, "model")
     is_like_the_data = candidates[0].endswith(" .") and f"{caption} {form}".islower()
     return Sentence(space_out(by_rules) if is_like_the_data else by_rules, "rules")
+
+
+def _renames_rows(form: Form, caption: str, sentence: str) -> bool:
+    """Where the caption is just the rows' noun, as `describe` gives it, "clubs" must not become "matches"."""
+    if " " in caption or not row_nouns(f"the {caption}"):
+        return False
+    known = set(map(singular, WORD.findall(f"{caption} {form}".lower())))
+    return not known.issuperset(row_nouns(sentence))
 
 
 def _repeats(sentence: str) -> int:

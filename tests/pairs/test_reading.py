@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tablelogic import InputError
+from tablelogic.revisions.columns import Columns
 from tablelogic.revisions.examples import Example, Family, examples_of, lineages
-from tablelogic.revisions.reading import Columns, read_families
+from tablelogic.revisions.reading import read_families
 from tablelogic.revisions.sets import PARTS, SetName
 
 PAIRS = [[("a good film", "pos"), ("a bad film", "neg")], [("dull, slow plot", "neg"), ("gripping, slow plot", "pos")]]

@@ -6,8 +6,8 @@ from random import Random
 
 from logic2text.training.settings import Settings, setting
 from tablelogic import InputError
+from tablelogic.revisions.columns import Columns
 from tablelogic.revisions.examples import Example, Family, apart_from, examples_of, related_to
-from tablelogic.revisions.reading import Columns
 from tablelogic.revisions.sets import PAIRED, SetName, sample
 
 

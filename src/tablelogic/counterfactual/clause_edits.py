@@ -7,7 +7,8 @@ from random import Random
 
 from tablelogic.counterfactual.composer import Composer
 from tablelogic.counterfactual.pairs import Pair
-from tablelogic.counterfactual.stock import Stock, row_nouns, table_of
+from tablelogic.counterfactual.stock import Stock, table_of
+from tablelogic.english.row_names import row_nouns
 from tablelogic.english.words import PREPOSITIONS, WORD, close_up, plural, set_apart, word_set
 from tablelogic.forms import WHOLE_TABLE
 from tablelogic.operators import Family, Kind, family_of

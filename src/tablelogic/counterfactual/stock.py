@@ -12,17 +12,11 @@ from typing import Any
 
 from tablelogic.counterfactual.header_pools import header_types
 from tablelogic.english.columns import column_words
-from tablelogic.english.row_names import DEFAULT_NOUN, row_names
-from tablelogic.english.words import singular, word_set
+from tablelogic.english.row_names import DEFAULT_NOUN, row_names, row_nouns
 from tablelogic.errors import InputError, TableWarning
 from tablelogic.tables.table import Table
 
 MAX_CELL_CHARACTERS = 40
-_EVENTS = word_set("game match episode race event tournament competition fight season election track performance")
-_BEFORE_A_ROW_NOUN = re.compile(
-    r"\b(?:only|every|(?:the|most|all|two|three|four|five|\d\d?)(?= \w+s\b)|the(?= \w+ (?:with|that|against)))"
-    r" (?=([a-z]+))"
-)
 _TABLES_KEPT = 8_192
 
 
@@ -65,11 +59,6 @@ class Stock:
         if said := self._nouns.get(_table_key(record)):
             return said.most_common(1)[0][0]
         return row_names(table).noun if (table := table_of(record)) else DEFAULT_NOUN
-
-
-def row_nouns(sentence: str) -> list[str]:
-    words = map(singular, _BEFORE_A_ROW_NOUN.findall(sentence.lower()))
-    return [word for word in words if word in _EVENTS or column_words(word).entity]
 
 
 def table_of(record: Mapping[str, Any]) -> Table | None:

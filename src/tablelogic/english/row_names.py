@@ -1,10 +1,11 @@
 """Which column names a table's rows, and what a row is called."""
 
+import re
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
-from tablelogic.english.columns import Role, words_of
-from tablelogic.english.words import PREPOSITIONS, word_set
+from tablelogic.english.columns import Role, column_words, words_of
+from tablelogic.english.words import PREPOSITIONS, singular, word_set
 from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.table import Table
 
@@ -16,6 +17,11 @@ _ATTRIBUTES = word_set(
     "coach manager director author writer owner stadium city town country nation region state county"
 )
 _NUMBERING = ("id", "no", "number", "num", "#", "code")
+_EVENTS = word_set("game match episode race event tournament competition fight season election track performance")
+_BEFORE_A_ROW_NOUN = re.compile(
+    r"\b(?:only|every|(?:the|most|all|two|three|four|five|\d\d?)(?= \w+s\b)|the(?= \w+ (?:with|that|against)))"
+    r" (?=([a-z]+))"
+)
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,12 @@ def row_names(table: Table) -> RowNames:
     if table not in _KNOWN:
         _KNOWN[table] = _find(table)
     return _KNOWN[table]
+
+
+def row_nouns(sentence: str) -> list[str]:
+    """What the sentence calls rows, in the singular."""
+    words = map(singular, _BEFORE_A_ROW_NOUN.findall(sentence.lower()))
+    return [word for word in words if word in _EVENTS or column_words(word).entity]
 
 
 def _find(table: Table) -> RowNames:

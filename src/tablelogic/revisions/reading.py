@@ -4,83 +4,29 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import accumulate, chain, pairwise
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from tqdm.auto import tqdm
 
 from tablelogic import files
-from tablelogic.errors import InputError, did_you_mean, shorten
+from tablelogic.errors import InputError, shorten
 from tablelogic.records import MAX_FILE_BYTES, field_name, read_objects
+from tablelogic.revisions.columns import OF_A_REVISION, Columns
 from tablelogic.revisions.examples import Example, Family, examples_of, words_in
 
 MAX_TEXT_CHARACTERS = 100_000
 MAX_LABELS = 1_000
 
-_TEXTS = (
-    ("premise", "hypothesis"),
-    ("sentence1", "sentence2"),
-    ("passage", "question"),
-    ("text",),
-    ("sentence",),
-    ("review",),
-    ("seed",),
-    ("original",),
-)
-_LABELS = ("gold_label", "hard_label", "label", "sentiment", "answer")
-_PAIR_IDS = ("pair_id", "pairid", "pair", "batch_id", "id")
-_SEED_FLAGS = ("is_seed", "is_seed_question", "is_original")
-_OF_A_SEED = ("seed_", "original_", "")
-_OF_A_REVISION = ("revised", "revision", "edited", "counterfactual", "new")
 _NO_LABEL = ("", "-", "na", "n/a", "#n/a", "nan", "null")
 _IS_SEED = dict.fromkeys(("1", "true", "yes", "seed", "original"), True) | dict.fromkeys(
-    ("0", "false", "no", *_OF_A_REVISION), False
+    ("0", "false", "no", *OF_A_REVISION), False
 )
 # Shares of two rows' words that both have.
 _UNLIKE, _ALIKE = 0.2, 0.5
 
 _Row = tuple[str, dict[str, Any]]
-
-
-@dataclass(frozen=True)
-class Columns:
-    """What is left out is looked for under its usual names."""
-
-    texts: Sequence[str] = ()
-    label: str | None = None
-    revised_texts: Sequence[str] = ()
-    revised_label: str | None = None
-    pair_id: str | None = None
-    is_seed: str | None = None
-
-    def among(self, names: Sequence[str], origin: str) -> Self:
-        def named(written: str) -> str:
-            if (name := field_name(written)) not in names:
-                hint = did_you_mean(name, names) or f" The columns are {', '.join(names)}."
-                raise InputError(f"{origin}: there is no column {written!r}.{hint}")
-            return name
-
-        def first(written: str | None, usual: Iterable[str]) -> str | None:
-            return named(written) if written else next((name for name in usual if name in names), None)
-
-        usual_texts = ([lead + name for name in group] for group in _TEXTS for lead in _OF_A_SEED)
-        texts = [*map(named, self.texts)] or next((group for group in usual_texts if set(group) <= set(names)), [])
-        label = first(self.label, _usual_labels())
-        if not 0 < len(texts) < 3 or not label:
-            wanted = "the label's column (--label)" if not label else "one or two text columns (--text)"
-            raise InputError(f"{origin}: name {wanted}. The columns are {', '.join(names)}.")
-        found = [first(None, _revised_names(name)) or name for name in texts]
-        revised_texts = [*map(named, self.revised_texts)] or (found if found != texts else [])
-        revised_label = first(self.revised_label, _revised_names(label))
-        if len(revised_texts) != (len(texts) if revised_label else 0):
-            raise InputError(
-                f"{origin}: a pair on one row needs a revised label (--revised-label), and a revised text "
-                f"(--revised-text) for each of {', '.join(texts)}. Name a text that is never revised as both."
-            )
-        pair_id, is_seed = first(self.pair_id, _PAIR_IDS), first(self.is_seed, _SEED_FLAGS)
-        return type(self)(texts, label, revised_texts, revised_label, pair_id, is_seed)
 
 
 def read_families(
@@ -114,21 +60,13 @@ def read_examples(
 
 def _rows(path: Path, columns: Columns, encoding: str | None, suffix: str | None) -> tuple[Iterator[_Row], Columns]:
     files.require_file(path, MAX_FILE_BYTES)
-    # Any column that we know marks the header's line, so that a missing one gets a message of its own.
-    given = [field_name(name) for name in (columns.label, *columns.texts) if name]
-    objects = read_objects(path, [*given, "label", "text", *_usual_labels(), *chain(*_TEXTS[:3])], encoding, suffix)
+    objects = read_objects(path, columns.header_marks, encoding, suffix)
     rows = iter(tqdm(map(_as_row, objects), "Reading", unit=" rows", leave=False, delay=2, disable=None))
     if not (first := next(rows, None)):
         raise InputError(f"{path} has no rows")
     found = columns.among(list(first[1]), first[0])
-    used = {*found.texts, *found.revised_texts, found.label, found.revised_label, found.is_seed}
-    telling = {"label", *chain(*_TEXTS)}
-    unused = [name for name in first[1] if name not in used and not telling.isdisjoint(name.split("_"))]
-    if unused and not columns.texts:
-        raise InputError(
-            f"{path} has {', '.join(unused)} beside {', '.join([*found.texts, str(found.label)])}. Say which columns "
-            "to read with --text and --label, and for a pair on one row with --revised-text and --revised-label."
-        )
+    if not columns.texts:
+        found.require_no_rivals(list(first[1]), str(path))
     return chain([first], rows), found
 
 
@@ -137,18 +75,6 @@ def _as_row(placed: tuple[str, Any]) -> _Row:
     if not isinstance(files.or_raise(fields), dict):
         raise InputError(f'{origin}: expected an object such as {{"text": "…", "label": "…"}}')
     return origin, {field_name(name): value for name, value in fields.items()}
-
-
-def _usual_labels() -> list[str]:
-    return [lead + name for name in _LABELS for lead in _OF_A_SEED]
-
-
-def _revised_names(column: str) -> list[str]:
-    if column in ("seed", "original"):
-        return list(_OF_A_REVISION)
-    name = column.removeprefix("seed_").removeprefix("original_")
-    spellings = [spelling for word in _OF_A_REVISION for spelling in (f"{word}_{name}", f"{name}_{word}")]
-    return spellings if name == column else [*spellings, name]
 
 
 def _cell(row: _Row, column: str | None) -> str:

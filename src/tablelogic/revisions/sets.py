@@ -9,9 +9,10 @@ from typing import NamedTuple, Self
 from tablelogic.errors import InputError, did_you_mean
 from tablelogic.revisions import sources
 from tablelogic.revisions.biases import has_negation
+from tablelogic.revisions.columns import Columns
 from tablelogic.revisions.examples import Family, lineages
 from tablelogic.revisions.perturbations import OTHER, TYPES, perturbation
-from tablelogic.revisions.reading import Columns, read_examples, read_families
+from tablelogic.revisions.reading import read_examples, read_families
 
 PAIRED = ("snli", *sources.TYPED_FILES)
 PARTS = ("train", "dev", "test")

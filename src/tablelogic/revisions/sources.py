@@ -8,9 +8,10 @@ from tablelogic import files
 from tablelogic.corpora import local_or_downloaded, local_path
 from tablelogic.errors import InputError
 from tablelogic.records import read_objects
+from tablelogic.revisions.columns import Columns
 from tablelogic.revisions.examples import Example, Family
 from tablelogic.revisions.perturbations import TYPES
-from tablelogic.revisions.reading import Columns, read_examples, read_families
+from tablelogic.revisions.reading import read_examples, read_families
 
 _GITHUB = "https://raw.githubusercontent.com"
 _KAUSHIK = f"{_GITHUB}/acmi-lab/counterfactually-augmented-data/6f232a1d2a11462a30ce08fb4825b734ab30828e/NLI"
