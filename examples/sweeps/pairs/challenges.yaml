@@ -1,7 +1,7 @@
 # Table 5, and HANS: examples on which negation or word overlap points to the wrong label.
 format_version: 1
 task: classification
-recipe: ../../recipes/classifier.yaml
+recipe: ../../classifiers/paper.yaml
 seeds: [0, 1, 2, 3, 4]
 settings: {size: 7500}
 cells:

@@ -2,7 +2,7 @@
 # so the curve ends early.
 format_version: 1
 task: classification
-recipe: ../../recipes/classifier.yaml
+recipe: ../../classifiers/paper.yaml
 seeds: [0, 1, 2, 3, 4]
 settings: {epochs: 5, max_length: 512, validation: "boolq-original-dev:500"}
 cells:

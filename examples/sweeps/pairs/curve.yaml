@@ -1,7 +1,7 @@
 # Figure 3: more and more augmented data, against as much plain SNLI.
 format_version: 1
 task: classification
-recipe: ../../recipes/classifier.yaml
+recipe: ../../classifiers/paper.yaml
 seeds: [0, 1, 2, 3, 4]
 cells:
   seeds: {train: snli-original, validation: "snli:dev:seeds"}

@@ -1,7 +1,7 @@
 # Figure 2: more types of edit at a fixed size, scored on MNLI.
 format_version: 1
 task: classification
-recipe: ../../recipes/classifier.yaml
+recipe: ../../classifiers/paper.yaml
 seeds: [0, 1, 2, 3, 4]
 settings: {size: 1400, validation: "snli:dev"}
 cells:

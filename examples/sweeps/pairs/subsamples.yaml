@@ -1,7 +1,7 @@
 # Table 7: table 2 again, where each seed also draws its own 1,400 examples.
 format_version: 1
 task: classification
-recipe: ../../recipes/classifier.yaml
+recipe: ../../classifiers/paper.yaml
 seeds: [0, 1, 2, 3, 4]
 settings: {size: 1400, resample: true}
 cells:

@@ -1,7 +1,7 @@
 # Table 8: 7,000 examples, of which a tenth are revisions of one type.
 format_version: 1
 task: classification
-recipe: ../../recipes/classifier.yaml
+recipe: ../../classifiers/paper.yaml
 seeds: [0, 1, 2, 3, 4]
 settings: {size: 7000, fill: snli-original}
 cells:

@@ -3,7 +3,7 @@
 # their training files and name those.
 format_version: 1
 task: classification
-recipe: ../../recipes/classifier.yaml
+recipe: ../../classifiers/paper.yaml
 seeds: [0, 1, 2, 3, 4]
 settings: {epochs: 5, max_length: 512, fill: boolq-original, size: 9000, validation: "boolq-original-dev:500"}
 cells:

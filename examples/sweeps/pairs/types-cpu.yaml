@@ -1,7 +1,7 @@
 # Joshi and He 2022, table 2, on a CPU: train on one type of edit, and test on each.
 format_version: 1
 task: classification
-recipe: ../../recipes/classifier-cpu.yaml
+recipe: ../../classifiers/cpu.yaml
 seeds: [0]
 cells:
   seeds: {train: "snli-typed:train:seeds"}

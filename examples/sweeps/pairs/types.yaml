@@ -1,7 +1,7 @@
 # Joshi and He 2022, table 2: train on one type of edit, and test on each.
 format_version: 1
 task: classification
-recipe: ../../recipes/classifier.yaml
+recipe: ../../classifiers/paper.yaml
 seeds: [0, 1, 2, 3, 4]
 cells:
   seeds: {train: "snli-typed:train:seeds", validation: "snli:dev:seeds"}

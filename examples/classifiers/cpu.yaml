@@ -1,4 +1,4 @@
-# About five minutes on one core for 1,400 SNLI examples.
+# About six minutes on one core for 1,400 SNLI examples.
 format_version: 1
 backbone: distilbert/distilroberta-base
 epochs: 3
