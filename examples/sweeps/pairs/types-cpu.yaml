@@ -2,7 +2,7 @@
 format_version: 1
 task: classification
 recipe: ../../classifiers/cpu.yaml
-seeds: [0]
+seeds: [0, 1]
 cells:
   seeds: {train: "snli-typed:train:seeds"}
   lexical: {train: "snli-typed:train:lexical"}
