@@ -121,6 +121,12 @@ def test_a_split_keeps_a_seed_with_all_its_revisions(tmp_path):
     assert sum(map(len, parts)) == 800 and sum(map(len, films)) == 200 and 140 < len(films[0]) < 180
 
 
+def test_a_seed_counts_once_for_each_label_it_has(tmp_path):
+    rows = "a film,pos\na bad film,neg\na film,pos\na dull film,neg\na film,neg\na fine film,pos\n"
+    (tmp_path / "mine.csv").write_text("text,label\n" + rows)
+    assert [seed.label for seed, _ in SetName.parse(f"{tmp_path}/mine.csv:seeds").load()] == ["pos", "neg"]
+
+
 @pytest.mark.parametrize(
     ("name", "message"),
     [

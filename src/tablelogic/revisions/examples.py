@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 # "n't" is a word of its own, so that "isn't" differs from "is" as "is not" does.
-TOKEN = re.compile(
+_TOKEN = re.compile(
     r"no (?:longer|one)\b|n['’]t\b|\w+?(?=n['’]t\b)|can(?=not\b)|['’]s\b|(?<!\S)-\d[\d.,]*\b|\d+(?:[.,]\d+)+|\w+",
     re.IGNORECASE,
 )
@@ -68,4 +68,10 @@ def lineages(families: Sequence[Family]) -> list[tuple[str, ...]]:
 
 
 def words_in(text: str) -> list[str]:
-    return [_PLAIN.get(word, word) for word in TOKEN.findall(text.lower())]
+    return [_PLAIN.get(word, word) for word in _TOKEN.findall(text.lower())]
+
+
+def words_and_spans(text: str) -> tuple[list[str], list[tuple[int, int]]]:
+    matches = list(_TOKEN.finditer(text))
+    words = (match[0].lower() for match in matches)
+    return [_PLAIN.get(word, word) for word in words], [match.span() for match in matches]

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from tablelogic.english.words import CARDINALS, PREPOSITIONS, TENS, word_set
-from tablelogic.revisions.examples import TOKEN, words_in
+from tablelogic.revisions.examples import words_and_spans
 
 TYPES = ("negation", "quantifier", "lexical", "insert", "delete", "resemantic")
 OTHER = "other"
@@ -64,7 +64,7 @@ def perturbation(seed: str | Sequence[str], revision: str | Sequence[str]) -> Pe
     for number, (old, new) in enumerate(zip(*sides, strict=True)):
         if old == new:
             continue
-        (old_words, old_spans), (new_words, new_spans) = _words(old), _words(new)
+        (old_words, old_spans), (new_words, new_spans) = words_and_spans(old), words_and_spans(new)
         for start, end, new_start, new_end in _differences(old_words, new_words):
             steps.append(_Step(old_words[start:end], new_words[new_start:new_end]))
             here, there = _span(old_spans, start, end), _span(new_spans, new_start, new_end)
@@ -108,11 +108,6 @@ def _class_of(word: str) -> str:
     if _is_numeral(word):
         return "numeral"
     return _CLASS_OF.get(word) or ("participle" if word.endswith("ing") and word not in _NOUNS_IN_ING else "open")
-
-
-def _words(text: str) -> tuple[list[str], list[tuple[int, int]]]:
-    matches = list(TOKEN.finditer(text))
-    return ["".join(words_in(match[0])) for match in matches], [match.span() for match in matches]
 
 
 def _differences(old: list[str], new: list[str]) -> list[tuple[int, int, int, int]]:

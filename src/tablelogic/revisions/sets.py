@@ -98,7 +98,7 @@ class SetName(NamedTuple):
 
     def _filtered(self, families: list[Family]) -> list[Family]:
         if self.filter == "seeds":
-            return [Family(seed) for seed in {family.seed.texts: family.seed for family in families}.values()]
+            return [Family(seed) for seed in {(seed.texts, seed.label): seed for seed, _ in families}.values()]
         if self.filter in _CHALLENGES:
             return [Family(one) for family in families for one in family.members if _CHALLENGES[self.filter](one)]
         if self.filter in (*TYPES, OTHER):
