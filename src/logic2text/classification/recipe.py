@@ -28,7 +28,7 @@ class ClassifierRecipe(Settings):
     dropout: bool = setting(True, "keep the backbone's dropout; a CPU is faster without")
     freeze_embeddings: bool = setting(False, "leave the token embeddings as they are")
     max_length: int = setting(256, "tokens kept of an example; the longer text is cut first", 8)
-    bf16: bool = setting(False, "train in bfloat16 mixed precision")
+    bf16: bool = setting(False, "train and label in bfloat16 mixed precision")
     text: tuple[str, ...] = setting((), "for your own files, as in `logic2text audit pairs`")
     label: str | None = setting(None, "likewise")
     revised_text: tuple[str, ...] = setting((), "likewise")

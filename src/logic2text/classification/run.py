@@ -88,7 +88,9 @@ class Classifier:
         for start in tqdm(range(0, len(order), _BATCH_SIZE), "Labelling", unit="batch"):
             indices = order[start : start + _BATCH_SIZE]
             batch = self._tokenizer.pad([features[index] for index in indices], return_tensors="pt")
-            found |= zip(indices, self._model(**batch.to(self._model.device)).logits.argmax(-1).tolist(), strict=True)
+            with torch.autocast(self._model.device.type, torch.bfloat16, enabled=self._recipe.bf16):
+                logits = self._model(**batch.to(self._model.device)).logits
+            found |= zip(indices, logits.argmax(-1).tolist(), strict=True)
         return [self._model.config.id2label[found[index]] for index in range(len(features))]
 
 
