@@ -1,13 +1,13 @@
 """Keeps a model's sentence only if the checker passes it."""
 
-import re
+import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from tablelogic.checking import check
 from tablelogic.english.row_names import row_nouns
 from tablelogic.english.words import WORD, singular, space_out
-from tablelogic.errors import FormError
+from tablelogic.errors import FormError, shorten
 from tablelogic.forms import Form
 from tablelogic.realization import realize
 
@@ -24,7 +24,8 @@ def guarded(form: Form, caption: str, candidates: Sequence[str]) -> Sentence:
     """The first candidate that passes every test here, else the realiser's sentence in the candidates' style."""
     try:
         by_rules = realize(form, caption)
-    except FormError:  # neither checker nor realiser can do anything with an ill-typed form
+    except FormError as error:  # neither checker nor realiser can do anything with an ill-typed form
+        warnings.warn(f"the sentence for {shorten(str(form))} cannot be checked: {error.cause}", stacklevel=2)
         return Sentence(candidates[0], "model")
     for candidate in candidates:
         stutters = _repeats(candidate) > _repeats(by_rules) + _SPARE_REPEATS
@@ -44,6 +45,6 @@ def _renames_rows(form: Form, caption: str, sentence: str) -> bool:
 
 def _repeats(sentence: str) -> int:
     """Runs of three words that were said before. The checker does not mind a clause that is said twice."""
-    words = re.findall(r"\w+", sentence.lower())
+    words = WORD.findall(sentence.lower())
     runs = list(zip(words, words[1:], words[2:], strict=False))
     return len(runs) - len(set(runs))
