@@ -67,7 +67,7 @@ class Columns:
     def header_marks(self) -> list[str]:
         """Any column that we know marks the header's line, so that a missing one gets a message of its own."""
         given = [field_name(name) for name in (self.label, *self.texts) if name]
-        return [*given, "label", "text", *_usual_labels(), *chain(*_TEXTS[:3])]
+        return [*given, "label", "text", *chain(*_TEXTS[:3]), *_usual_labels()]
 
     def require_no_rivals(self, names: Sequence[str], origin: str) -> None:
         """A guess must not drop a column that looks like another text or label."""
