@@ -67,13 +67,21 @@ def test_each_shipped_sweep_runs_with_a_tiny_model(path, sweep, encoder):
     assert all(list(cell["scores"]) == written["tests"] for cell in results["cells"])
 
 
-def test_a_model_learns_a_users_pairs(sweep, encoder, reviews):
+def test_a_model_learns_a_users_pairs(sweep, encoder, reviews, capsys):
     file, columns = reviews
     settings = {"backbone": encoder, "train": f"{file}:train", "learning_rate": 0.01}
     results = sweep({"task": "classification", "settings": settings | columns | {"epochs": 8}, "tests": f"{file}:test"})
     (scores,), (test,) = results["cells"][0]["scores"].values(), results["tests"].values()
     assert scores["consistency"]["score"] == 100
     assert test["controls"]["commonest label"]["accuracy"]["score"] == 50
+    assert "beats the control on no test" not in capsys.readouterr().err
+
+
+def test_a_run_that_learned_nothing_is_named(sweep, encoder, reviews, capsys):
+    file, columns = reviews
+    settings = {"backbone": encoder, "train": f"{file}:train", "learning_rate": 0, "epochs": 1} | columns
+    sweep({"task": "classification", "cells": {"idle": settings}, "seeds": [3], "tests": f"{file}:test"})
+    assert "warning: idle, seed 3, beats the control on no test" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

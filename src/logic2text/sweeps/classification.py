@@ -14,6 +14,7 @@ from tablelogic.revisions import scores
 from tablelogic.revisions.examples import Family, examples_of
 
 Families = Sequence[Family]
+_CONTROL = "commonest label"
 
 
 class Classification(Task):
@@ -55,7 +56,10 @@ class Classification(Task):
 
     def control_rows(self, test: Families) -> dict[str, Scores]:
         counts = scores.counts_of(test, scores.commonest_label(test))
-        return {"commonest label": with_intervals([counts], scores.metrics_of)}
+        return {_CONTROL: with_intervals([counts], scores.metrics_of)}
+
+    def is_trivial(self, metrics: Mapping[str, float], controls: Mapping[str, Scores]) -> bool:
+        return metrics["accuracy"] <= controls[_CONTROL]["accuracy"]["high"]
 
     def training_size(self, recipe: ClassifierRecipe) -> int:
         return recipe.size or len(recipe.examples()[0])

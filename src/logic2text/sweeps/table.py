@@ -1,6 +1,7 @@
 """A finished sweep's means and intervals, as JSON and as Markdown."""
 
 import math
+import warnings
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
@@ -21,22 +22,27 @@ _TITLES = {name: title for task in TASKS.values() for name, title in task.metric
 
 def build_results(sweep: Sweep, tests: Mapping[str, Test]) -> dict[str, Any]:
     cells, task, metrics_of = [], sweep.task, sweep.task.metrics_of
+    controls = {name: task.control_rows(test) for name, test in tests.items()}
     for title, recipes in tqdm(sweep.cells.items(), "Scoring cells", delay=2, disable=None):
         counts = {
             name: [task.counts_of(test, outputs_of(run, test)) for run in recipes] for name, test in tests.items()
         }
-        runs = [
+        runs: list[dict[str, Any]] = [
             {"recipe": _as_json(run), "scores": {name: metrics_of(counts[name][at].sum(axis=0)) for name in tests}}
             for at, run in enumerate(recipes)
         ]
+        for recipe, run in zip(recipes, runs, strict=True):
+            if all(task.is_trivial(run["scores"][name], controls[name]) for name in tests):
+                warnings.warn(
+                    f"{title}, seed {recipe.seed}, beats the control on no test, and counts in its row's mean. "
+                    "Try a lower learning rate, or more epochs or examples.",
+                    stacklevel=2,
+                )
         scores = {name: with_intervals(counts[name], metrics_of) for name in tests}
         cells.append({"name": title, "examples": task.training_size(recipes[0]), "scores": scores, "runs": runs})
     return {
         "format_version": RESULTS_VERSION,
-        "tests": {
-            name: {"examples": task.test_size(test), "controls": task.control_rows(test)}
-            for name, test in tests.items()
-        },
+        "tests": {name: {"examples": task.test_size(test), "controls": controls[name]} for name, test in tests.items()},
         "metrics": sweep.metrics,
         "cells": cells,
     }

@@ -55,3 +55,7 @@ class Task(ABC):
 
     def test_size(self, test: Test) -> int:
         return len(test)
+
+    def is_trivial(self, metrics: Mapping[str, float], controls: Mapping[str, Scores], /) -> bool:
+        """Whether a model that learned nothing could score this on a test."""
+        return False
