@@ -1,9 +1,9 @@
-# About six minutes on one core for 1,400 SNLI examples.
+# bf16 is up to three times as fast on a processor that has it (avx512_bf16 or amx_bf16). Turn it off on any other.
 format_version: 1
-backbone: distilbert/distilroberta-base
-epochs: 3
+backbone: FacebookAI/roberta-base
+epochs: 4
 batch_size: 16
-learning_rate: 6e-5
-dropout: false
+learning_rate: 3e-5
 freeze_embeddings: true
 max_length: 128
+bf16: true

@@ -2,12 +2,12 @@
 format_version: 1
 task: classification
 recipe: ../../classifiers/cpu.yaml
-seeds: [0, 1]
+seeds: [0, 1, 2]
 cells:
-  seeds: {train: "snli-typed:train:seeds"}
-  lexical: {train: "snli-typed:train:lexical"}
-  insert: {train: "snli-typed:train:insert"}
-  resemantic: {train: "snli-typed:train:resemantic"}
+  seeds: {train: "snli-typed:train:seeds", validation: "snli:dev:seeds"}
+  lexical: {train: "snli-typed:train:lexical", validation: "snli-typed:dev:lexical"}
+  insert: {train: "snli-typed:train:insert", validation: "snli-typed:dev:insert"}
+  resemantic: {train: "snli-typed:train:resemantic", validation: "snli-typed:dev:resemantic"}
 tests:
 - snli-typed:test:lexical
 - snli-typed:test:insert
@@ -15,5 +15,5 @@ tests:
 - snli-typed:test:quantifier
 - snli-typed:test:negation
 - snli-typed:test:delete
-- mnli:1000
-- mnli:negated:500
+- mnli:2000
+- mnli:negated
