@@ -81,6 +81,21 @@ def test_errors_are_found_and_name_their_node(form, sentence, kind, operator):
     assert parse(form).root.at(problem.path) == problem.node
 
 
+@pytest.mark.parametrize(
+    ("sentence", "ok"),
+    [
+        ("The difference in wins between Leeds and York was -3.", True),
+        ("Leeds had three fewer wins than York.", True),
+        ("There was a gap between them: Leeds had three fewer wins than York.", True),
+        ("The difference in wins between York and Leeds was -3.", False),
+        ("The difference in wins between Leeds and York was 3.", False),
+        ("The difference in draws between Leeds and York was -3.", False),
+    ],
+)
+def test_a_difference_keeps_its_sides_and_its_sign(sentence, ok):
+    assert check(f"eq {{ {MORE.replace('greater', 'diff')} ; -3 }}", sentence).ok == ok
+
+
 def test_numbers_may_come_from_the_caption():
     sentence = "In season 4 of 1998, Leeds had more wins than York."
     assert check(MORE, sentence, "1998 cup (season 4)").ok

@@ -62,6 +62,22 @@ def test_the_table_and_the_caption_shape_the_sentence():
     )
 
 
+@pytest.mark.parametrize(
+    ("caption", "opening"),
+    [
+        ("1963 in music", "In 1963 in music"),
+        ("2011 The Dominion", "In 2011 The Dominion"),
+        ("judo at the 2008 games", "In judo at the 2008 games"),
+        ("list of wins at the 2008 games", "In the list of wins at the 2008 games"),
+        ("senate elections, 1934", "In the senate elections, 1934"),
+        ("Ann Lee", "For Ann Lee"),
+        (", 1934", "For, 1934"),
+    ],
+)
+def test_a_caption_gets_an_article_only_where_it_needs_one(caption, opening):
+    assert realize("eq { max { all_rows ; age } ; 5 }", caption) == f"{opening}, the highest age was 5."
+
+
 def test_variety_is_seeded():
     form = "most_greater { all_rows ; age ; 5 }"
     assert realize(form, seed=3) == realize(form, seed=3)

@@ -155,11 +155,7 @@ class Checker(LiteralChecker):
             return self._two_sides(node, left, right, relation)
         if not left.args:
             return self._literal(node, Relation.EQ, left.text, None) | self._literal(node, relation, right.text, None)
-        if (
-            family_of(left) is Family.DIFF
-            and relation in (Relation.EQ, Relation.ROUND_EQ)
-            and not self._reading.free({"minus"})
-        ):
+        if family_of(left) is Family.DIFF and relation in (Relation.EQ, Relation.ROUND_EQ) and not self._subtracts():
             gap = right.text.lstrip("-−+ ")
             sign = Relation.LESS if right.text.startswith(("-", "−")) else Relation.GREATER
             said = self._two_sides(node, left.args[0], left.args[1], sign if re.search("[1-9]", gap) else Relation.EQ)
@@ -168,6 +164,17 @@ class Checker(LiteralChecker):
                 self._literal(node, relation, gap, _column_of(left), is_gap=True) if re.search("[1-9]", gap) else said
             )
         return self._visit(left) | self._literal(node, relation, right.text, _column_of(left))
+
+    def _subtracts(self) -> bool:
+        """Whether a difference is said as such, with its sign, and not as "three more than"."""
+        reading = self._reading
+        compares_rows = any(not reading.text(at + 1)[:1].isdigit() for at in reading.free({"than"}))
+        names_it = reading.free({"between"}) and reading.free({"difference", "gap"})
+        return bool(reading.free({"minus"}) or (names_it and not compares_rows))
+
+    def _is_unsaid(self, column: str) -> bool:
+        """A date goes without saying."""
+        return not self._reading.columns[column] and column_words(column).role is not Role.DATE
 
     def _sides(self, left: Node, right: Node) -> tuple[Positions, int | None, int | None]:
         """The tokens of both sides, and where each begins to differ from the other."""
@@ -192,7 +199,7 @@ class Checker(LiteralChecker):
                 return self._report(
                     Fault.NEGATION, node, "the sentence and the form disagree on whether the sides are the same"
                 )
-            if column is not None and not reading.columns[column] and column_words(column).role is not Role.DATE:
+            if column is not None and self._is_unsaid(column):
                 return self._report(Fault.COLUMN, node, f"the comparison is not said of {column!r}")
             return said | self._use((*(different or same)[:1], *([] if negation is None else [negation])))
 
@@ -245,6 +252,8 @@ class Checker(LiteralChecker):
             return self._report(Fault.OPERATOR, node, "nothing says a difference")
         if left_at is not None and right_at is not None and left_at > right_at:
             return self._report(Fault.SIDES, node, "the two sides are exchanged")
+        if (column := _column_of(node)) is not None and self._is_unsaid(column):
+            return self._report(Fault.COLUMN, node, f"the difference is not said of {column!r}")
         for side in node.args:
             if not side.args:
                 said |= self._literal(node, Relation.EQ, side.text, None, is_gap=True)

@@ -18,6 +18,8 @@ _TAKES_THE = word_set(
     "list season cup championship championships league open election elections olympics games draft series tournament "
     "awards award division prix tour conference table report survey census results standings"
 )
+# "the open", "1963 in music", "judo at the 2008 games"
+_NEEDS_NO_ARTICLE = re.compile(r"the |\d[\d\W]* (the|in) |(?!list ).* at the \d", re.IGNORECASE)
 _BOUNDS = {Relation.EQ: "", Relation.ROUND_EQ: "about ", Relation.GREATER: "more than ", Relation.LESS: "fewer than "}
 
 
@@ -222,8 +224,8 @@ class ClauseWriter(PhraseWriter):
 
 def _setting(caption: str) -> str:
     """ "in the 1998 season", "for Mark Blundell"."""
-    words = caption.lower().split()
-    if words[0] == "the":
+    if _NEEDS_NO_ARTICLE.match(caption):
         return f"in {caption}"
+    words = re.sub(r" ?, \d{4}$", "", caption.lower()).split() or [""]
     is_event = re.match(r"\d", caption) or words[0] == "list" or (words[-1] in _TAKES_THE and "the" not in words)
     return f"in the {caption}" if is_event else f"for {caption}"
