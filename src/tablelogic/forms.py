@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -46,6 +46,11 @@ class Node:
 
 
 WHOLE_TABLE = Node(ALL_ROWS)
+
+
+def rewritten(node: Node, change: Callable[[Node], Node | None]) -> Node:
+    """`change` gives a node's replacement, or None to look inside it. All copies of a subtree change alike."""
+    return change(node) or Node(node.text, tuple(rewritten(part, change) for part in node.args))
 
 
 class Piece(NamedTuple):

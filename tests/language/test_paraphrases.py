@@ -1,6 +1,10 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from support.strategies import typed_nodes
 from tablelogic import check, parse
+from tablelogic.operators import Kind, leaves_of
 from tablelogic.realization.paraphrases import Paraphraser
 
 WON = "filter_eq { all_rows ; result ; won }"
@@ -27,8 +31,38 @@ WON = "filter_eq { all_rows ; result ; won }"
             f"less {{ hop {{ {WON} ; score }} ; hop {{ {WON.replace('won', 'lost')} ; score }} }}",
             "The score was lower when the result was won than when it was lost.",
         ),
+        (
+            f"eq {{ avg {{ filter_greater {{ {WON} ; laps ; 5 }} ; crowd }} ; 7 }}",
+            "When the result was won and the number of laps was higher than 5, the average crowd was 7.",
+        ),
+        (
+            f"eq {{ hop {{ argmax {{ {WON} ; score }} ; club }} ; Hull }}",
+            "Among clubs where the result was won, Hull was the club with the highest score.",
+        ),
+        (
+            f"and {{ eq {{ max {{ {WON} ; score }} ; 9 }} ; eq {{ min {{ all_rows ; score }} ; 2 }} }}",
+            "The highest score among entries where the result was won was 9, and the lowest score was 2.",
+        ),
+        (
+            "eq { diff { hop { filter_eq { all_rows ; club ; Hull } ; wins } ; "
+            "hop { filter_eq { all_rows ; club ; York } ; wins } } ; -3 }",
+            "The difference in wins between Hull and York was -3.",
+        ),
+        ("eq { min { all_rows ; to par } ; 2 }", "The lowest to par value was 2."),
+        ("most_not_eq { all_rows ; surface ; clay }", "The surface was not clay for most of the entries."),
     ],
 )
 def test_wordings(form, sentence):
     assert Paraphraser(parse(form).root, None, None).sentence("") == sentence
     assert check(form, sentence).ok
+
+
+@settings(max_examples=300)
+@given(
+    typed_nodes(Kind.CLAIM, st.sampled_from(["wins", "club", "date"]), st.sampled_from(["Hull", "1995", "-30"])),
+    st.integers(),
+    st.sampled_from(["entry", "game"]),
+)
+def test_any_claim_is_said_with_all_its_values(root, seed, noun):
+    sentence = Paraphraser(root, None, seed, noun).sentence("")
+    assert all(value.text.lstrip("-") in sentence for _, value in leaves_of(root, Kind.VALUE))

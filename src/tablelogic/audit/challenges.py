@@ -11,7 +11,7 @@ from tablelogic.description.profile import Profile
 from tablelogic.errors import InputError
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.execution.type_check import type_check
-from tablelogic.forms import WHOLE_TABLE, Form, Node
+from tablelogic.forms import WHOLE_TABLE, Form, Node, rewritten
 from tablelogic.operators import Family, Kind, Relation, family_of, leaves_of, operator_of, opposite_of
 from tablelogic.records import form_of
 from tablelogic.tables.table import Table
@@ -29,11 +29,11 @@ def _renamed(root: Node, wanted: Callable[[Node], str | None], rng: Random) -> N
         return None
     chosen = rng.choice(nodes)
 
-    def rewrite(node: Node) -> Node:
-        is_chosen = node.args == chosen.args and wanted(node)
-        return Node(is_chosen, node.args) if is_chosen else Node(node.text, tuple(map(rewrite, node.args)))
+    def renamed(node: Node) -> Node | None:
+        name = wanted(node) if node.args == chosen.args else None
+        return Node(name, node.args) if name else None
 
-    return rewrite(root)
+    return rewritten(root, renamed)
 
 
 def _with_columns(root: Node, names: Mapping[str, str]) -> Node:

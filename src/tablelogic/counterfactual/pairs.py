@@ -9,7 +9,7 @@ from typing import Any
 
 from tablelogic.checking import check
 from tablelogic.english.words import CARDINALS, WORD, with_article
-from tablelogic.forms import Form, Node
+from tablelogic.forms import Form, Node, rewritten
 from tablelogic.operators import Kind, leaves_of
 from tablelogic.records import FIELDS
 from tablelogic.spelling import spaced_freely
@@ -60,12 +60,7 @@ class Pair:
         return set(WORD.findall(text.lower())) <= set(WORD.findall(self.caption.lower()))
 
     def with_nodes(self, change: Callable[[Node], Node | None]) -> Pair:
-        """`change` gives a node's replacement, or None to look inside it. All copies of a subtree change alike."""
-
-        def rewrite(node: Node) -> Node:
-            return change(node) or Node(node.text, tuple(map(rewrite, node.args)))
-
-        return replace(self, form=replace(self.form, root=rewrite(self.form.root)))
+        return replace(self, form=replace(self.form, root=rewritten(self.form.root, change)))
 
     def with_leaves(self, kind: Kind, texts: Mapping[str, str]) -> Pair:
         form = self.form

@@ -97,11 +97,7 @@ class PhraseWriter:
     def group(self, rows: Node, many: bool = True) -> str:
         """ "clubs with fewer than 9 losses", with no determiner."""
         noun = plural(self.noun) if many else self.noun
-        filters: list[Node] = []
-        base = rows
-        while base != self._last_rows and family_of(base) in (Family.FILTER, Family.FILTER_ALL):
-            filters.insert(0, base)
-            base = base.args[0]
+        base, filters = self._peeled(rows, Family.FILTER, Family.FILTER_ALL)
         if base == self._last_rows:
             noun = f"such {noun}"
         elif base.args:
@@ -119,6 +115,14 @@ class PhraseWriter:
         if not self.is_whole_table(rows):
             self._last_rows = rows
         return predicates.modified(noun, conditions, many)
+
+    def _peeled(self, rows: Node, *families: Family) -> tuple[Node, list[Node]]:
+        """The rows under the filters that are yet to be said, and those filters, innermost first."""
+        filters: list[Node] = []
+        while rows != self._last_rows and family_of(rows) in families:
+            filters.insert(0, rows)
+            rows = rows.args[0]
+        return rows, filters
 
     def one(self, rows: Node) -> str:
         """ "Leeds", "the club with the most points"."""
