@@ -31,25 +31,6 @@ WON = "filter_eq { all_rows ; result ; won }"
             f"less {{ hop {{ {WON} ; score }} ; hop {{ {WON.replace('won', 'lost')} ; score }} }}",
             "The score was lower when the result was won than when it was lost.",
         ),
-        (
-            f"eq {{ avg {{ filter_greater {{ {WON} ; laps ; 5 }} ; crowd }} ; 7 }}",
-            "When the result was won and the number of laps was higher than 5, the average crowd was 7.",
-        ),
-        (
-            f"eq {{ hop {{ argmax {{ {WON} ; score }} ; club }} ; Hull }}",
-            "Among clubs where the result was won, Hull was the club with the highest score.",
-        ),
-        (
-            f"and {{ eq {{ max {{ {WON} ; score }} ; 9 }} ; eq {{ min {{ all_rows ; score }} ; 2 }} }}",
-            "The highest score among entries where the result was won was 9, and the lowest score was 2.",
-        ),
-        (
-            "eq { diff { hop { filter_eq { all_rows ; club ; Hull } ; wins } ; "
-            "hop { filter_eq { all_rows ; club ; York } ; wins } } ; -3 }",
-            "The difference in wins between Hull and York was -3.",
-        ),
-        ("eq { min { all_rows ; to par } ; 2 }", "The lowest to par value was 2."),
-        ("most_not_eq { all_rows ; surface ; clay }", "The surface was not clay for most of the entries."),
     ],
 )
 def test_wordings(form, sentence):

@@ -1,81 +1,18 @@
 """Wordings that people prefer to the plain ones, for training data. They name each column, and need no table."""
 
-from dataclasses import replace
-
-from tablelogic.english.columns import ColumnWords, Role
+from tablelogic.english.columns import Role
 from tablelogic.english.row_names import DEFAULT_NOUN
-from tablelogic.english.words import plural
-from tablelogic.forms import WHOLE_TABLE, Node, rewritten
+from tablelogic.forms import Node
 from tablelogic.operators import OPERATORS, Family, Relation, family_of
 from tablelogic.realization import predicates
 from tablelogic.realization.clauses import ClauseWriter
 from tablelogic.realization.phrases import is_equality
 
 _CALLED = {"name": "named", "title": "titled"}
-_STIFF_WORDS = ("combined", "mean", "at most", "of at most")
-_WITH_A_SCOPE = (Family.EXTREME, Family.EXTREME_ROW, Family.SUM, Family.AVG, Family.ALL, Family.MOST)
-
-
-def _filters(rows: Node) -> list[Node]:
-    """Innermost first."""
-    return [*_filters(rows.args[0]), rows] if family_of(rows) is Family.FILTER else []
-
-
-def _shared_scope(root: Node) -> Node | None:
-    """Rows, picked by literal values, outside which the form never looks."""
-    nodes = [node for _, node in root.walk()]
-    scope = next((node.args[0] for node in nodes if family_of(node) in _WITH_A_SCOPE), WHOLE_TABLE)
-    tests = _filters(scope)
-    is_plain = tests and not tests[0].args[0].args and all(not t.args[2].args and t.args[2].text for t in tests)
-    users = [node for node in nodes if scope in node.args]
-    is_shared = len(users) == nodes.count(WHOLE_TABLE) and all(family_of(node) in _WITH_A_SCOPE for node in users)
-    return scope if is_plain and is_shared else None
-
-
-def _widened(node: Node, scope: Node) -> Node:
-    return rewritten(node, lambda part: WHOLE_TABLE if part == scope else None)
 
 
 class Paraphraser(ClauseWriter):
     """Says "where the result was won" and "1997 was the year with…", not "with won as the result" and "the entry"."""
-
-    def choose(self, *options: str) -> str:
-        return super().choose(*([option for option in options if not option.startswith(_STIFF_WORDS)] or options))
-
-    def column(self, node: Node) -> ColumnWords:
-        """A quotation mark changes how a name is tokenized, and a model then garbles it."""
-        column = super().column(node)
-        return replace(column, noun=column.noun.replace('"', ""))
-
-    def value(self, node: Node) -> str:
-        return super().value(node).removesuffix(f" across all {plural(DEFAULT_NOUN)}")
-
-    def _clause(self, claim: Node) -> str:
-        scope = _shared_scope(self._root)
-        ranks_rows = any(family_of(node) is Family.EXTREME_ROW for _, node in self._root.walk())
-        if scope and (ranks_rows or self.noun == DEFAULT_NOUN):
-            opening = self._opening(scope)
-            self._root, claim, *self._unsaid = (_widened(node, scope) for node in (self._root, claim, *self._unsaid))
-            return f"{opening}, {self._clause(claim)}"
-        if family_of(claim) is Family.COMPARE and family_of(claim.args[0]) is Family.DIFF:
-            return self._difference(claim)
-        return super()._clause(claim)
-
-    def _opening(self, scope: Node) -> str:
-        """ "of the clubs with …" or, where rows have no noun, "when the year was …"."""
-        if self.noun != DEFAULT_NOUN:
-            return f"{self.choose('among', 'among the', 'of the')} {self.group(scope)}"
-        return f"when {' and '.join(self._label_clause(node, node, node.args[2]) for node in _filters(scope))}"
-
-    def _difference(self, claim: Node) -> str:
-        """The sign stays with the number: a small model turns "-3" into "three more" as often as into "three fewer"."""
-        (left, right), gap = claim.args[0].args, claim.args[1]
-        if gap.args or not self._are_parallel(left, right):
-            return super()._clause(claim)
-        first, second = (self.name(side.args[0], contrasted=True) or self.one(side.args[0]) for side in (left, right))
-        column, relation = self.column(left), OPERATORS[claim.text].relation or Relation.EQ
-        amount = predicates.comparison(column, relation, gap.text)
-        return f"the difference in {column.counted or column.noun} between {first} and {second} was {amount}"
 
     def group(self, rows: Node, many: bool = True) -> str:
         base, filters = self._peeled(rows, Family.FILTER)
@@ -100,7 +37,7 @@ class Paraphraser(ClauseWriter):
         if identifies and column.noun in _CALLED:
             return f"{self._row(rows, is_only)} was {_CALLED[column.noun]} {value.text}"
         can_be_noun = column.is_category or column.role in (Role.DATE, Role.SEQUENCE)
-        if identifies and (column.entity or (can_be_noun and self.noun in (DEFAULT_NOUN, column.head))):
+        if identifies and (column.entity or (can_be_noun and self.noun == DEFAULT_NOUN)):
             self.noun = noun = column.noun.removesuffix(" number")
             name = f"{noun} {value.text}" if column.role is Role.SEQUENCE else value.text
             row = self._row(rows, is_only)
@@ -121,7 +58,7 @@ class Paraphraser(ClauseWriter):
 
     def _quantified(self, claim: Node) -> str:
         operator = OPERATORS[claim.text]
-        if claim.text.startswith("all_not") or not self._is_label(claim, claim.args[2]):
+        if operator.relation is not Relation.EQ or not self._is_label(claim, claim.args[2]):
             return super()._quantified(claim)
         word = "all of the" if operator.family is Family.ALL else self.choose("most of the", "the majority of")
         return f"{self._label_clause(claim, claim, claim.args[2])} for {word} {self.group(claim.args[0])}"
@@ -152,11 +89,10 @@ class Paraphraser(ClauseWriter):
         column = self.column(node)
         plain = predicates.condition(column, Relation.EQ, value.text, True, self.choose).complement
         is_unnamed = not column.counted and len(column.words) == 1 and column.words[0] not in plain
-        return is_unnamed or plain.startswith((f"{value.text} as the ", 'marked "'))
+        return is_unnamed or plain.startswith(f"{value.text} as the ")
 
     def _label_clause(self, node: Node, test: Node, value: Node, owner: str = "") -> str:
-        """That the column of `node` stands to the value as `test` says."""
-        column, relation = self.column(node), OPERATORS[test.text].relation or Relation.EQ
-        counted = "" if predicates.is_bare_number(value.text) else column.counted
-        verb = "were" if column.is_plural or counted else "was"
-        return f"the {counted or column.noun}{owner} {verb} {predicates.comparison(column, relation, value.text)}"
+        """That the column of `node` is or, if `test` denies it, is not the value."""
+        column, denial = self.column(node), "" if is_equality(test) else " not"
+        verb = "were" if column.is_plural or column.counted else "was"
+        return f"the {column.counted or column.noun}{owner} {verb}{denial} {value.text}"
