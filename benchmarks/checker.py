@@ -14,9 +14,9 @@ from tqdm import tqdm
 
 from tablelogic import Form, check, parse
 from tablelogic.blec import blec_errors, blec_star_errors
-from tablelogic.corpora import read_corpus
-from tablelogic.forms import Node, call, leaf
-from tablelogic.operators import Family, Kind, Relation, family_of, leaves_of, operator_of
+from tablelogic.io.corpora import read_corpus
+from tablelogic.language.forms import Node, call, leaf
+from tablelogic.language.operators import Family, Kind, Relation, family_of, leaves_of, operator_of
 from tablelogic.tables.numbers import read_number
 
 COMPUTING = (Family.EXTREME, Family.EXTREME_ROW, Family.SUM, Family.AVG)

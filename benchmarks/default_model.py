@@ -16,11 +16,11 @@ from logic2text.generation.writer import Writer
 from logic2text.loading import DEFAULT_MODEL, load_trained
 from logic2text.training import Recipe
 from tablelogic import check, parse
-from tablelogic.corpora import read_corpus
 from tablelogic.counterfactual.composer import compose
 from tablelogic.counterfactual.mixture import Mixture
 from tablelogic.evaluation.scores import METRIC_TITLES, score
-from tablelogic.guard import guarded
+from tablelogic.io.corpora import read_corpus
+from tablelogic.writing.guard import guarded
 
 RECIPES = [
     Path(__file__).parents[1] / "examples" / "recipes" / f"{name}.yaml" for name in ("default", "default-closing")

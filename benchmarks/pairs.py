@@ -13,11 +13,11 @@ import time
 from itertools import cycle, islice
 from pathlib import Path
 
-from tablelogic.markdown import markdown_table
-from tablelogic.revisions.audit import typed_pairs
-from tablelogic.revisions.perturbations import TYPES
-from tablelogic.revisions.sets import SetName
-from tablelogic.revisions.sources import TYPED_FILES
+from pairaudit.audit import typed_pairs
+from pairaudit.perturbations import TYPES
+from pairaudit.sets import SetName
+from pairaudit.sources import TYPED_FILES
+from tablelogic.io.markdown import markdown_table
 
 
 def agreement():

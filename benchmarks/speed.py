@@ -36,7 +36,7 @@ def _with_peak_memory(function, *arguments):
 
 
 def records_of(split, count=None):
-    from tablelogic.corpora import read_corpus
+    from tablelogic.io.corpora import read_corpus
 
     records = read_corpus("logic2text", split)
     return Random(0).sample(records, count) if count else records

@@ -19,7 +19,7 @@ from timeit import repeat
 import pandas as pd
 
 from tablelogic import FormError, Table, TableWarning, execute, parse
-from tablelogic.corpora import read_corpus
+from tablelogic.io.corpora import read_corpus
 
 
 def answer(form, table, semantics):

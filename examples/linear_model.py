@@ -5,8 +5,8 @@ python examples/linear_model.py > docs/linear-model.svg
 
 import numpy as np
 
+from pairaudit.linear_model import LinearModel
 from tablelogic.pages import line_plot
-from tablelogic.revisions.linear_model import LinearModel
 
 TITLES = {"none": "no edits", "incomplete": "incomplete edits", "full": "full edits"}
 

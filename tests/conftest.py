@@ -27,7 +27,7 @@ def data_dir():
 
 @pytest.fixture(scope="session")
 def corpus(data_dir):
-    from tablelogic.corpora import read_corpus
+    from tablelogic.io.corpora import read_corpus
 
     splits = {split: read_corpus("logic2text", split, data_dir) for split in ("train", "validation", "test")}
     return splits | {"lcd": read_corpus("lcd", "test", data_dir)}
@@ -36,7 +36,7 @@ def corpus(data_dir):
 @pytest.fixture(scope="session")
 def records():
     from support import SAMPLE
-    from tablelogic.records import read_records
+    from tablelogic.io.records import read_records
 
     return read_records(SAMPLE / "train.jsonl")
 

@@ -19,7 +19,7 @@ def test_imports_point_down(package, forbidden):
                 imported.update(alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom):
                 imported.add(node.module)
-    assert "tablelogic.records" in imported
+    assert "tablelogic.io.records" in imported
     assert not {name.partition(".")[0] for name in imported} & forbidden
 
 

@@ -11,7 +11,7 @@ from logic2text.modeling_t5 import StructureMaskedT5ForConditionalGeneration
 from logic2text.pictures import draw
 from logic2text.pipelines import Logic2TextPipeline
 from logic2text.processing import Logic2TextProcessor
-from tablelogic.metric_registry import register
+from tablelogic.evaluation.metric_registry import register
 
 __all__ = [
     "DataCollatorWithStructureMask",

@@ -13,8 +13,8 @@ import datasets
 from huggingface_hub import DatasetCard
 
 from tablelogic import InputError
-from tablelogic.corpora import CORPORA, corpus_file, read_corpus
-from tablelogic.records import FIELDS, read_records
+from tablelogic.io.corpora import CORPORA, corpus_file, read_corpus
+from tablelogic.io.records import FIELDS, read_records
 
 PathLike = str | os.PathLike[str]
 

@@ -11,9 +11,9 @@ from logic2text.loading import DEFAULT_MODEL, load_trained
 from logic2text.modeling_gpt2 import IGNORED_LABEL
 from tablelogic import Form, InputError
 from tablelogic.errors import shorten
-from tablelogic.forms import Node
+from tablelogic.language.forms import Node
+from tablelogic.language.parser import as_form
 from tablelogic.pages import render
-from tablelogic.parser import as_form
 
 MAX_TOKENS = 256
 _LABEL_CHARACTERS = 28

@@ -10,8 +10,8 @@ from transformers import Pipeline
 from logic2text.generation.writer import Writer
 from logic2text.saving import SavesWithCard
 from tablelogic import Form
-from tablelogic.guard import Sentence, guarded
-from tablelogic.records import form_of
+from tablelogic.io.records import form_of
+from tablelogic.writing.guard import Sentence, guarded
 
 _BATCH_SIZE = 32
 

@@ -9,10 +9,10 @@ from logic2text.configuration import FORMAT_VERSION, require_known_format
 from logic2text.data_collator import DataCollatorWithStructureMask
 from logic2text.modeling_gpt2 import IGNORED_LABEL
 from tablelogic import InputError
-from tablelogic.compact import compact_pieces
-from tablelogic.forms import Piece
-from tablelogic.records import form_of, name_of
-from tablelogic.spelling import Spelling
+from tablelogic.english.spelling import Spelling
+from tablelogic.io.records import form_of, name_of
+from tablelogic.language.compact import compact_pieces
+from tablelogic.language.forms import Piece
 
 PROMPT = "Describe the logical form:"
 INPUT_FORMATS = ("paper", "compact")

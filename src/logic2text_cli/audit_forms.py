@@ -11,8 +11,8 @@ from logic2text_cli import options as shared
 from tablelogic import InputError
 from tablelogic.audit.challenges import CHANGES, challenges
 from tablelogic.audit.shortcuts import PairCounts, build_audit, format_audit
-from tablelogic.corpora import SPLITS, read_corpus
-from tablelogic.records import Record, read_records
+from tablelogic.io.corpora import SPLITS, read_corpus
+from tablelogic.io.records import Record, read_records
 
 _DATA_HELP = f"a file of records, or one of {', '.join(SPLITS)}"
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from logic2text_cli import options as shared
+from pairaudit.audit import TypedPair, build_audit, typed_pairs
+from pairaudit.fields import Columns
+from pairaudit.sets import PAIRED, SetName
 from tablelogic import InputError
-from tablelogic.revisions.audit import TypedPair, build_audit, typed_pairs
-from tablelogic.revisions.columns import Columns
-from tablelogic.revisions.sets import PAIRED, SetName
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from tablelogic.revisions.report import format_audit, render_audit
+    from pairaudit.report import format_audit, render_audit
 
     columns = Columns(
         options.text, options.label, options.revised_text, options.revised_label, options.pair_id, options.is_seed

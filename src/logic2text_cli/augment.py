@@ -9,10 +9,10 @@ from typing import Any
 from tqdm import trange
 
 from logic2text_cli import options as shared
-from tablelogic.corpora import read_corpus
 from tablelogic.counterfactual.edit_mixture import DEFAULT_OMISSION_WEIGHT, EDIT_TYPES
 from tablelogic.counterfactual.mixture import STRATEGIES, Mixture
-from tablelogic.records import Record, read_records
+from tablelogic.io.corpora import read_corpus
+from tablelogic.io.records import Record, read_records
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from logic2text_cli import options as shared
 from tablelogic import InputError, check
-from tablelogic.records import name_of, read_records
+from tablelogic.io.records import name_of, read_records
 
 
 def add_arguments(parser: ArgumentParser) -> None:

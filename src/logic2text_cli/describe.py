@@ -8,10 +8,10 @@ from logic2text_cli import models
 from logic2text_cli import options as shared
 from tablelogic import describe
 from tablelogic.description import Statement
-from tablelogic.english.row_names import row_names
 from tablelogic.english.words import as_sentence, plural
-from tablelogic.guard import Sentence
-from tablelogic.records import Record
+from tablelogic.glossary.row_names import row_names
+from tablelogic.io.records import Record
+from tablelogic.writing.guard import Sentence
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -7,10 +7,10 @@ from pathlib import Path
 from logic2text_cli import models
 from logic2text_cli import options as shared
 from tablelogic import FormError, InputError, realize
-from tablelogic.corpora import SPLITS, read_corpus
 from tablelogic.english.words import space_out
 from tablelogic.evaluation.predictions import read_predictions
-from tablelogic.records import Record, read_records
+from tablelogic.io.corpora import SPLITS, read_corpus
+from tablelogic.io.records import Record, read_records
 
 
 def add_arguments(parser: ArgumentParser) -> None:

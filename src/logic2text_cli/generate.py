@@ -9,8 +9,8 @@ from pathlib import Path
 from logic2text_cli import models
 from logic2text_cli import options as shared
 from tablelogic import InputError, parse
-from tablelogic.guard import Sentence
-from tablelogic.records import Record, stream_records
+from tablelogic.io.records import Record, stream_records
+from tablelogic.writing.guard import Sentence
 
 # Records are sorted by length within a window, so a larger one is faster but shows output later.
 _WINDOW = 512

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from tablelogic import InputError, realize
-from tablelogic.guard import Sentence, guarded
-from tablelogic.records import Record, form_of, name_of
+from tablelogic.io.records import Record, form_of, name_of
+from tablelogic.writing.guard import Sentence, guarded
 
 if TYPE_CHECKING:
     from logic2text.generation.writer import Writer

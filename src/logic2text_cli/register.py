@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from tablelogic.metric_registry import register
+from tablelogic.evaluation.metric_registry import register
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,8 +4,8 @@ from tablelogic.checking import check
 from tablelogic.description import describe
 from tablelogic.errors import FormError, InputError, TableWarning
 from tablelogic.execution import execute
-from tablelogic.forms import Form
-from tablelogic.parser import parse
+from tablelogic.language.forms import Form
+from tablelogic.language.parser import parse
 from tablelogic.realization import realize
 from tablelogic.tables.table import Table
 

@@ -3,9 +3,9 @@
 Their quirks are kept on purpose, so that scores compare with published ones: see docs/metrics.md.
 """
 
-from tablelogic.forms import ASSERTION, Form
-from tablelogic.operators import OPERATORS, Family, Operator
-from tablelogic.parser import as_form
+from tablelogic.language.forms import ASSERTION, Form
+from tablelogic.language.operators import OPERATORS, Family, Operator
+from tablelogic.language.parser import as_form
 
 _EXTREME_WORDS = {
     1: "best, earliest, highest, larger than any, largest, latest, longest, lowest rank, max, maximum, most, newest, "

@@ -3,7 +3,7 @@
 import csv
 import json
 
-from tablelogic.revisions.sources import TYPED_FILES, UNPAIRED
+from pairaudit.sources import TYPED_FILES, UNPAIRED
 
 NLI = ("entailment", "contradiction", "neutral")
 SEED = "a red dog runs"

@@ -2,8 +2,8 @@
 
 from hypothesis import strategies as st
 
-from tablelogic.forms import Form, Node, leaf
-from tablelogic.operators import OPERATORS, Kind
+from tablelogic.language.forms import Form, Node, leaf
+from tablelogic.language.operators import OPERATORS, Kind
 
 texts = st.text(st.sampled_from("ab Z9{};\\=,%()ñ東"), max_size=8)
 leaves = texts.map(leaf)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from random import Random
 
 from logic2text.training.settings import Settings, setting
+from pairaudit.examples import Cluster, Example, apart_from, examples_of, related_to
+from pairaudit.fields import Columns
+from pairaudit.sets import PAIRED, SetName, sample
 from tablelogic import InputError
-from tablelogic.revisions.columns import Columns
-from tablelogic.revisions.examples import Example, Family, apart_from, examples_of, related_to
-from tablelogic.revisions.sets import PAIRED, SetName, sample
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,16 +48,16 @@ class ClassifierRecipe(Settings):
     def set_names(self) -> list[SetName]:
         return [SetName.parse(name) for name in (*self.train, self.fill, self.validation) if name]
 
-    def read(self, name: SetName | str) -> list[Family]:
+    def read(self, name: SetName | str) -> list[Cluster]:
         columns = Columns(self.text, self.label, self.revised_text, self.revised_label, self.pair_id, self.is_seed)
         return (SetName.parse(name) if isinstance(name, str) else name).load(self.data_dir, columns, self.encoding)
 
-    def with_relatives(self, written: str) -> list[Family]:
+    def with_relatives(self, written: str) -> list[Cluster]:
         """The set, and the seeds and revisions that its filter or size parted from it."""
         name = SetName.parse(written)
         whole = name._replace(filter=name.filter if name.filter == "unpaired" else None, size=None)
-        families = self.read(name)
-        return families if whole == name else families + related_to(self.read(whole), families)
+        clusters = self.read(name)
+        return clusters if whole == name else clusters + related_to(self.read(whole), clusters)
 
     def examples(self) -> tuple[list[Example], list[Example]]:
         """For training and for validation. Relatives of validation and of public test pairs are left out."""
@@ -66,12 +66,12 @@ class ClassifierRecipe(Settings):
         public = {name.source.removesuffix("-original").removesuffix("-typed") for name in self.set_names}
         related = [name for name in PAIRED if name.removesuffix("-typed") in public]
         names = [*(f"{name}:test" for name in related), *filter(None, [self.validation])]
-        held_out = [family for name in names for family in self.with_relatives(name)]
+        held_out = [cluster for name in names for cluster in self.with_relatives(name)]
         pools = [apart_from(self.read(name), held_out) for name in self.train]
         rng = Random(self.seed * self.resample)
         chosen = examples_of(sample(pools, self.size, rng) if self.size else [one for pool in pools for one in pool])
         if self.fill:
-            taken = [*held_out, *map(Family, chosen)]
+            taken = [*held_out, *map(Cluster, chosen)]
             chosen += examples_of(sample([apart_from(self.read(self.fill), taken)], self.size - len(chosen), rng))
         self._require_enough(chosen)
         return chosen, examples_of(validation)

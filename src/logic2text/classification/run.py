@@ -18,9 +18,9 @@ from transformers import (
 
 from logic2text.classification.recipe import ClassifierRecipe
 from logic2text.training.run import checkpoint_to_resume
+from pairaudit.examples import Example
+from pairaudit.scores import require_known_labels
 from tablelogic import InputError
-from tablelogic.revisions.examples import Example
-from tablelogic.revisions.scores import require_known_labels
 
 _BATCH_SIZE = 32
 

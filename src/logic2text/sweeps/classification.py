@@ -8,12 +8,12 @@ from typing import Any
 from logic2text.classification import run
 from logic2text.classification.recipe import ClassifierRecipe
 from logic2text.sweeps.task import Task
+from pairaudit import scores
+from pairaudit.examples import Cluster, examples_of
 from tablelogic import InputError
 from tablelogic.evaluation.bootstrap import Scores, with_intervals
-from tablelogic.revisions import scores
-from tablelogic.revisions.examples import Family, examples_of
 
-Families = Sequence[Family]
+Families = Sequence[Cluster]
 _CONTROL = "commonest label"
 
 

@@ -13,11 +13,11 @@ from logic2text.loading import load_trained
 from logic2text.sweeps.task import Task
 from logic2text.training import Recipe, run
 from tablelogic import InputError
-from tablelogic.corpora import SPLITS, read_corpus
 from tablelogic.counterfactual.edit_mixture import EditMixture, read_shares
 from tablelogic.evaluation import report, scores
 from tablelogic.evaluation.scores import Records
-from tablelogic.records import read_records
+from tablelogic.io.corpora import SPLITS, read_corpus
+from tablelogic.io.records import read_records
 
 EDITED_EXAMPLES = 400
 

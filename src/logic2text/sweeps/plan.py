@@ -16,7 +16,7 @@ from logic2text.training.settings import Settings
 from logic2text.training.settings_file import by_name, read_settings
 from tablelogic import InputError, files
 from tablelogic.errors import did_you_mean
-from tablelogic.records import MAX_FILE_BYTES
+from tablelogic.io.records import MAX_FILE_BYTES
 
 SWEEP_VERSION = 1
 MAX_RUNS = 10_000

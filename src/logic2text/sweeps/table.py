@@ -14,7 +14,7 @@ from logic2text.sweeps.task import Test
 from logic2text.training.settings import Settings
 from tablelogic.evaluation.bootstrap import RESAMPLES, with_intervals
 from tablelogic.evaluation.report import score_cell
-from tablelogic.markdown import markdown_table
+from tablelogic.io.markdown import markdown_table
 
 RESULTS_VERSION = 1
 _TITLES = {name: title for task in TASKS.values() for name, title in task.metric_titles.items()}

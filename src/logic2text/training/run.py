@@ -22,9 +22,9 @@ from logic2text.training.recipe import Recipe
 from logic2text.training.settings import Settings
 from tablelogic import InputError
 from tablelogic.blec import blec_star_errors
-from tablelogic.corpora import SPLITS, read_corpus
 from tablelogic.evaluation.report import build_report, format_report
-from tablelogic.records import Record, read_records
+from tablelogic.io.corpora import SPLITS, read_corpus
+from tablelogic.io.records import Record, read_records
 
 RECIPE_NAME = "recipe.yaml"
 ADAPTER_NAME = "adapter"

@@ -7,13 +7,13 @@ from typing import Any
 from tablelogic.audit.shortcuts import PairCounts, pairs_in
 from tablelogic.counterfactual.composer import KINDS, Composer
 from tablelogic.counterfactual.stock import table_of
-from tablelogic.description.profile import Profile
 from tablelogic.errors import InputError
 from tablelogic.execution.strict import StrictEvaluator
-from tablelogic.execution.type_check import type_check
-from tablelogic.forms import WHOLE_TABLE, Form, Node, rewritten
-from tablelogic.operators import Family, Kind, Relation, family_of, leaves_of, operator_of, opposite_of
-from tablelogic.records import form_of
+from tablelogic.glossary.profile import Profile
+from tablelogic.io.records import form_of
+from tablelogic.language.forms import WHOLE_TABLE, Form, Node, rewritten
+from tablelogic.language.operators import Family, Kind, Relation, family_of, leaves_of, operator_of, opposite_of
+from tablelogic.language.type_check import type_check
 from tablelogic.tables.table import Table
 
 MAX_RARE_COUNT = 5

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from tablelogic.evaluation.proportions import g_statistic
-from tablelogic.forms import Form
-from tablelogic.markdown import markdown_table
-from tablelogic.operators import Kind, leaves_of, operator_of, opposite_of
-from tablelogic.records import form_of
+from tablelogic.io.markdown import markdown_table
+from tablelogic.io.records import form_of
+from tablelogic.language.forms import Form
+from tablelogic.language.operators import Kind, leaves_of, operator_of, opposite_of
 
 AUDIT_VERSION = 1
 MIN_COUNT = 3

@@ -5,9 +5,9 @@ from tablelogic.checking.leftovers import LeftoverChecker
 from tablelogic.checking.reading import Reading
 from tablelogic.checking.verdict import Fault, Problem, Verdict
 from tablelogic.errors import FormError, InputError
-from tablelogic.execution.type_check import type_check
-from tablelogic.forms import Form
-from tablelogic.parser import MAX_CHARACTERS, as_form
+from tablelogic.language.forms import Form
+from tablelogic.language.parser import MAX_CHARACTERS, as_form
+from tablelogic.language.type_check import type_check
 
 MAX_SENTENCE_CHARACTERS = 2 * MAX_CHARACTERS
 

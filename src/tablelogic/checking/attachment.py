@@ -3,8 +3,8 @@
 from tablelogic.checking import lexicon
 from tablelogic.checking.reading import MEASURE_WORDS, Cue, Reading
 from tablelogic.checking.tokens import stem
-from tablelogic.english.columns import ColumnWords, Role, column_words
 from tablelogic.english.words import word_set
+from tablelogic.glossary.headers import ColumnWords, Sense, column_words
 
 _EVENTS = {
     stem(word)
@@ -28,7 +28,10 @@ def is_about(reading: Reading, cue: Cue, column: str) -> bool:
     if cue.degree.scale in ("extent", "speed") and any(
         lexicon.implies(cue.degree, column_words(name)) for name in reading.columns
     ):
-        return cue.at + 1 in own and words.role in (Role.DURATION, Role.COUNT)  # "the shortest track" is by its length
+        return cue.at + 1 in own and words.sense in (
+            Sense.DURATION,
+            Sense.COUNT,
+        )  # "the shortest track" is by its length
     if words.is_category:  # "the highest player" may be what the form says, but "the oldest player" is not
         return (
             cue.degree.scale in ("level", "amount", "")
@@ -67,18 +70,18 @@ def _ends(reading: Reading, own: set[int], phrase: list[int]) -> bool:
 def _orders_in_time(reading: Reading, cue: Cue, words: ColumnWords, own: set[int], phrase: list[int]) -> bool:
     """ "Earliest" and "third" need no column's name, but must not stand with the name of another order."""
     named = {reading.text(at) for at in phrase if at not in own and at not in reading.in_caption}
-    if words.role is Role.DATE:
+    if words.sense is Sense.DATE:
         # A bare date goes without saying. "Date closed" does not, where the sentence speaks of opening.
         is_specific = not {"date", "year", "season", "years"}.issuperset(words.words)
         other_events = _EVENTS - {stem(word) for word in words.words}
         if is_specific and not own and any(token.key in other_events for token in reading.tokens):
             return False
         return not own.isdisjoint(phrase) or named.isdisjoint(("round", "pick"))
-    has_dates = any(column_words(name).role is Role.DATE for name in reading.columns)
-    if has_dates and (words.role is Role.PLAIN or reading.text(cue.at) in ("earliest", "latest")):
+    has_dates = any(column_words(name).sense is Sense.DATE for name in reading.columns)
+    if has_dates and (words.sense is Sense.PLAIN or reading.text(cue.at) in ("earliest", "latest")):
         # "The earliest race" is by date; "had the earliest kickoff" is by kickoff.
         return cue.at + 1 in own and reading.text(cue.words[0] - 2) in ("had", "with")
-    if words.role is Role.PLAIN and not lexicon.implies(cue.degree, words):
+    if words.sense is Sense.PLAIN and not lexicon.implies(cue.degree, words):
         # "The first circuit" is by some date. Only "earlier" and its kin can be said of an unknown column itself.
         stands_by = not own.isdisjoint(phrase) or (cue.at - 2 in own and reading.text(cue.at - 1) in ("was", "is"))
         return stands_by and not words.is_category and reading.text(cue.at).startswith(("earl", "late"))
@@ -88,4 +91,4 @@ def _orders_in_time(reading: Reading, cue: Cue, words: ColumnWords, own: set[int
         # "Drafted earlier" says the pick, but "played earlier" could be by date or by week.
         is_suggested = bool(own) or (words.head in ("round", "pick", "overall") and bool(reading.free(_DRAFT_WORDS)))
         return is_suggested and named.isdisjoint(("round", "pick", "week", "date", "year"))
-    return bool(own) and (words.role is Role.RANK or (not has_dates and not {cue.at - 1, cue.at - 2}.isdisjoint(own)))
+    return bool(own) and (words.sense is Sense.RANK or (not has_dates and not {cue.at - 1, cue.at - 2}.isdisjoint(own)))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from tablelogic.checking import lexicon
 from tablelogic.checking.mentions import Span
 from tablelogic.checking.reading import REACH, Reading
-from tablelogic.english.columns import ColumnWords
 from tablelogic.english.words import word_set
+from tablelogic.glossary.headers import ColumnWords
 
 _FILLERS = word_set("the a an of to year years age date day round week than usd us + - (")
 # Phrases before a number, with their direction. All of them include the number itself.

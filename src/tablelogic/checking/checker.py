@@ -11,10 +11,10 @@ from tablelogic.checking.lexicon import Degree
 from tablelogic.checking.literals import NO_COLUMN, LiteralChecker, words_for
 from tablelogic.checking.reading import Cue, Reading
 from tablelogic.checking.verdict import Fault, Problem
-from tablelogic.english.columns import Role, column_words
-from tablelogic.execution.type_check import rank_of
-from tablelogic.forms import Node
-from tablelogic.operators import Family, Relation, family_of, literal_last, operator_of
+from tablelogic.glossary.headers import Sense, column_words
+from tablelogic.language.forms import Node
+from tablelogic.language.operators import Family, Relation, family_of, literal_last, operator_of
+from tablelogic.language.type_check import rank_of
 
 _SAME = frozenset({"same", "equal", "equally", "identical", "both", "tied", "shared", "share", "many", "much"})
 _DIFFERENT = frozenset({"different", "differ", "differed", "differs", "unequal"})
@@ -174,7 +174,7 @@ class Checker(LiteralChecker):
 
     def _is_unsaid(self, column: str) -> bool:
         """A date goes without saying."""
-        return not self._reading.columns[column] and column_words(column).role is not Role.DATE
+        return not self._reading.columns[column] and column_words(column).sense is not Sense.DATE
 
     def _sides(self, left: Node, right: Node) -> tuple[Positions, int | None, int | None]:
         """The tokens of both sides, and where each begins to differ from the other."""

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from tablelogic.checking.reading import Reading
 from tablelogic.checking.verdict import Fault, Problem
-from tablelogic.forms import Node
+from tablelogic.language.forms import Node
 
 Positions = frozenset[int]
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tablelogic.checking.tokens import stem
-from tablelogic.english.columns import ColumnWords, Role
 from tablelogic.english.words import PREPOSITIONS, word_set
-from tablelogic.operators import Family
+from tablelogic.glossary.headers import ColumnWords, Sense
+from tablelogic.language.operators import Family
 
 FUNCTION_WORDS = PREPOSITIONS | word_set("the a an and or s de la el is was were are their its his her that")
 NEGATIONS = word_set(
@@ -193,19 +193,20 @@ def direction_on(degree: Degree, column: ColumnWords) -> int:
     words = set(column.words)
     reversed_by_column = {
         "age": "age" not in words,
-        "merit": column.role in (Role.RANK, Role.DURATION, Role.SEQUENCE) or not _SMALLER_IS_BETTER.isdisjoint(words),
+        "merit": column.sense in (Sense.RANK, Sense.DURATION, Sense.SEQUENCE)
+        or not _SMALLER_IS_BETTER.isdisjoint(words),
         "speed": "speed" not in words,
-        "level": column.role is Role.RANK,
+        "level": column.sense is Sense.RANK,
     }
     return -degree.direction if reversed_by_column.get(degree.scale) else degree.direction
 
 
 def implies(degree: Degree, column: ColumnWords) -> bool:
     """Whether the word says its column without naming it."""
-    if degree.scale in ("time", "age") and column.role is Role.DATE:
+    if degree.scale in ("time", "age") and column.sense is Sense.DATE:
         return True
     if degree.scale == "time":
-        return column.role is Role.SEQUENCE or column.words in (("overall",), ("rank",), ("place",), ("no",))
+        return column.sense is Sense.SEQUENCE or column.words in (("overall",), ("rank",), ("place",), ("no",))
     if degree.scale in ("merit", "level") and column.words in (("rank",), ("place",)):
         return True
     return not set(_IMPLIED_COLUMNS.get(degree.scale, "").split()).isdisjoint(column.words)

@@ -9,16 +9,16 @@ from tablelogic.checking.mentions import Span
 from tablelogic.checking.reading import YEAR, Reading
 from tablelogic.checking.tokens import tokenize
 from tablelogic.checking.verdict import Fault
-from tablelogic.english.columns import ColumnWords, Role, column_words
 from tablelogic.english.words import is_plural
-from tablelogic.forms import Node
-from tablelogic.operators import Family, Relation, family_of, literal_last, operator_of
+from tablelogic.glossary.headers import ColumnWords, Sense, column_words
+from tablelogic.language.forms import Node
+from tablelogic.language.operators import Family, Relation, family_of, literal_last, operator_of
 from tablelogic.tables.dates import MONTH_NAMES
 from tablelogic.tables.numbers import read_number
 
 _NEAR = 3
 _CLAUSE_BREAKS = (",", "and", "with", "had", "among", "whose", "when", "where", "which", "that")
-NO_COLUMN = ColumnWords(Role.PLAIN, "", ())
+NO_COLUMN = ColumnWords(Sense.PLAIN, "", ())
 
 
 def words_for(column: str | None) -> ColumnWords:
@@ -121,11 +121,11 @@ class LiteralChecker(Findings):
 
     def _is_out_of_place(self, span: Span, value: str, column: str) -> bool:
         """A name in a column of dates, or a date in a column of weeks, must be said right beside that column."""
-        role = column_words(column).role
+        sense = column_words(column).sense
         is_date = any(token.key in MONTH_NAMES for token in tokenize(value))
         is_name = not is_date and not any(map(str.isdigit, value))
-        misfits = (is_name and role is Role.DATE) or (
-            is_date and any(map(str.isdigit, value)) and role in (Role.SEQUENCE, Role.COUNT)
+        misfits = (is_name and sense is Sense.DATE) or (
+            is_date and any(map(str.isdigit, value)) and sense in (Sense.SEQUENCE, Sense.COUNT)
         )
         return misfits and not any(
             span[0] - 2 <= at <= span[-1] + 5 and (at < span[0] or self._reading.text(span[-1] + 1) == "as")
@@ -193,11 +193,11 @@ class LiteralChecker(Findings):
         own = reading.columns[column]
         degrees = [lexicon.COMPARATIVES.get(reading.text(at)) for at in (bound.words if bound else ())]
         is_evident = (
-            (words.role is Role.DATE and read_number(value) is None)
-            or (bool(YEAR.fullmatch(value)) and (words.role is Role.DATE or not (bound or words.counted)))
-            or (words.role in (Role.RANK, Role.SEQUENCE) and reading.tokens[span[0]].is_ordinal)
+            (words.sense is Sense.DATE and read_number(value) is None)
+            or (bool(YEAR.fullmatch(value)) and (words.sense is Sense.DATE or not (bound or words.counted)))
+            or (words.sense in (Sense.RANK, Sense.SEQUENCE) and reading.tokens[span[0]].is_ordinal)
             or any(
-                degree and lexicon.implies(degree, words) and (degree.scale != "time" or words.role is Role.DATE)
+                degree and lexicon.implies(degree, words) and (degree.scale != "time" or words.sense is Sense.DATE)
                 for degree in degrees
             )
             or ("%" in value and words.is_rate)

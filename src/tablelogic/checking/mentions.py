@@ -7,8 +7,8 @@ from itertools import chain
 
 from tablelogic.checking.lexicon import FUNCTION_WORDS, VALUE_SYNONYMS, contrasts_of, synonyms_of
 from tablelogic.checking.tokens import Token, number_key, tokenize
-from tablelogic.english.columns import column_words
 from tablelogic.english.words import word_set
+from tablelogic.glossary.headers import column_words
 from tablelogic.tables.dates import DATE_ORDERS, MONTH_NAMES, UNKNOWN, read_date
 from tablelogic.tables.numbers import read_number
 

@@ -10,8 +10,8 @@ from tablelogic.checking.lexicon import Degree
 from tablelogic.checking.mentions import Span, column_mentions, value_mentions
 from tablelogic.checking.tokens import tokenize
 from tablelogic.english.words import CARDINALS, word_set
-from tablelogic.forms import Node
-from tablelogic.operators import Family, Kind, family_of, leaves_of
+from tablelogic.language.forms import Node
+from tablelogic.language.operators import Family, Kind, family_of, leaves_of
 
 YEAR = re.compile(r"(1[5-9]|20)\d\d")
 

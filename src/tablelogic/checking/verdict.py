@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from tablelogic.errors import shorten
-from tablelogic.forms import Node, NodePath
+from tablelogic.language.forms import Node, NodePath
 
 
 class Fault(StrEnum):

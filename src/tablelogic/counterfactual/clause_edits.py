@@ -8,12 +8,12 @@ from random import Random
 from tablelogic.counterfactual.composer import Composer
 from tablelogic.counterfactual.pairs import Pair
 from tablelogic.counterfactual.stock import Stock, table_of
-from tablelogic.english.row_names import row_nouns
+from tablelogic.english.spelling import spaced_freely
 from tablelogic.english.words import PREPOSITIONS, WORD, close_up, plural, set_apart, word_set
-from tablelogic.forms import WHOLE_TABLE
-from tablelogic.operators import Family, Kind, family_of
+from tablelogic.glossary.row_names import row_nouns
+from tablelogic.language.forms import WHOLE_TABLE
+from tablelogic.language.operators import Family, Kind, family_of
 from tablelogic.realization.phrases import PhraseWriter
-from tablelogic.spelling import spaced_freely
 
 _OPENING = re.compile(r"(in|during|for|at|on|from|according to) .*?(?<!\d(?=,\d)), (?!\d{4}\b)", re.IGNORECASE)
 _SCOPE = r"(among|amongst|of|out of|for|when) [^,]*?{value}[^,]*?, "

@@ -9,11 +9,11 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from tablelogic.counterfactual.stock import MAX_CELL_CHARACTERS, table_of
-from tablelogic.description.profile import Profile
 from tablelogic.errors import InputError, TableWarning
 from tablelogic.execution.strict import EXACT, StrictEvaluator
-from tablelogic.forms import WHOLE_TABLE, Form, Node, call
-from tablelogic.operators import Family, Kind, family_of, operator_of
+from tablelogic.glossary.profile import Profile
+from tablelogic.language.forms import WHOLE_TABLE, Form, Node, call
+from tablelogic.language.operators import Family, Kind, family_of, operator_of
 from tablelogic.tables.columns import ColumnType
 from tablelogic.tables.table import Table
 

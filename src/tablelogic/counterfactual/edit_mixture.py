@@ -15,12 +15,12 @@ from tablelogic.counterfactual.composer import compose
 from tablelogic.counterfactual.human_sentences import faithful_pair, unnamed_columns, weight_of
 from tablelogic.counterfactual.pairs import Pair
 from tablelogic.counterfactual.stock import Stock
-from tablelogic.english.columns import Role, column_words
-from tablelogic.english.row_names import DEFAULT_NOUN
 from tablelogic.english.words import plural, space_out
 from tablelogic.errors import InputError, did_you_mean
-from tablelogic.forms import Node
-from tablelogic.operators import OPERATORS, Family, Relation
+from tablelogic.glossary.headers import Sense, column_words
+from tablelogic.glossary.row_names import DEFAULT_NOUN
+from tablelogic.language.forms import Node
+from tablelogic.language.operators import OPERATORS, Family, Relation
 from tablelogic.realization.clauses import ClauseWriter
 from tablelogic.realization.paraphrases import Paraphraser
 
@@ -168,7 +168,7 @@ def shape_of(node: Node) -> Hashable:
         return None
     operator = OPERATORS[node.text]
     words = column_words(node.args[1].text) if operator.family is Family.HOP else None
-    column = words and (words.role if words.role is not Role.PLAIN else words.is_category)
+    column = words and (words.sense if words.sense is not Sense.PLAIN else words.is_category)
     return (
         operator.family,
         operator.relation is Relation.NOT_EQ,

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
 from tablelogic.english.words import WORD
-from tablelogic.operators import Kind, leaves_of
-from tablelogic.records import form_of
+from tablelogic.io.records import form_of
+from tablelogic.language.operators import Kind, leaves_of
 
 HeaderType = Literal["string", "number", "time"]
 

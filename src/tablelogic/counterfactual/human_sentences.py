@@ -6,9 +6,9 @@ from typing import Any
 
 from tablelogic.counterfactual.pairs import Pair
 from tablelogic.english.words import WORD, cardinal, ordinal
-from tablelogic.execution.type_check import rank_of
-from tablelogic.operators import OPERATORS, Family, Kind, family_of
-from tablelogic.records import form_of
+from tablelogic.io.records import form_of
+from tablelogic.language.operators import OPERATORS, Family, Kind, family_of
+from tablelogic.language.type_check import rank_of
 from tablelogic.tables.dates import MONTH_NAMES
 
 _MONTH = "|".join(MONTH_NAMES)

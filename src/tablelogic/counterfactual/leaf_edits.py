@@ -9,10 +9,10 @@ from random import Random
 from tablelogic.counterfactual.header_pools import header_types
 from tablelogic.counterfactual.pairs import Pair, Span
 from tablelogic.counterfactual.stock import Stock
-from tablelogic.english.columns import column_words
 from tablelogic.english.words import cardinal
-from tablelogic.forms import Node, leaf
-from tablelogic.operators import Family, Kind, family_of, leaves_of
+from tablelogic.glossary.headers import column_words
+from tablelogic.language.forms import Node, leaf
+from tablelogic.language.operators import Family, Kind, family_of, leaves_of
 
 _RANDOM_NAME_SHARE = 0.1
 

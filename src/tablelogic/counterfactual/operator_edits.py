@@ -7,9 +7,9 @@ from random import Random
 from tablelogic.counterfactual.pairs import Pair
 from tablelogic.counterfactual.stock import Stock
 from tablelogic.english.words import ORDINALS
-from tablelogic.execution.type_check import rank_of
-from tablelogic.forms import Node
-from tablelogic.operators import OPERATORS, Family, Kind, Relation, family_of, opposite_of
+from tablelogic.language.forms import Node
+from tablelogic.language.operators import OPERATORS, Family, Kind, Relation, family_of, opposite_of
+from tablelogic.language.type_check import rank_of
 
 _SUPERLATIVES = (
     "highest lowest, most least, largest smallest, biggest smallest, best worst, latest earliest, last first, "

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from tablelogic.checking import check
+from tablelogic.english.spelling import spaced_freely
 from tablelogic.english.words import CARDINALS, WORD, with_article
-from tablelogic.forms import Form, Node, rewritten
-from tablelogic.operators import Kind, leaves_of
-from tablelogic.records import FIELDS
-from tablelogic.spelling import spaced_freely
+from tablelogic.io.records import FIELDS
+from tablelogic.language.forms import Form, Node, rewritten
+from tablelogic.language.operators import Kind, leaves_of
 
 Span = tuple[int, int]
 

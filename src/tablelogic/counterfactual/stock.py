@@ -11,9 +11,9 @@ from random import Random
 from typing import Any
 
 from tablelogic.counterfactual.header_pools import header_types
-from tablelogic.english.columns import column_words
-from tablelogic.english.row_names import DEFAULT_NOUN, row_names, row_nouns
 from tablelogic.errors import InputError, TableWarning
+from tablelogic.glossary.headers import column_words
+from tablelogic.glossary.row_names import DEFAULT_NOUN, row_names, row_nouns
 from tablelogic.tables.table import Table
 
 MAX_CELL_CHARACTERS = 40
@@ -83,7 +83,7 @@ def _table_key(record: Mapping[str, Any]) -> Hashable:
 def _grammar(name: str) -> Hashable:
     words = column_words(name)
     counting = words.counted == name, words.counted == f"games {name}"
-    return words.role, counting, bool(words.entity), words.is_plural, bool(words.participle), '"' in words.noun
+    return words.sense, counting, bool(words.entity), words.is_plural, bool(words.participle), '"' in words.noun
 
 
 def _look(cell: str) -> str:

@@ -6,7 +6,7 @@ from itertools import islice
 from tablelogic.description.sampler import sample_forms
 from tablelogic.errors import InputError
 from tablelogic.execution import execute
-from tablelogic.forms import Form
+from tablelogic.language.forms import Form
 from tablelogic.realization import realize
 from tablelogic.tables.table import Table
 

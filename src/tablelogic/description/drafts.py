@@ -8,12 +8,12 @@ from heapq import nlargest, nsmallest
 from random import Random
 from typing import Any, NamedTuple
 
-from tablelogic.description.profile import MAX_CELL_CHARACTERS, Profile
-from tablelogic.english.columns import Role
-from tablelogic.english.row_names import row_names
 from tablelogic.execution.strict import EXACT, StrictEvaluator
-from tablelogic.forms import ALL_ROWS, WHOLE_TABLE, Node, call
-from tablelogic.operators import Kind, leaves_of
+from tablelogic.glossary.headers import Sense
+from tablelogic.glossary.profile import MAX_CELL_CHARACTERS, Profile
+from tablelogic.glossary.row_names import row_names
+from tablelogic.language.forms import ALL_ROWS, WHOLE_TABLE, Node, call
+from tablelogic.language.operators import Kind, leaves_of
 from tablelogic.tables.columns import ColumnType, text_key
 from tablelogic.tables.table import Table
 
@@ -100,7 +100,7 @@ class Drafter:
                 for row in (first, second)
             ]
             topics = ((profile.name, frozenset((first, second))),)
-            if profile.is_amount and profile.words.role is Role.COUNT and rng.random() < 0.4:
+            if profile.is_amount and profile.words.sense is Sense.COUNT and rng.random() < 0.4:
                 yield Draft(
                     call("eq", call("diff", *sides), profile.column.write(values[first] - values[second])), topics
                 )
@@ -137,7 +137,7 @@ class Drafter:
             if scope == WHOLE_TABLE or len(profile.counts) > 1:
                 rows = call("filter_eq", scope, profile.name, text)
                 yield Draft(call("all_eq" if count == size else "most_eq", *rows.args), (rows,))
-        elif profile.ranks_rows and profile.words.role is not Role.SEQUENCE:
+        elif profile.ranks_rows and profile.words.sense is not Sense.SEQUENCE:
             for direction in self.dice("majority", profile, scope).sample(
                 [("greater", 0.1, 0.35), ("less", 0.65, 0.9)], 2
             ):
@@ -189,7 +189,7 @@ class Drafter:
         """The end that people ask about first."""
         if not profile.ranks_rows:
             return ()
-        return ("min", "max") if profile.words.role in (Role.RANK, Role.DURATION, Role.DATE) else ("max", "min")
+        return ("min", "max") if profile.words.sense in (Sense.RANK, Sense.DURATION, Sense.DATE) else ("max", "min")
 
     def _ranked(self, profile: Profile, scope: Node, end: str, rank: int) -> Iterator[Draft]:
         counts = self._counts(profile, scope)
@@ -202,7 +202,7 @@ class Drafter:
         claim = call("eq", call(prefix + end, *arguments), profile.column.cells[row])
         if label := self._label([row], {profile.name, *columns_in(scope)}):
             named = call("eq", call("hop", call(f"{prefix}arg{end}", *arguments), label.name), label.column.cells[row])
-            states_rank = profile.words.role is Role.RANK and top[-1] == rank
+            states_rank = profile.words.sense is Sense.RANK and top[-1] == rank
             claim = named if states_rank else call("and", claim, named)
         yield Draft(claim, ((profile.name, row),))
 

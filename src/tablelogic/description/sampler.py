@@ -9,11 +9,11 @@ from random import Random
 from typing import Any
 
 from tablelogic.description.drafts import Draft, Drafter, columns_in
-from tablelogic.description.profile import Profile
-from tablelogic.english.columns import Role
 from tablelogic.errors import FormError, tell
 from tablelogic.execution import execute
-from tablelogic.forms import WHOLE_TABLE, Form, Node, call
+from tablelogic.glossary.headers import Sense
+from tablelogic.glossary.profile import Profile
+from tablelogic.language.forms import WHOLE_TABLE, Form, Node, call
 from tablelogic.tables.table import Table
 
 # How much each kind tells a reader, before the column and what was already said are weighed.
@@ -26,7 +26,7 @@ KINDS = {
     "comparative": 0.65,
     "ordinal": 0.6,
 }
-_ROLE_COSTS = {Role.DATE: 0.15, Role.RANK: 0.2, Role.SEQUENCE: 0.9, Role.IDENTIFIER: 0.9}
+_SENSE_COSTS = {Sense.DATE: 0.15, Sense.RANK: 0.2, Sense.SEQUENCE: 0.9, Sense.IDENTIFIER: 0.9}
 _FILTER_COST = 0.3
 _LAST_RESORT_COST = 10
 _REPEAT_COSTS = {"kind": 0.5, "column": 0.3, "scope": 0.3, "unfiltered": 0.05, "plan": 0.5}
@@ -108,7 +108,7 @@ def _plans(table: Table, seed: int) -> list[_Plan]:
     profiles = [profile for profile in profiles if not profile.column.why_text]
     by_use = sorted(
         profiles,
-        key=lambda p: (_ROLE_COSTS.get(p.words.role, 0) + 0.1 * p.ranks_rows, drafter.dice("scope", p).random()),
+        key=lambda p: (_SENSE_COSTS.get(p.words.sense, 0) + 0.1 * p.ranks_rows, drafter.dice("scope", p).random()),
     )
     groups = (rows for profile in by_use for rows in islice(drafter.filters(profile), 2) if len(drafter.rows(rows)) > 2)
     for position, scope in enumerate([WHOLE_TABLE, *islice(groups, _MAX_SCOPES)]):
@@ -117,7 +117,7 @@ def _plans(table: Table, seed: int) -> list[_Plan]:
             if profile.name not in columns_in(scope):
                 for kind, worth in KINDS.items():
                     cost = (
-                        _ROLE_COSTS.get(profile.words.role, 0)
+                        _SENSE_COSTS.get(profile.words.sense, 0)
                         + filtered * (_FILTER_COST + 0.02 * position)
                         + 0.1 * drafter.dice(kind, profile, scope).random()
                     )

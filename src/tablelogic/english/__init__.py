@@ -1,1 +1,1 @@
-"""What the realiser, the checker and the sampler know about English and about column names."""
+"""What the realiser and the checker know about English."""

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from tablelogic.forms import Node
-from tablelogic.operators import Kind, leaves_of
+from tablelogic.language.forms import Node
+from tablelogic.language.operators import Kind, leaves_of
 
 
 def word_set(words: str) -> frozenset[str]:

@@ -8,13 +8,13 @@ import numpy as np
 
 from tablelogic.blec import blec_errors, blec_star_errors
 from tablelogic.checking import check
+from tablelogic.claims.kinds import logic_kind
 from tablelogic.evaluation.report import Predictions, report_notes, report_rows
 from tablelogic.evaluation.scores import METRIC_TITLES, Records, counts_of, has_references, metrics_of
-from tablelogic.forms import Form, Node, escaped
-from tablelogic.kinds import logic_kind
-from tablelogic.operators import operator_of
+from tablelogic.io.records import form_of
+from tablelogic.language.forms import Form, Node, escaped
+from tablelogic.language.operators import operator_of
 from tablelogic.pages import bar_chart, render
-from tablelogic.records import form_of
 
 MAX_FAILURES_SHOWN = 1_000
 _NODES_IN_A_BAND = 5

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from tablelogic import files
 from tablelogic.errors import InputError
-from tablelogic.records import MAX_FILE_BYTES, field_name, read_objects
+from tablelogic.io import files
+from tablelogic.io.records import MAX_FILE_BYTES, field_name, read_objects
 
 _KEYS = ("text", "prediction")
 

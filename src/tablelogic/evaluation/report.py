@@ -6,7 +6,7 @@ from typing import Any
 from tablelogic.errors import InputError
 from tablelogic.evaluation.bootstrap import RESAMPLES, paired_test, with_intervals
 from tablelogic.evaluation.scores import METRIC_TITLES, Records, counts_of, has_references, metrics_of, score
-from tablelogic.markdown import markdown_table
+from tablelogic.io.markdown import markdown_table
 
 REPORT_VERSION = 1
 

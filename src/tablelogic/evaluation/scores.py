@@ -11,7 +11,7 @@ from tablelogic.blec import blec_errors, blec_star_errors, scored_pieces
 from tablelogic.checking import check
 from tablelogic.errors import InputError
 from tablelogic.evaluation.bootstrap import Scores, with_intervals
-from tablelogic.records import form_of, name_of
+from tablelogic.io.records import form_of, name_of
 
 METRIC_TITLES = {"blec": "BLEC", "blec_star": "BLEC*", "bleu": "BLEU-4", "logic_fidelity": "Checker", "mtr": "MTR"}
 

@@ -5,9 +5,9 @@ from typing import Any
 from tablelogic.errors import InputError
 from tablelogic.execution.benchmark import run_benchmark
 from tablelogic.execution.strict import StrictEvaluator
-from tablelogic.execution.type_check import type_check
-from tablelogic.forms import Form
-from tablelogic.parser import as_form
+from tablelogic.language.forms import Form
+from tablelogic.language.parser import as_form
+from tablelogic.language.type_check import type_check
 from tablelogic.tables.table import Table
 
 SEMANTICS = ("strict", "benchmark")

@@ -10,9 +10,9 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from tablelogic.execution.evaluator import TESTS, Evaluator, Rows
-from tablelogic.execution.type_check import rank_of
-from tablelogic.forms import Node
-from tablelogic.operators import OPERATORS, Family, Operator, Relation
+from tablelogic.language.forms import Node
+from tablelogic.language.operators import OPERATORS, Family, Operator, Relation
+from tablelogic.language.type_check import rank_of
 from tablelogic.tables.dates import MONTHS
 from tablelogic.tables.table import Table
 

@@ -5,8 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from tablelogic.forms import Node
-from tablelogic.operators import OPERATORS, Family, Kind, Operator, Relation
+from tablelogic.language.forms import Node
+from tablelogic.language.operators import OPERATORS, Family, Kind, Operator, Relation
 from tablelogic.tables.table import Table
 
 Rows = Sequence[int]

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from tablelogic.errors import shorten
 from tablelogic.execution.evaluator import TESTS, Evaluator, Rows
-from tablelogic.execution.type_check import error_at, rank_of
-from tablelogic.forms import Node
-from tablelogic.operators import Family, Operator, Relation
+from tablelogic.language.forms import Node
+from tablelogic.language.operators import Family, Operator, Relation
+from tablelogic.language.type_check import error_at, rank_of
 from tablelogic.tables.columns import Column, ColumnType, Conventions, text_key, typed_column
 from tablelogic.tables.dates import DATE_ORDERS, UNKNOWN, Date, read_date
 from tablelogic.tables.numbers import Quantity, read_number

@@ -1,8 +1,8 @@
 """Rule-based English for any well-typed form."""
 
-from tablelogic.execution.type_check import type_check
-from tablelogic.forms import Form
-from tablelogic.parser import as_form
+from tablelogic.language.forms import Form
+from tablelogic.language.parser import as_form
+from tablelogic.language.type_check import type_check
 from tablelogic.realization.clauses import ClauseWriter
 from tablelogic.tables.table import Table
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from tablelogic.english.columns import Role
-from tablelogic.english.row_names import DEFAULT_NOUN
 from tablelogic.english.words import as_sentence, cardinal, word_set
-from tablelogic.forms import Node
-from tablelogic.operators import OPERATORS, Family, Kind, Relation, family_of, literal_last
+from tablelogic.glossary.headers import Sense
+from tablelogic.glossary.row_names import DEFAULT_NOUN
+from tablelogic.language.forms import Node
+from tablelogic.language.operators import OPERATORS, Family, Kind, Relation, family_of, literal_last
 from tablelogic.realization import predicates
 from tablelogic.realization.phrases import PhraseWriter, is_equality
 from tablelogic.realization.predicates import Predicate, verb_phrase
@@ -203,13 +203,13 @@ class ClauseWriter(PhraseWriter):
         word = predicates.comparative(column, relation.direction, of_noun=True)
         if (
             gap
-            and column.role is Role.DATE
+            and column.sense is Sense.DATE
             and "year" in column.words
             and (years := read_number(gap))
             and not years.unit
         ):
             gap += " year" if years.amount == 1 else " years"
-        if column.role is Role.DATE and column.participle:
+        if column.sense is Sense.DATE and column.participle:
             return f"{first} was {column.participle} {roughly}{f'{gap} {word}'.strip()}{mine} than {second}{theirs}"
         by = f", by {roughly}{gap}" if gap else ""
         return f"{first} had {predicates.indefinite(column, word)}{mine} than {second}{theirs}{by}"

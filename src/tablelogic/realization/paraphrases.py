@@ -1,9 +1,9 @@
 """Wordings that people prefer to the plain ones, for training data. They name each column, and need no table."""
 
-from tablelogic.english.columns import Role
-from tablelogic.english.row_names import DEFAULT_NOUN
-from tablelogic.forms import Node
-from tablelogic.operators import OPERATORS, Family, Relation, family_of
+from tablelogic.glossary.headers import Sense
+from tablelogic.glossary.row_names import DEFAULT_NOUN
+from tablelogic.language.forms import Node
+from tablelogic.language.operators import OPERATORS, Family, Relation, family_of
 from tablelogic.realization import predicates
 from tablelogic.realization.clauses import ClauseWriter
 from tablelogic.realization.phrases import is_equality
@@ -36,10 +36,10 @@ class Paraphraser(ClauseWriter):
         identifies = is_equality(fact) and not column.is_plural and (is_only or not self.name(rows))
         if identifies and column.noun in _CALLED:
             return f"{self._row(rows, is_only)} was {_CALLED[column.noun]} {value.text}"
-        can_be_noun = column.is_category or column.role in (Role.DATE, Role.SEQUENCE)
+        can_be_noun = column.is_category or column.sense in (Sense.DATE, Sense.SEQUENCE)
         if identifies and (column.entity or (can_be_noun and self.noun == DEFAULT_NOUN)):
             self.noun = noun = column.noun.removesuffix(" number")
-            name = f"{noun} {value.text}" if column.role is Role.SEQUENCE else value.text
+            name = f"{noun} {value.text}" if column.sense is Sense.SEQUENCE else value.text
             row = self._row(rows, is_only)
             return self.choose(f"{name} was {row}", f"{name} was {row}", f"{row} was {name}")
         if not self._is_label(hop, value) or OPERATORS[fact.text].relation not in (Relation.EQ, Relation.NOT_EQ):
@@ -74,10 +74,10 @@ class Paraphraser(ClauseWriter):
         word = predicates.comparative(column, relation.direction, of_noun=True)
         if label.names_rows:
             return f"the {label.noun} {mine} had {predicates.indefinite(column, word)} than {theirs}"
-        if column.role is Role.DATE:
+        if column.sense is Sense.DATE:
             return super()._contrast(left, right, relation)
         lead = f"the {column.noun} {'were' if column.is_plural else 'was'} {word}"
-        if label.role is Role.SEQUENCE and len(label.words) == 1:
+        if label.sense is Sense.SEQUENCE and len(label.words) == 1:
             return f"{lead} in {label.words[0]} {mine} than in {label.words[0]} {theirs}"
         return f"{lead} when {self._label_clause(first, first, first.args[2])} than when it was {theirs}"
 

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from random import Random
 
-from tablelogic.english.columns import ColumnWords, Role, column_words, words_of
-from tablelogic.english.row_names import DEFAULT_NOUN, row_names
 from tablelogic.english.words import plural, word_set
-from tablelogic.execution.type_check import rank_of
-from tablelogic.forms import Node
-from tablelogic.operators import OPERATORS, Family, Relation, family_of
+from tablelogic.glossary.headers import ColumnWords, Sense, column_words, words_of
+from tablelogic.glossary.row_names import DEFAULT_NOUN, row_names
+from tablelogic.language.forms import Node
+from tablelogic.language.operators import OPERATORS, Family, Relation, family_of
+from tablelogic.language.type_check import rank_of
 from tablelogic.realization import predicates
 from tablelogic.realization.predicates import Predicate
 from tablelogic.tables.table import Table
@@ -19,7 +19,7 @@ _HAPPENINGS = dict.fromkeys(("race", "event", "tournament", "competition"), "hel
     "game": "played",
     "match": "played",
 }
-_NO_COLUMN = ColumnWords(Role.PLAIN, "value", ())
+_NO_COLUMN = ColumnWords(Sense.PLAIN, "value", ())
 
 
 def is_equality(node: Node) -> bool:
@@ -67,7 +67,7 @@ class PhraseWriter:
         if family_of(rows) is not Family.FILTER or not is_equality(rows) or rows.args[0].args or rows.args[2].args:
             return ""
         label, column = rows.args[2].text, self.column(rows)
-        is_label = column.role is Role.PLAIN and label[:1].isalpha() and _NOT_SUBJECTS.isdisjoint(column.words)
+        is_label = column.sense is Sense.PLAIN and label[:1].isalpha() and _NOT_SUBJECTS.isdisjoint(column.words)
         return label if contrasted and is_label and not self._table else self.cell_as_name(rows, label)
 
     def condition(self, node: Node, relation: Relation | None = None, value: Node | None = None) -> Predicate:

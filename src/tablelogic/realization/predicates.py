@@ -5,26 +5,26 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from tablelogic.english.columns import ColumnWords, Role
 from tablelogic.english.words import CARDINALS, listed, ordinal, singular, with_article, word_set
-from tablelogic.operators import Relation
+from tablelogic.glossary.headers import ColumnWords, Sense
+from tablelogic.language.operators import Relation
 from tablelogic.tables.dates import MONTHS
 from tablelogic.tables.numbers import read_number
 
 Choose = Callable[..., str]
 
-# For each role: towards larger values, then towards smaller ones.
+# For each sense: towards larger values, then towards smaller ones.
 _SUPERLATIVES = {
-    Role.COUNT: ("most", "fewest"),
-    Role.DATE: ("latest", "earliest"),
-    Role.DURATION: ("longest", "shortest"),
-    Role.RANK: ("worst", "best"),
+    Sense.COUNT: ("most", "fewest"),
+    Sense.DATE: ("latest", "earliest"),
+    Sense.DURATION: ("longest", "shortest"),
+    Sense.RANK: ("worst", "best"),
 }
 _COMPARATIVES = {
-    Role.COUNT: ("more", "fewer"),
-    Role.DATE: ("later", "earlier"),
-    Role.DURATION: ("longer", "shorter"),
-    Role.RANK: ("worse", "better"),
+    Sense.COUNT: ("more", "fewer"),
+    Sense.DATE: ("later", "earlier"),
+    Sense.DURATION: ("longer", "shorter"),
+    Sense.RANK: ("worse", "better"),
 }
 _ANSWERS = word_set("yes no true false y n")
 _SIZES = word_set("crowd population area capacity size enrollment enrolment audience margin budget")
@@ -42,16 +42,16 @@ class Predicate:
 
 def superlative(column: ColumnWords, direction: int, rank: int = 1, of_noun: bool = False) -> str:
     """ "second highest". `of_noun` picks the word for "number of wins" instead of "wins"."""
-    role = Role.PLAIN if of_noun and column.role is Role.COUNT else column.role
-    word = _SUPERLATIVES.get(role, ("largest", "smallest") if _is_size(column) else ("highest", "lowest"))[
+    sense = Sense.PLAIN if of_noun and column.sense is Sense.COUNT else column.sense
+    word = _SUPERLATIVES.get(sense, ("largest", "smallest") if _is_size(column) else ("highest", "lowest"))[
         direction < 0
     ]
     return word if rank == 1 else f"{ordinal(rank)} {word}"
 
 
 def comparative(column: ColumnWords, direction: int, of_noun: bool = False) -> str:
-    role = Role.PLAIN if of_noun and column.role is Role.COUNT else column.role
-    return _COMPARATIVES.get(role, ("larger", "smaller") if _is_size(column) else ("higher", "lower"))[direction < 0]
+    sense = Sense.PLAIN if of_noun and column.sense is Sense.COUNT else column.sense
+    return _COMPARATIVES.get(sense, ("larger", "smaller") if _is_size(column) else ("higher", "lower"))[direction < 0]
 
 
 def _is_size(column: ColumnWords) -> bool:
@@ -65,7 +65,7 @@ def indefinite(column: ColumnWords, adjective: str = "") -> str:
 
 def extreme(column: ColumnWords, direction: int, rank: int, choose: Choose) -> Predicate:
     word = superlative(column, direction, rank)
-    if column.role is Role.DATE and column.participle:
+    if column.sense is Sense.DATE and column.participle:
         return Predicate("was", f"{column.participle} {word}")
     in_full = f"the {superlative(column, direction, rank, of_noun=True)} {column.noun}"
     return Predicate("had", choose(f"the {word} {column.counted}", in_full, in_full) if column.counted else in_full)
@@ -92,7 +92,9 @@ def condition(column: ColumnWords, relation: Relation, value: str, is_literal: b
         return replace(condition(column, Relation.EQ, value, is_literal, choose), negated=True)
     if not is_literal:
         return Predicate("had", f"{indefinite(column)} {comparison(column, relation, value, of_phrase=True)}")
-    if (column.role is Role.DATE and re.search(r"\d", value)) or (column.role is Role.DATE and value.lower() in MONTHS):
+    if (column.sense is Sense.DATE and re.search(r"\d", value)) or (
+        column.sense is Sense.DATE and value.lower() in MONTHS
+    ):
         return _dated(column, relation, value)
     if column.counted and is_bare_number(value):
         bound = {
@@ -108,23 +110,23 @@ def condition(column: ColumnWords, relation: Relation, value: str, is_literal: b
         return Predicate("had", f"no {column.counted}" if bound + value == "0" else bound + counted(column, value))
     if relation is Relation.EQ and value.lower() in _ANSWERS and column.words:
         return Predicate("was", f'marked "{value}" for "{" ".join(column.words)}"')
-    if relation is Relation.EQ and column.participle and column.role is not Role.DATE:
+    if relation is Relation.EQ and column.participle and column.sense is not Sense.DATE:
         return Predicate("was", f"{column.participle} {value}")
     if relation is Relation.EQ and (preposition := _PREPOSITIONS.get(column.noun)) and not is_bare_number(value):
         return Predicate("was", f"{preposition} {value}")
-    if relation is Relation.EQ and column.role in (Role.SEQUENCE, Role.IDENTIFIER) and is_bare_number(value):
+    if relation is Relation.EQ and column.sense in (Sense.SEQUENCE, Sense.IDENTIFIER) and is_bare_number(value):
         if column.words in (("week",), ("round",), ("stage",)):
             return Predicate("was", f"in {column.words[0]} {value}")
         return Predicate("had", f"{column.noun} {value}")
     if relation is Relation.EQ and not re.match(r"\W{0,2}\d[^a-z]*($|\w+$)", value):
         return Predicate("had", f"{value} as the {column.counted or column.noun}")
     bound = comparison(column, relation, value)
-    if relation in (Relation.GREATER, Relation.LESS) and column.role not in (Role.RANK, Role.DATE):
+    if relation in (Relation.GREATER, Relation.LESS) and column.sense not in (Sense.RANK, Sense.DATE):
         bound = choose(
             f"{'above' if relation.direction > 0 else 'below'} {value}",
             f"of {'more' if relation.direction > 0 else 'less'} than {value}",
         )
-    elif relation is Relation.LESS_EQ and column.role not in (Role.RANK, Role.DATE):
+    elif relation is Relation.LESS_EQ and column.sense not in (Sense.RANK, Sense.DATE):
         bound = choose(f"of {bound}", f"of {value} or less")
     elif relation not in (Relation.GREATER, Relation.LESS):
         bound = f"of {bound}"
@@ -141,7 +143,7 @@ def comparison(column: ColumnWords, relation: Relation, value: str, of_phrase: b
             return f"{word} than or equal to {value}"
         return (
             f"{value} or {word}"
-            if column.role in (Role.RANK, Role.DATE)
+            if column.sense in (Sense.RANK, Sense.DATE)
             else f"at {'least' if relation.direction > 0 else 'most'} {value}"
         )
     if of_phrase:

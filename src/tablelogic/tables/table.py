@@ -91,7 +91,7 @@ class Table:
 
         A title above the header becomes the caption, unless one is given. `header_row` counts lines from 1.
         """
-        from tablelogic.tables.reading import read_grid
+        from tablelogic.tables.formats import read_grid
 
         grid = read_grid(Path(path), encoding, delimiter, sheet, header_row)
         try:

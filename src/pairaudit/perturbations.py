@@ -1,0 +1,128 @@
+"""The type of an edit (Joshi and He 2022, table 1), from a word diff and short word lists.
+
+The paper used a parser. Here closed classes and the ending "-ing" stand in for parts of speech.
+"""
+
+from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from pairaudit.examples import words_and_spans
+from tablelogic.english.words import CARDINALS, PREPOSITIONS, TENS, word_set
+
+TYPES = ("negation", "quantifier", "lexical", "insert", "delete", "resemantic")
+OTHER = "other"
+
+_NEGATING_MODIFIERS = frozenset(["not", "never", "no longer"])
+_NEGATIVE_WORDS = word_set("no nobody nothing none neither nowhere") | {"no one"}
+_INDEFINITES = word_set("some any someone somebody something anyone anything somewhere he she it they")
+_AGREEING = word_set("a an the is are")
+_NUMERALS = frozenset([*CARDINALS, *TENS]) | word_set("hundred thousand million billion dozen")
+_QUANTIFIERS = word_set("all every each some many few several most both multiple")
+_CLASSES = {
+    "determiner": word_set("a an the his her their its my your our this that these those another") | _QUANTIFIERS,
+    "preposition": PREPOSITIONS
+    | word_set(
+        "into onto near through across along around behind beside above below inside outside down up off out without "
+        "during towards toward past about beneath underneath atop"
+    ),
+    "pronoun": word_set("he she it they him them we you i someone something everyone there"),
+    "auxiliary": word_set("is are was were be been am do does did can will could would should"),
+    "conjunction": word_set("and or but while because"),
+}
+_CLASS_OF = {word: name for name, words in _CLASSES.items() for word in words}
+_NOUNS_IN_ING = word_set("building morning evening clothing ceiling wedding king ring spring thing string sibling")
+_MAX_PHRASES = 4
+_MAX_WORDS_REWRITTEN = 12
+_MAX_WORDS_COMPARED = 2_000  # the diff can take cubic time
+
+
+class Change(NamedTuple):
+    """A stretch of one of the seed's texts, and what stands for it in the revision. Offsets count characters."""
+
+    text: int
+    before: str
+    after: str
+    seed_span: tuple[int, int]
+    revision_span: tuple[int, int]
+
+
+class Perturbation(NamedTuple):
+    type: str
+    changes: list[Change]
+
+
+class _Step(NamedTuple):
+    removed: list[str]
+    added: list[str]
+
+
+def perturbation(seed: str | Sequence[str], revision: str | Sequence[str]) -> Perturbation:
+    """Each side is a text, or as many texts as the other has. Letter case and punctuation do not count."""
+    changes, steps = [], []
+    sides = ([side] if isinstance(side, str) else side for side in (seed, revision))
+    for number, (old, new) in enumerate(zip(*sides, strict=True)):
+        if old == new:
+            continue
+        (old_words, old_spans), (new_words, new_spans) = words_and_spans(old), words_and_spans(new)
+        for start, end, new_start, new_end in _differences(old_words, new_words):
+            steps.append(_Step(old_words[start:end], new_words[new_start:new_end]))
+            here, there = _span(old_spans, start, end), _span(new_spans, new_start, new_end)
+            changes.append(Change(number, old[slice(*here)], new[slice(*there)], here, there))
+    return Perturbation(_type_of(steps), changes)
+
+
+def _type_of(steps: Sequence[_Step]) -> str:
+    removed = [word for step in steps for word in step.removed]
+    added = [word for step in steps for word in step.added]
+    if sorted(removed) == sorted(added):  # no word changed, or only their order
+        return OTHER
+    is_local = len(steps) <= _MAX_PHRASES and min(len(removed), len(added)) <= _MAX_WORDS_REWRITTEN
+
+    def on_one_side(is_sought: Callable[[str], bool]) -> bool:
+        return is_local and any(map(is_sought, removed)) != any(map(is_sought, added))
+
+    def alone(words: frozenset[str]) -> bool:
+        """Whether the edit is of these words, with nothing else but an article, a verb's number or a plural."""
+        skipped = words | _AGREEING
+        before, after = ([word.rstrip("s") for word in side if word not in skipped] for side in (removed, added))
+        return before == after and not words.isdisjoint(removed + added)
+
+    denies_a_noun = on_one_side(_NEGATIVE_WORDS.__contains__) and alone(_NEGATIVE_WORDS | _INDEFINITES)
+    if on_one_side(_NEGATING_MODIFIERS.__contains__) or denies_a_noun:
+        return "negation"
+    if on_one_side(_is_numeral) or alone(_QUANTIFIERS.union(filter(_is_numeral, removed + added))):
+        return "quantifier"
+    if not removed or not added:
+        return "insert" if added else "delete"
+    if all(list(map(_class_of, step.removed)) == list(map(_class_of, step.added)) for step in steps):
+        return "lexical"
+    return "resemantic" if is_local else OTHER
+
+
+def _is_numeral(word: str) -> bool:
+    return word in _NUMERALS or word.replace(",", "").replace(".", "").isdigit()
+
+
+def _class_of(word: str) -> str:
+    if _is_numeral(word):
+        return "numeral"
+    return _CLASS_OF.get(word) or ("participle" if word.endswith("ing") and word not in _NOUNS_IN_ING else "open")
+
+
+def _differences(old: list[str], new: list[str]) -> list[tuple[int, int, int, int]]:
+    """The common start and end are set aside first, or a repeated word could match its far twin."""
+    most = min(len(old), len(new))
+    lead = next((at for at in range(most) if old[at] != new[at]), most)
+    tail = next((at for at in range(most - lead) if old[-1 - at] != new[-1 - at]), most - lead)
+    if most - lead - tail > _MAX_WORDS_COMPARED:
+        return [(lead, len(old) - tail, lead, len(new) - tail)]
+    opcodes = SequenceMatcher(None, old[lead : len(old) - tail], new[lead : len(new) - tail]).get_opcodes()
+    return [(lead + a, lead + b, lead + c, lead + d) for tag, a, b, c, d in opcodes if tag != "equal"]
+
+
+def _span(spans: list[tuple[int, int]], start: int, end: int) -> tuple[int, int]:
+    if start < end:
+        return spans[start][0], spans[end - 1][1]
+    place = spans[start - 1][1] if start else 0
+    return place, place

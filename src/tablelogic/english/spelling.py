@@ -1,0 +1,143 @@
+"""Shows a model a record in its training data's spelling, and gives the sentence back in the record's own."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from itertools import count
+
+from tablelogic.english.words import PREPOSITIONS, WORD, close_up, set_apart, word_set
+from tablelogic.glossary.headers import in_running_text
+from tablelogic.language.forms import Form, Node
+from tablelogic.language.operators import Kind, leaves_of
+
+# A sentence may use these for itself, so their capitals are not spread over it, and a value "A" gets a stand-in.
+_COMMON_WORDS = PREPOSITIONS | word_set(
+    "a an the and or but not no all most only every each one is was were are be had has have did do it its that "
+    "which who there than more less among about up out he she his her they their s t total number average"
+)
+# Letters that Unicode does not decompose.
+_PLAIN_LETTERS = str.maketrans(
+    {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i", "ß": "ss", "−": "-"}
+)
+_NAMES = ("milo", "vera", "bruno", "nora", "hugo", "lena", "otto", "clara")
+_JOINERS = re.compile(r"(?<=.)-|[/$+&]")  # the data sets these apart in cells, though not in sentences
+
+
+def squeezed(text: str) -> str:
+    return "".join(text.lower().split())
+
+
+def spaced_freely(text: str) -> str:
+    """A pattern for the text as whole words, with any spacing: "2008-09" for "2008 - 09", but not "5" in "1.5"."""
+    if not (letters := "".join(text.split())):
+        return "(?!)"
+    # Only between digits does a space change the meaning.
+    parts = re.findall(r"\d+(?: \d+)*|\S", " ".join(text.split()))
+    body = " ?".join(map(re.escape, parts))
+    before = r"(?<![^\W_])(?<!\d[.,:](?=\d))" if letters[0].isalnum() else ""
+    return before + body + (r"(?![^\W_])(?!(?<=\d)[.,:]\d)" if letters[-1].isalnum() else "")
+
+
+class Spelling:
+    """`form` and `caption` are in lower case with punctuation set apart, as Logic2Text is.
+
+    A word that the model cannot write loses its accents or, failing that, gives way to a name or a number that the
+    record does not use. `restore` undoes all this.
+    """
+
+    def __init__(self, form: Form, caption: str, can_write: Callable[[str], bool]) -> None:
+        self._can_write = can_write
+        values, columns = (list(leaves_of(form.root, kind)) for kind in (Kind.VALUE, Kind.COLUMN))
+        self._in_use = _plain_letters(f"{caption} {form}".lower())
+        self._stand_ins: dict[str, str] = {}
+        self._replaced_whole: dict[str, str] = {}
+        self._originals: dict[str, str] = {}
+        """By their squeezed spelling for the model."""
+        shown: dict[str, str] = {}
+        for value in dict.fromkeys(node.text for _, node in values):
+            text = self.shown(_JOINERS.sub(r" \g<0> ", value))
+            if squeezed(text) in self._originals or (text in _COMMON_WORDS and text != value):
+                text = self._replaced_whole[value] = next(self._fresh(value))
+            shown[value], self._originals[squeezed(text)] = text, value
+        self.form, self.caption = form, self.shown(caption)
+        for path, node in values:
+            self.form = self.form.with_node(path, Node(shown[node.text]))
+        names = {node.text: _as_words(node.text) for _, node in columns}
+        for path, node in columns:
+            self.form = self.form.with_node(path, Node(self.shown(names[node.text])))
+
+        texts = [*shown, caption]
+        self._is_like_the_data = bool(caption) and all(text == text.lower() for text in [*texts, *names])
+        self._phrases = {text: value for value, text in shown.items()}
+        for text, original in [(self.caption, caption), *((text, word) for word, text in self._stand_ins.items())]:
+            if text not in _COMMON_WORDS and squeezed(text) not in self._originals:
+                self._phrases.setdefault(text, original)
+        self._phrases.pop("", None)
+        # A word of the caption or a value may also turn up alone: "the Cup's final".
+        columns_words = {word for name in names for word in WORD.findall(in_running_text(name))}
+        self._capitals = {word.lower(): word for text in reversed(texts) for word in WORD.findall(text)}
+        self._capitals |= {word.lower(): word for word in sorted(columns_words)}
+
+    def shown(self, text: str) -> str:
+        return " ".join(self._writable(word) for word in set_apart(text).split())
+
+    def shown_sentence(self, sentence: str) -> str:
+        """A reference sentence as the model should write it."""
+        for value, text in self._replaced_whole.items():
+            sentence = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", text, sentence)
+        return "".join(self._cut(self.shown(re.sub(r"\.$", " .", sentence)), lambda phrase: phrase))
+
+    def restore(self, sentence: str) -> str:
+        """With capitals and normal spacing too, unless the record is itself in the dataset's style."""
+        parts = self._cut(sentence, self._phrases.__getitem__)
+        if self._is_like_the_data:
+            return "".join(parts)
+        parts[::2] = [close_up(WORD.sub(self._capitalised, part)) for part in parts[::2]]
+        if parts[-1] == "." and len(parts) > 1 and parts[-2].endswith((".", "!", "?")):
+            parts.pop()
+        text = "".join(parts)
+        # "eBay" may open a sentence as it is.
+        keeps_its_start = not parts[0] and len(parts) > 1 and not parts[1].islower()
+        return text if keeps_its_start else text[:1].upper() + text[1:]
+
+    def _cut(self, sentence: str, spell: Callable[[str], str]) -> list[str]:
+        """The sentence's own words and the record's phrases in turn, each of the latter as `spell` gives it."""
+        phrases = sorted(self._phrases, key=len, reverse=True)
+        pattern = "|".join(f"({spaced_freely(phrase)})" for phrase in phrases) or "(?!)"
+        parts, end = [], 0
+        for match in re.finditer(pattern, sentence):
+            parts += [sentence[end : match.start()], spell(phrases[(match.lastindex or 1) - 1])]
+            end = match.end()
+        return [*parts, sentence[end:]]
+
+    def _capitalised(self, word: re.Match[str]) -> str:
+        return word[0] if word[0] in _COMMON_WORDS else self._capitals.get(word[0], word[0])
+
+    def _writable(self, word: str) -> str:
+        lower = word.lower()
+        if self._can_write(lower):
+            return lower
+        if known := next((text for other, text in self._stand_ins.items() if other.lower() == lower), None):
+            return known
+        plain = _plain_letters(lower)
+        # Where "pena" stands beside "Peña", they must stay apart.
+        is_taken = plain in self._stand_ins.values() or plain in _COMMON_WORDS
+        self._stand_ins[word] = plain if plain and self._can_write(plain) and not is_taken else next(self._fresh(word))
+        return self._stand_ins[word]
+
+    def _fresh(self, word: str) -> Iterator[str]:
+        numbers = map(str, count(371, 23))
+        names = (name + "a" * lap for lap in count() for name in _NAMES)
+        for candidate in numbers if any(map(str.isnumeric, word)) else names:
+            if candidate not in self._in_use:
+                self._in_use += f" {candidate}"
+                yield candidate
+
+
+def _plain_letters(text: str) -> str:
+    letters = unicodedata.normalize("NFD", text).translate(_PLAIN_LETTERS)
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def _as_words(column: str) -> str:
+    return column if column.islower() and "_" not in column else in_running_text(column) or column

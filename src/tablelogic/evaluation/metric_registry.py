@@ -1,0 +1,30 @@
+"""Make `evaluate.load("blec_star")` work from any folder."""
+
+import hashlib
+import os
+import shutil
+from pathlib import Path
+
+# A wheel carries the scripts inside the package; a checkout has them at its top.
+_SCRIPT_FOLDERS = (Path(__file__).parents[1] / "metric_scripts", Path(__file__).parents[3] / "metrics")
+
+
+def register() -> list[str]:
+    """Copy this project's `evaluate` modules into that library's module cache, and return their names.
+
+    `evaluate` has no plugin hook, but looks in its cache for a bare name that the Hub does not serve. Run this once,
+    and again after an upgrade.
+    """
+    # Worked out as `evaluate.config` does, since importing that library loads torch.
+    from huggingface_hub.constants import HF_HOME
+
+    cache = Path(os.environ.get("HF_MODULES_CACHE", Path(HF_HOME, "modules"))).expanduser()
+    scripts = sorted(next(folder for folder in _SCRIPT_FOLDERS if folder.is_dir()).glob("*/*.py"))
+    for script in scripts:
+        digest = hashlib.sha256(script.read_bytes()).hexdigest()
+        target = cache / "evaluate_modules" / "metrics" / f"evaluate-metric--{script.stem}" / digest
+        target.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(script, target / script.name)
+        for package in (target, *target.parents[:3]):
+            (package / "__init__.py").touch()
+    return [script.stem for script in scripts]

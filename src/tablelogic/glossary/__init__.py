@@ -1,0 +1,1 @@
+"""What a table means. Nothing else guesses at a column from its name."""

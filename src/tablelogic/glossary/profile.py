@@ -1,0 +1,136 @@
+"""What can sensibly be said about a column: whether it ranks rows, groups them, or adds up."""
+
+from collections import Counter
+from decimal import ROUND_CEILING, Decimal
+from functools import cached_property
+from typing import Any
+
+from tablelogic.english.words import word_set
+from tablelogic.glossary.headers import Sense, words_of
+from tablelogic.tables.columns import Column, ColumnType
+from tablelogic.tables.dates import UNKNOWN
+
+MAX_CELL_CHARACTERS = 80
+
+_LONGEST_PLAIN_AMOUNT = 14
+_VALUES_SORTED = 2_000
+
+_ADDITIVE = word_set(
+    "attendance crowd population revenue revenues sales profit cost costs amount quantity qty earnings winnings money "
+    "enrollment enrolment total income expenses spend budget gross stock volume count area"
+)
+_RUNNING = word_set("cumulative running ytd max min maximum minimum peak")
+_NOT_AMOUNTS = word_set(
+    "latitude longitude lat lon lng frequency channel version floor room car model series chapter page"
+)
+
+
+class Profile:
+    def __init__(self, column: Column) -> None:
+        self.column = column
+        self.name = column.name
+        self.words = words_of(column)
+        self.counts: Counter[Any] = Counter(column.values)
+        self.counts.pop(None, None)
+
+    @cached_property
+    def present(self) -> list[Any]:
+        return [value for value in self.column.values if value is not None]
+
+    @cached_property
+    def ordered(self) -> list[Any]:
+        """Enough of the values, sorted, to place a threshold."""
+        return sorted(self.present[:: 1 + len(self.present) // _VALUES_SORTED])
+
+    @cached_property
+    def is_label(self) -> bool:
+        """Whether its numbers name things, as identifiers and row numbers do."""
+        if self.column.type is not ColumnType.NUMBER or self.words.sense in (Sense.RANK, Sense.DATE, Sense.COUNT):
+            return False
+        if self.words.sense is Sense.IDENTIFIER or any(
+            cell[:1] == "0" and cell.isdigit() and len(cell) > 2 for cell in self.column.cells
+        ):
+            return True
+        if all(len(cell) > _LONGEST_PLAIN_AMOUNT and cell.isdigit() for cell in self.column.cells):
+            return True
+        values = self.present
+        return (
+            len(values) > 3
+            and len(values) == len(self.column.cells)
+            and all(value == values[0] + row for row, value in enumerate(values))
+            and not self.is_years
+        )
+
+    @cached_property
+    def is_years(self) -> bool:
+        is_number = self.column.type is ColumnType.NUMBER and self.column.sample is None
+        return (
+            is_number
+            and all(value == int(value) for value in self.ordered)
+            and not any("," in cell for cell in self.column.cells)
+            and all(1700 <= value <= 2100 for value in self.counts)
+        )
+
+    @cached_property
+    def ranks_rows(self) -> bool:
+        if self.column.type is ColumnType.TEXT or len(self.counts) < 2 or self.is_label or self.words.is_category:
+            return False
+        if self.column.type is ColumnType.DATE and self.ordered[0].year == UNKNOWN:
+            # Without years, only a list in calendar order shows that it does not run over New Year.
+            return self.present == sorted(self.present)
+        return True
+
+    @cached_property
+    def is_amount(self) -> bool:
+        """Whether an average or a difference means anything."""
+        is_ordinal = self.column.sample is not None and self.column.sample.suffix == "th"
+        is_measured = self.words.sense in (Sense.PLAIN, Sense.COUNT, Sense.DURATION) and _NOT_AMOUNTS.isdisjoint(
+            self.words.words
+        )
+        return self.ranks_rows and is_measured and not is_ordinal and not self.is_years
+
+    @property
+    def adds_up(self) -> bool:
+        is_percent = self.column.sample is not None and self.column.sample.unit == "%"
+        is_quantity = self.words.sense is Sense.COUNT or self.words.head in _ADDITIVE
+        return (
+            self.is_amount
+            and is_quantity
+            and not is_percent
+            and not self.words.is_rate
+            and _RUNNING.isdisjoint(self.words.words)
+        )
+
+    @cached_property
+    def groups_rows(self) -> bool:
+        """Whether rows share its values, as they do a country."""
+        filled = self.counts.total()
+        if self.column.type is ColumnType.TEXT:
+            return len(self.counts) < filled
+        return not self.is_label and len(self.counts) <= min(filled / 2, 30)
+
+    def spelling(self, value: Any) -> str:
+        """The value as its first cell has it."""
+        return self.column.cells[self.column.values.index(value)]
+
+    def limit(self, relation: str, low_share: float, high_share: float) -> tuple[str, str]:
+        """A relation and a round value, put as people put them: "at least one win", not "more than zero"."""
+        limit = (relation, self._threshold(low_share, high_share))
+        if (
+            self.words.sense is Sense.COUNT
+            and limit[1] in ("0", "1")
+            and min(self.counts) == 0
+            and all(value == int(value) for value in self.counts)
+        ):
+            return {("greater", "0"): ("greater_eq", "1"), ("less", "1"): ("eq", "0")}.get(limit, limit)
+        return limit
+
+    def _threshold(self, low_share: float, high_share: float) -> str:
+        """The roundest value that has between these shares of the column below it."""
+        low, high = (self.ordered[int(share * (len(self.ordered) - 1))] for share in (low_share, high_share))
+        if self.column.type is ColumnType.NUMBER:
+            for exponent in range(max(abs(low), abs(high)).adjusted() + 1, int(low.as_tuple().exponent) - 1, -1):
+                for step in (Decimal(5).scaleb(exponent), Decimal(1).scaleb(exponent)):
+                    if (rounded := (low / step).to_integral_value(ROUND_CEILING) * step) <= high:
+                        return self.column.write(rounded.normalize())
+        return self.spelling(high)

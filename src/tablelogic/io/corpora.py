@@ -1,0 +1,77 @@
+"""Where Logic2Text and LCD come from: pinned upstream commits, or a local folder."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from tablelogic.errors import InputError
+from tablelogic.io.records import FIELDS, Record, read_records
+
+DATA_DIR_VARIABLE = "LOGIC2TEXT_DATA_DIR"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    url: str
+    files: dict[str, str]
+    fields: tuple[str, ...]
+
+
+CORPORA = {
+    "logic2text": Corpus(
+        "https://raw.githubusercontent.com/czyssrs/Logic2Text/b17c931844513f0ff08c8a800fc7968899d69912/dataset",
+        {"train": "train.json", "validation": "valid.json", "test": "test.json"},
+        (*FIELDS, "action", "interpret", "url"),
+    ),
+    # LCD's other fields describe the example that it was made from, not its own form.
+    "lcd": Corpus(
+        "https://raw.githubusercontent.com/liuchengyuan123/L2TviaCounterfactualSamples/"
+        "2186290833082de522aa21699d9b701f0663389b/CD/data/original_data",
+        {"test": "test.json"},
+        (*FIELDS, "url"),
+    ),
+}
+
+SPLITS: dict[str, tuple[str, str]] = {name: ("logic2text", name) for name in CORPORA["logic2text"].files} | {
+    "lcd": ("lcd", "test")
+}
+"""A corpus and a split, by the name that commands take."""
+
+
+def corpus_file(name: str, split: str, data_dir: str | os.PathLike[str] | None = None) -> Path:
+    """One split's file: under `data_dir` or `LOGIC2TEXT_DATA_DIR` if either is set, else downloaded and cached."""
+    corpus = CORPORA[name]
+    if split not in corpus.files:
+        raise InputError(f"{name} has no split {split!r}; it has {', '.join(corpus.files)}")
+    file_name = corpus.files[split]
+    return local_or_downloaded(f"{name}/{file_name}", f"{corpus.url}/{file_name}", data_dir)
+
+
+def local_path(relative: str, data_dir: str | os.PathLike[str] | None) -> Path | None:
+    folder = data_dir or os.environ.get(DATA_DIR_VARIABLE)
+    return Path(folder, relative).expanduser() if folder else None
+
+
+def local_or_downloaded(relative: str, url: str, data_dir: str | os.PathLike[str] | None) -> Path:
+    if path := local_path(relative, data_dir):
+        if not path.is_file():
+            raise InputError(f"{path} does not exist. Save {url} there, or name another folder.")
+        return path
+
+    from datasets import DownloadManager
+
+    try:
+        return Path(DownloadManager().download(url))
+    except Exception as error:  # the HTTP client's errors share no base class
+        raise InputError(
+            f"could not download {url} ({type(error).__name__}). To work from a local folder, save it as "
+            f"FOLDER/{relative}, then set {DATA_DIR_VARIABLE}=FOLDER or pass FOLDER as the data_dir."
+        ) from error
+
+
+def read_corpus(name: str, split: str, data_dir: str | os.PathLike[str] | None = None) -> list[Record]:
+    records = read_records(corpus_file(name, split, data_dir), require=["sent"], suffix=".json")
+    for record in records:
+        for field in record.keys() - set(CORPORA[name].fields):
+            del record[field]
+    return records

@@ -1,0 +1,1 @@
+"""The language of forms: its tree, parser, operators and types."""

@@ -1,0 +1,1 @@
+"""What turns forms into sentences, and the guard."""

@@ -1,0 +1,50 @@
+"""Keeps a model's sentence only if the checker passes it."""
+
+import warnings
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tablelogic.checking import check
+from tablelogic.english.words import WORD, singular, space_out
+from tablelogic.errors import FormError, shorten
+from tablelogic.glossary.row_names import row_nouns
+from tablelogic.language.forms import Form
+from tablelogic.realization import realize
+
+_SPARE_REPEATS = 2
+
+
+class Sentence(NamedTuple):
+    text: str
+    source: str
+    """"model" or "rules"."""
+
+
+def guarded(form: Form, caption: str, candidates: Sequence[str]) -> Sentence:
+    """The first candidate that passes every test here, else the realiser's sentence in the candidates' style."""
+    try:
+        by_rules = realize(form, caption)
+    except FormError as error:  # neither checker nor realiser can do anything with an ill-typed form
+        warnings.warn(f"the sentence for {shorten(str(form))} cannot be checked: {error.cause}", stacklevel=2)
+        return Sentence(candidates[0], "model")
+    for candidate in candidates:
+        stutters = _repeats(candidate) > _repeats(by_rules) + _SPARE_REPEATS
+        if not stutters and not _renames_rows(form, caption, candidate) and check(form, candidate, caption).ok:
+            return Sentence(candidate, "model")
+    is_like_the_data = candidates[0].endswith(" .") and f"{caption} {form}".islower()
+    return Sentence(space_out(by_rules) if is_like_the_data else by_rules, "rules")
+
+
+def _renames_rows(form: Form, caption: str, sentence: str) -> bool:
+    """Where the caption is just the rows' noun, as `describe` gives it, "clubs" must not become "matches"."""
+    if " " in caption or not row_nouns(f"the {caption}"):
+        return False
+    known = set(map(singular, WORD.findall(f"{caption} {form}".lower())))
+    return not known.issuperset(row_nouns(sentence))
+
+
+def _repeats(sentence: str) -> int:
+    """Runs of three words that were said before. The checker does not mind a clause that is said twice."""
+    words = WORD.findall(sentence.lower())
+    runs = list(zip(words, words[1:], words[2:], strict=False))
+    return len(runs) - len(set(runs))

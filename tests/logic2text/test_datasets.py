@@ -1,0 +1,70 @@
+import json
+import runpy
+import sys
+from dataclasses import replace
+from functools import partial
+from http.server import SimpleHTTPRequestHandler
+
+import datasets
+import pytest
+
+import logic2text
+from support import ROOT, SCORE_FORM
+from support.servers import serving
+from tablelogic import InputError
+from tablelogic.io.corpora import CORPORA
+
+RECORD = {
+    "topic": "cup",
+    "logic_str": SCORE_FORM,
+    "sent": "it drew 5032 .",
+    "table_header": ["score"],
+    "table_cont": [["3"]],
+}
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.delenv("LOGIC2TEXT_DATA_DIR", raising=False)
+    for name, corpus in CORPORA.items():
+        (tmp_path / name).mkdir()
+        for file in corpus.files.values():
+            (tmp_path / name / file).write_text(
+                json.dumps([RECORD | {"action": "superlative", "logic": {"args": ["3", {}]}}])
+            )
+    return tmp_path
+
+
+def test_the_real_splits(data_dir):
+    assert logic2text.load_dataset("logic2text").num_rows == {"train": 8566, "validation": 1095, "test": 1092}
+    assert logic2text.load_dataset("lcd", "test").num_rows == 809
+
+
+def test_an_edited_local_copy_is_read_again(folder):
+    assert logic2text.load_dataset("lcd", data_dir=folder)["test"][0] == RECORD | {"url": None}
+    (folder / "lcd" / "test.json").write_text(json.dumps([RECORD] * 2))
+    assert len(logic2text.load_dataset("lcd", "test", data_dir=folder)) == 2
+
+
+def test_download_and_its_failure(folder, monkeypatch):
+    monkeypatch.setattr(datasets.config, "HF_HUB_OFFLINE", False)
+    with serving(partial(SimpleHTTPRequestHandler, directory=folder)) as url:
+        monkeypatch.setitem(CORPORA, "logic2text", replace(CORPORA["logic2text"], url=f"{url}/logic2text"))
+        monkeypatch.setitem(CORPORA, "lcd", replace(CORPORA["lcd"], url=f"{url}/gone"))
+        assert logic2text.load_dataset("logic2text")["validation"][0]["action"] == "superlative"
+        with pytest.raises(InputError, match=r"FOLDER/lcd/test.json.*LOGIC2TEXT_DATA_DIR"):
+            logic2text.load_dataset("lcd")
+
+
+@pytest.mark.parametrize("name", CORPORA)
+def test_builder_scripts_write_a_folder_that_stock_datasets_opens(folder, monkeypatch, name):
+    monkeypatch.setattr(sys, "argv", ["builder.py", str(folder / "hub"), "--data-dir", str(folder)])
+    runpy.run_path(str(ROOT / "dataset_scripts" / name / "builder.py"), run_name="__main__")
+    opened = datasets.load_dataset(str(folder / "hub"))
+    assert set(opened) == set(CORPORA[name].files)
+    assert opened["test"][0]["table_cont"] == [["3"]]
+
+
+def test_own_records_keep_their_fields(folder):
+    dataset = logic2text.load_dataset({"mine": folder / "lcd" / "test.json"})["mine"]
+    assert dataset[0] == RECORD | {"action": "superlative", "logic": '{"args": ["3", {}]}'}

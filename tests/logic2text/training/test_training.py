@@ -1,0 +1,218 @@
+import copy
+import json
+import math
+import os
+import subprocess
+import sys
+import time
+from dataclasses import replace
+
+import pytest
+import torch
+from datasets import Dataset
+from safetensors.torch import load_file
+from transformers import Seq2SeqTrainer, Seq2SeqTrainingArguments, Trainer, pipeline
+
+from logic2text import DataCollatorWithStructureMask
+from logic2text.generation.writer import Writer
+from logic2text.loading import load_trained
+from logic2text.training import CounterfactualDataset, Recipe, run
+from support import ROOT, SAMPLE
+from tablelogic import InputError
+from tablelogic.io.records import read_records
+
+pytestmark = pytest.mark.filterwarnings("ignore:A sentence was cut off")
+RECIPES = ROOT / "examples" / "recipes"
+
+
+def trainer_for(model, processor, dataset, folder, kind=Trainer, **settings):
+    defaults = {
+        "max_steps": 1,
+        "optim": "sgd",
+        "learning_rate": 0.1,
+        "max_grad_norm": 0,
+        "use_cpu": True,
+        "save_strategy": "no",
+    }
+    arguments = Seq2SeqTrainingArguments(
+        folder, train_sampling_strategy="sequential", disable_tqdm=True, **defaults | settings
+    )
+    return kind(model, arguments, DataCollatorWithStructureMask(processor), dataset, processing_class=processor)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"per_device_train_batch_size": 2, "gradient_accumulation_steps": 4}, {"activation_checkpointing": True}],
+    ids=["accumulation", "checkpointing"],
+)
+def test_a_step_is_the_same_however_it_is_computed(loaded, records, tmp_path, settings):
+    model, processor = loaded
+    dataset = Dataset.from_list(records[:2] * 4).map(processor)
+    by_hand = copy.deepcopy(model)
+    by_hand(**processor(records[:2], return_tensors="pt")).loss.backward()
+    trainer_for(model, processor, dataset, tmp_path, **settings).train()
+    for trained, before in zip(model.parameters(), by_hand.parameters(), strict=True):
+        torch.testing.assert_close(trained, before - 0.1 * before.grad, atol=1e-5, rtol=1e-4)
+
+
+def test_predict_with_generate_equals_generating_from_the_forms(loaded, records, tmp_path):
+    model, processor = loaded
+    trainer = trainer_for(model, processor, None, tmp_path, Seq2SeqTrainer, predict_with_generate=True)
+    output = trainer.predict(Dataset.from_list(records[:10]).map(processor))
+    assert processor.batch_decode(output.predictions) == Writer(model, processor, exact=True).sentences(records[:10])
+
+
+def test_the_trainer_gets_fresh_counterfactuals_each_epoch(loaded, records, tmp_path):
+    model, processor = loaded
+    seen = []
+    model.register_forward_pre_hook(
+        lambda _, __, batch: seen.extend(processor.batch_decode(batch["labels"])), with_kwargs=True
+    )
+    dataset = CounterfactualDataset(records[:8], processor, "random", math.inf)
+    trainer_for(model, processor, dataset, tmp_path, max_steps=2).train()
+    assert len(set(seen)) == 16
+
+
+def test_lora_keeps_the_mask_and_its_adapter_loads(backbone, records, tmp_path):
+    recipe = Recipe(backbone=backbone, lora_rank=2, max_new_tokens=3, output_dir=str(tmp_path))
+    model, processor, _ = run.prepare(recipe, records)
+    batch = processor(records[:2], return_tensors="pt")
+    untrained = model(**batch).logits
+    trainer_for(
+        model, processor, CounterfactualDataset(records, processor), tmp_path, bf16=True, activation_checkpointing=True
+    ).train()
+    trained = model.eval()(**batch).logits
+    assert not torch.allclose(trained, untrained, atol=1e-2)
+    first_step = {"max_new_tokens": 1, "return_dict_in_generate": True, "output_logits": True}
+    opened = {**batch, "structure_mask": torch.ones_like(batch["structure_mask"])}
+    assert not torch.equal(
+        model.generate(**batch, **first_step).logits[0], model.generate(**opened, **first_step).logits[0]
+    )
+    run.save_and_report(model, processor, {"test": records[:2]}, recipe)
+    merged, adapter = (load_trained(str(folder))[0](**batch).logits for folder in (tmp_path, tmp_path / "adapter"))
+    torch.testing.assert_close(merged, adapter, atol=1e-4, rtol=1e-4)
+    write = pipeline("logic2text", model=str(tmp_path / "adapter"))
+    torch.testing.assert_close(write.model(**batch).logits, adapter)
+    assert write.model.generation_config.max_new_tokens == 3
+
+
+def test_a_run_goes_on_from_an_adapter_made_with_its_settings(backbones, records, tmp_path):
+    recipe = Recipe(backbone=backbones["t5"], lora_rank=2, output_dir=str(tmp_path))
+    model, processor, dataset = run.prepare(recipe, records)
+    trainer_for(model, processor, dataset, tmp_path).train()
+    batch = processor(records[:2], return_tensors="pt")
+    trained = run.save(model, processor, recipe)(**batch).logits
+
+    closing = replace(recipe, adapter=str(tmp_path / "adapter"))
+    resumed = run.prepare(closing, records)[0]
+    torch.testing.assert_close(resumed.eval()(**batch).logits, trained, atol=1e-4, rtol=1e-4)
+    assert {"lora_" in name for name, weight in resumed.named_parameters() if weight.requires_grad} == {True}
+    with pytest.raises(InputError, match="Set lora_rank: 2, mask: True"):
+        run.prepare(replace(closing, lora_rank=4, mask=False), records)
+    with pytest.raises(InputError, match="is not an adapter"):
+        run.prepare(replace(closing, adapter=str(tmp_path)), records)
+
+
+def test_recipes(tmp_path):
+    assert Recipe.load(RECIPES / "cpu.yaml") == Recipe()
+    assert len({repr(Recipe.load(path)) for path in RECIPES.iterdir()}) == len(list(RECIPES.iterdir()))
+    paper = Recipe.from_command_line(["--recipe", str(RECIPES / "paper.yaml"), "--no-mask", "--ratio", "5"])
+    assert (paper.backbone, paper.learning_rate, paper.batch_size) == ("Salesforce/codet5-base", 3e-4, 2)
+    assert (paper.mask, paper.ratio) == (False, 5)
+    paper.save(tmp_path / "saved.yaml")
+    assert Recipe.load(tmp_path / "saved.yaml") == paper
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("stpes: 3", "Did you mean 'steps'"),
+        ("steps: many", "whole number"),
+        ("ratio: -1", "at least 0"),
+        ("format_version: 2", "Upgrade"),
+        ("a: [", "YAML"),
+        ("edits: {heder: 1}", "Did you mean 'header'"),
+    ],
+)
+def test_bad_recipes(tmp_path, text, message):
+    (tmp_path / "recipe.yaml").write_text(text)
+    with pytest.raises(InputError, match=message):
+        Recipe.load(tmp_path / "recipe.yaml")
+
+
+def test_resuming_skips_a_cut_checkpoint_and_refuses_another_recipe(tmp_path):
+    recipe = Recipe(output_dir=str(tmp_path))
+    assert run.checkpoint_to_resume(recipe) is None
+    for step, state in ((2, '{"global_step": 2}'), (4, '{"global_st')):
+        (tmp_path / f"checkpoint-{step}").mkdir()
+        (tmp_path / f"checkpoint-{step}" / "trainer_state.json").write_text(state)
+    assert run.checkpoint_to_resume(recipe) == str(tmp_path / "checkpoint-2")
+    with pytest.raises(InputError, match="another seed"):
+        run.checkpoint_to_resume(replace(recipe, seed=1))
+
+
+def script(backbone, folder, *flags):
+    files = [
+        f"--{name}-file={SAMPLE / file}.jsonl"
+        for name, file in (("train", "train"), ("validation", "validation"), ("test", "train"))
+    ]
+    return [
+        str(ROOT / "examples" / "train.py"),
+        f"--backbone={backbone}",
+        f"--output-dir={folder}",
+        "--max-new-tokens=5",
+        *files,
+        *flags,
+    ]
+
+
+def test_a_killed_run_resumes_with_nothing_lost(backbones, tmp_path):
+    def command(name):
+        return [
+            sys.executable,
+            *script(backbones["t5"], tmp_path / name, "--steps=24", "--checkpoint-steps=3", "--dropout=0.1"),
+        ]
+
+    with subprocess.Popen(command("whole")) as whole, subprocess.Popen(command("killed")) as killed:
+        while killed.poll() is None and not (tmp_path / "killed" / "checkpoint-9").exists():
+            time.sleep(0.01)
+        killed.kill()
+        killed.wait()
+        assert not (tmp_path / "killed" / "checkpoint-24").exists()
+        subprocess.run(command("killed"), check=True)
+    assert whole.returncode == 0
+    for weights in ("model.safetensors", "checkpoint-24/model.safetensors"):
+        torch.testing.assert_close(
+            load_file(tmp_path / "killed" / weights), load_file(tmp_path / "whole" / weights), atol=0, rtol=0
+        )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="names Linux's loopback interface")
+def test_two_processes_predict_as_one_does(backbones, tmp_path):
+    launch = [
+        sys.executable,
+        "-m",
+        "accelerate.commands.launch",
+        "--multi_gpu",
+        "--num_processes=2",
+        "--num_machines=1",
+    ]
+    launch += ["--main_process_ip=127.0.0.1", f"--main_process_port={20_000 + os.getpid() % 10_000}"]
+    environment = os.environ | {"ACCELERATE_USE_CPU": "true", "GLOO_SOCKET_IFNAME": "lo"}
+    subprocess.run([*launch, *script(backbones["gpt2"], tmp_path, "--steps=2")], env=environment, check=True)
+    assert (tmp_path / "checkpoint-2" / "rng_state_1.pth").exists()
+    predictions = [
+        json.loads(line)["text"] for line in (tmp_path / "predictions.jsonl").read_text("utf-8").splitlines()
+    ]
+    assert predictions == Writer(*load_trained(str(tmp_path)), exact=True).sentences(
+        read_records(SAMPLE / "train.jsonl")
+    )
+
+
+@pytest.mark.parametrize("by_sentence", [False, True])
+def test_grouping_keeps_every_example_and_cuts_padding(loaded, records, by_sentence):
+    processor, many = loaded[1], (records * 8)[:-1]
+    examples = list(CounterfactualDataset(many, processor, ratio=0, batch_size=4, group_by_sentence=by_sentence))
+    assert sorted(example["input_ids"] for example in examples) == sorted(processor(many)["input_ids"])
+    lengths = [len(example["labels" if by_sentence else "input_ids"]) for example in examples]
+    assert sum(4 * max(lengths[at : at + 4]) for at in range(0, len(lengths), 4)) < 1.12 * sum(lengths)

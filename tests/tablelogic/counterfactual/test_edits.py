@@ -1,0 +1,150 @@
+import json
+from collections import Counter
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from support import LEAGUE
+from tablelogic import InputError, Table, check, execute, parse
+from tablelogic.counterfactual.composer import KINDS, Composer
+from tablelogic.counterfactual.edit_mixture import EDIT_TYPES, EDITS, EditMixture, apply_edit, read_shares
+from tablelogic.counterfactual.human_sentences import faithful_pair, weight_of
+from tablelogic.counterfactual.mixture import Mixture
+from tablelogic.counterfactual.stock import Stock
+from tablelogic.language.operators import OPERATORS
+
+TABLE = Table.read(LEAGUE)
+CELLS = json.loads(json.dumps({"table_header": TABLE.header, "table_cont": TABLE.rows}).lower())
+TOP = "eq { hop { argmax { all_rows ; points } ; club } ; hull }"
+NORTH = "filter_eq { all_rows ; region ; north }"
+
+
+def record(form, sentence):
+    return {"topic": "valley cup", "logic_str": form, "sent": sentence, **CELLS}
+
+
+RECORDS = [
+    record(TOP, "in the valley cup , hull was the club with the most points ."),
+    record(f"eq {{ count {{ {NORTH} }} ; 6 }}", "six clubs in the valley cup were in the north region ."),
+    record("most_greater { all_rows ; wins ; 5 }", "most of the clubs had more than 5 wins in the valley cup ."),
+    record(f"eq {{ max {{ {NORTH} ; wins }} ; 22 }}", "among clubs in the north , the most wins was 22 ."),
+    record("eq { hop { argmin { all_rows ; wins } ; losses } ; 23 }", "the club with the fewest wins had 23 losses ."),
+]
+
+
+def edit(name, form, sentence, seed=0):
+    edited = apply_edit(name, faithful_pair(record(form, sentence)), Stock(RECORDS), Random(seed))
+    return edited and (str(edited.form), edited.sentence)
+
+
+@pytest.mark.parametrize(
+    ("name", "index", "form", "sentence"),
+    [
+        ("direction", 0, TOP.replace("max", "min"), "in the valley cup , hull was the club with the least points ."),
+        (
+            "direction",
+            2,
+            "most_less { all_rows ; wins ; 5 }",
+            "most of the clubs had less than 5 wins in the valley cup .",
+        ),
+        (
+            "negation",
+            1,
+            "eq { count { filter_not_eq { all_rows ; region ; north } } ; 6 }",
+            "six clubs in the valley cup were not in the north region .",
+        ),
+        ("delete_filter", 3, "eq { max { all_rows ; wins } ; 22 }", "the most wins was 22 ."),
+        ("delete_caption", 0, TOP, "hull was the club with the most points ."),
+        (
+            "roles",
+            4,
+            "eq { hop { argmin { all_rows ; losses } ; wins } ; 23 }",
+            "the club with the fewest losses had 23 wins .",
+        ),
+    ],
+)
+def test_form_and_sentence_change_together(name, index, form, sentence):
+    assert edit(name, RECORDS[index]["logic_str"], RECORDS[index]["sent"]) == (form, sentence)
+
+
+def test_one_word_moves_both_of_its_operators():
+    form = f"and {{ eq {{ max {{ all_rows ; points }} ; 44 }} ; {TOP} }}"
+    assert edit("direction", form, "hull had the highest points , 44 .")[0] == form.replace("max", "min")
+
+
+@pytest.mark.parametrize(
+    ("name", "form", "sentence"),
+    [
+        ("direction", TOP, "hull had the top points ."),
+        ("negation", f"eq {{ count {{ {NORTH} }} ; 6 }}", "there were six north clubs ."),
+        ("value", "eq { count { all_rows } ; 1 }", "there was one club ."),
+        ("value", "most_eq { all_rows ; region ; valley }", "most clubs of the valley cup were in the valley ."),
+        ("delete_filter", f"eq {{ count {{ {NORTH} }} ; 6 }}", "of the clubs in the north , six of them are listed ."),
+    ],
+)
+def test_an_edit_that_cannot_keep_the_sentence_right_declines(name, form, sentence):
+    assert edit(name, form, sentence) is None
+
+
+@given(st.sampled_from(sorted(EDITS)), st.sampled_from(RECORDS), st.integers())
+def test_an_edit_changes_both_and_they_still_agree(name, source, seed):
+    pair = faithful_pair(source)
+    if edited := apply_edit(name, pair, Stock(RECORDS), Random(seed)):
+        assert edited.sentence != pair.sentence
+        assert (edited.form, edited.caption) != (pair.form, pair.caption)
+        assert parse(str(edited.form)) == edited.form
+        assert check(edited.form, edited.sentence, edited.caption).ok
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(sorted(KINDS)), st.integers())
+def test_composed_forms_are_true(kind, seed):
+    if form := Composer(TABLE, Random(seed)).claim(kind):
+        assert execute(str(form), TABLE) is True
+
+
+def test_composed_forms_use_the_whole_grammar_and_both_directions():
+    rng = Random(0)
+    forms = filter(None, (Composer(TABLE, rng).claim(kind) for kind in KINDS for _ in range(400)))
+    used = Counter(node.text for form in forms for _, node in form.root.walk() if node.args)
+    assert {operator.name for operator in OPERATORS.values()} - used.keys() <= {"all_not_eq"}
+    assert 0.75 < used["argmin"] / used["argmax"] < 1.33
+
+
+def test_values_are_spelt_as_in_the_form():
+    form = "eq { count { filter_greater { filter_eq { all_rows ; date ; 25 may 1999 } ; crowd ; 16000 } } ; 2 }"
+    pair = faithful_pair(record(form, "on may 25th , 1999 , 2 games had a crowd over 16,000 ."))
+    assert pair.sentence == "on 25 may 1999 , two games had a crowd over 16000 ."
+
+
+def test_a_sentence_counts_for_less_if_it_omits_a_column_and_not_at_all_if_it_is_wrong():
+    assert weight_of(faithful_pair(RECORDS[0]), 0.3) == 1
+    assert weight_of(faithful_pair(record(TOP, "hull had the most points .")), 0.3) == 0.3
+    assert faithful_pair(record(TOP, "hull had the fewest points .")) is None
+
+
+def test_the_mixture_follows_its_shares_and_is_seeded():
+    def drawn(seed, edits):
+        mixture = Mixture(RECORDS * 40, ratio=float("inf"), seed=seed, edits=edits)
+        return [mixture.example(index) for index in range(len(mixture))]
+
+    counts = Counter(example["edit"] for example in drawn(0, "header=3,composed"))
+    assert counts.keys() == {"header", "composed"} and 130 < counts["header"] < 170
+    assert {example["edit"] for example in drawn(0, dict.fromkeys(EDIT_TYPES, 1))} == set(EDIT_TYPES)
+    assert drawn(1, "value") == drawn(1, "value") != drawn(2, "value")
+
+
+@pytest.mark.parametrize(
+    ("shares", "message"),
+    [("heder", "Did you mean 'header'"), ("value=-1", "0 or more"), ("value=x", "a number"), ("value=0", "above 0")],
+)
+def test_bad_shares_are_explained(shares, message):
+    with pytest.raises(InputError, match=message):
+        read_shares(shares)
+
+
+def test_an_edit_that_no_record_allows_is_refused():
+    with pytest.raises(InputError, match="'composed', which needs table_header"):
+        EditMixture([{"logic_str": TOP, "sent": "hull had the most points ."}], "composed")

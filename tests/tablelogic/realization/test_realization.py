@@ -1,0 +1,110 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from support import LEAGUE, SCORE_FORM
+from support.strategies import typed_nodes
+from tablelogic import Form, FormError, Table, check, realize
+from tablelogic.io.records import form_of
+from tablelogic.language.operators import Kind, leaves_of
+from tablelogic.language.type_check import type_check
+
+LEEDS, YORK = (f"hop {{ filter_eq {{ all_rows ; club ; {club} }} ; wins }}" for club in ("Leeds", "York"))
+EARLY = "filter_less { all_rows ; founded ; 1900 }"
+
+
+@pytest.mark.parametrize(
+    ("form", "sentence"),
+    [
+        (
+            "eq { hop { argmax { filter_less { all_rows ; losses ; 9 } ; points } ; club } ; Castleford }",
+            "Castleford had the most points among clubs with fewer than nine losses.",
+        ),
+        (SCORE_FORM, "The entry with the highest score had an attendance of 5032."),
+        ("eq { hop { nth_argmax { all_rows ; date ; 2 } ; app name } ; eBay }", "eBay had the second latest date."),
+        ("eq { hop { argmin { all_rows ; Rank } ; Team } ; Hull }", "Hull had the best rank."),
+        ("eq { nth_min { all_rows ; time ; 22 } ; 1:30 }", "The 22nd shortest time was 1:30."),
+        ("eq { count { filter_greater_eq { all_rows ; wins ; 1 } } ; 1 }", "One entry had at least one win."),
+        ("all_not_eq { all_rows ; wins ; 0 }", "All entries had a number of wins other than 0."),
+        ("not_eq { hop { argmax { all_rows ; wins } ; team } ; Hull }", "The team with the most wins was not Hull."),
+        ("most_eq { all_rows ; Remote ; No }", 'Most entries were marked "No" for "remote".'),
+        ("eq { max { all_rows ; Sales this year } ; 5 }", "The highest sales this year were 5."),
+        ("eq { min { all_rows ; net position } ; -5 }", "The lowest net position was -5."),
+        ("eq { hop { argmax { all_rows ; price } ; price } ; 25 }", "The highest price was 25."),
+        ("eq { max { all_rows ; viewers (million) } ; 8 million }", "The highest number of viewers was 8 million."),
+        ("greater { 12 ; count { all_rows } }", "There were fewer than 12 entries."),
+        ("all_not_eq { all_rows ; directed by ; Ann }", "No entry was directed by Ann."),
+        ("most_not_eq { all_rows ; Home_Team ; Hull }", "Most entries did not have Hull as the home team."),
+        (f"eq {{ diff {{ {LEEDS} ; {YORK} }} ; -1 }}", "Leeds had one fewer win than York."),
+        (f"and {{ less {{ {LEEDS} ; {YORK} }} ; eq {{ {YORK} ; 4 }} }}", "Leeds had fewer wins than York (4)."),
+        (
+            f"and {{ only {{ {EARLY} }} ; eq {{ hop {{ {EARLY} ; club }} ; Hull }} }}",
+            "Hull was the only club founded before 1900.",
+        ),
+        (
+            f"and {{ eq {{ count {{ {EARLY} }} ; 3 }} ; all_greater {{ {EARLY} ; age ; 5 }} }}",
+            "Three entries were founded before 1900, and all such entries had an age above 5.",
+        ),
+    ],
+)
+def test_sentences(form, sentence):
+    assert realize(form) == sentence
+    assert check(form, sentence).problems == ()
+
+
+def test_the_table_and_the_caption_shape_the_sentence():
+    form = "eq { count { filter_eq { all_rows ; region ; North } } ; 6 }"
+    assert (
+        realize(form, "2019 season", table=Table.read(LEAGUE))
+        == "In the 2019 season, six clubs had North as the region."
+    )
+
+
+@pytest.mark.parametrize(
+    ("caption", "opening"),
+    [
+        ("1963 in music", "In 1963 in music"),
+        ("2011 The Dominion", "In 2011 The Dominion"),
+        ("judo at the 2008 games", "In judo at the 2008 games"),
+        ("list of wins at the 2008 games", "In the list of wins at the 2008 games"),
+        ("senate elections, 1934", "In the senate elections, 1934"),
+        ("Ann Lee", "For Ann Lee"),
+        (", 1934", "For, 1934"),
+    ],
+)
+def test_a_caption_gets_an_article_only_where_it_needs_one(caption, opening):
+    assert realize("eq { max { all_rows ; age } ; 5 }", caption) == f"{opening}, the highest age was 5."
+
+
+def test_variety_is_seeded():
+    form = "most_greater { all_rows ; age ; 5 }"
+    assert realize(form, seed=3) == realize(form, seed=3)
+    assert len({realize(form, seed=seed) for seed in range(20)}) == 4
+
+
+columns = st.sampled_from(["club", "points", "date", "rank", "time", "directed by", "", "%", "area (km²)", "count"])
+
+
+@settings(max_examples=400)
+@given(
+    typed_nodes(Kind.CLAIM, columns, st.sampled_from(["Hull", "1995", "12.5", "-30", "May 5"])),
+    st.none() | st.integers(),
+)
+def test_any_well_typed_form_is_said_with_all_its_values(root, seed):
+    sentence = realize(Form(root), seed=seed)
+    assert re.fullmatch(r"[^a-z\s][^{}_]*\.", sentence)
+    assert "  " not in sentence
+    assert all(value.text.lstrip("-") in sentence for _, value in leaves_of(root, Kind.VALUE))
+
+
+def test_every_well_typed_dataset_form_is_said(corpus):
+    said = 0
+    for record in (record for records in corpus.values() for record in records):
+        try:
+            type_check(form_of(record).root)
+        except FormError:
+            continue
+        said += realize(record["logic_str"], record["topic"])[-1] in ".!?"
+    assert said >= 11_555
