@@ -3,40 +3,39 @@
 Their quirks are kept on purpose, so that scores compare with published ones: see docs/metrics.md.
 """
 
+# This module stays at this path: copies of the metric scripts, registered in users' caches, import it.
 from tablelogic.language.forms import ASSERTION, Form
-from tablelogic.language.operators import OPERATORS, Family, Operator
 from tablelogic.language.parser import as_form
 
-_EXTREME_WORDS = {
-    1: "best, earliest, highest, larger than any, largest, latest, longest, lowest rank, max, maximum, most, newest, "
-    "oldest, predominantly, shortest, slowest, top",
-    -1: "any, earliest, fastest, highest rank, latest, least, longest, lowest, minimum, oldest, shortest, smallest, "
-    "worst, youngest",
+_MOST = "major, majority, most"
+_GREATER = (
+    "above, after, at least, bigger, faster, greater, higher, larger, later, longer, more, older, over, worse rank"
+)
+_LESS = (
+    "before, below, better rank, earlier, fewer, less, lighter, lower, prior, shorter, slower, smaller, under, younger"
+)
+# Frozen: the scripts' operators, not ours. They treat any other, `hop` included, as they treat a column.
+_WORDS = {
+    "only": "one, only",
+    "avg": "average, mean",
+    "sum": "sum, total",
+    "max argmax nth_max nth_argmax": "best, earliest, highest, larger than any, largest, latest, longest, lowest rank, "
+    "max, maximum, most, newest, oldest, predominantly, shortest, slowest, top",
+    "min argmin nth_min nth_argmin": "any, earliest, fastest, highest rank, latest, least, longest, lowest, minimum, "
+    "oldest, shortest, smallest, worst, youngest",
+    "greater filter_greater filter_greater_eq all_greater all_greater_eq": _GREATER,
+    "less filter_less filter_less_eq all_less all_less_eq": _LESS,
+    "most_eq most_not_eq most_str_eq most_str_not_eq": _MOST,
+    "most_greater most_greater_eq": f"{_MOST}, {_GREATER}",
+    "most_less most_less_eq": f"{_MOST}, {_LESS}",
+    # The empty word is in every sentence.
+    "count diff and eq not_eq round_eq filter_all filter_eq filter_not_eq all_eq all_not_eq str_hop num_hop str_eq "
+    "not_str_eq filter_str_eq filter_str_not_eq all_str_eq all_str_not_eq": "",
 }
-_COMPARISON_WORDS = {
-    1: "above, after, at least, bigger, faster, greater, higher, larger, later, longer, more, older, over, worse rank",
-    -1: "before, below, better rank, earlier, fewer, less, lighter, lower, prior, shorter, slower, smaller, under, "
-    "younger",
-}
-_FAMILY_WORDS = {
-    Family.ONLY: "one, only",
-    Family.AVG: "average, mean",
-    Family.SUM: "sum, total",
-    Family.MOST: "major, majority, most",
-}
+_OPERATOR_WORDS = {name: words.split(", ") for names, words in _WORDS.items() for name in names.split()}
 # The scripts spell 8 "nine", and use "zero" as its own ordinal.
 _CARDINALS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "nine", "nine", "ten")
 _ORDINALS = ("zero", "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-
-
-def _words_for(operator: Operator) -> list[str]:
-    directed = _EXTREME_WORDS if operator.family in (Family.EXTREME, Family.EXTREME_ROW) else _COMPARISON_WORDS
-    lists = (_FAMILY_WORDS.get(operator.family), directed.get(operator.direction))
-    return [word for words in lists if words for word in words.split(", ")]
-
-
-# The scripts do not know `hop`, and so treat it as they treat a column.
-_OPERATOR_WORDS = {name: _words_for(operator) for name, operator in OPERATORS.items() if name != "hop"}
 
 
 def blec_errors(form: Form | str, prediction: str, reference: str | None = None) -> list[str]:
@@ -57,8 +56,7 @@ def scored_pieces(form: Form | str) -> list[str]:
 def _errors(pieces: list[str], prediction: str, reference: str | None, star: bool) -> list[str]:
     def is_error(piece: str) -> bool:
         if piece in _OPERATOR_WORDS:
-            words = _OPERATOR_WORDS[piece]
-            return bool(words) and not any(word in prediction for word in words)
+            return not any(word in prediction for word in _OPERATOR_WORDS[piece])
         if piece.isdecimal() and len(piece) < 100:
             expected = reference is None or _says_number(reference, piece, star)
             return expected and not _says_number(prediction, piece, star)

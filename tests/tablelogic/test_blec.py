@@ -1,11 +1,14 @@
 import json
+import runpy
 
 import pytest
 from sacrebleu import corpus_bleu
 
+from tablelogic import blec
 from tablelogic.blec import blec_errors, blec_star_errors
 from tablelogic.evaluation.report import build_report, format_report
 from tablelogic.evaluation.scores import score
+from tablelogic.language.operators import OPERATORS
 
 COUNT = "eq { count { filter_eq { all_rows ; venue ; mcg } } ; 8 } = true"
 
@@ -27,6 +30,14 @@ def test_quirks():
     assert blec_errors(COUNT, "another 8") == ["not"]
     assert blec_errors(COUNT, "some games", reference="many games") == []
     assert blec_star_errors(COUNT, "8 games", "the eighth at mcg") == ["mcg", "8"]
+
+
+def test_a_new_operator_is_scored_as_the_scripts_would_score_it(monkeypatch):
+    monkeypatch.setitem(OPERATORS, "midpoint", OPERATORS["avg"])
+    reloaded = runpy.run_path(blec.__file__)
+    form = "eq { midpoint { all_rows ; age } ; 30 } = true"
+    assert reloaded["blec_errors"](form, "the age is 30") == []
+    assert reloaded["blec_star_errors"](form, "the average age is 30", "the midpoint of age is 30") == ["midpoint"]
 
 
 def test_control_rows_match_the_published_scripts(corpus):
