@@ -9,9 +9,9 @@ from typing import Any
 import openpyxl
 
 from tablelogic.errors import InputError, tell
+from tablelogic.tables.cells import cell_text
 from tablelogic.tables.layout import NumberedRow, is_filled
 from tablelogic.tables.limits import MAX_FILE_BYTES, require_size
-from tablelogic.tables.table import cell_text
 
 _MAX_BYTES_WITH_MERGES = 5_000_000  # openpyxl shows merged cells only of a workbook that it holds whole
 _MAX_UNPACKED_BYTES = 5 * MAX_FILE_BYTES

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import datetime
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -13,6 +11,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from tablelogic.errors import InputError, shorten, tell
+from tablelogic.tables.cells import cell_text
 from tablelogic.tables.columns import (
     EMPTY_CELLS,
     Column,
@@ -23,8 +22,8 @@ from tablelogic.tables.columns import (
     typed_column,
 )
 from tablelogic.tables.dates import DATE_ORDERS
+from tablelogic.tables.formats import read_grid
 from tablelogic.tables.limits import require_size
-from tablelogic.tables.numbers import write_duration
 from tablelogic.tables.totals import total_rows
 
 TOTALS_CHOICES = ("auto", "keep", "drop")
@@ -91,8 +90,6 @@ class Table:
 
         A title above the header becomes the caption, unless one is given. `header_row` counts lines from 1.
         """
-        from tablelogic.tables.formats import read_grid
-
         grid = read_grid(Path(path), encoding, delimiter, sheet, header_row)
         try:
             table = cls(grid.header, grid.rows, caption or grid.title, **options)
@@ -176,21 +173,6 @@ class Table:
             if len(marks) == 1:
                 shown |= marks.keys() - {""}
         return shown.pop() if len(shown) == 1 else None
-
-
-def cell_text(cell: Any) -> str:
-    """A typed cell, from a spreadsheet, JSON or a DataFrame, as a person would write it."""
-    if cell is None or (isinstance(cell, float) and cell != cell):
-        return ""
-    if isinstance(cell, float):
-        return f"{Decimal(f'{cell:.15g}'):f}" if abs(cell) < 1e30 else str(cell)  # 15 digits hide binary noise
-    if isinstance(cell, datetime.datetime) and cell.time() == datetime.time() and cell.tzinfo is None:
-        return cell.date().isoformat()
-    if isinstance(cell, datetime.timedelta):
-        return write_duration(Decimal(cell_text(cell.total_seconds())), with_hours=True)
-    if isinstance(cell, list | dict):
-        return json.dumps(cell, ensure_ascii=False, default=str)
-    return str(cell).strip()
 
 
 def _name_key(name: str) -> str:
