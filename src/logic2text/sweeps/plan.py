@@ -14,8 +14,9 @@ from logic2text.sweeps.task import Task
 from logic2text.training.run import FREE_SETTINGS
 from logic2text.training.settings import Settings
 from logic2text.training.settings_file import by_name, read_settings
-from tablelogic import InputError, files
+from tablelogic import InputError
 from tablelogic.errors import did_you_mean
+from tablelogic.io import files
 from tablelogic.io.records import MAX_FILE_BYTES
 
 SWEEP_VERSION = 1

@@ -5,7 +5,8 @@ from typing import Any
 
 import yaml
 
-from tablelogic import InputError, files
+from tablelogic import InputError
+from tablelogic.io import files
 
 _MAX_BYTES = 1_000_000
 
