@@ -11,13 +11,13 @@ from tablelogic.glossary.row_names import row_nouns
 from tablelogic.language.forms import Form
 from tablelogic.realization import realize
 
+MODEL, RULES = "model", "rules"
 _SPARE_REPEATS = 2
 
 
 class Sentence(NamedTuple):
     text: str
     source: str
-    """"model" or "rules"."""
 
 
 def guarded(form: Form, caption: str, candidates: Sequence[str]) -> Sentence:
@@ -26,13 +26,13 @@ def guarded(form: Form, caption: str, candidates: Sequence[str]) -> Sentence:
         by_rules = realize(form, caption)
     except FormError as error:  # neither checker nor realiser can do anything with an ill-typed form
         warnings.warn(f"the sentence for {shorten(str(form))} cannot be checked: {error.cause}", stacklevel=2)
-        return Sentence(candidates[0], "model")
+        return Sentence(candidates[0], MODEL)
     for candidate in candidates:
         stutters = _repeats(candidate) > _repeats(by_rules) + _SPARE_REPEATS
         if not stutters and not _renames_rows(form, caption, candidate) and check(form, candidate, caption).ok:
-            return Sentence(candidate, "model")
+            return Sentence(candidate, MODEL)
     is_like_the_data = candidates[0].endswith(" .") and f"{caption} {form}".islower()
-    return Sentence(space_out(by_rules) if is_like_the_data else by_rules, "rules")
+    return Sentence(space_out(by_rules) if is_like_the_data else by_rules, RULES)
 
 
 def _renames_rows(form: Form, caption: str, sentence: str) -> bool:
