@@ -2,8 +2,8 @@
 
 from tablelogic.checking.attachment import columns_after
 from tablelogic.checking.findings import Findings
-from tablelogic.checking.reading import YEAR
 from tablelogic.checking.verdict import Fault, Problem
+from tablelogic.tables.dates import YEAR
 
 
 class LeftoverChecker(Findings):

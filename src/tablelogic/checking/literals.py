@@ -6,14 +6,14 @@ from tablelogic.checking import lexicon
 from tablelogic.checking.bounds import Bound, bound_on
 from tablelogic.checking.findings import Findings, Positions
 from tablelogic.checking.mentions import Span
-from tablelogic.checking.reading import YEAR, Reading
+from tablelogic.checking.reading import Reading
 from tablelogic.checking.tokens import tokenize
 from tablelogic.checking.verdict import Fault
 from tablelogic.english.words import is_plural
 from tablelogic.glossary.headers import ColumnWords, Sense, column_words
 from tablelogic.language.forms import Node
 from tablelogic.language.operators import Family, Relation, family_of, literal_last, operator_of
-from tablelogic.tables.dates import MONTH_NAMES
+from tablelogic.tables.dates import MONTH_NAMES, YEAR
 from tablelogic.tables.numbers import read_number
 
 _NEAR = 3

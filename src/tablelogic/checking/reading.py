@@ -1,7 +1,6 @@
 """A sentence being read against a form: where its values, columns and cue words are, and which are accounted for."""
 
 import itertools
-import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -12,8 +11,6 @@ from tablelogic.checking.tokens import tokenize
 from tablelogic.english.words import CARDINALS, word_set
 from tablelogic.language.forms import Node
 from tablelogic.language.operators import Family, Kind, family_of, leaves_of
-
-YEAR = re.compile(r"(1[5-9]|20)\d\d")
 
 MEASURE_WORDS = word_set(
     "number amount total count quantity level value recorded overall - percentage sum combined average figure"

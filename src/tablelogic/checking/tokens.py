@@ -10,6 +10,7 @@ import snowballstemmer
 
 from tablelogic.english.words import CARDINALS, ORDINALS, TENS
 from tablelogic.tables.dates import MONTH_NAMES, MONTHS
+from tablelogic.tables.numbers import SCALES
 
 _TOKEN = re.compile(
     r"(?P<number>[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?|(?<![\w.])\.[0-9]+)(?P<ordinal>(?:st|nd|rd|th)\b)?"
@@ -22,7 +23,7 @@ _NUMBER_WORDS = (
     | {f"{word[:-1]}ieth": (10 * tens, True) for tens, word in enumerate(TENS, start=2)}
     | {"once": (1, False), "twice": (2, False), "thrice": (3, False), "dozen": (12, False)}
 )
-_MULTIPLIERS = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+_MULTIPLIERS = {"hundred": 100} | {word: 10**exponent for word, exponent in SCALES.items()}
 _PLAIN_CHARACTERS = str.maketrans("−–—’", "---'")
 
 

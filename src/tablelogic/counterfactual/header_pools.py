@@ -7,6 +7,7 @@ from typing import Any, Literal
 from tablelogic.english.words import WORD
 from tablelogic.io.records import form_of
 from tablelogic.language.operators import Kind, leaves_of
+from tablelogic.tables.dates import YEAR
 
 HeaderType = Literal["string", "number", "time"]
 
@@ -15,7 +16,7 @@ HeaderType = Literal["string", "number", "time"]
 _TIME = re.compile(
     r"\b(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?"
     r"|dec(ember)?)\b\W*\d|\d\W*(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
-    r"|^(1[6-9]|20)\d\d\b(?![.,]\d)|^\d+ ?: ?\d\d\b|^\d\d? ?/ ?\d\d? ?/ ?\d\d",
+    rf"|^{YEAR.pattern}\b(?![.,]\d)|^\d+ ?: ?\d\d\b|^\d\d? ?/ ?\d\d? ?/ ?\d\d",
     re.IGNORECASE,
 )
 _NUMBER = re.compile(r"[-+−$€£ ]*\.?\d")

@@ -13,6 +13,7 @@ from tablelogic.english.words import cardinal
 from tablelogic.glossary.headers import column_words
 from tablelogic.language.forms import Node, leaf
 from tablelogic.language.operators import Family, Kind, family_of, leaves_of
+from tablelogic.tables.dates import YEAR
 
 _RANDOM_NAME_SHARE = 0.1
 
@@ -94,7 +95,7 @@ def _column_for(node: Node) -> str | None:
 
 
 def _is_amount(text: str) -> bool:
-    return bool(re.fullmatch(r"[\d,.]+", text)) and not re.fullmatch(r"(1[89]|20)\d\d", text)
+    return bool(re.fullmatch(r"[\d,.]+", text)) and not YEAR.fullmatch(text)
 
 
 def _number_like(text: str, rng: Random) -> str | None:

@@ -8,7 +8,7 @@ from typing import Any
 from tablelogic.english.words import word_set
 from tablelogic.glossary.headers import Sense, words_of
 from tablelogic.tables.columns import Column, ColumnType
-from tablelogic.tables.dates import UNKNOWN
+from tablelogic.tables.dates import UNKNOWN, YEAR
 
 MAX_CELL_CHARACTERS = 80
 
@@ -64,12 +64,8 @@ class Profile:
     @cached_property
     def is_years(self) -> bool:
         is_number = self.column.type is ColumnType.NUMBER and self.column.sample is None
-        return (
-            is_number
-            and all(value == int(value) for value in self.ordered)
-            and not any("," in cell for cell in self.column.cells)
-            and all(1700 <= value <= 2100 for value in self.counts)
-        )
+        is_grouped = any("," in cell for cell in self.column.cells)
+        return is_number and not is_grouped and all(YEAR.fullmatch(f"{value.normalize():f}") for value in self.counts)
 
     @cached_property
     def ranks_rows(self) -> bool:

@@ -10,6 +10,8 @@ MONTH_NAMES = (
 )  # fmt: skip
 MONTHS = {name[:length]: number for number, name in enumerate(MONTH_NAMES, 1) for length in (3, None)} | {"sept": 9}
 DATE_ORDERS = ("dmy", "mdy")
+YEAR = re.compile(r"(?:1[6-9]|20)\d\d")
+"""A number that may be a year although nothing says that it is."""
 UNKNOWN = -1
 _LEAP_YEAR = 2000
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tablelogic.errors import InputError, shorten, tell
-from tablelogic.tables.dates import read_date
+from tablelogic.tables.dates import YEAR, read_date
 from tablelogic.tables.numbers import read_number
 
 NumberedRow = tuple[int, Sequence[Any]]
@@ -130,7 +130,7 @@ def _tell_of_a_second_table(body: list[NumberedRow], path: Path) -> None:
 
 def _is_data(cell: Any) -> bool:
     text = str(cell).strip()
-    if re.fullmatch(r"(19|20)\d\d", text):
+    if YEAR.fullmatch(text):
         return False
     return bool(read_date(text, "dmy") or read_date(text, "mdy") or (read_number(text) and text[-1].isdigit()))
 
