@@ -3,10 +3,12 @@
 python examples/linear_model.py > docs/linear-model.svg
 """
 
+from pathlib import Path
+
 import numpy as np
+from jinja2 import Template
 
 from pairaudit.linear_model import LinearModel
-from tablelogic.pages import line_plot
 
 TITLES = {"none": "no edits", "incomplete": "incomplete edits", "full": "full edits"}
 
@@ -22,4 +24,7 @@ if __name__ == "__main__":
     lines = {title: [(a, model(a).error(edits)) for a in fine] for edits, title in TITLES.items()}
     dots = {title: [(a, model(a).simulate(edits)[1]) for a in coarse] for edits, title in TITLES.items()}
     lines["incomplete, as printed"] = [(a, as_printed(a)) for a in fine]
-    print(line_plot("Error: closed forms, and simulation as dots", "a, the edited share of ‖μ_r‖²", lines, dots))
+    right, top = map(max, zip(*(point for points in lines.values() for point in points), strict=True))
+    plot = Template(Path(__file__).with_suffix(".svg.jinja").read_text("utf-8"), autoescape=True, trim_blocks=True)
+    title, axis = "Error: closed forms, and simulation as dots", "a, the edited share of ‖μ_r‖²"
+    print(plot.render(title=title, axis=axis, lines=lines, dots=dots, right=right, top=top))

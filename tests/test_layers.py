@@ -1,26 +1,78 @@
 import ast
+import re
 import subprocess
 import sys
+import tomllib
+from graphlib import TopologicalSorter
+from importlib.metadata import packages_distributions
 
 import pytest
 
 from support import LEAGUE, ROOT, SAMPLE, SCORE_FORM
 
+LAYERS = ("tablelogic", "pairaudit", "logic2text", "logic2text_cli")
+MODULES = {
+    ".".join(path.relative_to(ROOT / "src").with_suffix("").parts).removesuffix(".__init__"): path
+    for path in (ROOT / "src").rglob("*.py")
+}
 
-@pytest.mark.parametrize(
-    ("package", "forbidden"),
-    [("tablelogic", {"logic2text", "logic2text_cli", "torch", "transformers"}), ("logic2text", {"logic2text_cli"})],
-)
-def test_imports_point_down(package, forbidden):
-    imported = set()
-    for path in (ROOT / "src" / package).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Import):
-                imported.update(alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                imported.add(node.module)
-    assert "tablelogic.io.records" in imported
-    assert not {name.partition(".")[0] for name in imported} & forbidden
+
+def imports_under(node, module):
+    """Imports inside functions count. Those for the type checker alone never run, and do not."""
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        package = MODULES[module].relative_to(ROOT / "src").parts[: -node.level] if node.level else ()
+        source = ".".join(filter(None, (*package, node.module)))
+        yield from (f"{source}.{alias.name}" if f"{source}.{alias.name}" in MODULES else source for alias in node.names)
+    elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+        for child in ast.iter_child_nodes(node):
+            yield from imports_under(child, module)
+
+
+IMPORTS = {name: set(imports_under(ast.parse(path.read_text("utf-8")), name)) for name, path in MODULES.items()}
+
+
+def package_of(module):
+    return module.partition(".")[0]
+
+
+def imported_by(*packages):
+    return {name for module, names in IMPORTS.items() if package_of(module) in packages for name in names}
+
+
+@pytest.mark.parametrize("package", LAYERS)
+def test_imports_point_down(package):
+    imported = set(map(package_of, imported_by(package)))
+    assert "tablelogic" in imported
+    assert not imported & set(LAYERS[LAYERS.index(package) + 1 :])
+
+
+def test_only_the_plugin_imports_torch():
+    imported = set(map(package_of, imported_by("tablelogic", "pairaudit", "logic2text_cli")))
+    assert not imported & {"torch", "transformers", "peft", "accelerate", "evaluate"}
+
+
+def test_the_pair_audit_uses_no_forms_and_no_tables():
+    borrowed = {name.removeprefix("tablelogic.") for name in imported_by("pairaudit") if package_of(name) == LAYERS[0]}
+    assert {name.partition(".")[0] for name in borrowed} <= {"errors", "english", "evaluation", "io", "pages"}
+    assert not borrowed & {"io.records", "evaluation.scores", "evaluation.report"}
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    assert "logic2text.sweeps.plan" in IMPORTS["logic2text_cli.sweep"]  # an import inside a function
+    TopologicalSorter({module: names - {module} for module, names in IMPORTS.items()}).prepare()
+
+
+def test_what_is_imported_is_declared():
+    def plain(requirement):
+        return re.match(r"[\w-]+", requirement)[0].lower().replace("_", "-")
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    extras = [name for extra, names in project["optional-dependencies"].items() if extra != "dev" for name in names]
+    declared, providers = set(map(plain, project["dependencies"] + extras)), packages_distributions()
+    outside = set(map(package_of, imported_by(*LAYERS))) - sys.stdlib_module_names - set(LAYERS)
+    assert not {name for name in outside if declared.isdisjoint(map(plain, providers.get(name, [name])))}
 
 
 @pytest.mark.parametrize(

@@ -19,12 +19,6 @@ from tablelogic.io.records import FIELDS, read_records
 PathLike = str | os.PathLike[str]
 
 
-def _features(names: tuple[str, ...] | list[str]) -> datasets.Features:
-    text = datasets.Value("string")
-    tables = {"table_header": datasets.List(text), "table_cont": datasets.List(datasets.List(text))}
-    return datasets.Features({name: tables.get(name, text) for name in names})
-
-
 @dataclass
 class CorpusConfig(datasets.BuilderConfig):
     digest: str = ""
@@ -47,8 +41,10 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
         super().__init__(**{"dataset_name": self.corpus, **kwargs, "digest": digest.hexdigest()[:16]})
 
     def _info(self) -> datasets.DatasetInfo:
-        corpus = CORPORA[self.corpus]
-        return datasets.DatasetInfo(description=self.__doc__, features=_features(corpus.fields), homepage=corpus.url)
+        corpus, text = CORPORA[self.corpus], datasets.Value("string")
+        tables = {"table_header": datasets.List(text), "table_cont": datasets.List(datasets.List(text))}
+        features = datasets.Features({name: tables.get(name, text) for name in corpus.fields})
+        return datasets.DatasetInfo(description=self.__doc__, features=features, homepage=corpus.url)
 
     def _split_generators(self, dl_manager: datasets.DownloadManager) -> list[datasets.SplitGenerator]:
         return [datasets.SplitGenerator(split, {"split": split}) for split in CORPORA[self.corpus].files]

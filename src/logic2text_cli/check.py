@@ -27,9 +27,8 @@ def run(options: Namespace) -> int:
         for record in read_records(options.input, encoding=options.encoding):
             if (sentence := record.get("text", record.get("sent"))) is None:
                 raise InputError(f"{name_of(record)}: no sentence in 'text' or 'sent'")
-            verdicts[f"{name_of(record)}: "] = check(
-                record["logic_str"], str(sentence), record["topic"] or options.caption
-            )
+            caption = record["topic"] or options.caption
+            verdicts[f"{name_of(record)}: "] = check(record["logic_str"], str(sentence), caption)
     else:
         verdicts = {"": check(given[0], given[1], options.caption)}
     for place, verdict in verdicts.items():

@@ -35,8 +35,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from tablelogic.evaluation.page import render_report
     from tablelogic.evaluation.report import build_report, format_report
+    from tablelogic.evaluation.report_page import render_report
     from tablelogic.evaluation.scores import has_references
 
     if options.input:

@@ -26,7 +26,7 @@ _HOW_TO = {
     "delete": "only remove words",
     "resemantic": "reword a phrase",
 }
-CUES = {"negation": "a negation", "overlap": "high word overlap"}
+_CUES = {"negation": "a negation", "overlap": "high word overlap"}
 
 
 class TypedPair(NamedTuple):
@@ -113,8 +113,8 @@ def _advice(audit: Mapping[str, Any]) -> Iterator[str]:
     for name, bias in audit["biases"].items():
         if bias["strengthened"]:
             yield (
-                f"The edits tie {CUES[name]} more closely to the label {bias['label']!r}. It would take "
-                f"{bias['to_balance']:,} examples with {CUES[name]} and another label to undo the tie."
+                f"The edits tie {_CUES[name]} more closely to the label {bias['label']!r}. It would take "
+                f"{bias['to_balance']:,} examples with {_CUES[name]} and another label to undo the tie."
             )
     if words := audit["words"][:_WORDS_IN_ADVICE]:
         named = ", ".join(dict.fromkeys(f"{shorten(word['word'], 30)!r} ({word['label']})" for word in words))

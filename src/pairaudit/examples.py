@@ -73,5 +73,4 @@ def words_in(text: str) -> list[str]:
 
 def words_and_spans(text: str) -> tuple[list[str], list[tuple[int, int]]]:
     matches = list(_TOKEN.finditer(text))
-    words = (match[0].lower() for match in matches)
-    return [_PLAIN.get(word, word) for word in words], [match.span() for match in matches]
+    return [_PLAIN.get(word := match[0].lower(), word) for match in matches], [match.span() for match in matches]

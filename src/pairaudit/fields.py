@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Self
 
 from tablelogic.errors import InputError, did_you_mean
-from tablelogic.io.records import field_name
+from tablelogic.io.objects import field_name
 
 _TEXTS = (
     ("premise", "hypothesis"),

@@ -52,11 +52,6 @@ class Perturbation(NamedTuple):
     changes: list[Change]
 
 
-class _Step(NamedTuple):
-    removed: list[str]
-    added: list[str]
-
-
 def perturbation(seed: str | Sequence[str], revision: str | Sequence[str]) -> Perturbation:
     """Each side is a text, or as many texts as the other has. Letter case and punctuation do not count."""
     changes, steps = [], []
@@ -66,15 +61,15 @@ def perturbation(seed: str | Sequence[str], revision: str | Sequence[str]) -> Pe
             continue
         (old_words, old_spans), (new_words, new_spans) = words_and_spans(old), words_and_spans(new)
         for start, end, new_start, new_end in _differences(old_words, new_words):
-            steps.append(_Step(old_words[start:end], new_words[new_start:new_end]))
+            steps.append((old_words[start:end], new_words[new_start:new_end]))
             here, there = _span(old_spans, start, end), _span(new_spans, new_start, new_end)
             changes.append(Change(number, old[slice(*here)], new[slice(*there)], here, there))
     return Perturbation(_type_of(steps), changes)
 
 
-def _type_of(steps: Sequence[_Step]) -> str:
-    removed = [word for step in steps for word in step.removed]
-    added = [word for step in steps for word in step.added]
+def _type_of(steps: Sequence[tuple[list[str], list[str]]]) -> str:
+    removed = [word for old, _ in steps for word in old]
+    added = [word for _, new in steps for word in new]
     if sorted(removed) == sorted(added):  # no word changed, or only their order
         return OTHER
     is_local = len(steps) <= _MAX_PHRASES and min(len(removed), len(added)) <= _MAX_WORDS_REWRITTEN
@@ -95,7 +90,7 @@ def _type_of(steps: Sequence[_Step]) -> str:
         return "quantifier"
     if not removed or not added:
         return "insert" if added else "delete"
-    if all(list(map(_class_of, step.removed)) == list(map(_class_of, step.added)) for step in steps):
+    if all(list(map(_class_of, old)) == list(map(_class_of, new)) for old, new in steps):
         return "lexical"
     return "resemantic" if is_local else OTHER
 

@@ -1,7 +1,7 @@
 """An audit of pairs for the terminal, and as a page with plots."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from pairaudit.audit import RARE_SHARE, TypedPair
@@ -32,13 +32,10 @@ def format_audit(audit: Mapping[str, Any], top: int) -> str:
 
 
 def render_audit(audit: Mapping[str, Any], pairs: Sequence[TypedPair], title: str, top: int) -> str:
-    examples: dict[str, list[dict[str, Any]]] = defaultdict(list)
-    for pair in pairs:
-        if len(examples[pair.edit.type]) < _PAIRS_SHOWN:
-            examples[pair.edit.type].append(_marked(pair))
-    shown = {name: examples[name] for name in audit["types"] if examples[name]}
-    sections = list(_sections(audit, top))
-    return render("pairs", title, summary=_summary(audit), sections=sections, advice=audit["advice"], examples=shown)
+    by_type = {name: [pair for pair in pairs if pair.edit.type == name] for name in audit["types"]}
+    shown = {name: list(map(_marked, found[:_PAIRS_SHOWN])) for name, found in by_type.items() if found}
+    page, sections = Path(__file__).with_suffix(""), _sections(audit, top)
+    return render(page, title, summary=_summary(audit), sections=sections, advice=audit["advice"], examples=shown)
 
 
 def _summary(audit: Mapping[str, Any]) -> str:

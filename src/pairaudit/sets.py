@@ -112,7 +112,7 @@ class SetName(NamedTuple):
 
 
 def sample(pools: Sequence[Sequence[Cluster]], size: int, rng: Random) -> list[Cluster]:
-    """Up to `size` examples, a cluster from each pool in turn. Only the last cluster may lose revisions."""
+    """Up to `size` examples, a cluster from each pool in turn. The last one is cut short if it would exceed `size`."""
     shuffled = [rng.sample(pool, len(pool)) for pool in pools]
     chosen: list[Cluster] = []
     for turn in range(max(map(len, shuffled), default=0)):

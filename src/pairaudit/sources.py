@@ -11,7 +11,7 @@ from pairaudit.user_files import read_clusters, read_examples
 from tablelogic.errors import InputError
 from tablelogic.io import files
 from tablelogic.io.corpora import local_or_downloaded, local_path
-from tablelogic.io.records import read_objects
+from tablelogic.io.objects import read_objects
 
 _GITHUB = "https://raw.githubusercontent.com"
 _KAUSHIK = f"{_GITHUB}/acmi-lab/counterfactually-augmented-data/6f232a1d2a11462a30ce08fb4825b734ab30828e/NLI"

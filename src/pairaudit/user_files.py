@@ -14,7 +14,7 @@ from pairaudit.examples import Cluster, Example, examples_of, words_in
 from pairaudit.fields import OF_A_REVISION, Columns
 from tablelogic.errors import InputError, shorten
 from tablelogic.io import files
-from tablelogic.io.records import MAX_FILE_BYTES, field_name, read_objects
+from tablelogic.io.objects import MAX_FILE_BYTES, field_name, read_objects
 
 MAX_TEXT_CHARACTERS = 100_000
 MAX_LABELS = 1_000
@@ -48,14 +48,11 @@ def read_examples(
 ) -> list[Example]:
     """Each row for itself."""
     rows, columns = _rows(path, columns or Columns(), encoding, suffix)
-    examples, ids = [], []
-    for row in rows:
-        examples.append(_example(row, columns))
-        ids.append(_cell(row, columns.pair_id))
+    examples, ids = zip(*((_example(row, columns), _cell(row, columns.pair_id)) for row in rows), strict=True)
     if columns.revised_label or _are_pair_ids(ids):
         raise InputError(f"{path} holds pairs, which would be torn apart. Name it without :unpaired.")
     _require_classes(examples)
-    return examples
+    return list(examples)
 
 
 def _rows(path: Path, columns: Columns, encoding: str | None, suffix: str | None) -> tuple[Iterator[_Row], Columns]:

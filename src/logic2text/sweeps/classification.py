@@ -13,7 +13,7 @@ from pairaudit.examples import Cluster, examples_of
 from tablelogic import InputError
 from tablelogic.evaluation.bootstrap import Scores, with_intervals
 
-Families = Sequence[Cluster]
+Clusters = Sequence[Cluster]
 _CONTROL = "commonest label"
 
 
@@ -29,8 +29,8 @@ class Classification(Task):
     def input_files(self, recipe: ClassifierRecipe) -> Mapping[str, Path]:
         return {name.source: Path(name.source) for name in recipe.set_names if name.is_file}
 
-    def load_tests(self, names: Sequence[str], recipes: Sequence[ClassifierRecipe]) -> dict[str, Families]:
-        tests: dict[str, Families] = {name: recipes[0].read(name) for name in names}
+    def load_tests(self, names: Sequence[str], recipes: Sequence[ClassifierRecipe]) -> dict[str, Clusters]:
+        tests: dict[str, Clusters] = {name: recipes[0].read(name) for name in names}
         relatives = {name: examples_of(recipes[0].with_relatives(name)) for name in names}
         for recipe in dict.fromkeys(replace(one, seed=one.seed * one.resample, output_dir="") for one in recipes):
             examples, _ = recipe.examples()
@@ -47,14 +47,14 @@ class Classification(Task):
     def train(self, recipe: ClassifierRecipe) -> None:
         run.train(recipe)
 
-    def predictor(self, recipe: ClassifierRecipe) -> Callable[[Families], list[str]]:
+    def predictor(self, recipe: ClassifierRecipe) -> Callable[[Clusters], list[str]]:
         classifier = run.Classifier(recipe)
         return lambda test: classifier.labels(examples_of(test))
 
-    def inputs(self, recipe: ClassifierRecipe, test: Families) -> list[Any]:
+    def inputs(self, recipe: ClassifierRecipe, test: Clusters) -> list[Any]:
         return [example.texts for example in examples_of(test)]
 
-    def control_rows(self, test: Families) -> dict[str, Scores]:
+    def control_rows(self, test: Clusters) -> dict[str, Scores]:
         counts = scores.counts_of(test, scores.commonest_label(test))
         return {_CONTROL: with_intervals([counts], scores.metrics_of)}
 
@@ -64,5 +64,5 @@ class Classification(Task):
     def training_size(self, recipe: ClassifierRecipe) -> int:
         return recipe.size or len(recipe.examples()[0])
 
-    def test_size(self, test: Families) -> int:
+    def test_size(self, test: Clusters) -> int:
         return len(examples_of(test))

@@ -4,14 +4,14 @@ from pathlib import Path
 
 from tablelogic.errors import InputError
 from tablelogic.io import files
-from tablelogic.io.records import MAX_FILE_BYTES, field_name, read_objects
+from tablelogic.io.objects import MAX_FILE_BYTES, SUFFIXES, field_name, read_objects
 
 _KEYS = ("text", "prediction")
 
 
 def read_predictions(path: Path, encoding: str | None = None) -> list[str]:
     """One sentence a line; or JSON, JSON Lines or CSV with a `text` or `prediction` field."""
-    if path.suffix.lower() not in (".json", ".csv", ".tsv", *files.JSON_LINES_SUFFIXES):
+    if path.suffix.lower() not in SUFFIXES:
         files.require_file(path, MAX_FILE_BYTES)
         # A blank line is an empty prediction, except at the very end.
         return [line.strip() for line in files.read_text(path, encoding).rstrip().split("\n")]

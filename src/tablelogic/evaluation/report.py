@@ -51,10 +51,9 @@ def control_rows(records: Records, seed: int = 0) -> dict[str, Any]:
 
 
 def score_cell(score: Mapping[str, float]) -> str:
-    template = (
-        "{score:+.2f} [{low:+.1f}, {high:+.1f}] p={p:.3f}" if "p" in score else "{score:.2f} [{low:.1f}, {high:.1f}]"
-    )
-    return template.format(**score)
+    if "p" in score:
+        return "{score:+.2f} [{low:+.1f}, {high:+.1f}] p={p:.3f}".format(**score)
+    return "{score:.2f} [{low:.1f}, {high:.1f}]".format(**score)
 
 
 def report_rows(report: Mapping[str, Any]) -> list[list[str]]:

@@ -1,8 +1,8 @@
 """Where Logic2Text and LCD come from: pinned upstream commits, or a local folder."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from tablelogic.errors import InputError
 from tablelogic.io.records import FIELDS, Record, read_records
@@ -10,8 +10,7 @@ from tablelogic.io.records import FIELDS, Record, read_records
 DATA_DIR_VARIABLE = "LOGIC2TEXT_DATA_DIR"
 
 
-@dataclass(frozen=True)
-class Corpus:
+class Corpus(NamedTuple):
     url: str
     files: dict[str, str]
     fields: tuple[str, ...]
@@ -32,9 +31,7 @@ CORPORA = {
     ),
 }
 
-SPLITS: dict[str, tuple[str, str]] = {name: ("logic2text", name) for name in CORPORA["logic2text"].files} | {
-    "lcd": ("lcd", "test")
-}
+SPLITS = {name: ("logic2text", name) for name in CORPORA["logic2text"].files} | {"lcd": ("lcd", "test")}
 """A corpus and a split, by the name that commands take."""
 
 

@@ -115,10 +115,10 @@ def test_the_real_sets_are_large_enough_and_boolqs_copies_are_seen_to_overlap(da
 
 
 def test_scores_by_hand():
-    def family(*labels):
+    def cluster(*labels):
         return Cluster(Example(("",), labels[0]), tuple(Example(("",), label) for label in labels[1:]))
 
-    totals = counts_of([family("a", "b"), family("a", "a")], ["a", "b", "a", "c"]).sum(axis=0)
+    totals = counts_of([cluster("a", "b"), cluster("a", "a")], ["a", "b", "a", "c"]).sum(axis=0)
     assert metrics_of(totals) == {"accuracy": 75, "consistency": 50, "f1": 90}
-    hans = counts_of([family("non-entailment")] * 3, ["neutral", "contradiction", "entailment"])
+    hans = counts_of([cluster("non-entailment")] * 3, ["neutral", "contradiction", "entailment"])
     assert hans[:, 1].tolist() == [1, 1, 0]

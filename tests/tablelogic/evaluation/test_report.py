@@ -5,8 +5,8 @@ from support import SCORE_FORM
 from tablelogic import InputError, parse
 from tablelogic.claims.kinds import logic_kind
 from tablelogic.evaluation.bootstrap import paired_test, with_intervals
-from tablelogic.evaluation.page import render_report
 from tablelogic.evaluation.report import build_report, format_report
+from tablelogic.evaluation.report_page import render_report
 
 
 def share(totals):

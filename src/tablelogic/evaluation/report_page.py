@@ -12,7 +12,7 @@ from tablelogic.claims.kinds import logic_kind
 from tablelogic.evaluation.report import Predictions, report_notes, report_rows
 from tablelogic.evaluation.scores import METRIC_TITLES, Records, counts_of, has_references, metrics_of
 from tablelogic.io.records import form_of
-from tablelogic.language.forms import Form, Node, escaped
+from tablelogic.language.forms import Form, escaped
 from tablelogic.language.operators import operator_of
 from tablelogic.pages import bar_chart, render
 
@@ -111,7 +111,7 @@ def _failures(system: str, data: str, records: Records, sentences: Sequence[str]
         if not problems and not missing:
             continue
         # Pieces number their nodes from 1, in the order of the walk.
-        nodes: list[tuple[int, Node]] = [(number, node) for number, (_, node) in enumerate(form.root.walk(), start=1)]
+        nodes = [(number, node) for number, (_, node) in enumerate(form.root.walk(), start=1)]
         faulty = {number for number, node in nodes if any(node == problem.node for problem in problems)}
         leaves = {number for number, node in nodes if not node.args}
         lacking = set(map(escaped, missing))
@@ -122,6 +122,5 @@ def _failures(system: str, data: str, records: Records, sentences: Sequence[str]
         messages = [f"{problem.kind}: {problem.message}" for problem in problems]
         messages += [f"{metric}: {', '.join(dict.fromkeys(missing))}"] if missing else []
         faults = [*(problem.kind.value for problem in problems), *[metric] * bool(missing)]
-        yield Failure(
-            system, data, logic_kind(form), caption, pieces, sentence, reference, [*dict.fromkeys(messages)], faults
-        )
+        messages = list(dict.fromkeys(messages))
+        yield Failure(system, data, logic_kind(form), caption, pieces, sentence, reference, messages, faults)
