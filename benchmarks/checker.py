@@ -2,18 +2,22 @@
 
     python benchmarks/checker.py [--splits test lcd]
 
-Each sentence that the checker accepts is paired with one corrupted form of each kind that applies to it.
+Each human sentence is paired with one corrupted form of each kind that applies to it. A judge is measured on the
+sentences that it accepts for the true form. None gets the tested sentence as its reference, which would excuse
+any wrong value.
 """
 
 import argparse
 import re
-from collections import Counter
+from collections import defaultdict
+from contextlib import suppress
 from random import Random
 
 from tqdm import tqdm
 
-from tablelogic import Form, check, parse
+from tablelogic import Form, FormError, check, parse, realize
 from tablelogic.blec import blec_errors, blec_star_errors
+from tablelogic.english.words import space_out
 from tablelogic.io.corpora import read_corpus
 from tablelogic.language.forms import Node, call, leaf
 from tablelogic.language.operators import Family, Kind, Relation, family_of, leaves_of, operator_of
@@ -170,11 +174,11 @@ CORRUPTIONS = (
 
 
 def verdicts(form, sentence, record):
-    return {
-        "checker": check(form, sentence, record["topic"]).ok,
-        "BLEC": not blec_errors(form, sentence, record["sent"]),
-        "BLEC*": not blec_star_errors(form, sentence, record["sent"]),
-    }
+    """BLEC* needs a reference that says the form under test, so it gets the realiser's, where there is one."""
+    passes = {"checker": check(form, sentence, record["topic"]).ok, "BLEC": not blec_errors(form, sentence)}
+    with suppress(FormError):
+        passes["BLEC*"] = not blec_star_errors(form, sentence, space_out(realize(form, record["topic"])))
+    return passes
 
 
 def corrupted_pairs(record, rng):
@@ -185,13 +189,17 @@ def corrupted_pairs(record, rng):
 
 
 def measure(records):
-    rng, counts = Random(0), {name: Counter() for name in ("accepted", *(c.__name__ for c in CORRUPTIONS))}
+    """For each row of the table and each judge, a list of hits and misses."""
+    rng, rows = Random(0), {name: defaultdict(list) for name in ("accepted", *(c.__name__ for c in CORRUPTIONS))}
     for record in tqdm(records, leave=False, disable=None):
         accepted = verdicts(record["logic_str"], record["sent"], record)
-        counts["accepted"].update(pairs=1, **accepted)
-        for name, form, sentence in corrupted_pairs(record, rng) if accepted["checker"] else ():
-            counts[name].update(pairs=1, **{judge: not ok for judge, ok in verdicts(form, sentence, record).items()})
-    return counts
+        for judge, ok in accepted.items():
+            rows["accepted"][judge].append(ok)
+        for name, form, sentence in corrupted_pairs(record, rng):
+            for judge, ok in verdicts(form, sentence, record).items():
+                if accepted.get(judge):
+                    rows[name][judge].append(not ok)
+    return rows
 
 
 def main():
@@ -199,11 +207,12 @@ def main():
     parser.add_argument("--splits", nargs="+", default=["test", "lcd"], choices=["train", "validation", "test", "lcd"])
     for split in parser.parse_args().splits:
         records = read_corpus("lcd", "test") if split == "lcd" else read_corpus("logic2text", split)
-        print(f"\n| {split} | Pairs | Checker | BLEC | BLEC* |\n|---|---|---|---|---|")
-        for name, count in measure(records).items():
+        print(f"\n| {split} | Checker | BLEC | BLEC* |\n|---|---|---|---|")
+        for name, judges in measure(records).items():
             title = "human sentences accepted" if name == "accepted" else f"rejected: {name.replace('_', ' ')}"
-            shares = [f"{100 * count[judge] / max(count['pairs'], 1):.1f}" for judge in ("checker", "BLEC", "BLEC*")]
-            print(f"| {title} | {count['pairs']} | {' | '.join(shares)} |")
+            found = [judges[judge] for judge in ("checker", "BLEC", "BLEC*")]
+            shares = [f"{100 * sum(hits) / len(hits):.1f} ({len(hits)})" if hits else "" for hits in found]
+            print(f"| {title} | {' | '.join(shares)} |")
 
 
 if __name__ == "__main__":
