@@ -1,5 +1,6 @@
 import re
 import shlex
+from importlib import import_module
 
 import pytest
 
@@ -21,6 +22,12 @@ def test_python_examples_hold(page, monkeypatch):
     (example,) = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
     assert "assert" in example
     exec(example, {})
+
+
+@pytest.mark.parametrize("package", ["tablelogic", "logic2text", "logic2text.training"])
+def test_the_api_page_has_every_public_name(package):
+    page = (ROOT / "docs" / "api.md").read_text("utf-8")
+    assert [name for name in import_module(package).__all__ if not re.search(rf"`{name}\b", page)] == []
 
 
 def test_the_readme_shows_what_the_commands_print(monkeypatch, capsys):
