@@ -9,6 +9,7 @@ import argparse
 from collections import Counter
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 from tqdm import trange
 
@@ -20,7 +21,7 @@ from tablelogic.counterfactual.composer import compose
 from tablelogic.counterfactual.mixture import Mixture
 from tablelogic.evaluation.scores import METRIC_TITLES, score
 from tablelogic.io.corpora import read_corpus
-from tablelogic.writing.guard import guarded
+from tablelogic.writing import write
 
 RECIPES = [
     Path(__file__).parents[1] / "examples" / "recipes" / f"{name}.yaml" for name in ("default", "default-closing")
@@ -47,10 +48,9 @@ def shapes_trained_on(recipe):
 
 def written(writer, records):
     """For each record, the best beam and the guard's sentence."""
-    beams = writer.beams_in_order([writer.processor.encode(record, with_sentence=False) for record in records])
-    for record, texts in zip(records, beams, strict=True):
-        texts = [writer.processor.restore(text, record) for text in texts]
-        yield texts[0], guarded(parse(record["logic_str"]), record["topic"], texts)
+    proposals = writer.propose(records)
+    kept = write(records, SimpleNamespace(propose=lambda _: proposals))
+    return zip((beams[0] for beams in proposals), kept, strict=True)
 
 
 def main():

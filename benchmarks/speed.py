@@ -171,9 +171,7 @@ def stock_generator(folder):
     writer = writer_for(folder, exact=True)
 
     def generate(records):
-        features = [writer.processor.encode(record, with_sentence=False) for record in records]
-        best = [beams[0] for at in range(0, len(features), 10) for beams in writer.beams(features[at : at + 10])]
-        return list(map(writer.processor.restore, best, records))
+        return [beams[0] for at in range(0, len(records), 10) for beams in writer.propose(records[at : at + 10])]
 
     return generate
 

@@ -1,8 +1,9 @@
 """Sentences that say exactly what a logical form says. Importing this registers the Auto classes and the pipeline."""
 
-from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoProcessor
+import transformers
 from transformers.pipelines import PIPELINE_REGISTRY
 
+from logic2text.backbones import BACKBONES
 from logic2text.builders import load_dataset
 from logic2text.data_collator import DataCollatorWithStructureMask
 from logic2text.loading import DEFAULT_MODEL, PipelineLoader
@@ -24,19 +25,13 @@ __all__ = [
 ]
 
 
-def _register_with_transformers() -> None:
-    # No tokenizer is registered: a folder without tokenizer files would then load a blank one in silence.
-    for model_class, auto_class in (
-        (StructureMaskedT5ForConditionalGeneration, AutoModelForSeq2SeqLM),
-        (StructureMaskedGPT2LMHeadModel, AutoModelForCausalLM),
-    ):
-        config_class = model_class.config_class
-        AutoConfig.register(config_class.model_type, config_class, exist_ok=True)
-        AutoProcessor.register(config_class, Logic2TextProcessor, exist_ok=True)
-        AutoModel.register(config_class, model_class, exist_ok=True)
-        auto_class.register(config_class, model_class, exist_ok=True)
-    default = {"model": (DEFAULT_MODEL, "main")}
-    PIPELINE_REGISTRY.register_pipeline("logic2text", Logic2TextPipeline, PipelineLoader, default, type="text")
-
-
-_register_with_transformers()
+# No tokenizer is registered: a folder without tokenizer files would then load a blank one in silence.
+for _model_class in (backbone.model_class for backbone in BACKBONES.values()):
+    _config_class = _model_class.config_class
+    transformers.AutoConfig.register(_config_class.model_type, _config_class, exist_ok=True)
+    transformers.AutoProcessor.register(_config_class, Logic2TextProcessor, exist_ok=True)
+    for _name in _model_class.auto_classes:
+        getattr(transformers, _name).register(_config_class, _model_class, exist_ok=True)
+PIPELINE_REGISTRY.register_pipeline(
+    "logic2text", Logic2TextPipeline, PipelineLoader, {"model": (DEFAULT_MODEL, "main")}, type="text"
+)

@@ -7,33 +7,20 @@ import torch
 from peft import PeftConfig, PeftModel
 from safetensors import SafetensorError
 from transformers import AutoModel, AutoTokenizer, GenerationConfig, PreTrainedConfig, PreTrainedModel
-from transformers.utils import (
-    CONFIG_NAME,
-    GENERATION_CONFIG_NAME,
-    PROCESSOR_NAME,
-    cached_file,
-    find_adapter_config_file,
-)
+from transformers.utils import GENERATION_CONFIG_NAME, PROCESSOR_NAME, cached_file, find_adapter_config_file
 
+from logic2text.backbones import backbone_of
 from logic2text.generation.exact import beam_search_config
-from logic2text.modeling_gpt2 import StructureMaskedGPT2LMHeadModel
-from logic2text.modeling_t5 import StructureMaskedT5ForConditionalGeneration
 from logic2text.processing import Logic2TextProcessor
 from tablelogic import InputError
 
 DEFAULT_MODEL = str(Path(__file__).parent / "default_model")
 
-_QUIETLY = {"_raise_exceptions_for_missing_entries": False, "_raise_exceptions_for_connection_errors": False}
-_FAMILIES: dict[str, type[PreTrainedModel]] = {
-    "t5": StructureMaskedT5ForConditionalGeneration,
-    "gpt2": StructureMaskedGPT2LMHeadModel,
-}
-
 
 def load_backbone(
     name: str, use_structure_mask: bool = True, dropout: float | None = None, input_format: str = "paper"
 ) -> tuple[PreTrainedModel, Logic2TextProcessor]:
-    """Start from any T5 or GPT-2 checkpoint."""
+    """Start from any checkpoint of a family in `BACKBONES`."""
     model = _load_weights(name, use_structure_mask, dropout)
     config = model.config
     model.generation_config = beam_search_config(config)
@@ -41,7 +28,7 @@ def load_backbone(
         AutoTokenizer.from_pretrained(name),
         use_structure_mask=use_structure_mask,
         is_encoder_decoder=config.is_encoder_decoder,
-        max_length=getattr(config, "n_positions", None),
+        max_length=getattr(config, backbone_of(config.model_type).length_key, None),
         input_format=input_format,
     )
     return model, processor
@@ -49,13 +36,9 @@ def load_backbone(
 
 def load_trained(name: str) -> tuple[PreTrainedModel, Logic2TextProcessor]:
     """Open a saved model or LoRA adapter, on the GPU if there is one, and there in bfloat16."""
-    try:
-        has_processor = cached_file(name, PROCESSOR_NAME, **_QUIETLY)
-    except (OSError, ValueError) as error:
-        raise _unreachable(name) from error
-    if not has_processor and not Path(name).is_dir() and not cached_file(name, CONFIG_NAME, **_QUIETLY):
-        raise _unreachable(name)
-    if not has_processor:
+    if not _has(name, PROCESSOR_NAME):
+        if not Path(name).is_dir():
+            _settings_of(name)
         raise InputError(
             f"{name} has no {PROCESSOR_NAME}, so it is not a trained logic2text model. Train one with "
             "examples/train.py, or put your processor beside the weights with `processor.save_pretrained`."
@@ -93,33 +76,34 @@ def _merged(adapter: str, use_structure_mask: bool) -> PreTrainedModel:
             f"the model's backbone, {name}, could not be downloaded or opened. Try again when the Hub can be reached, "
             "or use --model rules, which needs no download."
         ) from error
+    backbone.generation_config = beam_search_config(backbone.config)
     model = PeftModel.from_pretrained(backbone, adapter).merge_and_unload()
-    has_settings = cached_file(adapter, GENERATION_CONFIG_NAME, **_QUIETLY)
-    model.generation_config = (
-        GenerationConfig.from_pretrained(adapter) if has_settings else beam_search_config(model.config)
-    )
+    if _has(adapter, GENERATION_CONFIG_NAME):
+        model.generation_config = GenerationConfig.from_pretrained(adapter)
     return model.eval()
 
 
 def _load_weights(name: str, use_structure_mask: bool, dropout: float | None = None) -> PreTrainedModel:
-    settings: dict[str, Any]
+    settings = _settings_of(name) | {"use_structure_mask": use_structure_mask}
     try:
-        settings, _ = PreTrainedConfig.get_config_dict(name)
-    except (OSError, ValueError) as error:
-        raise _unreachable(name) from error
-    family = str(settings.get("model_type")).removeprefix("structure_masked_")
-    if family not in _FAMILIES:
-        raise InputError(f"{name} is not a T5 or GPT-2 checkpoint: its config.json has the model type {family!r}")
-    settings["use_structure_mask"] = use_structure_mask
-    if dropout is not None:
-        rates = ("dropout_rate",) if family == "t5" else ("attn_pdrop", "embd_pdrop", "resid_pdrop")
-        settings |= dict.fromkeys(rates, dropout)
-    model_class = _FAMILIES[family]
-    try:
-        return model_class.from_pretrained(name, config=model_class.config_class.from_dict(settings))
+        backbone = backbone_of(str(settings.get("model_type")))
+        settings |= {} if dropout is None else dict.fromkeys(backbone.dropout_keys, dropout)
+        return backbone.model_class.from_pretrained(name, config=backbone.model_class.config_class.from_dict(settings))
     except (ValueError, SafetensorError) as error:
         raise InputError(f"{name}: {error}") from error
 
 
-def _unreachable(name: str) -> InputError:
-    return InputError(f"{name!r} is neither a model's folder nor a model that could be downloaded from the Hub")
+def _settings_of(name: str) -> dict[str, Any]:
+    try:
+        return PreTrainedConfig.get_config_dict(name)[0]
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"{name!r} is neither a model's folder nor a model that could be downloaded from the Hub"
+        ) from error
+
+
+def _has(name: str, file: str) -> bool:
+    try:
+        return bool(cached_file(name, file))
+    except (OSError, ValueError):
+        return False

@@ -38,14 +38,7 @@ class StructureMaskedGPT2LMHeadModel(SavesWithCard, GPT2LMHeadModel):
         structure: torch.Tensor | None = None,
         **kwargs: Any,
     ) -> CausalLMOutputWithCrossAttentions:
-        """As the stock model's, with one of:
-
-        Args:
-            structure_mask: `[batch, length, length]`, True where one token may attend to another. It covers the
-                first `length` tokens, cached ones included; later tokens see all that precedes them.
-            structure: `[batch, length, 2]`, each token's node and parent, as the processor gives them. Naming it
-                here also keeps the Trainer from dropping it before the collator.
-        """
+        """As the stock model's, with `structure_mask` or `structure`: see `resolve_structure_mask`."""
         cache = kwargs.pop("past_key_values", None) if cache is None else cache
         tokens = inputs_embeds if input_ids is None else input_ids
         if tokens is None:

@@ -79,13 +79,7 @@ class StructureMaskedT5ForConditionalGeneration(SavesWithCard, T5ForConditionalG
         structure: torch.Tensor | None = None,
         **kwargs: Any,
     ) -> Seq2SeqLMOutput:
-        """As the stock model's, with one of:
-
-        Args:
-            structure_mask: `[batch, length, length]`, True where one input token may attend to another.
-            structure: `[batch, length, 2]`, each token's node and parent, as the processor gives them. Naming it
-                here also keeps the Trainer from dropping it before the collator.
-        """
+        """As the stock model's, with `structure_mask` or `structure`: see `resolve_structure_mask`."""
         if encoder_outputs is None:
             kwargs.update(structure_mask=structure_mask, structure=structure)
         is_plain_step = (

@@ -1,7 +1,9 @@
 """`pipeline("logic2text")`."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
 from peft import PeftModel
@@ -9,9 +11,8 @@ from transformers import Pipeline
 
 from logic2text.generation.writer import Writer
 from logic2text.saving import SavesWithCard
-from tablelogic import Form
-from tablelogic.io.records import form_of
-from tablelogic.writing.guard import Sentence, guarded
+from tablelogic import Form, InputError
+from tablelogic.writing import Sentence, write
 
 _BATCH_SIZE = 32
 
@@ -43,25 +44,27 @@ class Logic2TextPipeline(Pipeline):
     def __call__(self, inputs: Any, *args: Any, **kwargs: Any) -> Any:
         return [] if isinstance(inputs, list) and not inputs else super().__call__(inputs, *args, **kwargs)
 
+    def propose(self, records: Sequence[Mapping[str, Any]], **options: Any) -> list[list[str] | InputError]:
+        """Makes the pipeline a `writer` for `tablelogic.describe`."""
+        own = {name: value for name, value in self._forward_params.items() if name != "guard"}
+        return self._writer.propose(records, **own | options)
+
     def _sanitize_parameters(self, caption: str | None = None, **forward_kwargs: Any) -> tuple[dict, dict, dict]:
         return ({} if caption is None else {"caption": caption}), forward_kwargs, {}
 
     def preprocess(self, record: Mapping[str, Any] | Form | str, caption: str = "") -> dict[str, Any]:
-        record = {"topic": caption, **(record if isinstance(record, Mapping) else {"logic_str": record})}
-        # Not tensors, so that stock batching only lists the examples, and our collator pads them.
-        return {"example": (record, self.processor.encode(record, with_sentence=False))}
+        # Not tensors, so that stock batching only lists the records, and our collator pads them.
+        return {"record": {"topic": caption, **(record if isinstance(record, Mapping) else {"logic_str": record})}}
 
     def _forward(self, inputs: dict[str, Any], guard: bool = True, **options: Any) -> dict[str, Any]:
-        batched = isinstance(inputs["example"], list)
-        records, features = zip(*(inputs["example"] if batched else [inputs["example"]]), strict=True)
-        guard = guard and "num_return_sequences" not in options
-        outputs = []
-        for record, beams in zip(records, self._writer.beams(features, **options), strict=True):
-            texts = [self.processor.restore(beam, record) for beam in beams]
-            if guard:
-                sentences = [guarded(form_of(record), record["topic"] or "", texts)]
-            else:
-                sentences = [Sentence(text, "model") for text in texts[: options.get("num_return_sequences", 1)]]
+        batched = isinstance(inputs["record"], list)
+        records = inputs["record"] if batched else [inputs["record"]]
+        propose = partial(self.propose, batch_size=len(records), **options)
+        proposer, outputs = SimpleNamespace(propose=propose), []
+        for result in propose(records) if "num_return_sequences" in options else write(records, proposer, guard):
+            if isinstance(result, InputError):
+                raise result
+            sentences = [result] if isinstance(result, Sentence) else [Sentence(text, "model") for text in result]
             outputs.append([sentence._asdict() for sentence in sentences])
         return {"sentences": outputs if batched else outputs[0]}
 

@@ -1,6 +1,6 @@
 """Records to tokens that know their node."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from transformers import BatchFeature, PreTrainedTokenizerBase, ProcessorMixin
@@ -157,9 +157,11 @@ class Logic2TextProcessor(ProcessorMixin):
 
     def restore(self, sentence: str, record: Mapping[str, Any]) -> str:
         """A decoded sentence with the record's own spelling put back, if `exact_copy` is on."""
-        if not self.exact_copy:
-            return sentence
-        return Spelling(form_of(record), _caption_of(record), self._can_write).restore(sentence)
+        return self.restorer(record)(sentence)
+
+    def restorer(self, record: Mapping[str, Any]) -> Callable[[str], str]:
+        """`restore` for any number of one record's sentences."""
+        return Spelling(form_of(record), _caption_of(record), self._can_write).restore if self.exact_copy else str
 
     def _can_write(self, word: str) -> bool:
         if word.isascii() and word.isalnum():

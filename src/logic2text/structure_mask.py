@@ -21,7 +21,11 @@ def build_structure_mask(structure: torch.Tensor) -> torch.Tensor:
 def resolve_structure_mask(
     config: PreTrainedConfig, structure_mask: torch.Tensor | None, structure: torch.Tensor | None
 ) -> torch.Tensor | None:
-    """The boolean mask that a call gave in either shape, with a warning if it should have given one."""
+    """The boolean mask that a call gave in either shape, with a warning if it should have given one.
+
+    `structure_mask` is `[B, L, L]`, True where one token may attend to another; a decoder's later tokens see all before
+    them. `structure` is `[B, L, 2]`. A `forward` must name it, or the Trainer drops it before the collator.
+    """
     if structure_mask is None:
         if structure is not None:
             return build_structure_mask(structure)

@@ -6,6 +6,7 @@ import yaml
 
 from logic2text.sweeps import generation
 from logic2text.sweeps.plan import Sweep
+from logic2text.training import Recipe
 from logic2text_cli import main
 from support import ROOT, SAMPLE
 from tablelogic import InputError
@@ -59,7 +60,7 @@ def test_a_runs_folder_keeps_its_name_between_releases():
 
 
 def test_an_edits_test_set_has_that_edit_alone(data_dir):
-    (records,) = generation.load_tests(["edit:negation"], data_dir).values()
+    (records,) = generation.Generation().load_tests(["edit:negation"], [Recipe(data_dir=data_dir)]).values()
     assert len(records) > 30 and {record["edit"] for record in records} == {"negation"}
 
 

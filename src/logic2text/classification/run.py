@@ -17,7 +17,7 @@ from transformers import (
 )
 
 from logic2text.classification.recipe import ClassifierRecipe
-from logic2text.training.run import checkpoint_to_resume
+from logic2text.training.run import checkpoint_to_resume, common_arguments
 from pairaudit.examples import Example
 from pairaudit.scores import require_known_labels
 from tablelogic import InputError
@@ -41,20 +41,13 @@ def train(recipe: ClassifierRecipe) -> None:
         return {"accuracy": 100 * float((output.predictions.argmax(-1) == output.label_ids).mean())}
 
     arguments = TrainingArguments(
-        output_dir=recipe.output_dir,
+        **common_arguments(recipe),
         num_train_epochs=recipe.epochs,
-        per_device_train_batch_size=recipe.batch_size,
         per_device_eval_batch_size=_BATCH_SIZE,
-        learning_rate=recipe.learning_rate,
-        warmup_steps=recipe.warmup,
-        bf16=recipe.bf16,
-        use_cpu=not torch.accelerator.is_available(),
-        seed=recipe.seed,
         train_sampling_strategy="group_by_length",
         logging_strategy="epoch",
         eval_strategy="epoch" if validation else "no",
         save_strategy="epoch",
-        save_total_limit=2,
         load_best_model_at_end=bool(validation),
         metric_for_best_model="accuracy" if validation else None,
     )

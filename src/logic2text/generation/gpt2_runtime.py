@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from logic2text.generation.decoding import Decoding
+from logic2text.generation.fast import Decoding
 
 
 class GPT2Decoding(Decoding):

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from logic2text.generation.decoding import Decoding, attend
-from logic2text.generation.int8 import Int8Linear
+from logic2text.generation.fast import Decoding, attend
+from logic2text.generation.int8 import Int8Linear, is_supported
 from logic2text.structure_mask import additive_mask
 
 Linear = Callable[[Tensor], Tensor]
@@ -149,3 +149,7 @@ class T5Decoding(Decoding):
         common = self._runtime.common
         rare = self._rare.gather(1, (choices - len(common)).clamp(min=0))
         return torch.where(choices < len(common), common[choices.clamp(max=len(common) - 1)], rare)
+
+
+def t5_decoding(model: Any, vocabulary: Sequence[int] | None) -> Callable[..., Decoding]:
+    return partial(T5Decoding, T5Runtime(model, vocabulary, is_supported(model.device)))

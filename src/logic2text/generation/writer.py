@@ -1,7 +1,7 @@
 """Chooses the fast or the exact path, and batches records for it."""
 
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import Any
@@ -12,15 +12,13 @@ from accelerate.utils import gather_object
 from tqdm.auto import tqdm
 from transformers import GenerationConfig, PreTrainedModel
 
+from logic2text.backbones import backbone_of
 from logic2text.data_collator import DataCollatorWithStructureMask
-from logic2text.generation import int8
-from logic2text.generation.decoding import Decoding
 from logic2text.generation.exact import DEFAULT_BEAMS, DEFAULT_MAX_NEW_TOKENS, stock_generate
-from logic2text.generation.fast import beam_search
-from logic2text.generation.gpt2_runtime import GPT2Decoding
-from logic2text.generation.t5_runtime import T5Decoding, T5Runtime
+from logic2text.generation.fast import Decoding, beam_search
 from logic2text.processing import Logic2TextProcessor
 from logic2text.saving import SavesWithCard
+from tablelogic import InputError
 
 Features = Mapping[str, Sequence[Any]]
 
@@ -40,12 +38,39 @@ class Writer:
         self.model, self.processor = model, processor
         # Adapters and quantisers swap in layers whose `weight` is not what they compute with.
         has_plain_layers = not getattr(model, "peft_config", None) and not getattr(model, "hf_quantizer", None)
-        can_be_fast = isinstance(model, SavesWithCard) and has_plain_layers
+        self._backbone = backbone_of(model.config.model_type)
+        can_be_fast = self._backbone.fast_runtime and isinstance(model, SavesWithCard) and has_plain_layers
         self.exact = exact or not can_be_fast or _has_other_settings(model.generation_config)
 
     @cached_property
-    def _runtime(self) -> T5Runtime:
-        return T5Runtime(self.model, self.processor.output_vocabulary, int8.is_supported(self.model.device))
+    def _start_decoding(self) -> Callable[..., Decoding]:
+        assert self._backbone.fast_runtime
+        return self._backbone.fast_runtime(self.model, self.processor.output_vocabulary)
+
+    def propose(self, records: Sequence[Mapping[str, Any]], **options: Any) -> list[list[str] | InputError]:
+        """For each record, its sentences in its own spelling, best first, or why it cannot be encoded."""
+        features: dict[int, Features] = {}
+        results: dict[int, list[str] | InputError] = {}
+        for index, record in enumerate(records):
+            try:
+                features[index] = self.processor.encode(record, with_sentence=False)
+            except InputError as error:
+                results[index] = error
+        for written in self._run(records, features, self._batches(features, options.pop("batch_size", 0)), **options):
+            results |= written
+        return [results[index] for index in range(len(records))]
+
+    def sentences(self, records: Sequence[Mapping[str, Any]]) -> list[str]:
+        """The best beam for each record, with a progress bar.
+
+        Under `accelerate launch` the processes share out whole batches, so their number does not change the result.
+        """
+        features = {at: self.processor.encode(record, at, with_sentence=False) for at, record in enumerate(records)}
+        batches, state = self._batches(features), PartialState()
+        mine = batches[state.process_index :: state.num_processes]
+        quiet = len(batches) < 2 or not state.is_main_process
+        progress = tqdm(self._run(records, features, mine), "Generating", len(mine), unit="batch", disable=quiet)
+        return [beams[0] for _, beams in sorted(gather_object([pair for each in progress for pair in each.items()]))]
 
     def beams(self, features: Sequence[Features], exact: bool = False, **options: Any) -> list[list[str]]:
         """For each encoded record of one batch, its sentences, best first: by default one for each beam."""
@@ -56,51 +81,30 @@ class Writer:
         batch = DataCollatorWithStructureMask(self.processor)(features)
         batch = {name: tensor.to(self.model.device) for name, tensor in batch.items()}
         if not self.model.config.is_encoder_decoder:
-            room = self.model.config.n_positions - batch["input_ids"].shape[1]
+            room = getattr(self.model.config, self._backbone.length_key) - batch["input_ids"].shape[1]
             options["max_new_tokens"] = min(options["max_new_tokens"], room)
         if exact or self.exact or options.keys() - _FAST_OPTIONS or wanted > options["num_beams"]:
             sequences = stock_generate(self.model, batch, **options)
         else:
-            sequences = self._search(batch, options["num_beams"], options["max_new_tokens"])
+            with torch.inference_mode():
+                decoding = self._start_decoding(batch, options["num_beams"], options["max_new_tokens"])
+                sequences = beam_search(decoding, self.processor.tokenizer.eos_token_id)
         if any(self.processor.tokenizer.eos_token_id not in best for best, *_ in sequences):
             warnings.warn(f"A sentence was cut off at the limit of {options['max_new_tokens']} tokens.", stacklevel=2)
         return [self.processor.batch_decode(candidates[:wanted]) for candidates in sequences]
 
-    def beams_in_order(self, features: Sequence[Features]) -> list[list[str]]:
-        """As `beams`, for any number of records."""
-        results = self._run(features, list(self._batches(features)))
-        return [beams for _, beams in sorted(pair for result in results for pair in result)]
+    def _run(
+        self, records: Sequence[Mapping], features: Mapping[int, Features], batches: list[list[int]], **options: Any
+    ) -> Iterator[dict[int, list[str]]]:
+        """Each batch's restored beams, by their records' indices."""
 
-    def sentences(self, records: Sequence[Mapping[str, Any]]) -> list[str]:
-        """The best beam for each record, with a progress bar.
-
-        Under `accelerate launch` the processes share out whole batches, so their number does not change the result.
-        """
-        features = [self.processor.encode(record, index, with_sentence=False) for index, record in enumerate(records)]
-        batches, state = list(self._batches(features)), PartialState()
-        mine = batches[state.process_index :: state.num_processes]
-        quiet = len(batches) < 2 or not state.is_main_process
-        progress = tqdm(self._run(features, mine), "Generating", len(mine), unit="batch", disable=quiet)
-        numbered = [pair for result in progress for pair in result]
-        return [self.processor.restore(beams[0], records[index]) for index, beams in sorted(gather_object(numbered))]
-
-    @torch.inference_mode()
-    def _search(self, batch: Mapping[str, torch.Tensor], beams: int, max_steps: int) -> list[list[list[int]]]:
-        if self.model.config.is_encoder_decoder:
-            decoding: Decoding = T5Decoding(self._runtime, batch, beams, max_steps)
-        else:
-            decoding = GPT2Decoding(self.model, batch, beams, max_steps)
-        return beam_search(decoding, self.processor.tokenizer.eos_token_id)
-
-    def _run(self, features: Sequence[Features], batches: Sequence[list[int]]) -> Iterator[list[tuple[int, list[str]]]]:
-        """Each batch's beams, with their records' indices."""
-
-        def run(batch: list[int]) -> list[tuple[int, list[str]]]:
-            return list(zip(batch, self.beams([features[index] for index in batch]), strict=True))
+        def run(batch: list[int]) -> dict[int, list[str]]:
+            found = zip(batch, self.beams([features[index] for index in batch], **options), strict=True)
+            return {index: list(map(self.processor.restorer(records[index]), beams)) for index, beams in found}
 
         threads = torch.get_num_threads()
-        workers = 1 if self.exact or self.model.device.type != "cpu" else min(threads, len(batches), _MAX_WORKERS)
-        if workers < 2:
+        workers = min(threads, len(batches), _MAX_WORKERS)
+        if workers < 2 or options or self.exact or self.model.device.type != "cpu":
             yield from map(run, batches)
             return
         # A step's operations are too small to share out well, so each core gets whole batches.
@@ -111,15 +115,17 @@ class Writer:
             pool.shutdown(cancel_futures=True)
             torch.set_num_threads(threads)
 
-    def _batches(self, features: Sequence[Features]) -> Iterator[list[int]]:
+    def _batches(self, features: Mapping[int, Features], size: int = 0) -> list[list[int]]:
         """Indices of records of like length, longest first."""
-        order = sorted(range(len(features)), key=lambda index: -len(features[index]["input_ids"]))
-        start = 0
-        while start < len(order):
-            fitting = max(1, _FAST_BATCH_TOKENS // len(features[order[start]]["input_ids"]))
-            size = _EXACT_BATCH_SIZE if self.exact else min(_FAST_BATCH_SIZE, fitting)
-            yield order[start : start + size]
-            start += size
+        batches: list[list[int]] = []
+        room = 0
+        for index in sorted(features, key=lambda index: -len(features[index]["input_ids"])):
+            if not batches or len(batches[-1]) >= room:
+                fitting = min(_FAST_BATCH_SIZE, _FAST_BATCH_TOKENS // len(features[index]["input_ids"]))
+                room = size or (_EXACT_BATCH_SIZE if self.exact else fitting)
+                batches.append([])
+            batches[-1].append(index)
+        return batches
 
 
 def _has_other_settings(saved: GenerationConfig) -> bool:

@@ -16,7 +16,7 @@ from tablelogic import InputError
 from tablelogic.counterfactual.edit_mixture import EditMixture, read_shares
 from tablelogic.evaluation import report, scores
 from tablelogic.evaluation.scores import Records
-from tablelogic.io.corpora import SPLITS, read_corpus
+from tablelogic.io.corpora import SPLITS
 from tablelogic.io.records import read_records
 
 EDITED_EXAMPLES = 400
@@ -36,7 +36,23 @@ class Generation(Task):
         return {key: Path(name) for key in ("train_file", "validation_file") if (name := getattr(recipe, key))}
 
     def load_tests(self, names: Sequence[str], recipes: Sequence[Recipe]) -> dict[str, Records]:
-        return load_tests(names, recipes[0].data_dir)
+        """A split, a file, or "edit:TYPE" for the test set's records under that edit."""
+        edits = {name: next(iter(read_shares(name[5:]))) for name in names if name.lower().startswith("edit:")}
+        mixture = edits and EditMixture(recipes[0].read("test"), dict.fromkeys(edits.values(), 1))
+        tests: dict[str, Records] = {}
+        for name in names:
+            if mixture and name in edits:
+                rng = Random(name)
+                drawn = (mixture.draw(rng, edits[name]) for _ in range(EDITED_EXAMPLES))
+                tests[name] = list({record["logic_str"]: record for record in drawn}.values())
+            elif name.lower() in SPLITS:
+                tests[name] = recipes[0].read(name.lower())
+            elif Path(name).is_file():
+                tests[name] = read_records(name)
+            else:
+                raise InputError(f"the test {name!r} is not a file, edit:TYPE, or one of {', '.join(SPLITS)}")
+            scores.has_references(tests[name])
+        return tests
 
     def train(self, recipe: Recipe) -> None:
         arguments, checkpoint = run.training_arguments(recipe), run.checkpoint_to_resume(recipe)
@@ -56,23 +72,3 @@ class Generation(Task):
 
     def training_size(self, recipe: Recipe) -> int:
         return recipe.steps * recipe.batch_size * recipe.gradient_accumulation
-
-
-def load_tests(names: Sequence[str], data_dir: str | None) -> dict[str, Records]:
-    """A split, a file, or "edit:TYPE" for the test set's records under that edit."""
-    edits = {name: next(iter(read_shares(name[5:]))) for name in names if name.lower().startswith("edit:")}
-    mixture = EditMixture(read_corpus(*SPLITS["test"], data_dir), dict.fromkeys(edits.values(), 1)) if edits else None
-    tests: dict[str, Records] = {}
-    for name in names:
-        if mixture and name in edits:
-            rng = Random(name)
-            drawn = (mixture.draw(rng, edits[name]) for _ in range(EDITED_EXAMPLES))
-            tests[name] = list({record["logic_str"]: record for record in drawn}.values())
-        elif name.lower() in SPLITS:
-            tests[name] = read_corpus(*SPLITS[name.lower()], data_dir)
-        elif Path(name).is_file():
-            tests[name] = read_records(name)
-        else:
-            raise InputError(f"the test {name!r} is not a file, edit:TYPE, or one of {', '.join(SPLITS)}")
-        scores.has_references(tests[name])
-    return tests

@@ -11,9 +11,8 @@ from typing import Any, Self
 from logic2text.sweeps.classification import Classification
 from logic2text.sweeps.generation import Generation
 from logic2text.sweeps.task import Task
-from logic2text.training.run import FREE_SETTINGS
-from logic2text.training.settings import Settings
-from logic2text.training.settings_file import by_name, read_settings
+from logic2text.training.output_folder import FREE_SETTINGS
+from logic2text.training.settings import Settings, by_name, read_settings
 from tablelogic import InputError
 from tablelogic.errors import did_you_mean
 from tablelogic.io import files

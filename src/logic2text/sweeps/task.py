@@ -1,9 +1,8 @@
 """What a sweep needs to know of the kind of model that it trains."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from tablelogic.evaluation.bootstrap import Scores
 Test = Sequence[Any]
 
 
-class Task(ABC):
+class Task(Protocol):
     """`recipe` is of the task's own `recipe_class`, and a test is whatever its `load_tests` gives."""
 
     recipe_class: ClassVar[type[Settings]]
@@ -22,35 +21,26 @@ class Task(ABC):
     default_tests: ClassVar[Sequence[str]]
     outputs_name: ClassVar[str]
 
-    @abstractmethod
     def input_files(self, recipe: Any) -> Mapping[str, Path]:
         """The user's files that the run reads, each under a key of its own."""
 
-    @abstractmethod
     def load_tests(self, names: Sequence[str], recipes: Sequence[Any]) -> dict[str, Test]:
         """Refuses, before anything is trained, a test that does not suit the runs."""
 
-    @abstractmethod
     def train(self, recipe: Any) -> None:
         """Resumes from any checkpoint, and leaves the model in the recipe's output folder."""
 
-    @abstractmethod
     def predictor(self, recipe: Any) -> Callable[[Test], list[str]]: ...
 
-    @abstractmethod
     def inputs(self, recipe: Any, test: Test) -> list[Any]:
         """All that the outputs depend on beside the weights, JSON-ready."""
 
-    @abstractmethod
     def counts_of(self, test: Test, outputs: Sequence[str], /) -> np.ndarray: ...
 
-    @abstractmethod
     def metrics_of(self, totals: np.ndarray) -> dict[str, float]: ...
 
-    @abstractmethod
     def control_rows(self, test: Test, /) -> dict[str, Scores]: ...
 
-    @abstractmethod
     def training_size(self, recipe: Any) -> int: ...
 
     def test_size(self, test: Test) -> int:

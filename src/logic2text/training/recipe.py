@@ -12,13 +12,15 @@ from logic2text.training.settings import Settings, setting, type_of
 from tablelogic import InputError
 from tablelogic.counterfactual.edit_mixture import DEFAULT_OMISSION_WEIGHT, read_shares
 from tablelogic.counterfactual.mixture import STRATEGIES
+from tablelogic.io.corpora import SPLITS, read_corpus
+from tablelogic.io.records import Record, read_records
 
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe(Settings):
     """The defaults train t5-small with masks and Mix on a CPU."""
 
-    backbone: str = setting("google-t5/t5-small", "a T5 or GPT-2 checkpoint: a Hub id or a folder")
+    backbone: str = setting("google-t5/t5-small", "the checkpoint to start from: a Hub id or a folder")
     mask: bool = setting(True, "apply the structure mask")
     input_format: str = setting("paper", "how a form is written for the model", choices=INPUT_FORMATS)
     exact_copy: bool = setting(False, "give names and numbers back exactly as they went in")
@@ -61,6 +63,10 @@ class Recipe(Settings):
         if self.train_file and not self.validation_file:
             raise InputError("train_file needs a validation_file, on which the checkpoint is chosen")
 
+    def read(self, split: str, file: str | None = None) -> list[Record]:
+        """A split of the public data, or the user's `file` in its place."""
+        return read_records(file, require=["sent"]) if file else read_corpus(*SPLITS[split], self.data_dir)
+
     @classmethod
     def from_command_line(cls, arguments: Sequence[str] | None = None) -> Self:
         """Flags override the `--recipe` file, which overrides the defaults."""
@@ -74,4 +80,4 @@ class Recipe(Settings):
             parser.add_argument(*flags, default=argparse.SUPPRESS, help=text, **how)
         given = vars(parser.parse_args(arguments))
         path = given.pop("recipe")
-        return cls(**(cls._read(path) if path else {}) | given)
+        return cls.load(path, **given) if path else cls(**given)

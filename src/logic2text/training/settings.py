@@ -7,11 +7,12 @@ from typing import Any, Self, get_args
 
 import yaml
 
-from logic2text.training.settings_file import read_settings
 from tablelogic import InputError
 from tablelogic.errors import did_you_mean
+from tablelogic.io import files
 
 RECIPE_VERSION = 1
+_MAX_BYTES = 1_000_000
 
 
 def setting(default: Any, meaning: str, minimum: float | None = None, choices: Sequence[str] | None = None) -> Any:
@@ -33,8 +34,8 @@ class Settings:
                 raise InputError(f"{each.name} must be one of {', '.join(rule['choices'])}, not {value!r}")
 
     @classmethod
-    def load(cls, path: str | Path) -> Self:
-        return cls(**cls._read(Path(path)))
+    def load(cls, path: str | Path, **overrides: Any) -> Self:
+        return cls(**cls.converted(read_settings(Path(path), RECIPE_VERSION), str(path)) | overrides)
 
     def save(self, path: str | Path) -> None:
         text = yaml.safe_dump({"format_version": RECIPE_VERSION, **asdict(self)}, sort_keys=False)
@@ -59,9 +60,24 @@ class Settings:
                 settings[name] = _converted(value, type_of(types[name]), f"{place}: {name}")
         return settings
 
-    @classmethod
-    def _read(cls, path: Path) -> dict[str, Any]:
-        return cls.converted(read_settings(path, RECIPE_VERSION), str(path))
+
+def read_settings(path: Path, version: int) -> dict[str, Any]:
+    files.require_file(path, _MAX_BYTES)
+    try:
+        written = yaml.safe_load(files.read_text(path)) or {}
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not valid YAML: {error}") from None
+    settings = by_name(written, str(path))
+    if (found := settings.pop("format_version", version)) != version:
+        raise InputError(f"{path} has format_version {found}, and this release reads {version}. Upgrade.")
+    return settings
+
+
+def by_name(written: Any, place: str) -> dict[str, Any]:
+    """`Learning-Rate` is `learning_rate`."""
+    if not isinstance(written, dict):
+        raise InputError(f"{place} must hold lines such as 'steps: 600'")
+    return {str(key).lower().replace("-", "_"): value for key, value in written.items()}
 
 
 def type_of(annotation: Any) -> type:

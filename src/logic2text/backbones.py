@@ -1,0 +1,50 @@
+"""One entry for each family of backbones, with all that differs between them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from logic2text.generation.fast import Decoding
+from logic2text.generation.gpt2_runtime import GPT2Decoding
+from logic2text.generation.t5_runtime import t5_decoding
+from logic2text.modeling_gpt2 import StructureMaskedGPT2LMHeadModel
+from logic2text.modeling_t5 import StructureMaskedT5ForConditionalGeneration
+
+
+class Backbone(NamedTuple):
+    model_class: Any
+    dropout_keys: Sequence[str]
+    length_key: str
+    feed_forward: Sequence[str]
+    """How the names of its feed-forward modules end."""
+    lora: Mapping[str, Any] = {"target_modules": "all-linear"}
+    fast_runtime: Callable[[Any, Sequence[int] | None], Callable[..., Decoding]] | None = None
+    """From a model and its output vocabulary to what starts a batch's search. Without one, stock `generate` writes."""
+    limits_vocabulary: bool = False
+
+
+BACKBONES = {
+    "t5": Backbone(
+        StructureMaskedT5ForConditionalGeneration,
+        dropout_keys=["dropout_rate"],
+        length_key="n_positions",
+        feed_forward=["DenseReluDense"],
+        fast_runtime=t5_decoding,
+        limits_vocabulary=True,
+    ),
+    "gpt2": Backbone(
+        StructureMaskedGPT2LMHeadModel,
+        dropout_keys=["attn_pdrop", "embd_pdrop", "resid_pdrop"],
+        length_key="n_positions",
+        feed_forward=[".mlp"],
+        lora={"target_modules": "all-linear", "fan_in_fan_out": True},
+        fast_runtime=lambda model, _: partial(GPT2Decoding, model),
+    ),
+}
+
+
+def backbone_of(model_type: str) -> Backbone:
+    """The family of a stock model type, or of ours."""
+    if (family := model_type.removeprefix("structure_masked_")) not in BACKBONES:
+        raise ValueError(f"the model type {family!r} has no structure-masked class. These have: {', '.join(BACKBONES)}")
+    return BACKBONES[family]

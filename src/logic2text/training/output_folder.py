@@ -1,0 +1,94 @@
+"""What a run leaves in its folder, and how it resumes from there."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from accelerate import PartialState
+from peft import PeftModel
+from transformers import PreTrainedModel
+
+from logic2text.generation.exact import beam_search_config
+from logic2text.generation.writer import Writer
+from logic2text.processing import Logic2TextProcessor
+from logic2text.saving import CARD_NAME, model_card
+from logic2text.training.recipe import Recipe
+from logic2text.training.settings import Settings
+from tablelogic import InputError
+from tablelogic.evaluation.report import build_report, format_report
+
+RECIPE_NAME = "recipe.yaml"
+ADAPTER_NAME = "adapter"
+# These change neither the weights nor the choice among them, so a run may resume with other values.
+FREE_SETTINGS = ("output_dir", "data_dir", "test_file", "gradient_checkpointing", "exact")
+
+
+def checkpoint_to_resume(recipe: Settings) -> str | None:
+    """The last whole checkpoint in the output folder, which must come from this recipe."""
+    folder = Path(recipe.output_dir)
+    steps = {}
+    for state in folder.glob("checkpoint-*/trainer_state.json"):
+        try:  # the Trainer writes this file last, so a kill while saving leaves it missing or cut
+            steps[json.loads(state.read_text(encoding="utf-8"))["global_step"]] = str(state.parent)
+        except json.JSONDecodeError:
+            continue
+    if not steps:
+        if PartialState().is_main_process:
+            folder.mkdir(parents=True, exist_ok=True)
+            recipe.save(folder / RECIPE_NAME)
+        return None
+    before = asdict(recipe.load(folder / RECIPE_NAME))
+    changed = [name for name, value in asdict(recipe).items() if value != before[name] and name not in FREE_SETTINGS]
+    if changed:
+        raise InputError(
+            f"{folder} holds a run with another {', '.join(changed)}. Choose a new --output-dir, or resume that run "
+            f"with --recipe {folder / RECIPE_NAME}."
+        )
+    return steps[max(steps)]
+
+
+def save(model: PreTrainedModel | PeftModel, processor: Logic2TextProcessor, recipe: Recipe) -> PreTrainedModel:
+    """Save a full model in the output folder, with any adapter that it was merged from, and return it."""
+    folder, is_main = Path(recipe.output_dir), PartialState().is_main_process
+    if isinstance(model, PeftModel):
+        # Half precision halves the adapter's file, and the scores are those of what is saved.
+        halves = {name: weight.detach().half() for name, weight in model.named_parameters() if "lora_" in name}
+        model.load_state_dict(halves, strict=False)
+        if is_main:
+            model.save_pretrained(folder / ADAPTER_NAME, state_dict=halves, save_embedding_layers=False)
+        model = model.merge_and_unload()
+    model.eval()
+    # The Trainer turns the cache off, and fills the generation config with defaults that contradict ours.
+    model.config.use_cache = True
+    model.generation_config = beam_search_config(model.config, recipe.num_beams, recipe.max_new_tokens)
+    if is_main:
+        model.save_pretrained(folder)
+        processor.save_pretrained(folder)
+        for part in (processor, model.config, model.generation_config) if recipe.lora_rank else ():
+            part.save_pretrained(folder / ADAPTER_NAME)
+    return model
+
+
+def save_and_report(
+    model: PreTrainedModel | PeftModel,
+    processor: Logic2TextProcessor,
+    test_sets: Mapping[str, Sequence[Mapping[str, Any]]],
+    recipe: Recipe,
+) -> None:
+    """Save a full model with its predictions, report and card in the output folder, and print the report."""
+    folder, is_main = Path(recipe.output_dir), PartialState().is_main_process
+    model = save(model, processor, recipe)
+    writer = Writer(model, processor, recipe.exact)
+    predictions = {name: writer.sentences(records) for name, records in test_sets.items()}
+    if not is_main:
+        return
+    lines = [json.dumps({"text": text}, ensure_ascii=False) + "\n" for texts in predictions.values() for text in texts]
+    (folder / "predictions.jsonl").write_text("".join(lines), encoding="utf-8")
+    report = build_report(test_sets, predictions)
+    (folder / "report.json").write_text(json.dumps(report, indent=2), encoding="utf-8")
+    table = format_report(report)
+    card = f"{model_card(model)}\n## Scores\nPlain beam search; `{RECIPE_NAME}` has the run's settings.\n\n{table}\n"
+    (folder / CARD_NAME).write_text(card, encoding="utf-8")
+    print(table)

@@ -1,0 +1,77 @@
+"""What a recipe trains, and on what."""
+
+from collections.abc import Sequence
+from random import Random
+
+from peft import LoraConfig, PeftModel, get_peft_model
+from transformers import PreTrainedModel, set_seed
+
+from logic2text.backbones import backbone_of
+from logic2text.generation.exact import beam_search_config
+from logic2text.loading import load_backbone
+from logic2text.processing import Logic2TextProcessor
+from logic2text.training.dataset import CounterfactualDataset
+from logic2text.training.output_folder import ADAPTER_NAME
+from logic2text.training.recipe import Recipe
+from tablelogic import InputError
+from tablelogic.io.records import Record
+
+_WORDINGS_FOR_THE_VOCABULARY = 2_000
+_FOR_DATASET = ("strategy", "ratio", "seed", "batch_size", "group_by_sentence", "edits", "omission_weight")
+
+
+def training_records(recipe: Recipe) -> tuple[list[Record], list[Record]]:
+    """The training records, and the validation records that choose the checkpoint."""
+    train, validation = recipe.read("train", recipe.train_file), recipe.read("validation", recipe.validation_file)
+    count = min(recipe.validation_examples or len(validation), len(validation))
+    return train, sorted(Random(0).sample(validation, count), key=lambda record: len(record["logic_str"]))
+
+
+def sets_to_report(recipe: Recipe) -> dict[str, list[Record]]:
+    if recipe.test_file:
+        return {"test": recipe.read("test", recipe.test_file)}
+    if recipe.train_file:
+        return {"validation": recipe.read("validation", recipe.validation_file)}
+    return {name: recipe.read(name) for name in ("test", "lcd")}
+
+
+def prepare(
+    recipe: Recipe, train_records: Sequence[Record]
+) -> tuple[PreTrainedModel | PeftModel, Logic2TextProcessor, CounterfactualDataset]:
+    """The model, its processor and the training set."""
+    set_seed(recipe.seed)
+    model, processor = load_backbone(recipe.backbone, recipe.mask, recipe.dropout, recipe.input_format)
+    backbone, processor.exact_copy = backbone_of(model.config.model_type), recipe.exact_copy
+    dataset = CounterfactualDataset(train_records, processor, **{name: getattr(recipe, name) for name in _FOR_DATASET})
+    model.generation_config = beam_search_config(model.config, recipe.num_beams, recipe.max_new_tokens)
+    if recipe.freeze_embeddings:
+        model.get_input_embeddings().requires_grad_(False)
+    for name, module in model.named_modules():
+        if recipe.freeze_feed_forward and name.endswith(tuple(backbone.feed_forward)):
+            module.requires_grad_(False)
+    if backbone.limits_vocabulary:
+        processor.fit_output_vocabulary([*train_records, *dataset.new_wordings(_WORDINGS_FOR_THE_VOCABULARY)])
+        model.limit_training_vocabulary(processor.output_vocabulary if recipe.limit_vocabulary else None)
+    if recipe.adapter:
+        model = _with_adapter(model, recipe.adapter, recipe)
+    elif recipe.lora_rank:
+        task, rank = "SEQ_2_SEQ_LM" if model.config.is_encoder_decoder else "CAUSAL_LM", recipe.lora_rank
+        model = get_peft_model(model, LoraConfig(task_type=task, r=rank, lora_alpha=2 * rank, **backbone.lora))
+    return model, processor, dataset
+
+
+def _with_adapter(model: PreTrainedModel, adapter: str, recipe: Recipe) -> PeftModel:
+    try:
+        config, processor = LoraConfig.from_pretrained(adapter), Logic2TextProcessor.from_pretrained(adapter)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{adapter!r} is not an adapter, such as a LoRA run leaves in {ADAPTER_NAME}/") from error
+    made_with = {
+        "backbone": config.base_model_name_or_path,
+        "lora_rank": config.r,
+        "mask": processor.use_structure_mask,
+        "input_format": processor.input_format,
+        "exact_copy": processor.exact_copy,
+    }
+    if others := [f"{name}: {value}" for name, value in made_with.items() if value != getattr(recipe, name)]:
+        raise InputError(f"{adapter} was trained with other settings. Set {', '.join(others)}.")
+    return PeftModel.from_pretrained(model, adapter, is_trainable=True)
