@@ -3,7 +3,7 @@ from transformers import AutoModelForSeq2SeqLM, pipeline
 
 from logic2text.generation.writer import Writer
 from support import SCORE_FORM
-from tablelogic import realize
+from tablelogic import InputError, realize
 
 pytestmark = pytest.mark.filterwarnings("ignore:A sentence was cut off")
 
@@ -19,6 +19,12 @@ def test_the_guard_replaces_an_untrained_models_sentence(saved):
     assert write(SCORE_FORM, caption="1998 cup") == {"text": realize(SCORE_FORM, "1998 cup"), "source": "rules"}
     assert len(write(SCORE_FORM, num_return_sequences=2)) == 2
     assert write([]) == []
+
+
+def test_the_pipeline_proposes_beams_or_an_error_for_each_record(loaded, saved, records):
+    beams, error = pipeline("logic2text", model=saved, num_beams=3).propose([records[0], {"logic_str": "nope { a }"}])
+    assert beams == Writer(*loaded).propose(records[:1], num_beams=3)[0] and len(beams) == 3
+    assert isinstance(error, InputError)
 
 
 def test_a_saved_pipeline_loads(saved, tmp_path):
