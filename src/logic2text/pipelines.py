@@ -59,7 +59,7 @@ class Logic2TextPipeline(Pipeline):
     def _forward(self, inputs: dict[str, Any], guard: bool = True, **options: Any) -> dict[str, Any]:
         batched = isinstance(inputs["record"], list)
         records = inputs["record"] if batched else [inputs["record"]]
-        propose = partial(self._writer.propose, **{"batch_size": len(records)} | options)
+        propose: Any = partial(self._writer.propose, batch_size=len(records), **options)
         proposer, outputs = SimpleNamespace(propose=propose), []
         for result in propose(records) if "num_return_sequences" in options else write(records, proposer, guard):
             if isinstance(result, InputError):

@@ -65,7 +65,8 @@ class Recipe(Settings):
 
     def read(self, split: str, file: str | None = None) -> list[Record]:
         """A split of the public data, or the user's `file` in its place."""
-        return read_records(file, require=["sent"]) if file else read_corpus(*SPLITS[split], data_dir=self.data_dir)
+        corpus, part = SPLITS[split]
+        return read_records(file, require=["sent"]) if file else read_corpus(corpus, part, self.data_dir)
 
     @classmethod
     def from_command_line(cls, arguments: Sequence[str] | None = None) -> Self:
