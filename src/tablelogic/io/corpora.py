@@ -32,7 +32,7 @@ CORPORA = {
     ),
 }
 
-SPLITS = {name: ("logic2text", name) for name in CORPORA["logic2text"].files} | {"lcd": ("lcd", "test")}
+SPLITS = {**{name: ("logic2text", name) for name in CORPORA["logic2text"].files}, "lcd": ("lcd", "test")}
 """A corpus and a split, by the name that commands take."""
 
 
