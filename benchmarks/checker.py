@@ -19,8 +19,8 @@ from tablelogic import Form, FormError, check, parse, realize
 from tablelogic.blec import blec_errors, blec_star_errors
 from tablelogic.english.words import space_out
 from tablelogic.io.corpora import read_corpus
-from tablelogic.language.forms import Node, call, leaf
-from tablelogic.language.operators import Family, Kind, Relation, family_of, leaves_of, operator_of
+from tablelogic.language.forms import Node, call, leaf, leaves_of
+from tablelogic.language.operators import Family, Kind, Relation
 from tablelogic.tables.numbers import read_number
 
 COMPUTING = (Family.EXTREME, Family.EXTREME_ROW, Family.SUM, Family.AVG)
@@ -55,9 +55,7 @@ def wrong_value(form, record, rng):
     path, value = rng.choice(literals)
     parent = form.root.at(path[:-1])
     source = parent if len(parent.args) == 3 else parent.args[0]
-    cells = (
-        cells_of(record, source.args[1].text) if len(source.args) > 1 and family_of(source) is not Family.DIFF else []
-    )
+    cells = cells_of(record, source.args[1].text) if len(source.args) > 1 and source.family is not Family.DIFF else []
     squeezed = value.text.replace(" ", "")
     others = [cell for cell in cells if re.search(r"\w", cell) and squeezed not in cell.replace(" ", "")]
     if number := read_number(value.text):
@@ -77,14 +75,14 @@ def dropped_filter(form, record, rng):
 
 def added_filter(form, record, rng):
     """The form loses a filter that the sentence still says."""
-    if not (filters := nodes(form, lambda node: family_of(node) is Family.FILTER)):
+    if not (filters := nodes(form, lambda node: node.family is Family.FILTER)):
         return None
     node = rng.choice(filters)
     return replaced(form, node, node.args[0])
 
 
 def reversed_direction(form, record, rng):
-    if not (directed := nodes(form, lambda node: operator_of(node).direction)):
+    if not (directed := nodes(form, lambda node: node.direction)):
         return None
     node = rng.choice(directed)
     opposite = {"max": "min", "min": "max", "greater": "less", "less": "greater"}
@@ -93,7 +91,7 @@ def reversed_direction(form, record, rng):
 
 def exchanged_columns(form, record, rng):
     """The paper's error: the superlative's column and the reported column change places."""
-    hops = nodes(form, lambda node: family_of(node) is Family.HOP and family_of(node.args[0]) is Family.EXTREME_ROW)
+    hops = nodes(form, lambda node: node.family is Family.HOP and node.args[0].family is Family.EXTREME_ROW)
     if not (hops := [hop for hop in hops if hop.args[1] != hop.args[0].args[1]]):
         return None
     hop = rng.choice(hops)
@@ -105,17 +103,14 @@ def wrong_column(form, record, rng):
     """A superlative, aggregate, threshold or comparison moves to another column of the table."""
 
     def works_on_column(node):
-        if family_of(node) in (Family.COMPARE, Family.DIFF):
-            return (
-                all(family_of(side) is Family.HOP for side in node.args)
-                and operator_of(node).relation is not Relation.EQ
-            )
-        return family_of(node) in COMPUTING or bool(operator_of(node).direction and len(node.args) == 3)
+        if node.family in (Family.COMPARE, Family.DIFF):
+            return all(side.family is Family.HOP for side in node.args) and node.operator.relation is not Relation.EQ
+        return node.family in COMPUTING or bool(node.direction and len(node.args) == 3)
 
     if not (candidates := nodes(form, works_on_column)):
         return None
     node = rng.choice(candidates)
-    on_sides = family_of(node) in (Family.COMPARE, Family.DIFF)
+    on_sides = node.family in (Family.COMPARE, Family.DIFF)
     column = (node.args[0] if on_sides else node).args[1].text
     other = rng.choice([name for name in record["table_header"] if name != column])
     if on_sides:
@@ -125,7 +120,7 @@ def wrong_column(form, record, rng):
 
 def exchanged_sides(form, record, rng):
     def is_ordered_pair(node):
-        ordered = family_of(node) is Family.DIFF or (family_of(node) is Family.COMPARE and operator_of(node).direction)
+        ordered = node.family is Family.DIFF or (node.family is Family.COMPARE and node.direction)
         return ordered and node.args[0] != node.args[1]
 
     if not (pairs := nodes(form, is_ordered_pair)):
@@ -135,14 +130,14 @@ def exchanged_sides(form, record, rng):
 
 
 def lost_negation(form, record, rng):
-    if not (equalities := nodes(form, lambda node: operator_of(node).relation is Relation.EQ)):
+    if not (equalities := nodes(form, lambda node: node.operator.relation is Relation.EQ)):
         return None
     node = rng.choice(equalities)
     return replaced(form, node, Node(node.text.removesuffix("eq") + "not_eq", node.args))
 
 
 def added_negation(form, record, rng):
-    if not (negations := nodes(form, lambda node: operator_of(node).relation is Relation.NOT_EQ)):
+    if not (negations := nodes(form, lambda node: node.operator.relation is Relation.NOT_EQ)):
         return None
     node = rng.choice(negations)
     return replaced(form, node, Node(node.text.replace("not_", ""), node.args))

@@ -17,7 +17,7 @@ from logic2text.generation.writer import Writer
 from logic2text.loading import DEFAULT_MODEL, load_trained
 from logic2text.training import Recipe
 from tablelogic import check, parse
-from tablelogic.counterfactual.composer import compose
+from tablelogic.counterfactual.composition import compose
 from tablelogic.counterfactual.mixture import Mixture
 from tablelogic.evaluation.scores import METRIC_TITLES, score
 from tablelogic.io.corpora import read_corpus

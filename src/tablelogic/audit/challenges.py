@@ -5,14 +5,24 @@ from random import Random
 from typing import Any
 
 from tablelogic.audit.shortcuts import PairCounts, pairs_in
-from tablelogic.counterfactual.composer import KINDS, Composer
+from tablelogic.claims.tools.composer import Composer
+from tablelogic.counterfactual.composition import KINDS
 from tablelogic.counterfactual.stock import table_of
 from tablelogic.errors import InputError
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.profile import Profile
 from tablelogic.io.records import form_of
-from tablelogic.language.forms import WHOLE_TABLE, Form, Node, rewritten
-from tablelogic.language.operators import Family, Kind, Relation, family_of, leaves_of, operator_of, opposite_of
+from tablelogic.language.forms import (
+    WHOLE_TABLE,
+    Form,
+    Node,
+    compares_values,
+    leaves_of,
+    rewritten,
+    texts_of,
+    with_leaves,
+)
+from tablelogic.language.operators import Family, Kind, Relation
 from tablelogic.language.type_check import type_check
 from tablelogic.tables.table import Table
 
@@ -22,57 +32,41 @@ _DRAWS_FOR_A_FORM = 60
 Change = Callable[[Node, Table, Random], Node | None]
 
 
-def _renamed(root: Node, wanted: Callable[[Node], str | None], rng: Random) -> Node | None:
-    """One operator, in all its copies, gets the name that `wanted` gives it."""
-    nodes = [node for _, node in root.walk() if len(node.args) > 1 and not node.args[1].args and wanted(node)]
+def _turned(root: Node, way: Callable[[Node], Relation | int | None], rng: Random) -> Node | None:
+    """One operator on a column, in all its copies, gets the relation or direction that `way` gives it."""
+    nodes = [node for _, node in root.walk() if way(node) and not compares_values(node)]
     if not nodes:
         return None
     chosen = rng.choice(nodes)
-
-    def renamed(node: Node) -> Node | None:
-        name = wanted(node) if node.args == chosen.args else None
-        return Node(name, node.args) if name else None
-
-    return rewritten(root, renamed)
-
-
-def _with_columns(root: Node, names: Mapping[str, str]) -> Node:
-    for path, column in list(leaves_of(root, Kind.COLUMN)):
-        root = root.with_node(path, Node(names.get(column.text, column.text)))
-    return root
-
-
-def _columns(root: Node) -> list[str]:
-    return list(dict.fromkeys(column.text for _, column in leaves_of(root, Kind.COLUMN)))
+    return rewritten(root, lambda node: node.changed(way=way(node)) if node.args == chosen.args and way(node) else None)
 
 
 def _direction(root: Node, table: Table, rng: Random) -> Node | None:
-    return _renamed(root, lambda node: opposite_of(node.text) if operator_of(node).direction else None, rng)
+    return _turned(root, lambda node: node.direction and (node.operator.opposite.relation or -node.direction), rng)
 
 
 def _negation(root: Node, table: Table, rng: Random) -> Node | None:
-    def negated(node: Node) -> str | None:
-        operator = operator_of(node)
-        return f"{operator.family}_not_eq" if len(node.args) == 3 and operator.relation is Relation.EQ else None
+    def negated(node: Node) -> Relation | None:
+        return Relation.NOT_EQ if "value" in node.fields and node.relation is Relation.EQ else None
 
-    return _renamed(root, negated, rng)
+    return _turned(root, negated, rng)
 
 
 def _roles(root: Node, table: Table, rng: Random) -> Node | None:
-    if len(columns := _columns(root)) < 2:
+    if len(columns := texts_of(root, Kind.COLUMN)) < 2:
         return None
     first, second = rng.sample(columns, 2)
-    return _with_columns(root, {first: second, second: first})
+    return with_leaves(root, Kind.COLUMN, {first: second, second: first})
 
 
 def _header(root: Node, table: Table, rng: Random) -> Node | None:
-    columns = _columns(root)
+    columns = texts_of(root, Kind.COLUMN)
     others = [name for name in table.header if name not in columns]
-    return _with_columns(root, {rng.choice(columns): rng.choice(others)}) if columns and others else None
+    return with_leaves(root, Kind.COLUMN, {rng.choice(columns): rng.choice(others)}) if columns and others else None
 
 
 def _insert_filter(root: Node, table: Table, rng: Random) -> Node | None:
-    if (rows := Composer(table, rng, _columns(root)).filtered(WHOLE_TABLE)) is None:
+    if (rows := Composer(table, rng, texts_of(root, Kind.COLUMN)).filtered(WHOLE_TABLE)) is None:
         return None
     for path, _ in list(leaves_of(root, Kind.ROWS)):
         root = root.with_node(path, rows)
@@ -129,21 +123,25 @@ def _changed(source: Mapping[str, Any], change: Change, rng: Random) -> Form | N
             return None
         type_check(root, table)
         changed = change(root, table, rng)
-        return Composer(table, rng).made_true(changed) if changed and _is_sensible(changed, table) else None
+        return (
+            Composer(table, rng).claim(lambda composer: composer.restated(changed))
+            if changed and _is_sensible(changed, table)
+            else None
+        )
     except InputError:
         return None
 
 
 def _is_sensible(root: Node, table: Table) -> bool:
     """No sum of years, no test of a column against another column's cell, and no filter that leaves no rows."""
-    for _, node in root.walk():
-        family = family_of(node)
+    for node in root.calls():
+        family = node.family
         if family is Family.FILTER and not StrictEvaluator(table).rows(node):
             return False
-        if family in (Family.SUM, Family.AVG) and not Profile(table.column(node.args[1].text)).is_amount:
+        if family in (Family.SUM, Family.AVG) and not Profile(table.column(node.column)).is_amount:
             return False
-        if family in (Family.FILTER, Family.ALL, Family.MOST) and not node.args[2].args:
-            column = table.column(node.args[1].text)
-            if not operator_of(node).direction and column.read(node.args[2].text) not in column.values:
+        if family in (Family.FILTER, Family.ALL, Family.MOST) and not node.value.args:
+            column = table.column(node.column)
+            if not node.direction and column.read(node.value.text) not in column.values:
                 return False
     return True

@@ -7,8 +7,8 @@ from typing import Any
 from tablelogic.evaluation.proportions import g_statistic
 from tablelogic.io.markdown import markdown_table
 from tablelogic.io.records import form_of
-from tablelogic.language.forms import Form
-from tablelogic.language.operators import Kind, leaves_of, operator_of, opposite_of
+from tablelogic.language.forms import Form, leaves_of
+from tablelogic.language.operators import OPERATORS, Kind
 
 AUDIT_VERSION = 1
 MIN_COUNT = 3
@@ -20,7 +20,7 @@ Pair = tuple[str, str]
 
 def pairs_in(form: Form) -> set[Pair]:
     root = form.root
-    return {(operator_of(root.at(path[:-1])).name, node.text.lower()) for path, node in leaves_of(root, Kind.COLUMN)}
+    return {(root.at(path[:-1]).operator.name, node.text.lower()) for path, node in leaves_of(root, Kind.COLUMN)}
 
 
 class PairCounts:
@@ -61,7 +61,7 @@ class PairCounts:
         return [pair for surprise, pair in ranked if -surprise >= _MIN_SURPRISE]
 
     def figures(self, pair: Pair) -> dict[str, Any]:
-        opposite = (opposite_of(pair[0]), pair[1])
+        opposite = (OPERATORS[pair[0]].opposite.name, pair[1])
         return {
             "count": self.pairs[pair],
             "expected": self.expected(pair),

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
-from tablelogic.counterfactual.composer import Composer
+from tablelogic.claims.tools.composer import Composer
 from tablelogic.counterfactual.pairs import Pair
 from tablelogic.counterfactual.stock import Stock, table_of
 from tablelogic.english.spelling import spaced_freely
 from tablelogic.english.words import PREPOSITIONS, WORD, close_up, plural, set_apart, word_set
 from tablelogic.glossary.row_names import row_nouns
-from tablelogic.language.forms import WHOLE_TABLE
-from tablelogic.language.operators import Family, Kind, family_of
-from tablelogic.realization.phrases import PhraseWriter
+from tablelogic.language.forms import WHOLE_TABLE, compares_values
+from tablelogic.language.operators import Family, Kind
+from tablelogic.realization import Realizer
 
 _OPENING = re.compile(r"(in|during|for|at|on|from|according to) .*?(?<!\d(?=,\d)), (?!\d{4}\b)", re.IGNORECASE)
 _SCOPE = r"(among|amongst|of|out of|for|when) [^,]*?{value}[^,]*?, "
@@ -23,15 +23,14 @@ _SMALL_WORDS = PREPOSITIONS | word_set("the a an and s list")
 def insert_filter(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
     """The claim narrows to some rows: "among games with a crowd above 5000 , …"."""
     table = table_of(pair.source)
-    has_two_sides = pair.nodes(lambda node: len(node.args) == 2 and all(map(family_of, node.args)))
     has_scope = any(pair.free_matches("among|amongst|out of|when")) or pair.sentence.lower().startswith("of ")
-    if table is None or has_scope or any(family_of(node) is not Family.AND for node in has_two_sides):
+    if table is None or has_scope or pair.nodes(compares_values):
         return
     rows = Composer(table, rng, excluded=pair.texts(Kind.COLUMN)).filtered(WHOLE_TABLE)
     if rows is None:
         return
     noun = next(iter(row_nouns(pair.sentence)), None) or stock.noun(pair.source)
-    group = PhraseWriter(rows, None, rng.getrandbits(32), noun).group(rows)
+    group = Realizer(rows, None, rng.getrandbits(32), noun).group(rows)
     is_spaced = pair.sentence.endswith(" .")
     group, comma = (set_apart(group), " , ") if is_spaced else (close_up(group), ", ")
     narrowed = pair.with_nodes(lambda node: rows if node == WHOLE_TABLE else None)
@@ -47,10 +46,10 @@ def insert_filter(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
 
 def delete_filter(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
     """Only where the filter has a phrase of its own, closed by a comma."""
-    for node in pair.nodes(lambda node: family_of(node) is Family.FILTER and not node.args[0].args):
+    for node in pair.nodes(lambda node: node.family is Family.FILTER and not node.rows.args):
         wider = pair.with_nodes(lambda other, node=node: WHOLE_TABLE if other == node else None)  # type: ignore[misc]
-        needs_filter = wider.nodes(lambda n: family_of(n) in (Family.ONLY, Family.HOP) and not n.args[0].args)
-        scope = r"(?:^|(?<=, ))" + _SCOPE.format(value=spaced_freely(node.args[2].text))
+        needs_filter = wider.nodes(lambda n: n.family in (Family.ONLY, Family.HOP) and not n.rows.args)
+        scope = r"(?:^|(?<=, ))" + _SCOPE.format(value=spaced_freely(node.value.text))
         if not needs_filter and (match := re.search(scope, pair.sentence, re.IGNORECASE)):
             edited = wider.with_text({match.span(): ""})
             if not re.search(r"\b(them|those|these|they)\b", edited.sentence):

@@ -11,7 +11,7 @@ from tqdm.auto import tqdm
 
 from tablelogic.checking import check
 from tablelogic.counterfactual import clause_edits, leaf_edits, operator_edits
-from tablelogic.counterfactual.composer import compose
+from tablelogic.counterfactual.composition import compose
 from tablelogic.counterfactual.human_sentences import faithful_pair, unnamed_columns, weight_of
 from tablelogic.counterfactual.pairs import Pair
 from tablelogic.counterfactual.stock import Stock
@@ -20,9 +20,8 @@ from tablelogic.errors import InputError, did_you_mean
 from tablelogic.glossary.headers import Sense, column_words
 from tablelogic.glossary.row_names import DEFAULT_NOUN
 from tablelogic.language.forms import Node
-from tablelogic.language.operators import OPERATORS, Family, Relation
-from tablelogic.realization.clauses import ClauseWriter
-from tablelogic.realization.paraphrases import Paraphraser
+from tablelogic.language.operators import Family, Relation
+from tablelogic.realization import Realizer
 
 Edit = Callable[[Pair, Stock, Random], Iterator[Pair]]
 
@@ -38,9 +37,8 @@ EDITS: dict[str, Edit] = {
     "delete_filter": clause_edits.delete_filter,
     "delete_caption": clause_edits.delete_caption,
 }
-# New forms, by what words them.
-_WRITERS = {"composed": ClauseWriter, "paraphrased": Paraphraser}
-EDIT_TYPES = ("none", *EDITS, *_WRITERS)
+_NEW_FORMS = ("composed", "paraphrased")
+EDIT_TYPES = ("none", *EDITS, *_NEW_FORMS)
 # The shares of the default model's first stage.
 ALL_EDITS = {
     "none": 12.0,
@@ -130,21 +128,21 @@ class EditMixture:
             attempts = (self._attempt(name, rng) for _ in range(_TRIES))
         if example := next(filter(None, attempts), None):
             return example
-        needs = "table_header and table_cont" if name in (*_WRITERS, "insert_filter") else "a sentence that suits it"
+        needs = "table_header and table_cont" if name in (*_NEW_FORMS, "insert_filter") else "a sentence that suits it"
         raise InputError(
             f"no record allows the edit {name!r}, which needs {needs}. The checker passes {len(self.pairs):,} of the "
             "sentences. Add records, or leave that edit out."
         )
 
     def _attempt(self, name: str, rng: Random) -> Pair | None:
-        if name in _WRITERS:
-            return self._composed(_WRITERS[name], rng)
+        if name in _NEW_FORMS:
+            return self._composed(rng, paraphrases=name == "paraphrased")
         if not self.pairs:
             return None
         (pair,) = rng.choices(self.pairs, cum_weights=self._weights)
         return pair if name == "none" else apply_edit(name, pair, self._stock, rng)
 
-    def _composed(self, writer: type[ClauseWriter], rng: Random) -> Pair | None:
+    def _composed(self, rng: Random, paraphrases: bool) -> Pair | None:
         """Rules word mainly the shapes that people have not, or a model would learn to write like the rules."""
         if not (drawn := compose(self._stock.with_tables, rng)):
             return None
@@ -156,7 +154,8 @@ class EditMixture:
         setting = "" if topic == plural(noun) else topic
         wordings = []
         for _ in range(_WORDINGS_TRIED):
-            text = writer(form.root, None, rng.getrandbits(32), noun if topic else DEFAULT_NOUN).sentence(setting)
+            voice = Realizer(form.root, None, rng.getrandbits(32), noun if topic else DEFAULT_NOUN, paraphrases)
+            text = voice.sentence(setting)
             wordings.append(Pair(form, space_out(text) if record["sent"].islower() else text, topic, record))
         fullest = min(wordings, key=lambda pair: len(unnamed_columns(pair)))
         return fullest if fullest.is_faithful() else None
@@ -166,13 +165,8 @@ def shape_of(node: Node) -> Hashable:
     """What decides a sentence's build: the operators less their direction, and whether a reported cell is a name."""
     if not node.args:
         return None
-    operator = OPERATORS[node.text]
-    words = column_words(node.args[1].text) if operator.family is Family.HOP else None
+    operator = node.operator
+    words = column_words(node.column) if operator.family is Family.HOP else None
     column = words and (words.sense if words.sense is not Sense.PLAIN else words.is_category)
-    return (
-        operator.family,
-        operator.relation is Relation.NOT_EQ,
-        abs(operator.direction),
-        column,
-        *map(shape_of, node.args),
-    )
+    is_denial = operator.relation is Relation.NOT_EQ
+    return operator.family, is_denial, abs(operator.direction), column, *map(shape_of, node.args)

@@ -6,7 +6,8 @@ from typing import Any, Literal
 
 from tablelogic.english.words import WORD
 from tablelogic.io.records import form_of
-from tablelogic.language.operators import Kind, leaves_of
+from tablelogic.language.forms import leaves_of
+from tablelogic.language.operators import Kind
 from tablelogic.tables.dates import YEAR
 
 HeaderType = Literal["string", "number", "time"]

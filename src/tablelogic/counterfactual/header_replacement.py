@@ -12,8 +12,8 @@ from typing import Any
 from tablelogic.counterfactual.header_pools import HeaderType, header_types, replaceable_words
 from tablelogic.english.words import WORD
 from tablelogic.io.records import FIELDS, form_of
-from tablelogic.language.forms import Form, Node
-from tablelogic.language.operators import Kind, leaves_of
+from tablelogic.language.forms import Form, Node, leaves_of
+from tablelogic.language.operators import Kind
 
 Span = tuple[int, int]
 

@@ -7,8 +7,7 @@ from typing import Any
 from tablelogic.counterfactual.pairs import Pair
 from tablelogic.english.words import WORD, cardinal, ordinal
 from tablelogic.io.records import form_of
-from tablelogic.language.operators import OPERATORS, Family, Kind, family_of
-from tablelogic.language.type_check import rank_of
+from tablelogic.language.operators import Family, Kind
 from tablelogic.tables.dates import MONTH_NAMES
 
 _MONTH = "|".join(MONTH_NAMES)
@@ -43,11 +42,11 @@ def unnamed_columns(pair: Pair) -> list[str]:
 
 
 def _with_number_words(pair: Pair) -> Pair:
-    for claim in pair.nodes(lambda node: family_of(node) is Family.COMPARE and family_of(node.args[0]) is Family.COUNT):
-        count = claim.args[1].text
+    for claim in pair.nodes(lambda node: node.family is Family.COMPARE and node.left.family is Family.COUNT):
+        count = claim.right.text
         if re.fullmatch("1?[0-9]", count) and len(spans := pair.value_spans(count)) == 1:
             pair = pair.with_text({spans[0]: cardinal(int(count))})
-    for rank in map(rank_of, pair.nodes(lambda node: Kind.RANK in OPERATORS[node.text].parameters)):
+    for rank in [node.rank for node in pair.nodes(lambda node: "rank" in node.fields)]:
         pair = pair.with_text({match.span(): ordinal(rank) for match in pair.free_matches(rf"{rank}(st|nd|rd|th)")})
     return pair
 

@@ -11,8 +11,8 @@ from tablelogic.counterfactual.pairs import Pair, Span
 from tablelogic.counterfactual.stock import Stock
 from tablelogic.english.words import cardinal
 from tablelogic.glossary.headers import column_words
-from tablelogic.language.forms import Node, leaf
-from tablelogic.language.operators import Family, Kind, family_of, leaves_of
+from tablelogic.language.forms import column_of, compares_values, leaf, leaves_of
+from tablelogic.language.operators import Family, Kind
 from tablelogic.tables.dates import YEAR
 
 _RANDOM_NAME_SHARE = 0.1
@@ -59,8 +59,7 @@ def roles(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
             fits = column_words(first).is_category == column_words(second).is_category
             if first != second and fits and types.get(first.lower()) == types.get(second.lower()):
                 yield _with_columns(pair, {first: second, second: first})
-    left, *others = pair.form.root.args
-    if family_of(pair.form.root) is Family.COMPARE and others[0].args and left.args:
+    if pair.form.root.family is Family.COMPARE and compares_values(pair.form.root):
         movable = _movable_values(pair)
         if len(movable) == len(pair.texts(Kind.VALUE)) == 2:
             (first, (_, here)), (second, (_, there)) = movable.items()
@@ -80,18 +79,12 @@ def _movable_values(pair: Pair) -> dict[str, tuple[str | None, Span]]:
     """Values that have one role and one mention, each with its column (None for a count) and that mention."""
     columns: dict[str, set[str | None]] = {}
     for path, node in leaves_of(pair.form.root, Kind.VALUE):
-        columns.setdefault(node.text, set()).add(_column_for(pair.form.root.at(path[:-1])))
+        columns.setdefault(node.text, set()).add(column_of(pair.form.root.at(path[:-1])))
     return {
         text: (roles.pop(), spans[0])
         for text, roles in columns.items()
         if len(roles) == len(spans := pair.value_spans(text)) == 1 and not pair.echoes_caption(text)
     }
-
-
-def _column_for(node: Node) -> str | None:
-    if family_of(node) in (Family.COMPARE, Family.DIFF):
-        return _column_for(node.args[0])
-    return node.args[1].text if len(node.args) > 1 else None
 
 
 def _is_amount(text: str) -> bool:

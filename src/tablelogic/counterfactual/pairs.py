@@ -11,8 +11,8 @@ from tablelogic.checking import check
 from tablelogic.english.spelling import spaced_freely
 from tablelogic.english.words import CARDINALS, WORD, with_article
 from tablelogic.io.records import FIELDS
-from tablelogic.language.forms import Form, Node, rewritten
-from tablelogic.language.operators import Kind, leaves_of
+from tablelogic.language.forms import Form, Node, rewritten, texts_of, with_leaves
+from tablelogic.language.operators import Kind
 
 Span = tuple[int, int]
 
@@ -33,10 +33,10 @@ class Pair:
         return check(self.form, self.sentence, self.caption).ok
 
     def texts(self, kind: Kind) -> list[str]:
-        return list(dict.fromkeys(node.text for _, node in leaves_of(self.form.root, kind)))
+        return texts_of(self.form.root, kind)
 
     def nodes(self, wanted: Callable[[Node], Any]) -> list[Node]:
-        return list(dict.fromkeys(node for _, node in self.form.root.walk() if node.args and wanted(node)))
+        return list(filter(wanted, self.form.root.calls()))
 
     def value_spans(self, value: str) -> list[Span]:
         """Outside longer values. A small number may stand as a word."""
@@ -63,10 +63,7 @@ class Pair:
         return replace(self, form=replace(self.form, root=rewritten(self.form.root, change)))
 
     def with_leaves(self, kind: Kind, texts: Mapping[str, str]) -> Pair:
-        form = self.form
-        for path, node in leaves_of(form.root, kind):
-            form = form.with_node(path, Node(texts.get(node.text, node.text)))
-        return replace(self, form=form)
+        return replace(self, form=replace(self.form, root=with_leaves(self.form.root, kind, texts)))
 
     def with_text(self, changes: Mapping[Span, str]) -> Pair:
         """Replaces stretches of the sentence, and mends "a" or "an" before each."""

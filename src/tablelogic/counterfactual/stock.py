@@ -10,13 +10,13 @@ from itertools import accumulate
 from random import Random
 from typing import Any
 
+from tablelogic.claims.tools.composer import MAX_CELL_CHARACTERS
 from tablelogic.counterfactual.header_pools import header_types
 from tablelogic.errors import InputError, TableWarning
 from tablelogic.glossary.headers import column_words
 from tablelogic.glossary.row_names import DEFAULT_NOUN, row_names, row_nouns
 from tablelogic.tables.table import Table
 
-MAX_CELL_CHARACTERS = 40
 _TABLES_KEPT = 8_192
 
 

@@ -2,29 +2,33 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from random import Random
 from typing import Any
 
-from tablelogic.description.drafts import Draft, Drafter, columns_in
+from tablelogic.claims import aggregate, comparison, count, extreme, lookup, quantified, unique
+from tablelogic.claims.conditions import filters
+from tablelogic.claims.tools.drafter import Draft, Drafter
 from tablelogic.errors import FormError, tell
 from tablelogic.execution import execute
 from tablelogic.glossary.headers import Sense
 from tablelogic.glossary.profile import Profile
-from tablelogic.language.forms import WHOLE_TABLE, Form, Node, call
+from tablelogic.language.forms import WHOLE_TABLE, Form, Node, texts_of
+from tablelogic.language.operators import Kind
 from tablelogic.tables.table import Table
 
 # How much each kind tells a reader, before the column and what was already said are weighed.
-KINDS = {
-    "superlative": 1.0,
-    "aggregation": 0.85,
-    "majority": 0.8,
-    "count": 0.75,
-    "unique": 0.75,
-    "comparative": 0.65,
-    "ordinal": 0.6,
+KINDS: dict[str, tuple[float, Callable[[Drafter, Profile, Node], Iterator[Draft]]]] = {
+    "superlative": (1.0, extreme.drafts),
+    "aggregation": (0.85, aggregate.drafts),
+    "majority": (0.8, quantified.drafts),
+    "count": (0.75, count.drafts),
+    "unique": (0.75, unique.drafts),
+    "comparative": (0.65, comparison.drafts),
+    "ordinal": (0.6, partial(extreme.drafts, ranks=(2, 3))),
 }
 _SENSE_COSTS = {Sense.DATE: 0.15, Sense.RANK: 0.2, Sense.SEQUENCE: 0.9, Sense.IDENTIFIER: 0.9}
 _FILTER_COST = 0.3
@@ -73,7 +77,7 @@ def sample_forms(table: Table, seed: int = 0) -> Iterator[tuple[str, Form]]:
             yield plan.kind, Form(draft.root)
         heapq.heappush(queue, (plan.cost(said), index))
     if len(table.rows) > 1:
-        yield "count", Form(call("eq", call("count", WHOLE_TABLE), str(len(table.rows))))
+        yield "count", Form(count.Count(WHOLE_TABLE, len(table.rows)).build())
 
 
 def _holds(root: Node, table: Table) -> bool:
@@ -97,10 +101,10 @@ def _plans(table: Table, seed: int) -> list[_Plan]:
     profiles = [profile for profile in profiles if profile.counts]
     drafter = Drafter(table, profiles, seed)
     plans = [
-        _Plan(kind, -cost - bool(profile.column.why_text), drafts(profile), (("column", profile.name),))
+        _Plan(kind, -cost - bool(profile.column.why_text), drafts(drafter, profile), (("column", profile.name),))
         for kind, cost, drafts in (
-            ("unique", _LAST_RESORT_COST, drafter.plain_facts),
-            ("lookup", 2 * _LAST_RESORT_COST, drafter.lookups),
+            ("unique", _LAST_RESORT_COST, unique.plain_drafts),
+            ("lookup", 2 * _LAST_RESORT_COST, lookup.drafts),
         )
         for profile in profiles
     ]
@@ -110,12 +114,14 @@ def _plans(table: Table, seed: int) -> list[_Plan]:
         profiles,
         key=lambda p: (_SENSE_COSTS.get(p.words.sense, 0) + 0.1 * p.ranks_rows, drafter.dice("scope", p).random()),
     )
-    groups = (rows for profile in by_use for rows in islice(drafter.filters(profile), 2) if len(drafter.rows(rows)) > 2)
+    groups = (
+        rows for profile in by_use for rows in islice(filters(drafter, profile), 2) if len(drafter.rows(rows)) > 2
+    )
     for position, scope in enumerate([WHOLE_TABLE, *islice(groups, _MAX_SCOPES)]):
         filtered = scope != WHOLE_TABLE
         for profile in profiles:
-            if profile.name not in columns_in(scope):
-                for kind, worth in KINDS.items():
+            if profile.name not in texts_of(scope, Kind.COLUMN):
+                for kind, (worth, draft) in KINDS.items():
                     cost = (
                         _SENSE_COSTS.get(profile.words.sense, 0)
                         + filtered * (_FILTER_COST + 0.02 * position)
@@ -123,5 +129,5 @@ def _plans(table: Table, seed: int) -> list[_Plan]:
                     )
                     where = ("scope", scope) if filtered else ("unfiltered", None)
                     repeats = (("kind", kind), ("column", profile.name), where, ("plan", (kind, profile.name)))
-                    plans.append(_Plan(kind, worth - cost, getattr(drafter, kind)(profile, scope), repeats))
+                    plans.append(_Plan(kind, worth - cost, draft(drafter, profile, scope), repeats))
     return plans

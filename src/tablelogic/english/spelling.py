@@ -7,8 +7,8 @@ from itertools import count
 
 from tablelogic.english.words import PREPOSITIONS, WORD, close_up, set_apart, word_set
 from tablelogic.glossary.headers import in_running_text
-from tablelogic.language.forms import Form, Node
-from tablelogic.language.operators import Kind, leaves_of
+from tablelogic.language.forms import Form, texts_of, with_leaves
+from tablelogic.language.operators import Kind
 
 # A sentence may use these for itself, so their capitals are not spread over it, and a value "A" gets a stand-in.
 _COMMON_WORDS = PREPOSITIONS | word_set(
@@ -47,24 +47,20 @@ class Spelling:
 
     def __init__(self, form: Form, caption: str, can_write: Callable[[str], bool]) -> None:
         self._can_write = can_write
-        values, columns = (list(leaves_of(form.root, kind)) for kind in (Kind.VALUE, Kind.COLUMN))
         self._in_use = _plain_letters(f"{caption} {form}".lower())
         self._stand_ins: dict[str, str] = {}
         self._replaced_whole: dict[str, str] = {}
         self._originals: dict[str, str] = {}
         """By their squeezed spelling for the model."""
         shown: dict[str, str] = {}
-        for value in dict.fromkeys(node.text for _, node in values):
+        for value in texts_of(form.root, Kind.VALUE):
             text = self.shown(_JOINERS.sub(r" \g<0> ", value))
             if squeezed(text) in self._originals or (text in _COMMON_WORDS and text != value):
                 text = self._replaced_whole[value] = next(self._fresh(value))
             shown[value], self._originals[squeezed(text)] = text, value
-        self.form, self.caption = form, self.shown(caption)
-        for path, node in values:
-            self.form = self.form.with_node(path, Node(shown[node.text]))
-        names = {node.text: _as_words(node.text) for _, node in columns}
-        for path, node in columns:
-            self.form = self.form.with_node(path, Node(self.shown(names[node.text])))
+        self.caption = self.shown(caption)
+        names = {name: self.shown(_as_words(name)) for name in texts_of(form.root, Kind.COLUMN)}
+        self.form = Form(with_leaves(with_leaves(form.root, Kind.VALUE, shown), Kind.COLUMN, names), form.asserted)
 
         texts = [*shown, caption]
         self._is_like_the_data = bool(caption) and all(text == text.lower() for text in [*texts, *names])

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from tablelogic.language.forms import Node
-from tablelogic.language.operators import Kind, leaves_of
+import inflect
+
+from tablelogic.language.forms import Node, texts_of
+from tablelogic.language.operators import Kind
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -24,13 +26,7 @@ ORDINALS = (
 TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 PREPOSITIONS = word_set("of in on at for to by from with against per as after before over under between until since")
 
-_IRREGULAR_PLURALS = {
-    "person": "people",
-    "child": "children",
-    "series": "series",
-    "species": "species",
-    "aircraft": "aircraft",
-}
+_INFLECT = inflect.engine()
 _NOT_PLURAL = word_set(
     "series species news pos res gas lens as is was has its vs yes alias bias atlas canvas mars os ms"
 )
@@ -55,37 +51,24 @@ def is_plural(word: str) -> bool:
 
 def plural(noun: str) -> str:
     *before, last = noun.split()
-    if last in _IRREGULAR_PLURALS:
-        last = _IRREGULAR_PLURALS[last]
-    elif re.search("[^aeiou]y$", last):
-        last = last[:-1] + "ies"
-    elif not is_plural(last):
-        last += "es" if last.endswith(("s", "x", "z", "ch", "sh")) else "s"
-    return " ".join([*before, last])
+    return " ".join([*before, last if is_plural(last) else _INFLECT.plural_noun(last)])
 
 
 def singular(phrase: str) -> str:
     """The phrase with its first plural made singular: "goals against" gives "goal against"."""
     words = phrase.split()
-    for index, word in enumerate(words):
-        if is_plural(word) and word.isalpha():
-            irregular = {many: one for one, many in _IRREGULAR_PLURALS.items()}
-            words[index] = irregular.get(word) or re.sub(
-                r"(?<=\w\w)ies$|(?<=ss|ch|sh)es$|s$", lambda end: "y" * (end[0] == "ies"), word
-            )
-            break
+    if first := next((word for word in words if is_plural(word) and word.isalpha()), None):
+        words[words.index(first)] = str(_INFLECT.singular_noun(first) or first)
     return " ".join(words)
 
 
 def with_article(phrase: str) -> str:
     word = phrase.lstrip('"').split(" ")[0]
-    spelt_out = word.isupper() or not re.search("[aeiouy0-9]", word.lower())
-    sound = (
-        "[aefhilmnorsx]"
-        if spelt_out
-        else r"[aeio](?<!^e(?=u))(?!ne\b)|u(?!n[ia]|s[ae]|s$|k$|t[ie])|ho(ur|no)|8|1[18](?!\d)"
-    )
-    return f"{'an' if re.match(sound, word.lower()) else 'a'} {phrase}"
+    if digits := re.match(r"[0-9]{1,3}", word):
+        word = str(_INFLECT.number_to_words(digits[0]))
+    elif not re.search("[aeiouy]", word.lower()):  # "mph" is spelt out
+        word = word[:1]
+    return f"{_INFLECT.a(word or 'x').split()[0]} {phrase}"
 
 
 def listed(items: Sequence[str]) -> str:
@@ -100,7 +83,7 @@ def close_up(text: str) -> str:
 def as_sentence(text: str, root: Node) -> str:
     """Closed up, with a capital and a full stop. "eBay" keeps its spelling, unless the whole form is in lower case."""
     text = close_up(text)
-    values = [node.text for _, node in leaves_of(root, Kind.VALUE)]
+    values = texts_of(root, Kind.VALUE)
     if str(root).islower() or not any(value and text.startswith(f"{value} ") for value in values):
         text = text[:1].upper() + text[1:]
     return text if text.endswith((".", "!", "?")) else f"{text}."

@@ -13,7 +13,6 @@ from tablelogic.evaluation.report import Predictions, report_notes, report_rows
 from tablelogic.evaluation.scores import METRIC_TITLES, Records, counts_of, has_references, metrics_of
 from tablelogic.io.records import form_of
 from tablelogic.language.forms import Form, escaped
-from tablelogic.language.operators import operator_of
 from tablelogic.pages import bar_chart, render
 
 MAX_FAILURES_SHOWN = 1_000
@@ -75,7 +74,7 @@ def _section(name: str, records: Records, counts: Sequence[np.ndarray]) -> dict[
     tables = {
         "Logic kind": grouped(lambda _, form: [logic_kind(form)]),
         "Edit type": grouped(lambda record, _: [str(record["edit"])] if record.get("edit") else []),
-        "Operator": grouped(lambda _, form: (operator_of(node).name for _, node in form.root.walk() if node.args)),
+        "Operator": grouped(lambda _, form: (node.operator.name for _, node in form.root.walk() if node.args)),
     }
     by_depth = grouped(lambda _, form: [1 + max(len(path) for path, _ in form.root.walk())])
     by_size = grouped(lambda _, form: [sum(1 for _ in form.root.walk()) // _NODES_IN_A_BAND * _NODES_IN_A_BAND])

@@ -11,8 +11,8 @@ from weakref import WeakKeyDictionary
 
 from tablelogic.execution.evaluator import TESTS, Evaluator, Rows
 from tablelogic.language.forms import Node
-from tablelogic.language.operators import OPERATORS, Family, Operator, Relation
-from tablelogic.language.type_check import rank_of
+from tablelogic.language.operators import Family, Relation
+from tablelogic.language.type_check import error_at
 from tablelogic.tables.dates import MONTHS
 from tablelogic.tables.table import Table
 
@@ -88,20 +88,15 @@ _LOOSE_TABLES: WeakKeyDictionary[Table, _LooseTable] = WeakKeyDictionary()
 
 def run_benchmark(root: Node, table: Table) -> tuple[Any, Evaluator]:
     """A form does not say whether an equality is of texts or of numbers, so it holds if any reading does."""
+    if analytic := [node for node in root.calls() if node.operator.is_analytic]:
+        raise error_at(analytic[0], f"{analytic[0].text} is not one of Logic2Text's operators. Use strict semantics.")
     loose = _LOOSE_TABLES.get(table) or _LOOSE_TABLES.setdefault(table, _LooseTable(table))
     as_text = BenchmarkEvaluator(table, loose, frozenset())
     answer = as_text.answer(root)
     if answer is not False:
         return answer, as_text
-    equalities = list(
-        dict.fromkeys(
-            node
-            for _, node in root.walk()
-            if node.args
-            and (operator := OPERATORS[node.text]).relation in _EQUALITIES
-            and operator.family is not Family.COMPARE
-        )
-    )
+    tests = root.calls(Family.FILTER, Family.ALL, Family.MOST)
+    equalities = [node for node in tests if node.relation in _EQUALITIES]
     for choice in islice(product((True, False), repeat=len(equalities)), _MAX_READINGS):
         if any(choice):
             numeric = frozenset(node for node, chosen in zip(equalities, choice, strict=True) if chosen)
@@ -132,20 +127,20 @@ class BenchmarkEvaluator(Evaluator):
     def hop(self, rows: Rows, column: int) -> Value:
         return self.cells[rows[0]][column] if rows else None
 
-    def aggregate(self, node: Node, rows: Rows, column: int, mean: bool) -> Value:
+    def aggregate(self, node: Node, rows: Rows, column: int) -> Value:
         numbers = self._columns[column].numbers
         present = [number for row in rows if (number := numbers[row]) is not None]
-        return sum(present) / (len(present) if mean else 1) if present else None
+        return sum(present) / {Family.SUM: 1, Family.AVG: len(present)}[node.operator.family] if present else None
 
-    def extreme_rows(self, node: Node, operator: Operator, rows: Rows, column: int) -> Rows:
+    def extreme_rows(self, node: Node, rows: Rows, column: int) -> Rows:
         keys: Any = self._columns[column].keys
         ranked = sorted(
-            [row for row in rows if keys[row] is not None], key=keys.__getitem__, reverse=operator.direction > 0
+            [row for row in rows if keys[row] is not None], key=keys.__getitem__, reverse=node.direction > 0
         )
-        return ranked[rank_of(node) - 1 :][:1]
+        return ranked[node.rank - 1 :][:1]
 
-    def matching(self, node: Node, relation: Relation | None, rows: Rows, column: int) -> Rows:
-        loose, wanted = self._columns[column], self.value(node.args[2])
+    def matching(self, node: Node, relation: Relation, rows: Rows, column: int) -> Rows:
+        loose, wanted = self._columns[column], self.evaluate(node.value)
         if wanted is None:
             return []
         text = wanted.lower() if isinstance(wanted, str) else f"{wanted:.15g}"
@@ -156,17 +151,17 @@ class BenchmarkEvaluator(Evaluator):
         keys, test = loose.keys, TESTS[relation]
         return [] if target is None else [row for row in rows if keys[row] is not None and test(keys[row], target)]
 
-    def quantify(self, node: Node, operator: Operator, rows: Rows, column: int) -> bool:
-        if operator.relation is Relation.NOT_EQ:
+    def quantify(self, node: Node, rows: Rows, column: int) -> bool:
+        if node.relation is Relation.NOT_EQ:
             equal = len(self.matching(node, Relation.EQ, rows, column))
-            return equal == 0 if operator.family is Family.ALL else equal < len(rows) // 3
-        matches = len(self.matching(node, operator.relation, rows, column))
-        return matches == len(rows) if operator.family is Family.ALL else matches >= len(rows) // 3
+            return equal == 0 if node.family is Family.ALL else equal < len(rows) // 3
+        matches = len(self.matching(node, node.relation, rows, column))
+        return matches == len(rows) if node.family is Family.ALL else matches >= len(rows) // 3
 
-    def compare(self, node: Node, operator: Operator, left: Value, right: Value) -> bool:
+    def compare(self, node: Node, left: Value, right: Value) -> bool:
         if left is None or right is None:
             return False
-        relation = operator.relation
+        relation = node.relation
         if relation in _EQUALITIES and isinstance(left, str) and isinstance(right, str):
             first, second = left.lower(), right.lower()
             if (first in second or second in first) is (relation is Relation.EQ):

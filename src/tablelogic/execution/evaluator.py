@@ -3,15 +3,15 @@
 import operator as python_operators
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, assert_never
 
 from tablelogic.language.forms import Node
-from tablelogic.language.operators import OPERATORS, Family, Kind, Operator, Relation
+from tablelogic.language.operators import Family, Kind, Relation
 from tablelogic.tables.table import Table
 
 Rows = Sequence[int]
 
-TESTS: dict[Relation | None, Callable[[Any, Any], bool]] = {
+TESTS: dict[Relation, Callable[[Any, Any], bool]] = {
     Relation.EQ: python_operators.eq,
     Relation.NOT_EQ: python_operators.ne,
     Relation.GREATER: python_operators.gt,
@@ -30,63 +30,60 @@ class Evaluator(ABC):
         self._used: list[tuple[Rows, int]] = []
 
     def answer(self, root: Node) -> Any:
-        result = OPERATORS[root.text].result
-        if result is Kind.CLAIM:
-            return self.claim(root)
-        if result is Kind.ROWS:
-            return [self.cells[row] for row in self.rows(root)]
-        return self.plain(self.value(root))
+        result, kind = self.evaluate(root), root.operator.result
+        if kind is Kind.ROWS:
+            return [self.cells[row] for row in result]
+        return result if kind is Kind.CLAIM else self.plain(result)
 
     def evidence(self) -> list[tuple[int, int]]:
         return sorted({(row, column) for rows, column in self._used for row in rows})
 
-    def claim(self, node: Node) -> bool:
-        operator = OPERATORS[node.text]
-        family = operator.family
-        if family is Family.COMPARE:
-            return self.compare(node, operator, self.value(node.args[0]), self.value(node.args[1]))
-        if family is Family.AND:
-            first, second = self.claim(node.args[0]), self.claim(node.args[1])  # both, for their evidence and errors
-            return first and second
-        rows = self.rows(node.args[0])
-        if family is Family.ONLY:
-            return len(rows) == 1
-        column = self._column(node)
-        self._used.append((rows, column))
-        return self.quantify(node, operator, rows, column)
-
     def rows(self, node: Node) -> Rows:
-        if not node.args:
-            return range(len(self.cells))
-        operator = OPERATORS[node.text]
-        rows, column = self.rows(node.args[0]), self._column(node)
-        if operator.family is Family.FILTER:
-            rows = self.matching(node, operator.relation, rows, column)
-        self._used.append((rows, column))
-        return self.extreme_rows(node, operator, rows, column) if operator.family is Family.EXTREME_ROW else rows
+        return self.evaluate(node) if node.args else range(len(self.cells))
 
-    def value(self, node: Node) -> Any:
-        if not node.args:
-            return node.text
-        operator = OPERATORS[node.text]
-        family = operator.family
-        if family is Family.DIFF:
-            return self.difference(node, self.value(node.args[0]), self.value(node.args[1]))
-        rows = self.rows(node.args[0])
-        if family is Family.COUNT:
-            if not node.args[0].args:
-                self._used.append((rows, 0))
-            return self.number(len(rows))
+    def evaluate(self, node: Node) -> Any:
+        """A claim's truth, the indices of rows, or a value."""
+        match family := node.family:
+            case None:
+                return node.text
+            case Family.AND:
+                return False not in [self.evaluate(part) for part in node.args]  # each, for its evidence and errors
+            case Family.COMPARE:
+                return self.compare(node, self.evaluate(node.left), self.evaluate(node.right))
+            case Family.DIFF:
+                return self.difference(node, self.evaluate(node.left), self.evaluate(node.right))
+            case Family.ONLY:
+                return len(self.rows(node.rows)) == 1
+            case Family.COUNT:
+                return self.number(len(self.rows(node.rows) if node.rows.args else self._use(self.rows(node.rows), 0)))
+            case Family.FILTER:
+                column = self._column(node)
+                return self._use(self.matching(node, node.relation, self.rows(node.rows), column), column)
+            case Family.FILTER_ALL:
+                return self._cells(node)[0]
+            case Family.ALL | Family.MOST:
+                return self.quantify(node, *self._cells(node))
+            case Family.HOP:
+                return self.hop(*self._cells(node))
+            case Family.EXTREME_ROW:
+                return self.extreme_rows(node, *self._cells(node))
+            case Family.EXTREME:
+                return self.hop(self.extreme_rows(node, *self._cells(node)), self._column(node))
+            case Family.SUM | Family.AVG | Family.MEDIAN:
+                return self.aggregate(node, *self._cells(node))
+            case _:
+                assert_never(family)
+
+    def _cells(self, node: Node) -> tuple[Rows, int]:
         column = self._column(node)
+        return self._use(self.rows(node.rows), column), column
+
+    def _use(self, rows: Rows, column: int) -> Rows:
         self._used.append((rows, column))
-        if family is Family.HOP:
-            return self.hop(rows, column)
-        if family is Family.EXTREME:
-            return self.hop(self.extreme_rows(node, operator, rows, column), column)
-        return self.aggregate(node, rows, column, mean=family is Family.AVG)
+        return rows
 
     def _column(self, node: Node) -> int:
-        index = self.table._index_of(node.args[1].text)
+        index = self.table._index_of(node.column)
         assert index is not None, "the type check comes first"
         return index
 
@@ -101,19 +98,19 @@ class Evaluator(ABC):
     def hop(self, rows: Rows, column: int) -> Any: ...
 
     @abstractmethod
-    def aggregate(self, node: Node, rows: Rows, column: int, mean: bool) -> Any: ...
+    def aggregate(self, node: Node, rows: Rows, column: int) -> Any: ...
 
     @abstractmethod
     def difference(self, node: Node, left: Any, right: Any) -> Any: ...
 
     @abstractmethod
-    def compare(self, node: Node, operator: Operator, left: Any, right: Any) -> bool: ...
+    def compare(self, node: Node, left: Any, right: Any) -> bool: ...
 
     @abstractmethod
-    def matching(self, node: Node, relation: Relation | None, rows: Rows, column: int) -> Rows: ...
+    def matching(self, node: Node, relation: Relation, rows: Rows, column: int) -> Rows: ...
 
     @abstractmethod
-    def quantify(self, node: Node, operator: Operator, rows: Rows, column: int) -> bool: ...
+    def quantify(self, node: Node, rows: Rows, column: int) -> bool: ...
 
     @abstractmethod
-    def extreme_rows(self, node: Node, operator: Operator, rows: Rows, column: int) -> Rows: ...
+    def extreme_rows(self, node: Node, rows: Rows, column: int) -> Rows: ...

@@ -1,15 +1,15 @@
 """Strict semantics: a claim is true only if its reader, looking at the table, would agree."""
 
-from collections.abc import Sequence
-from decimal import ROUND_HALF_UP, Context, Decimal
-from functools import reduce
+from collections.abc import Callable, Sequence
+from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
+from statistics import median
 from typing import Any, NamedTuple
 
 from tablelogic.errors import shorten
 from tablelogic.execution.evaluator import TESTS, Evaluator, Rows
 from tablelogic.language.forms import Node
-from tablelogic.language.operators import Family, Operator, Relation
-from tablelogic.language.type_check import error_at, rank_of
+from tablelogic.language.operators import Family, Relation
+from tablelogic.language.type_check import error_at
 from tablelogic.tables.columns import Column, ColumnType, Conventions, text_key, typed_column
 from tablelogic.tables.dates import DATE_ORDERS, UNKNOWN, Date, read_date
 from tablelogic.tables.numbers import Quantity, read_number
@@ -17,6 +17,11 @@ from tablelogic.tables.table import Table
 
 # Wide enough that sums of any cells that can be read are exact, whatever context the caller has set.
 EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
+_STATISTICS: dict[Family, Callable[[list[Any]], Any]] = {
+    Family.SUM: sum,
+    Family.AVG: lambda amounts: sum(amounts) / len(amounts),
+    Family.MEDIAN: median,
+}
 _MAX_DIFFERENCES = 1_000_000
 _COUNTS = Column("", (), ColumnType.NUMBER, ())
 _TEXTS = Column("", (), ColumnType.TEXT, ())
@@ -58,34 +63,32 @@ class StrictEvaluator(Evaluator):
         options.pop(None, None)
         return Values(list(options), typed, rows)
 
-    def aggregate(self, node: Node, rows: Rows, column: int, mean: bool) -> Values:
+    def aggregate(self, node: Node, rows: Rows, column: int) -> Values:
         typed = self.table.column(column)
         if typed.type is ColumnType.DATE:
             raise error_at(node, f"the column {typed.name!r} holds dates, which cannot be added up")
         amounts = _ordered_values(node, typed, rows)
-        if not amounts:
-            return Values([], typed)
-        total = reduce(EXACT.add, amounts)
-        return Values([EXACT.divide(total, len(amounts)) if mean else total], typed)
+        with localcontext(EXACT):
+            return Values([_STATISTICS[node.operator.family](amounts)] if amounts else [], typed)
 
-    def extreme_rows(self, node: Node, operator: Operator, rows: Rows, column: int) -> Rows:
-        typed, rank = self.table.column(column), rank_of(node)
+    def extreme_rows(self, node: Node, rows: Rows, column: int) -> Rows:
+        typed, rank = self.table.column(column), node.rank
         present = _ordered_values(node, typed, rows)
         if rank > len(present):
             return []
         if rank == 1:
-            target = max(present) if operator.direction > 0 else min(present)
+            target = max(present) if node.direction > 0 else min(present)
         else:
-            target = sorted(present, reverse=operator.direction > 0)[rank - 1]
+            target = sorted(present, reverse=node.direction > 0)[rank - 1]
         values = typed.values
         return [row for row in rows if values[row] == target]
 
-    def matching(self, node: Node, relation: Relation | None, rows: Rows, column: int) -> Rows:
+    def matching(self, node: Node, relation: Relation, rows: Rows, column: int) -> Rows:
         typed = self.table.column(column)
         ordered = relation is not Relation.EQ and relation is not Relation.NOT_EQ
         if ordered:
             _require_order(node, typed)
-        wanted = self.value(node.args[2])
+        wanted = self.evaluate(node.value)
         if isinstance(wanted, str):
             options = [_literal(node, wanted, typed, ordered)]
         elif wanted.column.type is typed.type:
@@ -107,18 +110,18 @@ class StrictEvaluator(Evaluator):
             return [row for row in rows if values[row] not in excluded]
         if relation is Relation.EQ and len(set(options)) > 1:
             return []
-        test, option = TESTS[relation], (max if relation and relation.direction > 0 else min)(options)
+        test, option = TESTS[relation], (max if relation.direction > 0 else min)(options)
         return [row for row in rows if (value := values[row]) is not None and test(value, option)]
 
-    def quantify(self, node: Node, operator: Operator, rows: Rows, column: int) -> bool:
-        matches = len(self.matching(node, operator.relation, rows, column))
+    def quantify(self, node: Node, rows: Rows, column: int) -> bool:
+        matches = len(self.matching(node, node.relation, rows, column))
         values = self.table.column(column).values
         filled = len([row for row in rows if values[row] is not None])
-        return 0 < matches == filled if operator.family is Family.ALL else 2 * matches > filled
+        return 0 < matches == filled if node.family is Family.ALL else 2 * matches > filled
 
-    def compare(self, node: Node, operator: Operator, left: Values | str, right: Values | str) -> bool:
-        rounds = operator.relation is Relation.ROUND_EQ
-        lefts, rights, column = _aligned(node, left, right, ordered=operator.direction != 0)
+    def compare(self, node: Node, left: Values | str, right: Values | str) -> bool:
+        rounds = node.relation is Relation.ROUND_EQ
+        lefts, rights, column = _aligned(node, left, right, ordered=node.direction != 0)
         if not lefts or not rights:
             return False
         if rounds and column.type in (ColumnType.NUMBER, ColumnType.DURATION):
@@ -126,7 +129,7 @@ class StrictEvaluator(Evaluator):
                 lefts = [EXACT.quantize(amount, rights[0]) for amount in lefts]
             elif isinstance(left, str) and isinstance(lefts[0], Decimal):
                 rights = [EXACT.quantize(amount, lefts[0]) for amount in rights]
-        return _holds(Relation.EQ if rounds else operator.relation, lefts, rights)
+        return _holds(Relation.EQ if rounds else node.relation, lefts, rights)
 
     def difference(self, node: Node, left: Values | str, right: Values | str) -> Values:
         lefts, rights, column = _aligned(node, left, right, ordered=True)
@@ -218,7 +221,7 @@ def _aligned(
     return left.options, rights, column
 
 
-def _holds(relation: Relation | None, lefts: Sequence[Any], rights: Sequence[Any]) -> bool:
+def _holds(relation: Relation, lefts: Sequence[Any], rights: Sequence[Any]) -> bool:
     """Whether the relation holds for every pair."""
     if relation is Relation.EQ:
         return len({*lefts, *rights}) == 1

@@ -62,6 +62,21 @@ _RESULTS = word_set("won lost drawn tied played")
 _RATES = word_set("average avg mean median per % percent percentage pct rate ratio share")
 _AFTER_THE_HEAD = PREPOSITIONS | word_set("this last next prior previous")
 _AGENTS = {"directed by": "director", "written by": "writer", "produced by": "producer", "built by": "builder"}
+_SIZES = word_set("crowd population area capacity size enrollment enrolment audience margin budget")
+_SMALLER_IS_BETTER = word_set("par losses errors time")
+# "Leeds had more points" would credit the opponent with the other side's points.
+_NOT_SUBJECTS = word_set("opponent opponents opposition opposing visitor against result outcome status by")
+_PREPOSITIONS = dict.fromkeys(("venue", "stadium", "site", "game site", "arena"), "at") | {"opponent": "against"}
+# By the scale of a degree word: "the tallest building" needs no word for its height.
+_IMPLIED = {
+    "size": "area size capacity population enrollment enrolment crowd attendance",
+    "age": "age born birth",
+    "speed": "time speed qual lap react result mark",
+    "extent": "height length distance elevation duration time depth width span metres mark result years",
+    "level": "elevation height",
+    "weight": "weight bodyweight mass",
+    "price": "price cost fee",
+}
 _UNIT = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
 
 
@@ -114,10 +129,44 @@ class ColumnWords:
     def is_rate(self) -> bool:
         return not _RATES.isdisjoint(self.words)
 
+    @property
+    def is_size(self) -> bool:
+        return len(self.words) == 1 and self.words[0] in _SIZES
+
+    @property
+    def can_be_subject(self) -> bool:
+        return self.sense is Sense.PLAIN and _NOT_SUBJECTS.isdisjoint(self.words)
+
+    @property
+    def preposition(self) -> str:
+        """One that says the column better than its name does."""
+        return _PREPOSITIONS.get(self.noun, "")
+
+    def reverses(self, scale: str) -> bool:
+        """Whether more on this scale means a smaller value."""
+        if scale == "merit":
+            is_ordered = self.sense in (Sense.RANK, Sense.DURATION, Sense.SEQUENCE)
+            return is_ordered or not _SMALLER_IS_BETTER.isdisjoint(self.words)
+        return self.sense is Sense.RANK if scale == "level" else scale in ("age", "speed") and scale not in self.words
+
+    def is_implied_by(self, scale: str) -> bool:
+        """Whether a word of this scale says the column without naming it."""
+        if scale in ("time", "age") and self.sense is Sense.DATE:
+            return True
+        if scale == "time":
+            return self.sense is Sense.SEQUENCE or self.words in (("overall",), ("rank",), ("place",), ("no",))
+        is_rank = scale in ("merit", "level") and self.words in (("rank",), ("place",))
+        return is_rank or not word_set(_IMPLIED.get(scale, "")).isdisjoint(self.words)
+
+
+NO_COLUMN = ColumnWords(Sense.PLAIN, "value", ())
+
 
 @lru_cache(maxsize=4096)
-def column_words(name: str, column_type: ColumnType | None = None) -> ColumnWords:
+def column_words(name: str | None, column_type: ColumnType | None = None) -> ColumnWords:
     """`column_type` is what the cells hold, where the table is known."""
+    if name is None:
+        return NO_COLUMN
     phrase = close_up(in_running_text(name))
     bare = " ".join(_UNIT.sub("", phrase).split()) or phrase
     words = tuple(re.findall(r"[^\W_]+(?:'s)?|[%#]", bare.lower()))

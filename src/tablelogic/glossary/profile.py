@@ -7,6 +7,7 @@ from typing import Any
 
 from tablelogic.english.words import word_set
 from tablelogic.glossary.headers import Sense, words_of
+from tablelogic.language.operators import Relation
 from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.dates import UNKNOWN, YEAR
 
@@ -15,6 +16,7 @@ MAX_CELL_CHARACTERS = 80
 _LONGEST_PLAIN_AMOUNT = 14
 _VALUES_SORTED = 2_000
 
+_PLAINER = {(Relation.GREATER, "0"): (Relation.GREATER_EQ, "1"), (Relation.LESS, "1"): (Relation.EQ, "0")}
 _ADDITIVE = word_set(
     "attendance crowd population revenue revenues sales profit cost costs amount quantity qty earnings winnings money "
     "enrollment enrolment total income expenses spend budget gross stock volume count area"
@@ -109,19 +111,19 @@ class Profile:
         """The value as its first cell has it."""
         return self.column.cells[self.column.values.index(value)]
 
-    def limit(self, relation: str, low_share: float, high_share: float) -> tuple[str, str]:
+    def limit(self, relation: Relation, low_share: float, high_share: float) -> tuple[Relation, str]:
         """A relation and a round value, put as people put them: "at least one win", not "more than zero"."""
-        limit = (relation, self._threshold(low_share, high_share))
+        limit = (relation, self.threshold(low_share, high_share))
         if (
             self.words.sense is Sense.COUNT
             and limit[1] in ("0", "1")
             and min(self.counts) == 0
             and all(value == int(value) for value in self.counts)
         ):
-            return {("greater", "0"): ("greater_eq", "1"), ("less", "1"): ("eq", "0")}.get(limit, limit)
+            return _PLAINER.get(limit, limit)
         return limit
 
-    def _threshold(self, low_share: float, high_share: float) -> str:
+    def threshold(self, low_share: float, high_share: float) -> str:
         """The roundest value that has between these shares of the column below it."""
         low, high = (self.ordered[int(share * (len(self.ordered) - 1))] for share in (low_share, high_share))
         if self.column.type is ColumnType.NUMBER:

@@ -9,7 +9,6 @@ from tablelogic.errors import InputError, shorten
 from tablelogic.io import files
 from tablelogic.io.objects import MAX_FILE_BYTES, field_name, read_objects
 from tablelogic.language.forms import Form
-from tablelogic.language.operators import operator_of
 from tablelogic.language.parser import as_form
 
 FIELDS = ("topic", "logic_str", "sent", "table_header", "table_cont")
@@ -35,9 +34,8 @@ def form_of(record: Mapping[str, Any], index: int | None = None) -> Form:
         raise InputError(f"a record needs a 'logic_str' field, and this one has {list(record)}")
     try:
         form = as_form(record["logic_str"])
-        for _, node in form.root.walk():
-            if node.args:
-                operator_of(node)
+        for node in form.root.calls():
+            _ = node.operator  # raises for an unknown one
     except InputError as error:
         error.args = (f"{name_of(record, index)}: {error}",)
         raise

@@ -43,6 +43,8 @@ QUOTE = '"'
 
 
 def _words(operator: Operator) -> str:
+    if operator.is_analytic:  # "at" is reserved already, so no older form's spelling changes
+        return f"at {operator.name}"
     if operator.family in (Family.EXTREME, Family.EXTREME_ROW):
         lead = "ranked " * (Kind.RANK in operator.parameters) + "with " * (operator.family is Family.EXTREME_ROW)
         return lead + ("highest" if operator.direction > 0 else "lowest")
@@ -52,7 +54,7 @@ def _words(operator: Operator) -> str:
 
 
 OPERATOR_WORDS = {name: _words(operator) for name, operator in OPERATORS.items()}
-_RESERVED = {words.split()[0] for words in OPERATOR_WORDS.values()} | {"at"}
+_RESERVED = {words.split()[0] for words in OPERATOR_WORDS.values()}
 _RESERVED |= {word for words in REFERENCES.values() for word in words}
 
 
@@ -78,7 +80,7 @@ def compact_pieces(form: Form, caption: str) -> list[Piece]:
             needs_quote = node.text.partition(" ")[0] in _RESERVED or node.text.startswith(QUOTE)
             pieces.extend([Piece(f" {QUOTE * needs_quote}{_closed(node.text)}", number, parent), Piece(";")])
             return
-        operator = OPERATORS[node.text]
+        operator = node.operator
         for word, earlier in zip(REFERENCES.get(operator.result, ()), reversed(ended[operator.result]), strict=False):
             if node == earlier:
                 pieces.append(Piece(f" {word}", number, parent))

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from tablelogic.errors import FormError, did_you_mean
+from tablelogic.language.operators import OPERATORS, Family, Kind, Operator, Relation, operator_for
+
 ALL_ROWS = "all_rows"
 ASSERTION = "= true"
+RANK = re.compile(r"0*([1-9][0-9]{0,8})(?:st|nd|rd|th|\.0)?")
 
 # A backslash needs escaping only where it would read as an escape, so `\u2032` prints as it is.
 _NEEDS_ESCAPE = re.compile(r"[{};]|\\(?=[{};\\])")
@@ -17,18 +21,83 @@ NodePath = tuple[int, ...]
 """The argument indices that lead from the root to a node."""
 
 
+class _Field:
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, node: Node, owner: type) -> Node:
+        return node.field(self._name) if node else self  # type: ignore[return-value]
+
+
 @dataclass(frozen=True, slots=True)
 class Node:
-    """An operator with its arguments or, without any, a leaf: `all_rows`, a column or a value."""
+    """An operator with its arguments or, without any, a leaf: `all_rows`, a column or a value.
+
+    Arguments go by their declared names. One that the operator lacks raises AttributeError, so `match` passes over it.
+    """
 
     text: str
     args: tuple[Node, ...] = ()
+
+    @property
+    def operator(self) -> Operator:
+        try:
+            return OPERATORS[self.text]
+        except KeyError:
+            raise FormError(f"{self.text!r} is not an operator.{did_you_mean(self.text, OPERATORS)}") from None
+
+    @property
+    def family(self) -> Family | None:
+        """None for a leaf."""
+        return self.operator.family if self.args else None
+
+    @property
+    def fields(self) -> dict[str, Node]:
+        return dict(zip(self.operator.fields, self.args, strict=False)) if self.args else {}
+
+    def field(self, name: str) -> Node:
+        try:
+            return self.args[OPERATORS[self.text].fields.index(name)]
+        except (LookupError, ValueError):
+            raise AttributeError(f"{self} has no {name}") from None
+
+    rows, value, left, right = _Field(), _Field(), _Field(), _Field()
+
+    @property
+    def column(self) -> str:
+        return self.field("column").text
+
+    @property
+    def rank(self) -> int:
+        """Which extreme `max`, `nth_max` or their kin asks for."""
+        match = RANK.fullmatch(self.field("rank").text) if "rank" in self.fields else None
+        return int(match[1]) if match else 1
+
+    @property
+    def relation(self) -> Relation:
+        if not self.args or (relation := self.operator.relation) is None:
+            raise AttributeError(f"{self} has no relation")
+        return relation
+
+    @property
+    def direction(self) -> int:
+        return self.operator.direction if self.args else 0
+
+    def changed(self, family: Family | None = None, way: Relation | int | None = None, **fields: Node | str) -> Node:
+        """With another family, relation or direction, or other arguments."""
+        way = (self.operator.relation or self.direction) if way is None else way
+        return build(family or self.operator.family, way, **(self.fields | fields))
 
     def walk(self, path: NodePath = ()) -> Iterator[tuple[NodePath, Node]]:
         """Every node with its path, in the order of printing."""
         yield path, self
         for index, argument in enumerate(self.args):
             yield from argument.walk((*path, index))
+
+    def calls(self, *families: Family) -> list[Node]:
+        """The distinct nodes that have arguments; of these families, if any are named."""
+        nodes = (node for _, node in self.walk() if node.args and (not families or node.family in families))
+        return list(dict.fromkeys(nodes))
 
     def at(self, path: NodePath) -> Node:
         return self.args[path[0]].at(path[1:]) if path else self
@@ -108,3 +177,52 @@ def leaf(text: str) -> Node:
 
 def call(operator: str, *arguments: Node | str) -> Node:
     return Node(operator, tuple(leaf(argument) if isinstance(argument, str) else argument for argument in arguments))
+
+
+def build(family: Family, way: Relation | int = 0, **fields: Node | str) -> Node:
+    """The family's member that has these fields, and this relation or direction."""
+    operator = operator_for(family, way, fields)
+    return call(operator.name, *(fields[name] for name in operator.fields))
+
+
+def extreme_row(rows: Node, column: str, direction: int, rank: int = 1) -> Node:
+    place = {"rank": str(rank)} if rank > 1 else {}
+    return build(Family.EXTREME_ROW, direction, rows=rows, column=column, **place)
+
+
+def leaves_of(root: Node, kind: Kind) -> Iterator[tuple[NodePath, Node]]:
+    """The leaves in a `kind` position. Position decides, since a column may be named like an operator."""
+    for path, node in root.walk():
+        if node.args:
+            for index, (argument, expected) in enumerate(zip(node.args, node.operator.parameters, strict=False)):
+                if expected is kind and not argument.args:
+                    yield (*path, index), argument
+
+
+def texts_of(root: Node, kind: Kind) -> list[str]:
+    """The distinct columns or values."""
+    return list(dict.fromkeys(node.text for _, node in leaves_of(root, kind)))
+
+
+def with_leaves(root: Node, kind: Kind, texts: Mapping[str, str]) -> Node:
+    for path, node in list(leaves_of(root, kind)):
+        root = root.with_node(path, Node(texts.get(node.text, node.text)))
+    return root
+
+
+def column_of(node: Node) -> str | None:
+    """The column that an operator works on, or that a value comes from."""
+    fields = node.fields
+    return column_of(node.left) if "left" in fields else node.column if "column" in fields else None
+
+
+def compares_values(node: Node) -> bool:
+    """Whether both sides are computed, as in a comparison of two rows."""
+    return node.family in (Family.COMPARE, Family.DIFF) and all(side.args for side in node.args)
+
+
+def literal_last(comparison: Node) -> Node:
+    """The same claim with a literal side, if it has just one, on the right."""
+    if comparison.left.args or not comparison.right.args:
+        return comparison
+    return comparison.changed(way=comparison.relation.opposite, left=comparison.right, right=comparison.left)

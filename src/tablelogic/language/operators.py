@@ -1,14 +1,9 @@
 """Every operator, declared once: its arguments, its result, and which way it points."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-
-from tablelogic.errors import FormError, did_you_mean
-from tablelogic.language.forms import Node, NodePath
-
-_OPPOSITES = {"max": "min", "min": "max", "greater": "less", "less": "greater"}
+from functools import cached_property
 
 
 class Kind(StrEnum):
@@ -36,6 +31,12 @@ class Relation(StrEnum):
     def direction(self) -> int:
         return 1 if self.startswith("greater") else -1 if self.startswith("less") else 0
 
+    @property
+    def opposite(self) -> "Relation":
+        """What holds with the sides exchanged."""
+        pairs = ((Relation.GREATER, Relation.LESS), (Relation.GREATER_EQ, Relation.LESS_EQ))
+        return next((pair[pair[0] is self] for pair in pairs if self in pair), self)
+
 
 class Family(StrEnum):
     """Operators of one family differ only in their relation, direction or rank."""
@@ -45,6 +46,7 @@ class Family(StrEnum):
     HOP = "hop"
     SUM = "sum"
     AVG = "avg"
+    MEDIAN = "median"
     EXTREME = "extreme"
     EXTREME_ROW = "extreme_row"
     FILTER = "filter"
@@ -56,39 +58,60 @@ class Family(StrEnum):
     AND = "and"
 
 
-@dataclass(frozen=True, slots=True)
+_FIELDS = {
+    "rows": Kind.ROWS,
+    "column": Kind.COLUMN,
+    "rank": Kind.RANK,
+    **dict.fromkeys(("value", "left", "right"), Kind.VALUE),
+    **dict.fromkeys(("first", "second"), Kind.CLAIM),
+}
+
+
+@dataclass(frozen=True)
 class Operator:
     name: str
     family: Family
-    parameters: tuple[Kind, ...]
+    fields: tuple[str, ...]
+    """The arguments' names, by which a `Node` gives them."""
     result: Kind
     relation: Relation | None = None
     direction: int = 0
     """1 towards larger values, -1 towards smaller ones, 0 for neither."""
+    is_analytic: bool = False
+    """Whether it goes beyond Logic2Text, whose semantics and compact words it then lacks."""
+
+    @cached_property
+    def parameters(self) -> tuple[Kind, ...]:
+        return tuple(_FIELDS[field] for field in self.fields)
+
+    @property
+    def opposite(self) -> "Operator":
+        """The operator itself, if it has no direction."""
+        return operator_for(self.family, self.relation.opposite if self.relation else -self.direction, self.fields)
 
 
 def _declare() -> Iterator[Operator]:
-    column = (Kind.ROWS, Kind.COLUMN)
-    pair = (Kind.VALUE, Kind.VALUE)
-    yield Operator("count", Family.COUNT, (Kind.ROWS,), Kind.VALUE)
-    yield Operator("only", Family.ONLY, (Kind.ROWS,), Kind.CLAIM)
+    column, pair = ("rows", "column"), ("left", "right")
+    yield Operator("count", Family.COUNT, ("rows",), Kind.VALUE)
+    yield Operator("only", Family.ONLY, ("rows",), Kind.CLAIM)
     yield Operator("hop", Family.HOP, column, Kind.VALUE)
     yield Operator("sum", Family.SUM, column, Kind.VALUE)
     yield Operator("avg", Family.AVG, column, Kind.VALUE)
+    yield Operator("median", Family.MEDIAN, column, Kind.VALUE, is_analytic=True)
     yield Operator("filter_all", Family.FILTER_ALL, column, Kind.ROWS)
     yield Operator("diff", Family.DIFF, pair, Kind.VALUE)
-    yield Operator("and", Family.AND, (Kind.CLAIM, Kind.CLAIM), Kind.CLAIM)
+    yield Operator("and", Family.AND, ("first", "second"), Kind.CLAIM)
     for end, direction in (("max", 1), ("min", -1)):
-        for prefix, parameters in (("", column), ("nth_", (*column, Kind.RANK))):
-            yield Operator(f"{prefix}{end}", Family.EXTREME, parameters, Kind.VALUE, direction=direction)
-            yield Operator(f"{prefix}arg{end}", Family.EXTREME_ROW, parameters, Kind.ROWS, direction=direction)
+        for prefix, fields in (("", column), ("nth_", (*column, "rank"))):
+            yield Operator(f"{prefix}{end}", Family.EXTREME, fields, Kind.VALUE, direction=direction)
+            yield Operator(f"{prefix}arg{end}", Family.EXTREME_ROW, fields, Kind.ROWS, direction=direction)
     for relation in Relation:
         if relation not in (Relation.GREATER_EQ, Relation.LESS_EQ):
             yield Operator(relation.value, Family.COMPARE, pair, Kind.CLAIM, relation, relation.direction)
         if relation is not Relation.ROUND_EQ:
             for family, result in ((Family.FILTER, Kind.ROWS), (Family.ALL, Kind.CLAIM), (Family.MOST, Kind.CLAIM)):
                 name = f"{family}_{relation}"
-                yield Operator(name, family, (*column, Kind.VALUE), result, relation, relation.direction)
+                yield Operator(name, family, (*column, "value"), result, relation, relation.direction)
 
 
 OPERATORS = {operator.name: operator for operator in _declare()}
@@ -103,36 +126,9 @@ OPERATORS |= {
 }
 
 
-def operator_of(node: Node) -> Operator:
-    """The declaration of a node that has arguments."""
-    try:
-        return OPERATORS[node.text]
-    except KeyError:
-        raise FormError(f"{node.text!r} is not an operator.{did_you_mean(node.text, OPERATORS)}") from None
+_BY_TRAITS = {(one.family, one.relation or one.direction, frozenset(one.fields)): one for one in OPERATORS.values()}
 
 
-def opposite_of(operator: str) -> str:
-    """The operator itself, if it has no direction."""
-    return re.sub("|".join(_OPPOSITES), lambda word: _OPPOSITES[word[0]], operator)
-
-
-def family_of(node: Node) -> Family | None:
-    """None for a leaf."""
-    return operator_of(node).family if node.args else None
-
-
-def leaves_of(root: Node, kind: Kind) -> Iterator[tuple[NodePath, Node]]:
-    """The leaves in a `kind` position. Position decides, since a column may be named like an operator."""
-    for path, node in root.walk():
-        if node.args:
-            for index, (argument, expected) in enumerate(zip(node.args, operator_of(node).parameters, strict=False)):
-                if expected is kind and not argument.args:
-                    yield (*path, index), argument
-
-
-def literal_last(comparison: Node) -> Node:
-    """The same claim with a literal side, if it has just one, on the right."""
-    left, right = comparison.args
-    if left.args or not right.args:
-        return comparison
-    return Node({"greater": "less", "less": "greater"}.get(comparison.text, comparison.text), (right, left))
+def operator_for(family: Family, way: Relation | int, fields: Iterable[str]) -> Operator:
+    """The family's member with these fields, and with this relation or direction."""
+    return _BY_TRAITS[family, way, frozenset(fields)]

@@ -1,13 +1,11 @@
 """Checks that each operator has the arguments that it is declared with."""
 
-import re
+from typing import Protocol
 
 from tablelogic.errors import FormError, did_you_mean, shorten
-from tablelogic.language.forms import ALL_ROWS, Node
-from tablelogic.language.operators import OPERATORS, Kind, operator_of
-from tablelogic.tables.table import Table
+from tablelogic.language.forms import ALL_ROWS, RANK, Node
+from tablelogic.language.operators import Kind
 
-_RANK = re.compile(r"0*([1-9][0-9]{0,8})(?:st|nd|rd|th|\.0)?")
 _EXPECTED = {
     Kind.ROWS: "rows (all_rows, or a filter)",
     Kind.COLUMN: "a column's name",
@@ -21,20 +19,18 @@ def error_at(node: Node, cause: str) -> FormError:
     return FormError(f"in {shorten(str(node), 120)}: {cause}")
 
 
-def rank_of(node: Node) -> int:
-    """Which extreme a well-typed `max`, `nth_max` or their kin asks for."""
-    match = _RANK.fullmatch(node.args[2].text) if len(node.args) > 2 else None
-    return int(match[1]) if match else 1
+class Columns(Protocol):
+    header: tuple[str, ...]
+
+    def _index_of(self, name: str) -> int | None: ...
 
 
-def type_check(node: Node, table: Table | None = None) -> Kind:
+def type_check(node: Node, table: Columns | None = None) -> Kind:
     """The kind of the node's result. With a table, its columns must be the table's."""
-    operator = OPERATORS.get(node.text)
-    if operator is None:
-        try:
-            operator = operator_of(node)
-        except FormError as error:
-            raise error_at(node, error.cause) from None
+    try:
+        operator = node.operator
+    except FormError as error:
+        raise error_at(node, error.cause) from None
     if len(node.args) != len(operator.parameters):
         expected = " ; ".join(operator.parameters)
         raise error_at(node, f"{node.text} takes {{ {expected} }}, but has {len(node.args)} argument(s)")
@@ -49,7 +45,7 @@ def type_check(node: Node, table: Table | None = None) -> Kind:
         elif kind is Kind.ROWS:
             fits = argument.text == ALL_ROWS
         else:
-            fits = kind is Kind.VALUE or (kind is Kind.RANK and bool(_RANK.fullmatch(argument.text)))
+            fits = kind is Kind.VALUE or (kind is Kind.RANK and bool(RANK.fullmatch(argument.text)))
         if not fits:
             raise error_at(node, f"{node.text} needs {_EXPECTED[kind]} where it has {shorten(str(argument), 60)!r}")
     return operator.result

@@ -11,7 +11,8 @@ from tablelogic import InputError, Table, execute, parse
 from tablelogic.counterfactual.header_pools import header_pools
 from tablelogic.counterfactual.header_replacement import HeaderReplacement
 from tablelogic.counterfactual.mixture import Mixture
-from tablelogic.language.operators import Kind, leaves_of
+from tablelogic.language.forms import leaves_of
+from tablelogic.language.operators import Kind
 
 RECORD = {
     "topic": "1998 season",

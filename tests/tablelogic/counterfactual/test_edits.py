@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from support import LEAGUE
 from tablelogic import InputError, Table, check, execute, parse
-from tablelogic.counterfactual.composer import KINDS, Composer
+from tablelogic.claims.tools.composer import Composer
+from tablelogic.counterfactual.composition import KINDS
 from tablelogic.counterfactual.edit_mixture import EDIT_TYPES, EDITS, EditMixture, apply_edit, read_shares
 from tablelogic.counterfactual.human_sentences import faithful_pair, weight_of
 from tablelogic.counterfactual.mixture import Mixture
@@ -88,10 +89,15 @@ def test_an_edit_that_cannot_keep_the_sentence_right_declines(name, form, senten
     assert edit(name, form, sentence) is None
 
 
-@given(st.sampled_from(sorted(EDITS)), st.sampled_from(RECORDS), st.integers())
-def test_an_edit_changes_both_and_they_still_agree(name, source, seed):
-    pair = faithful_pair(source)
-    if edited := apply_edit(name, pair, Stock(RECORDS), Random(seed)):
+@pytest.mark.parametrize("name", EDITS)
+@settings(max_examples=10)
+@given(st.integers())
+def test_an_edit_changes_both_and_they_still_agree(name, seed):
+    rng, stock = Random(seed), Stock(RECORDS)
+    results = [(pair, apply_edit(name, pair, stock, rng)) for pair in map(faithful_pair, RECORDS * 3)]
+    edits = [(pair, edited) for pair, edited in results if edited]
+    assert edits
+    for pair, edited in edits:
         assert edited.sentence != pair.sentence
         assert (edited.form, edited.caption) != (pair.form, pair.caption)
         assert parse(str(edited.form)) == edited.form
@@ -99,7 +105,7 @@ def test_an_edit_changes_both_and_they_still_agree(name, source, seed):
 
 
 @settings(max_examples=300)
-@given(st.sampled_from(sorted(KINDS)), st.integers())
+@given(st.sampled_from(list(KINDS)), st.integers())
 def test_composed_forms_are_true(kind, seed):
     if form := Composer(TABLE, Random(seed)).claim(kind):
         assert execute(str(form), TABLE) is True
@@ -109,7 +115,9 @@ def test_composed_forms_use_the_whole_grammar_and_both_directions():
     rng = Random(0)
     forms = filter(None, (Composer(TABLE, rng).claim(kind) for kind in KINDS for _ in range(400)))
     used = Counter(node.text for form in forms for _, node in form.root.walk() if node.args)
-    assert {operator.name for operator in OPERATORS.values()} - used.keys() <= {"all_not_eq"}
+    assert {operator.name for operator in OPERATORS.values() if not operator.is_analytic} - used.keys() <= {
+        "all_not_eq"
+    }
     assert 0.75 < used["argmin"] / used["argmax"] < 1.33
 
 

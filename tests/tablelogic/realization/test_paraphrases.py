@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from support.strategies import typed_nodes
 from tablelogic import check, parse
-from tablelogic.language.operators import Kind, leaves_of
-from tablelogic.realization.paraphrases import Paraphraser
+from tablelogic.language.forms import leaves_of
+from tablelogic.language.operators import Kind
+from tablelogic.realization import Realizer
 
 WON = "filter_eq { all_rows ; result ; won }"
 
@@ -34,7 +35,7 @@ WON = "filter_eq { all_rows ; result ; won }"
     ],
 )
 def test_wordings(form, sentence):
-    assert Paraphraser(parse(form).root, None, None).sentence("") == sentence
+    assert Realizer(parse(form).root, None, None, paraphrases=True).sentence("") == sentence
     assert check(form, sentence).ok
 
 
@@ -45,5 +46,5 @@ def test_wordings(form, sentence):
     st.sampled_from(["entry", "game"]),
 )
 def test_any_claim_is_said_with_all_its_values(root, seed, noun):
-    sentence = Paraphraser(root, None, seed, noun).sentence("")
+    sentence = Realizer(root, None, seed, noun, paraphrases=True).sentence("")
     assert all(value.text.lstrip("-") in sentence for _, value in leaves_of(root, Kind.VALUE))

@@ -8,8 +8,8 @@ from support import LEAGUE, SCORE_FORM
 from support.strategies import typed_nodes
 from tablelogic import Form, FormError, Table, check, realize
 from tablelogic.io.records import form_of
-from tablelogic.language.operators import Kind, leaves_of
-from tablelogic.language.type_check import type_check
+from tablelogic.language.forms import leaves_of, texts_of
+from tablelogic.language.operators import Kind
 
 LEEDS, YORK = (f"hop {{ filter_eq {{ all_rows ; club ; {club} }} ; wins }}" for club in ("Leeds", "York"))
 EARLY = "filter_less { all_rows ; founded ; 1900 }"
@@ -99,12 +99,16 @@ def test_any_well_typed_form_is_said_with_all_its_values(root, seed):
     assert all(value.text.lstrip("-") in sentence for _, value in leaves_of(root, Kind.VALUE))
 
 
-def test_every_well_typed_dataset_form_is_said(corpus):
-    said = 0
+def test_every_well_typed_dataset_form_is_said_with_its_values_and_nearly_all_pass_the_checker(corpus):
+    passed = []
     for record in (record for records in corpus.values() for record in records):
         try:
-            type_check(form_of(record).root)
+            sentence = realize(form := form_of(record), record["topic"])
         except FormError:
             continue
-        said += realize(record["logic_str"], record["topic"])[-1] in ".!?"
-    assert said >= 11_555
+        said = sentence.lower().replace(" ", "")
+        values = [text.lower().replace(" ", "").lstrip("-+") for text in texts_of(form.root, Kind.VALUE)]
+        assert all(value in said for value in values if not re.fullmatch("0*([0-9]|10)", value)), sentence
+        passed.append(check(form, sentence, record["topic"]).ok if len(passed) % 5 == 0 else None)
+    assert len(passed) >= 11_555
+    assert passed.count(False) < 0.01 * passed.count(True)

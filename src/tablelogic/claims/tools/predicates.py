@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from tablelogic.english.words import CARDINALS, listed, ordinal, singular, with_article, word_set
+from tablelogic.english.degrees import comparative, superlative
+from tablelogic.english.words import CARDINALS, listed, singular, with_article, word_set
 from tablelogic.glossary.headers import ColumnWords, Sense
 from tablelogic.language.operators import Relation
 from tablelogic.tables.dates import MONTHS
@@ -13,23 +14,7 @@ from tablelogic.tables.numbers import read_number
 
 Choose = Callable[..., str]
 
-# For each sense: towards larger values, then towards smaller ones.
-_SUPERLATIVES = {
-    Sense.COUNT: ("most", "fewest"),
-    Sense.DATE: ("latest", "earliest"),
-    Sense.DURATION: ("longest", "shortest"),
-    Sense.RANK: ("worst", "best"),
-}
-_COMPARATIVES = {
-    Sense.COUNT: ("more", "fewer"),
-    Sense.DATE: ("later", "earlier"),
-    Sense.DURATION: ("longer", "shorter"),
-    Sense.RANK: ("worse", "better"),
-}
 _ANSWERS = word_set("yes no true false y n")
-_SIZES = word_set("crowd population area capacity size enrollment enrolment audience margin budget")
-# Columns that a preposition says better than their name does.
-_PREPOSITIONS = dict.fromkeys(("venue", "stadium", "site", "game site", "arena"), "at") | {"opponent": "against"}
 
 
 @dataclass(frozen=True)
@@ -38,24 +23,6 @@ class Predicate:
     """"had" or "was"."""
     complement: str
     negated: bool = False
-
-
-def superlative(column: ColumnWords, direction: int, rank: int = 1, of_noun: bool = False) -> str:
-    """ "second highest". `of_noun` picks the word for "number of wins" instead of "wins"."""
-    sense = Sense.PLAIN if of_noun and column.sense is Sense.COUNT else column.sense
-    word = _SUPERLATIVES.get(sense, ("largest", "smallest") if _is_size(column) else ("highest", "lowest"))[
-        direction < 0
-    ]
-    return word if rank == 1 else f"{ordinal(rank)} {word}"
-
-
-def comparative(column: ColumnWords, direction: int, of_noun: bool = False) -> str:
-    sense = Sense.PLAIN if of_noun and column.sense is Sense.COUNT else column.sense
-    return _COMPARATIVES.get(sense, ("larger", "smaller") if _is_size(column) else ("higher", "lower"))[direction < 0]
-
-
-def _is_size(column: ColumnWords) -> bool:
-    return len(column.words) == 1 and column.words[0] in _SIZES
 
 
 def indefinite(column: ColumnWords, adjective: str = "") -> str:
@@ -112,8 +79,8 @@ def condition(column: ColumnWords, relation: Relation, value: str, is_literal: b
         return Predicate("was", f'marked "{value}" for "{" ".join(column.words)}"')
     if relation is Relation.EQ and column.participle and column.sense is not Sense.DATE:
         return Predicate("was", f"{column.participle} {value}")
-    if relation is Relation.EQ and (preposition := _PREPOSITIONS.get(column.noun)) and not is_bare_number(value):
-        return Predicate("was", f"{preposition} {value}")
+    if relation is Relation.EQ and column.preposition and not is_bare_number(value):
+        return Predicate("was", f"{column.preposition} {value}")
     if relation is Relation.EQ and column.sense in (Sense.SEQUENCE, Sense.IDENTIFIER) and is_bare_number(value):
         if column.words in (("week",), ("round",), ("stage",)):
             return Predicate("was", f"in {column.words[0]} {value}")

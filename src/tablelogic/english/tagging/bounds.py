@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from tablelogic.checking import lexicon
-from tablelogic.checking.mentions import Span
-from tablelogic.checking.reading import REACH, Reading
+from tablelogic.english.degrees import COMPARATIVES, DIRECT_COMPARATIVES
+from tablelogic.english.tagging import lexicon
+from tablelogic.english.tagging.mentions import Span
+from tablelogic.english.tagging.reading import REACH, Reading
 from tablelogic.english.words import word_set
 from tablelogic.glossary.headers import ColumnWords
 
@@ -45,9 +46,9 @@ def _bound_after(reading: Reading, last: int, column: ColumnWords) -> Bound | No
     for at in range(last + 1, last + 5):
         if reading.text(at) in ("onward", "onwards"):
             return Bound(1, True, (at,))
-        degree = lexicon.COMPARATIVES.get(reading.text(at + 1))
+        degree = COMPARATIVES.get(reading.text(at + 1))
         if degree and (reading.text(at) == "or" or (reading.text(at) == "and" and not _has_standard(reading, at + 1))):
-            return Bound(lexicon.direction_on(degree, column), True, (at, at + 1))
+            return Bound(degree.direction_on(column), True, (at, at + 1))
         if at >= len(reading.tokens) or at in reading.in_value or reading.text(at) in (",", "and", "or"):
             break
     return None
@@ -72,25 +73,21 @@ def _bound_before(reading: Reading, first: int, column: ColumnWords) -> Bound | 
             return Bound(direction, True, span)
     if reading.text(at) in ("of", "to"):
         at -= 1
-    if (
-        reading.text(at) in lexicon.COMPARATIVES
-        and at not in reading.quoted
-        and reading.text(at) in lexicon.DIRECT_COMPARATIVES
-    ):
+    if reading.text(at) in DIRECT_COMPARATIVES and at not in reading.quoted:
         return _bound_from(reading, at, column, inclusive=reading.text(at - 1) == "or")
     inclusive = reading.text(at) == "equal" and reading.text(at - 1) == "or"
     at -= 2 * inclusive
     if reading.text(at) == "than" or inclusive:
         for word in range(at, at - REACH, -1):
-            if reading.text(word) in lexicon.COMPARATIVES and word not in reading.quoted:
+            if reading.text(word) in COMPARATIVES and word not in reading.quoted:
                 return _bound_from(reading, word, column, inclusive or reading.text(word - 1) == "or")
     return None
 
 
 def _bound_from(reading: Reading, at: int, column: ColumnWords, inclusive: bool) -> Bound:
-    degree = lexicon.COMPARATIVES[reading.text(at)]
+    degree = COMPARATIVES[reading.text(at)]
     # Beside a number, "above" and "below" mean the number, even for a rank.
-    direction = degree.direction if reading.text(at) in ("above", "below") else lexicon.direction_on(degree, column)
+    direction = degree.direction if reading.text(at) in ("above", "below") else degree.direction_on(column)
     if reading.text(at - 1) in ("no", "not"):
         return Bound(-direction, not inclusive, (at - 1, at))
     return Bound(direction, inclusive, (at,))

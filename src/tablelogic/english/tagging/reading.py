@@ -4,13 +4,13 @@ import itertools
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from tablelogic.checking import lexicon
-from tablelogic.checking.lexicon import Degree
-from tablelogic.checking.mentions import Span, column_mentions, value_mentions
-from tablelogic.checking.tokens import tokenize
+from tablelogic.english.degrees import COMPARATIVES, SUPERLATIVES, Degree
+from tablelogic.english.tagging import lexicon
+from tablelogic.english.tagging.mentions import Span, column_mentions, value_mentions
+from tablelogic.english.tagging.tokens import tokenize
 from tablelogic.english.words import CARDINALS, word_set
-from tablelogic.language.forms import Node
-from tablelogic.language.operators import Family, Kind, family_of, leaves_of
+from tablelogic.language.forms import Node, texts_of
+from tablelogic.language.operators import Family, Kind
 
 MEASURE_WORDS = word_set(
     "number amount total count quantity level value recorded overall - percentage sum combined average figure"
@@ -38,9 +38,7 @@ class Reading:
         self.caption_keys = set(caption_keys)
         self.in_caption = self._caption_runs(caption_keys)
 
-        values = sorted(
-            {node.text for _, node in leaves_of(root, Kind.VALUE)}, key=lambda text: (-len(tokenize(text)), text)
-        )
+        values = sorted(texts_of(root, Kind.VALUE), key=lambda text: (-len(tokenize(text)), text))
         self.mentions: dict[str, list[Span]] = {}
         self.quoted: set[int] = set()
         """Tokens inside a value that is more than a number: "Most Wanted" has no superlative."""
@@ -49,13 +47,11 @@ class Reading:
             self.quoted.update(at for span in self.mentions[value] if not self.is_number(span) for at in span)
         self.in_value = {at for spans in self.mentions.values() for span in spans for at in span}
 
-        names = sorted({node.text for _, node in leaves_of(root, Kind.COLUMN)})
+        names = sorted(texts_of(root, Kind.COLUMN))
         self.columns = column_mentions(names, self.tokens)
         self.in_column_name = {at for name in names for span in value_mentions(name, self.tokens, set()) for at in span}
         self._in_longer_name = {at for at in self.in_column_name if {at - 1, at + 1} & self.in_column_name}
-        self.ranked = {
-            node.args[1].text for _, node in root.walk() if family_of(node) in (Family.EXTREME, Family.EXTREME_ROW)
-        }
+        self.ranked = {node.column for node in root.calls(Family.EXTREME, Family.EXTREME_ROW)}
         self.column_keys = {token.key for name in names for token in tokenize(name)}
 
     def find(self, value: str, approximate: bool = False) -> list[Span]:
@@ -75,22 +71,16 @@ class Reading:
         found = [at for at in self.free(lexicon.NEGATIONS) if not self._is_innocent_negation(at)]
         found += [at for at in self.free({"yet"}) if self.text(at + 1) == "to"]
         found += [at for at in self.free({"but"}) if self.free({"all", "every"}) and self.text(at + 1) in CARDINALS]
-        return sorted(
-            found
-            + [
-                at
-                for at in self.free({"other", "apart", "aside", "different"})
-                if self.text(at + 1) in ("than", "from")
-            ]
-        )
+        others = self.free({"other", "apart", "aside", "different"})
+        return sorted(found + [at for at in others if self.text(at + 1) in ("than", "from")])
 
     def superlatives(self) -> Iterator[Cue]:
-        for at in self.free(lexicon.SUPERLATIVES):
-            degree, after = lexicon.SUPERLATIVES[self.text(at)], self.text(at + 1)
+        for at in self.free(SUPERLATIVES):
+            degree, after = SUPERLATIVES[self.text(at)], self.text(at + 1)
             if self.text(at - 1) == "at" and self.text(at) in ("least", "most"):
                 continue
             if at in self._in_longer_name and (
-                self.text(at - 1) in lexicon.SUPERLATIVES or self.text(at) in ("top", "final", "max")
+                self.text(at - 1) in SUPERLATIVES or self.text(at) in ("top", "final", "max")
             ):
                 continue
             if self.text(at) == "final" and not self.phrase_after(at):  # "the final against Leeds"
@@ -114,13 +104,13 @@ class Reading:
                 token.is_ordinal
                 and token.number
                 and at not in self.quoted | self._in_longer_name
-                and not lexicon.SUPERLATIVES.keys() & set(ahead[:1])
+                and not SUPERLATIVES.keys() & set(ahead[:1])
             ):
                 yield Cue(at, Degree(-1, "time"), int(token.number), (at,))
 
     def comparatives(self) -> Iterator[Cue]:
-        for at in self.free(lexicon.COMPARATIVES):
-            degree = lexicon.COMPARATIVES[self.text(at)]
+        for at in self.free(COMPARATIVES):
+            degree = COMPARATIVES[self.text(at)]
             if self.text(at + 1) in ("recent", "recently"):
                 degree = Degree(degree.direction, "time")
             yield Cue(at, degree, words=(at,))

@@ -1,8 +1,7 @@
 """Which column a superlative, comparative or aggregate is said of."""
 
-from tablelogic.checking import lexicon
-from tablelogic.checking.reading import MEASURE_WORDS, Cue, Reading
-from tablelogic.checking.tokens import stem
+from tablelogic.english.tagging.reading import MEASURE_WORDS, Cue, Reading
+from tablelogic.english.tagging.tokens import stem
 from tablelogic.english.words import word_set
 from tablelogic.glossary.headers import ColumnWords, Sense, column_words
 
@@ -23,10 +22,10 @@ def is_about(reading: Reading, cue: Cue, column: str) -> bool:
         return _orders_in_time(reading, cue, words, own, phrase)
     # "The largest city" implies its area, but "the largest budget" does not.
     is_thing = not phrase or phrase[0] in others or column_words(reading.text(phrase[0])).is_category
-    if lexicon.implies(cue.degree, words) and (is_thing or cue.degree.scale not in ("size", "level")):
+    if words.is_implied_by(cue.degree.scale) and (is_thing or cue.degree.scale not in ("size", "level")):
         return True
     if cue.degree.scale in ("extent", "speed") and any(
-        lexicon.implies(cue.degree, column_words(name)) for name in reading.columns
+        column_words(name).is_implied_by(cue.degree.scale) for name in reading.columns
     ):
         return cue.at + 1 in own and words.sense in (
             Sense.DURATION,
@@ -81,13 +80,13 @@ def _orders_in_time(reading: Reading, cue: Cue, words: ColumnWords, own: set[int
     if has_dates and (words.sense is Sense.PLAIN or reading.text(cue.at) in ("earliest", "latest")):
         # "The earliest race" is by date; "had the earliest kickoff" is by kickoff.
         return cue.at + 1 in own and reading.text(cue.words[0] - 2) in ("had", "with")
-    if words.sense is Sense.PLAIN and not lexicon.implies(cue.degree, words):
+    if words.sense is Sense.PLAIN and not words.is_implied_by(cue.degree.scale):
         # "The first circuit" is by some date. Only "earlier" and its kin can be said of an unknown column itself.
         stands_by = not own.isdisjoint(phrase) or (cue.at - 2 in own and reading.text(cue.at - 1) in ("was", "is"))
         return stands_by and not words.is_category and reading.text(cue.at).startswith(("earl", "late"))
     if not own.isdisjoint(phrase):
         return True
-    if lexicon.implies(cue.degree, words):
+    if words.is_implied_by(cue.degree.scale):
         # "Drafted earlier" says the pick, but "played earlier" could be by date or by week.
         is_suggested = bool(own) or (words.head in ("round", "pick", "overall") and bool(reading.free(_DRAFT_WORDS)))
         return is_suggested and named.isdisjoint(("round", "pick", "week", "date", "year"))

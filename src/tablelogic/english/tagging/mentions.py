@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import chain
 
-from tablelogic.checking.lexicon import FUNCTION_WORDS, VALUE_SYNONYMS, contrasts_of, synonyms_of
-from tablelogic.checking.tokens import Token, number_key, tokenize
+from tablelogic.english.tagging.lexicon import FUNCTION_WORDS, VALUE_SYNONYMS, contrasts_of, synonyms_of
+from tablelogic.english.tagging.tokens import Token, number_key, tokenize
 from tablelogic.english.words import word_set
 from tablelogic.glossary.headers import column_words
 from tablelogic.tables.dates import DATE_ORDERS, MONTH_NAMES, UNKNOWN, read_date

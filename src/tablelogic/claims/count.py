@@ -1,0 +1,75 @@
+"""How many rows there are: "three clubs had more than 20 wins"."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from tablelogic.claims.base import Claim, states
+from tablelogic.claims.conditions import filters
+from tablelogic.claims.tools.composer import Composer
+from tablelogic.claims.tools.drafter import Draft, Drafter
+from tablelogic.claims.tools.inspector import Inspector, Positions
+from tablelogic.claims.tools.predicates import verb_phrase
+from tablelogic.claims.tools.voice import Voice
+from tablelogic.english.words import cardinal
+from tablelogic.glossary.profile import Profile
+from tablelogic.glossary.row_names import DEFAULT_NOUN
+from tablelogic.language.forms import Node, build, call
+from tablelogic.language.operators import Family, Relation
+
+_BOUNDS = {Relation.EQ: "", Relation.ROUND_EQ: "about ", Relation.GREATER: "more than ", Relation.LESS: "fewer than "}
+
+
+@dataclass(frozen=True)
+class Count(Claim):
+    rows: Node
+    number: int
+    relation: Relation = Relation.EQ
+
+    @classmethod
+    def recognise(cls, head: Node, rest: Sequence[Node]) -> Self | None:
+        if states(head, Family.COUNT) and re.fullmatch("[0-9]{1,15}", head.right.text) and head.relation in _BOUNDS:
+            return cls(head.left.rows, int(head.right.text), head.relation)
+        return None
+
+    def parts(self) -> list[Node]:
+        return [build(Family.COMPARE, self.relation, left=call("count", self.rows), right=str(self.number))]
+
+    def say(self, voice: Voice) -> str:
+        amount = _BOUNDS[self.relation] + cardinal(self.number)
+        return how_many(voice, "no" if amount == "zero" else amount, self.rows, many=self.number != 1)
+
+
+def how_many(voice: Voice, amount: str, rows: Node, many: bool) -> str:
+    """ "three clubs had …" or "there were 12 clubs with …"."""
+    is_filter = rows.family is Family.FILTER
+    if is_filter and voice.paraphrases and voice.is_label(rows, rows.value):
+        if voice.noun == DEFAULT_NOUN and voice.is_by_cell(rows) and many and amount != "no":
+            return f"{voice.label_clause(rows)} {amount} times"
+    elif is_filter and rows != voice.last_rows and not amount[0].isdigit() and voice.choose("first", "first", ""):
+        clause = f"{amount} {voice.group(rows.rows, many)} {verb_phrase([voice.condition(rows)], many)}"
+        voice.last_rows = rows
+        return clause
+    return f"there {'were' if many else 'was'} {amount} {voice.group(rows, many)}"
+
+
+def phrase(node: Node, voice: Voice) -> str:
+    return f"the number of {voice.group(node.rows)}"
+
+
+def check(node: Node, inspector: Inspector) -> Positions:
+    return inspector.visit(node.rows)
+
+
+def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
+    for rows in filters(drafter, profile, scope):
+        size = len(drafter.rows(rows))
+        yield Draft(Count(rows, size).build(), (rows, (profile.name, scope, size)))
+
+
+def compose(composer: Composer) -> Node:
+    rows = composer.scope(at_least=1)
+    if not rows.args:
+        rows = composer.rng.choice([call("filter_all", rows, composer.column().name), composer.filter(rows, 1), rows])
+    return composer.stated(call("count", rows))

@@ -1,0 +1,95 @@
+"""Superlatives and ordinals: "Leeds had the most points", "the second lowest score was 4"."""
+
+from collections.abc import Iterator, Sequence
+from heapq import nlargest, nsmallest
+
+from tablelogic.claims.base import all_of, states
+from tablelogic.claims.lookup import Lookup
+from tablelogic.claims.tools.composer import Composer
+from tablelogic.claims.tools.drafter import Draft, Drafter
+from tablelogic.claims.tools.inspector import Inspector, Positions
+from tablelogic.claims.tools.predicates import modified, verb_phrase
+from tablelogic.claims.tools.verdict import Fault
+from tablelogic.claims.tools.voice import Voice
+from tablelogic.english.degrees import superlative
+from tablelogic.english.tagging.attachment import is_about
+from tablelogic.glossary.headers import Sense, column_words
+from tablelogic.glossary.profile import Profile
+from tablelogic.glossary.row_names import DEFAULT_NOUN
+from tablelogic.language.forms import Node, call, extreme_row
+from tablelogic.language.operators import Family
+
+
+class RankedRow(Lookup):
+    def fits(self, related: Sequence[Node]) -> bool:
+        return bool(self.facts) and self.row.family is Family.EXTREME_ROW
+
+    def lead(self, voice: Voice, name: str, figure: str) -> str:
+        row, scope = self.row, self.row.rows
+        if name:
+            top = [voice.extreme(row, figure)]
+            claim = f"{name} {verb_phrase(top)}"
+            if voice.noun != DEFAULT_NOUN:
+                claim = voice.choose_length(claim, f"{name} was the {modified(voice.noun, top, False)}")
+            among = voice.among(scope)
+            return voice.choose(claim + among, f"{among.strip()}, {claim}") if among else claim
+        if figure:
+            return f"the {modified(voice.noun, [voice.extreme(row, figure)], False)}{voice.among(scope)}"
+        # Before another clause, an opening scope would seem to hold over that too.
+        can_open = row != voice.last_rows and not voice.is_whole_table(scope) and voice.is_last_clause
+        if can_open and voice.choose("", "scope", "scope"):
+            one = modified("one", [voice.extreme(row)], False)
+            return f"{voice.choose('among', 'of the')} {voice.group(scope)}, the {one}"
+        return voice.one(row)
+
+
+def plainest(claim: Node) -> Node:
+    """The top row's score is the top score."""
+    if states(claim, Family.HOP) and (row := claim.left.rows).family is Family.EXTREME_ROW:
+        return claim.changed(left=row.changed(Family.EXTREME)) if row.column == claim.left.column else claim
+    return claim
+
+
+def phrase(node: Node, voice: Voice) -> str:
+    column = voice.column(node)
+    return f"the {superlative(column, node.direction, node.rank, of_noun=True)} {column.noun}{voice.among(node.rows)}"
+
+
+def check(node: Node, inspector: Inspector) -> Positions:
+    said, reading = inspector.visit(node.rows), inspector.reading
+    if not (cues := list(reading.superlatives())):
+        return said | inspector.report(Fault.OPERATOR, node, "the sentence has no superlative")
+    if not (cues := [cue for cue in cues if is_about(reading, cue, node.column)]):
+        return said | inspector.report(Fault.COLUMN, node, f"no superlative is said of {node.column!r}")
+    if not (cues := [cue for cue in cues if cue.degree.direction_on(column_words(node.column)) == node.direction]):
+        return said | inspector.report(Fault.DIRECTION, node, "the superlative points the other way")
+    if not (cues := [cue for cue in cues if cue.rank == node.rank]):
+        return said | inspector.report(Fault.VALUE, node, f"the superlative's ordinal is not {node.rank}")
+    return said | inspector.use(min(cues, key=lambda cue: (cue.at in reading.used, cue.at in reading.in_caption)).words)
+
+
+def drafts(drafter: Drafter, profile: Profile, scope: Node, ranks: Sequence[int] = (1,)) -> Iterator[Draft]:
+    counts = drafter.counts(profile, scope)
+    first = -1 if profile.words.sense in (Sense.RANK, Sense.DURATION, Sense.DATE) else 1  # what people ask first
+    for direction in (first, -first) if profile.ranks_rows else ():
+        for rank in ranks:
+            top = (nlargest if direction > 0 else nsmallest)(rank, counts)
+            # Nothing may hang on a tie, at this place or above it; and the second of three is no news.
+            if counts.total() < 2 * rank or len(top) < rank or any(counts[value] > 1 for value in top):
+                continue
+            row, ranked = drafter.row_with(profile, top[-1], scope), extreme_row(scope, profile.name, direction, rank)
+            figure = call("eq", ranked.changed(Family.EXTREME), profile.column.cells[row])
+            naming = drafter.naming(ranked, row)
+            states_rank = naming and profile.words.sense is Sense.RANK and top[-1] == rank
+            yield Draft(all_of(naming if states_rank else [figure, *naming]), ((profile.name, row),))
+
+
+def compose_row(composer: Composer) -> Node:
+    row = composer.extreme_row(composer.scope())
+    facts = composer.facts(row, (1, 1, 1, 1, 2))
+    figures = (composer.stated(row.changed(Family.EXTREME), exactly=True),) if composer.rng.random() < 0.2 else ()
+    return RankedRow(row, facts, figures).build()
+
+
+def compose_value(composer: Composer) -> Node:
+    return composer.stated(composer.extreme_row(composer.scope()).changed(Family.EXTREME))

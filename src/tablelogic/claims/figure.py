@@ -1,0 +1,32 @@
+"""A value set against a literal or another value: "the highest score was 44"."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from tablelogic.claims.base import Claim
+from tablelogic.claims.tools import predicates
+from tablelogic.claims.tools.voice import Voice
+from tablelogic.language.forms import Node, build
+from tablelogic.language.operators import Family, Relation
+
+
+@dataclass(frozen=True)
+class Figure(Claim):
+    left: Node
+    relation: Relation
+    right: Node
+
+    @classmethod
+    def recognise(cls, head: Node, rest: Sequence[Node]) -> Self | None:
+        return cls(head.left, head.relation, head.right) if head.family is Family.COMPARE else None
+
+    def parts(self) -> list[Node]:
+        return [build(Family.COMPARE, self.relation, left=self.left, right=self.right)]
+
+    def say(self, voice: Voice) -> str:
+        column, subject, value = voice.column(self.left), voice.value(self.left), voice.value(self.right)
+        verb = "were" if column.is_plural and self.left.family is not Family.DIFF else "was"
+        if column.scale and not self.right.args and predicates.is_bare_number(value) and column.scale not in value:
+            value += f" {column.scale}"
+        return f"{subject} {verb} {predicates.comparison(column, self.relation, value, bool(self.right.args))}"

@@ -1,0 +1,113 @@
+"""What one row holds: "Leeds had nine wins". Other claims about one row build on this."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+from tablelogic.claims.base import Claim, states
+from tablelogic.claims.tools.composer import Composer
+from tablelogic.claims.tools.drafter import DRAFTS_OF_A_KIND, Draft, Drafter
+from tablelogic.claims.tools.inspector import Inspector, Positions
+from tablelogic.claims.tools.predicates import verb_phrase
+from tablelogic.claims.tools.voice import Voice
+from tablelogic.glossary.headers import Sense
+from tablelogic.glossary.profile import MAX_CELL_CHARACTERS, Profile
+from tablelogic.glossary.row_names import DEFAULT_NOUN
+from tablelogic.language.forms import Node
+from tablelogic.language.operators import Family, Relation
+
+_CALLED = {"name": "named", "title": "titled"}
+
+
+@dataclass(frozen=True)
+class Lookup(Claim):
+    row: Node
+    facts: tuple[Node, ...]
+    """Its cells, each set against a literal."""
+    figures: tuple[Node, ...] = ()
+    """The extreme values that make it the row."""
+    is_only: ClassVar[bool] = False
+
+    @classmethod
+    def recognise(cls, head: Node, rest: Sequence[Node]) -> Self | None:
+        if (row := _subject(head)) is None:
+            return None
+        related = [head, *(other for other in rest if _subject(other) == row)]
+        facts, figures = (tuple(one for one in related if states(one, of)) for of in (Family.HOP, Family.EXTREME))
+        claim = cls(row, facts, figures)
+        return claim if claim.fits(related) else None
+
+    def fits(self, related: Sequence[Node]) -> bool:
+        return bool(self.facts)
+
+    def parts(self) -> list[Node]:
+        return [*self.figures, *self.facts]
+
+    def say(self, voice: Voice) -> str:
+        """Everything that is claimed of the row, with the row said once."""
+        names = {fact: voice.cell_as_name(fact.left, fact.right.text) for fact in self.facts}
+        naming = next((fact for fact in self.facts if fact.relation is Relation.EQ and names[fact]), None)
+        name = names[naming] if naming and (self.is_only or not voice.name(self.row)) else ""
+        lead = self.lead(voice, name, "".join(f" ({figure.right.text})" for figure in self.figures))
+        told = [fact for fact in self.facts if not name or fact is not naming]
+        rest = verb_phrase([voice.condition(fact.left, fact.relation, fact.right) for fact in told])
+        if not rest:
+            return lead if name else f"there was {lead.removeprefix('the ').replace('only', 'only one', 1)}"
+        if not name:
+            return f"{lead} {rest}"
+        return f"{lead}, which {rest}" if lead.endswith(f" was {name}") else f"{lead}, and {rest}"
+
+    def lead(self, voice: Voice, name: str, figure: str) -> str:
+        """The row as a subject or, given its name, a clause that names it."""
+        return voice.one(self.row) + (f" was {name}" if name else "")
+
+    def paraphrase(self, voice: Voice) -> str | None:
+        if len(self.facts) != 1 or self.figures or self.row == voice.last_rows:
+            return None
+        (fact,) = self.facts
+        column, value = voice.column(fact), fact.right.text
+
+        def row() -> str:
+            return f"the only {voice.group(self.row, many=False)}" if self.is_only else voice.one(self.row)
+
+        if fact.relation is Relation.EQ and not column.is_plural and (self.is_only or not voice.name(self.row)):
+            if column.noun in _CALLED:
+                return f"{row()} was {_CALLED[column.noun]} {value}"
+            can_be_noun = column.is_category or column.sense in (Sense.DATE, Sense.SEQUENCE)
+            if column.entity or (can_be_noun and voice.noun == DEFAULT_NOUN):
+                voice.noun = column.noun.removesuffix(" number")
+                name, said = f"{voice.noun} {value}" if column.sense is Sense.SEQUENCE else value, row()
+                return voice.choose(f"{name} was {said}", f"{name} was {said}", f"{said} was {name}")
+        if voice.is_label(fact, fact.right):
+            return voice.label_clause(fact, f" {voice.choose('for', 'of')} {row()}")
+        return None
+
+
+def _subject(claim: Node) -> Node | None:
+    """The one row that a claim is about, if it is about one."""
+    if claim.family is Family.ONLY:
+        return claim.rows
+    if states(claim, Family.EXTREME) and claim.relation is Relation.EQ:
+        return claim.left.changed(Family.EXTREME_ROW)
+    return claim.left.rows if states(claim, Family.HOP) else None
+
+
+def phrase(node: Node, voice: Voice) -> str:
+    column = voice.column(node)
+    return f"the {column.noun} {'for' if column.counted else 'of'} {voice.one(node.rows)}"
+
+
+def check(node: Node, inspector: Inspector) -> Positions:
+    return inspector.visit(node.rows)
+
+
+def drafts(drafter: Drafter, profile: Profile) -> Iterator[Draft]:
+    for row, value in enumerate(profile.column.values[:DRAFTS_OF_A_KIND]):
+        label = drafter.label([row], {profile.name}, unique=True)
+        is_short = len(profile.column.cells[row]) <= MAX_CELL_CHARACTERS
+        if label and value is not None and len(profile.counts) > 1 and is_short:
+            yield Draft(drafter.fact(drafter.named(label, row), profile, row), ((profile.name, row),))
+
+
+def compose(composer: Composer) -> Node:
+    return composer.fact(composer.filter(composer.scope(most_filters=1), at_least=1, at_most=1))

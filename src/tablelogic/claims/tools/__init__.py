@@ -1,0 +1,1 @@
+"""What every kind of claim says, checks, drafts and composes with."""

@@ -1,0 +1,83 @@
+"""That just one row passes a test: "Hull was the only club founded before 1900"."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from tablelogic.claims.count import how_many
+from tablelogic.claims.lookup import Lookup
+from tablelogic.claims.tools.composer import Composer
+from tablelogic.claims.tools.drafter import DRAFTS_OF_A_KIND, Draft, Drafter
+from tablelogic.claims.tools.inspector import Inspector, Positions
+from tablelogic.claims.tools.voice import Voice
+from tablelogic.english.tagging.bounds import bound_on
+from tablelogic.english.tagging.reading import Reading
+from tablelogic.glossary.headers import NO_COLUMN
+from tablelogic.glossary.profile import MAX_CELL_CHARACTERS, Profile
+from tablelogic.language.forms import WHOLE_TABLE, Node, call
+from tablelogic.language.operators import Family
+
+_WORDS = ("only", "sole", "solely", "lone", "unique", "single", "once", "one", "1", "alone")
+
+
+class Unique(Lookup):
+    is_only = True
+
+    def fits(self, related: Sequence[Node]) -> bool:
+        return any(claim.family is Family.ONLY for claim in related)
+
+    def parts(self) -> list[Node]:
+        return [call("only", self.row), *super().parts()]
+
+    def say(self, voice: Voice) -> str:
+        if self.facts or self.figures:
+            return super().say(voice)
+        return how_many(voice, f"{voice.choose('only', 'just', 'exactly')} one", self.row, many=False)
+
+    def lead(self, voice: Voice, name: str, figure: str) -> str:
+        only = f"the only {voice.group(self.row, many=False)}{figure}"
+        return voice.choose(f"{name} was {only}", f"{only} was {name}") if name else only
+
+
+def check(node: Node, inspector: Inspector) -> Positions:
+    said, reading = inspector.visit(node.rows), inspector.reading
+    found = [at for at in reading.free(_WORDS) if _says_just_one(reading, at)]
+    return said | (inspector.use(found) if found else inspector.report_unsaid(node))
+
+
+def _says_just_one(reading: Reading, at: int) -> bool:
+    """Not as in "only three" or "more than one"."""
+    if reading.tokens[at].number is not None:
+        return at not in reading.in_value and not bound_on(reading, (at,), NO_COLUMN)
+    number = reading.tokens[at + 1].number if at + 1 < len(reading.tokens) else None
+    return number is None or number == 1 or number > 1000 or at + 1 in reading.in_value | reading.in_caption
+
+
+def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
+    counts = drafter.counts(profile, scope)
+    # Being the only one is news only where most rows share their value with another.
+    singles = [value for value, count in counts.items() if count == 1]
+    if counts.total() >= 3 and 2 * len(singles) <= counts.total() and not profile.is_label:
+        if profile.is_amount:
+            singles = [value for value in (min(counts), max(counts)) if counts[value] == 1]
+        yield from _drafts_of(drafter, profile, scope, singles)
+
+
+def plain_drafts(drafter: Drafter, profile: Profile) -> Iterator[Draft]:
+    """For a table that has little else to tell: what sets single rows apart."""
+    singles = [value for value, count in profile.counts.items() if count == 1]
+    if len(profile.column.cells) > 1 and profile is not drafter.labels[0] and not profile.is_label:
+        drawn = drafter.dice("facts", profile).sample(singles, min(len(singles), DRAFTS_OF_A_KIND))
+        yield from _drafts_of(drafter, profile, WHOLE_TABLE, drawn)
+
+
+def _drafts_of(drafter: Drafter, profile: Profile, scope: Node, singles: Sequence[Any]) -> Iterator[Draft]:
+    for value in singles[:DRAFTS_OF_A_KIND]:
+        row = drafter.row_with(profile, value, scope)
+        if len(profile.column.cells[row]) <= MAX_CELL_CHARACTERS:
+            only = drafter.named(profile, row, scope)
+            yield Draft(Unique(only, drafter.naming(only, row)).build(), ((profile.name, row),))
+
+
+def compose(composer: Composer) -> Node:
+    row = composer.filter(composer.scope(most_filters=2), at_least=1, at_most=1)
+    return Unique(row, composer.facts(row, (0, 1, 1, 1, 2))).build()

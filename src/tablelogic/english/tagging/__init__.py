@@ -1,0 +1,1 @@
+"""Where a sentence says values, columns, degrees and limits."""

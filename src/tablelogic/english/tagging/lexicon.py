@@ -1,0 +1,107 @@
+"""Small words, and the words that may stand for a column or a value."""
+
+from tablelogic.english.tagging.tokens import stem
+from tablelogic.english.words import PREPOSITIONS, word_set
+
+FUNCTION_WORDS = PREPOSITIONS | word_set("the a an and or s de la el is was were are their its his her that")
+NEGATIONS = word_set(
+    "not n't no never none neither nor without non except excluding besides outside unlike cannot fail fails failed"
+)
+APPROXIMATIONS = word_set("about approximately around roughly nearly almost just slightly only exactly")
+
+_SYNONYMS = (
+    "attendance crowd people spectators fans audience attended attendees",
+    "viewers viewership viewed watched audience people views viewing",
+    "enrollment enrolment students enrolled roll",
+    "population people inhabitants populous populated residents",
+    "points pts score scored scoring",
+    "goals scorer",
+    "wins won win victories winning w",
+    "losses lost loss defeats lose l",
+    "draws drawn drew ties tied",
+    "played games matches",
+    "apps appearances caps games matches",
+    "money earnings prize earned purse paid",
+    "capacity seats seating hold",
+    "height tall high elevation",
+    "length long distance duration",
+    "weight weigh heavy",
+    "age old",
+    "salary earn pay paid wage",
+    "rank place position pos finish finished ranked placed",
+    "pick drafted overall selected",
+    "frequency mhz khz fm",
+    "price cost expensive",
+    "td tds touchdowns",
+    "total medals",
+    "total score",
+    "pop population",
+    "duration time",
+    "area size",
+    "founded established",
+    "avg average",
+    "% percent percentage pct",
+    "floors stories storeys",
+    "erp power watts",
+    "against conceded allowed",
+)
+_COLUMN_SYNONYMS: dict[str, set[str]] = {}
+for _group in _SYNONYMS:
+    _stems = {stem(word) for word in _group.split()}
+    for _stem in _stems:
+        _COLUMN_SYNONYMS.setdefault(_stem, set()).update(_stems)
+
+# Naming one of a set rules out the others: "home score" is not "away score".
+_CONTRASTS = [
+    [set(map(stem, member.split("/"))) for member in members.split()]
+    for members in (
+        "home away",
+        "men women",
+        "male female",
+        "gold silver bronze total",
+        "wins/won losses/lost draws/drawn played",
+        "min max",
+        "start end",
+        "upper lower",
+        "for against",
+    )
+]
+
+VALUE_SYNONYMS = {
+    "w": ("win", "won", "victory"),
+    "win": ("won", "victory"),
+    "won": ("win",),
+    "winner": ("win", "won"),
+    "l": ("loss", "lost", "lose", "defeat"),
+    "loss": ("lost", "lose", "defeat"),
+    "lost": ("loss", "lose"),
+    "d": ("draw", "drew"),
+    "h": ("home",),
+    "a": ("away",),
+    "nil": ("none", "no", "zero"),
+    "ko": ("knockout",),
+    "tko": ("technical knockout",),
+    "ot": ("overtime",),
+    "united states": ("us", "usa", "u s", "america", "american"),
+    "usa": ("us", "united states", "american"),
+    "united kingdom": ("uk", "british", "britain"),
+    "france": ("french",),
+    "spain": ("spanish",),
+    "england": ("english",),
+    "netherlands": ("dutch",),
+}
+
+
+def synonyms_of(key: str) -> set[str]:
+    return _COLUMN_SYNONYMS.get(key, set())
+
+
+def contrasts_of(keys: set[str]) -> tuple[set[str], set[str]]:
+    """The words that tell a column from its like, and those that would make it another."""
+    telling: set[str] = set()
+    rivals: set[str] = set()
+    for members in _CONTRASTS:
+        if any(keys & member for member in members):
+            for member in members:
+                (telling if keys & member else rivals).update(member)
+    return telling, rivals - {"for", "total"}  # these two are too common to rule anything out

@@ -1,0 +1,92 @@
+"""Every declared operator goes through every part. A new one needs an example here, worked out by hand."""
+
+import pytest
+
+from tablelogic import Form, FormError, Table, check, execute, parse, realize
+from tablelogic.claims import claims_in
+from tablelogic.claims.base import conjuncts
+from tablelogic.claims.kinds import logic_kind
+from tablelogic.language.compact import OPERATOR_WORDS, compact_pieces
+from tablelogic.language.forms import Node, rewritten
+from tablelogic.language.operators import OPERATORS, Kind
+from tablelogic.language.type_check import type_check
+
+TABLE = Table(["club", "wins"], [["Leeds", 30], ["York", 14], ["Hull", 12], ["Bath", 11], ["Ely", 13], ["Rye", 22]])
+LEEDS, YORK = (f"hop {{ filter_eq {{ all_rows ; club ; {club} }} ; wins }}" for club in ("Leeds", "York"))
+
+# For each operator, a true claim.
+CLAIMS = {
+    "count": "eq { count { all_rows } ; 6 }",
+    "only": "only { filter_eq { all_rows ; wins ; 14 } }",
+    "hop": f"eq {{ {LEEDS} ; 30 }}",
+    "sum": "eq { sum { all_rows ; wins } ; 102 }",
+    "avg": "eq { avg { all_rows ; wins } ; 17 }",
+    "median": "eq { median { all_rows ; wins } ; 13.5 }",
+    "filter_all": "eq { count { filter_all { all_rows ; club } } ; 6 }",
+    "diff": f"eq {{ diff {{ {LEEDS} ; {YORK} }} ; 16 }}",
+    "and": f"and {{ eq {{ {LEEDS} ; 30 }} ; eq {{ {YORK} ; 14 }} }}",
+    "max": "eq { max { all_rows ; wins } ; 30 }",
+    "min": "eq { min { all_rows ; wins } ; 11 }",
+    "nth_max": "eq { nth_max { all_rows ; wins ; 2 } ; 22 }",
+    "nth_min": "eq { nth_min { all_rows ; wins ; 2 } ; 12 }",
+    "argmax": "eq { hop { argmax { all_rows ; wins } ; club } ; Leeds }",
+    "argmin": "eq { hop { argmin { all_rows ; wins } ; club } ; Bath }",
+    "nth_argmax": "eq { hop { nth_argmax { all_rows ; wins ; 3 } ; club } ; York }",
+    "nth_argmin": "eq { hop { nth_argmin { all_rows ; wins ; 3 } ; club } ; Ely }",
+    "eq": f"eq {{ {YORK} ; 14 }}",
+    "not_eq": f"not_eq {{ {LEEDS} ; {YORK} }}",
+    "round_eq": "round_eq { avg { filter_less { all_rows ; wins ; 14 } ; wins } ; 12 }",
+    "greater": f"greater {{ {LEEDS} ; {YORK} }}",
+    "less": f"less {{ {YORK} ; {LEEDS} }}",
+    "filter_eq": "eq { count { filter_eq { all_rows ; wins ; 13 } } ; 1 }",
+    "filter_not_eq": "eq { count { filter_not_eq { all_rows ; wins ; 13 } } ; 5 }",
+    "filter_greater": "eq { count { filter_greater { all_rows ; wins ; 13 } } ; 3 }",
+    "filter_less": "eq { count { filter_less { all_rows ; wins ; 13 } } ; 2 }",
+    "filter_greater_eq": "eq { count { filter_greater_eq { all_rows ; wins ; 13 } } ; 4 }",
+    "filter_less_eq": "eq { count { filter_less_eq { all_rows ; wins ; 13 } } ; 3 }",
+    "all_eq": "all_eq { filter_eq { all_rows ; club ; Ely } ; wins ; 13 }",
+    "all_not_eq": "all_not_eq { all_rows ; wins ; 15 }",
+    "all_greater": "all_greater { all_rows ; wins ; 10 }",
+    "all_less": "all_less { all_rows ; wins ; 31 }",
+    "all_greater_eq": "all_greater_eq { all_rows ; wins ; 11 }",
+    "all_less_eq": "all_less_eq { all_rows ; wins ; 30 }",
+    "most_eq": "most_eq { filter_eq { all_rows ; club ; Ely } ; wins ; 13 }",
+    "most_not_eq": "most_not_eq { all_rows ; wins ; 13 }",
+    "most_greater": "most_greater { all_rows ; wins ; 12 }",
+    "most_less": "most_less { all_rows ; wins ; 22 }",
+    "most_greater_eq": "most_greater_eq { all_rows ; wins ; 13 }",
+    "most_less_eq": "most_less_eq { all_rows ; wins ; 14 }",
+}
+DECLARED = {operator.name: operator for operator in OPERATORS.values()}
+
+
+@pytest.mark.parametrize("name", DECLARED)
+def test_every_part_knows_the_operator(name):
+    form = parse(CLAIMS[name])
+    assert name in [node.text for node in form.root.calls()]
+    assert type_check(form.root, TABLE) is Kind.CLAIM
+    assert execute(form, TABLE) is True
+    if DECLARED[name].is_analytic:
+        with pytest.raises(FormError, match="not one of Logic2Text's operators"):
+            execute(form, TABLE, "benchmark")
+    else:
+        assert execute(form, TABLE, "benchmark") is True
+    assert {part for claim in claims_in(form.root) for part in conjuncts(claim.build())} == {*conjuncts(form.root)}
+    assert check(form, realize(form)).problems == ()
+    assert f" {OPERATOR_WORDS[name]}" in [piece.text for piece in compact_pieces(form, "")]
+    assert logic_kind(form)
+
+
+@pytest.mark.parametrize("name", DECLARED)
+def test_no_operator_passes_for_another(name):
+    """Of those that take the same arguments. `hop` and `filter_all` have no word of their own to miss."""
+    form, own = parse(CLAIMS[name]), DECLARED[name]
+    for other in DECLARED.values():
+        if other is own or (other.fields, other.result) != (own.fields, own.result):
+            continue
+        root = rewritten(form.root, lambda node, to=other.name: Node(to, node.args) if node.text == name else None)
+        rival = Form(root)
+        assert realize(rival) != realize(form)
+        assert compact_pieces(rival, "") != compact_pieces(form, "")
+        if other.name not in ("hop", "filter_all") and {name, other.name} != {"eq", "round_eq"}:
+            assert not check(rival, realize(form)).ok, rival
