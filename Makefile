@@ -6,6 +6,7 @@ READY := .venv/installed
 
 demo: $(READY)
 	$(BIN)/logic2text describe examples/tables/league.csv
+	$(BIN)/logic2text generate --input examples/sample/test.jsonl
 
 test: $(READY)
 	$(BIN)/pytest

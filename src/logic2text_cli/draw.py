@@ -22,4 +22,6 @@ def run(options: Namespace) -> None:
 
     from logic2text import draw
 
-    shared.write_lines([draw(form, options.caption, model=options.model, word=options.word)], options.output)
+    shared.write_lines(
+        [draw(form, options.caption, model=models.location(options.model), word=options.word)], options.output
+    )

@@ -6,16 +6,17 @@ from pathlib import Path
 
 from logic2text_cli import models
 from logic2text_cli import options as shared
-from tablelogic import FormError, InputError, realize
+from tablelogic import InputError
 from tablelogic.english.words import space_out
 from tablelogic.evaluation.predictions import read_predictions
 from tablelogic.io.corpora import SPLITS, read_corpus
 from tablelogic.io.records import Record, read_records
+from tablelogic.writing import Rules, write
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     system = parser.add_mutually_exclusive_group()
-    system.add_argument("--model", help=f"{models.MODEL_HELP}; never guarded")
+    system.add_argument("--model", help=f"{models.MODEL_HELP} (default: {models.DEFAULT}); never guarded")
     system.add_argument(
         "--predictions", type=Path, help="a sentence a line, or JSON Lines with 'text', in the records' order"
     )
@@ -67,7 +68,7 @@ def run(options: Namespace) -> None:
 
 def _written(model: str | None, test_sets: dict[str, list[Record]], options: Namespace) -> dict[str, list[str]]:
     if model == models.RULES:
-        return {name: list(map(_by_rules, records)) for name, records in test_sets.items()}
+        return {name: _by_rules(records) for name, records in test_sets.items()}
     writer = models.load_writer(model, options.exact)
     return {name: writer.sentences(records) for name, records in test_sets.items()}
 
@@ -85,10 +86,8 @@ def _shared_out(path: Path | str, test_sets: dict[str, list[Record]], options: N
     raise InputError(f"{path} has {len(sentences):,} predictions, but {sizes}. Give one for each, in order.")
 
 
-def _by_rules(record: Record) -> str:
+def _by_rules(records: list[Record]) -> list[str]:
     """In the references' own style. An ill-typed form gets no sentence, and so counts as an error."""
-    try:
-        sentence = realize(record["logic_str"], record["topic"])
-    except FormError:
-        return ""
-    return space_out(sentence) if record.get("sent", "").islower() else sentence
+    texts = ["" if isinstance(result, InputError) else result.text for result in write(records, Rules())]
+    pairs = zip(records, texts, strict=True)
+    return [space_out(text) if record.get("sent", "").islower() else text for record, text in pairs]

@@ -10,7 +10,7 @@ from logic2text_cli import models
 from logic2text_cli import options as shared
 from tablelogic import InputError, parse
 from tablelogic.io.records import Record, stream_records
-from tablelogic.writing.guard import Sentence
+from tablelogic.writing import Sentence, write
 
 # Records are sorted by length within a window, so a larger one is faster but shows output later.
 _WINDOW = 512
@@ -38,14 +38,14 @@ def run(options: Namespace) -> int:
     else:
         records = iter([Record(logic_str=str(parse(options.form)))])
     window = list(islice(records, _WINDOW))  # before the model is loaded, so that a wrong file fails at once
-    write = models.sentence_writer(options)
+    proposer = models.load_proposer(options.model, options.exact)
     failures = 0
     with shared.opened(options.output) as stream, tqdm(desc="Generating", unit=" forms", delay=3) as progress:
         while window:
             good = [record for record in window if isinstance(record, Record)]
             for record in good:
                 record["topic"] = record.get("topic") or options.caption
-            results, lines = iter(write(good)), []
+            results, lines = iter(write(good, proposer, options.guard)), []
             for read in window:
                 result = next(results) if isinstance(read, Record) else read
                 if isinstance(result, InputError):

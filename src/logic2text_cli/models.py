@@ -1,42 +1,42 @@
 """What `--model` names: the rules, or a trained model behind the guard."""
 
-from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Sequence
+from argparse import ArgumentParser
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tablelogic import InputError
-from tablelogic.io.records import Record
-from tablelogic.writing import Rules, Sentence, write
+from tablelogic.writing import Proposer, Rules
+from tablelogic.writing.guard import RULES
 
 if TYPE_CHECKING:
     from logic2text.generation.writer import Writer
 
-RULES = "rules"
-MODEL_HELP = "a folder, a Hub id, or 'rules' for no model (default: the model in the package)"
-
-Results = list[Sentence | InputError]
+DEFAULT = "default"
+MODEL_HELP = f"a folder, a Hub id, {DEFAULT!r} for the model in the package, or {RULES!r} for no model"
 
 
 def add_exact(parser: ArgumentParser) -> None:
     parser.add_argument("--exact", action="store_true", help="use stock `generate` instead of the fast path")
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--model", help=MODEL_HELP)
+def add_arguments(parser: ArgumentParser, default: str = DEFAULT) -> None:
+    parser.add_argument("--model", default=default, help=f"{MODEL_HELP} (default: {default})")
     parser.add_argument(
         "--no-guard", dest="guard", action="store_false", help="keep sentences that the checker rejects"
     )
     add_exact(parser)
 
 
+def location(model: str | None) -> str | None:
+    """None for the model in the package. A folder that is called "default" stays a folder."""
+    return None if model == DEFAULT and not Path(model).is_dir() else model
+
+
 def load_writer(model: str | None, exact: bool) -> "Writer":
     from logic2text.generation.writer import Writer
     from logic2text.loading import DEFAULT_MODEL, load_trained
 
-    return Writer(*load_trained(DEFAULT_MODEL if model is None else model), exact)
+    return Writer(*load_trained(DEFAULT_MODEL if location(model) is None else str(model)), exact)
 
 
-def sentence_writer(options: Namespace) -> Callable[[Sequence[Record]], Results]:
-    """A function from records to a sentence, or an error, for each."""
-    proposer = Rules() if options.model == RULES else load_writer(options.model, options.exact)
-    return lambda records: write(records, proposer, options.guard)
+def load_proposer(model: str, exact: bool) -> Proposer:
+    return Rules() if model == RULES else load_writer(model, exact)

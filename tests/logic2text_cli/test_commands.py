@@ -3,10 +3,11 @@ import re
 import tracemalloc
 
 import pytest
+from transformers import pipeline
 
 from logic2text_cli import main
 from support import LEAGUE, SAMPLE, SCORE_FORM
-from tablelogic import Table, execute, realize
+from tablelogic import Table, describe, execute, realize
 from tablelogic.io.records import read_records
 
 TEST = SAMPLE / "test.jsonl"
@@ -39,8 +40,11 @@ def test_generate_with_a_model_keeps_the_order(run, saved):
 
 
 def test_describe(run, saved):
-    lines = [json.loads(line) for line in run("describe", LEAGUE, "-n", 4, "--format", "jsonl", "--model", "rules")]
+    lines = [json.loads(line) for line in run("describe", LEAGUE, "-n", 4, "--format", "jsonl")]
     assert [line["text"] for line in lines] == run("describe", LEAGUE, "-n", 4, "--model", saved)
+    by_pipeline = describe(Table.read(LEAGUE), 4, writer=pipeline("logic2text", saved), guard=False)
+    assert {statement.source for statement in by_pipeline} == {"model"}
+    assert [one.text for one in by_pipeline] == run("describe", LEAGUE, "-n", 4, "--model", saved, "--no-guard")
     assert [execute(line["logic_str"], Table.read(LEAGUE)) and bool(line["evidence"]) for line in lines] == [True] * 4
 
 
@@ -85,7 +89,7 @@ def test_augment_records_each_edits_type(run):
         (["generate", "--form", SCORE_FORM, "--model", "no/such"], "neither a model's folder"),
         (["generate", "--form", SCORE_FORM, "--model", SAMPLE], "not a trained logic2text model"),
         (["generate", "--form", SCORE_FORM], "could not be downloaded or opened. Try again when the Hub can be"),
-        (["describe", LEAGUE], "use --model rules"),
+        (["describe", LEAGUE, "--model", "default"], "use --model rules"),
         (["augment", "--input", TEST, "--edits", "negaton"], "Did you mean 'negation'"),
         (["describe", "missing.csv"], "no such file"),
         (["describe", LEAGUE, "--model", "rules", "-o", "/no/such/folder/out.txt"], "No such file"),

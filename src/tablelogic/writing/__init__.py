@@ -29,13 +29,12 @@ class Rules:
 
 def write(records: Records, proposer: Proposer, guard: bool = True) -> list[Sentence | InputError]:
     """A sentence or an error for each record. The rules need no guard."""
+    source = RULES if isinstance(proposer, Rules) else MODEL
 
     def chosen(record: Mapping[str, Any], candidates: list[str]) -> Sentence:
-        if isinstance(proposer, Rules):
-            return Sentence(candidates[0], RULES)
-        return (
-            guarded(form_of(record), record.get("topic") or "", candidates) if guard else Sentence(candidates[0], MODEL)
-        )
+        if guard and source == MODEL:
+            return guarded(form_of(record), record.get("topic") or "", candidates)
+        return Sentence(candidates[0], source)
 
     pairs = zip(records, proposer.propose(records), strict=True)
     return [found if isinstance(found, InputError) else chosen(record, found) for record, found in pairs]
