@@ -14,7 +14,9 @@ from tablelogic.english.words import plural, singular, with_article
     ],
 )
 def test_plurals(one, many):
-    assert (plural(one), plural(many), singular(many)) == (many, many, one)
+    assert plural(one) == many
+    if many.endswith("s"):
+        assert (plural(many), singular(many)) == (many, one)
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,10 @@ def sql(node):
         return cells if name == "hop" else first
     if name in ("sum", "avg"):
         return f"SELECT v FROM (SELECT {name}(v) AS v FROM ({cells})) WHERE v IS NOT NULL"
+    if name == "median":
+        size = f"(SELECT count(*) FROM ({cells}))"
+        middle = f"{cells} ORDER BY v LIMIT 2 - {size} % 2 OFFSET ({size} - 1) / 2"
+        return f"SELECT v FROM (SELECT avg(v) AS v FROM ({middle})) WHERE v IS NOT NULL"
     if name.endswith(("max", "min")):
         offset = int(args[2].text) - 1 if len(args) == 3 else 0
         extreme = f"SELECT v FROM ({cells} ORDER BY v {'DESC' if 'max' in name else 'ASC'} LIMIT 1 OFFSET {offset})"
