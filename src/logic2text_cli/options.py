@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from tablelogic import Table
-from tablelogic.tables.dates import DATE_ORDERS
-from tablelogic.tables.table import TOTALS_CHOICES
+from tablelogic.tables.table import DATE_ORDER_CHOICES, TOTALS_CHOICES
 
 BAD_INPUT = 2
 _TABLE_OPTIONS = (
@@ -19,6 +18,7 @@ _TABLE_OPTIONS = (
     "sheet",
     "header_row",
     "date_order",
+    "latest_year",
     "decimal",
     "missing",
     "totals",
@@ -59,7 +59,8 @@ def add_table(parser: ArgumentParser) -> None:
     group.add_argument("--delimiter", help="the character between cells, or 'tab'")
     group.add_argument("--sheet", help="the workbook's sheet")
     group.add_argument("--header-row", type=positive, metavar="LINE", help="the header's line, counted from 1")
-    group.add_argument("--date-order", choices=DATE_ORDERS, type=str.lower, help="how to read 01/02/2024")
+    group.add_argument("--date-order", choices=DATE_ORDER_CHOICES, type=str.lower, help="how to read 01/02/24")
+    group.add_argument("--latest-year", type=positive, metavar="YEAR", help="the last year that two digits can mean")
     group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark: . or ,")
     group.add_argument(
         "--missing", action="append", default=[], metavar="TEXT", help="a cell that means no value; repeatable"

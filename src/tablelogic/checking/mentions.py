@@ -9,8 +9,9 @@ from tablelogic.checking.lexicon import FUNCTION_WORDS, VALUE_SYNONYMS, contrast
 from tablelogic.checking.tokens import Token, number_key, tokenize
 from tablelogic.english.words import word_set
 from tablelogic.glossary.headers import column_words
-from tablelogic.tables.dates import DATE_ORDERS, MONTH_NAMES, UNKNOWN, read_date
+from tablelogic.tables.dates import DATE_ORDERS, MONTH_NAMES, read_date
 from tablelogic.tables.numbers import read_number
+from tablelogic.tables.time_values import UNKNOWN
 
 Span = tuple[int, ...]
 """Token positions, in order."""

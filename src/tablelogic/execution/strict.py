@@ -10,17 +10,19 @@ from tablelogic.execution.evaluator import TESTS, Evaluator, Rows
 from tablelogic.language.forms import Node
 from tablelogic.language.operators import Family, Operator, Relation
 from tablelogic.language.type_check import error_at, rank_of
-from tablelogic.tables.columns import Column, ColumnType, Conventions, text_key, typed_column
-from tablelogic.tables.dates import DATE_ORDERS, UNKNOWN, Date, read_date
-from tablelogic.tables.numbers import Quantity, read_number
+from tablelogic.tables.column_types import typed_column
+from tablelogic.tables.columns import SPANS, Column, ColumnType, text_key
+from tablelogic.tables.conventions import Conventions
+from tablelogic.tables.dates import DATE_ORDERS, read_date
+from tablelogic.tables.numbers import read_number
 from tablelogic.tables.table import Table
+from tablelogic.tables.time_values import Date
 
 # Wide enough that sums of any cells that can be read are exact, whatever context the caller has set.
 EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
 _MAX_DIFFERENCES = 1_000_000
 _COUNTS = Column("", (), ColumnType.NUMBER, ())
 _TEXTS = Column("", (), ColumnType.TEXT, ())
-_DAYS = Column("", (), ColumnType.NUMBER, (), sample=Quantity(Decimal(0), suffix=" days"))
 
 
 class Values(NamedTuple):
@@ -43,7 +45,7 @@ class StrictEvaluator(Evaluator):
 
     def plain(self, value: Values) -> Any:
         column = value.column
-        if column is _DAYS or (column.type is ColumnType.DURATION and not value.rows):
+        if column in SPANS.values() or (column.type is ColumnType.DURATION and not value.rows):
             shown: list[Any] = [column.write(option) for option in value.options]
         elif column.type is ColumnType.NUMBER:
             shown = [int(option) if option == int(option) else float(option) for option in value.options]
@@ -89,7 +91,7 @@ class StrictEvaluator(Evaluator):
         if isinstance(wanted, str):
             options = [_literal(node, wanted, typed, ordered)]
         elif wanted.column.type is typed.type:
-            options = list(wanted.options)
+            options = _on_clock_of(typed, wanted)
         elif ordered:
             raise error_at(node, f"a {typed.type} cannot be compared with a {wanted.column.type}")
         else:
@@ -133,10 +135,10 @@ class StrictEvaluator(Evaluator):
         if len(lefts) * len(rights) > _MAX_DIFFERENCES:
             raise error_at(node, f"its sides stand for over {_MAX_DIFFERENCES:,} pairs of values. Narrow their rows.")
         if column.type is ColumnType.DATE:
-            if any(date.day == UNKNOWN for date in (*lefts, *rights)):
-                raise error_at(node, "days can be counted only between dates that have a day")
-            days = {Decimal(first.day_number() - second.day_number()) for first in lefts for second in rights}
-            return Values(sorted(days), _DAYS)
+            if not rights:
+                return Values([], _COUNTS)
+            spans = {first.minus(second) for first in lefts for second in rights}
+            return Values(sorted(spans), SPANS[rights[0].grain])
         return Values(sorted({EXACT.subtract(first, second) for first in lefts for second in rights}), column)
 
 
@@ -174,12 +176,16 @@ def _texts(values: Values) -> list[str]:
 
 def _require_parts(node: Node, date: Date, column: Column) -> None:
     """A date may have fewer parts than a column's, and is then compared on those. It may not have more."""
-    shape = next(cell for cell in column.values if cell)
-    for part, given, known in zip(("year", "month", "day", "time"), date, shape, strict=True):
-        if given != UNKNOWN and known == UNKNOWN:
-            raise error_at(
-                node, f"the dates in {column.name!r} have no {part}, so they cannot be compared with one that has"
-            )
+    if part := next(value for value in column.values if value).lacks(date):
+        raise error_at(
+            node, f"the dates in {column.name!r} have no {part}, so they cannot be compared with one that has"
+        )
+
+
+def _on_clock_of(column: Column, values: Values) -> list[Any]:
+    if column.type is not ColumnType.DATE:
+        return list(values.options)
+    return [column.on_own_clock(date, values.column.zone) for date in values.options]
 
 
 def _aligned(
@@ -206,7 +212,7 @@ def _aligned(
         units = {side.sample.unit for side in (column, right.column) if side.sample}
         if len(units) > 1:
             raise error_at(node, f"its sides have different units: {' and '.join(sorted(units))}")
-        rights = right.options
+        rights = _on_clock_of(column, right)
     elif ordered:
         _require_order(node, right.column)
         raise error_at(node, f"a {column.type} cannot be compared with a {right.column.type}")

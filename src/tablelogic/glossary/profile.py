@@ -8,7 +8,8 @@ from typing import Any
 from tablelogic.english.words import word_set
 from tablelogic.glossary.headers import Sense, words_of
 from tablelogic.tables.columns import Column, ColumnType
-from tablelogic.tables.dates import UNKNOWN, YEAR
+from tablelogic.tables.dates import YEAR
+from tablelogic.tables.time_values import UNKNOWN
 
 MAX_CELL_CHARACTERS = 80
 

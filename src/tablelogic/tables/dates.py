@@ -1,8 +1,9 @@
 """Dates in their usual spellings. Unlike a general date parser, this never fills in or guesses a part."""
 
-import datetime
 import re
-from typing import NamedTuple
+from datetime import datetime, timedelta
+
+from tablelogic.tables.time_values import NO_YEAR, Date, Grain
 
 MONTH_NAMES = (
     "january", "february", "march", "april", "may", "june",
@@ -12,69 +13,88 @@ MONTHS = {name[:length]: number for number, name in enumerate(MONTH_NAMES, 1) fo
 DATE_ORDERS = ("dmy", "mdy")
 YEAR = re.compile(r"(?:1[6-9]|20)\d\d")
 """A number that may be a year although nothing says that it is."""
-UNKNOWN = -1
-_LEAP_YEAR = 2000
+YEAR_FIRST = "ymd"
+POSIX_LATEST_YEAR = 2068
+MAX_DATE_LENGTH = 60
 
 _WEEKDAY = re.compile(r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b[., ]*")
-_TIME = re.compile(
-    r"(?:(?<=\d)t|,? (?:at )?)(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?(?:([ap])\.?m\.?)?"
-    r"(?: ?(?:z|utc|([-+])(\d\d):?(\d\d)))?$"
+_CLOCK = (
+    r"(?P<hour>\d\d?)"
+    r"(?: ?(?::|\.(?=\d\d ?[ap])) ?(?P<minute>[0-5]\d)(?: ?: ?(?P<second>[0-5]\d(?:\.\d+)?))?|(?= ?[ap]))"
+    r" ?(?:(?P<half>[ap])\.?m\.?)?"
+    r"(?P<zone> ?(?:z|utc|gmt)| ?(?:utc|gmt)?(?P<sign>[-+])(?P<ahead>[01]\d|(?<=[ct].)\d)(?::?(?P<part>[0-5]\d))?)?$"
 )
+_TIME_OF_DAY = re.compile(_CLOCK)
+_TIME = re.compile(rf"(?:(?<=\d)t|,? (?:at )?){_CLOCK}")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?P<time>[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?")
 _NUMERIC = re.compile(r"(\d{1,4}) ?([-/.]) ?(\d\d?) ?\2 ?(\d{1,4})\.?")
-_YEAR_MONTH = re.compile(r"(\d{4})-(\d\d)")
+_YEAR_MONTH = re.compile(r"(\d{4})(?:[-/]| ?m)(\d\d)")
 _MONTH_YEAR = re.compile(r"(\d\d?) ?/ ?(\d{4})")
 _PART = re.compile(r"(\d+)(?:st|nd|rd|th)?|([^\W\d_]+)|[^\s,./-]")
 
-
-class Date(NamedTuple):
-    """The parts that were written. Dates with the same parts sort as tuples."""
-
-    year: int = UNKNOWN
-    month: int = UNKNOWN
-    day: int = UNKNOWN
-    second: float = UNKNOWN
-
-    def within(self, other: "Date") -> "Date":
-        """This date, cut down to the parts that `other` has."""
-        return Date(*(UNKNOWN if theirs == UNKNOWN else mine for mine, theirs in zip(self, other, strict=True)))  # type: ignore[arg-type]
-
-    def day_number(self) -> int:
-        return datetime.date(
-            _LEAP_YEAR if self.year == UNKNOWN else self.year, max(self.month, 1), max(self.day, 1)
-        ).toordinal()
+_Parts = tuple[int | None, int, int | None]
 
 
-def read_date(text: str, order: str, to_utc: bool = False) -> Date | None:
-    """The whole text as a date; None if it is anything else. `order` settles dates such as 01/02/2024."""
-    if len(text) > 60:
+def read_date(text: str, order: str, latest_year: int = POSIX_LATEST_YEAR) -> Date | None:
+    """The whole text as a month, a day or a moment, on its own clock; None if it is anything else.
+
+    `order` settles dates such as 01/02/2024, and `latest_year` the century of two digits.
+    """
+    if len(text) > MAX_DATE_LENGTH:
         return None
-    text = _WEEKDAY.sub("", text.lower())
-    time = _TIME.search(text) if ":" in text else None
-    date = _read_day(text[: time.start()] if time else text, order)
     try:
-        if date is None or 0 in date[:3] or not date.day_number():
+        if iso := _ISO.fullmatch(text):  # the usual case, kept quick
+            return Date(datetime.fromisoformat(text), Grain.MOMENT if iso["time"] else Grain.DAY)
+        text = _WEEKDAY.sub("", text.lower())
+        time = _TIME.search(text) if ":" in text or text.endswith(("m", "m.")) else None
+        if not (parts := _read_parts(text[: time.start()] if time else text, order, latest_year)):
             return None
-        return _at_time(date, time, to_utc) if time else date
-    except (ValueError, OverflowError):
+        year, month, day = parts
+        start = datetime(NO_YEAR if year is None else year, month, 1 if day is None else day)
+        if not time:
+            return Date(start, Grain.DAY if day else Grain.MONTH, year is not None)
+        return Date(_at_time(start, time), Grain.MOMENT, year is not None) if day else None
+    except ValueError:
         return None
 
 
-def zone_of(text: str) -> str:
-    time = _TIME.search(text.lower()) if ":" in text else None
-    return "".join(part or "" for part in time.groups()[4:]) if time else ""
+def read_time_of_day(text: str) -> Date | None:
+    """Such as 11am, 1:30 PM or 14:30. Only its column can tell whether the last is a duration instead."""
+    time = _TIME_OF_DAY.fullmatch(text.lower()) if len(text) <= MAX_DATE_LENGTH else None
+    try:
+        return Date(_at_time(datetime(NO_YEAR, 1, 1), time), Grain.TIME_OF_DAY, has_year=False) if time else None
+    except ValueError:
+        return None
 
 
-def _read_day(text: str, order: str) -> Date | None:
+def zone_of(text: str) -> timedelta | None:
+    """How far the time that ends this text is ahead of UTC, if it says so."""
+    if ":" not in text or _ISO.fullmatch(text):
+        return None
+    time = _TIME_OF_DAY.fullmatch(text.lower()) or _TIME.search(text.lower())
+    if not time or not time["zone"]:
+        return None
+    ahead = timedelta(hours=int(time["ahead"] or 0), minutes=int(time["part"] or 0))
+    return -ahead if time["sign"] == "-" else ahead
+
+
+def full_year(digits: str, latest_year: int = POSIX_LATEST_YEAR) -> int:
+    """Two digits mean one of the hundred years that end with `latest_year`."""
+    return int(digits) if len(digits) == 4 else latest_year - (latest_year - int(digits)) % 100
+
+
+def _read_parts(text: str, order: str, latest_year: int) -> _Parts | None:
     if match := _NUMERIC.fullmatch(text):
         first, _, middle, last = match.groups()
-        if len(first) == 4:
-            return Date(int(first), int(middle), int(last))
-        day, month = (first, middle) if order == "dmy" else (middle, first)
-        return Date(_year(last), int(month), int(day)) if len(last) in (2, 4) else None
+        if len(first) == 4 or order == YEAR_FIRST:
+            year, month, day = first, middle, last
+        else:
+            year, month, day = (last, middle, first) if order == "dmy" else (last, first, middle)
+        return (full_year(year, latest_year), int(month), int(day)) if len(year) in (2, 4) else None
     if match := _YEAR_MONTH.fullmatch(text):
-        return Date(int(match[1]), int(match[2]))
+        return int(match[1]), int(match[2]), None
     if match := _MONTH_YEAR.fullmatch(text):
-        return Date(int(match[2]), int(match[1]))
+        return int(match[2]), int(match[1]), None
     parts = [part for part in _PART.findall(text) if part[1] != "of"]
     months = [MONTHS[word] for _, word in parts if word in MONTHS]
     numbers = [number for number, _ in parts if number]
@@ -82,32 +102,24 @@ def _read_day(text: str, order: str) -> Date | None:
         return None
     match [len(number) for number in numbers]:
         case [4]:
-            return Date(int(numbers[0]), months[0])
+            return int(numbers[0]), months[0], None
         case [2] if re.fullmatch(r"[a-z]+ ?['’]\d\d|[a-z]+-\d\d", text):  # as spreadsheets write a month: Nov-23
-            return Date(_year(numbers[0]), months[0])
+            return full_year(numbers[0], latest_year), months[0], None
         case [1 | 2]:
-            return Date(month=months[0], day=int(numbers[0]))
+            return None, months[0], int(numbers[0])
         case [4, 1 | 2]:
-            return Date(int(numbers[0]), months[0], int(numbers[1]))
+            return int(numbers[0]), months[0], int(numbers[1])
         case [1 | 2, 4]:
-            return Date(int(numbers[1]), months[0], int(numbers[0]))
+            return int(numbers[1]), months[0], int(numbers[0])
         case [1 | 2, 2] if not re.search(r"\d ?[-/] ?\d", text):  # "May 11 - 13" is a span of days
-            return Date(_year(numbers[1]), months[0], int(numbers[0]))
+            return full_year(numbers[1], latest_year), months[0], int(numbers[0])
     return None
 
 
-def _year(digits: str) -> int:
-    """Two digits mean 1969 to 2068, as in POSIX."""
-    year = int(digits)
-    return year if len(digits) == 4 else year + (1900 if year >= 69 else 2000)
-
-
-def _at_time(date: Date, time: re.Match[str], to_utc: bool) -> Date | None:
-    hours, minutes, seconds, half, sign, zone_hours, zone_minutes = time.groups()
-    hour = int(hours) % 12 + 12 * (half == "p") if half else int(hours)
-    if hour > 23 or date.day == UNKNOWN:
-        return None
-    offset = int(f"{sign}1") * (3600 * int(zone_hours) + 60 * int(zone_minutes)) if sign and to_utc else 0
-    days, second = divmod(3600 * hour + 60 * int(minutes) + float(seconds or 0) - offset, 86400)
-    moved = datetime.date.fromordinal(date.day_number() + int(days))
-    return Date(UNKNOWN if date.year == UNKNOWN else moved.year, moved.month, moved.day, second)
+def _at_time(day: datetime, time: re.Match[str]) -> datetime:
+    hour = int(time["hour"])
+    if time["half"]:
+        hour = hour % 12 + 12 * (time["half"] == "p") if hour <= 12 or time["half"] == "p" else 24
+    second, _, fraction = (time["second"] or "0").partition(".")
+    microsecond = int(fraction[:6].ljust(6, "0"))
+    return datetime(day.year, day.month, day.day, hour, int(time["minute"] or 0), int(second), microsecond)

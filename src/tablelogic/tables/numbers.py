@@ -1,6 +1,7 @@
 """Numbers and durations as people write them in cells."""
 
 import re
+from collections.abc import Collection
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -20,9 +21,10 @@ class Quantity(NamedTuple):
 
 
 SCALES = {"thousand": 3, "million": 6, "mn": 6, "billion": 9, "bn": 9, "trillion": 12}
-_MONEY_SCALES = {"k": 3, "m": 6, "b": 9}
+LETTER_SCALES = {"k": 3, "m": 6, "b": 9}
 ORDINAL_SUFFIXES = ("st", "nd", "rd", "th")
 MAX_NUMBER_LENGTH = 60
+_SECONDS_IN = {"second": 1, "minute": 60, "hour": 3600, "day": 86400}
 
 
 def _pattern(point: str, group: str) -> re.Pattern[str]:
@@ -30,7 +32,7 @@ def _pattern(point: str, group: str) -> re.Pattern[str]:
     return re.compile(
         r"(?P<sign>[-+]?) ?(?P<prefix>(?:[A-Za-z]{0,3} ?[$€£¥₹₩₽₺]|(?i:usd|eur|gbp|chf|jpy|inr|cad|aud)) ?|)"
         r"(?P<inner_sign>-?)"
-        rf"(?=[{point}]?\d)(?P<whole>{grouped}|\d*)(?:[{point}](?P<fraction>\d+))?(?P<exponent>[eE][-+]?\d\d?)?"
+        rf"(?=[{point}]?\d)(?P<whole>{grouped}|\d*)(?:[{point}](?P<fraction>\d+))?(?P<exponent>[eE][-+]?\d{{1,3}})?"
         rf"(?: ?(?P<scale>(?i:{'|'.join(SCALES)}))\b)?"
         r"(?P<suffix> ?(?:[%‰$€£¥₹₩₽₺]|° ?[CFcf]?|[^\W\d_]{1,12}(?: ?/ ?[^\W\d_]{1,4})?[²³]?\.?)|)"
     )
@@ -39,29 +41,34 @@ def _pattern(point: str, group: str) -> re.Pattern[str]:
 _NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _PLAIN_CHARACTERS = str.maketrans("−–\u00a0\u202f\u2009", "--   ")
+_SIGN_BEFORE_BRACKET = re.compile(r"^([$€£¥₹₩₽₺]) *\(")
 _CLOCK = re.compile(r"(?:(\d{1,9}) ?: ?(?=[0-5]\d ?:))?(\d{1,9}) ?: ?([0-5]\d(?:[.,]\d{1,9})?)")
 _SPELT_DURATION = re.compile(
-    r"(?:(\d{1,9}) ?h(?:ours?|rs?)?,? ?)?(?:(\d{1,9}) ?m(?:in(?:ute)?s?)?,? ?)?"
+    r"(?:(\d{1,9}) ?d(?:ays?)?,? ?)?(?:(\d{1,9}) ?h(?:ours?|rs?)?,? ?)?(?:(\d{1,9}) ?m(?:in(?:ute)?s?)?,? ?)?"
     r"(?:(\d{1,9}(?:\.\d{1,9})?) ?s(?:ec(?:ond)?s?)?)?",
     re.IGNORECASE,
 )
 
 
-def read_number(text: str, decimal: str = ".") -> Quantity | None:
-    """The whole text as a number, with `decimal` as its decimal mark; None if it is anything else."""
+def read_number(text: str, decimal: str = ".", scales: Collection[str] = ("k", "K")) -> Quantity | None:
+    """The whole text as a number, with `decimal` as its decimal mark; None if it is anything else.
+
+    `scales` are the endings that multiply a number. After a currency, K, M and B always do.
+    """
     if len(text) > MAX_NUMBER_LENGTH:
         return None
     if (plain := PLAIN_NUMBER.fullmatch(text)) and (decimal == "." or not plain[1]):
         return Quantity(Decimal(text))
     text = text.translate(_PLAIN_CHARACTERS)
+    text = _SIGN_BEFORE_BRACKET.sub(r"(\1", text)
     in_brackets = text.startswith("(") and text.endswith(")")  # an accountant's minus
     match = _NUMBER[decimal].fullmatch(text[1:-1].strip() if in_brackets else text)
     if not match:
         return None
     prefix, suffix = match["prefix"], match["suffix"]
     scale = SCALES.get((match["scale"] or "").lower(), 0)
-    if suffix in ("k", "K") or (prefix and suffix.strip().lower() in _MONEY_SCALES):
-        scale, suffix = _MONEY_SCALES[suffix.strip().lower()], ""
+    if (letter := suffix.strip()).lower() in LETTER_SCALES and (prefix or suffix in scales):
+        scale, suffix = LETTER_SCALES[letter.lower()], ""
     sign = "-" if in_brackets or "-" in (match["sign"], match["inner_sign"]) else ""
     whole = re.sub(r"\D", "", match["whole"]) or "0"
     exponent = int((match["exponent"] or "e0")[1:]) + scale
@@ -69,13 +76,14 @@ def read_number(text: str, decimal: str = ".") -> Quantity | None:
     return Quantity(amount, prefix, "th" if suffix.lower() in ORDINAL_SUFFIXES else suffix)
 
 
-def read_duration(text: str) -> Decimal | None:
-    """Seconds in "1:23.4", "1:02:03" or "2h 30m". Two parts are minutes and seconds."""
+def read_duration(text: str, hours_first: bool = False) -> Decimal | None:
+    """Seconds in "1:23.4", "1:02:03" or "2h 30m". Two parts are minutes and seconds, unless `hours_first`."""
     match = _CLOCK.fullmatch(text) or _SPELT_DURATION.fullmatch(text)
     if not match or not any(match.groups()):
         return None
-    hours, minutes, seconds = (Decimal((part or "0").replace(",", ".")) for part in match.groups())
-    return 3600 * hours + 60 * minutes + seconds
+    parts = [Decimal((part or "0").replace(",", ".")) for part in reversed(match.groups())]
+    seconds = sum((part * length for part, length in zip(parts, _SECONDS_IN.values(), strict=False)), Decimal(0))
+    return 60 * seconds if hours_first and text.count(":") == 1 else seconds
 
 
 def write_number(amount: Decimal, decimal: str = ".", grouped: bool = False) -> str:
@@ -87,3 +95,14 @@ def write_duration(seconds: Decimal, with_hours: bool) -> str:
     minutes, rest = divmod(abs(seconds), 60)
     lead = f"{int(minutes) // 60}:{int(minutes) % 60:02}" if with_hours else str(int(minutes))
     return f"{'-' if seconds < 0 else ''}{lead}:{'0' if rest < 10 else ''}{rest:f}"
+
+
+def spell_duration(seconds: Decimal) -> str:
+    """Such as "1 hour 20 minutes"."""
+    words: list[str] = []
+    rest = abs(seconds)
+    for unit, length in reversed(_SECONDS_IN.items()):
+        count, rest = divmod(rest, length) if length > 1 else (rest, rest)
+        if count or (length == 1 and not words):
+            words.append(f"{count:f} {unit}{'s' * (count != 1)}")
+    return "-" * (seconds < 0) + " ".join(words)

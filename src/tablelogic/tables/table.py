@@ -12,20 +12,16 @@ from typing import Any, Literal
 
 from tablelogic.errors import InputError, shorten, tell
 from tablelogic.tables.cells import cell_text
-from tablelogic.tables.columns import (
-    EMPTY_CELLS,
-    Column,
-    Conventions,
-    decimal_marks,
-    filled_cells,
-    text_key,
-    typed_column,
-)
-from tablelogic.tables.dates import DATE_ORDERS
+from tablelogic.tables.column_types import typed_column
+from tablelogic.tables.columns import Column, ColumnType, text_key
+from tablelogic.tables.conventions import EMPTY_CELLS, Conventions, Reading, filled_cells
+from tablelogic.tables.dates import DATE_ORDERS, YEAR_FIRST
 from tablelogic.tables.formats import read_grid
 from tablelogic.tables.limits import require_size
+from tablelogic.tables.number_columns import decimal_marks
 from tablelogic.tables.totals import total_rows
 
+DATE_ORDER_CHOICES = (*DATE_ORDERS, YEAR_FIRST)
 TOTALS_CHOICES = ("auto", "keep", "drop")
 
 
@@ -33,7 +29,8 @@ class Table:
     """A header and rows of cells, kept as written. Columns get their type when they are first used.
 
     Args:
-        date_order: "dmy" or "mdy", for columns whose dates could be either.
+        date_order: "dmy", "mdy" or "ymd", for columns whose dates could be read in several ways.
+        latest_year: the last year that two digits can mean: with 2025, "40" is 1940.
         decimal: the decimal mark, "." or ",", for columns whose numbers could have either.
         missing: further texts that stand for an empty cell, such as "DNF".
         totals: "auto" leaves out rows that really are totals, "drop" all that are so labelled, "keep" none.
@@ -47,18 +44,21 @@ class Table:
         caption: str = "",
         *,
         date_order: str | None = None,
+        latest_year: int | None = None,
         decimal: str | None = None,
         missing: Iterable[str] = (),
         totals: Literal["auto", "keep", "drop"] = "auto",
         number_duplicates: bool = False,
     ) -> None:
         for name, value, choices in (
-            ("date_order", date_order, (None, *DATE_ORDERS)),
+            ("date_order", date_order, (None, *DATE_ORDER_CHOICES)),
             ("decimal", decimal, (None, ".", ",")),
             ("totals", totals, TOTALS_CHOICES),
         ):
             if value not in choices:
                 raise InputError(f"{name} must be {' or '.join(repr(c) for c in choices if c)}, not {value!r}")
+        if latest_year is not None and latest_year not in range(1000, 10_000):
+            raise InputError(f"latest_year must be a year of four digits, not {latest_year!r}")
         self.header = _distinct_names([cell_text(name) for name in header], number_duplicates)
         self.caption = caption
         self._float_columns: set[int] = set()
@@ -68,11 +68,12 @@ class Table:
         self._totals = totals
         missing = [missing] if isinstance(missing, str) else missing
         self._conventions = Conventions(
-            date_order, decimal, frozenset(map(text_key, missing)), lambda: self._shown_decimal
+            date_order, decimal, frozenset(map(text_key, missing)), lambda: self._shown_decimal, latest_year=latest_year
         )
         self._indices = {name: index for index, name in enumerate(self.header)}
         self._indices_by_key = {_name_key(name): index for index, name in enumerate(self.header)}
         self._columns: dict[int, Column] = {}
+        self._readings: dict[tuple[int, Reading | None], Column] = {}
 
     @classmethod
     def read(
@@ -117,15 +118,38 @@ class Table:
 
     def column(self, name: str | int) -> Column:
         """A typed column, by position or by name in any case or spacing."""
+        index = self._position(name)
+        if index not in self._columns:
+            column = self._column_as(index, None)
+            if self._columns.setdefault(index, column) is column and column.doubt:
+                tell(f"Column {column.name!r}: {column.doubt}.")
+        return self._columns[index]
+
+    def _column_as(self, name: str | int, reading: Reading | None) -> Column:
+        """How a column would be read, without a warning and without changing the table. None: as its cells show."""
+        index = self._position(name)
+        if (index, reading) not in self._readings:
+            conventions = replace(self._conventions, reading=reading)
+            if index in self._float_columns:
+                conventions = replace(conventions, decimal=".")
+            column = typed_column(self.header[index], [row[index] for row in self.rows], conventions)
+            self._readings.setdefault((index, reading), column)
+        return self._readings[index, reading]
+
+    def _settle(self, name: str | int, reading: Reading) -> Column:
+        """Read a column in this way from now on."""
+        column = self._column_as(name, reading)
+        if column.type is ColumnType.TEXT and reading is not Reading.TEXT and any(column.values):
+            cause = column.why_text or f"it has cells such as {shorten(next(filter(None, column.cells)), 40)!r}"
+            raise InputError(f"the column {column.name!r} cannot be read as {reading.value!r}: {cause}.")
+        self._columns[self._position(name)] = column
+        return column
+
+    def _position(self, name: str | int) -> int:
         index = name if isinstance(name, int) else self._index_of(name)
         if index is None:
             raise KeyError(name)
-        if index not in self._columns:
-            conventions = self._conventions
-            if index in self._float_columns:
-                conventions = replace(conventions, decimal=".")
-            self._columns[index] = typed_column(self.header[index], [row[index] for row in self.rows], conventions)
-        return self._columns[index]
+        return index
 
     def __repr__(self) -> str:
         return f"<Table of {len(self._given_rows):,} rows: {shorten(', '.join(self.header))}>"

@@ -8,7 +8,6 @@ import pytest
 
 from support import LEAGUE
 from tablelogic import FormError, InputError, Table, TableWarning, describe, execute
-from tablelogic.tables.dates import Date
 
 CLEAN = LEAGUE.read_text("utf-8")
 pytestmark = pytest.mark.filterwarnings("ignore::tablelogic.TableWarning")
@@ -16,6 +15,10 @@ pytestmark = pytest.mark.filterwarnings("ignore::tablelogic.TableWarning")
 
 def column(*cells, **options):
     return Table(["name", "x"], [(f"row {index}", cell) for index, cell in enumerate(cells)], **options).column("x")
+
+
+def written(typed):
+    return [typed.write(value) for value in typed.values]
 
 
 def read(tmp_path, text, name="table.csv", **options):
@@ -60,11 +63,11 @@ def test_numbers_and_durations(cells, values):
     ],
 )
 def test_date_spellings(spelling):
-    assert column(spelling).values == [Date(2024, 3, 25)]
+    assert written(column(spelling)) == ["25 March 2024"]
 
 
 def test_times_of_day_respect_their_zone():
-    assert column("2024-03-25T23:30:00-02:00", "3/26/2024 1:30 AM").values == [Date(2024, 3, 26, 5400)] * 2
+    assert written(column("2024-03-25T23:30:00-02:00", "3/26/2024 1:30 AM")) == ["26 March 2024 at 01:30 UTC"] * 2
 
 
 @pytest.mark.parametrize(
@@ -91,8 +94,8 @@ def test_an_unclear_column_is_never_guessed(cells, cause):
 
 
 def test_options_settle_unclear_columns():
-    assert column("01/02/2024", date_order="dmy").values == [Date(2024, 2, 1)]
-    assert column("01/02/2024", "01/13/2024").values[0] == Date(2024, 1, 2)
+    assert written(column("01/02/2024", date_order="dmy")) == ["1 February 2024"]
+    assert written(column("01/02/2024", "01/13/2024"))[0] == "2 January 2024"
     assert column("1.234", decimal=",").values == [1234]
     assert column("1", "dnf", missing=["DNF"]).values == [1, None]
 
@@ -224,8 +227,8 @@ def test_a_firm_called_total_may_have_an_empty_cell():
 
 
 def test_months_and_zones_as_they_are_written():
-    assert column("Dec-23", "Jan-24").values == [Date(2023, 12), Date(2024, 1)]
-    assert column("2024-03-01T23:30-05:00").values[0][:3] == (2024, 3, 1)
+    assert written(column("Dec-23", "Jan-24")) == ["December 2023", "January 2024"]
+    assert written(column("2024-03-01T23:30-05:00")) == ["1 March 2024 at 23:30 UTC-05:00"]
 
 
 def test_lines_of_details_above_a_narrow_table(tmp_path):

@@ -1,0 +1,63 @@
+"""A column's type, settled from all of its cells."""
+
+from collections.abc import Callable, Sequence
+
+from tablelogic.errors import shorten
+from tablelogic.tables.columns import Column, ColumnType, text_key
+from tablelogic.tables.conventions import EMPTY_CELLS, Conventions, Reading, filled_cells
+from tablelogic.tables.date_columns import as_dates, as_years
+from tablelogic.tables.dates import read_date
+from tablelogic.tables.number_columns import as_durations, as_numbers
+from tablelogic.tables.numbers import read_duration, read_number
+
+_Attempt = Callable[[str, Sequence[str], list[str], Conventions], Column | str]
+
+_ATTEMPTS: dict[Reading | None, tuple[_Attempt, ...]] = {
+    None: (as_dates, as_numbers, as_durations),
+    Reading.TEXT: (),
+    Reading.NUMBER: (as_numbers,),
+    Reading.YEAR: (as_years,),
+    Reading.TIME_OF_DAY: (as_dates,),
+    Reading.HOURS: (as_durations,),
+    Reading.MINUTES: (as_durations,),
+    Reading.SCALED: (as_numbers,),
+    Reading.UNSCALED: (as_numbers,),
+}
+_MOSTLY = 0.7
+
+
+def typed_column(name: str, cells: Sequence[str], conventions: Conventions) -> Column:
+    """The first of date, number and duration that reads every filled cell, else text."""
+    filled = filled_cells(cells, conventions.missing)
+    why_text = ""
+    for attempt in _ATTEMPTS[conventions.reading] if filled else ():
+        result = attempt(name, cells, filled, conventions)
+        if isinstance(result, Column):
+            return result
+        why_text = why_text or result
+        if result and attempt is as_dates:
+            break
+    empty = EMPTY_CELLS | conventions.missing
+    keys = {cell: key for cell in dict.fromkeys(cells) if (key := text_key(cell)) not in empty}
+    if conventions.reading is not Reading.TEXT:
+        why_text = why_text or _stray_cell(filled, cells)
+    return Column(name, cells, ColumnType.TEXT, list(map(keys.get, cells)), why_text=why_text)
+
+
+def _stray_cell(filled: Sequence[str], cells: Sequence[str]) -> str:
+    """Names the cell that keeps a column of mostly numbers, dates or durations from being one."""
+    readers: dict[str, Callable[[str], object]] = {
+        "date": lambda cell: read_date(cell, "dmy") or read_date(cell, "mdy"),
+        "number": lambda cell: read_number(cell, ".") or read_number(cell, ","),
+        "duration": lambda cell: read_duration(cell) is not None,
+    }
+    sample = filled[:200]
+    for kind, read in readers.items():
+        fitting = sum(bool(read(cell)) for cell in sample)
+        mostly = fitting >= max(2, min(_MOSTLY * len(sample), len(sample) - 1))
+        if mostly and (stray := next((cell for cell in filled if not read(cell)), None)):
+            return (
+                f"{shorten(stray, 40)!r} in row {cells.index(stray) + 1} is not a {kind}. Correct it or, if it stands "
+                "for no value, name it with --missing (missing= in Python)"
+            )
+    return ""
