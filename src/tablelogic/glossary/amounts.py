@@ -1,0 +1,141 @@
+"""What a measure counts, and whether it adds up."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+from tablelogic.english.words import is_plural, word_set
+from tablelogic.glossary.evidence import Evidence
+from tablelogic.glossary.headers import Sense
+from tablelogic.glossary.meanings import Aggregate
+from tablelogic.glossary.phrasing import Phrase
+from tablelogic.glossary.units import TIME_UNITS, is_money, is_scale, is_unit
+from tablelogic.tables.columns import ColumnType
+
+# What happens during a period, so that periods add up.
+_FLOWS = word_set(
+    "sales revenue revenues profit profits cost costs amount quantity earnings winnings expenses expense spend "
+    "spending expenditure budget gross volume count attendance crowd ridership traffic exports imports production "
+    "output generation consumption emissions precipitation rainfall rain snowfall donation donations tip tax funding "
+    "money subtotal units orders transactions visits visitors views clicks impressions downloads sessions signups "
+    "conversions purchases returns refunds bookings calls tickets requests errors complaints trips rides flights "
+    "passengers arrivals departures births deaths cases admissions injuries fatalities accidents crashes incidents "
+    "murders crimes arrests votes goals points wins losses draws games matches assists runs medals gold silver bronze"
+)
+# What is there at a moment.
+_STOCKS = word_set(
+    "population headcount workforce force staff employment enrollment enrolment inventory stock balance capacity "
+    "assets debt area membership circulation gdp"
+)
+_LEVELS = word_set(
+    "average mean median per % percent percentage rate ratio share index score rating price probability odds "
+    "minimum maximum peak record high low highest lowest best margin change growth difference deviation error "
+    "density age temperature speed unit level stars percentile"
+)
+_OTHER_AMOUNTS = word_set(
+    "total value size weight height length width depth distance duration salary wage income pay fare fee discount "
+    "mass pressure elevation frequency delay"
+)
+_RUNNING = word_set("cumulative running ytd")
+_GENERIC = word_set("value values data observation obs amount figure estimate")
+_KINDS_OF_VALUE = word_set("unit units indicator measure metric variable series statistic element")
+_EVERYTHING = word_set("total all world overall allages bothsexes")
+_LONG_RUN = 20
+
+
+def names_an_amount(phrase: Phrase) -> bool:
+    if phrase.question:
+        return bool(re.match(r"(?i)how (many|old)", phrase.question))
+    return (
+        bool(phrase.unit)
+        or phrase.grammar.sense is Sense.COUNT
+        or phrase.head in _FLOWS | _STOCKS | _LEVELS | _OTHER_AMOUNTS
+        or phrase.words[:1] == ("number",) != phrase.words
+    ) and phrase.head != "level"
+
+
+def is_generic(phrase: Phrase) -> bool:
+    """Whether the header leaves it to another column to say what is measured."""
+    return bool(phrase.words) and _GENERIC.issuperset(phrase.words)
+
+
+def says_what_is_measured(column: Evidence) -> bool:
+    return column.is_text and not _KINDS_OF_VALUE.isdisjoint(column.phrase.words[:1])
+
+
+def is_rank(column: Evidence) -> bool:
+    if column.column.sample is not None:
+        return column.column.sample.suffix == "th"
+    return column.phrase.grammar.sense is Sense.RANK and not column.phrase.question and column.is_within(0, 1e6)
+
+
+def counted_by(column: Evidence, unit: str) -> str:
+    """The plural that fits "9 ___", if the column counts things."""
+    phrase = column.phrase
+    if not column.is_number or column.least < 0 or (unit and not is_scale(unit)) or phrase.question:
+        return ""
+    spoken = [word for word in phrase.spoken if word != "total"] or list(phrase.spoken)
+    if len(spoken) > 1 and spoken[0] in ("number", "no", "#", "count"):
+        things = spoken[1 + (spoken[1] == "of") :]
+        return " ".join(things) if any(map(is_plural, things)) and "per" not in things else ""
+    if not (column.is_whole or unit) or phrase.has(_LEVELS) or is_unit(phrase.head):
+        return ""
+    if phrase.grammar.sense is Sense.COUNT and phrase.head.isalpha() and phrase.is_clear:
+        return phrase.grammar.counted if not is_plural(phrase.head) else " ".join(spoken)
+    return ""
+
+
+def aggregate_of(
+    column: Evidence, unit: str, groups: Sequence[Evidence], key: Sequence[Evidence], time: Evidence | None
+) -> tuple[Aggregate, bool]:
+    """How the measure is summarised, and whether that is a guess. `groups` are the table's categories."""
+    phrase = column.phrase
+    if is_rank(column) or phrase.has(_RUNNING) or _mixes_units(column, groups):
+        return Aggregate.NONE, False
+    if phrase.has(_LEVELS) or unit in ("%", *TIME_UNITS) or "/" in unit or column.column.type is ColumnType.DURATION:
+        return Aggregate.MEAN, False
+    is_count = bool(counted_by(column, unit)) or (column.is_whole and phrase.words[:1] == ("number",))
+    is_flow = phrase.head in _FLOWS or (phrase.head == "total" and (is_money(unit) or len(phrase.words) == 1))
+    is_stock = phrase.head in _STOCKS
+    if not (is_count or is_flow or is_stock):
+        return Aggregate.MEAN, phrase.head not in _OTHER_AMOUNTS
+    if any(group.determines(column) for group in groups) or any(map(_holds_its_own_total, key)):
+        return Aggregate.MEAN, True  # a sum would count things twice
+    is_series = time is not None and time in key
+    if not is_series and not is_stock and column.filled > _LONG_RUN and column.least > column.greatest * 6 / 10:
+        return Aggregate.MEAN, True  # marks out of 100, say
+    if time is not None and is_series and not is_stock and _never_falls(column, time, key):
+        return Aggregate.NONE, True
+    if is_stock or (is_series and (not is_flow or phrase.head in ("count", "total"))):
+        return Aggregate.STOCK, not is_stock
+    return Aggregate.SUM, not is_flow
+
+
+def _mixes_units(column: Evidence, groups: Sequence[Evidence]) -> bool:
+    """Whether another column gives each row's unit or currency, and they differ."""
+    for group in groups:
+        words = group.phrase.words
+        is_its_unit = words[-1:] in (("unit",), ("currency",)) and words[:-1] == column.phrase.words
+        is_its_unit |= words == ("currency",) and column.phrase.head in ("amount", "price", "salary", "total", "cost")
+        is_its_kind = is_generic(column.phrase) and says_what_is_measured(group)
+        if group.distinct > 1 and not column.phrase.unit and (is_its_unit or is_its_kind):
+            return True
+    return False
+
+
+def _holds_its_own_total(column: Evidence) -> bool:
+    return column.is_text and column.distinct > 1 and not _EVERYTHING.isdisjoint(column.counts)
+
+
+def _never_falls(column: Evidence, time: Evidence, key: Sequence[Evidence]) -> bool:
+    """Whether it is a running total: in each series it starts low and only rises."""
+    others = [part.codes for part in key if part is not time]
+    series: dict[tuple[int, ...], list[tuple[Any, Any]]] = {}
+    for when, value, *group in zip(time.values, column.values, *others, strict=True):
+        if when is not None and value is not None:
+            series.setdefault(tuple(group), []).append((when, value))
+    runs = [[value for _, value in sorted(points)] for points in series.values() if len(points) > _LONG_RUN]
+    steps = [b - a for run in runs for a, b in pairwise(run)]
+    rises, falls = sum(step > 0 for step in steps), sum(step < 0 for step in steps)
+    return rises >= _LONG_RUN and falls <= rises / 50 and sum(run[0] for run in runs) * 5 < sum(run[-1] for run in runs)

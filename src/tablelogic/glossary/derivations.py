@@ -1,0 +1,135 @@
+"""Columns that only repeat what others say: copies, totals, ranks, codes and coarser versions."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tablelogic.glossary.amounts import is_rank
+from tablelogic.glossary.evidence import Evidence
+from tablelogic.glossary.keys import Roles, having
+from tablelogic.glossary.meanings import Role
+
+Floats = NDArray[np.float64]
+Derivation = tuple[Evidence, Sequence[Evidence]]
+
+_MOST_COLUMNS = 40
+_MOST_ROWS = 120
+_FEWEST_ROWS = 4
+_ROUNDING_SLACK = 1.01
+
+
+def derivations(roles: Roles) -> dict[Evidence, list[Evidence]]:
+    """For each derived column, those that it comes from."""
+    measures = [column for column in having(roles, Role.MEASURE) if column.distinct > 2][:_MOST_COLUMNS]
+    groupings = having(roles, Role.CATEGORY, Role.FLAG, Role.TIME, Role.IDENTIFIER, Role.LABEL)[:_MOST_COLUMNS]
+    sources: dict[Evidence, list[Evidence]] = {}
+    for column, origins in (*_coarser(groupings, roles), *_bands(groupings, measures), *_computed(measures)):
+        # Of columns that each follow from the others, only one is derived.
+        if not any(column in sources.get(origin, ()) for origin in origins):
+            known = sources.setdefault(column, [])
+            known += [origin for origin in origins if origin not in known]
+    return sources
+
+
+def _coarser(columns: Sequence[Evidence], roles: Roles) -> Iterator[Derivation]:
+    """A state's code or region; a date's year."""
+    plainest_first = sorted(columns, key=lambda c: (roles[c] is Role.IDENTIFIER, c.is_number, -len(c.spellings[0])))
+    for fine, coarse in permutations(plainest_first, 2):
+        if fine.determines(coarse) or _is_part_of_date(coarse, fine, roles):
+            yield coarse, [fine]
+
+
+def _is_part_of_date(part: Evidence, date: Evidence, roles: Roles) -> bool:
+    if roles[date] is not Role.TIME or date.is_number or not part.is_whole or part.distinct < 2:
+        return False
+    pairs = [(a, b) for a, b in zip(_sample(part), _sample(date), strict=True) if a is not None and b is not None]
+    return bool(pairs) and any(all(a == getattr(b, name) for a, b in pairs) for name in ("year", "month", "day"))
+
+
+def _bands(groupings: Sequence[Evidence], measures: Sequence[Evidence]) -> Iterator[Derivation]:
+    """An age group from an age: each group has a range of the measure to itself."""
+    for group in groupings:
+        if 1 < group.distinct <= min(12, group.filled / 5) and group.size > 20 and group.chance_of_a_match < 0.9:
+            codes = np.array(group.codes[:: _stride(group)])
+            for measure in measures:
+                values = _floats(measure)
+                rows = (codes > 0) & ~np.isnan(values)
+                in_order = codes[rows][np.argsort(values[rows], kind="stable")]
+                changes = np.flatnonzero(np.diff(in_order))
+                if rows.sum() > 20 and 0 < len(changes) == len(set(in_order)) - 1:
+                    if np.diff(np.sort(values[rows]))[changes].all():
+                        yield group, [measure]
+
+
+def _computed(measures: Sequence[Evidence]) -> Iterator[Derivation]:
+    if len(measures) < 2:
+        return
+    values = np.array([_floats(column) for column in measures])
+    with np.errstate(all="ignore"):
+        yield from _same_order(measures, values)
+        yield from _arithmetic(measures, values)
+
+
+def _same_order(measures: Sequence[Evidence], values: Floats) -> Iterator[Derivation]:
+    """Copies in any unit, ranks and running totals."""
+    for first, second in combinations(range(len(measures)), 2):
+        rows = ~np.isnan(values[first] + values[second])
+        a, b = values[first][rows], values[second][rows]
+        if len(a) < _FEWEST_ROWS or not (np.ptp(a) and np.ptp(b)):
+            continue
+        origin, column = sorted((measures[first], measures[second]), key=lambda c: (is_rank(c), not c.phrase.is_clear))
+        steps = np.diff(b[np.lexsort((b, a))]), np.diff(b[np.lexsort((-b, a))])
+        is_monotone = (steps[0] >= 0).all() or (steps[1] <= 0).all()
+        if is_monotone and (is_rank(column) or np.ptp(a / a.sum() - b / b.sum()) < 1e-3 / len(a) or _is_linear(a, b)):
+            yield column, [origin]
+        for total, part, x, y in ((second, first, b, a), (first, second, a, b)):
+            if _stride(origin) == 1 and np.allclose(x / x[-1], np.cumsum(y) / y.sum(), atol=0.002, rtol=0):
+                yield measures[total], [measures[part]]
+
+
+def _is_linear(a: Floats, b: Floats) -> bool:
+    return bool(len(a) > 9 and abs(np.corrcoef(a, b)[0, 1]) > 0.9999)
+
+
+def _arithmetic(measures: Sequence[Evidence], values: Floats) -> Iterator[Derivation]:
+    """Sums, differences, products and ratios of two columns, and sums of a run of neighbours."""
+    slack = np.array([_rounding(column) for column in measures])
+    first, second = np.triu_indices(len(measures), 1)
+    a, b = values[first], values[second]
+    pairs = [[int(i), int(j)] for i, j in zip(first, second, strict=True)]
+    runs = [list(range(start, end)) for start, end in combinations(range(len(measures) + 1), 2) if end - start > 2]
+    formulas = [(pairs, result) for result in (a + b, a * b, a - b, b - a, a / b, b / a, 100 * a / b, 100 * b / a)]
+    if runs:
+        formulas.insert(1, (runs, np.array([values[run].sum(axis=0) for run in runs])))
+    for parts, results in formulas:
+        for target, column in enumerate(measures):
+            rows = np.flatnonzero(np.nan_to_num(values[target]))
+            if len(rows) < _FEWEST_ROWS or np.nanstd(values[target]) < slack[target]:
+                continue
+            allowed = slack[target] + 1e-6 * np.abs(values[target])
+            probe = rows[np.argmax(np.abs(values[target][rows]))]
+            for index in np.flatnonzero(np.abs(results[:, probe] - values[target][probe]) <= allowed[probe]):
+                known = np.isfinite(results[index] + values[target])
+                fits = (np.abs(results[index] - values[target]) <= allowed)[known].all()
+                if fits and known.sum() >= _FEWEST_ROWS and target not in parts[index]:
+                    yield column, [measures[part] for part in parts[index]]
+
+
+def _rounding(column: Evidence) -> float:
+    """How far a figure may be from the exact one. Whole numbers are taken to be exact."""
+    places = min(value.as_tuple().exponent for value in _sample(column) + [column.least] if value is not None)
+    return 0.0 if column.is_whole else _ROUNDING_SLACK * 10.0 ** min(places, 0)
+
+
+def _stride(column: Evidence) -> int:
+    return 1 + column.size // _MOST_ROWS
+
+
+def _sample(column: Evidence) -> list:
+    return list(column.values[:: _stride(column)])
+
+
+def _floats(column: Evidence) -> Floats:
+    return np.array([np.nan if value is None else float(value) for value in _sample(column)])

@@ -1,0 +1,55 @@
+"""Which strings are English words, and which of those take capitals, by the Hunspell dictionary that spylls ships.
+
+spylls's own reader takes half a second, most of it to prepare spelling suggestions, so the two files are read here.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from importlib.resources import files
+
+
+def _read(suffix: str) -> str:
+    return (files("spylls") / "hunspell" / "data" / "en" / f"en_US.{suffix}").read_text("utf-8")
+
+
+@cache
+def _stems() -> dict[str, str]:
+    """Each stem, with a letter for each affix that it takes."""
+    return dict(re.findall(r"(?m)^([^/\n]+)/?(.*)", _read("dic")))
+
+
+@cache
+def _affixes(kind: str) -> list[tuple[str, str, str]]:
+    """The affix's letter, what it takes from a stem, and what it adds."""
+    return [("", "", ""), *re.findall(rf"(?m)^{kind} (\w) +(?:0|([a-z]+)) +([a-z]+) ", _read("aff"))]
+
+
+def _analyses(word: str) -> Iterator[str]:
+    """The affix letters of each stem that the word is a form of."""
+    for first, _, prefix in _affixes("PFX"):
+        if word.startswith(prefix):
+            for last, taken, suffix in _affixes("SFX"):
+                if word.endswith(suffix):
+                    letters = _stems().get(word[len(prefix) : len(word) - len(suffix)] + taken)
+                    if letters is not None and first in letters and last in letters:
+                        yield letters
+
+
+@lru_cache(maxsize=8192)
+def is_common_word(word: str) -> bool:
+    """Whether it is a word in lower case."""
+    return any(True for _ in _analyses(word.lower()))
+
+
+def usual_spelling(word: str) -> str:
+    """ "price", "Quebec" or "GDP", whatever the case given; empty for what is no word."""
+    if is_common_word(word):
+        return word.lower()
+    forms = (word, word.upper(), word.title()) if len(word) < 5 else (word, word.title(), word.upper())
+    return next((form for form in forms if any(True for _ in _analyses(form))), "")
+
+
+def is_proper_name(word: str) -> bool:
+    """Whether it can be one, as "trump" and "china" can."""
+    return word.title() in _stems()

@@ -1,0 +1,95 @@
+"""What a column's header and values show, each fact worked out once."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from tablelogic.glossary.phrasing import Phrase, phrase_of
+from tablelogic.tables.columns import Column, ColumnType
+
+_CELLS_READ = 200
+
+
+class Evidence:
+    def __init__(self, column: Column) -> None:
+        self.column = column
+        self.header = column.name
+        self.values: Sequence[Any] = column.values
+        self.size = len(self.values)
+        self.is_number = column.type is ColumnType.NUMBER
+        self.is_text = column.type is ColumnType.TEXT
+        self.phrase: Phrase = phrase_of(column.name, self.is_number or column.type is ColumnType.DURATION)
+        # Counting the cells first spares hashing each Decimal, which is slow.
+        self._cell_counts = Counter(column.cells)
+        self._value_of = dict(zip(column.cells, self.values, strict=True))
+        self.counts: Counter[Any] = Counter()
+        for cell, count in self._cell_counts.items():
+            if (value := self._value_of[cell]) is not None:
+                self.counts[value] += count
+        self.distinct = len(self.counts)
+        self.filled = self.counts.total()
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """Some of the distinct filled cells, from all over the column."""
+        cells = [cell for cell, value in self._value_of.items() if value is not None]
+        return cells[:: 1 + len(cells) // _CELLS_READ]
+
+    @cached_property
+    def codes(self) -> list[int]:
+        """For each row a small number that equal values share; 0 for an empty cell."""
+        numbers = {value: number for number, value in enumerate([None, *self.counts])}
+        by_cell = {cell: numbers[value] for cell, value in self._value_of.items()}
+        return list(map(by_cell.__getitem__, self.column.cells))
+
+    @cached_property
+    def present(self) -> list[Any]:
+        return [value for value in self.values if value is not None]
+
+    @property
+    def is_unique(self) -> bool:
+        return self.distinct == self.size
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return self.is_number and all(value == value.to_integral_value() for value in self.counts)
+
+    @cached_property
+    def least(self) -> Any:
+        return min(self.counts)
+
+    @cached_property
+    def greatest(self) -> Any:
+        return max(self.counts)
+
+    @cached_property
+    def is_sorted(self) -> bool:
+        return any(all(a <= b for a, b in pairwise(run)) for run in (self.present, self.present[::-1]))
+
+    @cached_property
+    def chance_of_a_match(self) -> float:
+        """That two rows taken at random have the same value."""
+        counts = [*self.counts.values(), self.size - self.filled]
+        return sum(count * (count - 1) for count in counts) / max(1, self.size * (self.size - 1))
+
+    def is_within(self, low: float, high: float) -> bool:
+        return self.is_number and bool(self.counts) and low <= self.least and self.greatest <= high
+
+    def share(self, test: Any) -> float:
+        """The share of its spellings that pass."""
+        return sum(bool(test(cell)) for cell in self.spellings) / max(1, len(self.spellings))
+
+    def spelling(self, value: Any) -> str:
+        return next(cell for cell, its_value in self._value_of.items() if its_value == value)
+
+    def determines(self, other: "Evidence") -> bool:
+        """Whether rows that agree here agree there, in so many cases that it is no accident."""
+        if not 1 < other.distinct <= self.distinct or self.filled < self.size / 2:
+            return False
+        # Each repeat is a trial that an unrelated column would pass with its chance of a match.
+        if other.chance_of_a_match ** (self.filled - self.distinct) > 0.001:
+            return False
+        seen: dict[int, int] = {}
+        return all(seen.setdefault(a, b) == b for a, b in zip(self.codes, other.codes, strict=True) if a)

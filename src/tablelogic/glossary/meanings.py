@@ -1,0 +1,79 @@
+"""What a table and each of its columns mean."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from functools import cached_property
+
+from tablelogic.errors import did_you_mean
+from tablelogic.tables.columns import text_key
+
+
+class Role(StrEnum):
+    LABEL = auto()  # the name of a row
+    CATEGORY = auto()  # a value that rows share
+    FLAG = auto()  # yes or no
+    TIME = auto()  # always dates or numbers, so it can be ordered
+    MEASURE = auto()  # always numbers or durations
+    IDENTIFIER = auto()
+    TEXT = auto()
+    IGNORE = auto()
+
+
+class Aggregate(StrEnum):
+    SUM = auto()
+    STOCK = auto()  # adds across groups but not across time, as a headcount does
+    MEAN = auto()
+    NONE = auto()  # may be ranked but not averaged; also all that is no measure
+
+
+@dataclass(frozen=True)
+class Meaning:
+    header: str
+    role: Role
+    name: str
+    """Fits "the average ___" or "by ___"."""
+    unit: str = ""
+    aggregate: Aggregate = Aggregate.NONE
+    counted: str = ""
+    """For a count of things, fits "9 ___" and "the most ___"."""
+    lower_is_better: bool = False
+    yes: str = ""
+    """The cell of a flag that means yes. Where the column has no other value, an empty cell means no."""
+    period: str = ""
+    """For a measure whose header is a year, quarter or month."""
+    read_as: str = ""
+    """How the cells are read, where they do not show it themselves: one of `Reading`'s values."""
+    derived_from: tuple[str, ...] = ()
+    """The columns of which this is a copy, total, rank, code or coarser version."""
+    is_clear: bool = True
+    """False where the name is still cryptic."""
+    guesses: frozenset[str] = field(default=frozenset(), compare=False)
+    """The fields that rest on little evidence."""
+
+
+@dataclass(frozen=True)
+class Glossary:
+    columns: tuple[Meaning, ...]
+    rows: str = ""
+    """What one row is, in the singular; empty where that is unknown."""
+    key: tuple[str, ...] = ()
+    """The headers that tell rows apart."""
+    label: Meaning | None = None
+    """The column that names rows."""
+    time: Meaning | None = None
+    """The column along which the table runs in time."""
+    guesses: frozenset[str] = field(default=frozenset(), compare=False)
+
+    def __getitem__(self, header: str) -> Meaning:
+        """A column's meaning, by its header in any case or spacing."""
+        if (meaning := self._by_header.get(header_key(header))) is None:
+            raise KeyError(f"No column {header!r}.{did_you_mean(header, (each.header for each in self.columns))}")
+        return meaning
+
+    @cached_property
+    def _by_header(self) -> dict[str, Meaning]:
+        return {header_key(meaning.header): meaning for meaning in self.columns}
+
+
+def header_key(header: str) -> str:
+    return text_key(header.replace("_", ""))

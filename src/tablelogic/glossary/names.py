@@ -1,0 +1,111 @@
+"""A column's spoken name."""
+
+import re
+from typing import NamedTuple
+
+from tablelogic.english.words import PREPOSITIONS, is_plural, plural, word_set
+from tablelogic.glossary.dictionary import is_common_word
+from tablelogic.glossary.evidence import Evidence
+from tablelogic.glossary.meanings import Role
+from tablelogic.glossary.phrasing import Phrase
+from tablelogic.glossary.units import TIME_UNITS
+
+_LONGEST_CLEAR_NAME = 12
+_STATISTICS = word_set("average mean median minimum maximum total")
+_PERCENTAGES = word_set("% percent percentage")
+_YEAR = re.compile(r"(1[89]|20)\d\d(–\d\d(\d\d)?)?")
+_NO_NOUN = re.compile(r"\w{2,}[^e]ed|\w{3,}(able|ible|ous)|won|lost|drawn|sold|made|built|born")
+_AMOUNT_IN = {"$": "amount", "€": "amount", "£": "amount", "%": "percentage"}
+
+
+class Name(NamedTuple):
+    text: str
+    is_clear: bool
+
+
+def name_of(column: Evidence, role: Role, counted: str) -> Name:
+    phrase = column.phrase
+    if phrase.question:
+        return Name(f'answer to "{phrase.question}"', len(phrase.spoken) <= 2 * _LONGEST_CLEAR_NAME)
+    if not any(character.isalnum() for word in phrase.spoken for character in word):
+        fallback = {Role.LABEL: "name", Role.IDENTIFIER: "number", Role.TIME: "date", Role.CATEGORY: "group"}
+        return Name(_AMOUNT_IN.get(column.header) or fallback.get(role, "value"), False)
+    if counted:
+        text = f"number of {counted}"
+    elif role is Role.MEASURE:
+        text = _measure(phrase)
+    elif role is Role.TIME:
+        text = _time(column)
+    else:
+        text = _attribute(phrase, role)
+    text = text.replace(" / ", "/") + (f" ({phrase.remark})" if phrase.remark else "")
+    return Name(text, phrase.is_clear and len(phrase.spoken) <= _LONGEST_CLEAR_NAME and not _is_placeholder(phrase))
+
+
+def with_year_last(words: list[str]) -> list[str]:
+    """ "2015 murders" and "murders 2015" give "murders in 2015"."""
+    if len(words) > 1 and _YEAR.fullmatch(words[0]) and PREPOSITIONS.isdisjoint(words):
+        return [*words[1:], "in", words[0]]
+    if len(words) > 1 and _YEAR.fullmatch(words[-1]) and words[-2] not in PREPOSITIONS and words[-2].islower():
+        return [*words[:-1], "in", words[-1]]
+    return words
+
+
+def things_counted(phrase: Phrase) -> str:
+    """ "customers" for "customer count"."""
+    *things, last = phrase.spoken or ("",)
+    is_thing = things and things[-1].islower() and is_common_word(things[-1]) and not _NO_NOUN.fullmatch(things[-1])
+    return plural(" ".join(things)) if last == "count" and is_thing and _STATISTICS.isdisjoint(things) else ""
+
+
+def _measure(phrase: Phrase) -> str:
+    words = list(phrase.spoken)
+    if len(words) > 1 and words[-1] in _STATISTICS - {"average", "total"} and PREPOSITIONS.isdisjoint(words):
+        words.insert(0, words.pop())
+    words = ["percentage" if word in _PERCENTAGES else word for word in words]
+    if words[0] in ("no", "#") and len(words) > 1:
+        words[0] = "number"
+    if words[0] == "percentage" and len(words) > 1 and PREPOSITIONS.isdisjoint(words[1:2]):
+        if is_plural(words[-1]) and words[-1] != "points":
+            words.insert(1, "of")
+        elif not _NO_NOUN.fullmatch(words[-1]) and words[1] != "change" and len(words) < 4:
+            words.append(words.pop(0))
+    elif phrase.unit == "%" and (is_plural(words[-1]) or len(words) == 1) and words[-1] not in ("rate", "share"):
+        words.append("percentage")
+    if len(words) == 1 and words[0] in TIME_UNITS:
+        return f"number of {words[0]}"
+    text = " ".join(words := with_year_last(words))
+    if phrase.head == "by" or words[0] in PREPOSITIONS or words[-1] in PREPOSITIONS:
+        return f'"{text}" figure'
+    is_proper = all(word.istitle() or not word.isalpha() for word in words)
+    return f"{text} figure" if is_proper or (len(words) == 1 and _NO_NOUN.fullmatch(text)) else text
+
+
+def _time(column: Evidence) -> str:
+    words = [word for word in column.phrase.spoken if word != "ID"] or ["date"]
+    if len(words) > 1 and words[-1] in ("at", "on"):
+        words.pop()
+    text = " ".join(words)
+    if _NO_NOUN.fullmatch(words[-1]) and {"year", "date", "time"}.isdisjoint(words):
+        return f"{'year' if column.is_number else 'date'} {text}"
+    return text
+
+
+def _attribute(phrase: Phrase, role: Role) -> str:
+    words = list(phrase.spoken)
+    if words[-1] == "by":
+        return phrase.grammar.noun
+    if words[-1] in ("no", "#"):
+        words[-1] = "number"
+    if role is Role.FLAG and len(words) > 1:
+        words = words[words[0] in ("is", "was", "flag") : len(words) - (words[-1] == "flag")] or words
+    elif len(words) > 1 and words[-1] == "name" and words[-2] not in ("first", "last", "full", "given", "family"):
+        words = words[:-1] if phrase.grammar.entity else words
+    elif role is Role.CATEGORY and len(words) == 1 and is_plural(words[0]) and phrase.words[0] != "opponents":
+        return words[0]
+    return " ".join(words)
+
+
+def _is_placeholder(phrase: Phrase) -> bool:
+    """ "Column 3" and "var 7" are words, and still say nothing."""
+    return phrase.words[0] in ("column", "col", "var", "unnamed", "field", "feature") and phrase.words[-1].isdigit()

@@ -1,0 +1,171 @@
+"""A header as the words that a person would say: "dep_delay_mins" is "departure delay", in minutes."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from tablelogic.english.words import PREPOSITIONS, close_up, word_set
+from tablelogic.glossary.dictionary import is_common_word, is_proper_name, usual_spelling
+from tablelogic.glossary.headers import ColumnWords, column_words
+from tablelogic.glossary.units import bracketed_unit, split_unit, unit_spelling
+
+_LONGEST_HEADER = 300
+_ABBREVIATIONS = {
+    short: long.replace("_", " ")
+    for entry in """
+        abb,abbr,abbrev=abbreviation abs=absolute acct=account addr=address adj=adjusted amt=amount ann=annual
+        arr=arrival avail=available avg,ave=average bal=balance cat,categ=category chg=change cnt=count
+        ctry,cntry=country cum,cumul=cumulative cust=customer cyl=cylinders dem=Democratic dep=departure
+        dept=department desc,descr=description dest=destination diff=difference disp,displ=displacement
+        dob=date_of_birth dt=date dur=duration edu,educ=education elev=elevation emp=employee freq=frequency
+        gop=Republican govt=government grp=group hh=household hosp=hospital ht=height hwy=highway idx=index
+        intl=international lat=latitude len=length lng,lon=longitude loc=location lvl=level max=maximum
+        mfr=manufacturer mgr=manager min=minimum mth=month nat,natl=national num,nbr,numb,nr=number opp=opponent
+        org=organization pct,perc,perct,pcnt=percentage pop,popu,popn=population pos=position
+        precip,prcp=precipitation prev=previous prob=probability pts=points qtr=quarter qty=quantity rd,rnd=round
+        rk,rnk=rank sched=scheduled seq=sequence src=source stdev,stddev=standard_deviation temp=temperature
+        tm=team tmax=maximum_temperature tmin=minimum_temperature tot=total txn=transaction unadj=unadjusted
+        unemp=unemployment val=value vol=volume wk=week wt=weight yds=yards yr=year
+    """.split()  # noqa: SIM905
+    for shorts, long in [entry.split("=")]
+    for short in shorts.split(",")
+}
+_ACRONYMS = word_set("id gdp bmi url ip sku isbn fips iso zip cpi roi co2 no2 so2 pm10 pm25 uk usa eu icu tv gpa uuid")
+_SHORT_WORDS = PREPOSITIONS | word_set("a an or no is be do go up us my it if so we")
+_TOKEN = re.compile(r"(?:[<>] ?)?\d+(?:[.,]\d+)+%?|[<>]?[^\W_]+(?:['’&–-][^\W_]+)*(?:(?<=\d)[%+])?|[%#$€£&/+]")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=\b[a-z])(?=[A-Z][a-z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_DIGIT_EDGE = re.compile(r"(?<=[A-Za-z]{2})(?=\d)|(?<=\d)(?=[A-Za-z]{3})")
+_BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
+_QUESTION = re.compile(r"(?i)\?|^(how|what|which|why) \w+ \w+")
+
+
+@dataclass(frozen=True)
+class Phrase:
+    spoken: tuple[str, ...]
+    """The words, with the capitals that they keep in a sentence."""
+    unit: str = ""
+    remark: str = ""
+    """What stood in brackets, if not a unit."""
+    is_clear: bool = True
+    question: str = ""
+    """The header of a survey's column."""
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        return tuple(word.lower() for word in self.spoken)
+
+    @cached_property
+    def grammar(self) -> ColumnWords:
+        return column_words(" ".join(self.words))
+
+    @cached_property
+    def head(self) -> str:
+        """The noun that the header is about."""
+        return "" if self.question or not self.grammar.words else self.grammar.head
+
+    def has(self, words: frozenset[str]) -> bool:
+        return not self.question and not words.isdisjoint(self.words)
+
+
+@lru_cache(maxsize=4096)
+def phrase_of(header: str, is_numeric: bool = False) -> Phrase:
+    """Only a numeric column's header ends in a unit."""
+    text = close_up(re.sub(r" ?\( ?s ?\)", "", header[:_LONGEST_HEADER]))
+    if asked := re.fullmatch(r"(?i)what(?: is|'s) your ([\w ]+)\??", text):
+        text = asked[1]
+    elif _QUESTION.search(text) and len(text.split()) > 3:
+        return Phrase(tuple(_TOKEN.findall(text)), question=text)
+    brackets = {inner.strip(): bracketed_unit(inner) if is_numeric else "" for inner in _BRACKETS.findall(text)}
+    unit = next(filter(None, brackets.values()), "")
+    remark = ", ".join(inner.replace("_", " ") for inner, unit in brackets.items() if not unit)
+    if not (bare := _BRACKETS.sub(" ", text).strip()):
+        bare, remark = text, ""
+    tokens = _tokens(bare)
+    if is_numeric and not unit:
+        tokens, unit = split_unit(_expanded(tokens[:-1]) + tokens[-1:])
+    # Capitals mean something only where most words go without.
+    in_sentence_case = " " in bare and any(word.islower() and len(word) > 3 for word in tokens)
+    is_shouted = bare.isupper() and any(len(word) > 3 and is_common_word(word) for word in tokens)
+    spoken = tuple(
+        _cased(word, in_sentence_case and index > 0, is_shouted) for index, word in enumerate(_expanded(tokens))
+    )
+    return Phrase(spoken, unit, remark, any(map(_is_clear, filter(str.isalpha, spoken))) and all(map(_is_clear, spoken)))
+
+
+def _tokens(text: str) -> list[str]:
+    text = re.sub(r"(?<=\d)(?: - |[-_])(?=\d)", "–", text)
+    if " " not in text and (text.count("-") > 1 or not re.search(r"(?i)\b(non|co|sub|pre|e)-|-(up|in|off)\b", text)):
+        text = text.replace("-", " ")
+    text = re.sub(r"\b(?:[A-Za-z]\.){2,}", lambda dotted: dotted[0].replace(".", "").upper(), text)
+    tokens = []
+    for token in _TOKEN.findall(text):
+        if unit_spelling(token) or token.lower() in _ACRONYMS or (not token.islower() and usual_spelling(token) == token):
+            tokens.append(token)
+        else:
+            for part in _DIGIT_EDGE.sub(" ", _CAMEL_HUMP.sub(" ", token)).split():
+                tokens += _unglued(part)
+    return tokens
+
+
+def _unglued(token: str) -> list[str]:
+    """ "tailnum" gives "tail" and "num"."""
+    word = token.lower()
+    if not 5 < len(word) < 25 or not word.isalpha() or word in _ABBREVIATIONS or usual_spelling(word):
+        return [token]
+
+    def weight(part: str) -> int:
+        return 4 if part in _ABBREVIATIONS or part == "id" else len(part) * (len(part) > 2 and is_common_word(part))
+
+    cuts = [(sorted((weight(word[:cut]), weight(word[cut:]))), cut) for cut in range(2, len(word) - 1)]
+    (lighter, heavier), cut = max(cuts)
+    return [word[:cut], word[cut:]] if lighter > 2 and heavier > 3 else [token]
+
+
+def _expanded(tokens: list[str]) -> list[str]:
+    words: list[str] = []
+    in_capitals = all(token.isupper() or not token.isalpha() for token in tokens)
+    for index, token in enumerate(tokens):
+        word = token.lower()
+        if word == "exp" and index and tokens[index - 1].lower() == "life":
+            words.append("expectancy")
+        elif word in ("percap", "cap") and (word == "percap" or words[-1:] in (["per"], ["Per"])):
+            words += ["per", "capita"][word == "cap" :]
+        elif word == "n" and index == 0 and token == word:
+            words.append("number" if len(tokens) > 1 else "count")
+        elif word in _ABBREVIATIONS and (not token.isupper() or (in_capitals and len(tokens) > 1) or word in ("qty",)):
+            words += _ABBREVIATIONS[word].split()
+        else:
+            words.append(token)
+    return words
+
+
+def _cased(word: str, capital_is_meant: bool, is_shouted: bool) -> str:
+    if "-" in word:
+        return "-".join(_cased(part, capital_is_meant, is_shouted) for part in word.split("-"))
+    lower = word.lower()
+    if lower in _ACRONYMS:
+        return word.upper()
+    if symbol := unit_spelling(word):
+        return symbol
+    if lower in _SHORT_WORDS and len(word) > 1 and word != "US":
+        return "US" if lower == "us" else lower
+    if len(word) == 1 or (word.isupper() and len(word) < 4 + (not is_shouted) and not _is_plain(word, is_shouted)):
+        return word
+    if word in ("Democratic", "Republican") or (capital_is_meant and word.istitle() and is_proper_name(word)):
+        return word
+    stem, apostrophe, rest = word.partition("'")
+    return (usual_spelling(stem) or stem) + apostrophe + rest
+
+
+def _is_plain(capitals: str, is_shouted: bool) -> bool:
+    """Whether a short word in capitals is an ordinary one, as "YEAR" and "AGE" are, and "ERA" is not."""
+    return is_common_word(capitals) and (is_shouted or len(capitals) > 3 or capitals in ("AGE", "SEX", "DAY", "TAX"))
+
+
+def _is_clear(word: str) -> bool:
+    if not word.isalpha():
+        return not re.fullmatch(r"[A-Za-z]+\d\w*", word) or word.lower() in _ACRONYMS or bool(re.match("[QH]", word))
+    if len(word) < 3:
+        return word.lower() in _SHORT_WORDS | _ACRONYMS or bool(unit_spelling(word)) or word == "pH"
+    is_pronounceable = len(word) > 5 and not word.isupper() and not re.search("[^aeiouy]{4}", word.lower())
+    return word.lower() in _ACRONYMS or is_pronounceable or bool(usual_spelling(word) or unit_spelling(word))

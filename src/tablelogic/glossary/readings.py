@@ -1,0 +1,96 @@
+"""How a column is read, where its header or the user's glossary says more than its cells do.
+
+Each column is settled alone, so that a form gets the same answer whether or not the whole glossary was asked for.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from tablelogic.english.words import word_set
+from tablelogic.glossary.meanings import Role
+from tablelogic.glossary.phrasing import phrase_of
+from tablelogic.glossary.roles import names_an_identifier
+from tablelogic.tables.columns import Column, ColumnType
+from tablelogic.tables.conventions import Reading
+
+_CELLS_TRIED = 500
+_MOMENTS = word_set("departure arrival start end opening closing scheduled kickoff sunrise sunset clock pickup local")
+_HOURS = word_set("hour hours hrs worked overtime shift sleep")
+_CLOCK_READINGS = {"hours": Reading.HOURS, "minutes": Reading.MINUTES}
+
+
+def reading_of(read: Callable[[Reading | None], Column], stated: Mapping[str, Any]) -> Reading | None:
+    """`read` gives the column under a reading, and `stated` is what the user says of it."""
+    if "read_as" in stated:
+        return Reading(stated["read_as"]) if stated["read_as"] else None
+    column = read(None)
+    if reading := _implied(column, stated.get("role"), stated.get("unit", "")):
+        return reading
+    reading = _inferred(column, stated.get("role"))
+    return reading if reading is Reading.TEXT or (reading and read(reading).type is not ColumnType.TEXT) else None
+
+
+def _implied(column: Column, role: Role | None, unit: str) -> Reading | None:
+    is_clock = column.type is ColumnType.DURATION or (column.type is ColumnType.DATE and _all(column, r"\d+:\d\d"))
+    if role is Role.IDENTIFIER and _loses_its_spelling(column):
+        return Reading.TEXT
+    if role is Role.TIME and (column.type is ColumnType.DURATION or _has_clock_digits(column)):
+        return Reading.TIME_OF_DAY
+    if is_clock and unit in _CLOCK_READINGS:
+        return _CLOCK_READINGS[unit]
+    if unit.lower() in ("k", "kelvin") and _all(column, r".*\d ?K"):
+        return Reading.UNSCALED
+    if unit and unit.lower() not in ("m", "meters", "metres") and _all(column, r"[\d.,]+ ?[KMB]"):
+        return Reading.SCALED
+    if role is Role.MEASURE and column.type is ColumnType.TEXT and _all(column, r"\d+"):
+        return Reading.NUMBER
+    return None
+
+
+def _inferred(column: Column, role: Role | None) -> Reading | None:
+    """The cells are looked at first, since reading a header loads the dictionary."""
+    if column.type is ColumnType.TEXT:
+        return None
+    if role is None and column.type is ColumnType.NUMBER and _all(column, r"[\d.]+|\+\d{9,}"):
+        if _loses_its_spelling(column) and names_an_identifier(phrase := phrase_of(column.name, True)):
+            is_version = phrase.head == "version" or not any("." in cell for cell in column.cells)
+            return Reading.TEXT if is_version and phrase.head not in ("no", "#", "number") else None
+        if _has_clock_digits(column) and _names_a_moment(column.name):
+            return Reading.TIME_OF_DAY
+    if _all(column, r"\d+:\d\d"):
+        if role is None and _names_a_moment(column.name):
+            return Reading.TIME_OF_DAY
+        phrase = phrase_of(column.name, True)
+        if role is not Role.TIME and column.type is ColumnType.DURATION:
+            return _CLOCK_READINGS.get(phrase.unit) or (Reading.HOURS if phrase.has(_HOURS) else None)
+    if _all(column, r"\d+ ?K") and "temperature" in phrase_of(column.name, True).words:
+        return Reading.UNSCALED
+    return None
+
+
+def _all(column: Column, pattern: str) -> bool:
+    fits = re.compile(pattern).fullmatch
+    cells = zip(column.cells[:_CELLS_TRIED], column.values, strict=False)
+    return any(column.values) and all(fits(cell) for cell, value in cells if value is not None)
+
+
+def _loses_its_spelling(column: Column) -> bool:
+    """Whether reading it as numbers or dates takes anything from it. "27217.0" is only how a data frame saves 27217."""
+    if column.type is not ColumnType.NUMBER:
+        return column.type is not ColumnType.TEXT
+    is_plain = re.compile(r"(0|[1-9]\d*)(\.0)?").fullmatch
+    return not all(is_plain(cell) for cell, value in zip(column.cells, column.values, strict=True) if value is not None)
+
+
+def _has_clock_digits(column: Column) -> bool:
+    """911 and 1430, as timetables write them. No amount skips from 59 to 100 in each hundred."""
+    if column.type is not ColumnType.NUMBER or not _all(column, r"(([01]?\d|2[0-4])?[0-5])?\d(\.0)?"):
+        return False
+    values = [value for value in column.values[:_CELLS_TRIED] if value is not None]
+    return bool(max(values) > 400 and not 1800 <= min(values) <= max(values) <= 2100)
+
+
+def _names_a_moment(header: str) -> bool:
+    phrase = phrase_of(header, True)
+    return not phrase.unit and phrase.has(_MOMENTS) and (phrase.words[-1] in _MOMENTS or phrase.words[-1] == "time")

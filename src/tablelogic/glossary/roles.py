@@ -1,0 +1,270 @@
+"""The role of each column."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tablelogic.english.words import is_plural, word_set
+from tablelogic.glossary.amounts import names_an_amount
+from tablelogic.glossary.evidence import Evidence
+from tablelogic.glossary.headers import Sense
+from tablelogic.glossary.meanings import Role
+from tablelogic.glossary.phrasing import Phrase
+from tablelogic.tables.columns import ColumnType
+
+NEARLY_UNIQUE = 0.98  # two people may share a name
+_MOST_CODES = 7
+_MOST_LEVELS = 30
+
+NUMBERING = word_set("id no number # code key index uuid guid identifier")
+_IDENTIFIERS = NUMBERING | word_set(
+    "zip zipcode postcode postal fips phone telephone tel mobile fax isbn issn sku upc ean barcode ssn iban ref "
+    "reference account ticket invoice serial version bib iso abbreviation email hash"
+)
+_CLASSES = word_set(
+    "class type group category cluster grade tier level stage phase zone sex status kind segment division race "
+    "priority severity code origin education weekday period wave cohort condition treatment block batch set floor"
+)
+_CALENDAR = {"month": (1, 12), "quarter": (1, 4), "week": (0, 53), "day": (1, 366), "hour": (0, 24), "minute": (0, 59)}
+_YEARS = word_set("year season cycle decade vintage fy time period date")
+_REMARKS = word_set("note notes comment comments description remarks summary text message review details reason")
+_LATITUDES, _LONGITUDES = word_set("latitude lat"), word_set("longitude long lon")
+_NO_FOR = {"yes": "no", "y": "n", "true": "false", "t": "f", "on": "off", "ja": "nein", "oui": "non", "si": "no"}
+_TICKS = word_set("yes y true x ✓ ✔ checked")
+_LINK = re.compile(r"(?i)(https?://|www\.)\S+|\S+\.(png|jpe?g|gif|svg|pdf|html?)|(multi)?(point|polygon) ?\(.*|[{\[].*[]}]")
+_POSITION = re.compile(r"\(?-?\d+\.\d{3,}, ?-?\d+\.\d{3,}\)?")
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+_CODE = re.compile(r"(?=.*\d)[\w#+./:-]+|[\d ()+.-]{7,}|[A-Z]+ ?[\d/. -]{3,}")
+_RANGE = re.compile(r"\D{0,2}[\d,.]{1,7} ?([-–:]|to) ?\D?[\d,.]{1,7}\D{0,8}|\d+\+")
+
+
+class Verdict(NamedTuple):
+    role: Role
+    is_guess: bool = False
+
+
+def roles_of(columns: Sequence[Evidence]) -> list[Verdict]:
+    verdicts = [_role(column) for column in columns]
+    names = [
+        column
+        for column, (role, _) in zip(columns, verdicts, strict=True)
+        if column.is_text and role in (Role.LABEL, Role.CATEGORY) and not _looks_coded(column)
+    ][:20]
+    return [
+        Verdict(Role.IDENTIFIER) if _stands_for_a_name(column, verdict, names) else verdict
+        for column, verdict in zip(columns, verdicts, strict=True)
+    ]
+
+
+def yes_of(column: Evidence) -> str:
+    """The cell that means yes, if the column is one of yes and no."""
+    if column.is_number:
+        return column.spelling(1) if 1 in column.counts and column.counts.keys() <= {0, 1} else ""
+    if not column.is_text or column.distinct > 2:
+        return ""
+    for value in column.counts:
+        others = column.counts.keys() - {value}
+        if others and others <= {_NO_FOR.get(value), f"not{value}", f"non{value}", f"non-{value}", f"no{value}"}:
+            return column.spelling(value)
+        # A survey's tick box holds its own option, or nothing.
+        is_option = column.filled < column.size and len(value) > 2 and column.header.casefold().replace(" ", "").endswith(value)
+        if not others and (value in _TICKS or is_option):
+            return column.spelling(value)
+    return ""
+
+
+def names_an_identifier(phrase: Phrase) -> bool:
+    words = phrase.words
+    if phrase.question or not words or phrase.unit:
+        return False
+    if words[-1] == "id" or (words[0] == "id" and len(words) < 3):
+        return True
+    if words[0] in ("number", "no", "#") and len(words) > 1:
+        return words[1] == "in" or words[1].isdigit()  # "no. in series", but not "number employed"
+    if words[-1] == "index":
+        return words[:-1] in ((), ("row",))
+    return phrase.head in _IDENTIFIERS and phrase.head == words[-1] and len(words) < 5
+
+
+def has_leading_zeros(column: Evidence) -> bool:
+    return any(re.fullmatch(r"0\d{2,}|\+\d{9,}", cell) for cell in column.spellings)
+
+
+def is_row_number(column: Evidence) -> bool:
+    return (
+        column.is_unique
+        and column.is_whole
+        and column.size > 2
+        and column.greatest - column.least == column.size - 1
+        and column.is_sorted
+    )
+
+
+def is_years(column: Evidence) -> bool:
+    return column.is_whole and column.is_within(1000, 2200) and column.column.sample is None
+
+
+def _role(column: Evidence) -> Verdict:
+    if not column.filled:
+        return Verdict(Role.IGNORE)
+    if column.column.type is ColumnType.DATE:
+        return Verdict(Role.TIME)
+    if column.column.type is ColumnType.DURATION:
+        return Verdict(Role.MEASURE)
+    return _role_of_text(column) if column.is_text else _role_of_numbers(column)
+
+
+def _role_of_numbers(column: Evidence) -> Verdict:
+    phrase, sense = column.phrase, column.phrase.grammar.sense
+    is_amount = names_an_amount(phrase)
+    if _is_coordinate(column):
+        return Verdict(Role.IGNORE)
+    if column.column.sample is not None:
+        return Verdict(Role.MEASURE)
+    if time := _as_time(column):
+        return time
+    if names_an_identifier(phrase) and column.least >= 0 and (column.is_whole or phrase.head in ("version", "code")):
+        is_class = phrase.head == "code" and _repeats(column, _MOST_CODES) and not has_leading_zeros(column)
+        return Verdict(Role.CATEGORY if is_class else Role.IDENTIFIER, is_class)
+    if yes_of(column) and phrase.head not in ("sex", "gender"):
+        # In a short table, a count may happen never to pass 1.
+        if not (is_amount and column.size < 50) and (column.distinct == 2 or column.size > 9):
+            return Verdict(Role.FLAG, is_amount)
+        return Verdict(Role.MEASURE, not is_amount)
+    if not column.is_whole or (sense is Sense.RANK and not phrase.question):
+        return Verdict(Role.MEASURE)
+    if has_leading_zeros(column):
+        return Verdict(Role.IDENTIFIER)
+    if phrase.head in _CLASSES or phrase.grammar.is_category or phrase.head in ("day",) or sense is Sense.SEQUENCE:
+        if _repeats(column, _MOST_LEVELS) and column.is_within(0, 999):
+            return Verdict(Role.CATEGORY)
+        is_serial = column.is_unique and column.is_sorted and column.greatest - column.least < 2 * column.size
+        if is_serial or (sense is Sense.SEQUENCE and column.is_within(0, 999)):
+            return Verdict(Role.IDENTIFIER if column.is_unique else Role.CATEGORY, True)
+    if not is_amount and (_numbers_rows(column) or _is_serial_number(column)):
+        return Verdict(Role.IDENTIFIER, bool(phrase.words))
+    if _is_small_code(column):
+        return Verdict(Role.CATEGORY, True)
+    return Verdict(Role.MEASURE, not is_amount and not phrase.is_clear)
+
+
+def _is_coordinate(column: Evidence) -> bool:
+    phrase = column.phrase
+    if phrase.has(word_set("easting northing coordinate coord coords")):
+        return True
+    return not column.is_whole and (
+        (phrase.has(_LATITUDES) and column.is_within(-90, 90))
+        or (phrase.has(_LONGITUDES) and phrase.words[1:2] != ("term",) and column.is_within(-180, 360))
+    )
+
+
+def _as_time(column: Evidence) -> Verdict | None:
+    phrase = column.phrase
+    if phrase.question or phrase.unit:
+        return None
+    head = phrase.words[0] if phrase.words[1:] in (("id",), ("number",), ("no",)) else phrase.head
+    is_rate = "per" in phrase.words
+    if (head in _YEARS or phrase.grammar.sense is Sense.DATE) and not is_rate:
+        if is_years(column) or (head in ("year", "date", "time") and column.is_within(1700, 2200)):
+            return Verdict(Role.TIME)
+        if head == "year" and column.is_whole and column.is_within(-5000, 2200):
+            return Verdict(Role.TIME, True)
+        if head in ("date", "timestamp") and column.least > 10_000:
+            return Verdict(Role.IGNORE, True)  # a count of days or seconds since some epoch
+    if phrase.words[:1] in (("day",), ("date",)) and phrase.words[-1] in ("week", "month"):
+        return Verdict(Role.CATEGORY if phrase.words[-1] == "week" else Role.TIME)
+    if head in _CALENDAR and not is_rate and column.is_whole and column.is_within(*_CALENDAR[head]):
+        return Verdict(Role.TIME)
+    is_plain = not any("," in cell for cell in column.spellings)
+    if is_years(column) and column.is_within(1850, 2040) and is_plain and column.size > 3:
+        return None if names_an_amount(phrase) or names_an_identifier(phrase) else Verdict(Role.TIME, True)
+    return None
+
+
+def _repeats(column: Evidence, most: int) -> bool:
+    return column.distinct <= min(most, column.filled / 2)
+
+
+def _numbers_rows(column: Evidence) -> bool:
+    is_unnamed = not column.phrase.words or column.phrase.words[0] in ("unnamed", "row", "column")
+    if is_unnamed and column.is_unique and column.least >= 0:
+        return True
+    return is_row_number(column) and (column.size > 9 or not column.phrase.is_clear or column.least in (0, 1))
+
+
+def _is_serial_number(column: Evidence) -> bool:
+    """Long numbers of one width, none of them twice, under a header that does not say what they measure."""
+    widths = {len(cell) for cell in column.spellings}
+    if len(widths) > 1 or column.distinct < column.filled or column.share(str.isdigit) < 1:
+        return False
+    (width,) = widths
+    is_thing = column.phrase.grammar.is_category or column.phrase.head in ("transaction", "order", "case", "user")
+    return width > 14 or (width > 3 and is_thing) or (width > 4 and column.filled > 30 and not column.phrase.is_clear)
+
+
+def _is_small_code(column: Evidence) -> bool:
+    """A few small numbers, each many times over: a class, a point on a scale, an engine's cylinders."""
+    phrase = column.phrase
+    if not column.is_within(-3, 12) or column.filled < max(30, 5 * column.distinct):
+        return False
+    if phrase.question:
+        return True
+    is_counted = phrase.grammar.sense is Sense.COUNT
+    if column.distinct > _MOST_CODES or (names_an_amount(phrase) and not is_counted):
+        return False
+    if is_counted:  # counts of events start from none or one
+        return column.least > 1 and is_plural(phrase.head)
+    thins_out = column.least == 0 and column.distinct > 3 and column.counts[0] == max(column.counts.values())
+    return not thins_out
+
+
+def _role_of_text(column: Evidence) -> Verdict:
+    phrase = column.phrase
+    if yes_of(column):
+        return Verdict(Role.FLAG)
+    if column.share(lambda cell: _LINK.fullmatch(cell) or _POSITION.fullmatch(cell)) > 0.5:
+        return Verdict(Role.IGNORE)
+    if column.share(_EMAIL.fullmatch) > 0.5:
+        return Verdict(Role.IDENTIFIER)
+    is_varied = column.distinct > column.filled / 2
+    names_each_row = column.distinct >= NEARLY_UNIQUE * column.size
+    if names_an_identifier(phrase):
+        is_code = column.share(_CODE.fullmatch) > 0.5
+        if is_varied or (is_code and (phrase.head not in ("code", "version") or column.distinct > _MOST_LEVELS)):
+            return Verdict(Role.IDENTIFIER)
+        return Verdict(Role.CATEGORY, True)
+    if column.column.why_text and not phrase.grammar.names_rows and column.share(_RANGE.fullmatch) < 0.2:
+        # Numbers or dates that could not be read, of which nothing sound can be said.
+        is_class = _repeats(column, _MOST_LEVELS) and not names_an_amount(phrase) or phrase.grammar.is_category
+        return Verdict(Role.CATEGORY if is_class else Role.IGNORE, True)
+    words = sum(len(cell.split()) for cell in column.spellings) / len(column.spellings)
+    is_remark = phrase.head in _REMARKS or bool(re.search(r"(?i)please (specify|provide|explain|describe)", column.header))
+    if is_remark and (is_varied or column.distinct > _MOST_LEVELS):
+        return Verdict(Role.TEXT)
+    if is_varied and words > (14 if phrase.grammar.names_rows or names_each_row else 7):
+        return Verdict(Role.TEXT, True)
+    if is_varied and column.filled > 9 and not phrase.grammar.names_rows and _is_serial_code(column):
+        return Verdict(Role.IDENTIFIER, True)
+    if names_each_row and (column.size > 9 or column.share(_RANGE.search) < 0.5 or "age" in phrase.words):
+        return Verdict(Role.LABEL, column.size < 10 and not phrase.grammar.names_rows)
+    return Verdict(Role.CATEGORY, is_varied)
+
+
+def _is_serial_code(column: Evidence) -> bool:
+    return column.share(lambda cell: _CODE.fullmatch(cell) and not _RANGE.fullmatch(cell)) > 0.8
+
+
+def _looks_coded(column: Evidence) -> bool:
+    return column.share(lambda cell: len(cell) < 6 and (cell.isupper() or cell.isdigit())) > 0.9
+
+
+def _stands_for_a_name(column: Evidence, verdict: Verdict, names: Sequence[Evidence]) -> bool:
+    """Whether it is a code for what another column spells out: "AK" or 2 beside "Alaska"."""
+    is_open = verdict.role in (Role.LABEL, Role.CATEGORY) or (column.is_whole and verdict == (Role.MEASURE, True))
+    if not is_open or not (column.is_number or _looks_coded(column)):
+        return False
+    if verdict.role is Role.LABEL:
+        is_named = column.phrase.grammar.names_rows or column.size < 10
+        return not is_named and any(name.distinct >= NEARLY_UNIQUE * name.size for name in names)
+    is_code = names_an_identifier(column.phrase) or (column.is_number and column.distinct > _MOST_CODES)
+    return is_code and any(name.distinct == column.distinct and name.determines(column) for name in names)
