@@ -8,11 +8,11 @@ import warnings
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from logic2text_cli import audit, augment, check, describe, draw, evaluate, execute, generate, register, sweep
+from logic2text_cli import audit, augment, check, describe, draw, evaluate, execute, generate, glossary, register, sweep
 from logic2text_cli.options import BAD_INPUT
 from tablelogic import InputError
 
-_COMMANDS = (generate, describe, evaluate, execute, check, augment, audit, sweep, draw, register)
+_COMMANDS = (generate, describe, glossary, evaluate, execute, check, augment, audit, sweep, draw, register)
 _INTERRUPTED = 130
 
 

@@ -3,6 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from logic2text_cli import options as shared
+from tablelogic.errors import tell
+from tablelogic.glossary.meanings import Role
 from tablelogic.glossary.overrides import as_yaml
 
 
@@ -12,4 +14,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    shared.write_lines([as_yaml(shared.read_table(options).glossary)], options.output)
+    table = shared.read_table(options)
+    for column in map(table.column, table.header):
+        if column.why_text and table.glossary[column.name].role is Role.IGNORE:
+            tell(f"Column {column.name!r} is ignored: {column.why_text}.")
+    shared.write_lines([as_yaml(table.glossary)], options.output)

@@ -23,6 +23,7 @@ _TABLE_OPTIONS = (
     "missing",
     "totals",
     "number_duplicates",
+    "glossary",
 )
 
 
@@ -69,6 +70,7 @@ def add_table(parser: ArgumentParser) -> None:
         "--totals", choices=TOTALS_CHOICES, default="auto", help="what to do with rows labelled as totals"
     )
     group.add_argument("--number-duplicates", action="store_true", help="call a repeated header 'Name 2'")
+    group.add_argument("--glossary", type=Path, metavar="FILE", help="what the columns mean; see `logic2text glossary`")
 
 
 def read_table(options: Namespace) -> Table:

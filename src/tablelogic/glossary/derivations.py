@@ -58,9 +58,9 @@ def _bands(groupings: Sequence[Evidence], measures: Sequence[Evidence]) -> Itera
                 rows = (codes > 0) & ~np.isnan(values)
                 in_order = codes[rows][np.argsort(values[rows], kind="stable")]
                 changes = np.flatnonzero(np.diff(in_order))
-                if rows.sum() > 20 and 0 < len(changes) == len(set(in_order)) - 1:
-                    if np.diff(np.sort(values[rows]))[changes].all():
-                        yield group, [measure]
+                are_apart = np.diff(np.sort(values[rows]))[changes].all()
+                if rows.sum() > 20 and 0 < len(changes) == len(set(in_order)) - 1 and are_apart:
+                    yield group, [measure]
 
 
 def _computed(measures: Sequence[Evidence]) -> Iterator[Derivation]:
@@ -119,7 +119,7 @@ def _arithmetic(measures: Sequence[Evidence], values: Floats) -> Iterator[Deriva
 
 def _rounding(column: Evidence) -> float:
     """How far a figure may be from the exact one. Whole numbers are taken to be exact."""
-    places = min(value.as_tuple().exponent for value in _sample(column) + [column.least] if value is not None)
+    places = min(value.as_tuple().exponent for value in [*_sample(column), column.least] if value is not None)
     return 0.0 if column.is_whole else _ROUNDING_SLACK * 10.0 ** min(places, 0)
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from tablelogic.errors import did_you_mean
 from tablelogic.glossary.amounts import aggregate_of, counted_by, is_generic, is_rank, says_what_is_measured
-from tablelogic.glossary.derivations import derivations
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.keys import Roles, having, key_of, label_of, time_of
 from tablelogic.glossary.meanings import Glossary, Meaning, Role
@@ -24,6 +24,8 @@ def infer(
     columns: Sequence[Column], readings: Sequence[Reading | None], titles: Sequence[str], stated: Overrides
 ) -> Glossary:
     """`titles` are the table's caption and its file's name."""
+    from tablelogic.glossary.derivations import derivations  # it imports numpy, which `--help` should not wait for
+
     evidence = {column.name: Evidence(column) for column in columns}
     verdicts = dict(zip(evidence.values(), roles_of(list(evidence.values())), strict=True))
     roles = {column: _stated_role(column, stated) or verdict.role for column, verdict in verdicts.items()}
@@ -49,7 +51,10 @@ def infer(
             fields.pop("unit", None)  # it has settled the reading, and durations are written as their cells are
         if role is Role.FLAG:
             fields["yes"] = _yes(column, stated)
-        inferred = {"derived_from": tuple(source.header for source in sources.get(column, ())), "read_as": reading or ""}
+        inferred: dict[str, Any] = {
+            "derived_from": tuple(source.header for source in sources.get(column, ())),
+            "read_as": reading or "",
+        }
         meanings[column] = replace(meaning, **inferred | fields, guesses=frozenset(guesses - fields.keys()))
     return Glossary(
         tuple(meanings.values()),
@@ -100,7 +105,8 @@ def _indicator(groups: Sequence[Evidence]) -> Phrase | None:
     """What is measured, where a column such as "Indicator" says the same in every row."""
     for group in groups:
         if group.distinct == 1 and says_what_is_measured(group) and group.phrase.head not in ("unit", "units", "code"):
-            if (phrase := phrase_of(group.spellings[0].partition(",")[0], True)).is_clear:
+            phrase = phrase_of(group.spellings[0].partition(",")[0], True)
+            if phrase.is_clear:
                 return phrase
     return None
 

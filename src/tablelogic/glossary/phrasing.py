@@ -89,7 +89,9 @@ def phrase_of(header: str, is_numeric: bool = False) -> Phrase:
     spoken = tuple(
         _cased(word, in_sentence_case and index > 0, is_shouted) for index, word in enumerate(_expanded(tokens))
     )
-    return Phrase(spoken, unit, remark, any(map(_is_clear, filter(str.isalpha, spoken))) and all(map(_is_clear, spoken)))
+    return Phrase(
+        spoken, unit, remark, any(map(_is_clear, filter(str.isalpha, spoken))) and all(map(_is_clear, spoken))
+    )
 
 
 def _tokens(text: str) -> list[str]:
@@ -99,7 +101,11 @@ def _tokens(text: str) -> list[str]:
     text = re.sub(r"\b(?:[A-Za-z]\.){2,}", lambda dotted: dotted[0].replace(".", "").upper(), text)
     tokens = []
     for token in _TOKEN.findall(text):
-        if unit_spelling(token) or token.lower() in _ACRONYMS or (not token.islower() and usual_spelling(token) == token):
+        if (
+            unit_spelling(token)
+            or token.lower() in _ACRONYMS
+            or (not token.islower() and usual_spelling(token) == token)
+        ):
             tokens.append(token)
         else:
             for part in _DIGIT_EDGE.sub(" ", _CAMEL_HUMP.sub(" ", token)).split():

@@ -31,7 +31,9 @@ _REMARKS = word_set("note notes comment comments description remarks summary tex
 _LATITUDES, _LONGITUDES = word_set("latitude lat"), word_set("longitude long lon")
 _NO_FOR = {"yes": "no", "y": "n", "true": "false", "t": "f", "on": "off", "ja": "nein", "oui": "non", "si": "no"}
 _TICKS = word_set("yes y true x ✓ ✔ checked")
-_LINK = re.compile(r"(?i)(https?://|www\.)\S+|\S+\.(png|jpe?g|gif|svg|pdf|html?)|(multi)?(point|polygon) ?\(.*|[{\[].*[]}]")
+_LINK = re.compile(
+    r"(?i)(https?://|www\.)\S+|\S+\.(png|jpe?g|gif|svg|pdf|html?)|(multi)?(point|polygon) ?\(.*|[{\[].*[]}]"
+)
 _POSITION = re.compile(r"\(?-?\d+\.\d{3,}, ?-?\d+\.\d{3,}\)?")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 _CODE = re.compile(r"(?=.*\d)[\w#+./:-]+|[\d ()+.-]{7,}|[A-Z]+ ?[\d/. -]{3,}")
@@ -67,7 +69,9 @@ def yes_of(column: Evidence) -> str:
         if others and others <= {_NO_FOR.get(value), f"not{value}", f"non{value}", f"non-{value}", f"no{value}"}:
             return column.spelling(value)
         # A survey's tick box holds its own option, or nothing.
-        is_option = column.filled < column.size and len(value) > 2 and column.header.casefold().replace(" ", "").endswith(value)
+        is_option = (
+            column.filled < column.size and len(value) > 2 and column.header.casefold().replace(" ", "").endswith(value)
+        )
         if not others and (value in _TICKS or is_option):
             return column.spelling(value)
     return ""
@@ -235,10 +239,12 @@ def _role_of_text(column: Evidence) -> Verdict:
         return Verdict(Role.CATEGORY, True)
     if column.column.why_text and not phrase.grammar.names_rows and column.share(_RANGE.fullmatch) < 0.2:
         # Numbers or dates that could not be read, of which nothing sound can be said.
-        is_class = _repeats(column, _MOST_LEVELS) and not names_an_amount(phrase) or phrase.grammar.is_category
+        is_class = (_repeats(column, _MOST_LEVELS) and not names_an_amount(phrase)) or phrase.grammar.is_category
         return Verdict(Role.CATEGORY if is_class else Role.IGNORE, True)
     words = sum(len(cell.split()) for cell in column.spellings) / len(column.spellings)
-    is_remark = phrase.head in _REMARKS or bool(re.search(r"(?i)please (specify|provide|explain|describe)", column.header))
+    is_remark = phrase.head in _REMARKS or bool(
+        re.search(r"(?i)please (specify|provide|explain|describe)", column.header)
+    )
     if is_remark and (is_varied or column.distinct > _MOST_LEVELS):
         return Verdict(Role.TEXT)
     if is_varied and words > (14 if phrase.grammar.names_rows or names_each_row else 7):

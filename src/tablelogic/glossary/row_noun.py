@@ -26,7 +26,14 @@ _NO_THINGS = word_set(
     "sample example test export report object unique first last final all other diabete analytic serie finance chart"
 )
 _FILE_WORDS = word_set("data dataset list table raw clean cleaned final sample full all copy export new db csv v")
-_DAYS_IN = {"hour": [1 / 24], "day": [1], "week": [7], "month": range(28, 32), "quarter": range(89, 93), "year": [365, 366]}
+_DAYS_IN: dict[str, Sequence[float]] = {
+    "hour": [1 / 24],
+    "day": [1],
+    "week": [7],
+    "month": range(28, 32),
+    "quarter": range(89, 93),
+    "year": [365, 366],
+}
 _STEPS = {days: noun for noun, lengths in _DAYS_IN.items() for days in lengths}
 
 
@@ -37,9 +44,9 @@ def row_noun(roles: Roles, label: Evidence | None, key: Sequence[Evidence], titl
         return noun, False
     for column in having(roles, Role.IDENTIFIER):
         is_numbered = column.phrase.has(NUMBERING) or column.phrase.grammar.sense is Sense.SEQUENCE
-        if column.is_unique and is_numbered and (label is None or column.size > 30 or column is columns[0]):
-            if noun := _thing(column):
-                return noun, False
+        is_main = label is None or column.size > 30 or column is columns[0]
+        if column.is_unique and is_numbered and is_main and (noun := _thing(column)):
+            return noun, False
     if is_fixture_list(columns):
         return "game", True
     if sum(bool(column.phrase.question) for column in columns) > 2:

@@ -13,7 +13,10 @@ _UNITS = (
     {unit.lower(): unit for unit in word_set("mm cm km ft kg mg lb lbs oz ml mph mpg rpm ppm ppb psi bpm ms kcal cc")}
     | {unit.lower(): unit for unit in word_set("kW MW GW kWh MWh GWh TWh Hz kHz MHz GHz kB MB GB TB hPa mmHg dB hp")}
     | {unit: unit for unit in TIME_UNITS | word_set("miles meters metres feet inches grams tons tonnes acres knots")}
-    | {unit: unit for unit in word_set("hectares liters litres gallons kilometers kilometres kilograms degrees % $ € £")}
+    | {
+        unit: unit
+        for unit in word_set("hectares liters litres gallons kilometers kilometres kilograms degrees % $ € £")
+    }
     | {code: code.upper() for code in word_set("chf cad aud cny sek nok dkk brl btc")}
     | {"pct": "%", "percent": "%", "percentage": "%", "kmh": "km/h", "kph": "km/h", "celsius": "°C", "fahrenheit": "°F"}
     | {"km2": "km²", "sqkm": "km²", "m2": "m²", "sqm": "m²", "m3": "m³", "sqft": "sq ft", "kelvin": "K"}
@@ -29,7 +32,16 @@ _SHORT_UNITS = (
     (word_set("mass weight fat protein sugar fiber"), {"g": "g", "t": "tonnes"}),
     (word_set("temperature"), {"c": "°C", "f": "°F", "k": "K"}),
 )
-_BRACKETED = {"m": "m", "g": "g", "s": "seconds", "min": "minutes", "h": "hours", "in": "inches", "°c": "°C", "°f": "°F"}
+_BRACKETED = {
+    "m": "m",
+    "g": "g",
+    "s": "seconds",
+    "min": "minutes",
+    "h": "hours",
+    "in": "inches",
+    "°c": "°C",
+    "°f": "°F",
+}
 _SCALE_WORDS = {"k": "thousand", "000": "thousand", "000s": "thousand", "m": "million", "mn": "million"}
 _SCALE_WORDS |= {"mil": "million", "mln": "million", "b": "billion", "bn": "billion"}
 CURRENCY_SIGNS = "$€£¥₹₩₽₺"

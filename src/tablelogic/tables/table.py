@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
 from tablelogic.errors import InputError, shorten, tell
+from tablelogic.glossary.inference import infer
+from tablelogic.glossary.meanings import Glossary
+from tablelogic.glossary.overrides import GlossarySource, read_overrides
+from tablelogic.glossary.readings import reading_of
 from tablelogic.tables.cells import cell_text
 from tablelogic.tables.column_types import typed_column
 from tablelogic.tables.columns import Column, ColumnType, text_key
@@ -35,6 +39,7 @@ class Table:
         missing: further texts that stand for an empty cell, such as "DNF".
         totals: "auto" leaves out rows that really are totals, "drop" all that are so labelled, "keep" none.
         number_duplicates: call a repeated header "Name 2", instead of refusing it.
+        glossary: a YAML file, or a mapping like it, that overrides any part of `glossary`.
     """
 
     def __init__(
@@ -49,6 +54,7 @@ class Table:
         missing: Iterable[str] = (),
         totals: Literal["auto", "keep", "drop"] = "auto",
         number_duplicates: bool = False,
+        glossary: GlossarySource | None = None,
     ) -> None:
         for name, value, choices in (
             ("date_order", date_order, (None, *DATE_ORDER_CHOICES)),
@@ -74,6 +80,8 @@ class Table:
         self._indices_by_key = {_name_key(name): index for index, name in enumerate(self.header)}
         self._columns: dict[int, Column] = {}
         self._readings: dict[tuple[int, Reading | None], Column] = {}
+        self._stated = read_overrides(glossary, self.header)
+        self._file_name = ""
 
     @classmethod
     def read(
@@ -97,6 +105,7 @@ class Table:
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
         table._conventions = replace(table._conventions, semicolons=grid.delimiter == ";")
+        table._file_name = Path(path).stem
         if not table.rows:
             raise InputError(f"{path} has a header but no rows. If its header is elsewhere, pass --header-row.")
         return table
@@ -120,10 +129,16 @@ class Table:
         """A typed column, by position or by name in any case or spacing."""
         index = self._position(name)
         if index not in self._columns:
-            column = self._column_as(index, None)
+            column = self._settled(index)[0]
             if self._columns.setdefault(index, column) is column and column.doubt:
                 tell(f"Column {column.name!r}: {column.doubt}.")
         return self._columns[index]
+
+    @cached_property
+    def glossary(self) -> Glossary:
+        """What a row is and what each column means: inferred, except where the `glossary` option says."""
+        columns, readings = zip(*map(self._settled, range(len(self.header))), strict=True)
+        return infer(columns, readings, (self.caption, self._file_name), self._stated)
 
     def _column_as(self, name: str | int, reading: Reading | None) -> Column:
         """How a column would be read, without a warning and without changing the table. None: as its cells show."""
@@ -136,14 +151,14 @@ class Table:
             self._readings.setdefault((index, reading), column)
         return self._readings[index, reading]
 
-    def _settle(self, name: str | int, reading: Reading) -> Column:
-        """Read a column in this way from now on."""
-        column = self._column_as(name, reading)
-        if column.type is ColumnType.TEXT and reading is not Reading.TEXT and any(column.values):
+    def _settled(self, index: int) -> tuple[Column, Reading | None]:
+        """A column as its header or the user's glossary has it read."""
+        reading = reading_of(partial(self._column_as, index), self._stated.columns.get(self.header[index], {}))
+        column = self._column_as(index, reading)
+        if column.type is ColumnType.TEXT and reading not in (None, Reading.TEXT) and any(column.values):
             cause = column.why_text or f"it has cells such as {shorten(next(filter(None, column.cells)), 40)!r}"
-            raise InputError(f"the column {column.name!r} cannot be read as {reading.value!r}: {cause}.")
-        self._columns[self._position(name)] = column
-        return column
+            raise InputError(f"the column {column.name!r} cannot be read as {str(reading)!r}: {cause}.")
+        return column, reading
 
     def _position(self, name: str | int) -> int:
         index = name if isinstance(name, int) else self._index_of(name)

@@ -14,6 +14,10 @@ def table(*cells, **options):
     return Table(["x"], [[cell] for cell in cells], **options)
 
 
+def settled(reading, *cells):
+    return table(*cells, glossary={"columns": {"x": {"read_as": reading}}}).column("x")
+
+
 def written(column):
     return [column.write(value) for value in column.values]
 
@@ -107,16 +111,15 @@ def test_times_with_zones_compare_as_instants(rows, limit):
     ],
 )
 def test_a_reading_settles_a_column(cells, reading, values):
-    settled = table(*cells)
-    settled._settle("x", reading)
-    assert settled.column("x").values == values == [*map(settled.column("x").read, cells)]
+    column = settled(reading, *cells)
+    assert column.values == values == [*map(column.read, cells)]
 
 
 def test_numbers_settled_as_time():
-    assert written(table("911", "5", "1430")._settle("x", Reading.TIME_OF_DAY)) == ["09:11", "00:05", "14:30"]
-    assert table("2001", "2017.0")._settle("x", Reading.YEAR).grain is Grain.YEAR
+    assert written(settled(Reading.TIME_OF_DAY, "911", "5", "1430")) == ["09:11", "00:05", "14:30"]
+    assert settled(Reading.YEAR, "2001", "2017.0").grain is Grain.YEAR
     with pytest.raises(InputError, match="'x' cannot be read as 'year'"):
-        table("12")._settle("x", Reading.YEAR)
+        settled(Reading.YEAR, "12")
 
 
 def test_headers_that_are_periods():
