@@ -1,8 +1,8 @@
 """Where Logic2Text and LCD come from: pinned upstream commits, or a local folder."""
 
 import os
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from tablelogic.errors import InputError
 from tablelogic.io.records import FIELDS, Record, read_records
@@ -10,7 +10,8 @@ from tablelogic.io.records import FIELDS, Record, read_records
 DATA_DIR_VARIABLE = "LOGIC2TEXT_DATA_DIR"
 
 
-class Corpus(NamedTuple):
+@dataclass(frozen=True)
+class Corpus:
     url: str
     files: dict[str, str]
     fields: tuple[str, ...]
