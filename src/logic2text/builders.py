@@ -14,7 +14,7 @@ from huggingface_hub import DatasetCard
 
 from tablelogic import InputError
 from tablelogic.io.corpora import CORPORA, corpus_file, read_corpus
-from tablelogic.io.records import FIELDS, read_records
+from tablelogic.io.records import FIELDS, FieldNames, read_records, require_single_references
 
 PathLike = str | os.PathLike[str]
 
@@ -98,6 +98,7 @@ def load_dataset(
     data_dir: PathLike | None = None,
     cache_dir: PathLike | None = None,
     encoding: str | None = None,
+    fields: FieldNames | None = None,
 ) -> datasets.DatasetDict | datasets.Dataset:
     """Load "logic2text", "lcd", or your own records: all splits, or the one named.
 
@@ -105,6 +106,7 @@ def load_dataset(
         path: a corpus's name; a JSON, JSON Lines or CSV file, which becomes the split "train"; or files by split.
         data_dir: a folder with `logic2text/` and `lcd/`. Without it or `LOGIC2TEXT_DATA_DIR`, they are downloaded.
         encoding: of your own files, if not UTF-8.
+        fields: what your own files call our fields, as in `{"logic_str": "form", "sent": "reference"}`.
     """
     for builder_class in (Logic2TextBuilder, LcdBuilder):
         if path == builder_class.corpus:
@@ -115,14 +117,15 @@ def load_dataset(
         if not Path(path).suffix:
             raise InputError(f"{str(path)!r} is not one of {', '.join(CORPORA)}, or a .json, .jsonl or .csv file")
         path = {"train": path}
-    loaded = datasets.DatasetDict({name: _own_dataset(file, encoding) for name, file in path.items()})
+    loaded = datasets.DatasetDict({name: _own_dataset(file, encoding, fields) for name, file in path.items()})
     if split is not None and split not in loaded:
         raise InputError(f"there is no split {split!r}, only {', '.join(loaded)}")
     return loaded if split is None else loaded[split]
 
 
-def _own_dataset(file: PathLike, encoding: str | None) -> datasets.Dataset:
-    records = read_records(file, encoding=encoding)
+def _own_dataset(file: PathLike, encoding: str | None, fields: FieldNames | None) -> datasets.Dataset:
+    records = read_records(file, encoding=encoding, fields=fields)
+    require_single_references(records)
     columns = {}
     for name in dict.fromkeys(name for record in records for name in record):
         values = [record.get(name) for record in records]

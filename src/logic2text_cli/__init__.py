@@ -7,13 +7,17 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib.metadata import version
+from pathlib import Path
 
 from logic2text_cli import audit, augment, check, describe, draw, evaluate, execute, generate, glossary, register, sweep
 from logic2text_cli.options import BAD_INPUT
 from tablelogic import InputError
+from tablelogic.io.files import STANDARD_STREAM, require_file
+from tablelogic.io.outputs import opened, protecting_inputs
 
 _COMMANDS = (generate, describe, glossary, evaluate, execute, check, augment, audit, sweep, draw, register)
 _INTERRUPTED = 130
+_MODEL_FILES = ("*.safetensors", "*config.json", "tokenizer*")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -34,15 +38,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
+        status = 0
         try:
-            status = options.run(options) or 0
-            sys.stdout.flush()
+            named = {f"{flag} {path}": path for flag, path in getattr(options, "outputs", {}).items()}
+            with protecting_inputs(named | {"standard output": STANDARD_STREAM}), opened(None):
+                _protect_model(options)
+                status = options.run(options) or 0
             return status
-        except BrokenPipeError:  # the reader, such as `head`, has had enough
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            return 0
         except (InputError, OSError) as error:
             print(f"error: {error}", file=sys.stderr)
             return BAD_INPUT
         except KeyboardInterrupt:
             return _INTERRUPTED
+
+
+def _protect_model(options: argparse.Namespace) -> None:
+    """A model's files are inputs too, though other libraries read them."""
+    for folder in filter(None, (getattr(options, name, None) for name in ("model", "against"))):
+        for pattern in _MODEL_FILES:
+            for file in filter(os.path.isfile, Path(folder).glob(pattern)):
+                require_file(file)

@@ -9,14 +9,15 @@ from logic2text_cli import options as shared
 from pairaudit.audit import TypedPair, build_audit, typed_pairs
 from pairaudit.fields import Columns
 from pairaudit.sets import PAIRED, SetName
-from tablelogic import InputError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("data", help=f"a CSV, TSV or JSON Lines file of pairs, or one of {', '.join(PAIRED)}")
     parser.add_argument("--format", choices=("table", "json", "html"), default="table")
     parser.add_argument("--top", type=shared.positive, default=10, help="words in the table (default: 10)")
-    parser.add_argument("--edits", type=Path, metavar="FILE", help="write each pair's type and spans as JSON Lines")
+    parser.add_argument(
+        "--edits", action=shared.Output, metavar="FILE", help="write each pair's type and spans as JSON Lines"
+    )
     group = parser.add_argument_group("the file's columns, where their names are not the usual ones")
     repeatable: dict[str, Any] = {"action": "append", "default": [], "metavar": "COLUMN"}
     group.add_argument("--text", help="the text; or give it twice, as for a premise and a hypothesis", **repeatable)
@@ -38,9 +39,6 @@ def run(options: Namespace) -> None:
     columns = Columns(
         options.text, options.label, options.revised_text, options.revised_label, options.pair_id, options.is_seed
     )
-    paths = [Path(path).resolve() for path in (options.data, options.edits, options.output) if path]
-    if len(set(paths)) < len(paths):
-        raise InputError("the data, --edits and --output must be different files, or one would overwrite another")
     pairs = typed_pairs(SetName.parse(options.data).load(options.data_dir, columns, options.encoding))
     audit = build_audit(pairs)
     if options.edits:

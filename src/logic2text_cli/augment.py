@@ -12,6 +12,7 @@ from logic2text_cli import options as shared
 from tablelogic.counterfactual.edit_mixture import DEFAULT_OMISSION_WEIGHT, EDIT_TYPES
 from tablelogic.counterfactual.mixture import STRATEGIES, Mixture
 from tablelogic.io.corpora import read_corpus
+from tablelogic.io.outputs import opened
 from tablelogic.io.records import Record, read_records
 
 
@@ -21,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_mixture(parser)
     shared.add_data_dir(parser)
-    shared.add_encoding(parser)
+    shared.add_record_options(parser)
     shared.add_output(parser)
 
 
@@ -55,11 +56,13 @@ def examples(mixture: Mixture) -> Iterator[dict[str, Any]]:
 
 def run(options: Namespace) -> None:
     if options.input:
-        records = read_records(options.input, ["sent"], options.encoding)
+        records = read_records(options.input, ["sent"], options.encoding, fields=options.fields)
     else:
         records = read_corpus("logic2text", "train", options.data_dir)
     mixture = mixture_of(records, options)
-    shared.write_lines(map(shared.as_json, examples(mixture)), options.output)
     summary = f"Wrote {len(mixture.originals):,} originals and {mixture.counterfactual_count:,} counterfactuals"
     eligible = len(mixture.edits.pairs if mixture.edits else mixture.eligible)
-    print(summary + (f", made from the {eligible:,} eligible records." if options.ratio else "."), file=sys.stderr)
+    with opened(options.output) as stream:
+        stream.writelines(f"{shared.as_json(example)}\n" for example in examples(mixture))
+        stream.flush()
+        print(summary + (f", made from the {eligible:,} eligible records." if options.ratio else "."), file=sys.stderr)

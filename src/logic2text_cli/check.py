@@ -1,11 +1,16 @@
 """Check that sentences say their forms. The exit status is 1 if one does not."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from pathlib import Path
 
 from logic2text_cli import options as shared
 from tablelogic import InputError, check
-from tablelogic.io.records import name_of, read_records
+from tablelogic.checking.verdict import Verdict
+from tablelogic.io.objects import MAX_FILE_BYTES
+from tablelogic.io.records import NotGenerated, Record, require_single_references, stream_records
+
+Outcome = Verdict | NotGenerated
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,25 +20,43 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--input", type=Path, help="records with logic_str, and text or sent")
     parser.add_argument("--caption", help="the table's caption, whose numbers a sentence may use")
     parser.add_argument("--format", choices=("text", "jsonl"), default="text")
-    shared.add_encoding(parser)
+    shared.add_record_options(parser)
 
 
 def run(options: Namespace) -> int:
     given = [text for text in (options.form, *options.pair, options.sentence) if text is not None]
     if len(given) != (0 if options.input else 2):
         raise InputError("give either a form and a sentence, each in quotes, or --input FILE")
-    if options.input:
-        verdicts = {}
-        for record in read_records(options.input, encoding=options.encoding):
-            if (sentence := record.get("text", record.get("sent"))) is None:
-                raise InputError(f"{name_of(record)}: no sentence in 'text' or 'sent'")
-            caption = record["topic"] or options.caption
-            verdicts[f"{name_of(record)}: "] = check(record["logic_str"], str(sentence), caption)
-    else:
-        verdicts = {"": check(given[0], given[1], options.caption)}
-    for place, verdict in verdicts.items():
-        if options.format == "jsonl":
-            print(shared.as_json({"ok": verdict.ok, "problems": [problem.to_dict() for problem in verdict.problems]}))
-        else:
-            shared.write_lines(f"{place}{problem}" for problem in verdict.problems or ["ok"])
-    return 0 if all(verdicts.values()) else 1
+    found = list(_of_file(options)) if options.input else [("", check(given[0], given[1], options.caption))]
+    shared.write_lines(line for place, outcome in found for line in _lines(place, outcome, options.format))
+    return 0 if all(isinstance(outcome, Verdict) and outcome.ok for _, outcome in found) else 1
+
+
+def _of_file(options: Namespace) -> Iterator[tuple[str, Outcome]]:
+    for row in stream_records(
+        options.input, encoding=options.encoding, fields=options.fields, max_bytes=MAX_FILE_BYTES
+    ):
+        if isinstance(row, NotGenerated):
+            yield "", row
+        elif isinstance(row, InputError):
+            raise row
+        elif isinstance(row, Record):
+            yield f"{row.origin}: ", check(row["logic_str"], _sentence_of(row), row["topic"] or options.caption)
+
+
+def _sentence_of(record: Record) -> str:
+    if (sentence := record.get("text", record.get("sent"))) is None:
+        raise InputError(f"{record.origin}: no sentence in 'text' or 'sent'. Name your field with --field text=NAME.")
+    if "text" not in record:
+        require_single_references([record])
+    return str(sentence)
+
+
+def _lines(place: str, outcome: Outcome, style: str) -> list[str]:
+    if isinstance(outcome, NotGenerated):
+        return [
+            shared.as_json({"ok": False, "problems": [], "error": str(outcome)}) if style == "jsonl" else str(outcome)
+        ]
+    if style == "jsonl":
+        return [shared.as_json({"ok": outcome.ok, "problems": [problem.to_dict() for problem in outcome.problems]})]
+    return [f"{place}{problem}" for problem in outcome.problems or ["ok"]]

@@ -26,10 +26,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--input", type=Path, help="your own records, with logic_str and, if you have them, references in sent"
     )
     parser.add_argument("--format", choices=("table", "json"), default="table")
-    parser.add_argument("--report", type=Path, metavar="FILE", help="also write an HTML page that shows the failures")
+    parser.add_argument(
+        "--report", action=shared.Output, metavar="FILE", help="also write an HTML page that shows the failures"
+    )
     models.add_exact(parser)
     shared.add_data_dir(parser)
-    shared.add_encoding(parser)
+    shared.add_record_options(parser)
     shared.add_seed(parser, "of the bootstrap")
     shared.add_output(parser)
 

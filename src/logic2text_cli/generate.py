@@ -5,12 +5,13 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from typing import cast
 
 from logic2text_cli import models
 from logic2text_cli import options as shared
 from tablelogic import InputError, parse
-from tablelogic.io.records import Record, stream_records
-from tablelogic.writing.guard import Sentence
+from tablelogic.io.outputs import opened
+from tablelogic.io.records import Record, Skipped, stream_records
 
 # Records are sorted by length within a window, so a larger one is faster but shows output later.
 _WINDOW = 512
@@ -20,48 +21,53 @@ def add_arguments(parser: ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("--form", help="one logical form")
     source.add_argument(
-        "--input", type=Path, help="a JSON, JSON Lines or CSV file with logic_str and, if you like, topic"
+        "--input", type=Path, help="a JSON, JSON Lines or CSV file, or -, with logic_str and, if you like, topic"
     )
     parser.add_argument("--caption", default="", help="the table's caption, for forms that have no topic")
     models.add_arguments(parser)
     parser.add_argument("--format", choices=("text", "jsonl"), default="text")
-    shared.add_encoding(parser)
+    shared.add_record_options(parser)
     shared.add_output(parser)
 
 
 def run(options: Namespace) -> int:
-    """A bad record is reported and leaves a line without a sentence, so that the others keep their places."""
+    """A bad or empty record is reported and leaves a line without a sentence, so that the others keep their places."""
     from tqdm import tqdm
 
+    rows: Iterator[Record | Skipped | InputError]
     if options.input:
-        records: Iterator[Record | InputError] = stream_records(options.input, encoding=options.encoding)
+        rows = stream_records(options.input, encoding=options.encoding, fields=options.fields)
     else:
-        records = iter([Record(logic_str=str(parse(options.form)))])
-    window = list(islice(records, _WINDOW))  # before the model is loaded, so that a wrong file fails at once
+        rows = iter([Record(logic_str=str(parse(options.form)))])
+    window = list(islice(rows, _WINDOW))  # before the model is loaded, so that a wrong file fails at once
     write = models.sentence_writer(options)
-    failures = 0
-    with shared.opened(options.output) as stream, tqdm(desc="Generating", unit=" forms", delay=3) as progress:
+    sentences = failures = 0
+    with opened(options.output, keep_partial=True) as stream, tqdm(desc="Generating", unit=" forms", delay=3) as bar:
         while window:
             good = [record for record in window if isinstance(record, Record)]
             for record in good:
                 record["topic"] = record.get("topic") or options.caption
             results, lines = iter(write(good)), []
-            for read in window:
-                result = next(results) if isinstance(read, Record) else read
+            for row in window:
+                result = next(results) if isinstance(row, Record) else row
                 if isinstance(result, InputError):
                     if not options.input:
                         raise result
                     failures += 1
                     print(f"error: {result}", file=sys.stderr)
-                lines.append(_line(read, result, options.format))
-            shared.write_whole("".join(lines), stream)
-            progress.update(len(window))
-            window = list(islice(records, _WINDOW))
+                    fields = {"text": "", "error": str(result)}
+                elif isinstance(result, Skipped):
+                    print(f"warning: {result.message}, so its line of the output has no sentence.", file=sys.stderr)
+                    fields = {"text": "", "skipped": result.message}
+                else:
+                    record = cast(Record, row)
+                    sentences += 1
+                    fields = {**result._asdict(), "topic": record["topic"], "logic_str": record["logic_str"]}
+                lines.append(fields["text"] if options.format == "text" else shared.as_json(fields))
+            stream.write("\n".join(lines) + "\n")  # one write, so that an interrupted run leaves no half line
+            stream.flush()
+            bar.update(len(window))
+            window = list(islice(rows, _WINDOW))
+        if not sentences:
+            raise InputError(f"no record of {options.input} gave a sentence")
     return shared.BAD_INPUT if failures else 0
-
-
-def _line(record: Record | InputError, result: Sentence | InputError, style: str) -> str:
-    if isinstance(record, InputError) or isinstance(result, InputError):
-        return "\n" if style == "text" else shared.as_json({"text": "", "error": str(result)}) + "\n"
-    fields = {**result._asdict(), "topic": record["topic"], "logic_str": record["logic_str"]}
-    return (result.text if style == "text" else shared.as_json(fields)) + "\n"

@@ -1,14 +1,14 @@
 """Options that several commands share, and their output."""
 
 import json
-import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import Action, ArgumentError, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
-from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 from tablelogic import Table
+from tablelogic.io.objects import field_name
+from tablelogic.io.outputs import opened
 from tablelogic.tables.table import DATE_ORDER_CHOICES, TOTALS_CHOICES
 
 BAD_INPUT = 2
@@ -49,8 +49,31 @@ def add_data_dir(parser: ArgumentParser) -> None:
     )
 
 
+class Output(Action):
+    """For every option that names a file to write, so that `main` can keep it apart from the inputs."""
+
+    def __call__(self, parser: ArgumentParser, namespace: Namespace, value: Any, flag: str | None = None) -> None:
+        setattr(namespace, self.dest, Path(value))
+        namespace.outputs = getattr(namespace, "outputs", {}) | {self.option_strings[-1]: Path(value)}
+
+
 def add_output(parser: ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", type=Path, help="write to this file instead of standard output")
+    parser.add_argument("-o", "--output", action=Output, help="write to this file instead of standard output (-)")
+
+
+class _Field(Action):
+    def __call__(self, parser: ArgumentParser, namespace: Namespace, value: Any, flag: str | None = None) -> None:
+        name, _, source = value.partition("=")
+        if not source.strip():
+            raise ArgumentError(self, f"expected our name and then yours, as in logic_str=form, not {value!r}")
+        name = field_name(name)
+        namespace.fields = namespace.fields | {name: [*namespace.fields.get(name, ()), source]}
+
+
+def add_record_options(parser: ArgumentParser) -> None:
+    meaning = "what your file calls logic_str, topic, sent, text, table_header or table_cont; repeatable"
+    parser.add_argument("--field", dest="fields", action=_Field, default={}, metavar="OURS=YOURS", help=meaning)
+    add_encoding(parser)
 
 
 def add_table(parser: ArgumentParser) -> None:
@@ -79,16 +102,6 @@ def read_table(options: Namespace) -> Table:
 
 def as_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
-
-
-def opened(path: Path | None) -> AbstractContextManager[TextIO]:
-    return path.open("w", encoding="utf-8", errors="replace") if path else nullcontext(sys.stdout)
-
-
-def write_whole(lines: str, stream: TextIO) -> None:
-    """One write and a flush, so that an interrupted run leaves no half line in a buffer."""
-    stream.write(lines)
-    stream.flush()
 
 
 def write_lines(lines: Iterable[str], path: Path | None = None) -> None:

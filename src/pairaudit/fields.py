@@ -69,12 +69,12 @@ class Columns:
         given = [field_name(name) for name in (self.label, *self.texts) if name]
         return [*given, "label", "text", *chain(*_TEXTS[:3]), *_usual_labels()]
 
-    def require_no_rivals(self, names: Sequence[str], origin: str) -> None:
-        """A guess must not drop a column that looks like another text or label."""
+    def require_no_rivals(self, names: Sequence[str], origin: str, by_content: Sequence[str]) -> None:
+        """A guess must not drop a column whose name or content looks like another text or label."""
         used = {*self.texts, *self.revised_texts, self.label, self.revised_label, self.is_seed}
         telling = {"label", *chain(*_TEXTS)}
         rivals = [name for name in names if name not in used and telling & {*name.split("_")} and name[-3:] != "_id"]
-        if rivals:
+        if rivals := list(dict.fromkeys([*rivals, *by_content])):
             raise InputError(
                 f"{origin} has {', '.join(rivals)} beside {', '.join(self.texts)}, {self.label}. Say which columns to "
                 "read with --text and --label, and for a pair on one row with --revised-text and --revised-label."

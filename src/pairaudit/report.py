@@ -8,7 +8,7 @@ from pairaudit.audit import RARE_SHARE, TypedPair
 from pairaudit.biases import FALSE_DISCOVERY_RATE, HIGH_OVERLAP
 from pairaudit.perturbations import TYPES
 from tablelogic.errors import shorten
-from tablelogic.io.markdown import markdown_table
+from tablelogic.io.markdown import escaped, markdown_table
 from tablelogic.pages import bar_chart, render
 
 _SIDES = ("seeds", "revisions")
@@ -26,8 +26,8 @@ class Section(NamedTuple):
 def format_audit(audit: Mapping[str, Any], top: int) -> str:
     parts = [_summary(audit)]
     for title, rows, note, _ in _sections(audit, top):
-        parts += [f"## {title}", *([markdown_table(rows)] if len(rows) > 1 else []), note]
-    advice = "\n".join(f"- {line}" for line in audit["advice"])
+        parts += [f"## {title}", *([markdown_table(rows)] if len(rows) > 1 else []), escaped(note)]
+    advice = "\n".join(f"- {escaped(line)}" for line in audit["advice"])
     return "\n\n".join([*parts, "## What to collect next", advice])
 
 

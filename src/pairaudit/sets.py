@@ -52,7 +52,7 @@ class SetName(NamedTuple):
             source = source.lower()
             if found["part"] and source in sources.UNPAIRED:
                 raise InputError(f"{written}: {source} is one split already, and has no parts")
-        elif not Path(source).exists():
+        elif source != "-" and not Path(source).exists():
             raise InputError(f"{source}: no such file, and it is not one of the sets {', '.join(names)}")
         return cls(source, found["part"] or None, found["filter"] or None, int(found["size"] or 0) or None)
 

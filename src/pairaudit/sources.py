@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from pairaudit.examples import Cluster, Example
@@ -10,12 +11,13 @@ from pairaudit.perturbations import TYPES
 from pairaudit.user_files import read_clusters, read_examples
 from tablelogic.errors import InputError
 from tablelogic.io import files
-from tablelogic.io.corpora import local_or_downloaded, local_path
+from tablelogic.io.corpora import downloaded, local_or_downloaded, local_path
 from tablelogic.io.objects import read_objects
 
 _GITHUB = "https://raw.githubusercontent.com"
 _KAUSHIK = f"{_GITHUB}/acmi-lab/counterfactually-augmented-data/6f232a1d2a11462a30ce08fb4825b734ab30828e/NLI"
 _JOSHI = f"{_GITHUB}/joshinh/investigation-cad/bc3e999b125e8cf921854459cb994bb16458ec3e/data"
+_HANS = f"{_GITHUB}/tommccoy1/hans/master/heuristics_evaluation_set.txt"
 _TITLE = re.compile(r"^(\(.{1,200}?\)|.{1,200}? --) ")
 _REVISIONS_IN_A_FILE = 2
 _SNLI_TRAINED = ("lexical", "insert", "resemantic")
@@ -32,11 +34,13 @@ class _Unpaired(NamedTuple):
     repository: str
     split: str
     config: str | None = None
+    url: str | None = None
+    """The authors' own TSV file, where the Hub has only a script, which `datasets` refuses to run."""
 
 
 UNPAIRED = {
     "mnli": _Unpaired("mnli_matched_dev", "nyu-mll/multi_nli", "validation_matched"),
-    "hans": _Unpaired("hans_validation", "jhu-cogsci/hans", "validation"),
+    "hans": _Unpaired("hans_validation", "tommccoy1/hans", "validation", url=_HANS),
     "stress-negation": _Unpaired("stress_negation", "pietrolesci/stress_tests_nli", "negation"),
     "multirc": _Unpaired("multirc_dev", "aps/super_glue", "validation", "multirc"),
     "snli-original": _Unpaired("snli_train", "stanfordnlp/snli", "train"),
@@ -79,7 +83,9 @@ def unpaired(name: str, data_dir: str | None) -> list[Cluster]:
     relative = f"ood/{source.file}.jsonl"
     rows: Iterator[tuple[str, Any]]
     if (path := local_path(relative, data_dir)) and path.is_file():
-        rows = ((origin, files.or_raise(row)) for origin, row in read_objects(path, (), None))
+        rows = _rows_of(path, ".jsonl")
+    elif source.url:
+        rows = _rows_of(downloaded(source.url, f"as JSON Lines in FOLDER/{relative}"), ".tsv")
     else:
         rows = _from_the_hub(source, relative)
     try:
@@ -88,6 +94,10 @@ def unpaired(name: str, data_dir: str | None) -> list[Cluster]:
         raise InputError(f"{name} is not laid out as {source.repository} is: it lacks {error}") from None
     clusters = list(map(Cluster, examples))
     return _without_titles(clusters) if name.startswith("boolq") else clusters
+
+
+def _rows_of(path: Path, suffix: str) -> Iterator[tuple[str, Any]]:
+    return ((origin, files.or_raise(row)) for origin, row in read_objects(path, ["gold_label"], None, suffix))
 
 
 def _without_titles(clusters: list[Cluster]) -> list[Cluster]:

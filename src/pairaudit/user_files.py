@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -14,17 +15,18 @@ from pairaudit.examples import Cluster, Example, examples_of, words_in
 from pairaudit.fields import OF_A_REVISION, Columns
 from tablelogic.errors import InputError, shorten
 from tablelogic.io import files
-from tablelogic.io.objects import MAX_FILE_BYTES, field_name, read_objects
+from tablelogic.io.objects import field_name, read_objects
 
 MAX_TEXT_CHARACTERS = 100_000
 MAX_LABELS = 1_000
 
-_NO_LABEL = ("", "-", "na", "n/a", "#n/a", "nan", "null")
+_NO_LABEL = ("", "na", "n/a", "#n/a", "nan", "null")
 _IS_SEED = dict.fromkeys(("1", "true", "yes", "seed", "original"), True) | dict.fromkeys(
     ("0", "false", "no", *OF_A_REVISION), False
 )
 # Shares of two rows' words that both have.
 _UNLIKE, _ALIKE = 0.2, 0.5
+_ROWS_SAMPLED = 20
 
 _Row = tuple[str, dict[str, Any]]
 
@@ -56,15 +58,34 @@ def read_examples(
 
 
 def _rows(path: Path, columns: Columns, encoding: str | None, suffix: str | None) -> tuple[Iterator[_Row], Columns]:
-    files.require_file(path, MAX_FILE_BYTES)
     objects = read_objects(path, columns.header_marks, encoding, suffix)
     rows = iter(tqdm(map(_as_row, objects), "Reading", unit=" rows", leave=False, delay=2, disable=None))
     if not (first := next(rows, None)):
         raise InputError(f"{path} has no rows")
     found = columns.among(list(first[1]), first[0])
+    top = [first, *islice(rows, _ROWS_SAMPLED)]
+    revisions = [] if found.revised_label else _columns_of_revisions(top, found)
     if not columns.texts:
-        found.require_no_rivals(list(first[1]), str(path))
-    return chain([first], rows), found
+        found.require_no_rivals(list(first[1]), str(path), revisions)
+    elif revisions:
+        warnings.warn(
+            f"{path}: {revisions[0]!r} looks like revisions. To read them, pass --revised-text.", stacklevel=1
+        )
+    return chain(top, rows), found
+
+
+def _columns_of_revisions(rows: Sequence[_Row], columns: Columns) -> list[str]:
+    """Unread columns, of any name, that mostly hold a near copy of their row's text."""
+
+    def revises(fields: dict[str, Any], name: str) -> bool:
+        cell, *texts = (
+            set(words_in(str(fields.get(key) or "")[:MAX_TEXT_CHARACTERS])) for key in (name, *columns.texts)
+        )
+        is_named_so = len(cell) > 1 and not {*name.split("_")}.isdisjoint(OF_A_REVISION)
+        return cell not in texts and (is_named_so or any(_shared(cell, text) >= _ALIKE for text in texts))
+
+    unread = [name for name in rows[0][1] if name not in (*columns.texts, columns.label, columns.pair_id)]
+    return [name for name in unread if 2 * sum(revises(fields, name) for _, fields in rows) > len(rows)]
 
 
 def _as_row(placed: tuple[str, Any]) -> _Row:
@@ -158,7 +179,10 @@ def _require_turns(examples: Sequence[Example]) -> None:
 def _likeness(first: Example, second: Example) -> float:
     if any(mine == theirs for mine, theirs in zip(first.texts, second.texts, strict=True)):
         return 1
-    mine, theirs = (set(words_in(" ".join(example.texts))) for example in (first, second))
+    return _shared(*(set(words_in(" ".join(example.texts))) for example in (first, second)))
+
+
+def _shared(mine: set[str], theirs: set[str]) -> float:
     return len(mine & theirs) / max(len(mine | theirs), 1)
 
 
@@ -171,5 +195,7 @@ def _require_classes(examples: Iterable[Example]) -> None:
                 f"{example.origin}: {shorten(example.label, 40)!r} is one more label than the limit of {MAX_LABELS:,}. "
                 "Name the column that holds the classes (--label)."
             )
+    if "-" in labels and "+" not in labels:  # SNLI's mark for an example with no agreed label
+        raise InputError(f"{labels['-']}: '-' means that the example has no label. Give it one, or remove the pair.")
     if {"-1", "0", "1", "2"} == labels.keys():
         raise InputError(f"{labels['-1']}: beside 0, 1 and 2, -1 means no label. Give it one, or remove the pair.")

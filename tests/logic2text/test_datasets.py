@@ -54,6 +54,8 @@ def test_download_and_its_failure(folder, monkeypatch):
         assert logic2text.load_dataset("logic2text")["validation"][0]["action"] == "superlative"
         with pytest.raises(InputError, match=r"FOLDER/lcd/test.json.*LOGIC2TEXT_DATA_DIR"):
             logic2text.load_dataset("lcd")
+    monkeypatch.setattr(datasets.config, "HF_HUB_OFFLINE", True)
+    assert len(logic2text.load_dataset("logic2text", "test")) == 1  # from the cache: the server is gone
 
 
 @pytest.mark.parametrize("name", CORPORA)
@@ -63,6 +65,12 @@ def test_builder_scripts_write_a_folder_that_stock_datasets_opens(folder, monkey
     opened = datasets.load_dataset(str(folder / "hub"))
     assert set(opened) == set(CORPORA[name].files)
     assert opened["test"][0]["table_cont"] == [["3"]]
+
+
+def test_own_fields_can_be_named(tmp_path):
+    (tmp_path / "a.csv").write_text(f"Form,Title\n{SCORE_FORM},cup\n")
+    dataset = logic2text.load_dataset(tmp_path / "a.csv", "train", fields={"logic_str": "form", "topic": "title"})
+    assert dataset[0] == {"logic_str": SCORE_FORM, "topic": "cup"}
 
 
 def test_own_records_keep_their_fields(folder):

@@ -1,4 +1,6 @@
 import json
+from functools import partial
+from http.server import SimpleHTTPRequestHandler
 
 import pytest
 from hypothesis import given
@@ -7,7 +9,9 @@ from hypothesis import strategies as st
 from pairaudit.examples import Cluster, Example, examples_of, lineages
 from pairaudit.fields import Columns
 from pairaudit.sets import PARTS, SetName
+from pairaudit.sources import UNPAIRED
 from pairaudit.user_files import read_clusters
+from support.servers import serving
 from tablelogic import InputError
 
 PAIRS = [[("a good film", "pos"), ("a bad film", "neg")], [("dull, slow plot", "neg"), ("gripping, slow plot", "pos")]]
@@ -81,7 +85,13 @@ def test_every_layout_gives_the_same_pairs(tmp_path, name, text, columns):
         ("text,label,pair_id\nx,pos,1\ny,neg,1\nz,neg,\n", "line 4: 'pair_id' is empty"),
         ("text,label,pair_id,is_seed\nx,pos,1,1\ny,neg,1,1\n", "line 2: this pair has 2 seeds"),
         ("text,label,is_seed\nx,pos,0\ny,neg,1\n", "line 2 has no partner. Add its seed"),
-        ("text,label\na good film,pos\na bad film,-\n", "line 3: 'label' has no label"),
+        ("text,label\na good film,pos\na bad film,-\n", "line 3: '-' means that the example has no label"),
+        ("text,label\na good film,pos\na bad film,N/A\n", "line 3: 'label' has no label"),
+        (
+            "text,label,counterfactual,flipped\nIt was good,pos,It was bad,neg\nIt was fun,pos,It was dull,neg\n",
+            "has counterfactual beside",
+        ),
+        ("text,label,b,c\nIt was good,pos,It was bad,neg\nIt was fun,pos,It was dull,neg\n", "has b beside"),
         ("text,label\na good film,pos\n,neg\n", "line 3: 'text' is empty"),
         ("body,label\nx,pos\n", r"name one or two text columns \(--text\). The columns are body, label"),
         ("text,stars\nx,1\n", r"name the label's column \(--label\)"),
@@ -96,6 +106,29 @@ def test_every_layout_gives_the_same_pairs(tmp_path, name, text, columns):
 def test_bad_files_name_the_line(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, "bad.csv", text)
+
+
+def test_plus_and_minus_are_labels(tmp_path):
+    assert read(tmp_path, "a.csv", "text,label\nit is good,+\nit is bad,-\n") == [
+        [("it is good", "+"), ("it is bad", "-")]
+    ]
+
+
+def test_a_repeated_header_is_no_pair(tmp_path):
+    part = "\ufefftext,label,revised_text,revised_label\na good film,pos,a bad film,neg\n"
+    assert (
+        read(
+            tmp_path,
+            "joined.csv",
+            part + part.upper().replace("A GOOD FILM", "a good film").replace("A BAD FILM", "a bad film"),
+        )
+        == [PAIRS[0]] * 2
+    )
+
+
+def test_unread_revisions_get_a_warning_when_the_text_is_named(tmp_path):
+    with pytest.warns(UserWarning, match="'b' looks like revisions"):
+        read(tmp_path, "a.csv", "a,y,b\nit is good,pos,it is bad\nit is fun,pos,it is dull\n", texts=["a"], label="y")
 
 
 def test_a_text_stays_as_typed_and_is_not_taken_for_the_header(tmp_path):
@@ -139,6 +172,19 @@ def test_a_seed_counts_once_for_each_label_it_has(tmp_path):
 def test_bad_names(name, message):
     with pytest.raises(InputError, match=message):
         SetName.parse(name).load()
+
+
+def test_hans_comes_from_its_authors_file(monkeypatch, tmp_path):
+    import datasets
+
+    monkeypatch.setattr(datasets.config, "HF_HUB_OFFLINE", False)
+    (tmp_path / "set.txt").write_text(
+        "gold_label\tsentence1_parse\tsentence1\tsentence2\tpairID\nnon-entailment\t(S)\tA saw B .\tB saw A .\tex0\n"
+    )
+    with serving(partial(SimpleHTTPRequestHandler, directory=tmp_path)) as url:
+        monkeypatch.setitem(UNPAIRED, "hans", UNPAIRED["hans"]._replace(url=f"{url}/set.txt"))
+        ((seed, _),) = SetName("hans").load(tmp_path)
+    assert (seed.texts, seed.label) == (("A saw B .", "B saw A ."), "non-entailment")
 
 
 def test_the_hubs_class_numbers_become_names(monkeypatch, tmp_path):

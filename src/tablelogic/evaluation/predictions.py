@@ -12,9 +12,8 @@ _KEYS = ("text", "prediction")
 def read_predictions(path: Path, encoding: str | None = None) -> list[str]:
     """One sentence a line; or JSON, JSON Lines or CSV with a `text` or `prediction` field."""
     if path.suffix.lower() not in SUFFIXES:
-        files.require_file(path, MAX_FILE_BYTES)
         # A blank line is an empty prediction, except at the very end.
-        return [line.strip() for line in files.read_text(path, encoding).rstrip().split("\n")]
+        return [line.strip() for line in files.read_text(path, encoding, MAX_FILE_BYTES).rstrip().split("\n")]
     predictions = []
     for origin, value in read_objects(path, _KEYS, encoding):
         if isinstance(files.or_raise(value), dict):

@@ -55,15 +55,19 @@ def local_or_downloaded(relative: str, url: str, data_dir: str | os.PathLike[str
         if not path.is_file():
             raise InputError(f"{path} does not exist. Save {url} there, or name another folder.")
         return path
+    return downloaded(url, f"as FOLDER/{relative}")
 
-    from datasets import DownloadManager
+
+def downloaded(url: str, how_to_save: str) -> Path:
+    from datasets import DownloadConfig, DownloadManager
 
     try:
-        return Path(DownloadManager().download(url))
+        # Without an ETag to ask for, a file that is in the cache needs no network.
+        return Path(DownloadManager(download_config=DownloadConfig(use_etag=False)).download(url))
     except Exception as error:  # the HTTP client's errors share no base class
         raise InputError(
-            f"could not download {url} ({type(error).__name__}). To work from a local folder, save it as "
-            f"FOLDER/{relative}, then set {DATA_DIR_VARIABLE}=FOLDER or pass FOLDER as the data_dir."
+            f"could not download {url} ({type(error).__name__}). To work from a local folder, save it "
+            f"{how_to_save}, then set {DATA_DIR_VARIABLE}=FOLDER or pass FOLDER as the data_dir."
         ) from error
 
 

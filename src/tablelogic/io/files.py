@@ -1,62 +1,136 @@
-"""Users' text files, read with errors that name the file, the line and the mend."""
+"""Users' files, pipes and standard input, read with errors that name the file, the line and the mend."""
 
 import codecs
 import csv
+import gzip
+import io
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import math
+import os
+import re
+import stat
+import sys
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from pathlib import Path
-from typing import Any, TextIO, TypeVar
+from typing import IO, Any, TypeVar
 
 from tablelogic.errors import InputError
 
 T = TypeVar("T")
 
-_SAMPLE_CHARACTERS = 1_000_000
+STANDARD_STREAM = Path("-")
 DELIMITERS = (",", "\t", ";", "|")
 JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
+MAX_LINE_CHARACTERS = 1_000_000_000
+_CHUNK_BYTES = 1 << 20
+_NOT_TEXT = re.compile("[\0\udc80-\udcff]")  # "surrogateescape" keeps an undecodable byte as one of the latter
+
+Identity = tuple[int, int]
+_outputs: ContextVar[Mapping[Identity, str] | None] = ContextVar("outputs", default=None)
 
 
-def require_file(path: Path, max_bytes: float) -> None:
-    if not path.exists() or path.is_dir():
-        raise InputError(f"{path}: {'this is a folder, not a file' if path.is_dir() else 'no such file'}")
-    if (size := path.stat().st_size) > max_bytes:
-        raise InputError(f"{path} has {size / 1e6:,.0f} MB, and the limit is {max_bytes / 1e6:,.0f} MB. Split it.")
+def identity(path: Path, standard: IO[str]) -> Identity | None:
+    """The same for every name and link of a regular file, and None for anything else. `-` is `standard`."""
+    try:
+        status = os.fstat(standard.fileno()) if path == STANDARD_STREAM else path.stat()
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
 @contextmanager
-def open_text(path: Path, encoding: str | None = None) -> Iterator[TextIO]:
-    """The file as UTF-8, unless another encoding is named."""
+def never_reading(outputs: Mapping[Identity, str]) -> Iterator[None]:
+    """Within this, the files that a command is about to write are refused as input, however they come to be named."""
+    token = _outputs.set(outputs)
     try:
-        is_utf_8 = codecs.lookup(encoding or "utf-8").name == "utf-8"
-        file = path.open(encoding="utf-8-sig" if is_utf_8 else encoding)
+        yield
+    finally:
+        _outputs.reset(token)
+
+
+def require_file(path: Path, max_bytes: float = math.inf) -> None:
+    """A pipe or `-` will do."""
+    if (found := identity(path, sys.stdin)) and (output := (_outputs.get() or {}).get(found)):
+        raise InputError(f"{output} would overwrite the input {path}. Write to another file.")
+    if path != STANDARD_STREAM:
+        if not path.exists() or path.is_dir():
+            raise InputError(f"{path}: {'this is a folder, not a file' if path.is_dir() else 'no such file'}")
+        _require_size(path, path.stat().st_size, max_bytes)
+
+
+def _require_size(path: Path, size: int, max_bytes: float) -> None:
+    if size > max_bytes:
+        raise InputError(f"{path} holds more than the limit of {max_bytes / 1e6:,.0f} MB. Split it.")
+
+
+def suffix_of(path: Path) -> str:
+    """In lower case, and beneath any `.gz`. Empty for `-` and most pipes."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+@contextmanager
+def _open_bytes(path: Path, max_bytes: float) -> Iterator[Any]:
+    require_file(path, max_bytes)
+    with ExitStack() as stack:
+        file: Any = sys.stdin.buffer if path == STANDARD_STREAM else stack.enter_context(path.open("rb"))
+        try:
+            yield stack.enter_context(gzip.open(file)) if path.suffix.lower() == ".gz" else file
+        except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+            raise InputError(f"{path} is not a whole gzip file ({error}). Pack or download it again.") from None
+
+
+def read_bytes(path: Path, max_bytes: float = math.inf) -> bytes:
+    """A file, a pipe or `-`, unpacked if it is named `.gz`. The limit is on what is unpacked."""
+    content = io.BytesIO()
+    with _open_bytes(path, max_bytes) as file:
+        while content.write(file.read(_CHUNK_BYTES)):
+            _require_size(path, content.tell(), max_bytes)
+    return content.getvalue()
+
+
+def read_text(path: Path, encoding: str | None = None, max_bytes: float = math.inf) -> str:
+    return "".join(read_lines(path, encoding, max_bytes))
+
+
+def read_lines(path: Path, encoding: str | None = None, max_bytes: float = math.inf) -> Iterator[str]:
+    """As `read_bytes`, but as lines of UTF-8 or the named encoding, each read when it is needed."""
+    try:
+        "".encode(codecs.lookup(encoding or "utf-8").name)
     except LookupError:
         raise InputError(f"{encoding!r} is not a known encoding. Try utf-8, cp1252 or utf-16.") from None
-    with file:
+    number, size = 1, 0
+    with _open_bytes(path, max_bytes) as file:
+        text = io.TextIOWrapper(file, encoding or "utf-8", "surrogateescape")
         try:
-            if "\0" in file.read(_SAMPLE_CHARACTERS):
-                raise UnicodeError("it has NUL bytes")
-            file.seek(0)
-            yield file
+            while line := text.readline(int(min(max_bytes, MAX_LINE_CHARACTERS)) + 1):
+                _require_size(path, size := size + len(line), max_bytes)
+                _require_size(path, len(line), MAX_LINE_CHARACTERS)
+                if bad := _NOT_TEXT.search(line):
+                    raise UnicodeError(f"it has the byte 0x{ord(bad[0]) & 0xFF:02x}")
+                yield line.removeprefix("\ufeff")  # also where files were joined
+                number += 1
         except UnicodeError as error:
             raise InputError(
-                f"{path} is not {encoding or 'UTF-8'} text ({getattr(error, 'reason', error)}). Name its encoding, "
-                "such as --encoding cp1252 or --encoding utf-16 (encoding= in Python)."
+                f"{path}, line {number}: not {encoding or 'UTF-8'} text ({getattr(error, 'reason', error)}). Name the "
+                "file's encoding, such as --encoding cp1252 or --encoding utf-16 (encoding= in Python)."
             ) from None
+        finally:
+            if not text.closed:
+                text.detach()  # or it would close standard input
 
 
-def read_text(path: Path, encoding: str | None = None) -> str:
-    with open_text(path, encoding) as file:
-        return file.read().removeprefix("\ufeff")
-
-
-def delimited_rows(lines: Iterable[str], delimiter: str, path: Path) -> Iterator[tuple[int, list[str] | InputError]]:
-    """Each row that is not blank, or why it cannot be read, with the line on which it starts."""
+def delimited_rows(
+    lines: Iterable[str], delimiter: str, path: Path, keep_blank: bool = False
+) -> Iterator[tuple[int, list[str] | InputError]]:
+    """Each row, or why it cannot be read, with the line on which it starts."""
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
         line = reader.line_num + 1
         try:
-            if any(map(str.strip, row := next(reader))):
+            if any(map(str.strip, row := next(reader))) or keep_blank:
                 yield line, row
         except StopIteration:
             return

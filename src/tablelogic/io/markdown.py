@@ -3,10 +3,19 @@
 import re
 from collections.abc import Sequence
 
+# Only what would be read as markup, so that "BLEC*", "all_rows" and "[1.5, 2.5]" still read well.
+_MARKUP = re.compile(r"[|<`]|\\(?=[^\w\s]|_)|&(?=#?\w+;)|(?<=\])\(|(?<!\w)_|~(?=~)")
+
+
+def escaped(text: str) -> str:
+    """A user's words on one line, where they stay text."""
+    text = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    return text.replace("*", r"\*") if text.count("*") > 1 else text
+
 
 def markdown_table(rows: Sequence[Sequence[str]]) -> str:
-    """The first row is the header. A user's bar or angle bracket stays text."""
-    cells = [[re.sub(r"[|<]", r"\\\g<0>", " ".join(cell.split())) for cell in row] for row in rows]
+    """The first row is the header."""
+    cells = [list(map(escaped, row)) for row in rows]
     widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
     return "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in cells)

@@ -2,10 +2,10 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, zip_longest
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, NamedTuple
 
 from tablelogic.errors import InputError
 from tablelogic.io import files
@@ -13,49 +13,90 @@ from tablelogic.io import files
 MAX_FILE_BYTES = 1_000_000_000
 SUFFIXES = (".json", ".csv", ".tsv", *files.JSON_LINES_SUFFIXES)
 _LINES_ABOVE_HEADER = 50
+_OPENS_JSON = re.compile(r'\s*(\[\s*(["{\]]|$)|\{\s*$)')
+_OPENS_JSON_LINES = re.compile(r'\s*\{\s*"')
+
+
+class Gap(NamedTuple):
+    """A CSV row that holds no object, but has a place among those that do."""
+
+    reason: str
 
 
 def read_objects(
     path: Path, keys: Sequence[str], encoding: str | None, suffix: str | None = None
 ) -> Iterator[tuple[str, Any]]:
     """Each JSON value or CSV row, or its error, with its place. A CSV header is the row with most of `keys`."""
-    suffix = suffix or path.suffix.lower()
-    files.require_file(path, MAX_FILE_BYTES if suffix == ".json" else math.inf)
+    rows = read_rows(path, keys, encoding, suffix, MAX_FILE_BYTES)
+    return ((origin, value) for origin, value in rows if not isinstance(value, Gap))
+
+
+def read_rows(
+    path: Path,
+    keys: Sequence[str],
+    encoding: str | None,
+    suffix: str | None = None,
+    max_bytes: float = math.inf,
+    plain_text: bool = False,
+) -> Iterator[tuple[str, Any]]:
+    """As `read_objects`, with the gaps. With `plain_text`, what is neither JSON nor named CSV gives its lines."""
+    suffix = suffix or files.suffix_of(path)
+    lines = files.read_lines(path, encoding, MAX_FILE_BYTES if suffix == ".json" else max_bytes)
+    top = list(islice(lines, _LINES_ABOVE_HEADER))
     if suffix not in SUFFIXES:
-        raise InputError(f"{path}: records are read from files named .json, .jsonl, .csv or .tsv")
-    with files.open_text(path, encoding) as file:
-        if suffix == ".json":
-            content = files.parse_json(file.read(), path)
-            for number, value in enumerate(content if isinstance(content, list) else [content], start=1):
-                yield f"{path}, record {number}", value
-        elif suffix in files.JSON_LINES_SUFFIXES:
-            for line, value in files.json_lines(file, path):
-                yield f"{path}, line {line}", value
-        else:
-            yield from _delimited_objects(file, path, keys)
+        if suffix and path.is_file() and not plain_text:
+            raise InputError(f"{path}: records are read from files named .json, .jsonl, .csv or .tsv")
+        first = next(filter(str.strip, top), "")  # a pipe has no name to tell its format by
+        suffix = ".json" if _OPENS_JSON.match(first) else ".jsonl" if _OPENS_JSON_LINES.match(first) else ""
+    if suffix == ".json":
+        content = files.parse_json("".join(chain(top, lines)), path)
+        for number, value in enumerate(content if isinstance(content, list) else [content], start=1):
+            yield f"{path}, record {number}", value
+    elif suffix in files.JSON_LINES_SUFFIXES:
+        for line, value in files.json_lines(chain(top, lines), path):
+            yield f"{path}, line {line}", value
+    elif plain_text and not suffix:
+        for line, text in enumerate("".join(chain(top, lines)).rstrip().split("\n"), start=1):
+            yield f"{path}, line {line}", text
+    elif any(map(str.strip, top)):
+        yield from _delimited_objects(top, lines, path, keys)
 
 
 def field_name(written: str) -> str:
     return re.sub(r"[\s-]+", "_", written.strip().lower())
 
 
-def _delimited_objects(file: TextIO, path: Path, keys: Sequence[str]) -> Iterator[tuple[str, Any]]:
-    top = list(islice(file, _LINES_ABOVE_HEADER))
+def _delimited_objects(
+    top: list[str], rest: Iterable[str], path: Path, keys: Sequence[str]
+) -> Iterator[tuple[str, Any]]:
     delimiter, header_line, header = _find_header(top, path, keys)
     names = [field_name(name) for name in header if name.strip()]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise InputError(f"{path}, line {header_line}: the column {repeated[0]!r} stands twice. Rename or remove one.")
-    for line, row in files.delimited_rows(chain(top, file), delimiter, path):
-        if line <= header_line:
+    gaps = []  # held back, since those after the last row are no rows
+    for line, row in files.delimited_rows(chain(top, rest), delimiter, path, keep_blank=True):
+        # A spreadsheet saves an empty row with its separators, so a bare line is a row only in a single column.
+        if line <= header_line or (not row and len(header) > 1):
             continue
         origin = f"{path}, line {line}"
+        if isinstance(row, list) and (gap := _as_gap(row, names)):
+            gaps.append((origin, gap))
+            continue
+        yield from gaps
+        gaps.clear()
         if isinstance(row, InputError):
             yield origin, row
         elif any(cell.strip() for cell in row[len(header) :]):
             advice = f"Put a cell that contains {delimiter!r} in double quotes."
             yield origin, InputError(f"{origin} has {len(row)} cells, and the header has {len(header)}. {advice}")
         else:
-            yield origin, {name: cell for name, cell in zip(header, row, strict=False) if name.strip()}
+            yield origin, {name: cell for name, cell in zip_longest(header, row, fillvalue="") if name.strip()}
+
+
+def _as_gap(row: Sequence[str], names: list[str]) -> Gap | None:
+    if not (filled := [cell for cell in row if cell.strip()]):
+        return Gap("is empty")
+    return Gap("repeats the header") if len(filled) == len(names) and list(map(field_name, filled)) == names else None
 
 
 def _find_header(lines: list[str], path: Path, keys: Sequence[str]) -> tuple[str, int, list[str]]:
@@ -69,4 +110,7 @@ def _find_header(lines: list[str], path: Path, keys: Sequence[str]) -> tuple[str
     if candidates:
         _, line, rank, row = min(candidates)
         return files.DELIMITERS[rank], line, row
-    raise InputError(f"{path}: no header row has a column named {' or '.join(map(repr, keys[:3]))}. Add or rename it.")
+    named = " or ".join(map(repr, keys[:3]))
+    raise InputError(
+        f"{path}: no header row has a column named {named}. Add it, or name yours with a flag (see --help)."
+    )
