@@ -12,6 +12,7 @@ from logic2text_cli import options as shared
 from tablelogic import InputError, parse
 from tablelogic.io.outputs import opened
 from tablelogic.io.records import Record, Skipped, stream_records
+from tablelogic.writing import write
 
 # Records are sorted by length within a window, so a larger one is faster but shows output later.
 _WINDOW = 512
@@ -40,14 +41,14 @@ def run(options: Namespace) -> int:
     else:
         rows = iter([Record(logic_str=str(parse(options.form)))])
     window = list(islice(rows, _WINDOW))  # before the model is loaded, so that a wrong file fails at once
-    write = models.sentence_writer(options)
+    proposer = models.load_proposer(options.model, options.exact)
     sentences = failures = 0
     with opened(options.output, keep_partial=True) as stream, tqdm(desc="Generating", unit=" forms", delay=3) as bar:
         while window:
             good = [record for record in window if isinstance(record, Record)]
             for record in good:
                 record["topic"] = record.get("topic") or options.caption
-            results, lines = iter(write(good)), []
+            results, lines = iter(write(good, proposer, options.guard)), []
             for row in window:
                 result = next(results) if isinstance(row, Record) else row
                 if isinstance(result, InputError):
