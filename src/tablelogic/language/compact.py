@@ -85,8 +85,9 @@ def compact_pieces(form: Form, caption: str) -> list[Piece]:
             if node == earlier:
                 pieces.append(Piece(f" {word}", number, parent))
                 return
-        pieces.append(Piece(f" {OPERATOR_WORDS[node.text]}", number, parent))
-        for argument, kind in zip(node.args, operator.parameters, strict=True):
+        size = f" {len(node.values)}" if node.family is Family.FILTER_IN else ""
+        pieces.append(Piece(f" {OPERATOR_WORDS[node.text]}{size}", number, parent))
+        for argument, kind in zip(node.args, operator.parameters_for(len(node.args)), strict=True):
             if argument.args or kind is not Kind.ROWS:  # `all_rows` goes without saying
                 emit(argument, number)
         ended[operator.result].append(node)

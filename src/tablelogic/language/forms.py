@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from tablelogic.errors import FormError, did_you_mean
-from tablelogic.language.operators import OPERATORS, Family, Kind, Operator, Relation, operator_for
+from tablelogic.language.operators import COUNT_COLUMN, OPERATORS, Family, Kind, Operator, Relation, Way, operator_for
 
 ALL_ROWS = "all_rows"
 ASSERTION = "= true"
@@ -65,7 +65,17 @@ class Node:
 
     @property
     def column(self) -> str:
-        return self.field("column").text
+        return COUNT_COLUMN if self.args and self.operator.variant is Family.COUNT else self.field("column").text
+
+    @property
+    def by(self) -> str:
+        """The column that makes the groups, or that orders a trend."""
+        return self.field("by").text
+
+    @property
+    def values(self) -> tuple[Node, ...]:
+        """The members of `filter_in`."""
+        return self.args[self.operator.fields.index("value") :]
 
     @property
     def rank(self) -> int:
@@ -83,10 +93,10 @@ class Node:
     def direction(self) -> int:
         return self.operator.direction if self.args else 0
 
-    def changed(self, family: Family | None = None, way: Relation | int | None = None, **fields: Node | str) -> Node:
+    def changed(self, family: Family | None = None, way: Way | None = None, **fields: Node | str) -> Node:
         """With another family, relation or direction, or other arguments."""
-        way = (self.operator.relation or self.direction) if way is None else way
-        return build(family or self.operator.family, way, **(self.fields | fields))
+        node = build(family or self.operator.family, self.operator.way if way is None else way, **self.fields | fields)
+        return Node(node.text, node.args + self.args[len(self.fields) :])
 
     def walk(self, path: NodePath = ()) -> Iterator[tuple[NodePath, Node]]:
         """Every node with its path, in the order of printing."""
@@ -179,8 +189,8 @@ def call(operator: str, *arguments: Node | str) -> Node:
     return Node(operator, tuple(leaf(argument) if isinstance(argument, str) else argument for argument in arguments))
 
 
-def build(family: Family, way: Relation | int = 0, **fields: Node | str) -> Node:
-    """The family's member that has these fields, and this relation or direction."""
+def build(family: Family, way: Way = 0, **fields: Node | str) -> Node:
+    """The family's member that has these fields, and this way."""
     operator = operator_for(family, way, fields)
     return call(operator.name, *(fields[name] for name in operator.fields))
 
@@ -194,7 +204,9 @@ def leaves_of(root: Node, kind: Kind) -> Iterator[tuple[NodePath, Node]]:
     """The leaves in a `kind` position. Position decides, since a column may be named like an operator."""
     for path, node in root.walk():
         if node.args:
-            for index, (argument, expected) in enumerate(zip(node.args, node.operator.parameters, strict=False)):
+            for index, (argument, expected) in enumerate(
+                zip(node.args, node.operator.parameters_for(len(node.args)), strict=False)
+            ):
                 if expected is kind and not argument.args:
                     yield (*path, index), argument
 
@@ -214,6 +226,13 @@ def column_of(node: Node) -> str | None:
     """The column that an operator works on, or that a value comes from."""
     fields = node.fields
     return column_of(node.left) if "left" in fields else node.column if "column" in fields else None
+
+
+def grouping_of(rows: Node) -> Node | None:
+    """The grouping that these rows come from, if they are groups."""
+    while rows.args and rows.family is not Family.GROUP:
+        rows = rows.rows
+    return rows if rows.args else None
 
 
 def compares_values(node: Node) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, partial
 
 
 class Kind(StrEnum):
@@ -56,11 +56,39 @@ class Family(StrEnum):
     COMPARE = "compare"
     DIFF = "diff"
     AND = "and"
+    DISTINCT = "count_distinct"
+    FILTER_IN = "filter_in"
+    FILTER_EMPTY = "filter_empty"
+    FILTER_FILLED = "filter_filled"
+    TOP = "top"
+    GROUP = "group"
+    PERIOD = "period"
+    SHARE = "share"
+    RATIO = "ratio"
+    CHANGE = "change"
+    TREND = "trend"
+    CORRELATION = "correlation"
+
+
+class Period(StrEnum):
+    """What times are cut down to."""
+
+    YEAR = "year"
+    QUARTER = "quarter"
+    MONTH = "month"
+    DAY = "day"
+    MONTH_OF_YEAR = "month_of_year"
+
+
+Way = Relation | Family | Period | int
+"""What tells a family's members apart: a relation, a grouping's statistic, a period, or a direction."""
+COUNT_COLUMN = "count"
+"""The column in which `group_count` gives each group's size."""
 
 
 _FIELDS = {
     "rows": Kind.ROWS,
-    "column": Kind.COLUMN,
+    **dict.fromkeys(("column", "by", "other"), Kind.COLUMN),
     "rank": Kind.RANK,
     **dict.fromkeys(("value", "left", "right"), Kind.VALUE),
     **dict.fromkeys(("first", "second"), Kind.CLAIM),
@@ -79,6 +107,16 @@ class Operator:
     """1 towards larger values, -1 towards smaller ones, 0 for neither."""
     is_analytic: bool = False
     """Whether it goes beyond Logic2Text, whose semantics and compact words it then lacks."""
+    variant: Family | Period | None = None
+
+    @property
+    def way(self) -> Way:
+        return self.relation or self.variant or self.direction
+
+    def parameters_for(self, arguments: int) -> tuple[Kind, ...]:
+        """`filter_in` alone takes any number of values, from one."""
+        surplus = arguments - len(self.fields) if self.family is Family.FILTER_IN else 0
+        return self.parameters + self.parameters[-1:] * surplus
 
     @cached_property
     def parameters(self) -> tuple[Kind, ...]:
@@ -87,7 +125,8 @@ class Operator:
     @property
     def opposite(self) -> "Operator":
         """The operator itself, if it has no direction."""
-        return operator_for(self.family, self.relation.opposite if self.relation else -self.direction, self.fields)
+        way = self.relation.opposite if self.relation else -self.direction or self.way
+        return operator_for(self.family, way, self.fields)
 
 
 def _declare() -> Iterator[Operator]:
@@ -97,7 +136,6 @@ def _declare() -> Iterator[Operator]:
     yield Operator("hop", Family.HOP, column, Kind.VALUE)
     yield Operator("sum", Family.SUM, column, Kind.VALUE)
     yield Operator("avg", Family.AVG, column, Kind.VALUE)
-    yield Operator("median", Family.MEDIAN, column, Kind.VALUE, is_analytic=True)
     yield Operator("filter_all", Family.FILTER_ALL, column, Kind.ROWS)
     yield Operator("diff", Family.DIFF, pair, Kind.VALUE)
     yield Operator("and", Family.AND, ("first", "second"), Kind.CLAIM)
@@ -114,7 +152,30 @@ def _declare() -> Iterator[Operator]:
                 yield Operator(name, family, (*column, "value"), result, relation, relation.direction)
 
 
-OPERATORS = {operator.name: operator for operator in _declare()}
+def _declare_analytic() -> Iterator[Operator]:
+    column, series = ("rows", "column"), ("rows", "by", "column")
+    declare = partial(Operator, is_analytic=True)
+    for family, fields, result in (
+        (Family.MEDIAN, column, Kind.VALUE),
+        (Family.DISTINCT, column, Kind.VALUE),
+        (Family.FILTER_IN, (*column, "value"), Kind.ROWS),
+        (Family.FILTER_EMPTY, column, Kind.ROWS),
+        (Family.FILTER_FILLED, column, Kind.ROWS),
+        *((family, ("left", "right"), Kind.VALUE) for family in (Family.SHARE, Family.RATIO, Family.CHANGE)),
+        (Family.CORRELATION, (*column, "other"), Kind.VALUE),
+    ):
+        yield declare(family.value, family, fields, result)
+    for direction, end, trend in ((1, "top", "trend_up"), (-1, "bottom", "trend_down")):
+        yield declare(end, Family.TOP, (*column, "rank"), Kind.ROWS, direction=direction)
+        yield declare(trend, Family.TREND, series, Kind.CLAIM, direction=direction)
+    yield declare("group_count", Family.GROUP, ("rows", "by"), Kind.ROWS, variant=Family.COUNT)
+    for statistic in (Family.SUM, Family.AVG, Family.MEDIAN):
+        yield declare(f"group_{statistic}", Family.GROUP, series, Kind.ROWS, variant=statistic)
+    for period in Period:
+        yield declare(f"by_{period}", Family.PERIOD, column, Kind.ROWS, variant=period)
+
+
+OPERATORS = {operator.name: operator for operator in (*_declare(), *_declare_analytic())}
 
 # Upstream's typed trees have text and number variants, which mean the same here.
 OPERATORS |= {"str_hop": OPERATORS["hop"], "num_hop": OPERATORS["hop"]}
@@ -126,9 +187,9 @@ OPERATORS |= {
 }
 
 
-_BY_TRAITS = {(one.family, one.relation or one.direction, frozenset(one.fields)): one for one in OPERATORS.values()}
+_BY_TRAITS = {(one.family, one.way, frozenset(one.fields)): one for one in OPERATORS.values()}
 
 
-def operator_for(family: Family, way: Relation | int, fields: Iterable[str]) -> Operator:
-    """The family's member with these fields, and with this relation or direction."""
+def operator_for(family: Family, way: Way, fields: Iterable[str]) -> Operator:
+    """The family's member with these fields, and of this way."""
     return _BY_TRAITS[family, way, frozenset(fields)]

@@ -31,10 +31,11 @@ def type_check(node: Node, table: Columns | None = None) -> Kind:
         operator = node.operator
     except FormError as error:
         raise error_at(node, error.cause) from None
-    if len(node.args) != len(operator.parameters):
+    parameters = operator.parameters_for(len(node.args))
+    if len(node.args) != len(parameters):
         expected = " ; ".join(operator.parameters)
         raise error_at(node, f"{node.text} takes {{ {expected} }}, but has {len(node.args)} argument(s)")
-    for argument, kind in zip(node.args, operator.parameters, strict=True):
+    for argument, kind in zip(node.args, parameters, strict=True):
         if argument.args:
             fits = type_check(argument, table) is kind
         elif kind is Kind.COLUMN:
