@@ -3,13 +3,16 @@
 import datasets
 import evaluate
 
-from tablelogic.blec import blec_errors
+from tablelogic.evaluation import metric_results
 
 _INPUTS = """
 Args:
     predictions: the generated sentences.
     logical_forms: the form of each.
-    references: optional. A number that the reference lacks too is then no error.
+    references: optional, one or a list for each. A number that the reference lacks too is then no error.
+    normalize: ignore letter case, spacing around punctuation and thousands commas. Use it for any text that is not in
+        the dataset's style. The default is the published metric.
+    details: list `errors` among the result's items. Otherwise it is only looked up, so that the result can be logged.
 Returns:
     blec: the share of sentences with no error, from 0 to 1.
     errors: for each sentence, the pieces of its form that it gets wrong.
@@ -19,26 +22,25 @@ _CITATION = "Shu et al. 2021. Logic-Consistency Text Generation from Semantic Pa
 
 class Blec(evaluate.Metric):
     def _info(self) -> evaluate.MetricInfo:
-        features = datasets.Features(
-            dict.fromkeys(("predictions", "references", "logical_forms"), datasets.Value("string"))
-        )
+        text = datasets.Value("string")
+        features = datasets.Features(predictions=text, references=datasets.List(text), logical_forms=text)
         return evaluate.MetricInfo(
             description=__doc__, citation=_CITATION, inputs_description=_INPUTS, features=features
         )
 
-    def add(self, *, prediction: str, logical_forms: str, reference: str | None = None) -> None:
+    def add(self, *, prediction: str, logical_forms: str, reference: str | list[str] | None = None) -> None:
         """Add one sentence."""
-        self.add_batch(predictions=[prediction], references=[reference or ""], logical_forms=[logical_forms])
+        self.add_batch(predictions=[prediction], references=[reference], logical_forms=[logical_forms])
 
-    def add_batch(
-        self, *, predictions: list[str], logical_forms: list[str], references: list[str] | None = None
-    ) -> None:
+    def add_batch(self, *, predictions: list[str], logical_forms: list[str], references: list | None = None) -> None:
         """Add several sentences."""
-        # `evaluate` stores every declared column, so a missing reference is kept as an empty one.
-        references = [""] * len(predictions) if references is None else references
+        # `evaluate` stores every declared column, so missing references are kept as empty lists.
+        references = metric_results.as_lists([None] * len(predictions) if references is None else references)
         super().add_batch(predictions=predictions, references=references, logical_forms=logical_forms)
 
-    def _compute(self, predictions: list[str], references: list[str], logical_forms: list[str]) -> dict:
-        examples = zip(logical_forms, predictions, references, strict=True)
-        errors = [blec_errors(form, prediction, reference or None) for form, prediction, reference in examples]
-        return {"blec": sum(not found for found in errors) / len(errors), "errors": errors}
+    def _compute(
+        self, predictions: list, references: list, logical_forms: list, normalize: bool = False, details: bool = False
+    ) -> dict:
+        attempts = metric_results.attempts(logical_forms, predictions, references, normalize)
+        errors = [attempt.blec_errors() for attempt in attempts]
+        return metric_results.share_without(errors, "blec", "errors", details)

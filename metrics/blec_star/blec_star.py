@@ -3,13 +3,16 @@
 import datasets
 import evaluate
 
-from tablelogic.blec import blec_star_errors
+from tablelogic.evaluation import metric_results
 
 _INPUTS = """
 Args:
     predictions: the generated sentences.
-    references: a human sentence for each. What it leaves out, the prediction may leave out too.
+    references: one human sentence, or a list, for each. What it leaves out, the prediction may leave out too.
     logical_forms: the form of each.
+    normalize: ignore letter case, spacing around punctuation and thousands commas. Use it for any text that is not in
+        the dataset's style. The default is the published metric.
+    details: list `errors` among the result's items. Otherwise it is only looked up, so that the result can be logged.
 Returns:
     blec_star: the share of sentences with no error, from 0 to 1.
     errors: for each sentence, the pieces of its form that it gets wrong.
@@ -22,13 +25,26 @@ _CITATION = (
 
 class BlecStar(evaluate.Metric):
     def _info(self) -> evaluate.MetricInfo:
-        features = datasets.Features(
-            dict.fromkeys(("predictions", "references", "logical_forms"), datasets.Value("string"))
-        )
+        text = datasets.Value("string")
+        features = datasets.Features(predictions=text, references=datasets.List(text), logical_forms=text)
         return evaluate.MetricInfo(
             description=__doc__, citation=_CITATION, inputs_description=_INPUTS, features=features
         )
 
-    def _compute(self, predictions: list[str], references: list[str], logical_forms: list[str]) -> dict:
-        errors = [blec_star_errors(*example) for example in zip(logical_forms, predictions, references, strict=True)]
-        return {"blec_star": sum(not found for found in errors) / len(errors), "errors": errors}
+    def add(self, *, prediction: str, logical_forms: str, reference: str | list[str]) -> None:
+        """Add one sentence."""
+        self.add_batch(predictions=[prediction], references=[reference], logical_forms=[logical_forms])
+
+    def add_batch(self, *, predictions: list[str], logical_forms: list[str], references: list | None = None) -> None:
+        """Add several sentences."""
+        if references is None:
+            raise ValueError("BLEC* needs references. Without them, use blec or logic_fidelity.")
+        references = metric_results.as_lists(references)
+        super().add_batch(predictions=predictions, references=references, logical_forms=logical_forms)
+
+    def _compute(
+        self, predictions: list, references: list, logical_forms: list, normalize: bool = False, details: bool = False
+    ) -> dict:
+        attempts = metric_results.attempts(logical_forms, predictions, references, normalize)
+        errors = [attempt.blec_star_errors() for attempt in attempts]
+        return metric_results.share_without(errors, "blec_star", "errors", details)

@@ -4,12 +4,15 @@ import datasets
 import evaluate
 
 from tablelogic import check
+from tablelogic.evaluation import metric_results
 
 _INPUTS = """
 Args:
     predictions: the generated sentences.
     logical_forms: the form of each.
     captions: optional, the table's caption for each. A sentence may use its numbers.
+    normalize: accepted as in the other modules. It changes nothing, since the checker reads any style.
+    details: list `problems` among the result's items. Otherwise it is only looked up, so that the result can be logged.
 Returns:
     logic_fidelity: the share of sentences with no problem, from 0 to 1.
     problems: for each sentence, its problems, each with a kind, a message, a node and that node's path.
@@ -21,9 +24,16 @@ class LogicFidelity(evaluate.Metric):
         features = datasets.Features(dict.fromkeys(("predictions", "logical_forms"), datasets.Value("string")))
         return evaluate.MetricInfo(description=__doc__, citation="", inputs_description=_INPUTS, features=features)
 
-    def _compute(self, predictions: list[str], logical_forms: list[str], captions: list[str] | None = None) -> dict:
+    def _compute(
+        self,
+        predictions: list[str],
+        logical_forms: list[str],
+        captions: list[str] | None = None,
+        normalize: bool = False,
+        details: bool = False,
+    ) -> dict:
         examples = zip(
             logical_forms, predictions, [None] * len(predictions) if captions is None else captions, strict=True
         )
         problems = [[problem.to_dict() for problem in check(*example).problems] for example in examples]
-        return {"logic_fidelity": sum(not found for found in problems) / len(problems), "problems": problems}
+        return metric_results.share_without(problems, "logic_fidelity", "problems", details)

@@ -11,7 +11,7 @@ from logic2text.modeling_t5 import StructureMaskedT5ForConditionalGeneration
 from logic2text.pictures import draw
 from logic2text.pipelines import Logic2TextPipeline
 from logic2text.processing import Logic2TextProcessor
-from tablelogic.evaluation.metric_registry import register
+from tablelogic.evaluation.metric_registry import hide_cache_notice, register
 
 __all__ = [
     "DataCollatorWithStructureMask",
@@ -40,3 +40,4 @@ def _register_with_transformers() -> None:
 
 
 _register_with_transformers()
+hide_cache_notice()

@@ -2,15 +2,19 @@
 
 import json
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from logic2text_cli import models
 from logic2text_cli import options as shared
 from tablelogic import FormError, InputError, realize
 from tablelogic.english.words import space_out
-from tablelogic.evaluation.predictions import read_predictions
+from tablelogic.evaluation.predictions import TEXT_KEYS, read_predictions, shared_out
+from tablelogic.evaluation.style import warn_of_style
 from tablelogic.io.corpora import SPLITS, read_corpus
-from tablelogic.io.records import Record, read_records
+from tablelogic.io.files import STANDARD_STREAM
+from tablelogic.io.records import Record, form_of, read_records, references_of, source_names
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,6 +33,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--report", action=shared.Output, metavar="FILE", help="also write an HTML page that shows the failures"
     )
+    parser.add_argument(
+        "--normalize", action="store_true", help="for text that is not in the dataset's style: ignore case and spacing"
+    )
     models.add_exact(parser)
     shared.add_data_dir(parser)
     shared.add_record_options(parser)
@@ -41,30 +48,40 @@ def run(options: Namespace) -> None:
     from tablelogic.evaluation.report_page import render_report
     from tablelogic.evaluation.scores import has_references
 
+    if [options.input, options.predictions, options.against and Path(options.against)].count(STANDARD_STREAM) > 1:
+        raise InputError("only one of --input, --predictions and --against can be standard input")
+    names = source_names(options.fields)
     if options.input:
-        test_sets = {options.input.name: read_records(options.input, encoding=options.encoding)}
+        fields = {name: sources for name, sources in names.items() if name != "text"}
+        test_sets = {options.input.name: read_records(options.input, encoding=options.encoding, fields=fields)}
         has_references(*test_sets.values())
     else:
         test_sets = {split: read_corpus(*SPLITS[split], options.data_dir) for split in options.split or ("test", "lcd")}
     if options.predictions:
-        predictions = _shared_out(options.predictions, test_sets, options)
+        predictions = _read(options.predictions, names.get("text", TEXT_KEYS), test_sets, options)
         test_sets = {name: test_sets[name] for name in predictions}
     else:
         predictions = _written(options.model, test_sets, options)
     system = str(options.predictions or options.model or "default model")
     systems, against = {system: predictions}, None
     if options.against:
-        is_file = Path(options.against).is_file()
-        theirs = (_shared_out if is_file else _written)(options.against, test_sets, options)
+        if (path := Path(options.against)) == STANDARD_STREAM or (path.exists() and not path.is_dir()):
+            theirs = _read(path, (*names.get("text", ()), *TEXT_KEYS), test_sets, options)
+        else:
+            theirs = _written(options.against, test_sets, options)
         if theirs.keys() != test_sets.keys():
             raise InputError(f"{options.against} covers only {', '.join(theirs)}. Choose that set with --split.")
         against = (options.against + " again" * (options.against == system), theirs)
         systems |= dict([against])
-    report = build_report(test_sets, predictions, system, options.seed, against)
+    if not options.normalize:
+        records = list(chain(*test_sets.values()))
+        sentences = (sentence for by_set in systems.values() for sentence in chain(*by_set.values()))
+        warn_of_style(map(form_of, records), sentences, chain(*map(references_of, records)))
+    report = build_report(test_sets, predictions, system, options.seed, against, options.normalize)
     text = json.dumps(report, indent=2) if options.format == "json" else format_report(report)
-    shared.write_lines([text], options.output)
     if options.report:
         shared.write_lines([render_report(report, test_sets, systems)], options.report)
+    shared.write_lines([text], options.output)
 
 
 def _written(model: str | None, test_sets: dict[str, list[Record]], options: Namespace) -> dict[str, list[str]]:
@@ -74,17 +91,11 @@ def _written(model: str | None, test_sets: dict[str, list[Record]], options: Nam
     return {name: writer.sentences(records) for name, records in test_sets.items()}
 
 
-def _shared_out(path: Path | str, test_sets: dict[str, list[Record]], options: Namespace) -> dict[str, list[str]]:
-    """The file covers the sets one after another or, if none was named, may cover just one of them."""
-    sentences = read_predictions(Path(path), options.encoding)
-    if len(sentences) == sum(map(len, test_sets.values())):
-        rest = iter(sentences)
-        return {name: [next(rest) for _ in records] for name, records in test_sets.items()}
-    for name, records in test_sets.items():
-        if len(sentences) == len(records) and not options.split:
-            return {name: sentences}
-    sizes = " and ".join(f"{name} has {len(records):,} records" for name, records in test_sets.items())
-    raise InputError(f"{path} has {len(sentences):,} predictions, but {sizes}. Give one for each, in order.")
+def _read(
+    path: Path, keys: Sequence[str], test_sets: dict[str, list[Record]], options: Namespace
+) -> dict[str, list[str]]:
+    found = read_predictions(path, options.encoding, keys, source_names(options.fields).get("logic_str", ()))
+    return shared_out(path, list(found), test_sets, one_will_do=not options.split)
 
 
 def _by_rules(record: Record) -> str:

@@ -1,12 +1,24 @@
 """Make `evaluate.load("blec_star")` work from any folder."""
 
 import hashlib
+import logging
 import os
+import re
 import shutil
 from pathlib import Path
 
 # A wheel carries the scripts inside the package; a checkout has them at its top.
 _SCRIPT_FOLDERS = (Path(__file__).parents[1] / "metric_scripts", Path(__file__).parents[3] / "metrics")
+_CACHE_NOTICE = re.compile(r"Using the latest cached version .* at evaluate-metric--(blec|blec_star|logic_fidelity),")
+
+
+def hide_cache_notice() -> None:
+    """`evaluate` warns whenever it loads from its cache, which is where our modules are meant to be."""
+    logging.getLogger("evaluate.loading").addFilter(_is_of_use)
+
+
+def _is_of_use(record: logging.LogRecord) -> bool:
+    return not _CACHE_NOTICE.match(record.getMessage())
 
 
 def register() -> list[str]:

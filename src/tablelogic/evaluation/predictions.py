@@ -1,25 +1,80 @@
 """Sentences to be scored, from any system's output file."""
 
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from tablelogic.errors import InputError
+from tablelogic.errors import FormError, InputError, shorten
+from tablelogic.evaluation.style import normalized_form
 from tablelogic.io import files
-from tablelogic.io.objects import MAX_FILE_BYTES, SUFFIXES, field_name, read_objects
+from tablelogic.io.objects import MAX_FILE_BYTES, Gap, field_name, read_rows
+from tablelogic.io.records import Record, form_of, name_of
+from tablelogic.language.parser import parse
 
-_KEYS = ("text", "prediction")
+TEXT_KEYS = ("text", "prediction")
 
 
-def read_predictions(path: Path, encoding: str | None = None) -> list[str]:
-    """One sentence a line; or JSON, JSON Lines or CSV with a `text` or `prediction` field."""
-    if path.suffix.lower() not in SUFFIXES:
-        # A blank line is an empty prediction, except at the very end.
-        return [line.strip() for line in files.read_text(path, encoding, MAX_FILE_BYTES).rstrip().split("\n")]
-    predictions = []
-    for origin, value in read_objects(path, _KEYS, encoding):
-        if isinstance(files.or_raise(value), dict):
-            fields = {field_name(name): text for name, text in value.items()}
-            value = next((fields[key] for key in _KEYS if key in fields), None)
-        if not isinstance(value, str):
-            raise InputError(f"{origin}: expected a sentence, or an object with one in 'text' or 'prediction'")
-        predictions.append(value.strip())
-    return predictions
+class Prediction(NamedTuple):
+    text: str
+    origin: str
+    form: str | None = None
+    is_blank: bool = False
+    """Either an empty sentence or no prediction at all. Only the number of records can tell which."""
+
+
+def read_predictions(
+    path: Path, encoding: str | None = None, text_keys: Sequence[str] = TEXT_KEYS, form_keys: Sequence[str] = ()
+) -> Iterator[Prediction]:
+    """One sentence a line; or JSON, JSON Lines or CSV, whose objects may carry their form."""
+    for origin, value in read_rows(path, text_keys, encoding, max_bytes=MAX_FILE_BYTES, plain_text=True):
+        if isinstance(value, Gap):
+            yield Prediction("", origin, is_blank=True)
+        elif isinstance(files.or_raise(value), str):
+            yield Prediction(value.strip(), origin, is_blank=not value.strip())
+        else:
+            fields = {field_name(name): text for name, text in value.items()} if isinstance(value, dict) else {}
+            if not isinstance(text := _first(fields, text_keys), str):
+                raise InputError(
+                    f"{origin}: expected a sentence, or an object with one in {' or '.join(map(repr, text_keys))}. "
+                    "Name another field with --field text=NAME."
+                )
+            form = _first(fields, (*form_keys, "logic_str"))
+            yield Prediction(text.strip(), origin, str(form) if form else None, "skipped" in fields and not text)
+
+
+def _first(fields: Mapping[str, Any], keys: Sequence[str]) -> Any:
+    return next((fields[key] for key in keys if key in fields), None)
+
+
+def shared_out(
+    path: Path, predictions: Sequence[Prediction], test_sets: Mapping[str, Sequence[Record]], one_will_do: bool
+) -> dict[str, list[str]]:
+    """The sentences by test set. The file covers the sets one after another or, if `one_will_do`, just one."""
+    choices = [test_sets, *({name: records} for name, records in test_sets.items() if one_will_do)]
+    for kept in (predictions, [prediction for prediction in predictions if not prediction.is_blank]):
+        for covered in choices:
+            if len(kept) == sum(map(len, covered.values())):
+                if blanks := len(predictions) - len(kept):
+                    warnings.warn(f"{path}: left out {blanks:,} empty row(s), to match the records.", stacklevel=1)
+                for prediction, record in zip(kept, chain(*covered.values()), strict=True):
+                    _require_same_form(prediction, record)
+                texts = (prediction.text for prediction in kept)
+                return {name: list(islice(texts, len(records))) for name, records in covered.items()}
+    sizes = " and ".join(f"{name} has {len(records):,} records" for name, records in test_sets.items())
+    raise InputError(f"{path} has {len(predictions):,} predictions, but {sizes}. Give one for each, in order.")
+
+
+def _require_same_form(prediction: Prediction, record: Record) -> None:
+    if prediction.form is None or prediction.form == record["logic_str"]:
+        return
+    try:
+        is_same = normalized_form(parse(prediction.form)).root == normalized_form(form_of(record)).root
+    except FormError:
+        is_same = False
+    if not is_same:
+        raise InputError(
+            f"{prediction.origin} is for the form {shorten(prediction.form, 200)!r}, but {name_of(record)} has "
+            f"{shorten(record['logic_str'], 200)!r}. Give predictions for these records, in their order."
+        )

@@ -19,20 +19,23 @@ def build_report(
     system: str = "model",
     seed: int = 0,
     against: tuple[str, Predictions] | None = None,
+    normalize: bool = False,
 ) -> dict[str, Any]:
     """Score one system on each test set, and test it `against` a second, as JSON-ready data."""
     results: dict[str, Any] = {}
     for name, records in test_sets.items():
         if len(predictions[name]) != len(records):
             raise InputError(f"{name} has {len(records):,} records, but {len(predictions[name]):,} predictions")
-        ours = counts_of(records, predictions[name])
+        ours = counts_of(records, predictions[name], normalize)
         result = results[name] = {"examples": len(records), "system": with_intervals([ours], metrics_of, seed)}
         if against:
-            theirs = counts_of(records, against[1][name])
+            theirs = counts_of(records, against[1][name], normalize)
             result["against"] = with_intervals([theirs], metrics_of, seed)
             result["difference"] = paired_test(ours, theirs, metrics_of, seed)
-        result |= control_rows(records, seed)
+        result |= control_rows(records, seed, normalize)
     report = {"format_version": REPORT_VERSION, "system": system, "seed": seed, "results": results}
+    if normalize:
+        report["normalized"] = True
     if against:
         report["against"] = against[0]
     if {"test", "lcd"} <= results.keys():
@@ -44,10 +47,13 @@ def build_report(
     return report
 
 
-def control_rows(records: Records, seed: int = 0) -> dict[str, Any]:
+def control_rows(records: Records, seed: int = 0, normalize: bool = False) -> dict[str, Any]:
     fields = {"human references": "sent"} if has_references(records) else {}
     fields["form copied verbatim"] = "logic_str"
-    return {title: score(records, [str(record[field]) for record in records], seed) for title, field in fields.items()}
+    return {
+        title: score(records, [str(record[field]) for record in records], seed, normalize)
+        for title, field in fields.items()
+    }
 
 
 def score_cell(score: Mapping[str, float]) -> str:
@@ -73,6 +79,10 @@ def report_notes(report: Mapping[str, Any]) -> list[str]:
     notes = [f"In brackets: 95% intervals from {RESAMPLES:,} resamples."]
     if all("mtr" in result["system"] for result in report["results"].values()):
         notes[0] += " MTR: mispredicted token rate, lower is better."
+    if report.get("normalized"):
+        notes.append(
+            "Scored with --normalize: letter case, spacing around punctuation and thousands commas do not count."
+        )
     if "against" in report:
         notes.append("p: how often swapping the two systems' sentences at random gives so large a difference.")
     if decreases := report.get("relative_decrease"):

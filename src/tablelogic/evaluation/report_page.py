@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tablelogic.blec import blec_errors, blec_star_errors
 from tablelogic.checking import check
 from tablelogic.claims.kinds import logic_kind
+from tablelogic.evaluation.attempts import Attempt
 from tablelogic.evaluation.report import Predictions, report_notes, report_rows
 from tablelogic.evaluation.scores import METRIC_TITLES, Records, counts_of, has_references, metrics_of
 from tablelogic.io.records import form_of
-from tablelogic.language.forms import Form, escaped
+from tablelogic.language.forms import Form
 from tablelogic.language.operators import operator_of
 from tablelogic.pages import bar_chart, render
 
@@ -39,11 +39,12 @@ def render_report(
     report: Mapping[str, Any], test_sets: Mapping[str, Records], systems: Mapping[str, Predictions]
 ) -> str:
     sections, failures, left_out = [], [], 0
+    normalize = report.get("normalized", False)
     for name, records in test_sets.items():
-        counts = [counts_of(records, predictions[name]) for predictions in systems.values()]
+        counts = [counts_of(records, predictions[name], normalize) for predictions in systems.values()]
         sections.append(_section(name, records, counts))
         for system, predictions in systems.items():
-            found = list(_failures(system, name, records, predictions[name]))
+            found = list(_failures(system, name, records, predictions[name], normalize))
             failures += found[:MAX_FAILURES_SHOWN]
             left_out += len(found[MAX_FAILURES_SHOWN:])
     return render(
@@ -102,21 +103,22 @@ def _section(name: str, records: Records, counts: Sequence[np.ndarray]) -> dict[
     }
 
 
-def _failures(system: str, data: str, records: Records, sentences: Sequence[str]) -> Iterator[Failure]:
+def _failures(system: str, data: str, records: Records, sentences: Sequence[str], normalize: bool) -> Iterator[Failure]:
     for record, sentence in zip(records, sentences, strict=True):
         form, caption, reference = form_of(record), record.get("topic") or "", record.get("sent") or ""
         problems = check(form, sentence, caption).problems
         metric = "BLEC*" if reference else "BLEC"
-        missing = blec_star_errors(form, sentence, reference) if reference else blec_errors(form, sentence)
+        attempt = Attempt.at(record, sentence, normalize)
+        missing = attempt.blec_star_errors() if reference else attempt.blec_errors()
         if not problems and not missing:
             continue
         # Pieces number their nodes from 1, in the order of the walk.
         nodes = [(number, node) for number, (_, node) in enumerate(form.root.walk(), start=1)]
         faulty = {number for number, node in nodes if any(node == problem.node for problem in problems)}
         leaves = {number for number, node in nodes if not node.args}
-        lacking = set(map(escaped, missing))
+        faulty_words = {number for number, (_, node) in enumerate(attempt.form.root.walk(), 1) if node.text in missing}
         pieces = [
-            (text, node in faulty or (node in leaves and parent in faulty) or bool(node and text[1:] in lacking))
+            (text, node in faulty or (node in leaves and parent in faulty) or node in faulty_words)
             for text, node, parent in form.pieces()
         ]
         messages = [f"{problem.kind}: {problem.message}" for problem in problems]

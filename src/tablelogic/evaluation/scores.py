@@ -7,9 +7,10 @@ import numpy as np
 from sacrebleu.metrics import BLEU
 from tqdm.auto import tqdm
 
-from tablelogic.blec import blec_errors, blec_star_errors, scored_pieces
+from tablelogic.blec import scored_pieces
 from tablelogic.checking import check
 from tablelogic.errors import InputError
+from tablelogic.evaluation.attempts import Attempt
 from tablelogic.evaluation.bootstrap import Scores, with_intervals
 from tablelogic.io.records import form_of, name_of
 
@@ -21,8 +22,8 @@ Records = Sequence[Mapping[str, Any]]
 _BLEU = BLEU(tokenize="none", force=True, effective_order=True)
 
 
-def score(records: Records, predictions: Sequence[str], seed: int = 0) -> Scores:
-    return with_intervals([counts_of(records, predictions)], metrics_of, seed)
+def score(records: Records, predictions: Sequence[str], seed: int = 0, normalize: bool = False) -> Scores:
+    return with_intervals([counts_of(records, predictions, normalize)], metrics_of, seed)
 
 
 def has_references(records: Records) -> bool:
@@ -32,19 +33,21 @@ def has_references(records: Records) -> bool:
     return not without
 
 
-def counts_of(records: Records, predictions: Sequence[str]) -> np.ndarray:
+def counts_of(records: Records, predictions: Sequence[str], normalize: bool = False) -> np.ndarray:
     """A row for each record."""
     has_references(records)
     pairs = tqdm(zip(records, predictions, strict=True), "Scoring", len(records), leave=False, delay=2, disable=None)
-    return np.array([_counts(*pair) for pair in pairs])
+    return np.array([_counts(*pair, normalize) for pair in pairs])
 
 
-def _counts(record: Mapping[str, Any], prediction: str) -> list[int]:
-    form, reference = form_of(record), record.get("sent") or None
-    counts = [1, not blec_errors(form, prediction, reference), check(form, prediction, record.get("topic") or "").ok]
-    if reference is None:
+def _counts(record: Mapping[str, Any], prediction: str, normalize: bool) -> list[int]:
+    """The checker reads any style, so it gets the sentence as it was written."""
+    attempt = Attempt.at(record, prediction, normalize)
+    form = form_of(record) if normalize else attempt.form
+    counts = [1, not attempt.blec_errors(), check(form, prediction, record.get("topic") or "").ok]
+    if not attempt.references:
         return counts
-    star_errors, bleu = blec_star_errors(form, prediction, reference), _BLEU.sentence_score(prediction, [reference])
+    star_errors, bleu = attempt.blec_star_errors(), _BLEU.sentence_score(attempt.prediction, attempt.references)
     pieces = [not star_errors, len(star_errors), len(scored_pieces(form))]
     return [*counts, *pieces, bleu.sys_len, bleu.ref_len, *bleu.counts, *bleu.totals]
 

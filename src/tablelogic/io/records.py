@@ -24,8 +24,6 @@ class Record(dict[str, Any]):
     """A record that remembers where it was read, for messages."""
 
     origin = ""
-    row = 0
-    """Its place in the file, from 0, counting rows that were skipped."""
     other_references: Sequence[str] = ()
 
 
@@ -103,7 +101,7 @@ def stream_records(
     origin, names = "", source_names(fields)
     rows = read_rows(path, names.get("logic_str", ["logic_str"]), encoding, suffix, max_bytes)
     is_first = True
-    for row, (origin, value) in enumerate(rows):
+    for origin, value in rows:
         if isinstance(value, Gap):
             yield Skipped(f"{origin} {value.reason}")
         elif isinstance(value, dict) and (unwritten := _unwritten(value, origin)):
@@ -114,7 +112,6 @@ def stream_records(
                 is_first = False
             try:
                 record = _validated(files.or_raise(value), origin, ("logic_str", *require), names)
-                record.row = row
                 form_of(record)
             except InputError as error:
                 yield error

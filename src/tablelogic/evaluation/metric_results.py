@@ -1,0 +1,62 @@
+"""What the `evaluate` modules in metrics/ compute. Users' caches hold copies of those, so these names stay."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Any
+
+from tablelogic.evaluation.attempts import Attempt
+from tablelogic.evaluation.style import warn_of_style
+from tablelogic.language.parser import parse
+
+
+class Result(dict[str, Any]):
+    """Only numbers are listed, so that a Trainer can log it. Each sentence's faults can still be looked up by key."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.details: dict[str, Any] = {}
+
+    def __missing__(self, key: str) -> Any:
+        return self.details[key]
+
+    def __contains__(self, key: object) -> bool:
+        return super().__contains__(key) or key in self.details
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return super().get(key, self.details.get(key, default))
+
+    def pop(self, key: str, *default: Any) -> Any:
+        return self.details.pop(key) if key in self.details else super().pop(key, *default)
+
+    def __delitem__(self, key: str) -> None:
+        self.pop(key)
+
+    def __eq__(self, other: object) -> bool:
+        return other in (dict(self), dict(self) | self.details) if type(other) is dict else super().__eq__(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+
+def share_without(faults: Sequence[Sequence[Any]], name: str, key: str, details: bool) -> dict[str, Any]:
+    """The share of sentences with no fault under `name`, and the faults under `key`, listed only with `details`."""
+    result = Result({name: sum(not found for found in faults) / len(faults)})
+    result.details = {key: faults}
+    return dict(result) | result.details if details else result
+
+
+def as_lists(references: Iterable[str | Iterable[str] | None]) -> list[list[str]]:
+    """Each sentence may have one reference, several or none."""
+    each = ([given] if given is None or isinstance(given, str) else given for given in references)
+    return [list(filter(None, several)) for several in each]
+
+
+def attempts(
+    forms: Sequence[str], predictions: Sequence[str], references: Sequence[Sequence[str]], normalize: bool
+) -> list[Attempt]:
+    parsed = list(map(parse, forms))
+    made = [Attempt(*example) for example in zip(parsed, predictions, references, strict=True)]
+    if normalize:
+        return [attempt.normalized() for attempt in made]
+    warn_of_style(parsed, predictions, chain(*references))
+    return made

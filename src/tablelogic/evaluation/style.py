@@ -1,0 +1,47 @@
+"""BLEC and BLEU compare raw text, so they are right only for text in the dataset's style."""
+
+import re
+import unicodedata
+import warnings
+from collections.abc import Iterable
+
+from tablelogic.language.forms import Form, Node
+
+_PLAIN_MARKS = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys("‘’′", "'") | dict.fromkeys("“”", '"'))
+_THOUSANDS = re.compile(r"(?<![\d.,])\d{1,3}(?:,\d{3})+(?!\d)")
+_TOKEN = re.compile(r"'s\b|\w+(?:(?<=\d)\.\d\w*)*|\S")
+_CLOSED_UP = re.compile(r"\w[,;] |[\w)%][.!?]$")
+_STRAY_SHARE = 0.01  # the corpora have a few capitals and closed-up marks of their own
+
+
+def normalized(text: str) -> str:
+    """In lower case, with plain dashes and quotes, no thousands commas, and every other mark set apart."""
+    text = unicodedata.normalize("NFKC", text).lower().translate(_PLAIN_MARKS)
+    return " ".join(_TOKEN.findall(_THOUSANDS.sub(lambda number: number[0].replace(",", ""), text)))
+
+
+def normalized_form(form: Form) -> Form:
+    def visit(node: Node) -> Node:
+        return Node(node.text, tuple(map(visit, node.args))) if node.args else Node(normalized(node.text))
+
+    return Form(visit(form.root), form.asserted)
+
+
+def warn_of_style(forms: Iterable[Form], predictions: Iterable[str], references: Iterable[str]) -> None:
+    found = []
+    for name, texts in (("forms", map(str, forms)), ("predictions", predictions), ("references", references)):
+        texts = list(texts)
+        if (count := sum(text != text.lower() for text in texts)) > _STRAY_SHARE * len(texts):
+            found.append(f"{count:,} of {len(texts):,} {name} have capitals")
+        elif name != "forms" and (count := sum(map(_is_closed_up, texts))) > _STRAY_SHARE * len(texts):
+            found.append(f"{count:,} of {len(texts):,} {name} have no space before punctuation")
+    if found:
+        warnings.warn(
+            f"{', and '.join(found)}. BLEC, BLEC* and BLEU expect the dataset's style (lower case, with spaces around "
+            "punctuation), so these scores may be far off. Pass --normalize (normalize=True in Python).",
+            stacklevel=2,
+        )
+
+
+def _is_closed_up(text: str) -> bool:
+    return bool(_CLOSED_UP.search(text))
