@@ -12,7 +12,7 @@ from logic2text.modeling_t5 import StructureMaskedT5ForConditionalGeneration
 from logic2text.pictures import draw
 from logic2text.pipelines import Logic2TextPipeline
 from logic2text.processing import Logic2TextProcessor
-from tablelogic.evaluation.metric_registry import register
+from tablelogic.evaluation.metric_registry import hide_cache_notice, register
 
 __all__ = [
     "DataCollatorWithStructureMask",
@@ -35,3 +35,4 @@ for _model_class in (backbone.model_class for backbone in BACKBONES.values()):
 PIPELINE_REGISTRY.register_pipeline(
     "logic2text", Logic2TextPipeline, PipelineLoader, {"model": (DEFAULT_MODEL, "main")}, type="text"
 )
+hide_cache_notice()
