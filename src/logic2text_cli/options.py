@@ -9,18 +9,22 @@ from typing import Any
 from tablelogic import Table
 from tablelogic.io.objects import field_name
 from tablelogic.io.outputs import opened
-from tablelogic.tables.table import DATE_ORDER_CHOICES, TOTALS_CHOICES
+from tablelogic.tables.formats import FILE_TYPES
+from tablelogic.tables.table import DATE_ORDER_CHOICES, HIDDEN_CHOICES, TOTALS_CHOICES
 
 BAD_INPUT = 2
 _TABLE_OPTIONS = (
     "encoding",
     "delimiter",
+    "file_type",
     "sheet",
+    "hidden",
     "header_row",
     "date_order",
     "latest_year",
     "decimal",
     "missing",
+    "flags",
     "totals",
     "number_duplicates",
     "glossary",
@@ -77,17 +81,27 @@ def add_record_options(parser: ArgumentParser) -> None:
 
 
 def add_table(parser: ArgumentParser) -> None:
-    parser.add_argument("table", type=Path, help="a CSV, TSV, xlsx, Parquet, JSON or JSON Lines file")
+    parser.add_argument("table", type=Path, help="a CSV, TSV, xlsx, Parquet, JSON or JSON Lines file, or -")
     group = parser.add_argument_group("reading the table (a message says when one is needed)")
     add_encoding(group)
+    group.add_argument("--file-type", choices=FILE_TYPES, type=str.lower, help="where no suffix shows it")
     group.add_argument("--delimiter", help="the character between cells, or 'tab'")
     group.add_argument("--sheet", help="the workbook's sheet")
+    group.add_argument("--hidden", choices=HIDDEN_CHOICES, help="what to do with its hidden rows and columns")
     group.add_argument("--header-row", type=positive, metavar="LINE", help="the header's line, counted from 1")
     group.add_argument("--date-order", choices=DATE_ORDER_CHOICES, type=str.lower, help="how to read 01/02/24")
     group.add_argument("--latest-year", type=positive, metavar="YEAR", help="the last year that two digits can mean")
     group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark: . or ,")
     group.add_argument(
         "--missing", action="append", default=[], metavar="TEXT", help="a cell that means no value; repeatable"
+    )
+    group.add_argument(
+        "--flag",
+        dest="flags",
+        action="append",
+        default=[],
+        metavar="TEXT",
+        help="a note after numbers, as p in '5.6 p'; repeatable",
     )
     group.add_argument(
         "--totals", choices=TOTALS_CHOICES, default="auto", help="what to do with rows labelled as totals"

@@ -137,6 +137,8 @@ def delimited_rows(
         except csv.Error as error:
             place = f"line {line}" if reader.line_num == line else f"line {line} to {reader.line_num}"
             advice = 'Close each quote just before the separator, and double a quote inside a cell ("").'
+            if "field limit" in str(error) and reader.line_num == line:
+                advice = f"A cell may have {csv.field_size_limit():,} characters. Shorten it, or use JSON Lines."
             yield line, InputError(f"{path}, {place}: {error}. {advice}")
 
 

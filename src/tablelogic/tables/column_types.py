@@ -1,6 +1,8 @@
 """A column's type, settled from all of its cells."""
 
+import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from tablelogic.errors import shorten
 from tablelogic.tables.columns import Column, ColumnType, text_key
@@ -24,10 +26,14 @@ _ATTEMPTS: dict[Reading | None, tuple[_Attempt, ...]] = {
     Reading.UNSCALED: (as_numbers,),
 }
 _MOSTLY = 0.7
+_WRITTEN_FOR_NOTHING = frozenset({"NA", "NULL", "NaN"})  # by R, SQL and pandas
+_CAPITALS = re.compile("[A-Z]{2,5}")
 
 
 def typed_column(name: str, cells: Sequence[str], conventions: Conventions) -> Column:
     """The first of date, number and duration that reads every filled cell, else text."""
+    if conventions.flags and (column := _without_flags(name, cells, conventions)):
+        return column
     filled = filled_cells(cells, conventions.missing)
     why_text = ""
     for attempt in _ATTEMPTS[conventions.reading] if filled else ():
@@ -37,11 +43,29 @@ def typed_column(name: str, cells: Sequence[str], conventions: Conventions) -> C
         why_text = why_text or result
         if result and attempt is as_dates:
             break
-    empty = EMPTY_CELLS | conventions.missing
-    keys = {cell: key for cell in dict.fromkeys(cells) if (key := text_key(cell)) not in empty}
     if conventions.reading is not Reading.TEXT:
         why_text = why_text or _stray_cell(filled, cells)
-    return Column(name, cells, ColumnType.TEXT, list(map(keys.get, cells)), why_text=why_text)
+    return Column(name, cells, ColumnType.TEXT, _text_keys(cells, conventions.missing), why_text=why_text)
+
+
+def _without_flags(name: str, cells: Sequence[str], conventions: Conventions) -> Column | None:
+    flags = "|".join(map(re.escape, conventions.flags))
+    flagged = re.compile(rf"(?<=[\d:%)])(?: ?(?:{flags})){{1,4}}$", re.IGNORECASE)
+    bare = [flagged.sub("", cell) for cell in cells]
+    column = typed_column(name, bare, replace(conventions, flags=frozenset()))
+    if column.type is ColumnType.TEXT or bare == list(cells):
+        return None
+    return replace(column, cells=cells, flags=flagged)
+
+
+def _text_keys(cells: Sequence[str], missing: frozenset[str]) -> list[str | None]:
+    empty = EMPTY_CELLS | missing
+    keys = {cell: key for cell in dict.fromkeys(cells) if (key := text_key(cell)) not in empty}
+    others = keys.keys() - _WRITTEN_FOR_NOTHING
+    for cell in _WRITTEN_FOR_NOTHING & keys.keys():
+        if cell != "NA" or 2 * sum(map(bool, map(_CAPITALS.fullmatch, others))) < max(len(others), 1):
+            del keys[cell]  # but among other codes, NA is Namibia or North America
+    return list(map(keys.get, cells))
 
 
 def _stray_cell(filled: Sequence[str], cells: Sequence[str]) -> str:

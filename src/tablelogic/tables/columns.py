@@ -60,6 +60,8 @@ class Column:
     zone: timedelta | None = None
     """How far the clock of its times is ahead of UTC, if the cells say."""
     latest_year: int = POSIX_LATEST_YEAR
+    flags: re.Pattern[str] | None = None
+    """The notes that may end a cell, and are no part of its value."""
 
     @cached_property
     def grain(self) -> Grain | None:
@@ -70,15 +72,14 @@ class Column:
         """A form's value as this column would hold it; None if it cannot. A date keeps its own grain."""
         if self.type is ColumnType.TEXT:
             return text_key(text)
+        text = self.flags.sub("", text) if self.flags else text
         if self.type is ColumnType.DATE:
             date = self._read_date(text)
             if date and (date.grain, self.grain) == (Grain.MOMENT, Grain.DAY) and date.start.time() == time():
                 return date.cut(Grain.DAY)
             return date and self.on_own_clock(date, zone_of(text))
         if self.type is ColumnType.DURATION:
-            sign, unsigned = (-1, text[1:].strip()) if text.startswith("-") else (1, text)
-            seconds = read_seconds(unsigned, self.convention == HOURS_FIRST)
-            return None if seconds is None else sign * seconds
+            return read_seconds(text, self.convention == HOURS_FIRST)
         marks = (self._mark, ".", ",")
         quantity = next(filter(None, (read_number(text, mark, self.scales) for mark in marks)), None)
         unit = self.sample.unit if self.sample else ""
@@ -145,9 +146,11 @@ SPANS = {grain: _counting(grain.split()[-1]) for grain in Grain} | {Grain.MOMENT
 
 def read_seconds(text: str, hours_first: bool = False) -> Decimal | None:
     """A duration, or a bare number of seconds (of hours, if `hours_first`)."""
+    sign, text = (-1, text[1:].strip()) if text.startswith("-") else (1, text)
     if re.fullmatch(r"\d{1,9}([.,]\d{1,9})?", text):
-        return Decimal(text.replace(",", ".")) * (3600 if hours_first else 1)
-    return read_duration(text, hours_first)
+        return sign * Decimal(text.replace(",", ".")) * (3600 if hours_first else 1)
+    seconds = read_duration(text, hours_first)
+    return None if seconds is None else sign * seconds
 
 
 def read_clock_digits(text: str) -> Date | None:

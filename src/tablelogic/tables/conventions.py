@@ -7,9 +7,12 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-EMPTY_CELLS = frozenset({"", "-", "--", "–", "—", "n/a", "#n/a"})
+_SPREADSHEET_ERRORS = ("#n/a", "#null!", "#div/0!", "#value!", "#ref!", "#name?", "#num!")
+EMPTY_CELLS = frozenset({"", "-", "'-", "--", "–", "—", "n/a", "<na>", "\\n", *_SPREADSHEET_ERRORS})
 # Among numbers these mean "no value"; among words they may be a country's code or a real answer.
-_EMPTY_UNLESS_TEXT = frozenset({"na", "nan", "nat", "null", "none", "?", "tba", "tbd", "unknown", "."})
+_EMPTY_UNLESS_TEXT = frozenset(
+    {"na", "nan", "nat", "null", "none", "?", "tba", "tbd", "unknown", ".", "..", "...", ":"}
+)
 
 
 class Reading(StrEnum):
@@ -39,8 +42,12 @@ class Conventions:
     missing: frozenset[str] = frozenset()
     settle_decimal: Callable[[], str | None] = lambda: None
     """The decimal mark that the table's other columns show, if they agree."""
-    semicolons: bool = False
-    """Whether the file has semicolons between cells, as files with decimal commas do."""
+    settle_date_order: Callable[[], str | None] = lambda: None
+    """Likewise the order of day and month."""
+    delimiter: str = ""
+    """Of the file. Those with decimal commas have semicolons, and hardly ever commas."""
+    flags: frozenset[str] = frozenset()
+    """Marks after a number that are notes on it, as p for provisional."""
     latest_year: int | None = None
     reading: Reading | None = None
 

@@ -25,7 +25,7 @@ def as_dates(name: str, cells: Sequence[str], filled: list[str], conventions: Co
     latest_year = conventions.latest_year or POSIX_LATEST_YEAR
     order, dates = "", _times_of_day(filled, conventions.reading) or _periods(filled, latest_year)
     if not dates:
-        found = _calendar_dates(filled, conventions.date_order, latest_year)
+        found = _calendar_dates(filled, conventions, latest_year)
         if isinstance(found, str):
             return found
         order, dates = found
@@ -48,6 +48,12 @@ def as_years(name: str, cells: Sequence[str], filled: list[str], conventions: Co
     return Column(name, cells, ColumnType.DATE, list(map(years.get, cells)))
 
 
+def shown_order(filled: list[str]) -> str | None:
+    """The order of day and month, if these cells are dates that allow only one."""
+    orders = [order for order in DATE_ORDERS if filled and all(read_date(cell, order) for cell in filled)]
+    return orders[0] if len(orders) == 1 and not any(map(_LIKE_A_VERSION.fullmatch, filled)) else None
+
+
 def _times_of_day(filled: list[str], reading: Reading | None) -> Dates | None:
     if reading is Reading.TIME_OF_DAY:
         return read_all(filled, lambda cell: read_time_of_day(cell) or read_clock_digits(cell))
@@ -67,9 +73,9 @@ def _periods(filled: list[str], latest_year: int) -> Dates | None:
     return read_all(filled, partial(read_period, latest_year=latest_year))
 
 
-def _calendar_dates(filled: list[str], given_order: str | None, latest_year: int) -> tuple[str, Dates] | str:
+def _calendar_dates(filled: list[str], conventions: Conventions, latest_year: int) -> tuple[str, Dates] | str:
     """The order, if it matters, and the dates; or why there are none."""
-    read = partial(read_date, latest_year=latest_year)
+    read, given_order = partial(read_date, latest_year=latest_year), conventions.date_order
     all_orders = (*DATE_ORDERS, YEAR_FIRST)
     if not any(read(filled[0], order) for order in all_orders):
         return ""
@@ -87,6 +93,9 @@ def _calendar_dates(filled: list[str], given_order: str | None, latest_year: int
     spans = {order: max(dates.values()).start - min(dates.values()).start for order, dates in readings.items()}
     if YEAR_FIRST in spans and any(spans.get(order, timedelta.max) <= spans[YEAR_FIRST] for order in DATE_ORDERS):
         del readings[YEAR_FIRST]
+    if first_difference(readings):
+        settled = _monthly(readings) or (YEAR_FIRST not in readings and conventions.settle_date_order())
+        readings = {settled: readings[settled]} if settled else readings
     if (cell := first_difference(readings)) is not None:
         first = "the year first or last" if YEAR_FIRST in readings else "the day or the month first"
         return f"{cell!r} may have {first}. Pass {_ORDER_OPTION.format(' or '.join(readings))}"
@@ -94,6 +103,14 @@ def _calendar_dates(filled: list[str], given_order: str | None, latest_year: int
     if not given_order and order != "dmy" and (cell := next(filter(_LIKE_A_VERSION.fullmatch, filled), "")):
         return f"{cell!r} looks like a version number. If it is a date, pass {_ORDER_OPTION.format(order)}"
     return order if len(readings) == 1 else "", dates
+
+
+def _monthly(readings: dict[str, Dates]) -> str | None:
+    """The order that gives the first of each month over more than a year, rather than 1 to 12 January of each."""
+    for order, dates in readings.items():
+        if len(set(dates.values())) > 12 and all(date.day == 1 for date in dates.values()):
+            return order
+    return None
 
 
 def _unclear_century(dates: Dates) -> str | None:

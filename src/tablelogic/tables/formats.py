@@ -2,42 +2,69 @@
 
 import csv
 import io
+import re
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from tablelogic.errors import InputError
 from tablelogic.io import files
+from tablelogic.tables.frames import arrow_grid
 from tablelogic.tables.layout import SAMPLE_ROWS, Grid, find_grid
-from tablelogic.tables.limits import MAX_FILE_BYTES, require_size
+from tablelogic.tables.limits import MAX_CELLS, MAX_FILE_BYTES, MAX_ROWS, require_size
 
-_DELIMITED_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", "")
+FILE_TYPES = {
+    "csv": (".csv", ".tsv", ".tab", ".txt", ""),
+    "xlsx": (".xlsx", ".xlsm"),
+    "parquet": (".parquet", ".pq"),
+    "json": (".json",),
+    "jsonl": files.JSON_LINES_SUFFIXES,
+}
+_TYPE_OPTION = "--file-type (file_type= in Python)"
+_JSON_START = re.compile(r'\s*(\[\s*[\[{]|\{\s*")')
 
 
 def read_grid(
-    path: Path, encoding: str | None, delimiter: str | None, sheet: str | None, header_row: int | None
+    path: Path,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    sheet: str | None = None,
+    header_row: int | None = None,
+    hidden: str | None = None,
+    file_type: str | None = None,
 ) -> Grid:
     files.require_file(path, MAX_FILE_BYTES)
-    suffix = path.suffix.lower()
-    if suffix in _DELIMITED_SUFFIXES:
-        return _read_delimited(files.read_text(path, encoding), path, delimiter, header_row)
-    if suffix in (".xlsx", ".xlsm"):
+    suffix = files.suffix_of(path)
+    kind = file_type or next((kind for kind, suffixes in FILE_TYPES.items() if suffix in suffixes), None)
+    if kind is None:
+        raise InputError(
+            f"{path}: tables are read from .csv, .tsv, .xlsx, .parquet, .json and .jsonl files. Save it as one or, "
+            f"if it is one, pass {_TYPE_OPTION}."
+        )
+    if kind == "xlsx":
         from tablelogic.tables.spreadsheets import read_sheet
 
-        return find_grid(read_sheet(path, sheet), path, header_row)
-    if suffix in (".parquet", ".pq"):
-        return _read_parquet(path)
-    if suffix == ".json":
-        return _from_json(files.parse_json(files.read_text(path, encoding), path), path)
-    if suffix in files.JSON_LINES_SUFFIXES:
-        text = files.read_text(path, encoding)
-        require_size(text.count("\n"), 1)
-        return _from_json([files.or_raise(value) for _, value in files.json_lines(io.StringIO(text), path)], path)
-    raise InputError(
-        f"{path}: tables are read from .csv, .tsv, .xlsx, .parquet, .json and .jsonl files. Save it as one."
-    )
+        grid = find_grid(read_sheet(files.read_bytes(path, MAX_FILE_BYTES), path, sheet, hidden), path, header_row)
+    elif kind == "parquet":
+        grid = _read_parquet(files.read_bytes(path, MAX_FILE_BYTES), path)
+    elif kind == "csv":
+        try:
+            text = files.read_text(path, encoding, MAX_FILE_BYTES)
+        except InputError as error:
+            raise InputError(f"{error} If it is not CSV, pass {_TYPE_OPTION}.") if not suffix else error from None
+        if not suffix and not file_type and _JSON_START.match(text):
+            raise InputError(f"{path} looks like JSON. Pass json, jsonl or csv as {_TYPE_OPTION}.")
+        grid = _read_delimited(text, path, delimiter, header_row)
+    elif kind == "json":
+        grid = objects_grid(files.parse_json(files.read_text(path, encoding, MAX_FILE_BYTES), path), path)
+    else:
+        lines = _within_limits(files.json_lines(files.read_lines(path, encoding, MAX_FILE_BYTES), path), 1)
+        grid = objects_grid([files.or_raise(value) for _, value in lines], path)
+    return replace(grid, path=path)
 
 
 def _read_delimited(text: str, path: Path, delimiter: str | None, header_row: int | None) -> Grid:
@@ -51,9 +78,25 @@ def _read_delimited(text: str, path: Path, delimiter: str | None, header_row: in
     delimiter = max(reversed(widths), key=lambda candidate: widths[candidate][0])
     if not widths[delimiter][0]:
         delimiter = next(iter(widths))
-    require_size(text.count("\n"), widths[delimiter][1])
-    rows = [(line, files.or_raise(row)) for line, row in files.delimited_rows(io.StringIO(text), delimiter, path)]
-    return find_grid([*rows], path, header_row, delimiter)
+    rows = _within_limits(files.delimited_rows(io.StringIO(text), delimiter, path), widths[delimiter][1])
+    if delimiter == "\t" and rows and isinstance(rows[-1][1], InputError):
+        # Many programs write tabs without any quoting, so that a quote is part of its cell.
+        lines = ((number, line.rstrip("\n")) for number, line in enumerate(io.StringIO(text), 1) if line.strip())
+        rows = _within_limits(((number, line.split("\t")) for number, line in lines), widths[delimiter][1])
+    if rows:
+        files.or_raise(rows[-1][1])
+    return find_grid(rows, path, header_row, delimiter)
+
+
+def _within_limits(rows: Iterable[tuple[int, Any]], width: int) -> list[tuple[int, Any]]:
+    """The rows up to the first that cannot be read."""
+    kept = []
+    for row in islice(rows, min(MAX_ROWS, MAX_CELLS // width) + 2):  # with the header, and one too many
+        kept.append(row)
+        if isinstance(row[1], InputError):
+            break
+    require_size(len(kept) - 1, width)
+    return kept
 
 
 def _usual_width(text: str, delimiter: str) -> tuple[int, int]:
@@ -66,30 +109,25 @@ def _usual_width(text: str, delimiter: str) -> tuple[int, int]:
     return (widths[width] if width > 1 else 0), width
 
 
-def _read_parquet(path: Path) -> Grid:
+def _read_parquet(content: bytes, path: Path) -> Grid:
     import pyarrow
     from pyarrow import parquet
 
     try:
-        file = parquet.ParquetFile(path)
+        file = parquet.ParquetFile(pyarrow.BufferReader(content))
         require_size(file.metadata.num_rows, len(file.schema_arrow))
-        content = file.read()
-    except pyarrow.ArrowException as error:
+        return arrow_grid(file.read())
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except (pyarrow.ArrowException, OSError) as error:
         raise InputError(f"{path} is not a readable Parquet file: {error}") from None
-    names, columns = [], []
-    for name, column in zip(content.column_names, content.columns, strict=True):
-        if pyarrow.types.is_float32(column.type):  # widened directly, 0.1 would become 0.100000001490116
-            column = column.cast(pyarrow.string()).cast(pyarrow.float64())
-        if not (name.startswith("__index_level_") and pyarrow.types.is_integer(column.type)):  # pandas' row numbers
-            names.append(name)
-            columns.append(column.to_pylist())
-    return Grid(names, list(zip(*columns, strict=True)))
 
 
-def _from_json(content: Any, path: Path) -> Grid:
+def objects_grid(content: Any, path: Path | str) -> Grid:
+    """From lists and dicts, in any of the layouts that JSON tables have."""
     match content:
         case [{"table_header": _, "table_cont": _} as record]:
-            return _from_json(record, path)
+            return objects_grid(record, path)
         case (
             {"table_header": list(header), "table_cont": list(rows)}
             | {"header": list(header), "rows": list(rows)}
@@ -111,7 +149,7 @@ def _from_json(content: Any, path: Path) -> Grid:
                 value for value in members.values() if isinstance(value, list) and value and isinstance(value[0], dict)
             ]
             if len(tables) == 1:
-                return _from_json(tables[0], path)
+                return objects_grid(tables[0], path)
             if members and all(isinstance(value, dict) for value in members.values()):  # pandas' default layout
                 labels = list(dict.fromkeys(label for column in members.values() for label in column))
                 if all(label.isdigit() for label in labels):

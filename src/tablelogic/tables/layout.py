@@ -4,11 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
 from tablelogic.errors import InputError, shorten, tell
+from tablelogic.tables.cells import cell_text
+from tablelogic.tables.conventions import filled_cells
 from tablelogic.tables.dates import YEAR, read_date
 from tablelogic.tables.numbers import read_number
 
@@ -27,6 +29,7 @@ class Grid:
     rows: Sequence[Sequence[Any]]
     title: str = ""
     delimiter: str = ""
+    path: Path | None = None
 
 
 def is_filled(cell: Any) -> bool:
@@ -39,6 +42,14 @@ def find_grid(rows: list[NumberedRow], path: Path, header_row: int | None, delim
         raise InputError(f"{path} is empty: it has no header and no rows")
     start = _header_position(rows, path, header_row)
     header_line, header = rows[start]
+    end = start + 1
+    if header_row is None and (stacked := _stacked_header(rows, start)):
+        start, end, header = stacked
+        header_line = rows[start][0]
+        tell(
+            f"{path}: lines {header_line} to {rows[end - 1][0]} are read as one header, with names such as "
+            f"{shorten(header[-1], 50)!r}. If they are not, pass --header-row."
+        )
     above = [_as_text(row) for _, row in rows[:start]]
     if above and header_row is None:
         tell(
@@ -46,7 +57,7 @@ def find_grid(rows: list[NumberedRow], path: Path, header_row: int | None, delim
             "If it is not, pass --header-row."
         )
 
-    body = rows[start + 1 :]
+    body = rows[end:]
     while len(body) > 1 and _is_footnote(body, len(_filled(header))):
         line, row = body.pop()
         tell(f"{path}, line {line}: left out as a footnote: {shorten(_as_text(row), 50)!r}")
@@ -109,6 +120,32 @@ def _header_position(rows: list[NumberedRow], path: Path, header_row: int | None
                 "If it is, add a header."
             )
     return position
+
+
+def _stacked_header(rows: list[NumberedRow], found: int) -> tuple[int, int, list[str]] | None:
+    """Where a header of two rows starts and ends, and its names: "Sales" over 2023 and 2024 gives "Sales 2023"."""
+    for start in range(max(found - 1, 0), min(found + 1, len(rows) - 2)):
+        width = max(len(row) for _, row in rows[start : start + 3])
+        upper, lower, below = (
+            [cell_text(cell) for cell in row] + [""] * (width - len(row)) for _, row in rows[start : start + 3]
+        )
+        groups = list(accumulate(upper, lambda left, cell: cell or left))
+        spanned = [at for at in range(1, width) if lower[at] and groups[at] and groups[at] == groups[at - 1]]
+        if not spanned or any(map(_is_data, lower)) or not filled_cells(lower[at] for at in spanned):
+            continue
+        if start < found:  # a line above a header that is whole in itself is a title
+            is_header = len(set(filter(None, lower))) < len(_filled(lower)) and len(set(filter(None, upper))) > 1
+        else:
+            is_header = lower[0] in ("", upper[0]) or not any(below[1:]) or any(_is_data(below[at]) for at in spanned)
+        if is_header:
+            names = [
+                f"{group} {cell}".strip() if cell and cell != top else top
+                for group, top, cell in zip(groups, upper, lower, strict=True)
+            ]
+            if start + 3 < len(rows) and below[0] and not any(below[1:]):  # pandas puts the index's name here
+                return start, start + 3, [below[0], *names[1:]]
+            return start, start + 2, names
+    return None
 
 
 def _is_caption_line(row: Sequence[Any], columns: list[int]) -> bool:

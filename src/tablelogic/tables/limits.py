@@ -15,6 +15,4 @@ def require_size(rows: int, columns: int) -> None:
         (rows * columns, MAX_CELLS, "cells"),
     ):
         if count > limit:
-            raise InputError(
-                f"the table has {count:,} {what}, and the limit is {limit:,}. Keep the part that you need."
-            )
+            raise InputError(f"the table has too many {what}: the limit is {limit:,}. Keep the part that you need.")

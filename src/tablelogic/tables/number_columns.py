@@ -17,21 +17,29 @@ from tablelogic.tables.numbers import (
 )
 
 _DECIMAL_OPTION = "--decimal . or --decimal , (decimal= in Python)"
-_GLOSSARY_OPTION = "give the column's unit in a glossary (--glossary)"
+_GLOSSARY_OPTION = "set the column's read_as in a glossary (--glossary)"
 _ALL_SCALES = tuple(gap + letter for key in LETTER_SCALES for letter in (key, key.upper()) for gap in ("", " "))
+_CODE = re.compile(r"0\d{2,}|\+\d{9,15}")  # a leading zero, or a telephone number
+_VERSION = re.compile(r"\d\d?\.[12]?\d")
+_TWO_PARTS = re.compile(r"([01]?\d|2[0-3]):[0-5]\d")
 _LETTERED = re.compile(r"([\d.,]+) ?([kKMB])")
 
 
 def as_numbers(name: str, cells: Sequence[str], filled: list[str], conventions: Conventions) -> Column | str:
     """The column, or why it only nearly holds numbers, or ""."""
+    if not _read_either(filled[0]):
+        return ""
+    if not conventions.reading:
+        if any(map(_CODE.fullmatch, filled)):
+            return ""
+        if not conventions.decimal and (version := _version(filled)):
+            return f"{version!r} looks like a version number. If it is an amount, pass --decimal . (decimal= in Python)"
     if all(map(PLAIN_NUMBER.fullmatch, filled)) and conventions.decimal != ",":
         # The usual case, kept quick. Only "1.234" could be read in two ways.
         fractions = {len(cell) - cell.find(".") - 1 for cell in filled if "." in cell}
         if (fractions != {3} or conventions.decimal) and max(map(len, filled)) <= MAX_NUMBER_LENGTH:
             amounts = dict(zip(filled, map(Decimal, filled), strict=True))
             return Column(name, cells, ColumnType.NUMBER, list(map(amounts.get, cells)), "." if fractions else "")
-    if not _read_either(filled[0]):
-        return ""
     scales, doubt = _scales(filled, conventions.reading)
     readings = decimal_marks(filled, conventions.decimal or ".,", scales)
     if not readings:
@@ -41,24 +49,28 @@ def as_numbers(name: str, cells: Sequence[str], filled: list[str], conventions: 
         return ""
     mark = next(iter(readings))
     if (cell := first_difference(readings)) is not None:
-        if settled := conventions.settle_decimal():
-            mark = settled
-        elif conventions.semicolons:
+        settled = conventions.settle_decimal()
+        # "1,2" in another column may be a list, which is too little to make 1,250 small in a file of commas.
+        is_contrary = settled == "," and "," in cell and conventions.delimiter != ";"
+        if (is_contrary and conventions.delimiter == ",") or (not settled and conventions.delimiter == ";"):
             return (
                 f"{cell!r} may have a decimal mark or a thousands separator. Name the decimal mark with "
                 f"{_DECIMAL_OPTION}"
             )
-        elif "." in cell:
-            doubt = f"the point in {cell!r} is read as a decimal mark. To settle it, pass {_DECIMAL_OPTION}"
+        mark = settled or "."
+        if is_contrary or (not settled and "." in cell):
+            doubt = f"the {mark!r} in {cell!r} is read as a decimal mark. To settle it, pass {_DECIMAL_OPTION}"
     numbers = readings[mark]
     units = {number.unit: cell for cell, number in numbers.items() if number.prefix or number.suffix}
-    # "15" beside "12 km" is in kilometres, but beside "12M" or "12A" it is anyone's guess.
-    if any(len(unit) == 1 and unit.isalpha() for unit in units):
-        units.update(("", cell) for cell, number in numbers.items() if number.amount and not number.suffix)
+    bare = [cell for cell, number in numbers.items() if number.amount and not number.unit]
+    # "15" among "12 km" is in kilometres, but beside "12A", or one "6 months", it is anyone's guess.
+    words = [unit for unit, cell in units.items() if unit.isalpha() and numbers[cell].suffix not in ("", "th")]
+    if bare and words and (len(words[0]) == 1 or 2 * len(bare) >= len(numbers)):
+        units[""] = bare[0]
     if all(cell.startswith("(") for cell in filled):
         return f"{filled[0]!r} may be negative or just in brackets. Write a minus sign, or drop the brackets"
     if len(units) > 1:
-        return "it mixes units ({!r}, {!r}). Convert them to one".format(*units.values())
+        return "it mixes units ({!r}, {!r}). Convert them to one".format(*units.values()) + _flag_advice(units)
     sample = max((number for number in numbers.values() if number.unit), key=lambda n: len(n.suffix)) if units else None
     values = [number.amount if (number := numbers.get(cell)) else None for cell in cells]
     return Column(name, cells, ColumnType.NUMBER, values, mark, sample, doubt=doubt, scales=scales)
@@ -67,6 +79,8 @@ def as_numbers(name: str, cells: Sequence[str], filled: list[str], conventions: 
 def as_durations(name: str, cells: Sequence[str], filled: list[str], conventions: Conventions) -> Column | str:
     """The column, or why it only nearly holds durations, or ""."""
     hours_first = conventions.reading is Reading.HOURS
+    if not any(":" in cell for cell in filled) and read_duration(filled[0]) is None:
+        return ""
     seconds = read_all(filled, partial(read_seconds, hours_first=hours_first))
     # A bare number counts seconds only beside clock times: "59.8" and "1:00.2".
     if not seconds or not (any(":" in cell for cell in filled) or read_all(filled, read_duration)):
@@ -74,7 +88,11 @@ def as_durations(name: str, cells: Sequence[str], filled: list[str], conventions
     bare = next((cell for cell in filled if cell.isdigit() and int(cell)), None)
     if bare and not conventions.reading and not any("." in cell or "," in cell for cell in filled):
         return f"{bare!r} may be hours, minutes or seconds. Write it as the other durations are written"
-    return Column(name, cells, ColumnType.DURATION, list(map(seconds.get, cells)), HOURS_FIRST * hours_first)
+    doubt = ""
+    if not conventions.reading and all(map(_TWO_PARTS.fullmatch, filled)):
+        doubt = f"{filled[0]!r} is read as minutes and seconds. If it is hours or a time of day, {_GLOSSARY_OPTION}"
+    values = list(map(seconds.get, cells))
+    return Column(name, cells, ColumnType.DURATION, values, HOURS_FIRST * hours_first, doubt=doubt)
 
 
 def decimal_marks(
@@ -88,6 +106,21 @@ def decimal_marks(
 
 def _read_either(cell: str) -> Quantity | None:
     return read_number(cell, ".") or read_number(cell, ",")
+
+
+def _version(filled: list[str]) -> str | None:
+    """3.10 beside 3.9: nobody pads one amount with a zero and not its neighbour."""
+    if not all(map(_VERSION.fullmatch, filled)):
+        return None
+    short = {cell[:-2] for cell in filled if cell[-2] == "."}
+    return next((cell for cell in filled if cell[-1] == "0" and cell[-3] == "." and cell[:-3] in short), None)
+
+
+def _flag_advice(units: Collection[str]) -> str:
+    flags = sorted(filter(None, units))
+    if "" not in units or not all(flag.isalpha() and len(flag) <= 3 for flag in flags):
+        return ""
+    return f" or, if the letters are notes, pass {' '.join(f'--flag {flag}' for flag in flags)} (flags= in Python)"
 
 
 def _scales(filled: list[str], reading: Reading | None) -> tuple[tuple[str, ...], str]:

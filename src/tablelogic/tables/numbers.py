@@ -24,6 +24,7 @@ SCALES = {"thousand": 3, "million": 6, "mn": 6, "billion": 9, "bn": 9, "trillion
 LETTER_SCALES = {"k": 3, "m": 6, "b": 9}
 ORDINAL_SUFFIXES = ("st", "nd", "rd", "th")
 MAX_NUMBER_LENGTH = 60
+_ERAS = {"BC": "-", "BCE": "-", "AD": "", "CE": ""}
 _SECONDS_IN = {"second": 1, "minute": 60, "hour": 3600, "day": 86400}
 
 
@@ -42,6 +43,7 @@ _NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _PLAIN_CHARACTERS = str.maketrans("−–\u00a0\u202f\u2009", "--   ")
 _SIGN_BEFORE_BRACKET = re.compile(r"^([$€£¥₹₩₽₺]) *\(")
+_ACCOUNTANTS_ZERO = re.compile(r"^([$€£¥₹₩₽₺]) *-$")
 _CLOCK = re.compile(r"(?:(\d{1,9}) ?: ?(?=[0-5]\d ?:))?(\d{1,9}) ?: ?([0-5]\d(?:[.,]\d{1,9})?)")
 _SPELT_DURATION = re.compile(
     r"(?:(\d{1,9}) ?d(?:ays?)?,? ?)?(?:(\d{1,9}) ?h(?:ours?|rs?)?,? ?)?(?:(\d{1,9}) ?m(?:in(?:ute)?s?)?,? ?)?"
@@ -60,7 +62,8 @@ def read_number(text: str, decimal: str = ".", scales: Collection[str] = ("k", "
     if (plain := PLAIN_NUMBER.fullmatch(text)) and (decimal == "." or not plain[1]):
         return Quantity(Decimal(text))
     text = text.translate(_PLAIN_CHARACTERS)
-    text = _SIGN_BEFORE_BRACKET.sub(r"(\1", text)
+    if text.endswith((")", "-")):
+        text = _SIGN_BEFORE_BRACKET.sub(r"(\1", _ACCOUNTANTS_ZERO.sub(r"\g<1>0", text))
     in_brackets = text.startswith("(") and text.endswith(")")  # an accountant's minus
     match = _NUMBER[decimal].fullmatch(text[1:-1].strip() if in_brackets else text)
     if not match:
@@ -69,7 +72,9 @@ def read_number(text: str, decimal: str = ".", scales: Collection[str] = ("k", "
     scale = SCALES.get((match["scale"] or "").lower(), 0)
     if (letter := suffix.strip()).lower() in LETTER_SCALES and (prefix or suffix in scales):
         scale, suffix = LETTER_SCALES[letter.lower()], ""
-    sign = "-" if in_brackets or "-" in (match["sign"], match["inner_sign"]) else ""
+    era = _ERAS.get(suffix.strip().upper())
+    suffix = suffix if era is None else ""
+    sign = "-" if in_brackets or "-" in (match["sign"], match["inner_sign"], era) else ""
     whole = re.sub(r"\D", "", match["whole"]) or "0"
     exponent = int((match["exponent"] or "e0")[1:]) + scale
     amount = Decimal(f"{sign}{whole}.{match['fraction'] or ''}e{exponent}")
@@ -87,7 +92,7 @@ def read_duration(text: str, hours_first: bool = False) -> Decimal | None:
 
 
 def write_number(amount: Decimal, decimal: str = ".", grouped: bool = False) -> str:
-    text = f"{amount + 0:,f}" if grouped else f"{amount + 0:f}"  # adding 0 turns -0 into 0
+    text = f"{amount:z,f}" if grouped else f"{amount:zf}"
     return text.translate(str.maketrans(".,", ",.")) if decimal == "," else text
 
 

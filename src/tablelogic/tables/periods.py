@@ -21,6 +21,7 @@ _SHORT = r"(?P<year>[12]\d{3}|\d\d)"
 _GAP = r"(?:,? |[-/_.]| - | of )?"
 _QUARTER = r"(?:q|qtr ?|quarter )(?P<number>[1-4])"
 _WEEK = r"(?:w|wk ?|week )(?P<number>\d\d?)"
+_MONDAY_TO_SUNDAY = re.compile(r"(\d{4}-\d\d-\d\d)/(\d{4}-\d\d-\d\d)")  # as pandas writes a week
 _SPELLINGS = [
     (grain, re.compile(pattern))
     for grain, pattern in (
@@ -44,6 +45,10 @@ def read_period(text: str, latest_year: int = POSIX_LATEST_YEAR) -> Date | None:
     text = text.lower()
     if month := MONTHS.get(text.removesuffix(".")):
         return Date(datetime(NO_YEAR, month, 1), Grain.MONTH, has_year=False)
+    if (week := _MONDAY_TO_SUNDAY.fullmatch(text)) and (monday := read_date(week[1], DATE_ORDERS[0])):
+        sunday = read_date(week[2], DATE_ORDERS[0])
+        is_week = sunday and sunday.minus(monday) == 6 and monday.start.weekday() == 0
+        return monday.cut(Grain.WEEK) if is_week else None
     for grain, pattern in _SPELLINGS:
         if match := pattern.fullmatch(text):
             year = full_year(match["year"], latest_year) if match["year"] else None

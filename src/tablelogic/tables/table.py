@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import datetime
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property, partial
+from itertools import compress
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -15,28 +17,37 @@ from tablelogic.glossary.inference import infer
 from tablelogic.glossary.meanings import Glossary
 from tablelogic.glossary.overrides import GlossarySource, read_overrides
 from tablelogic.glossary.readings import reading_of
-from tablelogic.tables.cells import cell_text
+from tablelogic.tables.cells import cell_text, rows_as_text
 from tablelogic.tables.column_types import typed_column
 from tablelogic.tables.columns import Column, ColumnType, text_key
 from tablelogic.tables.conventions import EMPTY_CELLS, Conventions, Reading, filled_cells
+from tablelogic.tables.date_columns import shown_order
 from tablelogic.tables.dates import DATE_ORDERS, YEAR_FIRST
-from tablelogic.tables.formats import read_grid
+from tablelogic.tables.formats import FILE_TYPES, objects_grid, read_grid
+from tablelogic.tables.frames import frame_grid, is_frame
+from tablelogic.tables.layout import Grid
 from tablelogic.tables.limits import require_size
 from tablelogic.tables.number_columns import decimal_marks
-from tablelogic.tables.totals import total_rows
+from tablelogic.tables.totals import KEEP_OPTION, margin_columns, total_rows
 
 DATE_ORDER_CHOICES = (*DATE_ORDERS, YEAR_FIRST)
+HIDDEN_CHOICES = ("keep", "drop")
 TOTALS_CHOICES = ("auto", "keep", "drop")
 
 
 class Table:
     """A header and rows of cells, kept as written. Columns get their type when they are first used.
 
+    Nothing changes it once it is made, so threads can share it.
+
     Args:
+        header: the columns' names. Without `rows`, a whole table instead: a path, a data frame of pandas, Polars,
+            Arrow or DuckDB, a `datasets.Dataset`, a list of dicts or a dict of lists.
         date_order: "dmy", "mdy" or "ymd", for columns whose dates could be read in several ways.
         latest_year: the last year that two digits can mean: with 2025, "40" is 1940.
         decimal: the decimal mark, "." or ",", for columns whose numbers could have either.
         missing: further texts that stand for an empty cell, such as "DNF".
+        flags: marks after a number that are notes on it, such as "p" in "5.6 p".
         totals: "auto" leaves out rows that really are totals, "drop" all that are so labelled, "keep" none.
         number_duplicates: call a repeated header "Name 2", instead of refusing it.
         glossary: a YAML file, or a mapping like it, that overrides any part of `glossary`.
@@ -44,44 +55,53 @@ class Table:
 
     def __init__(
         self,
-        header: Iterable[Any],
-        rows: Iterable[Iterable[Any]],
+        header: Any,
+        rows: Iterable[Iterable[Any]] | None = None,
         caption: str = "",
         *,
         date_order: str | None = None,
         latest_year: int | None = None,
         decimal: str | None = None,
         missing: Iterable[str] = (),
+        flags: Iterable[str] = (),
         totals: Literal["auto", "keep", "drop"] = "auto",
         number_duplicates: bool = False,
         glossary: GlossarySource | None = None,
     ) -> None:
-        for name, value, choices in (
-            ("date_order", date_order, (None, *DATE_ORDER_CHOICES)),
-            ("decimal", decimal, (None, ".", ",")),
-            ("totals", totals, TOTALS_CHOICES),
-        ):
-            if value not in choices:
-                raise InputError(f"{name} must be {' or '.join(repr(c) for c in choices if c)}, not {value!r}")
+        _require_choice("date_order", date_order, (None, *DATE_ORDER_CHOICES))
+        _require_choice("decimal", decimal, (None, ".", ","))
+        _require_choice("totals", totals, TOTALS_CHOICES)
         if latest_year is not None and latest_year not in range(1000, 10_000):
             raise InputError(f"latest_year must be a year of four digits, not {latest_year!r}")
-        self.header = _distinct_names([cell_text(name) for name in header], number_duplicates)
-        self.caption = caption
-        self._float_columns: set[int] = set()
-        given = list(rows)
-        require_size(len(given), len(self.header))
-        self._given_rows = [self._texts(row, number) for number, row in enumerate(given, start=1)]
+        grid = _grid_of(header) if rows is None else Grid(list(header), list(rows))
+        self.caption = caption or grid.title
         self._totals = totals
-        missing = [missing] if isinstance(missing, str) else missing
+        try:
+            require_size(len(grid.rows), len(grid.header))
+            self.header = _distinct_names([cell_text(name) for name in grid.header], number_duplicates)
+            self._given_rows, self._cell_types = rows_as_text(grid.rows, len(self.header))
+        except InputError as error:
+            raise InputError(f"{grid.path}: {error}" if grid.path else str(error)) from None
+        if totals != "keep":
+            self._leave_out_margins()
         self._conventions = Conventions(
-            date_order, decimal, frozenset(map(text_key, missing)), lambda: self._shown_decimal, latest_year=latest_year
+            date_order=date_order,
+            latest_year=latest_year,
+            decimal=decimal,
+            missing=_keys(missing),
+            flags=_keys(flags) - {""},
+            delimiter=grid.delimiter,
+            settle_decimal=partial(getattr, self, "_shown_decimal"),
+            settle_date_order=partial(getattr, self, "_shown_date_order"),
         )
         self._indices = {name: index for index, name in enumerate(self.header)}
         self._indices_by_key = {_name_key(name): index for index, name in enumerate(self.header)}
         self._columns: dict[int, Column] = {}
         self._readings: dict[tuple[int, Reading | None], Column] = {}
         self._stated = read_overrides(glossary, self.header)
-        self._file_name = ""
+        self._file_name = Path(grid.path.name.removesuffix(".gz")).stem if grid.path else ""
+        if grid.path and not self.rows:
+            raise InputError(f"{grid.path} has a header but no rows. If its header is elsewhere, pass --header-row.")
 
     @classmethod
     def read(
@@ -93,32 +113,24 @@ class Table:
         delimiter: str | None = None,
         sheet: str | None = None,
         header_row: int | None = None,
+        hidden: Literal["keep", "drop"] | None = None,
+        file_type: str | None = None,
         **options: Any,
     ) -> Table:
         """Read a CSV, TSV, xlsx, Parquet, JSON or JSON Lines file. `options` are the constructor's.
 
-        A title above the header becomes the caption, unless one is given. `header_row` counts lines from 1.
+        It may be a pipe, `-` or packed as `.gz`. `file_type` stands in for a suffix. A title above the header becomes
+        the caption, unless one is given. `header_row` counts lines from 1. `hidden` is for a sheet's hidden cells.
         """
-        grid = read_grid(Path(path), encoding, delimiter, sheet, header_row)
-        try:
-            table = cls(grid.header, grid.rows, caption or grid.title, **options)
-        except InputError as error:
-            raise InputError(f"{path}: {error}") from None
-        table._conventions = replace(table._conventions, semicolons=grid.delimiter == ";")
-        table._file_name = Path(path).stem
-        if not table.rows:
-            raise InputError(f"{path} has a header but no rows. If its header is elsewhere, pass --header-row.")
-        return table
+        _require_choice("hidden", hidden, (None, *HIDDEN_CHOICES))
+        _require_choice("file_type", file_type, (None, *FILE_TYPES))
+        grid = read_grid(Path(path), encoding, delimiter, sheet, header_row, hidden, file_type)
+        return cls(grid, None, caption, **options)
 
     @classmethod
     def from_dataframe(cls, frame: Any, caption: str = "", **options: Any) -> Table:
-        """From a pandas DataFrame. An index that has a name or holds labels becomes the first column."""
-        require_size(*frame.shape)
-        if any(frame.index.names) or frame.index.dtype.kind not in "iu":
-            frame = frame.reset_index()
-        header = [" ".join(map(str, name)) if isinstance(name, tuple) else name for name in frame.columns]
-        cells = frame.astype(object).where(frame.notna(), None)
-        return cls(header, cells.itertuples(index=False, name=None), caption, **options)
+        """From any data frame. A pandas index that has a name or holds labels becomes the first columns."""
+        return cls(frame, None, caption, **options)
 
     @cached_property
     def rows(self) -> list[tuple[str, ...]]:
@@ -145,8 +157,10 @@ class Table:
         index = self._position(name)
         if (index, reading) not in self._readings:
             conventions = replace(self._conventions, reading=reading)
-            if index in self._float_columns:
+            if self._has_fractions(index):
                 conventions = replace(conventions, decimal=".")
+            if reading is None and self._cell_types[index] == {datetime.time}:
+                conventions = replace(conventions, reading=Reading.TIME_OF_DAY)
             column = typed_column(self.header[index], [row[index] for row in self.rows], conventions)
             self._readings.setdefault((index, reading), column)
         return self._readings[index, reading]
@@ -173,21 +187,17 @@ class Table:
         index = self._indices.get(name)
         return self._indices_by_key.get(_name_key(name)) if index is None else index
 
-    def _texts(self, row: Iterable[Any], number: int) -> tuple[str, ...]:
-        if isinstance(row, str | dict):
-            raise InputError(f"row {number} must be a list of cells, not a {type(row).__name__}")
-        given = tuple(row)
-        try:
-            cells = tuple(map(str.strip, given))
-        except TypeError:
-            self._float_columns.update(
-                index for index, cell in enumerate(given) if isinstance(cell, float | Decimal) and cell == cell
-            )
-            cells = tuple(map(cell_text, given))
-        width = len(self.header)
-        if any(cells[width:]):
-            raise InputError(f"row {number} has {len(cells)} cells, and the header has {width}")
-        return cells[:width] + ("",) * (width - len(cells))
+    def _has_fractions(self, index: int) -> bool:
+        """Whether it was given typed numbers, whose decimal mark is then known."""
+        return any(issubclass(kind, float | Decimal) for kind in self._cell_types[index])
+
+    def _leave_out_margins(self) -> None:
+        if margins := margin_columns(self.header, self._given_rows):
+            tell(f"Left out as a total: the column {self.header[margins[0]]!r}. To keep it, {KEEP_OPTION}.")
+            kept = [index not in margins for index in range(len(self.header))]
+            self.header = tuple(compress(self.header, kept))
+            self._cell_types = list(compress(self._cell_types, kept))
+            self._given_rows = [tuple(compress(row, kept)) for row in self._given_rows]
 
     @cached_property
     def _data_row_indices(self) -> list[int]:
@@ -197,21 +207,59 @@ class Table:
             filled = [index for index in filled if self._given_rows[index] != self.header]
         if self._totals == "keep":
             return filled
-        totals = total_rows([self._given_rows[index] for index in filled], trust_labels=self._totals == "drop")
+        totals = total_rows(self.header, [self._given_rows[index] for index in filled], self._totals == "drop")
         if totals:
             first = shorten(", ".join(filter(None, self._given_rows[filled[min(totals)]])), 50)
             more = f" and {len(totals) - 1} more" if len(totals) > 1 else ""
-            tell(f"Left out as a total: the row {first!r}{more}. To keep it, pass --totals keep (totals= in Python).")
+            tell(f"Left out as a total: the row {first!r}{more}. To keep it, {KEEP_OPTION}.")
         return [index for position, index in enumerate(filled) if position not in totals]
 
     @cached_property
     def _shown_decimal(self) -> str | None:
-        shown = set()
-        for index in set(range(len(self.header))) - self._float_columns:
-            marks = decimal_marks(filled_cells(row[index] for row in self.rows))
-            if len(marks) == 1:
-                shown |= marks.keys() - {""}
-        return shown.pop() if len(shown) == 1 else None
+        marks = [decimal_marks(filled) for filled in self._written_columns()]
+        return _agreed(next(iter(readings)) for readings in marks if len(readings) == 1)
+
+    @cached_property
+    def _shown_date_order(self) -> str | None:
+        return _agreed(map(shown_order, self._written_columns()))
+
+    def _written_columns(self) -> Iterator[list[str]]:
+        for index in range(len(self.header)):
+            if not self._has_fractions(index):
+                yield filled_cells(row[index] for row in self.rows)
+
+
+def as_table(source: Any) -> Table:
+    """A Table as it is, or one from a path or a data frame."""
+    return source if isinstance(source, Table) else Table(source)
+
+
+def _grid_of(source: Any) -> Grid:
+    if isinstance(source, Grid):
+        return source
+    if isinstance(source, str | PathLike):
+        return read_grid(Path(source))
+    if is_frame(source):
+        return frame_grid(source)
+    if isinstance(source, dict | list):
+        return objects_grid(source, "the table")
+    raise InputError(
+        f"a table cannot be made from a {type(source).__name__}. Pass a path, a data frame, or a header and rows."
+    )
+
+
+def _require_choice(name: str, value: Any, choices: Sequence[str | None]) -> None:
+    if value not in choices:
+        raise InputError(f"{name} must be {' or '.join(map(repr, filter(None, choices)))}, not {value!r}")
+
+
+def _keys(texts: Iterable[str]) -> frozenset[str]:
+    return frozenset(map(text_key, [texts] if isinstance(texts, str) else texts))
+
+
+def _agreed(answers: Iterable[str | None]) -> str | None:
+    shown = set(filter(None, answers))
+    return shown.pop() if len(shown) == 1 else None
 
 
 def _name_key(name: str) -> str:
@@ -228,7 +276,7 @@ def _distinct_names(header: Sequence[str], number_duplicates: bool) -> tuple[str
             name = f"column {position}"
         if _name_key(name) in names and not number_duplicates:
             raise InputError(
-                f"the header {name!r} stands twice (again in column {position}). Rename one, or pass "
+                f"the header {shorten(name)!r} stands twice (again in column {position}). Rename one, or pass "
                 "--number-duplicates (number_duplicates=True in Python)."
             )
         distinct, copy = name, 1
