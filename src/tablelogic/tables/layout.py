@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -26,7 +26,7 @@ _FOOTNOTE = re.compile(
 @dataclass
 class Grid:
     header: Sequence[Any]
-    rows: Sequence[Sequence[Any]]
+    rows: Sequence[Iterable[Any]]
     title: str = ""
     delimiter: str = ""
     path: Path | None = None
@@ -129,7 +129,7 @@ def _stacked_header(rows: list[NumberedRow], found: int) -> tuple[int, int, list
         upper, lower, below = (
             [cell_text(cell) for cell in row] + [""] * (width - len(row)) for _, row in rows[start : start + 3]
         )
-        groups = list(accumulate(upper, lambda left, cell: cell or left))
+        groups: list[str] = list(accumulate(upper, lambda left, cell: cell or left))
         spanned = [at for at in range(1, width) if lower[at] and groups[at] and groups[at] == groups[at - 1]]
         if not spanned or any(map(_is_data, lower)) or not filled_cells(lower[at] for at in spanned):
             continue
