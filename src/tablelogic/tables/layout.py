@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -129,7 +129,9 @@ def _stacked_header(rows: list[NumberedRow], found: int) -> tuple[int, int, list
         upper, lower, below = (
             [cell_text(cell) for cell in row] + [""] * (width - len(row)) for _, row in rows[start : start + 3]
         )
-        groups: list[str] = list(accumulate(upper, lambda left, cell: cell or left))
+        groups = upper[:1]
+        for cell in upper[1:]:
+            groups.append(cell or groups[-1])
         spanned = [at for at in range(1, width) if lower[at] and groups[at] and groups[at] == groups[at - 1]]
         if not spanned or any(map(_is_data, lower)) or not filled_cells(lower[at] for at in spanned):
             continue

@@ -19,7 +19,7 @@ from tablelogic.tables.numbers import (
 _DECIMAL_OPTION = "--decimal . or --decimal , (decimal= in Python)"
 _GLOSSARY_OPTION = "set the column's read_as in a glossary (--glossary)"
 _ALL_SCALES = tuple(gap + letter for key in LETTER_SCALES for letter in (key, key.upper()) for gap in ("", " "))
-_CODE = re.compile(r"0\d{2,}|\+\d{9,15}")  # a leading zero, or a telephone number
+_CODE = re.compile(r"0(?!0+$)\d{2,}|\+\d{9,15}")  # a leading zero, or a telephone number
 _VERSION = re.compile(r"\d\d?\.[12]?\d")
 _TWO_PARTS = re.compile(r"([01]?\d|2[0-3]):[0-5]\d")
 _LETTERED = re.compile(r"([\d.,]+) ?([kKMB])")
