@@ -1,0 +1,21 @@
+"""Print what a table's rows and columns are taken to mean, as YAML to edit and pass to --glossary."""
+
+from argparse import ArgumentParser, Namespace
+
+from logic2text_cli import options as shared
+from tablelogic.errors import tell
+from tablelogic.glossary.meanings import Role
+from tablelogic.glossary.overrides import as_yaml
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    shared.add_table(parser)
+    shared.add_output(parser)
+
+
+def run(options: Namespace) -> None:
+    table = shared.read_table(options)
+    for column in map(table.column, table.header):
+        if column.why_text and table.glossary[column.name].role is Role.IGNORE:
+            tell(f"Column {column.name!r} is ignored: {column.why_text}.")
+    shared.write_lines([as_yaml(table.glossary)], options.output)
