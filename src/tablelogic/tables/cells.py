@@ -4,6 +4,7 @@ import datetime
 import json
 from collections.abc import Iterable
 from decimal import Decimal
+from numbers import Number
 from typing import Any
 
 from tablelogic.errors import InputError
@@ -15,7 +16,9 @@ _PLAIN_EXPONENTS = range(-30, 30)
 
 def cell_text(cell: Any) -> str:
     """A typed cell, from a spreadsheet, JSON or a data frame, as a person would write it. No digit is lost."""
-    if cell is None or (isinstance(cell, float | Decimal) and cell != cell):
+    if isinstance(cell, str | int):
+        return str(cell).strip()
+    if cell is None or (isinstance(cell, Number | datetime.datetime) and cell != cell):
         return ""
     if isinstance(cell, float):
         return _float_text(cell)
@@ -23,6 +26,8 @@ def cell_text(cell: Any) -> str:
         return _decimal_text(cell)
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time() and cell.tzinfo is None:
         return cell.date().isoformat()
+    if hasattr(cell, "nanoseconds") and getattr(cell, "months", None) == 0:  # an SQL interval
+        cell = datetime.timedelta(cell.days, microseconds=cell.nanoseconds / 1000)
     if isinstance(cell, datetime.timedelta):
         return write_duration(Decimal(cell_text(cell.total_seconds())), with_hours=True)
     if isinstance(cell, list | dict):

@@ -55,7 +55,11 @@ class Conventions:
 def filled_cells(cells: Iterable[str], missing: Collection[str] = ()) -> list[str]:
     """The distinct cells that must be read for a column to have a type."""
     empty = EMPTY_CELLS | _EMPTY_UNLESS_TEXT | set(missing)
-    return [cell for cell in dict.fromkeys(cells) if cell.casefold().replace(" ", "") not in empty]
+    return [
+        cell
+        for cell in dict.fromkeys(cells)
+        if (cell[-1:].isdigit() and not missing) or cell.casefold().replace(" ", "") not in empty
+    ]
 
 
 def read_all(filled: Iterable[str], read: Callable[[str], T | None]) -> dict[str, T] | None:

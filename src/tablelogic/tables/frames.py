@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from tablelogic.errors import InputError
+from tablelogic.tables.dates import YEAR
 from tablelogic.tables.layout import Grid
 from tablelogic.tables.limits import MAX_ROWS, require_size
 
@@ -81,11 +82,13 @@ def _dataset_batches(dataset: Any) -> Iterable[Any]:
 
 
 def _from_pandas(frame: Any) -> Grid:
+    index, columns = frame.index, []
+    has_labels = any(name is not None for name in index.names) or index.dtype.kind not in "iu"
     if frame.ndim == 1:
+        has_labels = has_labels or index.tolist() != list(range(len(index)))
         frame = frame.to_frame("value" if frame.name is None else frame.name)
     require_size(*frame.shape)
-    index, columns = frame.index, []
-    if any(name is not None for name in index.names) or index.dtype.kind not in "iu":
+    if has_labels or (len(index) and all(YEAR.fullmatch(str(label)) for label in index)):
         for level, name in enumerate(index.names):
             labels = _pandas_cells(index.get_level_values(level))
             if name is None or name not in list(frame.columns):

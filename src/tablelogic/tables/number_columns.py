@@ -30,7 +30,7 @@ def as_numbers(name: str, cells: Sequence[str], filled: list[str], conventions: 
     if not _read_either(filled[0]):
         return ""
     if not conventions.reading:
-        if any(map(_CODE.fullmatch, filled)):
+        if any(_CODE.fullmatch(cell) for cell in filled if cell[0] in "0+"):
             return ""
         if not conventions.decimal and (version := _version(filled)):
             return f"{version!r} looks like a version number. If it is an amount, pass --decimal . (decimal= in Python)"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -16,8 +17,13 @@ class Quantity(NamedTuple):
     @property
     def unit(self) -> str:
         """The same for "$5" and "5 $", and for "1 stroke" and "2 strokes"."""
-        unit = re.sub("^m(?=[A-Z][a-z]?$)", "milli", (self.prefix + self.suffix).replace(" ", "")).lower()  # mW, MW
-        return unit.removesuffix("s") if len(unit) > 2 else unit
+        return _unit(self.prefix + self.suffix)
+
+
+@lru_cache(maxsize=1024)
+def _unit(written: str) -> str:
+    unit = re.sub("^m(?=[A-Z][a-z]?$)", "milli", written.replace(" ", "")).lower()  # mW, MW
+    return unit.removesuffix("s") if len(unit) > 2 else unit
 
 
 SCALES = {"thousand": 3, "million": 6, "mn": 6, "billion": 9, "bn": 9, "trillion": 12}
@@ -41,9 +47,10 @@ def _pattern(point: str, group: str) -> re.Pattern[str]:
 
 _NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
-_PLAIN_CHARACTERS = str.maketrans("−–\u00a0\u202f\u2009", "--   ")
+_PLAIN_CHARACTERS = str.maketrans("−–－．，％\u00a0\u202f\u2009", "---.,%   ")
 _SIGN_BEFORE_BRACKET = re.compile(r"^([$€£¥₹₩₽₺]) *\(")
 _ACCOUNTANTS_ZERO = re.compile(r"^([$€£¥₹₩₽₺]) *-$")
+_NOT_DIGIT = re.compile(r"\D")
 _CLOCK = re.compile(r"(?:(\d{1,9}) ?: ?(?=[0-5]\d ?:))?(\d{1,9}) ?: ?([0-5]\d(?:[.,]\d{1,9})?)")
 _SPELT_DURATION = re.compile(
     r"(?:(\d{1,9}) ?d(?:ays?)?,? ?)?(?:(\d{1,9}) ?h(?:ours?|rs?)?,? ?)?(?:(\d{1,9}) ?m(?:in(?:ute)?s?)?,? ?)?"
@@ -61,7 +68,7 @@ def read_number(text: str, decimal: str = ".", scales: Collection[str] = ("k", "
         return None
     if (plain := PLAIN_NUMBER.fullmatch(text)) and (decimal == "." or not plain[1]):
         return Quantity(Decimal(text))
-    text = text.translate(_PLAIN_CHARACTERS)
+    text = text if text.isascii() else text.translate(_PLAIN_CHARACTERS)
     if text.endswith((")", "-")):
         text = _SIGN_BEFORE_BRACKET.sub(r"(\1", _ACCOUNTANTS_ZERO.sub(r"\g<1>0", text))
     in_brackets = text.startswith("(") and text.endswith(")")  # an accountant's minus
@@ -75,7 +82,7 @@ def read_number(text: str, decimal: str = ".", scales: Collection[str] = ("k", "
     era = _ERAS.get(suffix.strip().upper())
     suffix = suffix if era is None else ""
     sign = "-" if in_brackets or "-" in (match["sign"], match["inner_sign"], era) else ""
-    whole = re.sub(r"\D", "", match["whole"]) or "0"
+    whole = _NOT_DIGIT.sub("", match["whole"]) or "0"
     exponent = int((match["exponent"] or "e0")[1:]) + scale
     amount = Decimal(f"{sign}{whole}.{match['fraction'] or ''}e{exponent}")
     return Quantity(amount, prefix, "th" if suffix.lower() in ORDINAL_SUFFIXES else suffix)

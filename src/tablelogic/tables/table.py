@@ -5,9 +5,10 @@ from __future__ import annotations
 import datetime
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from decimal import Decimal
 from functools import cached_property, partial
 from itertools import compress
+from numbers import Integral, Number
+from operator import itemgetter
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -161,7 +162,7 @@ class Table:
                 conventions = replace(conventions, decimal=".")
             if reading is None and self._cell_types[index] == {datetime.time}:
                 conventions = replace(conventions, reading=Reading.TIME_OF_DAY)
-            column = typed_column(self.header[index], [row[index] for row in self.rows], conventions)
+            column = typed_column(self.header[index], list(map(itemgetter(index), self.rows)), conventions)
             self._readings.setdefault((index, reading), column)
         return self._readings[index, reading]
 
@@ -189,7 +190,7 @@ class Table:
 
     def _has_fractions(self, index: int) -> bool:
         """Whether it was given typed numbers, whose decimal mark is then known."""
-        return any(issubclass(kind, float | Decimal) for kind in self._cell_types[index])
+        return any(issubclass(kind, Number) and not issubclass(kind, Integral) for kind in self._cell_types[index])
 
     def _leave_out_margins(self) -> None:
         if margins := margin_columns(self.header, self._given_rows):
@@ -241,10 +242,10 @@ def _grid_of(source: Any) -> Grid:
         return read_grid(Path(source))
     if is_frame(source):
         return frame_grid(source)
-    if isinstance(source, dict | list):
+    if isinstance(source, dict) or (isinstance(source, list) and all(isinstance(row, dict | list) for row in source)):
         return objects_grid(source, "the table")
     raise InputError(
-        f"a table cannot be made from a {type(source).__name__}. Pass a path, a data frame, or a header and rows."
+        f"a table cannot be made from this {type(source).__name__}. Pass a path, a data frame, or a header and rows."
     )
 
 

@@ -17,6 +17,7 @@ KEEP_OPTION = "pass --totals keep (totals= in Python)"
 
 _WORD = r"(?:sub|gesamt)?(?:total(?:s|e|es|en|t)?|totaal|t o t a l|summe|suma|somme)"
 _TOTAL = re.compile(rf"\b{_WORD}\b|^gesamt|合計|итого|^world$", re.I)
+_HINT = re.compile("tota|t o t|sum|somme|gesamt|合計|итого|world")  # much quicker, and in every match of _TOTAL
 _ONLY_TOTAL = re.compile(rf"\W*(?:(?:grand|sub|overall|career)\W*)?(?:{_WORD}|gesamt|合計|итого)\W*", re.I)
 _PLACES = re.compile(r"countr|nation|region|entity|area|location|econom|geo", re.I)
 _SHARES_OF_A_WHOLE = frozenset({"none", "some", "most"})  # beside these, "All" is one more answer
@@ -46,9 +47,9 @@ def total_rows(header: Row, rows: Sequence[Row], trust_labels: bool = False) -> 
     for index, row in enumerate(rows if len(rows) > 1 else ()):
         at_edge = index == 0 or index >= len(rows) - _FOOTER_ROWS
         searched = row if at_edge else row[:_LABEL_COLUMNS]
-        labels = [(at, cell) for at, cell in enumerate(searched) if _TOTAL.search(cell)]
-        if not labels and not at_edge:
+        if not at_edge and not _HINT.search(" ".join(searched).lower()):
             continue
+        labels = [(at, cell) for at, cell in enumerate(searched) if _TOTAL.search(cell)]
         if any(cell.lower() == "world" and _PLACES.search(header[at]) and len(counts(at)) > 2 for at, cell in labels):
             totals.add(index)
             continue

@@ -8,6 +8,7 @@ from decimal import Decimal
 
 import datasets
 import duckdb
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -61,7 +62,7 @@ def test_every_frame_gives_the_same_table(source, make):
 def test_paths_lists_and_dicts():
     assert Table(LEAGUE).rows == as_table(str(LEAGUE)).rows == Table.read(LEAGUE).rows
     assert Table({"a": [1, 2]}).rows == Table([{"a": 1}, {"a": 2}]).rows == [("1",), ("2",)]
-    with pytest.raises(InputError, match="from a set"):
+    with pytest.raises(InputError, match="from this set"):
         Table({1})
 
 
@@ -74,6 +75,7 @@ def test_a_series(series):
     ("index", "header", "first"),
     [
         (pd.Index([7, 3]), (), ()),
+        (pd.Index([2019, 2021]), ("index",), ("2019",)),
         (pd.Index(["a", "b"]), ("index",), ("a",)),
         (pd.RangeIndex(2019, 2021, name="year"), ("year",), ("2019",)),
         (pd.period_range("2020Q1", periods=2, freq="Q", name="when"), ("when",), ("2020Q1",)),
@@ -88,6 +90,19 @@ def test_an_index_is_a_column_unless_it_only_counts_or_repeats_one(tmp_path, ind
     frame.to_parquet(tmp_path / "a.parquet")
     for table in (Table(frame), Table(tmp_path / "a.parquet")):
         assert (table.header, table.rows[0]) == ((*header, "n"), (*first, "5"))
+
+
+def test_a_series_keeps_the_numbers_that_label_it():
+    assert Table(pd.Series([5, 5, 7]).value_counts()).rows == [("5", "2"), ("7", "1")]
+
+
+def test_loose_scalars_of_numpy_and_pandas():
+    table = Table(["x", "y"], [[np.float32(1.234), pd.NaT], [np.float32("nan"), 1], [pd.NA, 2]])
+    assert (table.column("x").values, table.column("y").values) == ([Decimal("1.234"), None, None], [None, 1, 2])
+
+
+def test_an_sql_interval_is_a_duration():
+    assert Table(duckdb.sql("select interval 90 minute as wait")).column("wait").values == [5400]
 
 
 def test_typed_time_keeps_its_kind():
