@@ -93,6 +93,8 @@ class Column:
             return self._write_duration(value)
         digits = write_number(value.copy_abs(), self._mark, self._is_grouped)
         prefix, suffix = self.sample[1:] if self.sample and self.sample.suffix != "th" else ("", "")
+        if value < 0 and self._has_eras:
+            return f"{digits} BC"
         if self.convention == IN_WORDS and digits == "1":
             suffix = suffix.removesuffix("s")
         return f"{'-' if value < 0 else ''}{prefix}{digits}{suffix}"
@@ -128,6 +130,10 @@ class Column:
     @cached_property
     def _has_hours(self) -> bool:
         return any(cell.count(":") != 1 and read_duration(cell) for cell in self.cells)
+
+    @cached_property
+    def _has_eras(self) -> bool:
+        return any(cell.upper().endswith(("BC", "BCE")) for cell in self.cells)
 
     @cached_property
     def _is_grouped(self) -> bool:

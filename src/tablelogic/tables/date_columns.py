@@ -61,9 +61,11 @@ def _times_of_day(filled: list[str], reading: Reading | None) -> Dates | None:
         return None
     if any(cell.lower().endswith(("m", "m.")) or zone_of(cell) is not None for cell in filled):
         return times
-    # 14:30 alone may be minutes and seconds. A clock pads its morning hours, and runs on into the afternoon.
-    hours = [value.start.hour for value in times.values()]
-    return times if all(map(_PADDED_CLOCK.fullmatch, filled)) and min(hours) < 10 and max(hours) > 12 else None
+    # 14:30 alone may be minutes and seconds. A clock pads its morning hours, and runs on into the afternoon. If it has
+    # the small hours, where durations crowd, it also has the late ones.
+    first, last = min(times.values()).start.hour, max(times.values()).start.hour
+    is_a_day = first < 10 and last > (12 if first >= 6 else 20)
+    return times if is_a_day and all(map(_PADDED_CLOCK.fullmatch, filled)) else None
 
 
 def _periods(filled: list[str], latest_year: int) -> Dates | None:

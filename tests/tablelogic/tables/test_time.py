@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tablelogic import FormError, InputError, Table, execute
+from tablelogic import FormError, InputError, Table, TableWarning, execute
 from tablelogic.tables.conventions import Reading
 from tablelogic.tables.periods import header_period
 from tablelogic.tables.time_values import Grain
@@ -120,6 +120,15 @@ def test_numbers_settled_as_time():
     assert settled(Reading.YEAR, "2001", "2017.0").grain is Grain.YEAR
     with pytest.raises(InputError, match="'x' cannot be read as 'year'"):
         settled(Reading.YEAR, "12")
+
+
+def test_padded_minutes_and_seconds_stay_durations():
+    with pytest.warns(TableWarning, match="minutes and seconds"):
+        assert table("03:45", "14:10").column("x").values == [225, 850]
+
+
+def test_years_before_christ_are_written_so():
+    assert written(table("753 BC", "47 AD").column("x")) == ["753 BC", "47"]
 
 
 def test_headers_that_are_periods():
