@@ -172,7 +172,7 @@ def test_standard_input_pipes_and_gzip_read_as_the_file_does(run, monkeypatch, c
 
 @pytest.mark.parametrize("gap", [",", "Topic,logic_str"])
 def test_output_lines_match_the_rows_of_a_sheet(run, gap):
-    Path("sheet.csv").write_text(f"topic,logic_str\n,{SCORE_FORM}\n{gap}\n\n,{SCORE_FORM}\n,\n")
+    Path("sheet.csv").write_text(f"topic,logic_str\n,{SCORE_FORM}\n{gap}\n\n  \n,{SCORE_FORM}\n,\n")
     output = run(*GENERATE, "sheet.csv")
     assert output.out == f"{SENTENCE}\n{SENTENCE}" and "line 3" in output.err
     run(*GENERATE, "sheet.csv", "--format", "jsonl", "-o", "out.jsonl")

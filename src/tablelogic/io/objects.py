@@ -1,5 +1,6 @@
 """Objects with named fields, from JSON, JSON Lines and CSV files."""
 
+import io
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -43,10 +44,12 @@ def read_rows(
     suffix = suffix or files.suffix_of(path)
     lines = files.read_lines(path, encoding, MAX_FILE_BYTES if suffix == ".json" else max_bytes)
     top = list(islice(lines, _LINES_ABOVE_HEADER))
-    if suffix not in SUFFIXES:
+    first = next(filter(str.strip, top), "")
+    if suffix in files.JSON_LINES_SUFFIXES and _OPENS_JSON.match(first):
+        raise InputError(f"{path} does not hold one object a line. If it is one JSON document, name it .json.")
+    if suffix not in SUFFIXES:  # a pipe has no name to tell its format by
         if suffix and path.is_file() and not plain_text:
             raise InputError(f"{path}: records are read from files named .json, .jsonl, .csv or .tsv")
-        first = next(filter(str.strip, top), "")  # a pipe has no name to tell its format by
         suffix = ".json" if _OPENS_JSON.match(first) else ".jsonl" if _OPENS_JSON_LINES.match(first) else ""
     if suffix == ".json":
         content = files.parse_json("".join(chain(top, lines)), path)
@@ -56,9 +59,9 @@ def read_rows(
         for line, value in files.json_lines(chain(top, lines), path):
             yield f"{path}, line {line}", value
     elif plain_text and not suffix:
-        for line, text in enumerate("".join(chain(top, lines)).rstrip().split("\n"), start=1):
+        for line, text in enumerate(io.StringIO("".join(chain(top, lines)).rstrip()), start=1):
             yield f"{path}, line {line}", text
-    elif any(map(str.strip, top)):
+    elif first:
         yield from _delimited_objects(top, lines, path, keys)
 
 
@@ -76,7 +79,7 @@ def _delimited_objects(
     gaps = []  # held back, since those after the last row are no rows
     for line, row in files.delimited_rows(chain(top, rest), delimiter, path, keep_blank=True):
         # A spreadsheet saves an empty row with its separators, so a bare line is a row only in a single column.
-        if line <= header_line or (not row and len(header) > 1):
+        if line <= header_line or (row in ([], [""]) and len(header) > 1):
             continue
         origin = f"{path}, line {line}"
         if isinstance(row, list) and (gap := _as_gap(row, names)):

@@ -34,12 +34,13 @@ def test_files_as_people_save_them(tmp_path, name, text):
         ("a.jsonl", b'{"logic_str": "cuont { all_rows }"}', "Did you mean 'count'"),
         ("a.json", b"{}\n{}", "named .jsonl"),
         ("a.json", b"[" * 100_000, "nested too deeply"),
+        ("a.jsonl", b'[\n{"logic_str": "only { all_rows }"}\n]', "name it .json"),
         ("a.json", b"[]", "no records"),
         ("a.csv", b"topic;logic_str\na;hop { all_rows ; b }", "line 2 has 3 cells"),
         ("a.csv", b"topic,form\na,b", "no header row has a column named 'logic_str'"),
         ("a.csv", "logic_str\neq { é ; é }".encode("cp1252"), "--encoding"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_bad_files_say_where_and_why(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
