@@ -17,6 +17,7 @@ from tablelogic.io.outputs import opened, protecting_inputs
 
 _COMMANDS = (generate, describe, glossary, evaluate, execute, check, augment, audit, sweep, draw, register)
 _INTERRUPTED = 130
+_BROKEN_PIPE = 141
 _MODEL_FILES = ("*.safetensors", "*config.json", "tokenizer*")
 
 
@@ -38,9 +39,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
-        status = 0
+        named = {f"{flag} {path}": path for flag, path in getattr(options, "outputs", {}).items()}
+        status = _BROKEN_PIPE if named else 0  # stands if a closed pipe ends the run, perhaps with a file unwritten
         try:
-            named = {f"{flag} {path}": path for flag, path in getattr(options, "outputs", {}).items()}
             with protecting_inputs(named | {"standard output": STANDARD_STREAM}), opened(None):
                 _protect_model(options)
                 status = options.run(options) or 0

@@ -43,7 +43,10 @@ def run(options: Namespace) -> int:
     window = list(islice(rows, _WINDOW))  # before the model is loaded, so that a wrong file fails at once
     proposer = models.load_proposer(options.model, options.exact)
     sentences = failures = 0
-    with opened(options.output, keep_partial=True) as stream, tqdm(desc="Generating", unit=" forms", delay=3) as bar:
+    with (
+        opened(options.output, lambda: sentences > 0) as stream,
+        tqdm(desc="Generating", unit=" forms", delay=3) as bar,
+    ):
         while window:
             good = [record for record in window if isinstance(record, Record)]
             for record in good:

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from logic2text_cli import main, models
+from logic2text_cli import generate, main
 from support import LEAGUE, SAMPLE, SCORE_FORM
 from tablelogic import realize
 
@@ -49,6 +49,7 @@ def contents():
     [
         ("generate --model rules --input in.jsonl -o", "in.jsonl"),
         ("describe t.csv --model rules -o", "t.csv"),
+        ("glossary t.csv -o", "t.csv"),
         ("augment --input in.jsonl -o", "in.jsonl"),
         ("evaluate --model rules --input in.jsonl --report", "in.jsonl"),
         ("evaluate --input in.jsonl --predictions said.txt -o", "said.txt"),
@@ -90,20 +91,17 @@ def test_a_failure_changes_no_file(run, form, output):
     Path("bad.jsonl").write_text(json.dumps({"logic_str": form}))
     before = contents()
     run("generate", *RULES, "--form", form, "-o", output, status=2)
-    run(*GENERATE, "bad.jsonl", "-o", output, status=2)
+    run(*GENERATE, "bad.jsonl", "--format", "jsonl", "-o", output, status=2)
     assert contents() == before
 
 
 def test_an_interrupted_run_keeps_the_old_file_and_its_own_work(run, monkeypatch):
-    def writer(options, real=models.sentence_writer):
-        def write(records):
-            if len(records) < 512:
-                raise KeyboardInterrupt
-            return real(options)(records)
+    def write(records, *arguments, real=generate.write):
+        if len(records) < 512:
+            raise KeyboardInterrupt
+        return real(records, *arguments)
 
-        return write
-
-    monkeypatch.setattr(models, "sentence_writer", writer)
+    monkeypatch.setattr(generate, "write", write)
     Path("many.jsonl").write_text(RECORD * 600)
     message = run(*GENERATE, "many.jsonl", "-o", "said.txt", status=130).err
     (partial,) = Path().glob("said.txt.*.partial")
@@ -139,6 +137,15 @@ def test_check_keeps_its_status_when_its_reader_leaves(run):
     done = subprocess.run([*COMMAND, "check", SCORE_FORM, "Wrong."], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (1, b"")
+
+
+def test_a_run_that_a_closed_pipe_kept_from_writing_its_file_does_not_succeed(run):
+    Path("some.jsonl").write_text("{oops\n" + RECORD)
+    before, (reader, writer) = contents(), os.pipe()
+    os.close(reader)
+    done = subprocess.run([*COMMAND, *GENERATE, "some.jsonl", "-o", "said.txt"], stderr=writer)
+    os.close(writer)
+    assert done.returncode != 0 and contents() == before
 
 
 def test_check_counts_a_record_that_got_no_sentence_as_a_failure(run):

@@ -6,7 +6,7 @@ import shutil
 import sys
 import tempfile
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from operator import attrgetter
 from pathlib import Path
@@ -40,10 +40,10 @@ def protecting_inputs(outputs: Mapping[str, Path]) -> AbstractContextManager[Non
 
 
 @contextmanager
-def opened(path: Path | None, keep_partial: bool = False) -> Iterator[TextIO]:
+def opened(path: Path | None, worth_keeping: Callable[[], bool] = lambda: False) -> Iterator[TextIO]:
     """A stream to the file, or to standard output for None and `-`. A closed pipe ends the block quietly.
 
-    An existing file changes only when the block succeeds. With `keep_partial`, what a failed block wrote is kept.
+    An existing file changes only when the block succeeds. What a failed block wrote stays if it is `worth_keeping`.
     """
     if path is None or path == STANDARD_STREAM:
         try:
@@ -61,7 +61,7 @@ def opened(path: Path | None, keep_partial: bool = False) -> Iterator[TextIO]:
             with _open(draft, "w") as stream:
                 yield stream
         except BaseException:
-            if keep_partial and draft.exists() and _has_content(draft):
+            if worth_keeping():
                 warnings.warn(f"The run did not finish. What it wrote is in {draft}.", stacklevel=1)
             else:
                 draft.unlink(missing_ok=True)
@@ -79,11 +79,6 @@ def _is_stream(path: Path) -> bool:
 
 def _open(path: Path, mode: str) -> TextIO:
     return cast(TextIO, path.open(mode, encoding="utf-8", errors="replace"))
-
-
-def _has_content(path: Path) -> bool:
-    with path.open("rb") as file:
-        return any(map(bytes.strip, file))
 
 
 def _draft_for(target: Path) -> Path:
