@@ -12,7 +12,7 @@ from tablelogic.english.degrees import Degree
 from tablelogic.english.tagging.attachment import is_about
 from tablelogic.english.tagging.reading import Cue
 from tablelogic.english.words import plural
-from tablelogic.execution.strict import EXACT
+from tablelogic.execution.arithmetic import EXACT
 from tablelogic.glossary.profile import Profile
 from tablelogic.language.forms import Node, call
 from tablelogic.language.operators import Family

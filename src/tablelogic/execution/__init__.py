@@ -8,12 +8,12 @@ from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.language.forms import Form
 from tablelogic.language.parser import as_form
 from tablelogic.language.type_check import type_check
-from tablelogic.tables.table import Table
+from tablelogic.tables.table import as_table
 
 SEMANTICS = ("strict", "benchmark")
 
 
-def execute(form: Form | str, table: Table, semantics: str = "strict", *, return_evidence: bool = False) -> Any:
+def execute(form: Form | str, table: Any, semantics: str = "strict", *, return_evidence: bool = False) -> Any:
     """The form's answer on the table.
 
     A claim gives a bool; a value a number or a cell's text (a list if tied rows differ, None if there is none); rows
@@ -29,10 +29,11 @@ def execute(form: Form | str, table: Table, semantics: str = "strict", *, return
     if semantics not in SEMANTICS:
         raise InputError(f"semantics must be 'strict' or 'benchmark', not {semantics!r}")
     root = as_form(form).root
+    table = as_table(table)
     type_check(root, table)
     if semantics == "strict":
         evaluator: Any = StrictEvaluator(table)
         answer = evaluator.answer(root)
     else:
         answer, evaluator = run_benchmark(root, table)
-    return (answer, evaluator.evidence()) if return_evidence else answer
+    return (answer, evaluator.evidence(root)) if return_evidence else answer

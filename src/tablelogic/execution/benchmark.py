@@ -12,7 +12,6 @@ from weakref import WeakKeyDictionary
 from tablelogic.execution.evaluator import TESTS, Evaluator, Rows
 from tablelogic.language.forms import Node
 from tablelogic.language.operators import Family, Relation
-from tablelogic.language.type_check import error_at
 from tablelogic.tables.dates import MONTHS
 from tablelogic.tables.table import Table
 
@@ -86,10 +85,8 @@ class _LooseTable:
 _LOOSE_TABLES: WeakKeyDictionary[Table, _LooseTable] = WeakKeyDictionary()
 
 
-def run_benchmark(root: Node, table: Table) -> tuple[Any, Evaluator]:
+def run_benchmark(root: Node, table: Table) -> tuple[Any, Evaluator[int]]:
     """A form does not say whether an equality is of texts or of numbers, so it holds if any reading does."""
-    if analytic := [node for node in root.calls() if node.operator.is_analytic]:
-        raise error_at(analytic[0], f"{analytic[0].text} is not one of Logic2Text's operators. Use strict semantics.")
     loose = _LOOSE_TABLES.get(table) or _LOOSE_TABLES.setdefault(table, _LooseTable(table))
     as_text = BenchmarkEvaluator(table, loose, frozenset())
     answer = as_text.answer(root)
@@ -106,7 +103,7 @@ def run_benchmark(root: Node, table: Table) -> tuple[Any, Evaluator]:
     return False, as_text
 
 
-class BenchmarkEvaluator(Evaluator):
+class BenchmarkEvaluator(Evaluator[int]):
     """A value is a cell's or a literal's text, a computed number, or None."""
 
     def __init__(self, table: Table, loose: _LooseTable, numeric_equalities: frozenset[Node]) -> None:
@@ -114,9 +111,12 @@ class BenchmarkEvaluator(Evaluator):
         self._columns = loose.columns
         self._numeric = numeric_equalities
 
-    def evidence(self) -> list[tuple[int, int]]:
+    def evidence(self, root: Node) -> list[tuple[int, int]]:
         positions = {given: position for position, given in enumerate(self.table._data_row_indices)}
-        return [(positions[row], column) for row, column in super().evidence() if row in positions]
+        return [(positions[row], column) for row, column in super().evidence(root) if row in positions]
+
+    def column(self, rows: Node, name: str) -> int:
+        return self.table._position(name)
 
     def number(self, count: int) -> Value:
         return count
@@ -130,7 +130,7 @@ class BenchmarkEvaluator(Evaluator):
     def aggregate(self, node: Node, rows: Rows, column: int) -> Value:
         numbers = self._columns[column].numbers
         present = [number for row in rows if (number := numbers[row]) is not None]
-        return sum(present) / {Family.SUM: 1, Family.AVG: len(present)}[node.operator.family] if present else None
+        return sum(present) / (len(present) if node.family is Family.AVG else 1) if present else None
 
     def extreme_rows(self, node: Node, rows: Rows, column: int) -> Rows:
         keys: Any = self._columns[column].keys

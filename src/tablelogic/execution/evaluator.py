@@ -2,15 +2,18 @@
 
 import operator as python_operators
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from typing import Any, assert_never
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Generic, TypeVar
 
-from tablelogic.language.forms import Node
+from tablelogic.language.forms import Node, grouping_of
 from tablelogic.language.operators import Family, Kind, Relation
+from tablelogic.language.type_check import error_at
 from tablelogic.tables.table import Table
 
 Rows = Sequence[int]
+C = TypeVar("C")
 
+_FILTERS = (Family.FILTER, Family.FILTER_IN, Family.FILTER_EMPTY, Family.FILTER_FILLED)
 TESTS: dict[Relation, Callable[[Any, Any], bool]] = {
     Relation.EQ: python_operators.eq,
     Relation.NOT_EQ: python_operators.ne,
@@ -21,33 +24,48 @@ TESTS: dict[Relation, Callable[[Any, Any], bool]] = {
 }
 
 
-class Evaluator(ABC):
-    """Handles rows, logic and evidence. A subclass says what a value is and when cells match."""
+class Evaluator(ABC, Generic[C]):
+    """Handles rows, logic and evidence, and evaluates each subtree once. A subclass says what a value is."""
 
     def __init__(self, table: Table, rows: Sequence[Sequence[str]]) -> None:
         self.table = table
         self.cells = rows
-        self._used: list[tuple[Rows, int]] = []
+        self._results: dict[Node, Any] = {}
 
     def answer(self, root: Node) -> Any:
         result, kind = self.evaluate(root), root.operator.result
         if kind is Kind.ROWS:
-            return [self.cells[row] for row in result]
+            return self.listed(root)
         return result if kind is Kind.CLAIM else self.plain(result)
 
-    def evidence(self) -> list[tuple[int, int]]:
-        return sorted({(row, column) for rows, column in self._used for row in rows})
+    def evidence(self, root: Node) -> list[tuple[int, int]]:
+        """The table's cells that the answer rests on."""
+        uses = [
+            (node.rows, self.rows(node if node.family in _FILTERS else node.rows), name)
+            for node in root.calls()
+            for name in self._read_by(node)
+        ]
+        if root.operator.result is Kind.ROWS and (grouping := grouping_of(root)):
+            uses.append((root, self.rows(root), grouping.column))
+        cells = [(rows, self.table._position(name)) for use in uses for rows, name in self.sources(*use)]
+        return sorted({(row, column) for rows, column in cells for row in rows})
 
     def rows(self, node: Node) -> Rows:
         return self.evaluate(node) if node.args else range(len(self.cells))
 
     def evaluate(self, node: Node) -> Any:
-        """A claim's truth, the indices of rows, or a value."""
-        match family := node.family:
-            case None:
-                return node.text
+        """A claim's truth, the indices of rows, or a value. The result is kept, so do not change it."""
+        if not node.args:
+            return node.text
+        result = self._results.get(node)
+        if result is None:
+            result = self._results[node] = self.compute(node)
+        return result
+
+    def compute(self, node: Node) -> Any:
+        match node.family:
             case Family.AND:
-                return False not in [self.evaluate(part) for part in node.args]  # each, for its evidence and errors
+                return False not in [self.evaluate(part) for part in node.args]  # each, for its errors
             case Family.COMPARE:
                 return self.compare(node, self.evaluate(node.left), self.evaluate(node.right))
             case Family.DIFF:
@@ -55,12 +73,11 @@ class Evaluator(ABC):
             case Family.ONLY:
                 return len(self.rows(node.rows)) == 1
             case Family.COUNT:
-                return self.number(len(self.rows(node.rows) if node.rows.args else self._use(self.rows(node.rows), 0)))
+                return self.number(len(self.rows(node.rows)))
             case Family.FILTER:
-                column = self._column(node)
-                return self._use(self.matching(node, node.relation, self.rows(node.rows), column), column)
+                return self.matching(node, node.relation, *self._cells(node))
             case Family.FILTER_ALL:
-                return self._cells(node)[0]
+                return self.rows(node.rows)
             case Family.ALL | Family.MOST:
                 return self.quantify(node, *self._cells(node))
             case Family.HOP:
@@ -68,24 +85,36 @@ class Evaluator(ABC):
             case Family.EXTREME_ROW:
                 return self.extreme_rows(node, *self._cells(node))
             case Family.EXTREME:
-                return self.hop(self.extreme_rows(node, *self._cells(node)), self._column(node))
-            case Family.SUM | Family.AVG | Family.MEDIAN:
+                rows, column = self._cells(node)
+                return self.hop(self.extreme_rows(node, rows, column), column)
+            case Family.SUM | Family.AVG:
                 return self.aggregate(node, *self._cells(node))
             case _:
-                assert_never(family)
+                raise error_at(node, f"{node.text} is not one of Logic2Text's operators. Use strict semantics.")
 
-    def _cells(self, node: Node) -> tuple[Rows, int]:
-        column = self._column(node)
-        return self._use(self.rows(node.rows), column), column
+    def listed(self, node: Node) -> list[Sequence[str]]:
+        """Rows as `execute` returns them."""
+        return [self.cells[row] for row in self.rows(node)]
 
-    def _use(self, rows: Rows, column: int) -> Rows:
-        self._used.append((rows, column))
-        return rows
+    def sources(self, node: Node, rows: Rows, name: str) -> Iterator[tuple[Rows, str]]:
+        """The table's rows and columns behind one column of some of the node's rows."""
+        yield rows, name
 
-    def _column(self, node: Node) -> int:
-        index = self.table._index_of(node.column)
-        assert index is not None, "the type check comes first"
-        return index
+    def _cells(self, node: Node) -> tuple[Rows, C]:
+        return self.rows(node.rows), self.column(node.rows, node.column)
+
+    def _read_by(self, node: Node) -> list[str]:
+        """The columns that are the node's evidence. A grouping has none until its groups are used."""
+        if node.family in (Family.COUNT, Family.ONLY):
+            if grouping := grouping_of(node.rows):
+                return [grouping.by]
+            return [self.table.header[0]] if node.family is Family.COUNT and not node.rows.args else []
+        kinds = zip(node.args, node.operator.parameters, strict=False)
+        return [name.text for name, kind in kinds if kind is Kind.COLUMN and node.family is not Family.GROUP]
+
+    @abstractmethod
+    def column(self, rows: Node, name: str) -> C:
+        """The named column, as these rows have it."""
 
     @abstractmethod
     def number(self, count: int) -> Any: ...
@@ -95,10 +124,10 @@ class Evaluator(ABC):
         """A value as `execute` returns it."""
 
     @abstractmethod
-    def hop(self, rows: Rows, column: int) -> Any: ...
+    def hop(self, rows: Rows, column: C) -> Any: ...
 
     @abstractmethod
-    def aggregate(self, node: Node, rows: Rows, column: int) -> Any: ...
+    def aggregate(self, node: Node, rows: Rows, column: C) -> Any: ...
 
     @abstractmethod
     def difference(self, node: Node, left: Any, right: Any) -> Any: ...
@@ -107,10 +136,10 @@ class Evaluator(ABC):
     def compare(self, node: Node, left: Any, right: Any) -> bool: ...
 
     @abstractmethod
-    def matching(self, node: Node, relation: Relation, rows: Rows, column: int) -> Rows: ...
+    def matching(self, node: Node, relation: Relation, rows: Rows, column: C) -> Rows: ...
 
     @abstractmethod
-    def quantify(self, node: Node, rows: Rows, column: int) -> bool: ...
+    def quantify(self, node: Node, rows: Rows, column: C) -> bool: ...
 
     @abstractmethod
-    def extreme_rows(self, node: Node, rows: Rows, column: int) -> Rows: ...
+    def extreme_rows(self, node: Node, rows: Rows, column: C) -> Rows: ...

@@ -1,52 +1,105 @@
 """Strict semantics: a claim is true only if its reader, looking at the table, would agree."""
 
-from collections.abc import Callable, Sequence
-from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
-from statistics import median
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import product, starmap
+from typing import Any, assert_never
 
-from tablelogic.errors import shorten
+from tablelogic.execution.arithmetic import EXACT, QUOTIENTS, STATISTICS, correlation, has_trend, minus
+from tablelogic.execution.derived import Groups, cut_to_period, grouped
 from tablelogic.execution.evaluator import TESTS, Evaluator, Rows
-from tablelogic.language.forms import Node
+from tablelogic.execution.values import (
+    NUMBERS,
+    PERCENTAGES,
+    Values,
+    aligned,
+    holds,
+    require_amounts,
+    require_order,
+    wanted_of,
+)
+from tablelogic.language.forms import Node, grouping_of
 from tablelogic.language.operators import Family, Relation
 from tablelogic.language.type_check import error_at
-from tablelogic.tables.column_types import typed_column
-from tablelogic.tables.columns import SPANS, Column, ColumnType, text_key
-from tablelogic.tables.conventions import Conventions
-from tablelogic.tables.dates import DATE_ORDERS, read_date
-from tablelogic.tables.numbers import read_number
+from tablelogic.tables.columns import SPANS, Column, ColumnType, name_key
 from tablelogic.tables.table import Table
 from tablelogic.tables.time_values import Date
 
-# Wide enough that sums of any cells that can be read are exact, whatever context the caller has set.
-EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
-_STATISTICS: dict[Family, Callable[[list[Any]], Any]] = {
-    Family.SUM: sum,
-    Family.AVG: lambda amounts: sum(amounts) / len(amounts),
-    Family.MEDIAN: median,
-}
-_MAX_DIFFERENCES = 1_000_000
-_COUNTS = Column("", (), ColumnType.NUMBER, ())
-_TEXTS = Column("", (), ColumnType.TEXT, ())
+_MAX_PAIRS = 1_000_000
 
 
-class Values(NamedTuple):
-    """What a value may be: one for each distinct tied row, or none. A claim must hold for each."""
-
-    options: Sequence[Any]
-    column: Column
-    rows: Rows = ()
-    """Where they stand, if they are cells."""
-
-
-class StrictEvaluator(Evaluator):
+class StrictEvaluator(Evaluator[Column]):
     """A value is `Values`, or a string while it is a literal that nothing has given a type."""
 
     def __init__(self, table: Table) -> None:
         super().__init__(table, table.rows)
+        self._groups: dict[Node, Groups] = {}
+        self._periods: dict[tuple[str, Column], Column] = {}
+
+    def column(self, rows: Node, name: str) -> Column:
+        while rows.args:
+            if rows.family in (Family.GROUP, Family.PERIOD) and name_key(name) == name_key(rows.column):
+                return self._groups_of(rows).statistic if rows.family is Family.GROUP else self._period_of(rows)
+            rows = rows.rows
+        return self.table.column(name)
+
+    def header(self, rows: Node) -> Sequence[str]:
+        grouping = grouping_of(rows)
+        return (grouping.by, grouping.column) if grouping else self.table.header
+
+    def listed(self, node: Node) -> list[Sequence[str]]:
+        if not node.calls(Family.GROUP, Family.PERIOD):
+            return super().listed(node)
+        columns = [self.column(node, name) for name in self.header(node)]
+        return [tuple(column.cells[row] for column in columns) for row in self.rows(node)]
+
+    def sources(self, node: Node, rows: Rows, name: str) -> Iterator[tuple[Rows, str]]:
+        if (grouping := grouping_of(node)) is None:
+            yield rows, name
+            return
+        groups = self._groups_of(grouping).members
+        members = [member for row in rows for member in groups[row]]
+        yield from self.sources(grouping.rows, members, grouping.by)
+        if "column" in grouping.fields and name_key(name) == name_key(grouping.column):
+            yield from self.sources(grouping.rows, members, name)
+
+    def compute(self, node: Node) -> Any:
+        match family := node.operator.family:
+            case Family.GROUP:
+                return list(self._groups_of(node).members)
+            case Family.PERIOD:
+                self._period_of(node)
+                return self.rows(node.rows)
+            case Family.MEDIAN:
+                return self.aggregate(node, *self._cells(node))
+            case Family.DISTINCT:
+                return self.number(len(self.hop(*self._cells(node)).options))
+            case Family.FILTER_IN:
+                return self._members(node, *self._cells(node))
+            case Family.FILTER_EMPTY | Family.FILTER_FILLED:
+                rows, column = self._cells(node)
+                values, is_empty = column.values, family is Family.FILTER_EMPTY
+                return [row for row in rows if (values[row] is None) is is_empty]
+            case Family.TOP:
+                return self._top(node, *self._cells(node))
+            case Family.SHARE | Family.RATIO | Family.CHANGE:
+                return self._quotient(node, self.evaluate(node.left), self.evaluate(node.right))
+            case Family.CORRELATION:
+                r = correlation(*self._series(node, node.column, node.field("other").text))
+                return Values([] if r is None else [r], NUMBERS)
+            case Family.TREND:
+                return has_trend(*self._series(node, node.by, node.column), node.direction)
+            case (
+                Family.AND | Family.COMPARE | Family.DIFF | Family.ONLY | Family.COUNT | Family.FILTER
+                | Family.FILTER_ALL | Family.ALL | Family.MOST | Family.HOP | Family.EXTREME_ROW | Family.EXTREME
+                | Family.SUM | Family.AVG
+            ):  # fmt: skip
+                return super().compute(node)
+            case _:
+                assert_never(family)
 
     def number(self, count: int) -> Values:
-        return Values([Decimal(count)], _COUNTS)
+        return Values([Decimal(count)], NUMBERS)
 
     def plain(self, value: Values) -> Any:
         column = value.column
@@ -59,53 +112,36 @@ class StrictEvaluator(Evaluator):
             shown = [cells[option] for option in value.options]
         return shown if len(shown) > 1 else next(iter(shown), None)
 
-    def hop(self, rows: Rows, column: int) -> Values:
-        typed = self.table.column(column)
-        options = dict.fromkeys([typed.values[row] for row in rows])
+    def hop(self, rows: Rows, column: Column) -> Values:
+        values = column.values
+        options = dict.fromkeys([values[row] for row in rows])
         options.pop(None, None)
-        return Values(list(options), typed, rows)
+        return Values(list(options), column, rows)
 
-    def aggregate(self, node: Node, rows: Rows, column: int) -> Values:
-        typed = self.table.column(column)
-        if typed.type is ColumnType.DATE:
-            raise error_at(node, f"the column {typed.name!r} holds dates, which cannot be added up")
-        amounts = _ordered_values(node, typed, rows)
-        with localcontext(EXACT):
-            return Values([_STATISTICS[node.operator.family](amounts)] if amounts else [], typed)
+    def aggregate(self, node: Node, rows: Rows, column: Column) -> Values:
+        require_amounts(node, column)
+        amounts = _filled(column, rows)
+        return Values([STATISTICS[node.family](amounts)] if amounts else [], column)
 
-    def extreme_rows(self, node: Node, rows: Rows, column: int) -> Rows:
-        typed, rank = self.table.column(column), node.rank
-        present = _ordered_values(node, typed, rows)
+    def extreme_rows(self, node: Node, rows: Rows, column: Column) -> Rows:
+        require_order(node, column)
+        present, rank = _filled(column, rows), node.rank
         if rank > len(present):
             return []
         if rank == 1:
             target = max(present) if node.direction > 0 else min(present)
         else:
             target = sorted(present, reverse=node.direction > 0)[rank - 1]
-        values = typed.values
+        values = column.values
         return [row for row in rows if values[row] == target]
 
-    def matching(self, node: Node, relation: Relation, rows: Rows, column: int) -> Rows:
-        typed = self.table.column(column)
-        ordered = relation is not Relation.EQ and relation is not Relation.NOT_EQ
-        if ordered:
-            _require_order(node, typed)
-        wanted = self.evaluate(node.value)
-        if isinstance(wanted, str):
-            options = [_literal(node, wanted, typed, ordered)]
-        elif wanted.column.type is typed.type:
-            options = _on_clock_of(typed, wanted)
-        elif ordered:
-            raise error_at(node, f"a {typed.type} cannot be compared with a {wanted.column.type}")
-        else:
-            options = [_literal(node, text, typed, ordered) for text in _texts(wanted)]
+    def matching(self, node: Node, relation: Relation, rows: Rows, column: Column) -> Rows:
+        if relation.direction:
+            require_order(node, column)
+        options = wanted_of(node, column, self.evaluate(node.value), ordered=relation.direction != 0)
         if not options:
             return []
-        values = typed.values
-        if typed.type is ColumnType.DATE and isinstance(options[0], Date):
-            _require_parts(node, options[0], typed)
-            cut = {date: date.within(options[0]) for date in set(values) if date}
-            values = [cut.get(date) for date in values]
+        values = _as_fine_as(options[0], column)
         # A cell must stand in the relation to each of several tied values.
         if relation is Relation.NOT_EQ:
             excluded = {None, *options}
@@ -115,15 +151,13 @@ class StrictEvaluator(Evaluator):
         test, option = TESTS[relation], (max if relation.direction > 0 else min)(options)
         return [row for row in rows if (value := values[row]) is not None and test(value, option)]
 
-    def quantify(self, node: Node, rows: Rows, column: int) -> bool:
-        matches = len(self.matching(node, node.relation, rows, column))
-        values = self.table.column(column).values
-        filled = len([row for row in rows if values[row] is not None])
+    def quantify(self, node: Node, rows: Rows, column: Column) -> bool:
+        matches, filled = len(self.matching(node, node.relation, rows, column)), len(_filled(column, rows))
         return 0 < matches == filled if node.family is Family.ALL else 2 * matches > filled
 
     def compare(self, node: Node, left: Values | str, right: Values | str) -> bool:
         rounds = node.relation is Relation.ROUND_EQ
-        lefts, rights, column = _aligned(node, left, right, ordered=node.direction != 0)
+        lefts, rights, column = aligned(node, left, right, ordered=node.direction != 0)
         if not lefts or not rights:
             return False
         if rounds and column.type in (ColumnType.NUMBER, ColumnType.DURATION):
@@ -131,107 +165,82 @@ class StrictEvaluator(Evaluator):
                 lefts = [EXACT.quantize(amount, rights[0]) for amount in lefts]
             elif isinstance(left, str) and isinstance(lefts[0], Decimal):
                 rights = [EXACT.quantize(amount, lefts[0]) for amount in rights]
-        return _holds(Relation.EQ if rounds else node.relation, lefts, rights)
+        return holds(Relation.EQ if rounds else node.relation, lefts, rights)
 
     def difference(self, node: Node, left: Values | str, right: Values | str) -> Values:
-        lefts, rights, column = _aligned(node, left, right, ordered=True)
-        if len(lefts) * len(rights) > _MAX_DIFFERENCES:
-            raise error_at(node, f"its sides stand for over {_MAX_DIFFERENCES:,} pairs of values. Narrow their rows.")
-        if column.type is ColumnType.DATE:
-            if not rights:
-                return Values([], _COUNTS)
-            spans = {first.minus(second) for first in lefts for second in rights}
-            return Values(sorted(spans), SPANS[rights[0].grain])
-        return Values(sorted({EXACT.subtract(first, second) for first in lefts for second in rights}), column)
+        lefts, rights, column = _operands(node, left, right)
+        if column.type is not ColumnType.DATE:
+            return Values(sorted(set(starmap(minus, product(lefts, rights)))), column)
+        spans = sorted(set(starmap(Date.minus, product(lefts, rights))))
+        return Values(spans, SPANS[rights[0].grain] if rights else NUMBERS)
+
+    def _quotient(self, node: Node, left: Values | str, right: Values | str) -> Values:
+        lefts, rights, column = _operands(node, left, right)
+        require_amounts(node, column)
+        quotients: set[Any] = set(starmap(QUOTIENTS[node.family], product(lefts, rights)))
+        return Values(
+            [] if None in quotients else sorted(quotients), NUMBERS if node.family is Family.RATIO else PERCENTAGES
+        )
+
+    def _members(self, node: Node, rows: Rows, column: Column) -> Rows:
+        by_shape: dict[Any, set[Any]] = {}
+        for member in node.values:
+            options = wanted_of(node, column, self.evaluate(member), ordered=False)
+            if len(set(options)) == 1:
+                by_shape.setdefault(options[0][1:] if isinstance(options[0], Date) else None, set()).add(options[0])
+        found: set[int] = set()
+        for members in by_shape.values():
+            values = _as_fine_as(next(iter(members)), column)
+            found.update([row for row in rows if values[row] in members])
+        return [row for row in rows if row in found]
+
+    def _top(self, node: Node, rows: Rows, column: Column) -> Rows:
+        require_order(node, column)
+        values, size = column.values, node.rank
+        ranked = sorted(
+            [row for row in rows if values[row] is not None], key=values.__getitem__, reverse=node.direction > 0
+        )
+        is_clear = len(ranked) == size or (len(ranked) > size and values[ranked[size - 1]] != values[ranked[size]])
+        return ranked[:size] if is_clear else []
+
+    def _series(self, node: Node, *names: str) -> tuple[list[Any], list[Any]]:
+        """Two columns' values, in the rows that have both."""
+        rows, columns = self.rows(node.rows), [self.column(node.rows, name) for name in names]
+        for column in columns:
+            (require_order if node.family is Family.TREND else require_amounts)(node, column)
+        xs, ys = (column.values for column in columns)
+        rows = [row for row in rows if xs[row] is not None and ys[row] is not None]
+        return [xs[row] for row in rows], [ys[row] for row in rows]
+
+    def _groups_of(self, node: Node) -> Groups:
+        if node not in self._groups:
+            rows, by = self.rows(node.rows), self.column(node.rows, node.by)
+            column = self.column(node.rows, node.column) if "column" in node.fields else None
+            self._groups[node] = grouped(node, rows, by, column)
+        return self._groups[node]
+
+    def _period_of(self, node: Node) -> Column:
+        column = self.column(node.rows, node.column)
+        if (node.text, column) not in self._periods:
+            self._periods[node.text, column] = cut_to_period(node, column)
+        return self._periods[node.text, column]
 
 
-def _require_order(node: Node, column: Column) -> None:
-    if column.type is ColumnType.TEXT and any(value is not None for value in column.values):
-        example = next(cell for cell, value in zip(column.cells, column.values, strict=True) if value is not None)
-        cause = column.why_text or f"it has cells such as {shorten(example, 40)!r}"
-        raise error_at(node, f"{node.text} needs numbers, dates or durations, but {column.name!r} is text: {cause}.")
-
-
-def _ordered_values(node: Node, column: Column, rows: Rows) -> list[Any]:
-    _require_order(node, column)
+def _filled(column: Column, rows: Rows) -> list[Any]:
     values = column.values
     return [value for row in rows if (value := values[row]) is not None]
 
 
-def _literal(node: Node, text: str, column: Column, ordered: bool) -> Any:
-    """What cannot be read as the column's type equals none of its cells, and has no order among them."""
-    value = column.read(text)
-    if value is not None:
-        return value
-    if column.type is ColumnType.DATE and all(read_date(text, order) for order in DATE_ORDERS):
-        raise error_at(node, f"{text!r} may have the day or the month first. Write it as YYYY-MM-DD.")
-    if ordered or (column.type is ColumnType.NUMBER and column.sample and read_number(text)):
-        unit = f" in {column.sample.unit}" if column.sample else ""
-        raise error_at(node, f"{text!r} is not a {column.type}{unit}, so it cannot be compared with one")
-    return text
+def _as_fine_as(wanted: Any, column: Column) -> Sequence[Any]:
+    """The column's values; its dates with only the parts that the wanted one has."""
+    if not isinstance(wanted, Date):
+        return column.values
+    cut = {date: date.within(wanted) for date in set(column.values) if date}
+    return list(map(cut.get, column.values))
 
 
-def _texts(values: Values) -> list[str]:
-    if not values.rows:
-        return [values.column.write(option) for option in values.options]
-    return [values.column.cells[row] for row in values.rows if values.column.values[row] is not None]
-
-
-def _require_parts(node: Node, date: Date, column: Column) -> None:
-    """A date may have fewer parts than a column's, and is then compared on those. It may not have more."""
-    if part := next(value for value in column.values if value).lacks(date):
-        raise error_at(
-            node, f"the dates in {column.name!r} have no {part}, so they cannot be compared with one that has"
-        )
-
-
-def _on_clock_of(column: Column, values: Values) -> list[Any]:
-    if column.type is not ColumnType.DATE:
-        return list(values.options)
-    return [column.on_own_clock(date, values.column.zone) for date in values.options]
-
-
-def _aligned(
-    node: Node, left: Values | str, right: Values | str, ordered: bool
-) -> tuple[Sequence[Any], Sequence[Any], Column]:
-    """Both sides as values of one type. A literal takes the type of the other side."""
-    if isinstance(left, str):
-        if isinstance(right, str):
-            both = typed_column("the values", [left, right], Conventions(decimal="."))
-            if ordered:
-                _require_order(node, both)
-            return *([value] * (value is not None) for value in both.values), both  # type: ignore[return-value]
-        rights, lefts, column = _aligned(node, right, left, ordered)
-        return lefts, rights, column
-
-    column = left.column
-    if ordered:
-        _require_order(node, column)
-    if isinstance(right, str):
-        rights = [_literal(node, right, column, ordered)]
-    elif not left.options or not right.options:
-        return [], [], column
-    elif right.column.type is column.type:
-        units = {side.sample.unit for side in (column, right.column) if side.sample}
-        if len(units) > 1:
-            raise error_at(node, f"its sides have different units: {' and '.join(sorted(units))}")
-        rights = _on_clock_of(column, right)
-    elif ordered:
-        _require_order(node, right.column)
-        raise error_at(node, f"a {column.type} cannot be compared with a {right.column.type}")
-    else:
-        return [text_key(text) for text in _texts(left)], [text_key(text) for text in _texts(right)], _TEXTS
-    if column.type is ColumnType.DATE and isinstance(rights[0], Date):
-        _require_parts(node, rights[0], column)
-        return [date.within(rights[0]) for date in left.options], rights, column
-    return left.options, rights, column
-
-
-def _holds(relation: Relation, lefts: Sequence[Any], rights: Sequence[Any]) -> bool:
-    """Whether the relation holds for every pair."""
-    if relation is Relation.EQ:
-        return len({*lefts, *rights}) == 1
-    if relation is Relation.NOT_EQ:
-        return set(lefts).isdisjoint(rights)
-    test = TESTS[relation]
-    return test(min(lefts), max(rights)) and test(max(lefts), min(rights))
+def _operands(node: Node, left: Values | str, right: Values | str) -> tuple[Sequence[Any], Sequence[Any], Column]:
+    lefts, rights, column = aligned(node, left, right, ordered=True)
+    if len(lefts) * len(rights) > _MAX_PAIRS:
+        raise error_at(node, f"its sides stand for over {_MAX_PAIRS:,} pairs of values. Narrow their rows.")
+    return lefts, rights, column

@@ -3,8 +3,9 @@
 from typing import Protocol
 
 from tablelogic.errors import FormError, did_you_mean, shorten
-from tablelogic.language.forms import ALL_ROWS, RANK, Node
-from tablelogic.language.operators import Kind
+from tablelogic.language.forms import ALL_ROWS, RANK, Node, grouping_of
+from tablelogic.language.operators import Family, Kind
+from tablelogic.tables.columns import name_key
 
 _EXPECTED = {
     Kind.ROWS: "rows (all_rows, or a filter)",
@@ -26,7 +27,7 @@ class Columns(Protocol):
 
 
 def type_check(node: Node, table: Columns | None = None) -> Kind:
-    """The kind of the node's result. With a table, its columns must be the table's."""
+    """The kind of the node's result. With a table, its columns must be the table's or a grouping's."""
     try:
         operator = node.operator
     except FormError as error:
@@ -40,13 +41,23 @@ def type_check(node: Node, table: Columns | None = None) -> Kind:
             fits = type_check(argument, table) is kind
         elif kind is Kind.COLUMN:
             fits = True
-            if table is not None and table._index_of(argument.text) is None:
-                hint = did_you_mean(argument.text, table.header) or f" It has: {shorten(', '.join(table.header), 300)}."
-                raise error_at(node, f"the table has no column {argument.text!r}.{hint}")
+            _require_column(node, argument.text, table)
         elif kind is Kind.ROWS:
             fits = argument.text == ALL_ROWS
         else:
             fits = kind is Kind.VALUE or (kind is Kind.RANK and bool(RANK.fullmatch(argument.text)))
         if not fits:
             raise error_at(node, f"{node.text} needs {_EXPECTED[kind]} where it has {shorten(str(argument), 60)!r}")
+    if operator.family is Family.GROUP and name_key(node.by) == name_key(node.column):
+        raise error_at(node, f"its groups would have two columns called {node.by!r}. Group by another column.")
     return operator.result
+
+
+def _require_column(node: Node, name: str, table: Columns | None) -> None:
+    if grouping := grouping_of(node.rows):
+        if name_key(name) not in (name_key(grouping.by), name_key(grouping.column)):
+            have = f"{grouping.by!r} and {grouping.column!r}"
+            raise error_at(node, f"the rows of {grouping.text} have no column {name!r}, only {have}.")
+    elif table is not None and table._index_of(name) is None:
+        hint = did_you_mean(name, table.header) or f" It has: {shorten(', '.join(table.header), 300)}."
+        raise error_at(node, f"the table has no column {name!r}.{hint}")

@@ -39,6 +39,11 @@ def text_key(text: str) -> str:
     return "".join((folded if folded.isascii() else unicodedata.normalize("NFKC", folded)).split())
 
 
+def name_key(name: str) -> str:
+    """Columns' names are equal when their keys are: underscores do not count either."""
+    return text_key(name.replace("_", ""))
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     """Cells as written, and their values: a Decimal, a Date or a text key, and None where a cell is empty."""

@@ -20,7 +20,7 @@ from tablelogic.glossary.overrides import GlossarySource, read_overrides
 from tablelogic.glossary.readings import reading_of
 from tablelogic.tables.cells import cell_text, rows_as_text
 from tablelogic.tables.column_types import typed_column
-from tablelogic.tables.columns import Column, ColumnType, text_key
+from tablelogic.tables.columns import Column, ColumnType, name_key, text_key
 from tablelogic.tables.conventions import EMPTY_CELLS, Conventions, Reading, filled_cells
 from tablelogic.tables.date_columns import shown_order
 from tablelogic.tables.dates import DATE_ORDERS, YEAR_FIRST
@@ -30,6 +30,7 @@ from tablelogic.tables.layout import Grid
 from tablelogic.tables.limits import require_size
 from tablelogic.tables.number_columns import decimal_marks
 from tablelogic.tables.totals import KEEP_OPTION, margin_columns, total_rows
+from tablelogic.tables.typed_table import arrow_table, sql_names
 
 DATE_ORDER_CHOICES = (*DATE_ORDERS, YEAR_FIRST)
 HIDDEN_CHOICES = ("keep", "drop")
@@ -96,7 +97,7 @@ class Table:
             settle_date_order=partial(getattr, self, "_shown_date_order"),
         )
         self._indices = {name: index for index, name in enumerate(self.header)}
-        self._indices_by_key = {_name_key(name): index for index, name in enumerate(self.header)}
+        self._indices_by_key = {name_key(name): index for index, name in enumerate(self.header)}
         self._columns: dict[int, Column] = {}
         self._readings: dict[tuple[int, Reading | None], Column] = {}
         self._stated = read_overrides(glossary, self.header)
@@ -153,6 +154,12 @@ class Table:
         columns, readings = zip(*map(self._settled, range(len(self.header))), strict=True)
         return infer(columns, readings, (self.caption, self._file_name), self._stated)
 
+    def to_arrow(self, columns: Iterable[str] | None = None) -> Any:
+        """The typed table, or these columns of it, as a `pyarrow.Table`. The queries of `to_sql` run on it."""
+        names = sql_names(self.header)
+        indices = range(len(names)) if columns is None else map(self._position, columns)
+        return arrow_table({names[index]: self.column(index) for index in indices})
+
     def _column_as(self, name: str | int, reading: Reading | None) -> Column:
         """How a column would be read, without a warning and without changing the table. None: as its cells show."""
         index = self._position(name)
@@ -186,7 +193,7 @@ class Table:
 
     def _index_of(self, name: str) -> int | None:
         index = self._indices.get(name)
-        return self._indices_by_key.get(_name_key(name)) if index is None else index
+        return self._indices_by_key.get(name_key(name)) if index is None else index
 
     def _has_fractions(self, index: int) -> bool:
         """Whether it was given typed numbers, whose decimal mark is then known."""
@@ -263,10 +270,6 @@ def _agreed(answers: Iterable[str | None]) -> str | None:
     return shown.pop() if len(shown) == 1 else None
 
 
-def _name_key(name: str) -> str:
-    return text_key(name.replace("_", ""))
-
-
 def _distinct_names(header: Sequence[str], number_duplicates: bool) -> tuple[str, ...]:
     if not header:
         raise InputError("a table needs at least one column")
@@ -275,14 +278,14 @@ def _distinct_names(header: Sequence[str], number_duplicates: bool) -> tuple[str
         name = " ".join(name.split())
         if not name and header.count("") > 1:
             name = f"column {position}"
-        if _name_key(name) in names and not number_duplicates:
+        if name_key(name) in names and not number_duplicates:
             raise InputError(
                 f"the header {shorten(name)!r} stands twice (again in column {position}). Rename one, or pass "
                 "--number-duplicates (number_duplicates=True in Python)."
             )
         distinct, copy = name, 1
-        while _name_key(distinct) in names:
+        while name_key(distinct) in names:
             copy += 1
             distinct = f"{name} {copy}"
-        names[_name_key(distinct)] = distinct
+        names[name_key(distinct)] = distinct
     return tuple(names.values())

@@ -8,7 +8,8 @@ from random import Random
 from weakref import WeakKeyDictionary
 
 from tablelogic.errors import InputError, TableWarning
-from tablelogic.execution.strict import EXACT, StrictEvaluator
+from tablelogic.execution.arithmetic import EXACT
+from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.profile import Profile
 from tablelogic.language.forms import WHOLE_TABLE, Form, Node, build, call, extreme_row
 from tablelogic.language.operators import Family, Kind, Relation

@@ -1,0 +1,118 @@
+"""Exact statistics of decimals."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+from tablelogic.language.operators import Family
+
+# Wide enough that sums of any cells that can be read are exact, whatever context the caller has set.
+EXACT = Context(prec=2100, rounding=ROUND_HALF_UP)
+_ROOTS = Context(prec=50)
+MIN_CORRELATED_ROWS = 3
+MIN_TREND_ROWS = 4
+TREND_RHO = Decimal("0.7")
+
+
+class _Recurring(Decimal):
+    """A quotient that has no last digit. It remembers its fraction, so that three thirds make one."""
+
+    fraction: Fraction
+
+
+def _fraction(amount: Decimal) -> Fraction:
+    return amount.fraction if isinstance(amount, _Recurring) else Fraction(amount)
+
+
+def _decimal(fraction: Fraction) -> Decimal:
+    amount = EXACT.divide(fraction.numerator, fraction.denominator)
+    if pow(10, fraction.denominator.bit_length(), fraction.denominator) == 0:
+        return amount
+    recurring = _Recurring(amount)
+    recurring.fraction = fraction
+    return recurring
+
+
+def total(amounts: Sequence[Decimal]) -> Decimal:
+    if _Recurring in map(type, amounts):
+        return _decimal(sum(map(_fraction, amounts), Fraction()))
+    return reduce(EXACT.add, amounts)
+
+
+def minus(first: Decimal, second: Decimal) -> Decimal:
+    if _Recurring in (type(first), type(second)):
+        return _decimal(_fraction(first) - _fraction(second))
+    return EXACT.subtract(first, second)
+
+
+def mean(amounts: Sequence[Decimal]) -> Decimal:
+    whole = total(amounts)
+    quotient = _decimal(_fraction(whole) / len(amounts))
+    # Decimal division keeps the cells' trailing zeros.
+    return quotient if isinstance(quotient, _Recurring) else EXACT.divide(whole, len(amounts))
+
+
+def median(amounts: Sequence[Decimal]) -> Decimal:
+    return mean(sorted(amounts)[(len(amounts) - 1) // 2 : len(amounts) // 2 + 1])
+
+
+def share(part: Decimal, whole: Decimal) -> Decimal | None:
+    return _decimal(100 * _fraction(part) / _fraction(whole)) if whole > 0 and 0 <= part <= whole else None
+
+
+def ratio(first: Decimal, second: Decimal) -> Decimal | None:
+    return _decimal(_fraction(first) / _fraction(second)) if second > 0 and first >= 0 else None
+
+
+def change(old: Decimal, new: Decimal) -> Decimal | None:
+    return _decimal(100 * (_fraction(new) / _fraction(old) - 1)) if old > 0 else None
+
+
+STATISTICS: dict[Any, Callable[[Sequence[Decimal]], Decimal]] = {
+    Family.SUM: total,
+    Family.AVG: mean,
+    Family.MEDIAN: median,
+}
+QUOTIENTS: dict[Any, Callable[[Decimal, Decimal], Decimal | None]] = {
+    Family.SHARE: share,
+    Family.RATIO: ratio,
+    Family.CHANGE: change,
+}
+
+
+def correlation(xs: Sequence[Decimal], ys: Sequence[Decimal]) -> Decimal | None:
+    """Pearson's r."""
+    if len(xs) < MIN_CORRELATED_ROWS or min(xs) == max(xs) or min(ys) == max(ys):
+        return None
+    with localcontext(EXACT):
+        covariance, variances = _spreads(xs, ys)
+        return _ROOTS.sqrt(_ROOTS.divide(covariance * covariance, variances)).copy_sign(covariance)
+
+
+def has_trend(times: Sequence[Any], values: Sequence[Any], direction: int) -> bool:
+    """Whether Spearman's rho reaches `TREND_RHO` in this direction."""
+    if not MIN_TREND_ROWS <= len(times) == len(set(times)):
+        return False
+    covariance, variances = _spreads(_doubled_ranks(times), _doubled_ranks(values))
+    return bool(direction * covariance > 0 and covariance**2 >= Fraction(TREND_RHO) ** 2 * variances)
+
+
+def _spreads(xs: Sequence[Any], ys: Sequence[Any]) -> tuple[Any, Any]:
+    """The covariance and the product of the variances, scaled so that nothing is divided."""
+
+    def spread(firsts: Sequence[Any], seconds: Sequence[Any]) -> Any:
+        return len(firsts) * sum([a * b for a, b in zip(firsts, seconds, strict=True)]) - sum(firsts) * sum(seconds)
+
+    return spread(xs, ys), spread(xs, xs) * spread(ys, ys)
+
+
+def _doubled_ranks(values: Sequence[Any]) -> list[int]:
+    """Ties share their average rank, which is whole once doubled."""
+    ranks, below = {}, 0
+    for value, count in sorted(Counter(values).items()):
+        ranks[value] = 2 * below + count + 1
+        below += count
+    return [ranks[value] for value in values]

@@ -1,0 +1,138 @@
+"""A value under strict semantics, and how two of them, or a literal and a column, come to one type."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from tablelogic.errors import shorten
+from tablelogic.execution.evaluator import TESTS, Rows
+from tablelogic.language.forms import Node
+from tablelogic.language.operators import Relation
+from tablelogic.language.type_check import error_at
+from tablelogic.tables.column_types import typed_column
+from tablelogic.tables.columns import Column, ColumnType, text_key
+from tablelogic.tables.conventions import Conventions
+from tablelogic.tables.dates import DATE_ORDERS, read_date
+from tablelogic.tables.numbers import Quantity, read_number
+from tablelogic.tables.time_values import Date
+
+NUMBERS = Column("", (), ColumnType.NUMBER, ())
+PERCENTAGES = Column("", (), ColumnType.NUMBER, (), sample=Quantity(Decimal(0), suffix="%"))
+TEXTS = Column("", (), ColumnType.TEXT, ())
+
+
+class Values(NamedTuple):
+    """What a value may be: one for each distinct tied row, or none. A claim must hold for each."""
+
+    options: Sequence[Any]
+    column: Column
+    rows: Rows = ()
+    """Where they stand, if they are cells."""
+
+    def texts(self) -> list[str]:
+        """The filled cells, or else the options in the column's style."""
+        if not self.rows:
+            return [self.column.write(option) for option in self.options]
+        return [self.column.cells[row] for row in self.rows if self.column.values[row] is not None]
+
+
+def require_order(node: Node, column: Column) -> None:
+    if column.type is ColumnType.TEXT and any(value is not None for value in column.values):
+        example = next(cell for cell, value in zip(column.cells, column.values, strict=True) if value is not None)
+        cause = column.why_text or f"it has cells such as {shorten(example, 40)!r}"
+        raise error_at(node, f"{node.text} needs numbers, dates or durations, but {column.name!r} is text: {cause}.")
+
+
+def require_amounts(node: Node, column: Column) -> None:
+    if column.type is ColumnType.DATE:
+        done = "divided" if "left" in node.fields else "correlated" if "other" in node.fields else "added up"
+        raise error_at(node, f"the column {column.name!r} holds dates, which cannot be {done}")
+    require_order(node, column)
+
+
+def literal(node: Node, text: str, column: Column, ordered: bool) -> Any:
+    """What cannot be read as the column's type equals none of its cells, and has no order among them."""
+    value = column.read(text)
+    if value is not None:
+        return value
+    if column.type is ColumnType.DATE and all(read_date(text, order) for order in DATE_ORDERS):
+        raise error_at(node, f"{text!r} may have the day or the month first. Write it as YYYY-MM-DD.")
+    if ordered or (column.type is ColumnType.NUMBER and column.sample and read_number(text)):
+        unit = f" in {column.sample.unit}" if column.sample else ""
+        raise error_at(node, f"{text!r} is not a {column.type}{unit}, so it cannot be compared with one")
+    return text
+
+
+def _require_parts(node: Node, date: Date, column: Column) -> None:
+    """A date may have fewer parts than a column's, and is then compared on those. It may not have more."""
+    if part := next(value for value in column.values if value).lacks(date):
+        raise error_at(
+            node, f"the dates in {column.name!r} have no {part}, so they cannot be compared with one that has"
+        )
+
+
+def _on_clock_of(column: Column, values: Values) -> list[Any]:
+    if column.type is not ColumnType.DATE:
+        return list(values.options)
+    return [column.on_own_clock(date, values.column.zone) for date in values.options]
+
+
+def wanted_of(node: Node, column: Column, wanted: Values | str, ordered: bool) -> list[Any]:
+    """What a filter tests the column's cells against."""
+    if isinstance(wanted, str):
+        options = [literal(node, wanted, column, ordered)]
+    elif wanted.column.type is column.type:
+        options = _on_clock_of(column, wanted)
+    elif ordered:
+        raise error_at(node, f"a {column.type} cannot be compared with a {wanted.column.type}")
+    else:
+        options = [literal(node, text, column, ordered) for text in wanted.texts()]
+    if options and isinstance(options[0], Date):
+        _require_parts(node, options[0], column)
+    return options
+
+
+def aligned(
+    node: Node, left: Values | str, right: Values | str, ordered: bool
+) -> tuple[Sequence[Any], Sequence[Any], Column]:
+    """Both sides as values of one type. A literal takes the type of the other side."""
+    if isinstance(left, str):
+        if isinstance(right, str):
+            both = typed_column("the values", [left, right], Conventions(decimal="."))
+            if ordered:
+                require_order(node, both)
+            return *([value] * (value is not None) for value in both.values), both  # type: ignore[return-value]
+        rights, lefts, column = aligned(node, right, left, ordered)
+        return lefts, rights, column
+
+    column = left.column
+    if ordered:
+        require_order(node, column)
+    if isinstance(right, str):
+        rights = [literal(node, right, column, ordered)]
+    elif not left.options or not right.options:
+        return [], [], column
+    elif right.column.type is column.type:
+        units = {side.sample.unit for side in (column, right.column) if side.sample}
+        if len(units) > 1:
+            raise error_at(node, f"its sides have different units: {' and '.join(sorted(units))}")
+        rights = _on_clock_of(column, right)
+    elif ordered:
+        require_order(node, right.column)
+        raise error_at(node, f"a {column.type} cannot be compared with a {right.column.type}")
+    else:
+        return [text_key(text) for text in left.texts()], [text_key(text) for text in right.texts()], TEXTS
+    if column.type is ColumnType.DATE and isinstance(rights[0], Date):
+        _require_parts(node, rights[0], column)
+        return [date.within(rights[0]) for date in left.options], rights, column
+    return left.options, rights, column
+
+
+def holds(relation: Relation, lefts: Sequence[Any], rights: Sequence[Any]) -> bool:
+    """Whether the relation holds for every pair."""
+    if relation is Relation.EQ:
+        return len({*lefts, *rights}) == 1
+    if relation is Relation.NOT_EQ:
+        return set(lefts).isdisjoint(rights)
+    test = TESTS[relation]
+    return test(min(lefts), max(rights)) and test(max(lefts), min(rights))

@@ -1,0 +1,1 @@
+"""Forms as SQL, and the database that they run in."""

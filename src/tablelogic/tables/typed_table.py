@@ -1,0 +1,100 @@
+"""A table as a database holds it: SQL's names, types and values for its columns."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
+from decimal import MAX_PREC, Context
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any
+
+from tablelogic.tables.columns import Column, ColumnType, name_key
+from tablelogic.tables.time_values import NO_YEAR, Grain
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+DECIMAL_DIGITS = 38
+_MAX_DIGITS = 30  # leaves room for the sum of a hundred million rows
+_INTEGER_DIGITS = 15
+_EPOCH = datetime(1970, 1, 1)
+_UNROUNDED = Context(prec=MAX_PREC)
+
+
+def sql_names(header: Sequence[str]) -> list[str]:
+    """The header, but for the names that SQL has no way to quote: an empty one, or one with a NUL."""
+    names, taken = [], set(map(name_key, header))
+    for position, given in enumerate(header, start=1):
+        name = _encodable(given).replace("\0", " ").strip() or f"column {position}"
+        while name != given and name_key(name) in taken:
+            name += f" {position}"
+        taken.add(name_key(name))
+        names.append(name)
+    return names
+
+
+def spellings(column: Column) -> dict[str, str]:
+    """Each text under its key, spelt as its first cell, so that plain `=` ignores case and spacing."""
+    firsts = dict(zip(reversed(column.values), reversed(column.cells), strict=True))
+    return {key: _encodable(cell) for key, cell in firsts.items() if key is not None}
+
+
+def digits_of(column: Column) -> tuple[int, int] | None:
+    """How many digits its amounts have before and after the point; None if DECIMAL cannot hold them."""
+    amounts = [amount.normalize(_UNROUNDED) for amount in set(column.values) if amount]
+    whole = max([1, *(amount.adjusted() + 1 for amount in amounts)])
+    scale = max([0, *(-amount.as_tuple().exponent for amount in amounts)])
+    return (whole, scale) if whole + scale <= _MAX_DIGITS else None
+
+
+def arrow_table(columns: dict[str, Column]) -> pa.Table:
+    import pyarrow as pa
+
+    return pa.Table.from_arrays([_array(column) for column in columns.values()], names=list(columns))
+
+
+def _array(column: Column) -> pa.Array:
+    import pyarrow as pa
+
+    values = column.values
+    if column.type is ColumnType.TEXT:
+        texts = {key: text.encode() for key, text in spellings(column).items()}
+        cells = [texts.get(key, b"") for key in values]
+        offsets = struct.pack(f"={len(cells) + 1}q", 0, *accumulate(map(len, cells)))
+        return _from_buffers(pa.large_string(), values, offsets, b"".join(cells))
+    kind, number = _layout(column)
+    width = kind.bit_width // 8
+    packed = {value: number(value).to_bytes(width, "little", signed=True) for value in set(values) - {None}}
+    packed[None] = bytes(width)
+    return _from_buffers(kind, values, b"".join(map(packed.__getitem__, values)))
+
+
+def _layout(column: Column) -> tuple[pa.DataType, Callable[[Any], int]]:
+    """An Arrow type, and the integer that it stores for a value."""
+    import pyarrow as pa
+
+    if column.grain is Grain.MOMENT:
+        return pa.timestamp("us"), lambda date: (date.start - _EPOCH) // timedelta(microseconds=1)
+    if column.grain is Grain.TIME_OF_DAY:
+        return pa.time64("us"), lambda date: (date.start - datetime(NO_YEAR, 1, 1)) // timedelta(microseconds=1)
+    if column.grain:
+        return pa.date32(), lambda date: (date.start - _EPOCH).days
+    if (digits := digits_of(column)) is None:
+        return pa.float64(), lambda amount: struct.unpack("q", struct.pack("d", float(amount)))[0]
+    whole, scale = digits
+    kind = pa.decimal128(DECIMAL_DIGITS, scale) if scale or whole > _INTEGER_DIGITS else pa.int64()
+    return kind, lambda amount: int(amount.scaleb(scale, _UNROUNDED))
+
+
+def _from_buffers(kind: pa.DataType, values: Sequence[Any], *buffers: bytes) -> pa.Array:
+    """`pyarrow.array` would import pandas, which takes longer than describing a table."""
+    import pyarrow as pa
+
+    bits = "".join(["0" if value is None else "1" for value in reversed(values)])
+    filled = int(bits or "0", 2).to_bytes(len(values) // 8 + 1, "little")
+    return pa.Array.from_buffers(kind, len(values), [pa.py_buffer(buffer) for buffer in (filled, *buffers)])
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()
