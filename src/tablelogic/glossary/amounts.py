@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from statistics import median
 from typing import Any
 
 from tablelogic.english.words import is_plural, word_set
@@ -10,38 +11,48 @@ from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.headers import Sense
 from tablelogic.glossary.meanings import Aggregate
 from tablelogic.glossary.phrasing import Phrase
-from tablelogic.glossary.units import TIME_UNITS, is_money, is_scale, is_unit
+from tablelogic.glossary.units import TIME_UNITS, is_money, is_scale, is_unit, scale_of, unit_of_cells
 from tablelogic.tables.columns import ColumnType
 
 # What happens during a period, so that periods add up.
 _FLOWS = word_set(
     "sales revenue revenues profit profits cost costs amount quantity earnings winnings expenses expense spend "
-    "spending expenditure budget gross volume count attendance crowd ridership traffic exports imports production "
-    "output generation consumption emissions precipitation rainfall rain snowfall donation donations tip tax funding "
+    "spending expenditure budget gross count ridership traffic exports imports production generation "
+    "donation donations tip tax funding "
     "money subtotal units orders transactions visits visitors views clicks impressions downloads sessions signups "
     "conversions purchases returns refunds bookings calls tickets requests errors complaints trips rides flights "
     "passengers arrivals departures births deaths cases admissions injuries fatalities accidents crashes incidents "
-    "murders crimes arrests votes goals points wins losses draws games matches assists runs medals gold silver bronze"
+    "murders crimes arrests votes goals points wins losses draws games matches assists runs medals"
 )
 # What is there at a moment.
 _STOCKS = word_set(
     "population headcount workforce force staff employment enrollment enrolment inventory stock balance capacity "
-    "assets debt area membership circulation gdp"
+    "assets debt membership circulation area gdp"
+)
+# Totals in some tables, and in others figures for each head, mile or unit. Totals differ far more from row to row.
+_TOTALS_OR_RATES = word_set("volume output consumption emissions capacity area gdp inventory")
+_AT_ONE_PLACE = word_set("precipitation rainfall rain snowfall")
+_FATES = word_set(
+    "employed unemployed killed injured wounded infected confirmed recovered tested vaccinated enrolled admitted "
+    "arrested sold shipped ordered delivered returned produced allocated registered completed cancelled canceled"
 )
 _LEVELS = word_set(
-    "average mean median per % percent percentage rate ratio share index score rating price probability odds "
+    "/ average mean median per % percent percentage rate ratio share index score rating price probability odds "
     "minimum maximum peak record high low highest lowest best margin change growth difference deviation error "
     "density age temperature speed unit level stars percentile"
 )
 _OTHER_AMOUNTS = word_set(
     "total value size weight height length width depth distance duration salary wage income pay fare fee discount "
-    "mass pressure elevation frequency delay"
+    "mass pressure elevation frequency delay attendance crowd"
 )
-_RUNNING = word_set("cumulative running ytd")
+_AMOUNTS = _FLOWS | _STOCKS | _TOTALS_OR_RATES | _AT_ONE_PLACE | _LEVELS | _OTHER_AMOUNTS
 _GENERIC = word_set("value values data observation obs amount figure estimate")
 _KINDS_OF_VALUE = word_set("unit units indicator measure metric variable series statistic element")
 _EVERYTHING = word_set("total all world overall allages bothsexes")
+_MEDALS = word_set("gold silver bronze")
+_LONGEST_SEASON = 170
 _LONG_RUN = 20
+_MOST_GROUPS = 40
 
 
 def names_an_amount(phrase: Phrase) -> bool:
@@ -50,9 +61,15 @@ def names_an_amount(phrase: Phrase) -> bool:
     return (
         bool(phrase.unit)
         or phrase.grammar.sense is Sense.COUNT
-        or phrase.head in _FLOWS | _STOCKS | _LEVELS | _OTHER_AMOUNTS
+        or phrase.head in _AMOUNTS
         or phrase.words[:1] == ("number",) != phrase.words
     ) and phrase.head != "level"
+
+
+def names_a_total(phrase: Phrase) -> bool:
+    """Whether it is money or a count, so that "m" after it is a million and not a metre."""
+    is_count = phrase.grammar.sense is Sense.COUNT and not is_unit(phrase.head)
+    return is_count or phrase.head in (_FLOWS | _STOCKS) - {"area", "capacity", "total"}
 
 
 def is_generic(phrase: Phrase) -> bool:
@@ -65,9 +82,27 @@ def says_what_is_measured(column: Evidence) -> bool:
 
 
 def is_rank(column: Evidence) -> bool:
+    is_named = column.phrase.grammar.sense is Sense.RANK and not column.phrase.question
     if column.column.sample is not None:
-        return column.column.sample.suffix == "th"
-    return column.phrase.grammar.sense is Sense.RANK and not column.phrase.question and column.is_within(0, 1e6)
+        return column.column.sample.suffix == "th" and (is_named or column.least < 10)
+    return is_named and column.is_within(0, 1e6) and column.counts[0] <= 1
+
+
+def is_headcount(column: Evidence) -> bool:
+    """Whether it counts those that its header, a participle, is true of."""
+    return column.is_whole and column.least >= 0 and " ".join(column.phrase.words) in _FATES and not column.phrase.unit
+
+
+def unit_of(column: Evidence) -> str:
+    phrase = column.phrase
+    if unit := unit_of_cells(column.column):
+        return unit
+    if len(phrase.unit) == 1 and names_a_total(phrase) and (scale := scale_of(phrase.unit.lower())):
+        return scale
+    if phrase.unit == "%" or (not phrase.unit and phrase.has(word_set("% percent percentage"))):
+        # Fractions often stand under such a header, and 0.4 must not be said as 0.4%.
+        return "" if column.is_within(-1, 1) else "%"
+    return phrase.unit
 
 
 def counted_by(column: Evidence, unit: str) -> str:
@@ -81,9 +116,13 @@ def counted_by(column: Evidence, unit: str) -> str:
         return " ".join(things) if any(map(is_plural, things)) and "per" not in things else ""
     if not (column.is_whole or unit) or phrase.has(_LEVELS) or is_unit(phrase.head):
         return ""
-    if phrase.grammar.sense is Sense.COUNT and phrase.head.isalpha() and phrase.is_clear:
-        return phrase.grammar.counted if not is_plural(phrase.head) else " ".join(spoken)
-    return ""
+    if phrase.grammar.sense is not Sense.COUNT or not phrase.head.isalpha() or not phrase.is_clear:
+        return ""
+    if is_plural(phrase.head):
+        return " ".join(spoken)
+    if len(spoken) > 1 or column.least > (10 if phrase.head in _MEDALS else _LONGEST_SEASON):
+        return ""  # the price of gold, say
+    return f"{phrase.head} medals" if phrase.head in _MEDALS else phrase.grammar.counted
 
 
 def aggregate_of(
@@ -91,30 +130,43 @@ def aggregate_of(
 ) -> tuple[Aggregate, bool]:
     """How the measure is summarised, and whether that is a guess. `groups` are the table's categories."""
     phrase = column.phrase
-    if is_rank(column) or phrase.has(_RUNNING) or _mixes_units(column, groups):
+    if is_rank(column) or _is_running(phrase) or _mixes_units(column, groups):
         return Aggregate.NONE, False
     if phrase.has(_LEVELS) or unit in ("%", *TIME_UNITS) or "/" in unit or column.column.type is ColumnType.DURATION:
         return Aggregate.MEAN, False
     is_count = bool(counted_by(column, unit)) or (column.is_whole and phrase.words[:1] == ("number",))
+    is_count |= is_headcount(column)
     is_flow = phrase.head in _FLOWS or (phrase.head == "total" and (is_money(unit) or len(phrase.words) == 1))
     is_stock = phrase.head in _STOCKS
+    is_series = time is not None and time in key
+    if phrase.head in _AT_ONE_PLACE:
+        return Aggregate.SUM if is_series and len(key) == 1 else Aggregate.MEAN, True
+    if phrase.head in _TOTALS_OR_RATES:
+        if not (is_series and len(key) == 1 and column.is_whole) and not _varies_widely(column):
+            return Aggregate.MEAN, True
+        is_flow = not is_stock
+    is_flow |= is_count and phrase.words[0] == "new"
     if not (is_count or is_flow or is_stock):
         return Aggregate.MEAN, phrase.head not in _OTHER_AMOUNTS
-    if any(group.determines(column) for group in groups) or any(map(_holds_its_own_total, key)):
+    if any(group.determines(column) for group in groups[:_MOST_GROUPS]) or any(map(_holds_its_own_total, key)):
         return Aggregate.MEAN, True  # a sum would count things twice
-    is_series = time is not None and time in key
     if not is_series and not is_stock and column.filled > _LONG_RUN and column.least > column.greatest * 6 / 10:
         return Aggregate.MEAN, True  # marks out of 100, say
-    if time is not None and is_series and not is_stock and _never_falls(column, time, key):
+    series = [part for part in key if part is not time] if is_series else sorted(groups, key=lambda g: g.distinct)[-1:]
+    if time is not None and is_count and not is_stock and _never_falls(column, time, series):
         return Aggregate.NONE, True
     if is_stock or (is_series and (not is_flow or phrase.head in ("count", "total"))):
         return Aggregate.STOCK, not is_stock
     return Aggregate.SUM, not is_flow
 
 
+def _is_running(phrase: Phrase) -> bool:
+    return bool(re.search(r"\b(cumulative|ytd|to date|running (total|sum|count))\b", " ".join(phrase.words)))
+
+
 def _mixes_units(column: Evidence, groups: Sequence[Evidence]) -> bool:
     """Whether another column gives each row's unit or currency, and they differ."""
-    for group in groups:
+    for group in groups[:_MOST_GROUPS]:
         words = group.phrase.words
         is_its_unit = words[-1:] in (("unit",), ("currency",)) and words[:-1] == column.phrase.words
         is_its_unit |= words == ("currency",) and column.phrase.head in ("amount", "price", "salary", "total", "cost")
@@ -124,13 +176,17 @@ def _mixes_units(column: Evidence, groups: Sequence[Evidence]) -> bool:
     return False
 
 
+def _varies_widely(column: Evidence) -> bool:
+    return bool(column.greatest > 20 * median(column.present[:: 1 + column.size // 500]))
+
+
 def _holds_its_own_total(column: Evidence) -> bool:
     return column.is_text and column.distinct > 1 and not _EVERYTHING.isdisjoint(column.counts)
 
 
-def _never_falls(column: Evidence, time: Evidence, key: Sequence[Evidence]) -> bool:
+def _never_falls(column: Evidence, time: Evidence, groups: Sequence[Evidence]) -> bool:
     """Whether it is a running total: in each series it starts low and only rises."""
-    others = [part.codes for part in key if part is not time]
+    others = [group.codes for group in groups]
     series: dict[tuple[int, ...], list[tuple[Any, Any]]] = {}
     for when, value, *group in zip(time.values, column.values, *others, strict=True):
         if when is not None and value is not None:

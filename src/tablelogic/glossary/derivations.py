@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tablelogic.english.words import word_set
 from tablelogic.glossary.amounts import is_rank
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.keys import Roles, having
@@ -18,14 +20,19 @@ _MOST_COLUMNS = 40
 _MOST_ROWS = 120
 _FEWEST_ROWS = 4
 _ROUNDING_SLACK = 1.01
+_RESULTS = word_set("total change difference margin net rate ratio share percentage per average / rank cumulative")
 
 
-def derivations(roles: Roles) -> dict[Evidence, list[Evidence]]:
+def derivations(roles: Roles, key: Sequence[Evidence]) -> dict[Evidence, list[Evidence]]:
     """For each derived column, those that it comes from."""
     measures = [column for column in having(roles, Role.MEASURE) if column.distinct > 2][:_MOST_COLUMNS]
     groupings = having(roles, Role.CATEGORY, Role.FLAG, Role.TIME, Role.IDENTIFIER, Role.LABEL)[:_MOST_COLUMNS]
     sources: dict[Evidence, list[Evidence]] = {}
-    for column, origins in (*_coarser(groupings, roles), *_bands(groupings, measures), *_computed(measures)):
+    with np.errstate(all="ignore"):
+        # A panel's groups may differ so much in size that they look like bands.
+        found = [*_coarser(groupings, roles), *_bands([c for c in groupings if c not in key], measures)]
+        found += sorted(_computed(measures), key=lambda derivation: not derivation[0].phrase.has(_RESULTS))
+    for column, origins in found:
         # Of columns that each follow from the others, only one is derived.
         if not any(column in sources.get(origin, ()) for origin in origins):
             known = sources.setdefault(column, [])
@@ -67,9 +74,8 @@ def _computed(measures: Sequence[Evidence]) -> Iterator[Derivation]:
     if len(measures) < 2:
         return
     values = np.array([_floats(column) for column in measures])
-    with np.errstate(all="ignore"):
-        yield from _same_order(measures, values)
-        yield from _arithmetic(measures, values)
+    yield from _same_order(measures, values)
+    yield from _arithmetic(measures, values)
 
 
 def _same_order(measures: Sequence[Evidence], values: Floats) -> Iterator[Derivation]:
@@ -77,7 +83,7 @@ def _same_order(measures: Sequence[Evidence], values: Floats) -> Iterator[Deriva
     for first, second in combinations(range(len(measures)), 2):
         rows = ~np.isnan(values[first] + values[second])
         a, b = values[first][rows], values[second][rows]
-        if len(a) < _FEWEST_ROWS or not (np.ptp(a) and np.ptp(b)):
+        if len(a) < _FEWEST_ROWS or min(len(set(a)), len(set(b))) < 3:
             continue
         origin, column = sorted((measures[first], measures[second]), key=lambda c: (is_rank(c), not c.phrase.is_clear))
         steps = np.diff(b[np.lexsort((b, a))]), np.diff(b[np.lexsort((-b, a))])
@@ -95,26 +101,29 @@ def _is_linear(a: Floats, b: Floats) -> bool:
 
 def _arithmetic(measures: Sequence[Evidence], values: Floats) -> Iterator[Derivation]:
     """Sums, differences, products and ratios of two columns, and sums of a run of neighbours."""
-    slack = np.array([_rounding(column) for column in measures])
-    first, second = np.triu_indices(len(measures), 1)
-    a, b = values[first], values[second]
-    pairs = [[int(i), int(j)] for i, j in zip(first, second, strict=True)]
-    runs = [list(range(start, end)) for start, end in combinations(range(len(measures) + 1), 2) if end - start > 2]
-    formulas = [(pairs, result) for result in (a + b, a * b, a - b, b - a, a / b, b / a, 100 * a / b, 100 * b / a)]
-    if runs:
-        formulas.insert(1, (runs, np.array([values[run].sum(axis=0) for run in runs])))
-    for parts, results in formulas:
-        for target, column in enumerate(measures):
-            rows = np.flatnonzero(np.nan_to_num(values[target]))
-            if len(rows) < _FEWEST_ROWS or np.nanstd(values[target]) < slack[target]:
-                continue
-            allowed = slack[target] + 1e-6 * np.abs(values[target])
-            probe = rows[np.argmax(np.abs(values[target][rows]))]
-            for index in np.flatnonzero(np.abs(results[:, probe] - values[target][probe]) <= allowed[probe]):
-                known = np.isfinite(results[index] + values[target])
-                fits = (np.abs(results[index] - values[target]) <= allowed)[known].all()
-                if fits and known.sum() >= _FEWEST_ROWS and target not in parts[index]:
-                    yield column, [measures[part] for part in parts[index]]
+    pairs = list(combinations(range(len(measures)), 2))
+    a, b = (values[list(side)] for side in zip(*pairs, strict=True))
+    runs = [tuple(range(start, end)) for start, end in combinations(range(len(measures) + 1), 2) if end - start > 2]
+    sums = np.array([values[list(run)].sum(axis=0) for run in runs]).reshape(-1, values.shape[1])
+    results = np.concatenate([sums, a + b, a * b, a - b, b - a, a / b, b / a, 100 * a / b, 100 * b / a])
+    parts = runs + pairs * 8
+    sizes = np.abs(np.nan_to_num(values))
+    found = []
+    for target, column in enumerate(measures):
+        slack = _rounding(column)
+        if np.count_nonzero(sizes[target]) < _FEWEST_ROWS or np.nanstd(values[target]) < slack:
+            continue
+        allowed = slack + 1e-6 * sizes[target]
+        probe = np.argmax(sizes[target])  # one row rules out nearly every formula
+        for index in np.flatnonzero(np.abs(results[:, probe] - values[target][probe]) <= allowed[probe]):
+            errors = np.abs(results[index] - values[target])
+            known = np.isfinite(errors)
+            is_idle = len(parts[index]) == 2 and not sizes[list(parts[index])].any(axis=1).all()
+            if known.sum() >= _FEWEST_ROWS and (errors <= allowed)[known].all() and not is_idle:
+                found.append((index, target))
+    for index, target in sorted(found):
+        if target not in parts[index]:
+            yield measures[target], [measures[part] for part in parts[index]]
 
 
 def _rounding(column: Evidence) -> float:
@@ -127,7 +136,7 @@ def _stride(column: Evidence) -> int:
     return 1 + column.size // _MOST_ROWS
 
 
-def _sample(column: Evidence) -> list:
+def _sample(column: Evidence) -> list[Any]:
     return list(column.values[:: _stride(column)])
 
 

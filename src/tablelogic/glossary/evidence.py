@@ -1,7 +1,8 @@
 """What a column's header and values show, each fact worked out once."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from copy import copy
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -30,6 +31,12 @@ class Evidence:
                 self.counts[value] += count
         self.distinct = len(self.counts)
         self.filled = self.counts.total()
+
+    def called(self, phrase: Phrase) -> "Evidence":
+        """The same values under another header."""
+        other = copy(self)
+        other.phrase = phrase
+        return other
 
     @cached_property
     def spellings(self) -> list[str]:
@@ -77,7 +84,7 @@ class Evidence:
     def is_within(self, low: float, high: float) -> bool:
         return self.is_number and bool(self.counts) and low <= self.least and self.greatest <= high
 
-    def share(self, test: Any) -> float:
+    def share(self, test: Callable[[str], object]) -> float:
         """The share of its spellings that pass."""
         return sum(bool(test(cell)) for cell in self.spellings) / max(1, len(self.spellings))
 

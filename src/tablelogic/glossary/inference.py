@@ -5,19 +5,20 @@ from dataclasses import replace
 from typing import Any
 
 from tablelogic.errors import did_you_mean
-from tablelogic.glossary.amounts import aggregate_of, counted_by, is_generic, is_rank, says_what_is_measured
+from tablelogic.glossary.amounts import aggregate_of, counted_by, is_generic, is_rank, says_what_is_measured, unit_of
 from tablelogic.glossary.evidence import Evidence
-from tablelogic.glossary.keys import Roles, having, key_of, label_of, time_of
+from tablelogic.glossary.keys import having, key_of, label_of, time_of
 from tablelogic.glossary.meanings import Glossary, Meaning, Role
 from tablelogic.glossary.names import name_of, things_counted, with_year_last
 from tablelogic.glossary.overrides import Overrides
 from tablelogic.glossary.phrasing import Phrase, phrase_of
-from tablelogic.glossary.roles import NEARLY_UNIQUE, roles_of, yes_of
+from tablelogic.glossary.readings import pinned_reading
+from tablelogic.glossary.roles import NEARLY_UNIQUE, periods_across, roles_of, yes_of
 from tablelogic.glossary.row_noun import row_noun
-from tablelogic.glossary.units import unit_of_cells
 from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.conventions import Reading
-from tablelogic.tables.periods import header_period, write_date
+from tablelogic.tables.periods import write_date
+from tablelogic.tables.time_values import Date
 
 
 def infer(
@@ -39,11 +40,17 @@ def infer(
     time = chosen("time", time_of(roles, key))
     rows, is_guess = (stated.table["rows"], False) if "rows" in stated.table else row_noun(roles, label, key, titles)
 
-    sources = derivations(roles)
+    sources = derivations(roles, key)
+    periods = periods_across(list(roles))
+    groups = having(roles, Role.CATEGORY)
     meanings = {}
     for (column, role), reading in zip(roles.items(), readings, strict=True):
         fields = dict(stated.columns.get(column.header, {}))
-        meaning = _measure(column, roles, key, time, fields) if role is Role.MEASURE else _other(column, role)
+        meaning = (
+            _measure(column, groups, key, time, periods.get(column), fields)
+            if role is Role.MEASURE
+            else _other(column, role)
+        )
         guesses = {*meaning.guesses, *["role"] * verdicts[column].is_guess, *["name"] * (not meaning.is_clear)}
         if "name" in fields:
             fields.setdefault("is_clear", fields["name"] != meaning.name or meaning.is_clear)
@@ -53,7 +60,7 @@ def infer(
             fields["yes"] = _yes(column, stated)
         inferred: dict[str, Any] = {
             "derived_from": tuple(source.header for source in sources.get(column, ())),
-            "read_as": reading or "",
+            "read_as": reading or pinned_reading(column.column, role, meaning.unit),
         }
         meanings[column] = replace(meaning, **inferred | fields, guesses=frozenset(guesses - fields.keys()))
     return Glossary(
@@ -72,20 +79,22 @@ def _other(column: Evidence, role: Role) -> Meaning:
 
 
 def _measure(
-    column: Evidence, roles: Roles, key: Sequence[Evidence], time: Evidence | None, stated: dict[str, str]
+    column: Evidence,
+    groups: Sequence[Evidence],
+    key: Sequence[Evidence],
+    time: Evidence | None,
+    period: Date | None,
+    stated: dict[str, str],
 ) -> Meaning:
-    groups = having(roles, Role.CATEGORY)
-    period = header_period(column.header)
-    if period or is_generic(column.phrase):
-        column.phrase = _indicator(groups) or column.phrase
+    indicator = _indicator(groups) if period or is_generic(column.phrase) else None
+    column = column.called(indicator) if indicator else column
     is_duration = column.column.type is ColumnType.DURATION
-    unit = "" if is_duration else stated.get("unit", unit_of_cells(column.column) or column.phrase.unit)
+    unit = "" if is_duration else stated.get("unit", unit_of(column))
     counted = counted_by(column, unit) or (things_counted(column.phrase) if column.is_whole else "")
     counted = stated.get("counted", " ".join(with_year_last(counted.split())))
     name, is_clear = name_of(column, Role.MEASURE, counted)
     if period:
-        is_named = column.phrase is not phrase_of(column.header, True)
-        name, is_clear = f"{name} in {write_date(period)}" if is_named else f"{write_date(period)} figure", True
+        name, is_clear = f"{name} in {write_date(period)}" if indicator else f"{write_date(period)} figure", True
     aggregate, is_guess = aggregate_of(column, unit, groups, key, time)
     return Meaning(
         column.header,
@@ -118,7 +127,7 @@ def _stated_role(column: Evidence, stated: Overrides) -> Role | None:
     for part, needed in (("label", Role.LABEL), ("time", Role.TIME)):
         if stated.table.get(part) == column.header:
             if role not in (None, needed):
-                raise stated.error(part, f"{column.header!r} has the role {role}. Name another column, or none.")
+                raise stated.error(part, f"{column.header!r} has the role {role}. Name another column, or write [].")
             role = needed
     if role is None and ("yes" in fields or "aggregate" in fields):
         role = Role.FLAG if "yes" in fields else Role.MEASURE

@@ -8,6 +8,7 @@ from tablelogic.english.words import word_set
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.meanings import Role
 from tablelogic.glossary.roles import is_years, names_an_identifier
+from tablelogic.glossary.things import thing_named
 
 Roles = Mapping[Evidence, Role]
 
@@ -18,7 +19,8 @@ _ROWS_TRIED_FIRST = 200
 _ATTRIBUTES = word_set(
     "coach manager director author writer owner stadium venue capital city town country nation region state county"
 )
-_ASIDES = word_set("birth born dob founded established record updated modified end due as")
+_ASIDES = word_set("birth born dob founded established incorporated record updated modified as")
+_ENDS = word_set("end finish due left closed")
 
 
 def having(roles: Roles, *wanted: Role) -> list[Evidence]:
@@ -42,15 +44,16 @@ def label_of(roles: Roles) -> Evidence | None:
     if is_fixture_list(columns):
         return None
     labels = having(roles, Role.LABEL)
-    if len(columns) > 1 and columns[0].size < 30:
-        # In a short table any column may be unique by chance.
-        first_text = next((column for column in columns if column.is_text), None)
-        labels = [column for column in labels if column.phrase.grammar.names_rows or column is first_text]
+    if roles[first := columns[0]] is Role.IDENTIFIER and first.is_unique and (numbered := thing_named(first)):
+        # Beside an order's ID, a customer's name does not name the row, even if each has ordered once.
+        labels = [
+            column for column in labels if "id" not in first.phrase.words or thing_named(column) in ("", numbered)
+        ]
     return min(
         labels,
         key=lambda column: (
-            not column.phrase.grammar.names_rows and column is not columns[0],
-            column.phrase.head in _ATTRIBUTES and column is not columns[0],
+            not column.phrase.grammar.names_rows and column is not first,
+            column.phrase.head in _ATTRIBUTES and column is not first,
             not column.is_unique,
         ),
         default=None,
@@ -70,12 +73,13 @@ def key_of(roles: Roles, label: Evidence | None) -> tuple[Evidence, ...]:
 
 def time_of(roles: Roles, key: Sequence[Evidence]) -> Evidence | None:
     times = [column for column in having(roles, Role.TIME) if column.distinct > 1 and column.filled > column.size / 2]
+    times = [column for column in times if column in key or not column.phrase.has(_ASIDES)]
     # A month or an hour without its year is the main time only where the table has no other.
     dated = [column for column in times if _has_years(column)]
     return max(
         dated or [column for column in times if column in key or column.phrase.head in ("month", "quarter", "date")],
         key=lambda column: (
-            not column.phrase.has(_ASIDES),
+            not column.phrase.has(_ENDS),
             not column.is_number or column.is_whole,
             column in key,
             not column.is_number,

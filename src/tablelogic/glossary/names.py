@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from tablelogic.english.words import PREPOSITIONS, is_plural, plural, word_set
+from tablelogic.glossary.amounts import is_headcount
 from tablelogic.glossary.dictionary import is_common_word
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.meanings import Role
@@ -13,6 +14,8 @@ from tablelogic.glossary.units import TIME_UNITS
 _LONGEST_CLEAR_NAME = 12
 _STATISTICS = word_set("average mean median minimum maximum total")
 _PERCENTAGES = word_set("% percent percentage")
+_RATIOS = word_set("rate share ratio margin change growth percentage probability return yield discount")
+_DEGREES = word_set("very somewhat strongly not")
 _YEAR = re.compile(r"(1[89]|20)\d\d(–\d\d(\d\d)?)?")
 _NO_NOUN = re.compile(r"\w{2,}[^e]ed|\w{3,}(able|ible|ous)|won|lost|drawn|sold|made|built|born")
 _AMOUNT_IN = {"$": "amount", "€": "amount", "£": "amount", "%": "percentage"}
@@ -33,13 +36,15 @@ def name_of(column: Evidence, role: Role, counted: str) -> Name:
     if counted:
         text = f"number of {counted}"
     elif role is Role.MEASURE:
-        text = _measure(phrase)
+        text = _measure(column)
     elif role is Role.TIME:
         text = _time(column)
     else:
         text = _attribute(phrase, role)
     text = text.replace(" / ", "/") + (f" ({phrase.remark})" if phrase.remark else "")
-    return Name(text, phrase.is_clear and len(phrase.spoken) <= _LONGEST_CLEAR_NAME and not _is_placeholder(phrase))
+    is_one_of_many = role is Role.MEASURE and re.fullmatch(r"\d\d?", phrase.words[-1]) and " " not in column.header
+    is_clear = phrase.is_clear and not is_one_of_many and not _is_placeholder(phrase)
+    return Name(text, is_clear and len(phrase.spoken) <= _LONGEST_CLEAR_NAME)
 
 
 def with_year_last(words: list[str]) -> list[str]:
@@ -48,6 +53,8 @@ def with_year_last(words: list[str]) -> list[str]:
         return [*words[1:], "in", words[0]]
     if len(words) > 1 and _YEAR.fullmatch(words[-1]) and words[-2] not in PREPOSITIONS and words[-2].islower():
         return [*words[:-1], "in", words[-1]]
+    if len(words) > 1 and re.fullmatch(r"\d\d–\d\d", words[-1]) and is_plural(words[-2]):
+        return [*words[:-1], f"({words[-1]})"]
     return words
 
 
@@ -58,9 +65,12 @@ def things_counted(phrase: Phrase) -> str:
     return plural(" ".join(things)) if last == "count" and is_thing and _STATISTICS.isdisjoint(things) else ""
 
 
-def _measure(phrase: Phrase) -> str:
+def _measure(column: Evidence) -> str:
+    phrase = column.phrase
     words = list(phrase.spoken)
-    if len(words) > 1 and words[-1] in _STATISTICS - {"average", "total"} and PREPOSITIONS.isdisjoint(words):
+    says_percent = not column.header.endswith((")", "]"))  # "win %", but not "turnout (%)"
+    is_idiom = words[-1] == "total" or column.header.lower().endswith(("average", "batting avg"))
+    if len(words) > 1 and words[-1] in _STATISTICS and PREPOSITIONS.isdisjoint(words) and not is_idiom:
         words.insert(0, words.pop())
     words = ["percentage" if word in _PERCENTAGES else word for word in words]
     if words[0] in ("no", "#") and len(words) > 1:
@@ -70,15 +80,19 @@ def _measure(phrase: Phrase) -> str:
             words.insert(1, "of")
         elif not _NO_NOUN.fullmatch(words[-1]) and words[1] != "change" and len(words) < 4:
             words.append(words.pop(0))
-    elif phrase.unit == "%" and (is_plural(words[-1]) or len(words) == 1) and words[-1] not in ("rate", "share"):
-        words.append("percentage")
-    if len(words) == 1 and words[0] in TIME_UNITS:
-        return f"number of {words[0]}"
+    elif phrase.unit == "%" and (says_percent or is_plural(words[-1])) and _RATIOS.isdisjoint(words):
+        words.insert(0 if _NO_NOUN.fullmatch(words[-1]) else len(words), "percentage")
+    if column.is_number and words[0] in TIME_UNITS:
+        return f"number of {' '.join(words)}"
+    if is_headcount(column):
+        return f"number {words[0]}"
     text = " ".join(words := with_year_last(words))
     if phrase.head == "by" or words[0] in PREPOSITIONS or words[-1] in PREPOSITIONS:
         return f'"{text}" figure'
-    is_proper = all(word.istitle() or not word.isalpha() for word in words)
-    return f"{text} figure" if is_proper or (len(words) == 1 and _NO_NOUN.fullmatch(text)) else text
+    is_proper = any(map(str.istitle, words)) and all(word.istitle() or not word.isalpha() for word in words)
+    return (
+        f"{text} figure" if is_proper or all(_NO_NOUN.fullmatch(word) or word in _DEGREES for word in words) else text
+    )
 
 
 def _time(column: Evidence) -> str:
@@ -101,8 +115,6 @@ def _attribute(phrase: Phrase, role: Role) -> str:
         words = words[words[0] in ("is", "was", "flag") : len(words) - (words[-1] == "flag")] or words
     elif len(words) > 1 and words[-1] == "name" and words[-2] not in ("first", "last", "full", "given", "family"):
         words = words[:-1] if phrase.grammar.entity else words
-    elif role is Role.CATEGORY and len(words) == 1 and is_plural(words[0]) and phrase.words[0] != "opponents":
-        return words[0]
     return " ".join(words)
 
 

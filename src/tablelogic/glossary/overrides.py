@@ -59,7 +59,9 @@ def read_overrides(source: GlossarySource | None, header: Sequence[str]) -> Over
 def as_yaml(glossary: Glossary) -> str:
     """Text that reads back as the same glossary."""
     facts: dict[str, Any] = {"rows": glossary.rows, "key": glossary.key}
-    facts |= {name: meaning.header for name in ("label", "time") if (meaning := getattr(glossary, name))}
+    for role, chosen in ((Role.LABEL, glossary.label), (Role.TIME, glossary.time)):
+        if any(meaning.role is role for meaning in glossary.columns):
+            facts[role] = chosen.header if chosen else ()
     lines = [f"format_version: {FORMAT_VERSION}"]
     lines += [f"{name}: {_written(value)}{'  # guess' * (name in glossary.guesses)}" for name, value in facts.items()]
     lines.append("columns:")
@@ -156,10 +158,10 @@ class _Checker:
         if name in ("key", "derived_from"):
             headers = value if isinstance(value, list | tuple) else filter(None, [self._text(value, place)])
             return tuple(dict.fromkeys(self._header(header, place) for header in headers))
-        text = self._text(value, place)
         if name in ("label", "time"):
-            is_none = text in ("", "null", "~", "none") and (not text or text not in self._headers)
-            return None if is_none else self._header(text, place)
+            is_none = value in (None, [], ()) or (value in ("", "null", "~", "none") and value not in self._headers)
+            return None if is_none else self._header(value, place)
+        text = self._text(value, place)
         if name == "name" and not text:
             raise _Misfit(place, "it is empty. Give a name, or leave the key out.")
         if name in _CHOICES and text.lower() not in _CHOICES[name]:

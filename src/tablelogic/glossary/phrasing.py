@@ -8,35 +8,42 @@ from tablelogic.english.words import PREPOSITIONS, close_up, word_set
 from tablelogic.glossary.dictionary import is_common_word, is_proper_name, usual_spelling
 from tablelogic.glossary.headers import ColumnWords, column_words
 from tablelogic.glossary.units import bracketed_unit, split_unit, unit_spelling
+from tablelogic.tables.dates import YEAR
 
 _LONGEST_HEADER = 300
 _ABBREVIATIONS = {
     short: long.replace("_", " ")
     for entry in """
-        abb,abbr,abbrev=abbreviation abs=absolute acct=account addr=address adj=adjusted amt=amount ann=annual
-        arr=arrival avail=available avg,ave=average bal=balance cat,categ=category chg=change cnt=count
-        ctry,cntry=country cum,cumul=cumulative cust=customer cyl=cylinders dem=Democratic dep=departure
-        dept=department desc,descr=description dest=destination diff=difference disp,displ=displacement
-        dob=date_of_birth dt=date dur=duration edu,educ=education elev=elevation emp=employee freq=frequency
-        gop=Republican govt=government grp=group hh=household hosp=hospital ht=height hwy=highway idx=index
-        intl=international lat=latitude len=length lng,lon=longitude loc=location lvl=level max=maximum
-        mfr=manufacturer mgr=manager min=minimum mth=month nat,natl=national num,nbr,numb,nr=number opp=opponent
-        org=organization pct,perc,perct,pcnt=percentage pop,popu,popn=population pos=position
-        precip,prcp=precipitation prev=previous prob=probability pts=points qtr=quarter qty=quantity rd,rnd=round
-        rk,rnk=rank sched=scheduled seq=sequence src=source stdev,stddev=standard_deviation temp=temperature
-        tm=team tmax=maximum_temperature tmin=minimum_temperature tot=total txn=transaction unadj=unadjusted
-        unemp=unemployment val=value vol=volume wk=week wt=weight yds=yards yr=year
+        abb,abbr,abbrev=abbreviation abs=absolute accel=acceleration acct=account addr=address adj=adjusted amt=amount
+        ann=annual arr=arrival avail=available avg,ave=average bal=balance bp=blood_pressure cat,categ=category
+        chg=change chol=cholesterol cnt=count ctry,cntry=country cum,cumul=cumulative cust=customer cyl=cylinders
+        dem=Democratic dep=departure dept=department desc,descr=description dest=destination diff=difference
+        disp,displ=displacement dob=date_of_birth dt=date dur=duration edu,educ=education elev=elevation emp=employee
+        estd=established freq=frequency gop=Republican govt=government grp=group hh=household hosp=hospital ht=height
+        hwy=highway idx=index intl=international lat=latitude len=length lng,lon=longitude loc=location lvl=level
+        max=maximum mfr=manufacturer mgmt=management mgr=manager min=minimum mth=month nat,natl=national
+        num,nbr,numb,nr=number opp=opponent org=organization pct,perc,perct,pcnt=percentage pop,popu,popn=population
+        pos=position precip,prcp=precipitation prev=previous prob=probability pts=points qtr=quarter qty=quantity
+        rd,rnd=round rk,rnk=rank sched=scheduled seq=sequence sno=serial_number src=source
+        stdev,stddev=standard_deviation temp=temperature tm=team tmax=maximum_temperature tmin=minimum_temperature
+        tot=total txn=transaction unadj=unadjusted unemp=unemployment val=value vol=volume wk=week wt=weight yds=yards
+        yr=year
     """.split()  # noqa: SIM905
     for shorts, long in [entry.split("=")]
     for short in shorts.split(",")
 }
-_ACRONYMS = word_set("id gdp bmi url ip sku isbn fips iso zip cpi roi co2 no2 so2 pm10 pm25 uk usa eu icu tv gpa uuid")
+_ACRONYMS = word_set(
+    "id gdp bmi url ip sku isbn fips iso zip cpi roi co2 no2 so2 pm10 pm25 uk usa eu icu tv gpa uuid fy"
+)
 _SHORT_WORDS = PREPOSITIONS | word_set("a an or no is be do go up us my it if so we")
 _TOKEN = re.compile(r"(?:[<>] ?)?\d+(?:[.,]\d+)+%?|[<>]?[^\W_]+(?:['’&–-][^\W_]+)*(?:(?<=\d)[%+])?|[%#$€£&/+]")
-_CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=\b[a-z])(?=[A-Z][a-z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_CAMEL_HUMP = re.compile(
+    r"(?:(?<=[a-z]{2})|(?<=At|Of|In|To|By|On|Is|No))(?=[A-Z])|(?<=\b[a-z])(?=[A-Z][a-z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
+)
 _DIGIT_EDGE = re.compile(r"(?<=[A-Za-z]{2})(?=\d)|(?<=\d)(?=[A-Za-z]{3})")
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
-_QUESTION = re.compile(r"(?i)\?|^(how|what|which|why) \w+ \w+")
+_QUESTION = re.compile(r"(?i)\byour?\b|^(how|what|which|why|when|where|who) |^(do|does|did|is|are|should|would) .*\?")
+_TITLE_WORDS = ("Democratic", "Republican")
 
 
 @dataclass(frozen=True)
@@ -77,25 +84,43 @@ def phrase_of(header: str, is_numeric: bool = False) -> Phrase:
         return Phrase(tuple(_TOKEN.findall(text)), question=text)
     brackets = {inner.strip(): bracketed_unit(inner) if is_numeric else "" for inner in _BRACKETS.findall(text)}
     unit = next(filter(None, brackets.values()), "")
-    remark = ", ".join(inner.replace("_", " ") for inner, unit in brackets.items() if not unit)
-    if not (bare := _BRACKETS.sub(" ", text).strip()):
-        bare, remark = text, ""
+    remarks = [inner for inner, unit in brackets.items() if (not unit or "% of" in inner) and not YEAR.fullmatch(inner)]
+    bare = _BRACKETS.sub(lambda found: f" {found[1]} " if YEAR.fullmatch(found[1].strip()) else " ", text).strip()
+    if not bare:
+        bare, remarks = text, []
+    if scoped := re.fullmatch(r"([^:]+): (\D.*)", bare):  # "Buses: ridership"
+        remarks, bare = [scoped[1], *remarks], scoped[2]
+    remark = ", ".join(filter(None, (" ".join(_spoken(_tokens(inner), inner)) for inner in remarks)))
     tokens = _tokens(bare)
     if is_numeric and not unit:
-        tokens, unit = split_unit(_expanded(tokens[:-1]) + tokens[-1:])
+        tokens, unit = split_unit(
+            _expanded(tokens[:-1]) + [re.sub(r"(?i)^(perct?|pcnt)$", "%", last) for last in tokens[-1:]]
+        )
+    spoken = _spoken(tokens, bare)
+    has_a_word = any(len(word) > 1 and word[0].isalpha() for word in spoken)
+    return Phrase(spoken, unit, remark, has_a_word and all(map(_is_clear, spoken)))
+
+
+def _spoken(tokens: list[str], text: str) -> tuple[str, ...]:
     # Capitals mean something only where most words go without.
-    in_sentence_case = " " in bare and any(word.islower() and len(word) > 3 for word in tokens)
-    is_shouted = bare.isupper() and any(len(word) > 3 and is_common_word(word) for word in tokens)
-    spoken = tuple(
-        _cased(word, in_sentence_case and index > 0, is_shouted) for index, word in enumerate(_expanded(tokens))
-    )
-    return Phrase(
-        spoken, unit, remark, any(map(_is_clear, filter(str.isalpha, spoken))) and all(map(_is_clear, spoken))
-    )
+    in_sentence_case = " " in text and any(word.islower() and len(word) > 3 for word in tokens)
+    is_shouted = text.isupper() and any(len(word) > 3 and is_common_word(word) for word in tokens)
+    written = _expanded(tokens)
+    words = [_cased(word, in_sentence_case and index > 0, is_shouted) for index, word in enumerate(written)]
+    if len(words) > 1 and words[0] == "A" and tokens[1].islower():
+        words[0] = "a"
+    if (
+        len(words) == 2
+        and any(map(str.istitle, words))
+        and all(word.istitle() and is_proper_name(word) for word in written)
+    ):
+        return tuple(written)  # "Nova Scotia"
+    return tuple(words)
 
 
 def _tokens(text: str) -> list[str]:
     text = re.sub(r"(?<=\d)(?: - |[-_])(?=\d)", "–", text)
+    text = re.sub(r"(?<=[A-Za-z]) - (?=up\b)", "-", text)
     if " " not in text and (text.count("-") > 1 or not re.search(r"(?i)\b(non|co|sub|pre|e)-|-(up|in|off)\b", text)):
         text = text.replace("-", " ")
     text = re.sub(r"\b(?:[A-Za-z]\.){2,}", lambda dotted: dotted[0].replace(".", "").upper(), text)
@@ -122,8 +147,8 @@ def _unglued(token: str) -> list[str]:
     def weight(part: str) -> int:
         return 4 if part in _ABBREVIATIONS or part == "id" else len(part) * (len(part) > 2 and is_common_word(part))
 
-    cuts = [(sorted((weight(word[:cut]), weight(word[cut:]))), cut) for cut in range(2, len(word) - 1)]
-    (lighter, heavier), cut = max(cuts)
+    cut = max(range(2, len(word) - 1), key=lambda cut: min(weight(word[:cut]), weight(word[cut:])))
+    lighter, heavier = sorted((weight(word[:cut]), weight(word[cut:])))
     return [word[:cut], word[cut:]] if lighter > 2 and heavier > 3 else [token]
 
 
@@ -138,7 +163,9 @@ def _expanded(tokens: list[str]) -> list[str]:
             words += ["per", "capita"][word == "cap" :]
         elif word == "n" and index == 0 and token == word:
             words.append("number" if len(tokens) > 1 else "count")
-        elif word in _ABBREVIATIONS and (not token.isupper() or (in_capitals and len(tokens) > 1) or word in ("qty",)):
+        elif word in _ABBREVIATIONS and (
+            not token.isupper() or (in_capitals and (len(tokens) > 1 or not re.search("[AEIOU]", token)))
+        ):
             words += _ABBREVIATIONS[word].split()
         else:
             words.append(token)
@@ -153,14 +180,14 @@ def _cased(word: str, capital_is_meant: bool, is_shouted: bool) -> str:
         return word.upper()
     if symbol := unit_spelling(word):
         return symbol
-    if lower in _SHORT_WORDS and len(word) > 1 and word != "US":
+    if (lower in _SHORT_WORDS or lower == "capita") and len(word) > 1 and word != "US":
         return "US" if lower == "us" else lower
     if len(word) == 1 or (word.isupper() and len(word) < 4 + (not is_shouted) and not _is_plain(word, is_shouted)):
         return word
-    if word in ("Democratic", "Republican") or (capital_is_meant and word.istitle() and is_proper_name(word)):
+    if word in _TITLE_WORDS or (capital_is_meant and word.istitle() and is_proper_name(word)):
         return word
     stem, apostrophe, rest = word.partition("'")
-    return (usual_spelling(stem) or stem) + apostrophe + rest
+    return (usual_spelling(stem) or (stem if len(stem) > 3 else stem.lower())) + apostrophe + rest
 
 
 def _is_plain(capitals: str, is_shouted: bool) -> bool:
@@ -169,6 +196,8 @@ def _is_plain(capitals: str, is_shouted: bool) -> bool:
 
 
 def _is_clear(word: str) -> bool:
+    if "-" in word:
+        return any(map(_is_clear, word.split("-")))
     if not word.isalpha():
         return not re.fullmatch(r"[A-Za-z]+\d\w*", word) or word.lower() in _ACRONYMS or bool(re.match("[QH]", word))
     if len(word) < 3:

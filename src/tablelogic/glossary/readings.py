@@ -4,19 +4,25 @@ Each column is settled alone, so that a form gets the same answer whether or not
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
 from typing import Any
 
 from tablelogic.english.words import word_set
+from tablelogic.glossary.amounts import names_a_total
+from tablelogic.glossary.headers import Sense
 from tablelogic.glossary.meanings import Role
 from tablelogic.glossary.phrasing import phrase_of
 from tablelogic.glossary.roles import names_an_identifier
+from tablelogic.glossary.units import is_money, is_scale
 from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.conventions import Reading
 
 _CELLS_TRIED = 500
 _MOMENTS = word_set("departure arrival start end opening closing scheduled kickoff sunrise sunset clock pickup local")
 _HOURS = word_set("hour hours hrs worked overtime shift sleep")
+_TIMETABLE = word_set("time departure arrival kickoff")
+_SHORTENED = r"(?i)[\d.,]+ ?[kmb]"
 _CLOCK_READINGS = {"hours": Reading.HOURS, "minutes": Reading.MINUTES}
 
 
@@ -31,17 +37,24 @@ def reading_of(read: Callable[[Reading | None], Column], stated: Mapping[str, An
     return reading if reading is Reading.TEXT or (reading and read(reading).type is not ColumnType.TEXT) else None
 
 
+def pinned_reading(column: Column, role: Role, unit: str) -> str:
+    """What a printed glossary must say so that its role and unit, once stated, do not change how numbers are read."""
+    return Reading.NUMBER if column.type is ColumnType.NUMBER and _implied(column, role, unit) else ""
+
+
 def _implied(column: Column, role: Role | None, unit: str) -> Reading | None:
     is_clock = column.type is ColumnType.DURATION or (column.type is ColumnType.DATE and _all(column, r"\d+:\d\d"))
     if role is Role.IDENTIFIER and _loses_its_spelling(column):
         return Reading.TEXT
-    if role is Role.TIME and (column.type is ColumnType.DURATION or _has_clock_digits(column)):
+    if role is Role.TIME and (
+        column.type is ColumnType.DURATION or (_has_clock_digits(column) and not _names_a_date(column.name))
+    ):
         return Reading.TIME_OF_DAY
     if is_clock and unit in _CLOCK_READINGS:
         return _CLOCK_READINGS[unit]
     if unit.lower() in ("k", "kelvin") and _all(column, r".*\d ?K"):
         return Reading.UNSCALED
-    if unit and unit.lower() not in ("m", "meters", "metres") and _all(column, r"[\d.,]+ ?[KMB]"):
+    if (is_scale(unit) or is_money(unit)) and _all(column, _SHORTENED):
         return Reading.SCALED
     if role is Role.MEASURE and column.type is ColumnType.TEXT and _all(column, r"\d+"):
         return Reading.NUMBER
@@ -56,23 +69,29 @@ def _inferred(column: Column, role: Role | None) -> Reading | None:
         if _loses_its_spelling(column) and names_an_identifier(phrase := phrase_of(column.name, True)):
             is_version = phrase.head == "version" or not any("." in cell for cell in column.cells)
             return Reading.TEXT if is_version and phrase.head not in ("no", "#", "number") else None
-        if _has_clock_digits(column) and _names_a_moment(column.name):
+        # An opening balance may be 1200 too.
+        if _has_clock_digits(column) and _names_a_moment(column.name) and phrase_of(column.name).has(_TIMETABLE):
             return Reading.TIME_OF_DAY
     if _all(column, r"\d+:\d\d"):
-        if role is None and _names_a_moment(column.name):
+        if role is None and (_names_a_moment(column.name) or _spans_a_day(column)):
             return Reading.TIME_OF_DAY
         phrase = phrase_of(column.name, True)
         if role is not Role.TIME and column.type is ColumnType.DURATION:
             return _CLOCK_READINGS.get(phrase.unit) or (Reading.HOURS if phrase.has(_HOURS) else None)
     if _all(column, r"\d+ ?K") and "temperature" in phrase_of(column.name, True).words:
         return Reading.UNSCALED
+    if column.sample and _all(column, _SHORTENED) and names_a_total(phrase_of(column.name, True)):
+        return Reading.SCALED
     return None
 
 
+def _first_cells(column: Column) -> Iterator[str]:
+    filled = (cell for cell, value in zip(column.cells, column.values, strict=True) if value is not None)
+    return islice(filled, _CELLS_TRIED)
+
+
 def _all(column: Column, pattern: str) -> bool:
-    fits = re.compile(pattern).fullmatch
-    cells = zip(column.cells[:_CELLS_TRIED], column.values, strict=False)
-    return any(column.values) and all(fits(cell) for cell, value in cells if value is not None)
+    return any(_first_cells(column)) and all(map(re.compile(pattern).fullmatch, _first_cells(column)))
 
 
 def _loses_its_spelling(column: Column) -> bool:
@@ -87,8 +106,18 @@ def _has_clock_digits(column: Column) -> bool:
     """911 and 1430, as timetables write them. No amount skips from 59 to 100 in each hundred."""
     if column.type is not ColumnType.NUMBER or not _all(column, r"(([01]?\d|2[0-4])?[0-5])?\d(\.0)?"):
         return False
-    values = [value for value in column.values[:_CELLS_TRIED] if value is not None]
-    return bool(max(values) > 400 and not 1800 <= min(values) <= max(values) <= 2100)
+    values = list(map(float, _first_cells(column)))
+    return max(values) > 400 and not 1800 <= min(values) <= max(values) <= 2100
+
+
+def _spans_a_day(column: Column) -> bool:
+    """Whether many cells under "time" reach past noon and stop short of 24:00, as race times seldom would."""
+    hours = [int(cell.partition(":")[0]) for cell in _first_cells(column)]
+    return len(hours) >= 50 and 12 < max(hours) < 24 and min(hours) < 12 and phrase_of(column.name).head == "time"
+
+
+def _names_a_date(header: str) -> bool:
+    return phrase_of(header, True).grammar.sense is Sense.DATE
 
 
 def _names_a_moment(header: str) -> bool:

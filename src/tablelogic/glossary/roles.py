@@ -5,25 +5,34 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tablelogic.english.words import is_plural, word_set
-from tablelogic.glossary.amounts import names_an_amount
+from tablelogic.glossary.amounts import is_rank, names_an_amount
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.headers import Sense
 from tablelogic.glossary.meanings import Role
 from tablelogic.glossary.phrasing import Phrase
 from tablelogic.tables.columns import ColumnType
+from tablelogic.tables.periods import header_period
+from tablelogic.tables.time_values import Date
 
 NEARLY_UNIQUE = 0.98  # two people may share a name
 _MOST_CODES = 7
 _MOST_LEVELS = 30
+_MOST_NAMES = 20
+SHORT_TABLE = 30
 
 NUMBERING = word_set("id no number # code key index uuid guid identifier")
 _IDENTIFIERS = NUMBERING | word_set(
     "zip zipcode postcode postal fips phone telephone tel mobile fax isbn issn sku upc ean barcode ssn iban ref "
-    "reference account ticket invoice serial version bib iso abbreviation email hash"
+    "reference account ticket invoice serial version bib iso abbreviation email hash lane"
 )
 _CLASSES = word_set(
     "class type group category cluster grade tier level stage phase zone sex status kind segment division race "
     "priority severity code origin education weekday period wave cohort condition treatment block batch set floor"
+)
+# Things that are known by their number.
+_NUMBERED = word_set(
+    "flight train trip order transaction case user subject participant session sensor device machine ward tract "
+    "precinct room seat gate lot plot site"
 )
 _CALENDAR = {"month": (1, 12), "quarter": (1, 4), "week": (0, 53), "day": (1, 366), "hour": (0, 24), "minute": (0, 59)}
 _YEARS = word_set("year season cycle decade vintage fy time period date")
@@ -46,16 +55,26 @@ class Verdict(NamedTuple):
 
 
 def roles_of(columns: Sequence[Evidence]) -> list[Verdict]:
-    verdicts = [_role(column) for column in columns]
-    names = [
-        column
-        for column, (role, _) in zip(columns, verdicts, strict=True)
-        if column.is_text and role in (Role.LABEL, Role.CATEGORY) and not _looks_coded(column)
-    ][:20]
-    return [
-        Verdict(Role.IDENTIFIER) if _stands_for_a_name(column, verdict, names) else verdict
-        for column, verdict in zip(columns, verdicts, strict=True)
-    ]
+    periods = periods_across(columns)
+    verdicts = {column: Verdict(Role.MEASURE) if column in periods else _role(column) for column in columns}
+    texts = [column for column in columns if column.is_text and verdicts[column].role in (Role.LABEL, Role.CATEGORY)]
+    names = [column for column in texts if not _looks_coded(column)][:_MOST_NAMES]
+    for column, verdict in verdicts.items():
+        if _stands_for_a_name(column, verdict, names):
+            verdicts[column] = Verdict(Role.IDENTIFIER)
+        elif verdict == (Role.LABEL, True) and column is not texts[0]:
+            verdicts[column] = Verdict(Role.CATEGORY, True)  # in a short table any column may be unique by chance
+    return list(verdicts.values())
+
+
+def periods_across(columns: Sequence[Evidence]) -> dict[Evidence, Date]:
+    """The columns of amounts whose headers are periods. Beside a Q5, Q1 is a question."""
+    has_questions = any(re.fullmatch(r"(?i)q(5|\d\d)", column.header) for column in columns)
+    return {
+        column: period
+        for column in columns
+        if column.is_number and (period := header_period(column.header)) and (period.has_year or not has_questions)
+    }
 
 
 def yes_of(column: Evidence) -> str:
@@ -66,7 +85,14 @@ def yes_of(column: Evidence) -> str:
         return ""
     for value in column.counts:
         others = column.counts.keys() - {value}
-        if others and others <= {_NO_FOR.get(value), f"not{value}", f"non{value}", f"non-{value}", f"no{value}"}:
+        if others and others <= {
+            _NO_FOR.get(value),
+            f"not{value}",
+            f"non{value}",
+            f"non-{value}",
+            f"no{value}",
+            f"un{value}",
+        }:
             return column.spelling(value)
         # A survey's tick box holds its own option, or nothing.
         is_option = (
@@ -123,19 +149,21 @@ def _role_of_numbers(column: Evidence) -> Verdict:
     is_amount = names_an_amount(phrase)
     if _is_coordinate(column):
         return Verdict(Role.IGNORE)
-    if column.column.sample is not None:
-        return Verdict(Role.MEASURE)
+    if (sample := column.column.sample) is not None:
+        is_decade = sample.suffix == "s" and all(value % 10 == 0 and value > 1000 for value in column.counts)
+        is_class = is_decade or (sample.suffix == "th" and not is_rank(column))
+        return Verdict(Role.CATEGORY if is_class else Role.MEASURE)
     if time := _as_time(column):
         return time
     if names_an_identifier(phrase) and column.least >= 0 and (column.is_whole or phrase.head in ("version", "code")):
-        is_class = phrase.head == "code" and _repeats(column, _MOST_CODES) and not has_leading_zeros(column)
+        is_class = phrase.head in ("code", "number") and _repeats(column, _MOST_CODES) and not has_leading_zeros(column)
         return Verdict(Role.CATEGORY if is_class else Role.IDENTIFIER, is_class)
     if yes_of(column) and phrase.head not in ("sex", "gender"):
         # In a short table, a count may happen never to pass 1.
         if not (is_amount and column.size < 50) and (column.distinct == 2 or column.size > 9):
             return Verdict(Role.FLAG, is_amount)
         return Verdict(Role.MEASURE, not is_amount)
-    if not column.is_whole or (sense is Sense.RANK and not phrase.question):
+    if not column.is_whole or is_rank(column):
         return Verdict(Role.MEASURE)
     if has_leading_zeros(column):
         return Verdict(Role.IDENTIFIER)
@@ -145,6 +173,12 @@ def _role_of_numbers(column: Evidence) -> Verdict:
         is_serial = column.is_unique and column.is_sorted and column.greatest - column.least < 2 * column.size
         if is_serial or (sense is Sense.SEQUENCE and column.is_within(0, 999)):
             return Verdict(Role.IDENTIFIER if column.is_unique else Role.CATEGORY, True)
+    is_thing = len(phrase.words) == 1 and (phrase.head in _NUMBERED or bool(phrase.grammar.entity))
+    if is_thing and column.least >= 0 and column.size > SHORT_TABLE and phrase.head != "peak":
+        if _repeats(column, 2 * _MOST_LEVELS):
+            return Verdict(Role.CATEGORY, True)
+        if phrase.head in _NUMBERED or column.distinct < column.filled / 3:
+            return Verdict(Role.IDENTIFIER, True)
     if not is_amount and (_numbers_rows(column) or _is_serial_number(column)):
         return Verdict(Role.IDENTIFIER, bool(phrase.words))
     if _is_small_code(column):
@@ -202,7 +236,7 @@ def _is_serial_number(column: Evidence) -> bool:
     if len(widths) > 1 or column.distinct < column.filled or column.share(str.isdigit) < 1:
         return False
     (width,) = widths
-    is_thing = column.phrase.grammar.is_category or column.phrase.head in ("transaction", "order", "case", "user")
+    is_thing = column.phrase.grammar.is_category or column.phrase.head in _NUMBERED
     return width > 14 or (width > 3 and is_thing) or (width > 4 and column.filled > 30 and not column.phrase.is_clear)
 
 
@@ -239,20 +273,21 @@ def _role_of_text(column: Evidence) -> Verdict:
         return Verdict(Role.CATEGORY, True)
     if column.column.why_text and not phrase.grammar.names_rows and column.share(_RANGE.fullmatch) < 0.2:
         # Numbers or dates that could not be read, of which nothing sound can be said.
-        is_class = (_repeats(column, _MOST_LEVELS) and not names_an_amount(phrase)) or phrase.grammar.is_category
+        is_known = names_an_amount(phrase) or phrase.grammar.sense is Sense.DATE
+        is_class = (_repeats(column, _MOST_LEVELS) and not is_known) or phrase.grammar.is_category
         return Verdict(Role.CATEGORY if is_class else Role.IGNORE, True)
     words = sum(len(cell.split()) for cell in column.spellings) / len(column.spellings)
     is_remark = phrase.head in _REMARKS or bool(
         re.search(r"(?i)please (specify|provide|explain|describe)", column.header)
     )
-    if is_remark and (is_varied or column.distinct > _MOST_LEVELS):
+    if is_remark and (is_varied or column.distinct > _MOST_LEVELS or phrase.head in ("notes", "comments")):
         return Verdict(Role.TEXT)
     if is_varied and words > (14 if phrase.grammar.names_rows or names_each_row else 7):
         return Verdict(Role.TEXT, True)
     if is_varied and column.filled > 9 and not phrase.grammar.names_rows and _is_serial_code(column):
         return Verdict(Role.IDENTIFIER, True)
-    if names_each_row and (column.size > 9 or column.share(_RANGE.search) < 0.5 or "age" in phrase.words):
-        return Verdict(Role.LABEL, column.size < 10 and not phrase.grammar.names_rows)
+    if names_each_row:
+        return Verdict(Role.LABEL, column.size < SHORT_TABLE and not phrase.grammar.names_rows)
     return Verdict(Role.CATEGORY, is_varied)
 
 

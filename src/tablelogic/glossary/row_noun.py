@@ -1,31 +1,23 @@
 """What one row is. No noun is better than a wrong one."""
 
-import re
 from collections.abc import Sequence
 from datetime import timedelta
 from itertools import pairwise, takewhile
 from statistics import median_low
 
-from tablelogic.english.words import PREPOSITIONS, is_plural, plural, singular, word_set
-from tablelogic.glossary.amounts import names_an_amount
-from tablelogic.glossary.dictionary import is_common_word
+from tablelogic.english.words import PREPOSITIONS, is_plural, singular, word_set
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.headers import Sense
 from tablelogic.glossary.keys import Roles, having, is_fixture_list, is_full_grid
 from tablelogic.glossary.meanings import Role
 from tablelogic.glossary.phrasing import phrase_of
-from tablelogic.glossary.roles import NUMBERING, is_years
+from tablelogic.glossary.roles import NUMBERING, SHORT_TABLE, is_years
+from tablelogic.glossary.things import NAMING, is_thing, thing_named
+from tablelogic.glossary.units import TIME_UNITS
 from tablelogic.tables.time_values import Grain
 
-_NAMING = NUMBERING | word_set("name names title full short official english original common of the")
-# Words for data, and for its parts, rather than for what it is about.
-_NO_THINGS = word_set(
-    "row record entry line item data dataset table sheet file list column field value figure number statistic stat "
-    "result total detail note text label description summary metric measure indicator variable trend average rate "
-    "price time level score rating ranking standing sale earning estimate projection prediction forecast count "
-    "sample example test export report object unique first last final all other diabete analytic serie finance chart"
-)
 _FILE_WORDS = word_set("data dataset list table raw clean cleaned final sample full all copy export new db csv v")
+_TALLIES = (("count",), ("frequency",), ("value",), ("data", "value"))
 _DAYS_IN: dict[str, Sequence[float]] = {
     "hour": [1 / 24],
     "day": [1],
@@ -40,43 +32,25 @@ _STEPS = {days: noun for noun, lengths in _DAYS_IN.items() for days in lengths}
 def row_noun(roles: Roles, label: Evidence | None, key: Sequence[Evidence], titles: Sequence[str]) -> tuple[str, bool]:
     """The noun, and whether it is a guess. `titles` are the table's caption and its file's name."""
     columns = list(roles)
-    if label is not None and (noun := _thing(label)):
+    if label is not None and (noun := thing_named(label)):
         return noun, False
-    for column in having(roles, Role.IDENTIFIER):
+    identifiers = having(roles, Role.IDENTIFIER)
+    for column in identifiers:
         is_numbered = column.phrase.has(NUMBERING) or column.phrase.grammar.sense is Sense.SEQUENCE
-        is_main = label is None or column.size > 30 or column is columns[0]
-        if column.is_unique and is_numbered and is_main and (noun := _thing(column)):
+        is_main = column.size > SHORT_TABLE or column is columns[0] or (label is None and column is identifiers[0])
+        if column.is_unique and is_numbered and is_main and (noun := thing_named(column)):
             return noun, False
     if is_fixture_list(columns):
-        return "game", True
+        return "match" if any(column.phrase.head == "surface" for column in columns) else "game", True
     if sum(bool(column.phrase.question) for column in columns) > 2:
         return "respondent", True
     if len(key) == 1 and roles[key[0]] is Role.TIME and (noun := _period(key[0], roles)):
         return noun, False
-    is_tally = label is None and any(column.phrase.words in (("count",), ("frequency",)) for column in columns)
+    is_tally = label is None and any(column.phrase.words in _TALLIES for column in having(roles, Role.MEASURE))
     if is_full_grid(key) or is_tally:
         return "", False
     noun = next(filter(None, (_subject(title, roles) for title in titles)), "")
     return noun, bool(noun)
-
-
-def _thing(column: Evidence) -> str:
-    """What a column names or numbers: "order" for "order_id"."""
-    phrase = column.phrase
-    spoken = list(takewhile(lambda word: word != "/", phrase.spoken))
-    words = [word for word in spoken if word.lower() not in _NAMING]
-    if phrase.question or not 0 < len(words) < 3 or not PREPOSITIONS.isdisjoint(words) or not phrase.is_clear:
-        return ""
-    noun = singular(words[-1])
-    if noun == "item" or (_is_countable(noun) and not (column.is_text and names_an_amount(phrase_of(noun)))):
-        return " ".join([*words[:-1], noun])
-    return ""
-
-
-def _is_countable(noun: str) -> bool:
-    if not noun.isalpha() or not noun.islower() or noun in _NO_THINGS or re.search(r"[^e]ed$", noun):
-        return False
-    return is_common_word(noun) and (is_common_word(plural(noun)) or noun.endswith(("person", "man")))
 
 
 def _period(time: Evidence, roles: Roles) -> str:
@@ -101,12 +75,12 @@ def _subject(title: str, roles: Roles) -> str:
         return ""
     words = words[2:] if words[:2] == ["list", "of"] else words
     words = [word for word in takewhile(lambda word: word not in PREPOSITIONS, words) if word not in _FILE_WORDS]
-    if not words or not is_plural(words[-1]) or not _is_countable(noun := singular(words[-1])):
+    if not words or not is_plural(words[-1]) or words[-1] in TIME_UNITS or not is_thing(noun := singular(words[-1])):
         return ""
     for column, role in roles.items():
         is_counted = role is Role.MEASURE and column.phrase.head in (noun, words[-1], "count")
         is_shared = role is Role.CATEGORY and column.distinct < 0.9 * column.size
-        names_it = {singular(word) for word in column.phrase.words} - _NAMING - _FILE_WORDS == {noun}
+        names_it = {singular(word) for word in column.phrase.words} - NAMING - _FILE_WORDS == {noun}
         is_repeated_id = role is Role.IDENTIFIER and column.phrase.has(NUMBERING) and not column.is_unique
         if is_counted or (names_it and (is_shared or is_repeated_id)):
             return ""

@@ -49,17 +49,21 @@ CURRENCY_SIGNS = "$€£¥₹₩₽₺"
 
 def bracketed_unit(text: str) -> str:
     """The unit that a header's brackets hold: "$ million" for "in millions of USD". Empty if they hold a remark."""
-    text = re.sub(r"(?i)^in |\bof\b|['’]", "", text).strip()
+    text = re.sub(r"(?i)^(in|current|constant \d{4}) |\bof\b|['’]", "", text).strip()
+    if text in ("K", "k", "M", "B"):
+        return text  # a scale or a symbol, depending on what is measured
     if unit := _UNITS.get(text.lower().replace(" ", "")) or _BRACKETED.get(text.lower().replace(" ", "")):
         return unit
     parts = re.findall(rf"(?:us ?)?[{CURRENCY_SIGNS}]|[^\s{CURRENCY_SIGNS}]+", text.lower())
-    scales = [scale for part in parts if (scale := _scale(part))]
+    scales = [scale for part in parts if (scale := scale_of(part))]
     units = [_UNITS[key] for part in parts if (key := part.replace(" ", "")) in _UNITS]
     if len(scales) == 1 and len(units) == len(parts) - 1 < 2:
         return _scaled("".join(units), scales[0])
     if re.fullmatch(r"(?i)km (square|2)|sq\.? ?km|square (km|kilomet\w+)", text):
         return "km²"
-    is_symbolic = re.fullmatch(r"[^\W\d_]{1,5} ?/ ?[^\W\d_]{1,4}\d?|\w{1,3}[²³]|sq\.? \w+", text)
+    if "%" in parts:
+        return "%"  # "annual %", "% of GDP"
+    is_symbolic = re.fullmatch(r"(?:[^\W\d_]{1,5}|[$€£]) ?/ ?[^\W\d_]{1,4}\d?|\w{1,3}[²³]|sq\.? \w+", text)
     return text.replace(" / ", "/") if is_symbolic else ""
 
 
@@ -70,10 +74,15 @@ def split_unit(words: list[str]) -> tuple[list[str], str]:
         last = rest[-1].lower()
         short = next((units[last] for nouns, units in _SHORT_UNITS if last in units and rest[-2].lower() in nouns), "")
         follows_currency = _UNITS.get(rest[-2].lower(), " ") in CURRENCY_SIGNS
+        is_divisor = (
+            not {"per", "/"}.isdisjoint(map(str.lower, rest)) and _UNITS.get(last, " ") not in f"%{CURRENCY_SIGNS}"
+        )
+        if is_divisor:
+            break
         if not unit and (short or last in _UNITS):
             unit = short or _UNITS[last]
-        elif not scale and (len(last) > 1 or follows_currency) and _scale(last):
-            scale = _scale(last)
+        elif not scale and (len(last) > 1 or follows_currency) and scale_of(last):
+            scale = scale_of(last)
         else:
             break
         rest.pop()
@@ -106,7 +115,7 @@ def unit_of_cells(column: Column) -> str:
     return _UNITS.get(shown.lower(), shown)
 
 
-def _scale(word: str) -> str:
+def scale_of(word: str) -> str:
     return _SCALE_WORDS.get(word) or (singular(word) if singular(word) in SCALES else "")
 
 
