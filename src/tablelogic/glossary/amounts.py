@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from statistics import median
 from typing import Any
 
@@ -48,9 +48,9 @@ _OTHER_AMOUNTS = word_set(
 _AMOUNTS = _FLOWS | _STOCKS | _TOTALS_OR_RATES | _AT_ONE_PLACE | _LEVELS | _OTHER_AMOUNTS
 _GENERIC = word_set("value values data observation obs amount figure estimate")
 _KINDS_OF_VALUE = word_set("unit units indicator measure metric variable series statistic element")
-_EVERYTHING = word_set("total all world overall allages bothsexes")
 _MEDALS = word_set("gold silver bronze")
 _LONGEST_SEASON = 170
+_ROWS_TRIED = 5000
 _LONG_RUN = 20
 _MOST_GROUPS = 40
 
@@ -148,7 +148,7 @@ def aggregate_of(
     is_flow |= is_count and phrase.words[0] == "new"
     if not (is_count or is_flow or is_stock):
         return Aggregate.MEAN, phrase.head not in _OTHER_AMOUNTS
-    if any(group.determines(column) for group in groups[:_MOST_GROUPS]) or any(map(_holds_its_own_total, key)):
+    if any(group.determines(column) for group in groups[:_MOST_GROUPS]):
         return Aggregate.MEAN, True  # a sum would count things twice
     if not is_series and not is_stock and column.filled > _LONG_RUN and column.least > column.greatest * 6 / 10:
         return Aggregate.MEAN, True  # marks out of 100, say
@@ -180,15 +180,11 @@ def _varies_widely(column: Evidence) -> bool:
     return bool(column.greatest > 20 * median(column.present[:: 1 + column.size // 500]))
 
 
-def _holds_its_own_total(column: Evidence) -> bool:
-    return column.is_text and column.distinct > 1 and not _EVERYTHING.isdisjoint(column.counts)
-
-
 def _never_falls(column: Evidence, time: Evidence, groups: Sequence[Evidence]) -> bool:
     """Whether it is a running total: in each series it starts low and only rises."""
     others = [group.codes for group in groups]
     series: dict[tuple[int, ...], list[tuple[Any, Any]]] = {}
-    for when, value, *group in zip(time.values, column.values, *others, strict=True):
+    for when, value, *group in islice(zip(time.values, column.values, *others, strict=True), _ROWS_TRIED):
         if when is not None and value is not None:
             series.setdefault(tuple(group), []).append((when, value))
     runs = [[value for _, value in sorted(points)] for points in series.values() if len(points) > _LONG_RUN]

@@ -4,10 +4,24 @@ spylls's own reader takes half a second, most of it to prepare spelling suggesti
 """
 
 import re
+from bisect import bisect_left
 from functools import cache, lru_cache
 from importlib.resources import files
 
 from tablelogic.english.words import plural
+
+_BRITISH = (
+    ("our", "or"),
+    ("lled", "led"),
+    ("ller", "ler"),
+    ("ise", "ize"),
+    ("isa", "iza"),
+    ("tre", "ter"),
+    ("ence", "ense"),
+    ("ae", "e"),
+    ("sulph", "sulf"),
+    ("amme", "am"),
+)
 
 
 def _read(suffix: str) -> str:
@@ -15,9 +29,18 @@ def _read(suffix: str) -> str:
 
 
 @cache
-def _stems() -> dict[str, str]:
-    """Each stem, with a letter for each affix that it takes."""
-    return dict(re.findall(r"(?m)^([^/\n]+)/?(.*)", _read("dic")))
+def _entries() -> list[str]:
+    """Each stem, a slash, and a letter for each affix that it takes. Sorting them is far quicker than indexing them."""
+    return sorted(_read("dic").split())
+
+
+def _letters(stem: str) -> str | None:
+    entries = _entries()
+    for start in (f"{stem}/", stem):
+        place = bisect_left(entries, start)
+        if place < len(entries) and entries[place].partition("/")[0] == stem:
+            return entries[place][len(stem) :]
+    return None
 
 
 @cache
@@ -33,15 +56,18 @@ def _is_listed(word: str) -> bool:
         if word.startswith(prefix):
             for last, taken, suffix in _affixes("SFX"):
                 if word.endswith(suffix):
-                    letters = _stems().get(word[len(prefix) : len(word) - len(suffix)] + taken)
+                    letters = _letters(word[len(prefix) : len(word) - len(suffix)] + taken)
                     if letters is not None and first in letters and last in letters:
                         return True
     return False
 
 
 def is_common_word(word: str) -> bool:
-    """Whether it is a word in lower case."""
-    return _is_listed(word.lower())
+    """Whether it is a word in lower case, in American or British spelling."""
+    word = word.lower()
+    return _is_listed(word) or any(
+        _is_listed(word.replace(*spellings)) for spellings in _BRITISH if spellings[0] in word and len(word) > 4
+    )
 
 
 def usual_spelling(word: str) -> str:
@@ -54,15 +80,20 @@ def usual_spelling(word: str) -> str:
     return next(filter(_is_listed, forms), "")
 
 
+def is_noun(word: str) -> bool:
+    """Verbs take an s too, but only nouns have a possessive."""
+    return word.islower() and _is_listed(f"{word}'s")
+
+
 def is_countable(word: str) -> bool:
-    """Whether it is a noun with a plural. Verbs take an s too, but only nouns have a possessive."""
-    return (
-        word.islower()
-        and is_common_word(f"{word}'s")
-        and (is_common_word(plural(word)) or word.endswith(("man", "person")))
-    )
+    return is_noun(word) and (is_common_word(plural(word)) or word.endswith(("man", "person")))
+
+
+def is_adjective(word: str) -> bool:
+    is_like_one = word.endswith(("able", "ible", "ous", "ful", "less", "ive")) or _is_listed(f"{word}ly")
+    return is_like_one and is_common_word(word) and not is_noun(word)
 
 
 def is_proper_name(word: str) -> bool:
     """Whether it can be one, as "trump" and "china" can."""
-    return word.title() in _stems()
+    return _letters(word.title()) is not None

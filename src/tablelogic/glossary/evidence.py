@@ -22,13 +22,8 @@ class Evidence:
         self.is_number = column.type is ColumnType.NUMBER
         self.is_text = column.type is ColumnType.TEXT
         self.phrase: Phrase = phrase_of(column.name, self.is_number or column.type is ColumnType.DURATION)
-        # Counting the cells first spares hashing each Decimal, which is slow.
-        self._cell_counts = Counter(column.cells)
-        self._value_of = dict(zip(column.cells, self.values, strict=True))
-        self.counts: Counter[Any] = Counter()
-        for cell, count in self._cell_counts.items():
-            if (value := self._value_of[cell]) is not None:
-                self.counts[value] += count
+        self.counts: Counter[Any] = Counter(self.values)
+        self.counts.pop(None, None)
         self.distinct = len(self.counts)
         self.filled = self.counts.total()
 
@@ -39,17 +34,20 @@ class Evidence:
         return other
 
     @cached_property
+    def value_of(self) -> dict[str, Any]:
+        return dict(zip(self.column.cells, self.values, strict=True))
+
+    @cached_property
     def spellings(self) -> list[str]:
         """Some of the distinct filled cells, from all over the column."""
-        cells = [cell for cell, value in self._value_of.items() if value is not None]
+        cells = [cell for cell, value in self.value_of.items() if value is not None]
         return cells[:: 1 + len(cells) // _CELLS_READ]
 
     @cached_property
     def codes(self) -> list[int]:
         """For each row a small number that equal values share; 0 for an empty cell."""
         numbers = {value: number for number, value in enumerate([None, *self.counts])}
-        by_cell = {cell: numbers[value] for cell, value in self._value_of.items()}
-        return list(map(by_cell.__getitem__, self.column.cells))
+        return list(map(numbers.__getitem__, self.values))
 
     @cached_property
     def present(self) -> list[Any]:
@@ -89,7 +87,7 @@ class Evidence:
         return sum(bool(test(cell)) for cell in self.spellings) / max(1, len(self.spellings))
 
     def spelling(self, value: Any) -> str:
-        return next(cell for cell, its_value in self._value_of.items() if its_value == value)
+        return self.column.cells[self.values.index(value)]
 
     def determines(self, other: "Evidence") -> bool:
         """Whether rows that agree here agree there, in so many cases that it is no accident."""

@@ -39,6 +39,14 @@ class Meaning:
     lower_is_better: bool = False
     yes: str = ""
     """The cell of a flag that means yes. Where the column has no other value, an empty cell means no."""
+    holds: str = ""
+    """For a flag, what rows did or were where it holds: "survived", "were late"."""
+    fails: str = ""
+    """And where it does not: "did not survive"."""
+    phrase: str = ""
+    """For a category, what can follow the rows' noun or "were", with {} for the value: "in the {} region"."""
+    totals: tuple[str, ...] = ()
+    """The cells of a category or label that stand for all the others, such as "All"."""
     period: str = ""
     """For a measure whose header is a year, quarter or month."""
     read_as: str = ""

@@ -1,6 +1,6 @@
 """The glossary's YAML format: what a user states, checked against a table's header, and a whole glossary printed."""
 
-import json
+import math
 import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -21,8 +21,8 @@ GlossarySource = str | PathLike[str] | Mapping[str, Any]
 _MAX_BYTES = 5_000_000
 _TABLE_FIELDS = ("format_version", "rows", "key", "label", "time", "columns")
 _COLUMN_FIELDS = (
-    "name", "role", "unit", "aggregate", "counted", "lower_is_better", "yes", "period", "read_as", "derived_from",
-    "is_clear",
+    "name", "role", "unit", "aggregate", "counted", "lower_is_better", "yes", "holds", "fails", "phrase", "totals",
+    "period", "read_as", "derived_from", "is_clear",
 )  # fmt: skip
 _CHOICES: dict[str, dict[str, Any]] = {
     "role": {role.value: role for role in Role},
@@ -78,7 +78,7 @@ def as_yaml(glossary: Glossary) -> str:
 def _is_shown(meaning: Meaning, name: str) -> bool:
     if name == "aggregate":
         return meaning.role is Role.MEASURE
-    return not meaning.is_clear if name == "is_clear" else bool(getattr(meaning, name))
+    return name != "is_clear" and bool(getattr(meaning, name))  # or it would outlast a better name
 
 
 def _written(value: str | bool | tuple[str, ...]) -> str:
@@ -86,9 +86,10 @@ def _written(value: str | bool | tuple[str, ...]) -> str:
         return f"[{', '.join(map(_written, value))}]"
     if isinstance(value, bool):
         return str(value).lower()
+    value = str(value)
     # Quoted unless every YAML reader takes it for text.
     is_plain = re.fullmatch(r"[^\W\d][\w ()/.'%$-]*(?<! )", value) and yaml.safe_load(value) == value
-    return value if is_plain else json.dumps(value, ensure_ascii=not value.isprintable())
+    return value if is_plain else yaml.safe_dump(value, default_style='"', allow_unicode=True, width=math.inf).strip()
 
 
 class _Misfit(Exception):
@@ -158,19 +159,24 @@ class _Checker:
         if name in ("key", "derived_from"):
             headers = value if isinstance(value, list | tuple) else filter(None, [self._text(value, place)])
             return tuple(dict.fromkeys(self._header(header, place) for header in headers))
+        if name == "totals":
+            cells = value if isinstance(value, list | tuple) else [value]
+            return tuple(filter(None, (self._text(cell, place) for cell in cells)))
         if name in ("label", "time"):
             is_none = value in (None, [], ()) or (value in ("", "null", "~", "none") and value not in self._headers)
             return None if is_none else self._header(value, place)
         text = self._text(value, place)
         if name == "name" and not text:
             raise _Misfit(place, "it is empty. Give a name, or leave the key out.")
+        if name == "phrase" and text and (text.count("{}") != 1 or re.search("[{}]", text.replace("{}", ""))):
+            raise _Misfit(place, 'it needs one {} for the value, and quotes, such as "in the {} region".')
         if name in _CHOICES and text.lower() not in _CHOICES[name]:
             raise _Misfit(place, f"{shorten(text)!r} is not known.{_choices(text, filter(None, _CHOICES[name]))}")
         return _CHOICES[name][text.lower()] if name in _CHOICES else text
 
     def _text(self, value: Any, place: str) -> str:
         if value is not None and not isinstance(value, str | int | float):
-            raise _Misfit(place, f"expected text, not a {type(value).__name__}.")
+            raise _Misfit(place, f"expected text, not a {type(value).__name__}. Put quotes around it.")
         return "" if value is None else " ".join(str(value).split())
 
     def _header(self, name: Any, place: str) -> str:

@@ -38,7 +38,7 @@ _ACRONYMS = word_set(
 _SHORT_WORDS = PREPOSITIONS | word_set("a an or no is be do go up us my it if so we")
 _TOKEN = re.compile(r"(?:[<>] ?)?\d+(?:[.,]\d+)+%?|[<>]?[^\W_]+(?:['’&–-][^\W_]+)*(?:(?<=\d)[%+])?|[%#$€£&/+]")
 _CAMEL_HUMP = re.compile(
-    r"(?:(?<=[a-z]{2})|(?<=At|Of|In|To|By|On|Is|No))(?=[A-Z])|(?<=\b[a-z])(?=[A-Z][a-z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
+    r"(?<=[a-z]{2})(?=[A-Z])|(?<=[a-z])(?<!Mc|De|Di|La|Le)(?=[A-Z][a-z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
 )
 _DIGIT_EDGE = re.compile(r"(?<=[A-Za-z]{2})(?=\d)|(?<=\d)(?=[A-Za-z]{3})")
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")

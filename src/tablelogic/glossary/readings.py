@@ -13,7 +13,6 @@ from tablelogic.glossary.amounts import names_a_total
 from tablelogic.glossary.headers import Sense
 from tablelogic.glossary.meanings import Role
 from tablelogic.glossary.phrasing import phrase_of
-from tablelogic.glossary.roles import names_an_identifier
 from tablelogic.glossary.units import is_money, is_scale
 from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.conventions import Reading
@@ -22,7 +21,8 @@ _CELLS_TRIED = 500
 _MOMENTS = word_set("departure arrival start end opening closing scheduled kickoff sunrise sunset clock pickup local")
 _HOURS = word_set("hour hours hrs worked overtime shift sleep")
 _TIMETABLE = word_set("time departure arrival kickoff")
-_SHORTENED = r"(?i)[\d.,]+ ?[kmb]"
+_MINUTES = word_set("minute minutes lap track song pace split")
+_CLOCK_DIGITS = r"(([01]?\d|2[0-4])?[0-5])?\d(\.0)?"
 _CLOCK_READINGS = {"hours": Reading.HOURS, "minutes": Reading.MINUTES}
 
 
@@ -54,7 +54,7 @@ def _implied(column: Column, role: Role | None, unit: str) -> Reading | None:
         return _CLOCK_READINGS[unit]
     if unit.lower() in ("k", "kelvin") and _all(column, r".*\d ?K"):
         return Reading.UNSCALED
-    if (is_scale(unit) or is_money(unit)) and _all(column, _SHORTENED):
+    if (is_scale(unit) or is_money(unit)) and _is_shortened(column):
         return Reading.SCALED
     if role is Role.MEASURE and column.type is ColumnType.TEXT and _all(column, r"\d+"):
         return Reading.NUMBER
@@ -62,25 +62,23 @@ def _implied(column: Column, role: Role | None, unit: str) -> Reading | None:
 
 
 def _inferred(column: Column, role: Role | None) -> Reading | None:
-    """The cells are looked at first, since reading a header loads the dictionary."""
-    if column.type is ColumnType.TEXT:
+    phrase = phrase_of(column.name, True)
+    is_moment = role is None and not phrase.unit and phrase.has(_MOMENTS) and phrase.words[-1] in _MOMENTS | {"time"}
+    if is_moment and phrase.has(_TIMETABLE) and _has_clock_digits(column):  # an opening balance may be 1200 too
+        return Reading.TIME_OF_DAY
+    if column.type is ColumnType.TEXT and not column.why_text:
         return None
-    if role is None and column.type is ColumnType.NUMBER and _all(column, r"[\d.]+|\+\d{9,}"):
-        if _loses_its_spelling(column) and names_an_identifier(phrase := phrase_of(column.name, True)):
-            is_version = phrase.head == "version" or not any("." in cell for cell in column.cells)
-            return Reading.TEXT if is_version and phrase.head not in ("no", "#", "number") else None
-        # An opening balance may be 1200 too.
-        if _has_clock_digits(column) and _names_a_moment(column.name) and phrase_of(column.name).has(_TIMETABLE):
-            return Reading.TIME_OF_DAY
+    if role is None and phrase.head == "version" and _loses_its_spelling(column):
+        return Reading.TEXT
     if _all(column, r"\d+:\d\d"):
-        if role is None and (_names_a_moment(column.name) or _spans_a_day(column)):
+        if is_moment or (role is None and phrase.head == "time" and _spans_a_day(column)):
             return Reading.TIME_OF_DAY
-        phrase = phrase_of(column.name, True)
-        if role is not Role.TIME and column.type is ColumnType.DURATION:
-            return _CLOCK_READINGS.get(phrase.unit) or (Reading.HOURS if phrase.has(_HOURS) else None)
-    if _all(column, r"\d+ ?K") and "temperature" in phrase_of(column.name, True).words:
+        if column.type is ColumnType.DURATION:
+            by_name = Reading.HOURS if phrase.has(_HOURS) else Reading.MINUTES if phrase.has(_MINUTES) else None
+            return _CLOCK_READINGS.get(phrase.unit, by_name)
+    if "temperature" in phrase.words and _all(column, r"\d+ ?K"):
         return Reading.UNSCALED
-    if column.sample and _all(column, _SHORTENED) and names_a_total(phrase_of(column.name, True)):
+    if names_a_total(phrase) and _is_shortened(column):
         return Reading.SCALED
     return None
 
@@ -102,24 +100,22 @@ def _loses_its_spelling(column: Column) -> bool:
     return not all(is_plain(cell) for cell, value in zip(column.cells, column.values, strict=True) if value is not None)
 
 
+def _is_shortened(column: Column) -> bool:
+    """Such as 5M and 300k."""
+    return any(cell[-1] in "kKmMbB" for cell in _first_cells(column)) and _all(column, r"(?i)[\d.,]+ ?[kmb]?")
+
+
 def _has_clock_digits(column: Column) -> bool:
     """911 and 1430, as timetables write them. No amount skips from 59 to 100 in each hundred."""
-    if column.type is not ColumnType.NUMBER or not _all(column, r"(([01]?\d|2[0-4])?[0-5])?\d(\.0)?"):
-        return False
-    values = list(map(float, _first_cells(column)))
+    values = list(map(float, _first_cells(column))) if _all(column, _CLOCK_DIGITS) else [0]
     return max(values) > 400 and not 1800 <= min(values) <= max(values) <= 2100
 
 
 def _spans_a_day(column: Column) -> bool:
-    """Whether many cells under "time" reach past noon and stop short of 24:00, as race times seldom would."""
+    """Whether many cells reach past noon and stop short of 24:00, as race times seldom would."""
     hours = [int(cell.partition(":")[0]) for cell in _first_cells(column)]
-    return len(hours) >= 50 and 12 < max(hours) < 24 and min(hours) < 12 and phrase_of(column.name).head == "time"
+    return len(hours) >= 50 and 12 < max(hours) < 24 and min(hours) < 12
 
 
 def _names_a_date(header: str) -> bool:
     return phrase_of(header, True).grammar.sense is Sense.DATE
-
-
-def _names_a_moment(header: str) -> bool:
-    phrase = phrase_of(header, True)
-    return not phrase.unit and phrase.has(_MOMENTS) and (phrase.words[-1] in _MOMENTS or phrase.words[-1] == "time")

@@ -156,17 +156,16 @@ def _role_of_numbers(column: Evidence) -> Verdict:
     if time := _as_time(column):
         return time
     if names_an_identifier(phrase) and column.least >= 0 and (column.is_whole or phrase.head in ("version", "code")):
-        is_class = phrase.head in ("code", "number") and _repeats(column, _MOST_CODES) and not has_leading_zeros(column)
+        is_class = phrase.head in ("code", "number") and _repeats(column, _MOST_CODES)
         return Verdict(Role.CATEGORY if is_class else Role.IDENTIFIER, is_class)
     if yes_of(column) and phrase.head not in ("sex", "gender"):
-        # In a short table, a count may happen never to pass 1.
-        if not (is_amount and column.size < 50) and (column.distinct == 2 or column.size > 9):
+        # In a short table a count may happen never to pass 1, and 1.0000 is a probability.
+        is_chance = (is_amount and column.size < 50) or len(yes_of(column)) > len("1.00")
+        if not is_chance and (column.distinct == 2 or column.size > 9):
             return Verdict(Role.FLAG, is_amount)
         return Verdict(Role.MEASURE, not is_amount)
     if not column.is_whole or is_rank(column):
         return Verdict(Role.MEASURE)
-    if has_leading_zeros(column):
-        return Verdict(Role.IDENTIFIER)
     if phrase.head in _CLASSES or phrase.grammar.is_category or phrase.head in ("day",) or sense is Sense.SEQUENCE:
         if _repeats(column, _MOST_LEVELS) and column.is_within(0, 999):
             return Verdict(Role.CATEGORY)
@@ -262,7 +261,7 @@ def _role_of_text(column: Evidence) -> Verdict:
         return Verdict(Role.FLAG)
     if column.share(lambda cell: _LINK.fullmatch(cell) or _POSITION.fullmatch(cell)) > 0.5:
         return Verdict(Role.IGNORE)
-    if column.share(_EMAIL.fullmatch) > 0.5:
+    if column.share(_EMAIL.fullmatch) > 0.5 or (has_leading_zeros(column) and column.share(_CODE.fullmatch) == 1):
         return Verdict(Role.IDENTIFIER)
     is_varied = column.distinct > column.filled / 2
     names_each_row = column.distinct >= NEARLY_UNIQUE * column.size

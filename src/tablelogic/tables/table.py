@@ -104,6 +104,8 @@ class Table:
         self._file_name = Path(grid.path.name.removesuffix(".gz")).stem if grid.path else ""
         if grid.path and not self.rows:
             raise InputError(f"{grid.path} has a header but no rows. If its header is elsewhere, pass --header-row.")
+        if glossary is not None:
+            _ = self.glossary  # a glossary that does not fit the cells is refused now, not when it is first used
 
     @classmethod
     def read(

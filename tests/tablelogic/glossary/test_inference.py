@@ -1,0 +1,282 @@
+import random
+from datetime import date, timedelta
+
+import pytest
+
+from tablelogic import Table, execute
+
+CITIES = ["Houston", "Dallas", "Austin", "Waco"]
+
+
+def table_of(columns, caption="", **options):
+    return Table(list(columns), list(zip(*columns.values(), strict=True)), caption, **options)
+
+
+def meaning(header, cells):
+    return table_of({header: cells}, totals="keep").glossary[header]
+
+
+def drawn(choices, size=60, seed=0):
+    return random.Random(seed).choices(list(choices), k=size)
+
+
+def amounts(size=60, seed=0):
+    return random.Random(seed).sample(range(13, 1700), size)
+
+
+def fractions(size=60, seed=0):
+    return [amount / 8 for amount in amounts(size, seed)]
+
+
+def days(size=60, step=1):
+    return [date(2021, 12, 1) + timedelta(day * step) for day in range(size)]
+
+
+def panel(**more):
+    return {"city": [city for city in CITIES for _ in range(15)], "year": [*range(2000, 2015)] * 4, **more}
+
+
+@pytest.mark.parametrize(
+    ("header", "name", "unit"),
+    [
+        ("bill_length_mm", "bill length", "mm"),
+        ("body_mass_g", "body mass", "g"),
+        ("lifeExp", "life expectancy", ""),
+        ("gdpPercap", "GDP per capita", ""),
+        ("Sepal.Length", "sepal length", ""),
+        ("windspeed", "wind speed", ""),
+        ("dep_delay_mins", "departure delay", "minutes"),
+        ("temp_min", "minimum temperature", ""),
+        ("duration_min", "duration", "minutes"),
+        ("TempF", "temperature", "°F"),
+        ("AVG_PRICE", "average price", ""),
+        ("Revenue ($M)", "revenue", "$ million"),
+        ("Population (m)", "population", "million"),
+        ("Elevation (m)", "elevation", "m"),
+        ("Crashes per billion miles", "crashes per billion miles", ""),
+        ("win_pct", "win percentage", "%"),
+        ("Sales_2023", "sales in 2023", ""),
+        ("YearsAtCompany", "number of years at company", ""),
+        ("Neighbourhood Income", "neighbourhood income", ""),
+        ("Auckland", "Auckland figure", ""),
+    ],
+)
+def test_names_and_units(header, name, unit):
+    found = meaning(header, fractions())
+    assert (found.role, found.name, found.unit, found.is_clear) == ("measure", name, unit, True)
+
+
+@pytest.mark.parametrize("header", ["x1", "V7", "pts_rk2", "fnlwgt", "column 3", "B"])
+def test_cryptic_names_are_marked(header):
+    assert not meaning(header, fractions()).is_clear
+
+
+def test_fractions_are_not_said_as_percentages():
+    assert meaning("win_pct", [0.25, 0.5, 0.75]).unit == ""
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "role"),
+    [
+        ("Pclass", drawn([1, 2, 3]), "category"),
+        ("cylinders", drawn([4, 6, 8]), "category"),
+        ("How happy are you with it?", drawn(range(1, 6)), "category"),
+        ("sex", drawn([0, 1]), "category"),
+        ("Congress", drawn(["114th", "115th"]), "category"),
+        ("quantity", drawn(range(1, 6)), "measure"),
+        ("goals", drawn(range(5)), "measure"),
+        ("gold", [1, 0, 0, 1], "measure"),
+        ("employees", [1950, 2010, 1999, 1875], "measure"),
+        ("survived", drawn([0, 1]), "flag"),
+        ("late", drawn(["Y", "n"]), "flag"),
+        ("member", drawn(["x", ""]), "flag"),
+        ("cycle", drawn([2016, 2018, 2020]), "time"),
+        ("month", drawn(range(1, 13)), "time"),
+        ("", range(60), "identifier"),
+        ("userId", drawn(range(5000, 5040)), "identifier"),
+        ("ticket", [240891, 367459, 897926], "identifier"),
+        ("Fax", [4155550101, 2125550199], "identifier"),
+        ("Postcode", [90210, 10001, 60614], "identifier"),
+        ("flight", amounts(), "identifier"),
+        ("tailnum", [f"N{number}AA" for number in amounts()], "identifier"),
+        ("contact", ["a@example.org", "b@example.org"], "identifier"),
+        ("lat", [39.44, 42.33], "ignore"),
+        ("source", ["https://example.org/a", "https://example.org/b"], "ignore"),
+        ("rainfall", ["12.5", "7", "3.1", "9", "trace"], "ignore"),
+        ("notes", ["left early", "rained off"], "text"),
+        ("city", CITIES, "label"),
+        ("city", CITIES * 2, "category"),
+    ],
+)
+def test_roles(header, cells, role):
+    assert table_of({"n": amounts(len(cells), 1), header: cells}).glossary[header].role == role
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "aggregate", "counted"),
+    [
+        ("sales", fractions(), "sum", ""),
+        ("num_births", amounts(), "sum", "births"),
+        ("population", amounts(), "stock", ""),
+        ("employee_count", amounts(), "stock", "employees"),
+        ("median_price", amounts(), "mean", ""),
+        ("deaths_per_100k", amounts(), "mean", ""),
+        ("consumption", fractions(), "mean", ""),
+        ("foo", amounts(), "mean", ""),
+        ("rank", [1, 2, 3, 4] * 15, "none", ""),
+        ("cumulative cases", amounts(), "none", "cumulative cases"),
+        ("sales", [10.5] * 15 + [20.5] * 15 + [7.5] * 15 + [90.5] * 15, "mean", ""),  # a city's own figure, repeated
+    ],
+)
+def test_aggregates_in_a_panel(header, cells, aggregate, counted):
+    found = table_of(panel(**{header: cells})).glossary[header]
+    assert (found.aggregate, found.counted, found.lower_is_better) == (aggregate, counted, header == "rank")
+
+
+def test_a_running_total_is_seen_in_its_values():
+    daily = amounts()
+    running = [sum(daily[: day + 1]) for day in range(60)]
+    glossary = table_of({"date": days(), "visits": daily, "cases": running}).glossary
+    assert (glossary["visits"].aggregate, glossary["cases"].aggregate) == ("sum", "none")
+    assert glossary["cases"].derived_from == ("visits",)
+
+
+def test_values_of_several_indicators_are_not_averaged():
+    assert table_of(panel(Indicator=drawn(["GDP", "Births"]), Value=amounts())).glossary["value"].aggregate == "none"
+
+
+def test_a_row_of_a_panel_is_not_its_group():
+    glossary = table_of(panel(sales=amounts()), "Cities").glossary
+    assert (glossary.rows, glossary.key, glossary.label) == ("", ("city", "year"), None)
+    assert glossary.time is glossary[" YEAR"]
+
+
+@pytest.mark.parametrize(
+    ("columns", "caption", "rows"),
+    [
+        ({"Club name": CITIES, "wins": [4, 7, 1, 9]}, "", "club"),
+        ({"order_id": [7, 12, 30, 31], "Customer": CITIES}, "", "order"),
+        ({"date": days(), "sales": amounts()}, "", "day"),
+        ({"date": days(step=7), "sales": amounts()}, "", "week"),
+        ({"date": days(4, 3), "opponent": CITIES}, "", "game"),
+        ({"species": drawn(CITIES), "mass": amounts()}, "palmer_penguins_clean", "penguin"),
+        ({"city": drawn(CITIES), "mass": amounts()}, "cities", ""),
+        ({"city": drawn(CITIES), "tip": amounts()}, "tips", ""),
+        ({"city": drawn(CITIES), "mass": amounts()}, "Penguins by island", ""),
+        ({"city": drawn(CITIES), "mass": amounts()}, "Results", ""),
+        ({"Winner": CITIES, "prize": [4, 7, 1, 9]}, "", ""),
+    ],
+)
+def test_the_noun_for_rows(columns, caption, rows):
+    assert table_of(columns, caption).glossary.rows == rows
+
+
+def test_a_file_can_name_its_rows(tmp_path):
+    (path := tmp_path / "flights_2013.csv").write_text("carrier,delay\nUA,3\nUA,9\nAA,4\n")
+    assert Table.read(path).glossary.rows == "flight"
+
+
+def test_derived_columns():
+    when, men, women, city = days(step=20), amounts(seed=1), amounts(seed=2), drawn(CITIES)
+    glossary = table_of(
+        {
+            "date": when,
+            "year": [day.year for day in when],
+            "city": city,
+            "city_code": [CITIES.index(name) + 101 for name in city],
+            "men": men,
+            "women": women,
+            "people": [a + b for a, b in zip(men, women, strict=True)],
+            "rank": [sorted(men, reverse=True).index(count) + 1 for count in men],
+            "band": ["few" if count < 700 else "many" for count in women],
+            "noise": fractions(seed=3),
+        }
+    ).glossary
+    assert {each.header: each.derived_from for each in glossary.columns if each.derived_from} == {
+        "year": ("date",),
+        "city_code": ("city",),
+        "people": ("men", "women"),
+        "rank": ("men",),
+        "band": ("women",),
+    }
+
+
+def test_years_across_the_top():
+    columns = {
+        "Country": CITIES,
+        "Indicator": ["Population"] * 4,
+        "2019": [1, 0, 1, 1],
+        "2020": [1999, 2004, 1987, 2001],
+    }
+    found = table_of(columns).glossary["2020"]
+    assert (found.role, found.period, found.name, found.aggregate) == ("measure", "2020", "population in 2020", "stock")
+    assert not table_of({f"Q{number}": fractions(seed=number) for number in range(1, 6)}).glossary["Q1"].period
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "holds", "fails"),
+    [
+        ("is_late", "01", "were late", "were not late"),
+        ("Cancelled", "YN", "were cancelled", "were not cancelled"),
+        ("Survived", "01", "survived", "did not survive"),
+        ("won_primary", "YN", "won the primary", "did not win the primary"),
+        ("smoker", "YN", "were smokers", "were not smokers"),
+        ("status", ["Smoker", "Non-smoker"], "were smokers", "were not smokers"),
+        ("diabetes", "01", "had diabetes", "did not have diabetes"),
+        ("has_garage", "01", "had a garage", "did not have a garage"),
+        ("Do you like tea?", "YN", 'answered yes to "Do you like tea?"', 'answered no to "Do you like tea?"'),
+        ("Our Revolution", "YN", 'were marked "our revolution"', 'were not marked "our revolution"'),
+    ],
+)
+def test_how_a_flag_is_said(header, cells, holds, fails):
+    found = meaning(header, drawn(cells))
+    assert (found.holds, found.fails) == (holds, fails)
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "phrase"),
+    [
+        ("city", CITIES, "in {}"),
+        ("state", ["open", "closed"], ""),
+        ("Region", ["North", "South"], "in the {} region"),
+        ("day", ["Sat", "Sun"], "on {}"),
+        ("passenger_class", [1, 2, 3], "in passenger class {}"),
+        ("cyl", [4, 6, 8], "with {} cylinders"),
+        ("species", ["Adelie", "Gentoo"], ""),
+    ],
+)
+def test_how_a_category_is_said(header, cells, phrase):
+    assert meaning(header, drawn(cells)).phrase == phrase
+
+
+def test_values_that_stand_for_the_rest():
+    parts = amounts(45)
+    whole = [sum(parts[year::15]) for year in range(15)]
+    assert table_of(panel(sales=parts + whole)).glossary["city"].totals == ("Waco",)
+    assert table_of(panel(sales=amounts())).glossary["city"].totals == ()
+    assert table_of({"sex": drawn(["Men", "Women", "Both sexes"])}).glossary["sex"].totals == ("Both sexes",)
+    assert table_of({"kept": drawn(["All", "Some", "None"])}).glossary["kept"].totals == ()
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "highest"),
+    [
+        ("dep_time", ["911", "1430", "5"], "14:30"),
+        ("dep_time", ["0911", "1430", "0005"], "14:30"),
+        ("Opening", ["911", "1430", "5"], "1430"),
+        ("Hours worked", ["7:30", "8:15"], "8 hours 15 minutes"),
+        ("Temperature", ["2700K", "6500K"], "6500"),
+        ("Viewers", ["5.2m", "7m"], "7000000"),
+    ],
+)
+def test_a_header_settles_a_reading_before_the_glossary_is_asked_for(header, cells, highest):
+    assert execute(f"eq {{ max {{ all_rows ; {header} }} ; {highest} }}", table_of({header: cells})) is True
+
+
+def test_the_order_of_rows_and_columns_does_not_matter():
+    columns = panel(sales=amounts(), price=fractions(seed=4), late=drawn("YN"), kind=drawn(["Web", "Shop"], seed=5))
+    order = random.Random(0).sample(range(60), 60)
+    shuffled = {header: [columns[header][row] for row in order] for header in reversed(columns)}
+    one, other = table_of(columns).glossary, table_of(shuffled).glossary
+    assert one.columns == other.columns[::-1]
+    assert (set(one.key), one.time) == (set(other.key), other.time)
