@@ -18,10 +18,12 @@ from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.conventions import Reading
 
 _CELLS_TRIED = 500
-_MOMENTS = word_set("departure arrival start end opening closing scheduled kickoff sunrise sunset clock pickup local")
-_HOURS = word_set("hour hours hrs worked overtime shift sleep")
+_MOMENTS = word_set(
+    "departure arrival start end opening closing scheduled kickoff sunrise sunset clock pickup local hour"
+)
+_HOURS = word_set("hours hrs worked overtime slept")
 _TIMETABLE = word_set("time departure arrival kickoff")
-_MINUTES = word_set("minute minutes lap track song pace split")
+_MINUTES = word_set("minutes lap track song pace split")
 _CLOCK_DIGITS = r"(([01]?\d|2[0-4])?[0-5])?\d(\.0)?"
 _CLOCK_READINGS = {"hours": Reading.HOURS, "minutes": Reading.MINUTES}
 
@@ -68,13 +70,14 @@ def _inferred(column: Column, role: Role | None) -> Reading | None:
         return Reading.TIME_OF_DAY
     if column.type is ColumnType.TEXT and not column.why_text:
         return None
-    if role is None and phrase.head == "version" and _loses_its_spelling(column):
+    if role is None and column.type is ColumnType.NUMBER and phrase.head == "version" and _loses_its_spelling(column):
         return Reading.TEXT
     if _all(column, r"\d+:\d\d"):
         if is_moment or (role is None and phrase.head == "time" and _spans_a_day(column)):
             return Reading.TIME_OF_DAY
-        if column.type is ColumnType.DURATION:
-            by_name = Reading.HOURS if phrase.has(_HOURS) else Reading.MINUTES if phrase.has(_MINUTES) else None
+        if role is not Role.TIME:
+            is_span = phrase.has(_MINUTES) or (column.type is ColumnType.DATE and phrase.head in ("duration", "length"))
+            by_name = Reading.HOURS if phrase.has(_HOURS) else Reading.MINUTES if is_span else None
             return _CLOCK_READINGS.get(phrase.unit, by_name)
     if "temperature" in phrase.words and _all(column, r"\d+ ?K"):
         return Reading.UNSCALED

@@ -3,6 +3,7 @@ from datetime import date, timedelta
 
 import pytest
 
+from support import ROOT
 from tablelogic import Table, execute
 
 CITIES = ["Houston", "Dallas", "Austin", "Waco"]
@@ -265,12 +266,27 @@ def test_values_that_stand_for_the_rest():
         ("dep_time", ["0911", "1430", "0005"], "14:30"),
         ("Opening", ["911", "1430", "5"], "1430"),
         ("Hours worked", ["7:30", "8:15"], "8 hours 15 minutes"),
+        ("Lap", ["07:15", "18:40"], "18 minutes 40 seconds"),
         ("Temperature", ["2700K", "6500K"], "6500"),
         ("Viewers", ["5.2m", "7m"], "7000000"),
     ],
 )
 def test_a_header_settles_a_reading_before_the_glossary_is_asked_for(header, cells, highest):
     assert execute(f"eq {{ max {{ all_rows ; {header} }} ; {highest} }}", table_of({header: cells})) is True
+
+
+@pytest.mark.parametrize(
+    ("name", "headers"),
+    [
+        ("id_phone_numbers_averaged.csv", ["Mobile", "Fax", "Postcode"]),
+        ("id_ticket_numbers.csv", ["", "userId", "txn", "ticket"]),
+        ("id_version_3.10_equals_3.1.csv", ["Version"]),
+        ("id_zip_leading_zero_lost.csv", ["ZIP", "Phone"]),
+    ],
+)
+def test_identifiers_that_look_like_amounts(name, headers):
+    columns = Table.read(ROOT / "tests/tablelogic/tables/files" / name).glossary.columns
+    assert [each.header for each in columns if (each.role, each.aggregate) == ("identifier", "none")] == headers
 
 
 def test_the_order_of_rows_and_columns_does_not_matter():

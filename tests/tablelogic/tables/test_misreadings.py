@@ -47,6 +47,7 @@ def read(tmp_path, text, name="a.csv", **options):
     ("name", "form", "right"),
     [
         ("total_word_in_another_cell.csv", highest(2010, "country"), "China"),
+        ("unit_5M_not_scaled.csv", count("greater", "revenue", "1,000,000"), 3),
         ("padding_in_number_format.xlsx", "max { all_rows ; units }", 55),
         ("padding_in_number_format.xlsx", "filter_eq { all_rows ; visits ; 99 }", [("Cy", "33", "99")]),
         ("pandas_index.parquet", highest("sales", "year"), 2023),
@@ -95,7 +96,6 @@ def test_read_rightly_without_a_word(name, form, right):
         ("two_row_header_read_as_data.xlsx", highest("Cost 2023", "region"), "South", "--header-row"),
         ("two_row_header_read_as_data.xlsx", "count { all_rows }", 3, "--header-row"),
         ("hidden_row.xlsx", "max { all_rows ; score }", 99, "row 2 is hidden, but is read. Pass --hidden drop"),
-        ("unit_5M_not_scaled.csv", count("greater", "revenue", "1,000,000"), 3, "read as millions"),
     ],
 )
 def test_read_rightly_with_a_warning(name, form, right, option):
