@@ -17,6 +17,7 @@ from tablelogic.glossary.units import TIME_UNITS
 from tablelogic.tables.time_values import Grain
 
 _FILE_WORDS = word_set("data dataset list table raw clean cleaned final sample full all copy export new db csv v")
+_EVENTS = word_set("race tournament championship event episode film movie album song book")
 _TALLIES = (("count",), ("frequency",), ("value",), ("data", "value"))
 _DAYS_IN: dict[str, Sequence[float]] = {
     "hour": [1 / 24],
@@ -32,7 +33,7 @@ _STEPS = {days: noun for noun, lengths in _DAYS_IN.items() for days in lengths}
 def row_noun(roles: Roles, label: Evidence | None, key: Sequence[Evidence], titles: Sequence[str]) -> tuple[str, bool]:
     """The noun, and whether it is a guess. `titles` are the table's caption and its file's name."""
     columns = list(roles)
-    if label is not None and (noun := thing_named(label)):
+    if label is not None and (noun := thing_named(label)) and not _may_be_chance(label, roles):
         return noun, False
     identifiers = having(roles, Role.IDENTIFIER)
     for column in identifiers:
@@ -51,6 +52,14 @@ def row_noun(roles: Roles, label: Evidence | None, key: Sequence[Evidence], titl
         return "", False
     noun = next(filter(None, (_subject(title, roles) for title in titles)), "")
     return noun, bool(noun)
+
+
+def _may_be_chance(label: Evidence, roles: Roles) -> bool:
+    """Whether it only happens to be unique, as a driver's team may be in a short list of seasons."""
+    if label.size >= SHORT_TABLE or label.phrase.head in _EVENTS or label.phrase.has(NAMING):
+        return False
+    before = takewhile(lambda column: column is not label, roles)
+    return any(column.is_unique and roles[column] in (Role.TIME, Role.CATEGORY, Role.LABEL) for column in before)
 
 
 def _period(time: Evidence, roles: Roles) -> str:

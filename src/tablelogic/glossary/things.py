@@ -9,7 +9,7 @@ from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.phrasing import phrase_of
 from tablelogic.glossary.roles import NUMBERING
 
-NAMING = NUMBERING | word_set("name names title full short official english original common of the")
+NAMING = NUMBERING | word_set("name names title full short official english original common the")
 # Words for data, and for its parts, rather than for what it is about.
 _NO_THINGS = word_set(
     "row record entry line data dataset table sheet file list column field value figure number statistic stat "
@@ -25,6 +25,7 @@ def thing_named(column: Evidence) -> str:
     """What a column names or numbers: "order" for "order_id". Empty if that is no thing."""
     phrase = column.phrase
     words = [word for word in takewhile(lambda word: word != "/", phrase.spoken) if word.lower() not in NAMING]
+    words = words[1:] if words[:1] == ["of"] else words  # "name of ship"
     if phrase.question or not 0 < len(words) < 3 or not PREPOSITIONS.isdisjoint(words) or not phrase.is_clear:
         return ""
     noun = noun if is_thing(noun := singular(words[-1])) else words[-1]

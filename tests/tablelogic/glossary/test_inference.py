@@ -165,6 +165,7 @@ def test_a_row_of_a_panel_is_not_its_group():
         ({"city": drawn(CITIES), "tip": amounts()}, "tips", ""),
         ({"city": drawn(CITIES), "mass": amounts()}, "Penguins by island", ""),
         ({"city": drawn(CITIES), "mass": amounts()}, "Results", ""),
+        ({"Year": [1981, 1984, 1985, 1990], "Team": CITIES}, "", ""),
         ({"Winner": CITIES, "prize": [4, 7, 1, 9]}, "", ""),
     ],
 )
