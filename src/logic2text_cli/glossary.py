@@ -16,6 +16,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     table = shared.read_table(options)
     for column in map(table.column, table.header):
-        if column.why_text and table.glossary[column.name].role is Role.IGNORE:
-            tell(f"Column {column.name!r} is ignored: {column.why_text}.")
+        if column.why_text and table.glossary[column.name].role in (Role.MEASURE, Role.TIME):
+            tell(f"Column {column.name!r} is read as text, so findings leave it out: {column.why_text}.")
     shared.write_lines([as_yaml(table.glossary)], options.output)

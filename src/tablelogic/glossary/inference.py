@@ -7,7 +7,7 @@ from typing import Any
 from tablelogic.glossary.amounts import aggregate_of, counted_by, is_generic, is_rank, says_what_is_measured, unit_of
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.keys import Roles, having, key_of, label_of, time_of
-from tablelogic.glossary.meanings import Glossary, Meaning, Role
+from tablelogic.glossary.meanings import Aggregate, Glossary, Meaning, Role
 from tablelogic.glossary.names import name_of, things_counted, with_year_last
 from tablelogic.glossary.overrides import Overrides
 from tablelogic.glossary.phrasing import Phrase, phrase_of
@@ -30,7 +30,9 @@ def infer(
 
     evidence = {column.name: Evidence(column) for column in columns}
     verdicts = dict(zip(evidence.values(), roles_of(list(evidence.values())), strict=True))
-    roles = {column: stated_role(column, stated) or verdict.role for column, verdict in verdicts.items()}
+    meant = {column: stated_role(column, stated) or verdict.role for column, verdict in verdicts.items()}
+    # Amounts and times that could not be read keep their role, but nothing can be inferred from them.
+    roles = {c: Role.IGNORE if c.is_text and role in (Role.MEASURE, Role.TIME) else role for c, role in meant.items()}
 
     def chosen(part: str, inferred: Evidence | None) -> Evidence | None:
         return evidence.get(stated.table[part]) if part in stated.table else inferred
@@ -44,9 +46,9 @@ def infer(
     shape = _Shape(roles, key, time, rows)
     sources = derivations(roles, key)
     meanings = {}
-    for (column, role), reading in zip(roles.items(), readings, strict=True):
+    for (column, role), reading in zip(meant.items(), readings, strict=True):
         fields = stated_fields(column, role, stated)
-        meaning = shape.measure(column, fields) if role is Role.MEASURE else shape.attribute(column, fields)
+        meaning = shape.measure(column, fields) if roles[column] is Role.MEASURE else shape.other(column, role, fields)
         if fields.get("name", meaning.name) != meaning.name:
             meaning = replace(meaning, is_clear=True)
         meaning = replace(
@@ -70,18 +72,19 @@ class _Shape:
     """What is known of the whole table, from which the rest of each column's meaning follows."""
 
     def __init__(self, roles: Roles, key: Sequence[Evidence], time: Evidence | None, rows: str) -> None:
-        self.roles, self.key, self.time, self.rows = roles, key, time, rows
+        self.key, self.time, self.rows = key, time, rows
         self.groups = having(roles, Role.CATEGORY)
         self.measures = having(roles, Role.MEASURE)
         self.periods = periods_across(list(roles))
         self.indicator = _indicator(self.groups)
 
-    def attribute(self, column: Evidence, stated: Mapping[str, Any]) -> Meaning:
-        role = self.roles[column]
+    def other(self, column: Evidence, role: Role, stated: Mapping[str, Any]) -> Meaning:
         name, is_clear = name_of(column, role, "")
         meaning = Meaning(column.header, role, name, is_clear=is_clear)
         if stated.get("name", name) != name:
             name, is_clear = stated["name"], True
+        if role is Role.MEASURE:
+            return replace(meaning, aggregate=Aggregate.MEAN, guesses=frozenset(["aggregate"]))
         if role is Role.FLAG:
             holds, fails = flag_phrases(column, name, stated["yes"], is_clear)
             return replace(meaning, holds=holds, fails=fails)

@@ -5,15 +5,17 @@ from enum import StrEnum, auto
 from functools import cached_property
 
 from tablelogic.errors import did_you_mean
-from tablelogic.tables.columns import text_key
+from tablelogic.tables.columns import header_key
 
 
 class Role(StrEnum):
+    """A time or a measure can be ordered, unless its column has a `why_text`."""
+
     LABEL = auto()  # the name of a row
     CATEGORY = auto()  # a value that rows share
     FLAG = auto()  # yes or no
-    TIME = auto()  # always dates or numbers, so it can be ordered
-    MEASURE = auto()  # always numbers or durations
+    TIME = auto()
+    MEASURE = auto()
     IDENTIFIER = auto()
     TEXT = auto()
     IGNORE = auto()
@@ -81,7 +83,3 @@ class Glossary:
     @cached_property
     def _by_header(self) -> dict[str, Meaning]:
         return {header_key(meaning.header): meaning for meaning in self.columns}
-
-
-def header_key(header: str) -> str:
-    return text_key(header.replace("_", ""))

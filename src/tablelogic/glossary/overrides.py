@@ -11,8 +11,9 @@ from typing import Any
 import yaml
 
 from tablelogic.errors import InputError, did_you_mean, shorten
-from tablelogic.glossary.meanings import Aggregate, Glossary, Meaning, Role, header_key
+from tablelogic.glossary.meanings import Aggregate, Glossary, Meaning, Role
 from tablelogic.io.files import read_text, require_file
+from tablelogic.tables.columns import header_key
 from tablelogic.tables.conventions import Reading
 
 FORMAT_VERSION = 1

@@ -11,6 +11,7 @@ from tablelogic.glossary.headers import Sense
 from tablelogic.glossary.meanings import Role
 from tablelogic.glossary.phrasing import Phrase
 from tablelogic.tables.columns import ColumnType
+from tablelogic.tables.dates import DATE_ORDERS, YEAR, read_date
 from tablelogic.tables.periods import header_period
 from tablelogic.tables.time_values import Date
 
@@ -189,7 +190,7 @@ def _is_coordinate(column: Evidence) -> bool:
     phrase = column.phrase
     if phrase.has(word_set("easting northing coordinate coord coords")):
         return True
-    return not column.is_whole and (
+    return not (column.is_whole or (column.column.sample and column.column.sample.unit == "%")) and (
         (phrase.has(_LATITUDES) and column.is_within(-90, 90))
         or (phrase.has(_LONGITUDES) and phrase.words[1:2] != ("term",) and column.is_within(-180, 360))
     )
@@ -271,10 +272,7 @@ def _role_of_text(column: Evidence) -> Verdict:
             return Verdict(Role.IDENTIFIER)
         return Verdict(Role.CATEGORY, True)
     if column.column.why_text and not phrase.grammar.names_rows and column.share(_RANGE.fullmatch) < 0.2:
-        # Numbers or dates that could not be read, of which nothing sound can be said.
-        is_known = names_an_amount(phrase) or phrase.grammar.sense is Sense.DATE
-        is_class = (_repeats(column, _MOST_LEVELS) and not is_known) or phrase.grammar.is_category
-        return Verdict(Role.CATEGORY if is_class else Role.IGNORE, True)
+        return Verdict(_role_of_unread(column), True)
     words = sum(len(cell.split()) for cell in column.spellings) / len(column.spellings)
     is_remark = phrase.head in _REMARKS or bool(
         re.search(r"(?i)please (specify|provide|explain|describe)", column.header)
@@ -288,6 +286,19 @@ def _role_of_text(column: Evidence) -> Verdict:
     if names_each_row:
         return Verdict(Role.LABEL, column.size < SHORT_TABLE and not phrase.grammar.names_rows)
     return Verdict(Role.CATEGORY, is_varied)
+
+
+def _role_of_unread(column: Evidence) -> Role:
+    """For numbers or dates that a stray or ambiguous cell has left as text."""
+    phrase = column.phrase
+    if column.share(lambda cell: any(read_date(cell, order) for order in DATE_ORDERS)) > 0.5:
+        return Role.TIME
+    if phrase.grammar.sense is Sense.DATE:
+        return Role.TIME if column.share(YEAR.search) > 0.5 else Role.CATEGORY
+    is_class = len(phrase.words) == 1 and phrase.grammar.is_category
+    return (
+        Role.CATEGORY if is_class or (_repeats(column, _MOST_LEVELS) and not names_an_amount(phrase)) else Role.MEASURE
+    )
 
 
 def _is_serial_code(column: Evidence) -> bool:

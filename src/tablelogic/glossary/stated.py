@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tablelogic.english.words import listed
-from tablelogic.errors import did_you_mean, tell
+from tablelogic.errors import did_you_mean, shorten, tell
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.meanings import Role
 from tablelogic.glossary.overrides import Overrides
@@ -27,6 +27,8 @@ def stated_role(column: Evidence, stated: Overrides) -> Role | None:
         if stated.table.get(part) == column.header:
             if role not in (None, needed):
                 raise stated.error(part, f"{column.header!r} has the role {role}. Name another column, or write [].")
+            if needed is Role.TIME and column.column.why_text:
+                raise stated.error(part, f"{column.header!r} is read as text: {column.column.why_text}.")
             role = needed
     implied = [roles[0] for name in fields if len(roles := _ROLES_WITH.get(name, ())) == 1]
     role = role or next(iter(implied), None)
@@ -36,9 +38,8 @@ def stated_role(column: Evidence, stated: Overrides) -> Role | None:
 
 
 def _misfit(column: Evidence, role: Role | None) -> str:
-    if role in (Role.MEASURE, Role.TIME) and column.is_text:
-        cells = f"it has cells such as {column.spellings[0]!r}" if column.filled else "it is empty"
-        return column.column.why_text or cells
+    if role in (Role.MEASURE, Role.TIME) and column.is_text and not column.column.why_text:
+        return f"it has cells such as {shorten(column.spellings[0], 40)!r}" if column.filled else "it is empty"
     if role is Role.MEASURE and column.column.type is ColumnType.DATE:
         return "it holds dates. If they are amounts, say how to read them with read_as"
     if role is Role.LABEL and column.distinct < NEARLY_UNIQUE * column.size:

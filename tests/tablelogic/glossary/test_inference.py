@@ -103,7 +103,8 @@ def test_fractions_are_not_said_as_percentages():
         ("contact", ["a@example.org", "b@example.org"], "identifier"),
         ("lat", [39.44, 42.33], "ignore"),
         ("source", ["https://example.org/a", "https://example.org/b"], "ignore"),
-        ("rainfall", ["12.5", "7", "3.1", "9", "trace"], "ignore"),
+        ("rainfall", ["12.5", "7", "3.1", "9", "trace"], "measure"),
+        ("hisp_lat_pct", ["7.3%", "1.1%"], "measure"),
         ("notes", ["left early", "rained off"], "text"),
         ("city", CITIES, "label"),
         ("city", CITIES * 2, "category"),
@@ -171,6 +172,11 @@ def test_a_row_of_a_panel_is_not_its_group():
 )
 def test_the_noun_for_rows(columns, caption, rows):
     assert table_of(columns, caption).glossary.rows == rows
+
+
+def test_dates_that_cannot_be_read_are_time_but_not_the_main_time():
+    glossary = table_of({"date": ["01/02/2024", "03/04/2024", "05/11/2024"], "sales": [3, 9, 4]}).glossary
+    assert (glossary["date"].role, glossary.time, glossary.key) == ("time", None, ())
 
 
 def test_a_file_can_name_its_rows(tmp_path):
