@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from tablelogic.errors import tell
 from tablelogic.glossary.amounts import aggregate_of, counted_by, is_generic, is_rank, says_what_is_measured, unit_of
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.keys import Roles, having, key_of, label_of, time_of
@@ -12,7 +13,7 @@ from tablelogic.glossary.names import name_of, things_counted, with_year_last
 from tablelogic.glossary.overrides import Overrides
 from tablelogic.glossary.phrasing import Phrase, phrase_of
 from tablelogic.glossary.readings import pinned_reading
-from tablelogic.glossary.roles import periods_across, roles_of
+from tablelogic.glossary.roles import COUNTED_FROM_AN_EPOCH, periods_across, roles_of
 from tablelogic.glossary.row_noun import row_noun
 from tablelogic.glossary.row_phrases import category_phrase, flag_phrases
 from tablelogic.glossary.stated import stated_fields, stated_key, stated_role
@@ -48,6 +49,11 @@ def infer(
     meanings = {}
     for (column, role), reading in zip(meant.items(), readings, strict=True):
         fields = stated_fields(column, role, stated)
+        if verdicts[column] is COUNTED_FROM_AN_EPOCH and role is Role.IGNORE and "role" not in fields:
+            example = column.spellings[0]
+            tell(
+                f"Column {column.header!r} has numbers such as {example} for dates, and is ignored. Save them as dates."
+            )
         meaning = shape.measure(column, fields) if roles[column] is Role.MEASURE else shape.other(column, role, fields)
         if fields.get("name", meaning.name) != meaning.name:
             meaning = replace(meaning, is_clear=True)

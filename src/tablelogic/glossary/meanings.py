@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 from functools import cached_property
 
 from tablelogic.errors import did_you_mean
-from tablelogic.tables.columns import header_key
+from tablelogic.tables.columns import name_key
 
 
 class Role(StrEnum):
@@ -76,10 +76,10 @@ class Glossary:
 
     def __getitem__(self, header: str) -> Meaning:
         """A column's meaning, by its header in any case or spacing."""
-        if (meaning := self._by_header.get(header_key(header))) is None:
+        if (meaning := self._by_header.get(name_key(header))) is None:
             raise KeyError(f"No column {header!r}.{did_you_mean(header, (each.header for each in self.columns))}")
         return meaning
 
     @cached_property
     def _by_header(self) -> dict[str, Meaning]:
-        return {header_key(meaning.header): meaning for meaning in self.columns}
+        return {name_key(meaning.header): meaning for meaning in self.columns}

@@ -13,7 +13,7 @@ import yaml
 from tablelogic.errors import InputError, did_you_mean, shorten
 from tablelogic.glossary.meanings import Aggregate, Glossary, Meaning, Role
 from tablelogic.io.files import read_text, require_file
-from tablelogic.tables.columns import header_key
+from tablelogic.tables.columns import name_key
 from tablelogic.tables.conventions import Reading
 
 FORMAT_VERSION = 1
@@ -125,7 +125,7 @@ def _load(path: Path) -> Any:
 
 class _Checker:
     def __init__(self, header: Sequence[str]) -> None:
-        self._headers = {header_key(name): name for name in header}
+        self._headers = {name_key(name): name for name in header}
 
     def overrides(self, document: Any, source: str) -> Overrides:
         if isinstance(document, Mapping) and str(version := document.get("format_version", 1)) != str(FORMAT_VERSION):
@@ -147,7 +147,7 @@ class _Checker:
         # Other YAML readers turn the key `yes` into True.
         named = {"yes" if name is True else str(name).lower().replace("-", "_"): fields[name] for name in fields}
         for name in named.keys() - set(names):
-            hint = " Columns go under `columns:`." if not place and header_key(name) in self._headers else ""
+            hint = " Columns go under `columns:`." if not place and name_key(name) in self._headers else ""
             raise _Misfit(place, f"{shorten(name)!r} is not a key here.{hint or _choices(name, names)}")
         return named
 
@@ -182,7 +182,7 @@ class _Checker:
 
     def _header(self, name: Any, place: str) -> str:
         text = self._text(name, place)
-        if (header := self._headers.get(header_key(text))) is None:
+        if (header := self._headers.get(name_key(text))) is None:
             raise _Misfit(place, f"the table has no column {shorten(text)!r}.{_choices(text, self._headers.values())}")
         return header
 

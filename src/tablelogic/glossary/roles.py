@@ -55,6 +55,10 @@ class Verdict(NamedTuple):
     is_guess: bool = False
 
 
+COUNTED_FROM_AN_EPOCH = Verdict(Role.IGNORE, True)
+"""For a spreadsheet's day numbers and for Unix time."""
+
+
 def roles_of(columns: Sequence[Evidence]) -> list[Verdict]:
     periods = periods_across(columns)
     verdicts = {column: Verdict(Role.MEASURE) if column in periods else _role(column) for column in columns}
@@ -207,8 +211,8 @@ def _as_time(column: Evidence) -> Verdict | None:
             return Verdict(Role.TIME)
         if head == "year" and column.is_whole and column.is_within(-5000, 2200):
             return Verdict(Role.TIME, True)
-        if head in ("date", "timestamp") and column.least > 10_000:
-            return Verdict(Role.IGNORE, True)  # a count of days or seconds since some epoch
+        if column.least > (10_000 if head in ("date", "timestamp") else 10**9):
+            return COUNTED_FROM_AN_EPOCH
     if phrase.words[:1] in (("day",), ("date",)) and phrase.words[-1] in ("week", "month"):
         return Verdict(Role.CATEGORY if phrase.words[-1] == "week" else Role.TIME)
     if head in _CALENDAR and not is_rate and column.is_whole and column.is_within(*_CALENDAR[head]):

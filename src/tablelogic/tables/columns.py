@@ -44,11 +44,6 @@ def name_key(name: str) -> str:
     return text_key(name.replace("_", ""))
 
 
-def header_key(header: str) -> str:
-    """In a header, underscores do not count either."""
-    return text_key(header.replace("_", ""))
-
-
 @dataclass(frozen=True, eq=False)
 class Column:
     """Cells as written, and their values: a Decimal, a Date or a text key, and None where a cell is empty."""

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 import pytest
 
 from support import ROOT
-from tablelogic import Table, execute
+from tablelogic import Table, TableWarning, execute
 
 CITIES = ["Houston", "Dallas", "Austin", "Waco"]
 
@@ -177,6 +177,12 @@ def test_the_noun_for_rows(columns, caption, rows):
 def test_dates_that_cannot_be_read_are_time_but_not_the_main_time():
     glossary = table_of({"date": ["01/02/2024", "03/04/2024", "05/11/2024"], "sales": [3, 9, 4]}).glossary
     assert (glossary["date"].role, glossary.time, glossary.key) == ("time", None, ())
+
+
+@pytest.mark.parametrize(("header", "start"), [("Order Date", 45306), ("time", 1_700_000_000)])
+def test_dates_saved_as_numbers_are_not_averaged(header, start):
+    with pytest.warns(TableWarning, match="Save them as dates"):
+        assert meaning(header, [start + amount for amount in amounts()]).role == "ignore"
 
 
 def test_a_file_can_name_its_rows(tmp_path):
