@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from support import FAMILIES
+
 # Set before any Hugging Face import: tests neither download nor touch the user's caches.
 USERS_ENVIRONMENT = dict(os.environ)
 _HOME = tempfile.TemporaryDirectory()
@@ -46,10 +48,10 @@ def backbones(tmp_path_factory):
     """Folders with tiny stock checkpoints, by family."""
     from support.models import save_backbone
 
-    return {family: save_backbone(family, tmp_path_factory.mktemp(family)) for family in ("t5", "gpt2")}
+    return {family: save_backbone(family, tmp_path_factory.mktemp(family)) for family in FAMILIES}
 
 
-@pytest.fixture(params=["t5", "gpt2"])
+@pytest.fixture(params=FAMILIES[:4])
 def backbone(request, backbones):
     return backbones[request.param]
 

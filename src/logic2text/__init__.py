@@ -7,7 +7,13 @@ from logic2text.backbones import BACKBONES
 from logic2text.builders import load_dataset
 from logic2text.data_collator import DataCollatorWithStructureMask
 from logic2text.loading import DEFAULT_MODEL, PipelineLoader
+from logic2text.modeling_bart import StructureMaskedBartForConditionalGeneration
 from logic2text.modeling_gpt2 import StructureMaskedGPT2LMHeadModel
+from logic2text.modeling_llama import (
+    StructureMaskedLlamaForCausalLM,
+    StructureMaskedMistralForCausalLM,
+    StructureMaskedQwen2ForCausalLM,
+)
 from logic2text.modeling_t5 import StructureMaskedT5ForConditionalGeneration
 from logic2text.pictures import draw
 from logic2text.pipelines import Logic2TextPipeline
@@ -15,9 +21,14 @@ from logic2text.processing import Logic2TextProcessor
 from tablelogic.evaluation.metric_registry import hide_cache_notice, register
 
 __all__ = [
+    "DEFAULT_MODEL",
     "DataCollatorWithStructureMask",
     "Logic2TextProcessor",
+    "StructureMaskedBartForConditionalGeneration",
     "StructureMaskedGPT2LMHeadModel",
+    "StructureMaskedLlamaForCausalLM",
+    "StructureMaskedMistralForCausalLM",
+    "StructureMaskedQwen2ForCausalLM",
     "StructureMaskedT5ForConditionalGeneration",
     "draw",
     "load_dataset",

@@ -4,10 +4,17 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from logic2text.configuration import family_of
 from logic2text.generation.fast import Decoding
 from logic2text.generation.gpt2_runtime import GPT2Decoding
 from logic2text.generation.t5_runtime import t5_decoding
+from logic2text.modeling_bart import StructureMaskedBartForConditionalGeneration
 from logic2text.modeling_gpt2 import StructureMaskedGPT2LMHeadModel
+from logic2text.modeling_llama import (
+    StructureMaskedLlamaForCausalLM,
+    StructureMaskedMistralForCausalLM,
+    StructureMaskedQwen2ForCausalLM,
+)
 from logic2text.modeling_t5 import StructureMaskedT5ForConditionalGeneration
 
 
@@ -23,6 +30,9 @@ class Backbone(NamedTuple):
     limits_vocabulary: bool = False
 
 
+_like_llama = partial(
+    Backbone, dropout_keys=["attention_dropout"], length_key="max_position_embeddings", feed_forward=[".mlp"]
+)
 BACKBONES = {
     "t5": Backbone(
         StructureMaskedT5ForConditionalGeneration,
@@ -40,11 +50,20 @@ BACKBONES = {
         lora={"target_modules": "all-linear", "fan_in_fan_out": True},
         fast_runtime=lambda model, _: partial(GPT2Decoding, model),
     ),
+    "bart": Backbone(
+        StructureMaskedBartForConditionalGeneration,
+        dropout_keys=["dropout", "attention_dropout", "activation_dropout"],
+        length_key="max_position_embeddings",
+        feed_forward=[".fc1", ".fc2"],
+    ),
+    "llama": _like_llama(StructureMaskedLlamaForCausalLM),
+    "mistral": _like_llama(StructureMaskedMistralForCausalLM),
+    "qwen2": _like_llama(StructureMaskedQwen2ForCausalLM),
 }
 
 
 def backbone_of(model_type: str) -> Backbone:
     """The family of a stock model type, or of ours."""
-    if (family := model_type.removeprefix("structure_masked_")) not in BACKBONES:
+    if (family := family_of(model_type)) not in BACKBONES:
         raise ValueError(f"the model type {family!r} has no structure-masked class. These have: {', '.join(BACKBONES)}")
     return BACKBONES[family]

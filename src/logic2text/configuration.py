@@ -7,9 +7,13 @@ only transformers, torch and one another.
 from dataclasses import dataclass
 from typing import Any
 
-from transformers import GPT2Config, T5Config
+from transformers import BartConfig, GPT2Config, LlamaConfig, MistralConfig, Qwen2Config, T5Config
 
 FORMAT_VERSION = 1
+
+
+def family_of(model_type: str) -> str:
+    return model_type.removeprefix("structure_masked_")
 
 
 def require_known_format(version: int, what: str) -> None:
@@ -32,9 +36,17 @@ class StructureMaskedConfig:
     def __post_init__(self: Any, **kwargs: Any) -> None:
         require_known_format(self.format_version, "model")
         kwargs.pop("model_type", None)  # a stock checkpoint's own type must not stick to ours
-        if self.pad_token_id is None and isinstance(self.eos_token_id, int):
-            self.pad_token_id = self.eos_token_id
+        if self.pad_token_id is None:
+            self.pad_token_id = self.eos_token_id[0] if isinstance(self.eos_token_id, list) else self.eos_token_id
         super().__post_init__(**kwargs)  # type: ignore[misc]
+
+    @classmethod
+    def get_config_dict(cls: Any, name: Any, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Takes the family's stock checkpoints without a warning, and refuses those of another."""
+        settings, unused = super().get_config_dict(name, **kwargs)  # type: ignore[misc]
+        if (found := settings.get("model_type", cls.model_type)) not in (cls.model_type, family_of(cls.model_type)):
+            raise ValueError(f"{name} has the model type {found!r}, and this class takes {family_of(cls.model_type)!r}")
+        return settings | {"model_type": cls.model_type}, unused
 
 
 class StructureMaskedT5Config(StructureMaskedConfig, T5Config):
@@ -46,3 +58,19 @@ class StructureMaskedT5Config(StructureMaskedConfig, T5Config):
 
 class StructureMaskedGPT2Config(StructureMaskedConfig, GPT2Config):
     model_type = "structure_masked_gpt2"
+
+
+class StructureMaskedBartConfig(StructureMaskedConfig, BartConfig):
+    model_type = "structure_masked_bart"
+
+
+class StructureMaskedLlamaConfig(StructureMaskedConfig, LlamaConfig):
+    model_type = "structure_masked_llama"
+
+
+class StructureMaskedMistralConfig(StructureMaskedConfig, MistralConfig):
+    model_type = "structure_masked_mistral"
+
+
+class StructureMaskedQwen2Config(StructureMaskedConfig, Qwen2Config):
+    model_type = "structure_masked_qwen2"

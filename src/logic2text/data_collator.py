@@ -8,8 +8,7 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 from transformers import PreTrainedTokenizerBase, ProcessorMixin
 
-from logic2text.modeling_gpt2 import IGNORED_LABEL
-from logic2text.structure_mask import build_structure_mask
+from logic2text.structure_mask import IGNORED_LABEL, build_structure_mask
 
 
 @dataclass

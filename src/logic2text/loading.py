@@ -21,7 +21,7 @@ def load_backbone(
     name: str, use_structure_mask: bool = True, dropout: float | None = None, input_format: str = "paper"
 ) -> tuple[PreTrainedModel, Logic2TextProcessor]:
     """Start from any checkpoint of a family in `BACKBONES`."""
-    model = _load_weights(name, use_structure_mask, dropout)
+    model = _load_weights(name, use_structure_mask, dropout, dtype=torch.float32)
     config = model.config
     model.generation_config = beam_search_config(config)
     processor = Logic2TextProcessor(
@@ -83,12 +83,14 @@ def _merged(adapter: str, use_structure_mask: bool) -> PreTrainedModel:
     return model.eval()
 
 
-def _load_weights(name: str, use_structure_mask: bool, dropout: float | None = None) -> PreTrainedModel:
+def _load_weights(name: str, use_structure_mask: bool, dropout: float | None = None, **options: Any) -> PreTrainedModel:
     settings = _settings_of(name) | {"use_structure_mask": use_structure_mask}
     try:
         backbone = backbone_of(str(settings.get("model_type")))
         settings |= {} if dropout is None else dict.fromkeys(backbone.dropout_keys, dropout)
-        return backbone.model_class.from_pretrained(name, config=backbone.model_class.config_class.from_dict(settings))
+        return backbone.model_class.from_pretrained(
+            name, config=backbone.model_class.config_class.from_dict(settings), **options
+        )
     except (ValueError, SafetensorError) as error:
         raise InputError(f"{name}: {error}") from error
 

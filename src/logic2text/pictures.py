@@ -8,7 +8,7 @@ import torch
 
 from logic2text.generation.writer import Writer
 from logic2text.loading import DEFAULT_MODEL, load_trained
-from logic2text.modeling_gpt2 import IGNORED_LABEL
+from logic2text.structure_mask import IGNORED_LABEL
 from tablelogic import Form, InputError
 from tablelogic.errors import shorten
 from tablelogic.language.forms import Node

@@ -7,7 +7,7 @@ from transformers import BatchFeature, PreTrainedTokenizerBase, ProcessorMixin
 
 from logic2text.configuration import FORMAT_VERSION, require_known_format
 from logic2text.data_collator import DataCollatorWithStructureMask
-from logic2text.modeling_gpt2 import IGNORED_LABEL
+from logic2text.structure_mask import IGNORED_LABEL
 from tablelogic import InputError
 from tablelogic.english.spelling import Spelling
 from tablelogic.io.records import form_of, name_of
@@ -26,7 +26,7 @@ class Logic2TextProcessor(ProcessorMixin):
     Args:
         tokenizer: any fast tokenizer. One without a padding token is given its end token for that.
         use_structure_mask: whether to give the `structure` that masks are built from.
-        is_encoder_decoder: True to keep the sentence apart from the input (T5), False to append it (GPT-2). By
+        is_encoder_decoder: True to keep the sentence apart from the input (T5), False to append it (Llama). By
             default True if the tokenizer closes texts with an end token, as encoders' tokenizers do.
         max_length: the most tokens that the model may read; by default the tokenizer's limit, up to 1,024.
         input_format: "paper" for the prompt, the caption and the form as it is printed; "compact" for about half as
@@ -35,6 +35,8 @@ class Logic2TextProcessor(ProcessorMixin):
             considers. None for the whole vocabulary.
         exact_copy: show the model lower-case, spaced text with stand-ins for words that its tokenizer lacks. `restore`
             then gives names and numbers back as the record has them.
+        add_start_token: begin the decoder's text with the start token. By default True if the tokenizer begins texts
+            with it, as BART's and Llama's do.
     """
 
     def __init__(
@@ -47,6 +49,7 @@ class Logic2TextProcessor(ProcessorMixin):
         output_vocabulary: list[int] | None = None,
         exact_copy: bool = False,
         format_version: int = FORMAT_VERSION,
+        add_start_token: bool | None = None,
     ) -> None:
         if input_format not in INPUT_FORMATS:
             raise ValueError(f"input_format must be one of {', '.join(INPUT_FORMATS)}, not {input_format!r}")
@@ -69,6 +72,13 @@ class Logic2TextProcessor(ProcessorMixin):
         self.output_vocabulary = output_vocabulary
         self.exact_copy = exact_copy
         self.format_version = format_version
+        starts_texts = tokenizer("a")["input_ids"][0] == tokenizer.bos_token_id
+        self.add_start_token = starts_texts if add_start_token is None else add_start_token
+
+    @classmethod
+    def from_args_and_dict(cls, args: Any, processor_dict: dict[str, Any], **kwargs: Any) -> Any:
+        # A processor that was saved before this setting existed added none.
+        return super().from_args_and_dict(args, {"add_start_token": False} | processor_dict, **kwargs)
 
     @property
     def pad_token_id(self) -> int:
@@ -124,7 +134,7 @@ class Logic2TextProcessor(ProcessorMixin):
                 structure += [[0, 0]] * len(labels)
                 labels = [IGNORED_LABEL] * len(input_ids) + labels
             features["labels"] = labels
-        # GPT-2's sentence needs a place after the prompt.
+        # A decoder's sentence needs a place after the prompt.
         length = max(map(len, features.values())) + (not self.is_encoder_decoder and "labels" not in features)
         if length > self.max_length:
             raise InputError(
@@ -180,12 +190,16 @@ class Logic2TextProcessor(ProcessorMixin):
         if not self.is_encoder_decoder:
             # The first word is predicted from this token, which unlike `= true` sees the whole form.
             separator = self._tokenize(" :", add_special_tokens=False)["input_ids"]
-            input_ids, structure = input_ids + separator, structure + [[0, 0]] * len(separator)
+            start = [self.tokenizer.bos_token_id] * self.add_start_token
+            input_ids = start + input_ids + separator
+            structure = [[0, 0]] * len(start) + structure + [[0, 0]] * len(separator)
         return input_ids, structure
 
     def _tokenize_sentence(self, sentence: str) -> list[int]:
+        start = [self.tokenizer.bos_token_id] * (self.add_start_token and self.is_encoder_decoder)
         # The space lets a byte-level tokenizer spell the first word as it does inside the form.
-        return [*self._tokenize(" " + sentence, add_special_tokens=False)["input_ids"], self.tokenizer.eos_token_id]
+        words = self._tokenize(" " + sentence, add_special_tokens=False)["input_ids"]
+        return [*start, *words, self.tokenizer.eos_token_id]
 
     def _tokenize(self, text: str, add_special_tokens: bool) -> Mapping[str, list]:
         return self.tokenizer(

@@ -1,4 +1,4 @@
-"""What both model families add to saving: their code, their Auto classes and a model card."""
+"""What all model families add to saving: their code, their Auto classes and a model card."""
 
 import os
 import warnings
@@ -64,6 +64,8 @@ class SavesWithCard:
 
     auto_classes: ClassVar[tuple[str, ...]]
     config: PreTrainedConfig
+    # These kernels take no mask of pairs, so asking for one must fail.
+    _supports_flash_attn = _supports_flex_attn = _supports_attention_backend = False
 
     def save_pretrained(
         self, save_directory: str | os.PathLike[str], is_main_process: bool = True, *args: Any, **kwargs: Any

@@ -5,6 +5,8 @@ import warnings
 import torch
 from transformers import PreTrainedConfig
 
+IGNORED_LABEL = -100
+
 
 def build_structure_mask(structure: torch.Tensor) -> torch.Tensor:
     """From each token's (node, parent), `[B, L, 2]`, to who may see whom, `[B, L, L]`.
@@ -44,6 +46,12 @@ def resolve_structure_mask(
             f"may attend; got {structure_mask.dtype} of shape {list(shape)}."
         )
     return structure_mask.bool()
+
+
+def opened_to(allowed: torch.Tensor, length: int, in_front: bool = False) -> torch.Tensor:
+    """The mask with further tokens, which see and are seen by all."""
+    more = length - allowed.shape[-1]
+    return torch.nn.functional.pad(allowed, (more, 0) * 2 if in_front else (0, more) * 2, value=True)
 
 
 def additive_mask(allowed: torch.Tensor, dtype: torch.dtype, first_query: int = 0) -> torch.Tensor:

@@ -1,4 +1,4 @@
-"""One contract, run over both families and both attention implementations."""
+"""One contract, run over every family and both attention implementations."""
 
 import json
 from pathlib import Path
@@ -10,9 +10,15 @@ from transformers import AutoModel, AutoModelForCausalLM, AutoModelForSeq2SeqLM,
 
 from logic2text import StructureMaskedT5ForConditionalGeneration
 from logic2text.loading import load_backbone
+from support import FAMILIES
 from support.models import tiny_t5_config
 
 CLOSE = {"atol": 2e-4, "rtol": 1e-4}
+
+
+@pytest.fixture(params=FAMILIES)
+def backbone(request, backbones):
+    return backbones[request.param]
 
 
 @pytest.fixture(params=["eager", "sdpa"])
@@ -62,7 +68,7 @@ def test_a_masked_pair_gets_zero_attention(model, processor, records):
     batch = processor(records[0], return_tensors="pt")
     allowed = batch["structure_mask"][0]
     if model.config.is_encoder_decoder:
-        layers = model.encoder(
+        layers = model.get_encoder()(
             batch["input_ids"], structure_mask=batch["structure_mask"], output_attentions=True
         ).attentions
     else:

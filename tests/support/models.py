@@ -4,7 +4,7 @@ import string
 
 import torch
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
-from transformers import GPT2Config, GPT2LMHeadModel, PreTrainedTokenizerFast, T5Config, T5ForConditionalGeneration
+from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, PreTrainedTokenizerFast, T5Config
 
 from support import SAMPLE
 
@@ -21,15 +21,18 @@ def build_tokenizer(kind):
         return PreTrainedTokenizerFast(tokenizer_object=backend, pad_token="<pad>", eos_token="</s>", unk_token="<unk>")
     backend = Tokenizer(models.BPE())
     backend.pre_tokenizer, backend.decoder = pre_tokenizers.ByteLevel(add_prefix_space=False), decoders.ByteLevel()
-    special = ["<|endoftext|>"] if kind == "gpt2" else ["<pad>", "<s>", "</s>"]
+    special = ["<|endoftext|>"] if kind in ("gpt2", "qwen2") else ["<pad>", "<s>", "</s>"]
     alphabet = pre_tokenizers.ByteLevel.alphabet()
     backend.train_from_iterator(
         TEXTS,
         trainers.BpeTrainer(vocab_size=600, special_tokens=special, initial_alphabet=alphabet, show_progress=False),
     )
-    if kind == "gpt2":
+    if kind in ("gpt2", "qwen2"):
         backend.post_processor = processors.ByteLevel(trim_offsets=False)
         return PreTrainedTokenizerFast(tokenizer_object=backend, eos_token="<|endoftext|>", bos_token="<|endoftext|>")
+    if kind in ("llama", "mistral"):
+        backend.post_processor = processors.TemplateProcessing("<s> $A", special_tokens=[("<s>", 1)])
+        return PreTrainedTokenizerFast(tokenizer_object=backend, bos_token="<s>", eos_token="</s>")
     backend.post_processor = processors.RobertaProcessing(
         ("</s>", 2), ("<s>", 1), trim_offsets=True, add_prefix_space=False
     )
@@ -41,14 +44,27 @@ def tiny_t5_config(vocab_size, **settings):
     return T5Config(vocab_size=vocab_size, decoder_start_token_id=0, **sizes, **settings)
 
 
+def tiny_config(family, tokenizer):
+    if family == "t5":
+        return tiny_t5_config(len(tokenizer))
+    tokens = {f"{name}_token_id": getattr(tokenizer, f"{name}_token_id") for name in ("bos", "eos", "pad")}
+    if family == "gpt2":
+        sizes = {"n_embd": 16, "n_layer": 2, "n_head": 2, "n_positions": 256, "initializer_range": 0.3}
+    elif family == "bart":
+        half = {"layers": 2, "attention_heads": 2, "ffn_dim": 32}
+        sizes = {f"{part}_{name}": size for part in ("encoder", "decoder") for name, size in half.items()}
+        sizes |= {"d_model": 16, "max_position_embeddings": 256, "init_std": 0.3, "forced_eos_token_id": None}
+    else:
+        sizes = {"hidden_size": 16, "intermediate_size": 32, "num_hidden_layers": 2, "initializer_range": 0.3}
+        sizes |= {"num_attention_heads": 2, "num_key_value_heads": 1, "max_position_embeddings": 256}
+    return AutoConfig.for_model(family, vocab_size=len(tokenizer), **tokens, **sizes)
+
+
 def save_backbone(family, folder):
     torch.manual_seed(0)
     tokenizer = build_tokenizer(family)
-    if family == "t5":
-        model = T5ForConditionalGeneration(tiny_t5_config(len(tokenizer)))
-    else:
-        sizes = {"n_embd": 16, "n_layer": 2, "n_head": 2, "n_positions": 256, "initializer_range": 0.3}
-        model = GPT2LMHeadModel(GPT2Config(vocab_size=len(tokenizer), bos_token_id=0, eos_token_id=0, **sizes))
+    config = tiny_config(family, tokenizer)
+    model = (AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM).from_config(config)
     model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return str(folder)
