@@ -5,7 +5,7 @@
     accelerate launch examples/train.py --recipe examples/recipes/paper.yaml
 
 On a CPU, `accelerate launch --cpu` uses every core instead of one.
-Run the same command again to resume from the last checkpoint.
+Run the same command again to resume from the last checkpoint, or with more --steps to train on.
 """
 
 import sys
@@ -33,7 +33,8 @@ def train(recipe: Recipe) -> None:
         eval_dataset=[processor(record) for record in validation_records],
         compute_metrics=run.blec_star_on(validation_records, processor),
     )
-    trainer.train(resume_from_checkpoint=checkpoint)
+    if not run.restore_if_finished(model, checkpoint, recipe):
+        trainer.train(resume_from_checkpoint=checkpoint)
     run.save_and_report(trainer.model, processor, test_sets, recipe)
 
 

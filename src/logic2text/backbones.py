@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from logic2text.configuration import family_of
+from logic2text.generation.decoder_runtime import GPT2Decoding, LlamaDecoding
 from logic2text.generation.fast import Decoding
-from logic2text.generation.gpt2_runtime import GPT2Decoding
 from logic2text.generation.t5_runtime import t5_decoding
 from logic2text.modeling_bart import StructureMaskedBartForConditionalGeneration
 from logic2text.modeling_gpt2 import StructureMaskedGPT2LMHeadModel
@@ -16,6 +16,8 @@ from logic2text.modeling_llama import (
     StructureMaskedQwen2ForCausalLM,
 )
 from logic2text.modeling_t5 import StructureMaskedT5ForConditionalGeneration
+
+_MAX_LENGTH = 2048  # a mask grows with the square of the length
 
 
 class Backbone(NamedTuple):
@@ -29,9 +31,18 @@ class Backbone(NamedTuple):
     """From a model and its output vocabulary to what starts a batch's search. Without one, stock `generate` writes."""
     limits_vocabulary: bool = False
 
+    def max_length(self, config: Any) -> int | None:
+        """The mask replaces any sliding window, so a text must fit inside it."""
+        limits = [limit for name in (self.length_key, "sliding_window") if (limit := getattr(config, name, None))]
+        return min(*limits, _MAX_LENGTH) if limits else None
+
 
 _like_llama = partial(
-    Backbone, dropout_keys=["attention_dropout"], length_key="max_position_embeddings", feed_forward=[".mlp"]
+    Backbone,
+    dropout_keys=["attention_dropout"],
+    length_key="max_position_embeddings",
+    feed_forward=[".mlp"],
+    fast_runtime=lambda model, _: partial(LlamaDecoding, model),
 )
 BACKBONES = {
     "t5": Backbone(

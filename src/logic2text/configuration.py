@@ -1,7 +1,7 @@
 """Configurations of the structure-masked models.
 
-This file and the modeling files are copied into every saved folder for `trust_remote_code=True`, so they import
-only transformers, torch and one another.
+This file, the modeling files and all that they import by a relative name are copied into every saved folder for
+`trust_remote_code=True`, so they import nothing else of the package.
 """
 
 from dataclasses import dataclass

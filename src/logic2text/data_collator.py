@@ -8,6 +8,7 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 from transformers import PreTrainedTokenizerBase, ProcessorMixin
 
+from logic2text.backbones import BACKBONES
 from logic2text.structure_mask import IGNORED_LABEL, build_structure_mask
 
 
@@ -15,7 +16,8 @@ from logic2text.structure_mask import IGNORED_LABEL, build_structure_mask
 class DataCollatorWithStructureMask:
     """Collates the processor's features into `input_ids`, `attention_mask`, `structure_mask` and `labels`.
 
-    Padding goes on the side that the processor chose: right for T5, left for GPT-2.
+    Padding goes on the side that the processor chose: right for an encoder, left for a decoder. A masked encoder's
+    batch has its labels again as `target_ids`, because label smoothing keeps `labels` from the model.
     """
 
     processor: ProcessorMixin
@@ -42,9 +44,17 @@ class DataCollatorWithStructureMask:
             "input_ids": padded("input_ids", self.tokenizer.pad_token_id),
             "attention_mask": padded("attention_mask", 0),
         }
-        if has("structure") or getattr(self.processor, "use_structure_mask", False):
+        if not has("structure") and getattr(self.processor, "use_structure_mask", False):
+            raise ValueError(
+                "This batch has no structure. The Trainer drops it for a model that cannot take the mask: use a "
+                f"StructureMasked… class, which these model types have: {', '.join(BACKBONES)}. Else encode all "
+                "records with this processor."
+            )
+        if has("structure"):
             real = batch["attention_mask"].bool()
             batch["structure_mask"] = build_structure_mask(padded("structure", 0)) & real[:, :, None] & real[:, None, :]
         if has("labels"):
             batch["labels"] = padded("labels", IGNORED_LABEL)
+            if has("structure") and features[0]["labels"][0] != IGNORED_LABEL:  # a decoder's begin with its prompt
+                batch["target_ids"] = batch["labels"].clone()
         return batch

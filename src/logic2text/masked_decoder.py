@@ -5,11 +5,12 @@ from typing import Any
 import torch
 from transformers import Cache
 
+from .adapters import KeepsMaskWithAdapters
 from .saving import SavesWithCard
 from .structure_mask import IGNORED_LABEL, additive_mask, opened_to, resolve_structure_mask
 
 
-class MaskedDecoder(SavesWithCard):
+class MaskedDecoder(KeepsMaskWithAdapters, SavesWithCard):
     """Goes before a stock causal model in a class's bases."""
 
     _auto_class = "AutoModelForCausalLM"
@@ -41,6 +42,7 @@ class MaskedDecoder(SavesWithCard):
         **kwargs: Any,
     ) -> Any:
         """As the stock model's, with `structure_mask` or `structure`: see `resolve_structure_mask`."""
+        kwargs.pop("target_ids", None)
         cache = kwargs.pop("past_key_values", None) if cache is None else cache
         tokens = inputs_embeds if input_ids is None else input_ids
         if tokens is None:
@@ -95,6 +97,7 @@ class MaskedDecoder(SavesWithCard):
 
         `Seq2SeqTrainer` passes such batches, whose `input_ids` end with the very sentence that is to be predicted.
         """
+        kwargs.pop("target_ids", None)
         if labels is None:
             return super().generate(*args, **kwargs)  # type: ignore[misc]
         input_ids = args[0] if args else kwargs.pop("input_ids")

@@ -1,15 +1,20 @@
 """`pipeline("logic2text")`."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
 from peft import PeftModel
+from torch.utils.data import Dataset as TorchDataset
 from transformers import Pipeline
 
+from logic2text.backbones import BACKBONES
+from logic2text.generation.exact import spelt_out
 from logic2text.generation.writer import Writer
+from logic2text.loading import load_processor
+from logic2text.processing import rows_of
 from logic2text.saving import SavesWithCard
 from tablelogic import Form, InputError
 from tablelogic.writing import Sentence, write
@@ -18,30 +23,36 @@ _BATCH_SIZE = 32
 
 
 class Logic2TextPipeline(Pipeline):
-    """Takes a form, a record with `logic_str` and `topic`, or a list of either, and gives `text` and `source` for each.
+    """Takes a form, a record with `logic_str` and `topic`, or many of either, and gives `text` and `source` for each.
 
     `caption=` is the caption of inputs that have none. `guard=False` keeps the best beam even if the checker rejects
     it, as does asking for `num_return_sequences`. `exact=True` uses stock `generate` instead of the fast path, and
     other keywords go to it.
     """
 
-    _load_processor = True
+    _load_processor = False  # `__init__` does, since the stock loader looks in an adapter's backbone
     _load_tokenizer = False
     _load_image_processor = False
     _load_video_processor = False
     _load_feature_extractor = False
 
-    def __init__(self, model: Any, **kwargs: Any) -> None:
+    def __init__(self, model: Any, processor: Any = None, **kwargs: Any) -> None:
         if not isinstance(model.get_base_model() if isinstance(model, PeftModel) else model, SavesWithCard):
             raise TypeError(
-                f"A {type(model).__name__} would ignore the structure mask. Pass a structure-masked model; for an "
-                "adapter, `model=PeftModel.from_pretrained(StructureMasked….from_pretrained(backbone), adapter)` "
-                "with `processor=adapter`."
+                f"A {type(model).__name__} would ignore the structure mask. Pass a trained model's name, or "
+                f"a StructureMasked… model, which these model types have: {', '.join(BACKBONES)}."
             )
-        super().__init__(model, **{"batch_size": _BATCH_SIZE, **kwargs})
+        name, load = vars(model).pop("pipeline_source", (model.name_or_path, load_processor))
+        if processor is None or isinstance(processor, str):
+            processor = load(processor or name)
+        super().__init__(model, processor=processor, **{"batch_size": _BATCH_SIZE, **kwargs})
         self._writer = Writer(self.model, self.processor)
 
     def __call__(self, inputs: Any, *args: Any, **kwargs: Any) -> Any:
+        if isinstance(inputs, Mapping) and isinstance(inputs.get("logic_str"), list):  # a batch of columns
+            inputs = rows_of(inputs)
+        elif isinstance(inputs, Iterable) and not isinstance(inputs, str | Mapping | Generator | TorchDataset):
+            inputs = list(inputs)  # such as a `datasets.Dataset`, or one of its columns
         return [] if isinstance(inputs, list) and not inputs else super().__call__(inputs, *args, **kwargs)
 
     def propose(self, records: Sequence[Mapping[str, Any]], **options: Any) -> list[list[str] | InputError]:
@@ -50,7 +61,7 @@ class Logic2TextPipeline(Pipeline):
         return self._writer.propose(records, **own | options)
 
     def _sanitize_parameters(self, caption: str | None = None, **forward_kwargs: Any) -> tuple[dict, dict, dict]:
-        return ({} if caption is None else {"caption": caption}), forward_kwargs, {}
+        return ({} if caption is None else {"caption": caption}), spelt_out(forward_kwargs), {}
 
     def preprocess(self, record: Mapping[str, Any] | Form | str, caption: str = "") -> dict[str, Any]:
         # Not tensors, so that stock batching only lists the records, and our collator pads them.

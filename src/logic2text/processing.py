@@ -1,13 +1,19 @@
 """Records to tokens that know their node."""
 
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from transformers import BatchFeature, PreTrainedTokenizerBase, ProcessorMixin
+from transformers.utils import CONFIG_NAME
 
+from logic2text.adapters import base_of
+from logic2text.checkpoints import masked_config, tokenizer_options
 from logic2text.configuration import FORMAT_VERSION, require_known_format
 from logic2text.data_collator import DataCollatorWithStructureMask
 from logic2text.structure_mask import IGNORED_LABEL
+from logic2text.trees import MASK_RULES, structure_of, with_punctuation_as_nodes
 from tablelogic import InputError
 from tablelogic.english.spelling import Spelling
 from tablelogic.io.records import form_of, name_of
@@ -37,6 +43,8 @@ class Logic2TextProcessor(ProcessorMixin):
             then gives names and numbers back as the record has them.
         add_start_token: begin the decoder's text with the start token. By default True if the tokenizer begins texts
             with it, as BART's and Llama's do.
+        mask_rule: "released" for the rule of the authors' code, under which `{ ; }` see everything; "strict" for that
+            of the paper's text, under which they see only their operator.
     """
 
     def __init__(
@@ -50,9 +58,11 @@ class Logic2TextProcessor(ProcessorMixin):
         exact_copy: bool = False,
         format_version: int = FORMAT_VERSION,
         add_start_token: bool | None = None,
+        mask_rule: str = "released",
     ) -> None:
-        if input_format not in INPUT_FORMATS:
-            raise ValueError(f"input_format must be one of {', '.join(INPUT_FORMATS)}, not {input_format!r}")
+        for name, value, choices in ("input_format", input_format, INPUT_FORMATS), ("mask_rule", mask_rule, MASK_RULES):
+            if value not in choices:
+                raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
         require_known_format(format_version, "processor")
         if not getattr(tokenizer, "is_fast", False):
             raise TypeError(
@@ -72,6 +82,7 @@ class Logic2TextProcessor(ProcessorMixin):
         self.output_vocabulary = output_vocabulary
         self.exact_copy = exact_copy
         self.format_version = format_version
+        self.mask_rule = mask_rule
         starts_texts = tokenizer("a")["input_ids"][0] == tokenizer.bos_token_id
         self.add_start_token = starts_texts if add_start_token is None else add_start_token
 
@@ -79,6 +90,21 @@ class Logic2TextProcessor(ProcessorMixin):
     def from_args_and_dict(cls, args: Any, processor_dict: dict[str, Any], **kwargs: Any) -> Any:
         # A processor that was saved before this setting existed added none.
         return super().from_args_and_dict(args, {"add_start_token": False} | processor_dict, **kwargs)
+
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
+        mended = tokenizer_options(str(pretrained_model_name_or_path), **kwargs)
+        return super().from_pretrained(pretrained_model_name_or_path, *args, **mended | kwargs)
+
+    def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> Any:
+        """Beside an adapter, as the Trainer saves it, this adds the config by which `AutoModel` keeps the mask."""
+        base = base_of(str(save_directory)) if Path(save_directory).is_dir() else None
+        if base and self.use_structure_mask and not Path(save_directory, CONFIG_NAME).exists():
+            try:
+                masked_config(base[0], **base[1]).save_pretrained(save_directory)
+            except InputError as error:
+                warnings.warn(f"`AutoModel` will open this adapter without the mask: {error}", stacklevel=2)
+        return super().save_pretrained(save_directory, *args, **kwargs)
 
     @property
     def pad_token_id(self) -> int:
@@ -100,15 +126,15 @@ class Logic2TextProcessor(ProcessorMixin):
         if not isinstance(records, Mapping):
             rows = list(records)
         elif isinstance(records.get("logic_str"), list):
-            columns = [name for name in ("topic", "logic_str", "sent") if name in records]
-            rows = [dict(zip(columns, row, strict=True)) for row in zip(*map(records.get, columns), strict=True)]
+            rows = rows_of(records)
         elif return_tensors is None:
             return BatchFeature(self.encode(records))
         else:
             rows = [records]
         features = [self.encode(record, index) for index, record in enumerate(rows)]
         if return_tensors:
-            return BatchFeature(DataCollatorWithStructureMask(self)(features))
+            batch = DataCollatorWithStructureMask(self)(features)
+            return BatchFeature({name: tensor for name, tensor in batch.items() if name != "target_ids"})
         names = dict.fromkeys(name for feature in features for name in feature)
         return BatchFeature({name: [feature.get(name) for feature in features] for name in names})
 
@@ -125,6 +151,8 @@ class Logic2TextProcessor(ProcessorMixin):
             pieces = compact_pieces(form, caption)
         else:
             pieces = [Piece(f"{PROMPT} {caption}".strip()), *form.pieces()]
+        if self.mask_rule == "strict":
+            pieces = with_punctuation_as_nodes(pieces)
         input_ids, structure = self._tokenize_source(pieces)
         features: dict[str, list] = {"input_ids": input_ids}
         if sentence:
@@ -180,13 +208,9 @@ class Logic2TextProcessor(ProcessorMixin):
 
     def _tokenize_source(self, pieces: Sequence[Piece]) -> tuple[list[int], list[list[int]]]:
         text = "".join(piece.text for piece in pieces)
-        owners = [[piece.node, piece.parent] for piece in pieces for _ in piece.text]
+        owners = [(piece.node, piece.parent) for piece in pieces for _ in piece.text]
         encoding = self._tokenize(text, add_special_tokens=self.is_encoder_decoder)
-        input_ids = encoding["input_ids"]
-        structure = [
-            [0, 0] if special else owners[max(start, end - 1)]
-            for (start, end), special in zip(encoding["offset_mapping"], encoding["special_tokens_mask"], strict=True)
-        ]
+        input_ids, structure = encoding["input_ids"], structure_of(encoding, owners)
         if not self.is_encoder_decoder:
             # The first word is predicted from this token, which unlike `= true` sees the whole form.
             separator = self._tokenize(" :", add_special_tokens=False)["input_ids"]
@@ -207,9 +231,13 @@ class Logic2TextProcessor(ProcessorMixin):
             add_special_tokens=add_special_tokens,
             split_special_tokens=True,  # "<|endoftext|>" in a cell is text
             return_offsets_mapping=True,
-            return_special_tokens_mask=True,
             verbose=False,
         )
+
+
+def rows_of(columns: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    names = [name for name in ("topic", "logic_str", "sent") if name in columns]
+    return [dict(zip(names, row, strict=True)) for row in zip(*map(columns.get, names), strict=True)]
 
 
 def _caption_of(record: Mapping[str, Any]) -> str:

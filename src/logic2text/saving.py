@@ -2,13 +2,15 @@
 
 import os
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, ClassVar
 
 from huggingface_hub import HfApi, ModelCard, ModelCardData
 from transformers import AutoProcessor, PreTrainedConfig, ProcessorMixin
-from transformers.utils import PROCESSOR_NAME, cached_file
+from transformers.utils import PROCESSOR_NAME, cached_file, logging
 
 CARD_NAME = "README.md"
 
@@ -37,6 +39,21 @@ garble a clause. Unless its processor has `exact_copy`, it cannot write characte
 
 Checkpoint format: {format_version}.
 """
+
+
+@contextmanager
+def quick_bars_hidden() -> Iterator[None]:
+    """transformers draws a bar for every load and save. Here it appears only once there is something to wait for."""
+
+    def delayed(factory: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        kwargs = {"delay": 3} | kwargs
+        return before(factory, args, kwargs) if before else factory(*args, **kwargs)
+
+    before = logging.set_tqdm_hook(delayed)
+    try:
+        yield
+    finally:
+        logging.set_tqdm_hook(before)
 
 
 def model_card(model: Any, tags: list[str] | None = None) -> ModelCard:
@@ -74,7 +91,8 @@ class SavesWithCard:
         # `register_for_auto_class` remembers one Auto class only.
         reference = f"{type(self).__module__.rpartition('.')[2]}.{type(self).__name__}"
         self.config.auto_map = dict.fromkeys(self.auto_classes, reference)
-        super().save_pretrained(save_directory, is_main_process, *args, **kwargs)  # type: ignore[misc]
+        with quick_bars_hidden():
+            super().save_pretrained(save_directory, is_main_process, *args, **kwargs)  # type: ignore[misc]
         card = Path(save_directory, CARD_NAME)
         if is_main_process and not card.exists():
             model_card(self).save(card)
@@ -109,6 +127,9 @@ class SavesWithCard:
             )
         api = HfApi(token=token)
         repo_id = api.create_repo(repo_id, private=private, exist_ok=True).repo_id
+        revision = commit_options.get("revision")
+        if revision and not revision.startswith("refs/pr") and not commit_options.get("create_pr"):
+            api.create_branch(repo_id, branch=revision, exist_ok=True)
         with TemporaryDirectory() as folder:
             source_card = Path(source, CARD_NAME)
             card = (
@@ -118,5 +139,5 @@ class SavesWithCard:
             self.save_pretrained(folder, max_shard_size=max_shard_size)
             if processor is not None:
                 processor.save_pretrained(folder)
-            kept = [CARD_NAME] if api.file_exists(repo_id, CARD_NAME) else None
+            kept = [CARD_NAME] if api.file_exists(repo_id, CARD_NAME, revision=revision) else None
             return api.upload_folder(repo_id=repo_id, folder_path=folder, ignore_patterns=kept, **commit_options)

@@ -16,8 +16,9 @@ from transformers import (
     set_seed,
 )
 
+from logic2text.checkpoints import tokenizer_options
 from logic2text.classification.recipe import ClassifierRecipe
-from logic2text.training.run import checkpoint_to_resume, common_arguments
+from logic2text.training.run import checkpoint_to_resume, common_arguments, uses_bf16
 from pairaudit.examples import Example
 from pairaudit.scores import require_known_labels
 from tablelogic import InputError
@@ -81,7 +82,7 @@ class Classifier:
         for start in tqdm(range(0, len(order), _BATCH_SIZE), "Labelling", unit="batch"):
             indices = order[start : start + _BATCH_SIZE]
             batch = self._tokenizer.pad([features[index] for index in indices], return_tensors="pt")
-            with torch.autocast(self._model.device.type, torch.bfloat16, enabled=self._recipe.bf16):
+            with torch.autocast(self._model.device.type, torch.bfloat16, enabled=uses_bf16(self._recipe)):
                 logits = self._model(**batch.to(self._model.device)).logits
             found |= zip(indices, logits.argmax(-1).tolist(), strict=True)
         return [self._model.config.id2label[found[index]] for index in range(len(features))]
@@ -89,14 +90,15 @@ class Classifier:
 
 def _load_backbone(recipe: ClassifierRecipe, numbers: dict[str, int]) -> tuple[Any, PreTrainedTokenizerBase]:
     try:
-        tokenizer, config = AutoTokenizer.from_pretrained(recipe.backbone), AutoConfig.from_pretrained(recipe.backbone)
+        tokenizer = AutoTokenizer.from_pretrained(recipe.backbone, **tokenizer_options(recipe.backbone))
+        config = AutoConfig.from_pretrained(recipe.backbone)
         if tokenizer.pad_token is None:  # as in GPT-2
             tokenizer.pad_token = tokenizer.eos_token
         names = dict(enumerate(numbers))
         config.update({"id2label": names, "label2id": numbers, "pad_token_id": tokenizer.pad_token_id})
         # A head for another number of labels starts afresh.
         model = AutoModelForSequenceClassification.from_pretrained(
-            recipe.backbone, config=config, ignore_mismatched_sizes=True, use_safetensors=True
+            recipe.backbone, config=config, ignore_mismatched_sizes=True, use_safetensors=True, dtype=torch.float32
         )
     except (OSError, ValueError) as error:
         raise InputError(f"the backbone {recipe.backbone!r} cannot be opened as a classifier: {error}") from error

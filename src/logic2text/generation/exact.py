@@ -19,9 +19,17 @@ def beam_search_config(
     return GenerationConfig(num_beams=num_beams, max_new_tokens=max_new_tokens, use_cache=True, **tokens)
 
 
+def spelt_out(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Keywords for `generate`, with what a `generation_config` sets among them."""
+    given = vars(options.get("generation_config") or GenerationConfig())
+    merged = {name: value for name, value in given.items() if not name.startswith(("_", "transformers_"))} | {**options}
+    return {name: value for name, value in merged.items() if value is not None and name != "generation_config"}
+
+
 @torch.inference_mode()
 def stock_generate(model: PreTrainedModel, batch: Mapping[str, torch.Tensor], **options: Any) -> list[list[list[int]]]:
     """For each input, its `num_return_sequences` best token sequences, without the prompt."""
     size, length = batch["input_ids"].shape
-    output = model.generate(**batch, **options)[:, 1 if model.config.is_encoder_decoder else length :]
-    return output.view(size, -1, output.shape[-1]).tolist()
+    output = model.generate(**batch, **options)
+    output = getattr(output, "sequences", output)[:, 1 if model.config.is_encoder_decoder else length :]
+    return output.reshape(size, -1, output.shape[-1]).tolist()

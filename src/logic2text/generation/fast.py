@@ -14,7 +14,9 @@ _IMPOSSIBLE = -1e9
 def attend(query: Tensor, keys_and_values: Tensor, bias: Tensor) -> Tensor:
     """`[B, H, Q, D]` over `[B, 2, H, L, D]`, unscaled, to `[B * Q, H * D]`."""
     key, value = keys_and_values.unbind(1)
-    mixed = functional.scaled_dot_product_attention(query, key, value, attn_mask=bias, scale=1.0)
+    mixed = functional.scaled_dot_product_attention(
+        query, key, value, attn_mask=bias, scale=1.0, enable_gqa=key.shape[1] < query.shape[1]
+    )
     return mixed.transpose(1, 2).flatten(2).flatten(0, 1)
 
 
@@ -72,10 +74,10 @@ class Decoding(ABC):
         self._ancestors = torch.cat([self._ancestors, self._oneself.expand(len(self._ancestors), -1, -1)], dim=-1)
         return self._ancestors[:, None]
 
-    def _attend_to_oneself(self, layer: int, projected: Tensor, bias: Tensor) -> Tensor:
-        """`projected` has the step's queries, keys and values: `[3, B, H, K, D]`."""
-        self._own[:, layer, :, :, self._slots - self.beams : self._slots] = projected[1:].transpose(0, 1)
-        return attend(projected[0], self._own[:, layer, :, :, : self._slots], bias)
+    def _attend_to_oneself(self, layer: int, query: Tensor, key_and_value: Tensor, bias: Tensor) -> Tensor:
+        """The step's `query` is `[B, H, K, D]`, and its `key_and_value` `[2, B, H, K, D]`, perhaps with fewer heads."""
+        self._own[:, layer, :, :, self._slots - self.beams : self._slots] = key_and_value.transpose(0, 1)
+        return attend(query, self._own[:, layer, :, :, : self._slots], bias)
 
 
 def beam_search(decoding: Decoding, end_token: int) -> list[list[list[int]]]:

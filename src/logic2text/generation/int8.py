@@ -5,14 +5,21 @@ import platform
 import torch
 
 _ACTIVATION_LIMIT = 127
-# Without VNNI, x86 adds pairs of products in 16 bits, which full-range weights would overflow.
-_WEIGHT_LIMIT = 127 if any(map(torch.cpu.get_capabilities().get, ("avx512_vnni", "avx_vnni"))) else 63
 _ZERO = 128
+_TOLERANCE = 0.05
 
 
 def is_supported(device: torch.device) -> bool:
-    is_x86 = platform.machine().lower() in ("x86_64", "amd64")
-    return device.type == "cpu" and is_x86 and torch.backends.mkldnn.is_available()
+    """The kernels are private to torch, so they are tried on a product whose result is known."""
+    if device.type != "cpu" or platform.machine().lower() not in ("x86_64", "amd64"):
+        return False
+    rows, weight = torch.arange(40.0 * 64).square().sin().view(40, 64).split([8, 32])
+    rows[0], weight[0] = 1, 1  # the largest sum, which must not overflow
+    exact = rows @ weight.T
+    try:
+        return bool(((Int8Linear(weight)(rows) - exact).norm(dim=1) < _TOLERANCE * exact.norm(dim=1)).all())
+    except (AttributeError, RuntimeError, TypeError, ValueError):
+        return False
 
 
 class Int8Linear:
@@ -26,7 +33,9 @@ class Int8Linear:
         # Inputs that meet large weights get more of the range.
         balance = weight.square().mean(dim=0).clamp(min=1e-12) ** 0.25
         weight, self._gain = weight / balance, gain * balance
-        self._scales = weight.abs().amax(dim=1).clamp(min=1e-12) / _WEIGHT_LIMIT
+        # Without VNNI, x86 adds pairs of products in 16 bits, which full-range weights would overflow.
+        limit = 127 if any(map(torch.cpu.get_capabilities().get, ("avx512_vnni", "avx_vnni"))) else 63
+        self._scales = weight.abs().amax(dim=1).clamp(min=1e-12) / limit
         self._packed = torch.ops.onednn.qlinear_prepack((weight / self._scales[:, None]).round().to(torch.int8), None)
         self._zeros = torch.zeros(len(weight), dtype=torch.long)
 

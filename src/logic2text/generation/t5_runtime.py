@@ -135,7 +135,7 @@ class T5Decoding(Decoding):
         hidden = runtime.model.shared(tokens.flatten()).to(runtime.dtype)
         for layer, block in enumerate(runtime.decoder):
             projected = runtime.heads(block.query_key_value(runtime.norm(hidden)), size)
-            hidden += block.output(self._attend_to_oneself(layer, projected, bias))
+            hidden += block.output(self._attend_to_oneself(layer, projected[0], projected[1:], bias))
             (query,) = runtime.heads(block.cross_query(runtime.norm(hidden)), size)
             hidden += block.cross_output(attend(query, self._source[:, layer], self._source_bias))
             hidden += block.feed_forward(runtime.norm(hidden))

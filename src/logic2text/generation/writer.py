@@ -14,7 +14,7 @@ from transformers import GenerationConfig, PreTrainedModel
 
 from logic2text.backbones import backbone_of
 from logic2text.data_collator import DataCollatorWithStructureMask
-from logic2text.generation.exact import DEFAULT_BEAMS, DEFAULT_MAX_NEW_TOKENS, stock_generate
+from logic2text.generation.exact import DEFAULT_BEAMS, DEFAULT_MAX_NEW_TOKENS, spelt_out, stock_generate
 from logic2text.generation.fast import Decoding, beam_search
 from logic2text.processing import Logic2TextProcessor
 from logic2text.saving import SavesWithCard
@@ -74,15 +74,21 @@ class Writer:
 
     def beams(self, features: Sequence[Features], exact: bool = False, **options: Any) -> list[list[str]]:
         """For each encoded record of one batch, its sentences, best first: by default one for each beam."""
-        saved = self.model.generation_config
-        options.setdefault("num_beams", saved.num_beams or DEFAULT_BEAMS)
+        batch = {
+            name: tensor.to(self.model.device)
+            for name, tensor in DataCollatorWithStructureMask(self.processor)(features).items()
+        }
+        saved, options = self.model.generation_config, spelt_out(options)
+        taken = 1 if self.model.config.is_encoder_decoder else batch["input_ids"].shape[1]
+        if (max_length := options.pop("max_length", None)) is not None:
+            options.setdefault("max_new_tokens", max_length - taken)
         options.setdefault("max_new_tokens", saved.max_new_tokens or DEFAULT_MAX_NEW_TOKENS)
+        if limit := self._backbone.max_length(self.model.config):
+            options["max_new_tokens"] = min(options["max_new_tokens"], limit - taken)
+        if options["max_new_tokens"] < 1:
+            raise ValueError(f"No room is left for a sentence after {taken} tokens. Give a larger `max_new_tokens`.")
+        options.setdefault("num_beams", saved.num_beams or DEFAULT_BEAMS)
         wanted = options.setdefault("num_return_sequences", options["num_beams"])
-        batch = DataCollatorWithStructureMask(self.processor)(features)
-        batch = {name: tensor.to(self.model.device) for name, tensor in batch.items()}
-        if not self.model.config.is_encoder_decoder:
-            room = getattr(self.model.config, self._backbone.length_key) - batch["input_ids"].shape[1]
-            options["max_new_tokens"] = min(options["max_new_tokens"], room)
         if exact or self.exact or options.keys() - _FAST_OPTIONS or wanted > options["num_beams"]:
             sequences = stock_generate(self.model, batch, **options)
         else:

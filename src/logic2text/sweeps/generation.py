@@ -61,7 +61,8 @@ class Generation(Task):
         validation = [processor(record) for record in validation_records]
         collator, metrics = DataCollatorWithStructureMask(processor), run.blec_star_on(validation_records, processor)
         trainer = Seq2SeqTrainer(model, arguments, collator, dataset, validation, processor, compute_metrics=metrics)
-        trainer.train(resume_from_checkpoint=checkpoint)
+        if not run.restore_if_finished(model, checkpoint, recipe):
+            trainer.train(resume_from_checkpoint=checkpoint)
         run.save(trainer.model, processor, recipe)
 
     def predictor(self, recipe: Recipe) -> Callable[[Records], list[str]]:

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from accelerate import PartialState
+from accelerate.utils import extract_model_from_parallel
 from peft import PeftModel
-from transformers import PreTrainedModel
+from transformers import PreTrainedModel, TrainerState
 
 from logic2text.generation.exact import beam_search_config
 from logic2text.generation.writer import Writer
@@ -26,7 +27,7 @@ FREE_SETTINGS = ("output_dir", "data_dir", "test_file", "gradient_checkpointing"
 
 
 def checkpoint_to_resume(recipe: Settings) -> str | None:
-    """The last whole checkpoint in the output folder, which must come from this recipe."""
+    """The last whole checkpoint in the output folder, which must come from this recipe, or from it with fewer steps."""
     folder = Path(recipe.output_dir)
     steps = {}
     for state in folder.glob("checkpoint-*/trainer_state.json"):
@@ -34,24 +35,44 @@ def checkpoint_to_resume(recipe: Settings) -> str | None:
             steps[json.loads(state.read_text(encoding="utf-8"))["global_step"]] = str(state.parent)
         except json.JSONDecodeError:
             continue
-    if not steps:
-        if PartialState().is_main_process:
-            folder.mkdir(parents=True, exist_ok=True)
-            recipe.save(folder / RECIPE_NAME)
-        return None
-    before = asdict(recipe.load(folder / RECIPE_NAME))
-    changed = [name for name, value in asdict(recipe).items() if value != before[name] and name not in FREE_SETTINGS]
-    if changed:
-        raise InputError(
-            f"{folder} holds a run with another {', '.join(changed)}. Choose a new --output-dir, or resume that run "
-            f"with --recipe {folder / RECIPE_NAME}."
-        )
-    return steps[max(steps)]
+    if steps:
+        now, before = asdict(recipe), asdict(recipe.load(folder / RECIPE_NAME))
+        may_differ = FREE_SETTINGS + ("steps",) * (now.get("steps", 0) > before.get("steps", 0))
+        if changed := [name for name, value in now.items() if value != before[name] and name not in may_differ]:
+            raise InputError(
+                f"{folder} holds a run with another {', '.join(changed)}. Choose a new --output-dir, or resume that "
+                f"run with --recipe {folder / RECIPE_NAME}."
+            )
+    PartialState().wait_for_everyone()  # all have read the recipe before one writes it
+    if PartialState().is_main_process:
+        folder.mkdir(parents=True, exist_ok=True)
+        recipe.save(folder / f"{RECIPE_NAME}.partial")
+        (folder / f"{RECIPE_NAME}.partial").replace(folder / RECIPE_NAME)
+    return steps[max(steps)] if steps else None
+
+
+def restore_if_finished(model: PreTrainedModel | PeftModel, checkpoint: str | None, recipe: Recipe) -> bool:
+    """If no step is left, give the model the weights that the run ended with. The Trainer would take one more."""
+    if not checkpoint:
+        return False
+    state = TrainerState.load_from_json(Path(checkpoint, "trainer_state.json"))
+    if state.global_step < recipe.steps:
+        return False
+    if recipe.keep_best and state.best_model_checkpoint:
+        checkpoint = str(Path(checkpoint).with_name(Path(state.best_model_checkpoint).name))
+    if isinstance(model, PeftModel):
+        model.load_adapter(checkpoint, model.active_adapter)
+    else:
+        model.load_state_dict(type(model).from_pretrained(checkpoint).state_dict())
+    return True
 
 
 def save(model: PreTrainedModel | PeftModel, processor: Logic2TextProcessor, recipe: Recipe) -> PreTrainedModel:
     """Save a full model in the output folder, with any adapter that it was merged from, and return it."""
     folder, is_main = Path(recipe.output_dir), PartialState().is_main_process
+    model = extract_model_from_parallel(model, keep_fp32_wrapper=False)  # scores are those of the model as it is saved
+    if not all(weight.isfinite().all() for weight in model.parameters()):
+        raise InputError("training diverged: the weights are not finite, so no model is saved. Lower learning_rate.")
     if isinstance(model, PeftModel):
         # Half precision halves the adapter's file, and the scores are those of what is saved.
         halves = {name: weight.detach().half() for name, weight in model.named_parameters() if "lora_" in name}

@@ -40,8 +40,15 @@ def prepare(
 ) -> tuple[PreTrainedModel | PeftModel, Logic2TextProcessor, CounterfactualDataset]:
     """The model, its processor and the training set."""
     set_seed(recipe.seed)
-    model, processor = load_backbone(recipe.backbone, recipe.mask, recipe.dropout, recipe.input_format)
-    backbone, processor.exact_copy = backbone_of(model.config.model_type), recipe.exact_copy
+    model, processor = load_backbone(
+        recipe.backbone,
+        recipe.mask,
+        recipe.dropout,
+        recipe.input_format,
+        exact_copy=recipe.exact_copy,
+        mask_rule=recipe.mask_rule,
+    )
+    backbone = backbone_of(model.config.model_type)
     dataset = CounterfactualDataset(train_records, processor, **{name: getattr(recipe, name) for name in _FOR_DATASET})
     model.generation_config = beam_search_config(model.config, recipe.num_beams, recipe.max_new_tokens)
     if recipe.freeze_embeddings:
@@ -69,6 +76,7 @@ def _with_adapter(model: PreTrainedModel, adapter: str, recipe: Recipe) -> PeftM
         "backbone": config.base_model_name_or_path,
         "lora_rank": config.r,
         "mask": processor.use_structure_mask,
+        "mask_rule": processor.mask_rule,
         "input_format": processor.input_format,
         "exact_copy": processor.exact_copy,
     }

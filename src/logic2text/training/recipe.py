@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from logic2text.processing import INPUT_FORMATS
 from logic2text.training.settings import Settings, setting, type_of
+from logic2text.trees import MASK_RULES
 from tablelogic import InputError
 from tablelogic.counterfactual.edit_mixture import DEFAULT_OMISSION_WEIGHT, read_shares
 from tablelogic.counterfactual.mixture import STRATEGIES
@@ -22,6 +23,7 @@ class Recipe(Settings):
 
     backbone: str = setting("google-t5/t5-small", "the checkpoint to start from: a Hub id or a folder")
     mask: bool = setting(True, "apply the structure mask")
+    mask_rule: str = setting("released", "the authors' code's rule, or their paper's", choices=MASK_RULES)
     input_format: str = setting("paper", "how a form is written for the model", choices=INPUT_FORMATS)
     exact_copy: bool = setting(False, "give names and numbers back exactly as they went in")
     strategy: str = setting("mix", "how headers are replaced", choices=STRATEGIES)

@@ -1,13 +1,15 @@
 """The parts of a run around the Trainer: its arguments and metric, and by import those before and after it."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
 from transformers import EvalPrediction, Seq2SeqTrainingArguments
 
+from logic2text.loading import emulates_bf16
 from logic2text.processing import Logic2TextProcessor
-from logic2text.training.output_folder import checkpoint_to_resume, save, save_and_report  # noqa: F401
+from logic2text.training.output_folder import checkpoint_to_resume, restore_if_finished, save, save_and_report  # noqa: F401
 from logic2text.training.preparation import prepare, sets_to_report, training_records  # noqa: F401
 from logic2text.training.recipe import Recipe
 from tablelogic import InputError
@@ -15,9 +17,18 @@ from tablelogic.blec import blec_star_errors
 from tablelogic.io.records import Record
 
 
+def uses_bf16(recipe: Any) -> bool:
+    if recipe.bf16 and emulates_bf16():
+        warnings.warn("This GPU only emulates bfloat16, so the run is in float32.", stacklevel=2)
+        return False
+    return recipe.bf16
+
+
 def common_arguments(recipe: Any) -> dict[str, Any]:
     """What a classifier's recipe and a generator's tell the Trainer alike."""
-    same = {name: getattr(recipe, name) for name in ("output_dir", "seed", "learning_rate", "bf16")}
+    same = {name: getattr(recipe, name) for name in ("output_dir", "seed", "learning_rate")} | {
+        "bf16": uses_bf16(recipe)
+    }
     renamed = {"per_device_train_batch_size": recipe.batch_size, "warmup_steps": recipe.warmup}
     return same | renamed | {"use_cpu": not torch.accelerator.is_available(), "save_total_limit": 2}
 

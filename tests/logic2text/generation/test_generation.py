@@ -101,8 +101,9 @@ def test_settings_that_the_fast_path_lacks_take_the_exact_one(backbones):
 
 
 @pytest.mark.parametrize("beams", [1, 2])
-def test_gpt2s_fast_path_finds_the_stock_beams(backbones, records, beams):
-    model, processor = load_backbone(backbones["gpt2"])
+@pytest.mark.parametrize("family", ["gpt2", "llama", "mistral", "qwen2"])
+def test_a_decoders_fast_path_finds_the_stock_beams(backbones, records, family, beams):
+    model, processor = load_backbone(backbones[family])
     model.lm_head.weight.data[processor.tokenizer.eos_token_id] *= -2
     features = [processor.encode(record, with_sentence=False) for record in records[:20]]
     writer, options = Writer(model, processor), {"num_beams": beams, "max_new_tokens": 60}

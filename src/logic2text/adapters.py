@@ -1,0 +1,97 @@
+"""Keeps the mask with a PEFT adapter, whose own files name only a stock backbone."""
+
+import copy
+import json
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import GenerationConfig, PreTrainedConfig
+from transformers.utils import CONFIG_NAME, GENERATION_CONFIG_NAME, cached_file, is_peft_available
+
+from .saving import quick_bars_hidden
+
+ADAPTER_CONFIG_NAME = "adapter_config.json"
+_OF_ANY_DOWNLOAD = ("token", "cache_dir", "local_files_only", "force_download", "proxies")
+_OF_ONE_REPOSITORY = ("revision", "subfolder")
+
+
+def hub_options(options: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: options[name] for name in _OF_ANY_DOWNLOAD + _OF_ONE_REPOSITORY if options.get(name) not in (None, "")
+    }
+
+
+def find_file(name: str, file: str, **options: Any) -> str | None:
+    try:
+        return cached_file(name, file, **hub_options(options))
+    except (OSError, ValueError):
+        return None
+
+
+def base_of(adapter: str, **options: Any) -> tuple[str, dict[str, Any]] | None:
+    """If this is an adapter, its backbone's name, and the options as they apply to that."""
+    if not (file := find_file(adapter, ADAPTER_CONFIG_NAME, **options)):
+        return None
+    settings = json.loads(Path(file).read_text(encoding="utf-8"))
+    shared = {name: value for name, value in options.items() if name not in _OF_ONE_REPOSITORY}
+    return str(settings["base_model_name_or_path"]), shared | {"revision": settings.get("revision")}
+
+
+def open_adapter(model_class: Any, adapter: str, **options: Any) -> Any:
+    """The backbone with the adapter merged in. Learned prompts cannot be merged, so they give a `PeftModel`."""
+    if is_peft_available():  # under this guard, remote code does not need peft for a full model
+        from peft import PeftModel
+    else:
+        raise ImportError(f"{adapter} is an adapter, which needs peft.")
+    hub, dtype = hub_options(options), options.get("dtype")
+    base, options = base_of(adapter, **options) or (adapter, options)
+    if find_file(adapter, CONFIG_NAME, **hub):  # merge in the precision of training
+        saved = PreTrainedConfig.get_config_dict(adapter, **hub)[0]
+        options["dtype"] = saved.get("dtype") or dtype
+    model = PeftModel.from_pretrained(model_class.from_pretrained(base, **options), adapter, **hub)
+    if not model.active_peft_config.is_prompt_learning:
+        model = model.merge_and_unload().requires_grad_(True)
+        # A further adapter must name this one as its backbone.
+        model.name_or_path = model.config.name_or_path = adapter
+    if find_file(adapter, GENERATION_CONFIG_NAME, **hub):
+        model.generation_config = GenerationConfig.from_pretrained(adapter, **hub)
+    dtype = getattr(torch, dtype, None) if isinstance(dtype, str) else dtype
+    return (model.to(dtype) if dtype and dtype != model.dtype else model).eval()
+
+
+class KeepsMaskWithAdapters:
+    """Goes before the stock model in a class's bases."""
+
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
+        """As the stock model's. It also opens a folder that holds our config and an adapter, but no full weights."""
+        name = str(pretrained_model_name_or_path)
+        folder = Path(name, kwargs.get("subfolder") or "")
+        if (
+            (folder / ADAPTER_CONFIG_NAME).exists()
+            and (folder / CONFIG_NAME).exists()
+            and not any(folder.glob("model*.safetensors"))
+        ):
+            kwargs.pop("adapter_kwargs", None)
+            return open_adapter(cls, name, **kwargs)
+        with quick_bars_hidden():
+            return super().from_pretrained(pretrained_model_name_or_path, *args, **kwargs)  # type: ignore[misc]
+
+    @property
+    def peft_config(self) -> dict[str, Any]:
+        return self._adapter_configs
+
+    @peft_config.setter
+    def peft_config(self, configs: dict[str, Any]) -> None:
+        # PEFT sets this as it wraps the model. `AutoPeftModel` picks a stock class by an adapter's task, and goes by
+        # the class that the adapter names only if it has no task.
+        for name, config in configs.items():
+            configs[name] = config = copy.copy(config)
+            config.task_type = None
+            config.auto_mapping = {"base_model_class": type(self).__name__, "parent_library": type(self).__module__}
+        self._adapter_configs = configs
+
+    @peft_config.deleter
+    def peft_config(self) -> None:
+        del self._adapter_configs
