@@ -5,8 +5,8 @@ input_format: compact
 group_by_sentence: true
 learning_rate: 1e-4
 bf16: true
-steps: 1200
-checkpoint_steps: 400
+steps: 900
+checkpoint_steps: 300
 validation_examples: 16
 keep_best: false
 output_dir: outputs/bart

@@ -47,10 +47,13 @@ class Logic2TextPipeline(Pipeline):
             processor = load(processor or name)
         super().__init__(model, processor=processor, **{"batch_size": _BATCH_SIZE, **kwargs})
         self._writer = Writer(self.model, self.processor)
+        self.analytic_operators = self._writer.analytic_operators
 
     def __call__(self, inputs: Any, *args: Any, **kwargs: Any) -> Any:
         if isinstance(inputs, Mapping) and isinstance(inputs.get("logic_str"), list):  # a batch of columns
             inputs = rows_of(inputs)
+        elif hasattr(inputs, "iterrows"):  # pandas, which would iterate over the columns' names
+            inputs = inputs.fillna("").to_dict("records")
         elif isinstance(inputs, Iterable) and not isinstance(inputs, str | Mapping | Generator | TorchDataset):
             inputs = list(inputs)  # such as a `datasets.Dataset`, or one of its columns
         return [] if isinstance(inputs, list) and not inputs else super().__call__(inputs, *args, **kwargs)
@@ -71,7 +74,7 @@ class Logic2TextPipeline(Pipeline):
         batched = isinstance(inputs["record"], list)
         records = inputs["record"] if batched else [inputs["record"]]
         propose: Any = partial(self._writer.propose, batch_size=len(records), **options)
-        proposer, outputs = SimpleNamespace(propose=propose), []
+        proposer, outputs = SimpleNamespace(propose=propose, analytic_operators=self.analytic_operators), []
         for result in propose(records) if "num_return_sequences" in options else write(records, proposer, guard):
             if isinstance(result, InputError):
                 raise result

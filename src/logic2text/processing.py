@@ -45,6 +45,7 @@ class Logic2TextProcessor(ProcessorMixin):
             with it, as BART's and Llama's do.
         mask_rule: "released" for the rule of the authors' code, under which `{ ; }` see everything; "strict" for that
             of the paper's text, under which they see only their operator.
+        analytic_operators: the operators beyond Logic2Text's that the model was trained on. The rules word the others.
     """
 
     def __init__(
@@ -59,6 +60,7 @@ class Logic2TextProcessor(ProcessorMixin):
         format_version: int = FORMAT_VERSION,
         add_start_token: bool | None = None,
         mask_rule: str = "released",
+        analytic_operators: Sequence[str] = (),
     ) -> None:
         for name, value, choices in ("input_format", input_format, INPUT_FORMATS), ("mask_rule", mask_rule, MASK_RULES):
             if value not in choices:
@@ -83,13 +85,15 @@ class Logic2TextProcessor(ProcessorMixin):
         self.exact_copy = exact_copy
         self.format_version = format_version
         self.mask_rule = mask_rule
+        self.analytic_operators = list(analytic_operators)
         starts_texts = tokenizer("a")["input_ids"][0] == tokenizer.bos_token_id
         self.add_start_token = starts_texts if add_start_token is None else add_start_token
 
     @classmethod
-    def from_args_and_dict(cls, args: Any, processor_dict: dict[str, Any], **kwargs: Any) -> Any:
+    def get_processor_dict(cls, pretrained_model_name_or_path: Any, **kwargs: Any) -> tuple[dict, dict]:
+        saved, unused = super().get_processor_dict(pretrained_model_name_or_path, **kwargs)
         # A processor that was saved before this setting existed added none.
-        return super().from_args_and_dict(args, {"add_start_token": False} | processor_dict, **kwargs)
+        return saved and {"add_start_token": False} | saved, unused
 
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:

@@ -21,6 +21,8 @@ write.save_pretrained("full")
 processor, record = AutoProcessor.from_pretrained("full"), {"logic_str": forms[0]}
 tokens = AutoModel.from_pretrained("full").generate(**processor(record, return_tensors="pt"))
 assert processor.restore(processor.decode(tokens[0]), record) == texts[0]
+model = AutoModel.from_pretrained(logic2text.DEFAULT_MODEL)
+assert model.generate(**processor(record, return_tensors="pt")).equal(tokens)
 print(json.dumps(texts))
 """
 

@@ -1,8 +1,11 @@
+import json
 import os
 import subprocess
 import sys
 
+import pytest
 import torch
+from peft import LoraConfig, get_peft_model
 from safetensors.torch import load_file, save_file
 
 from logic2text.loading import load_backbone, load_trained
@@ -10,12 +13,14 @@ from support.servers import hub_handler, serving
 
 PUSH = """
 import sys, logic2text, transformers
-for family in ("t5", "gpt2"):
-    transformers.AutoModel.from_pretrained(f"{sys.argv[1]}/{family}").push_to_hub(f"team/{family}")
+for family in sys.argv[2:]:
+    model = transformers.AutoModel.from_pretrained(f"{sys.argv[1]}/{family}")
+    model.push_to_hub(f"team/{family}")
+model.push_to_hub("team/branched", revision="v1")
 """
 LOAD_WITHOUT_THE_PACKAGE = """
 import sys
-sys.modules["logic2text"] = sys.modules["tablelogic"] = None
+sys.modules["logic2text"] = sys.modules["tablelogic"] = sys.modules["peft"] = None
 from safetensors.torch import load_file, save_file
 from transformers import AutoModel
 for folder in sys.argv[1:]:
@@ -23,6 +28,13 @@ for folder in sys.argv[1:]:
     batch = load_file(f"{folder}.batch")
     tokens = model.generate(**batch, max_new_tokens=3).contiguous()
     save_file({"logits": model(**batch).logits, "tokens": tokens}, f"{folder}.output")
+"""
+OPEN_ADAPTERS = """
+import json, sys, logic2text, transformers
+for options in json.loads(sys.argv[1]):
+    write = transformers.pipeline("logic2text", **{"model": "team/adapter", "token": "hf_stand_in"} | options)
+    loss = write.model(**write.processor(json.loads(sys.argv[2]), return_tensors="pt")).loss
+    print(json.dumps([loss.item(), write.model.config._attn_implementation]))
 """
 
 
@@ -39,7 +51,8 @@ def test_what_is_pushed_loads_with_and_without_the_package(backbones, records, t
     uploads = {}
     with serving(hub_handler(uploads)) as url:
         environment = os.environ | {"HF_ENDPOINT": url, "HF_HUB_OFFLINE": "0", "HF_TOKEN": "hf_stand_in"}
-        subprocess.run([sys.executable, "-c", PUSH, tmp_path], env=environment, check=True)
+        subprocess.run([sys.executable, "-c", PUSH, tmp_path, *backbones], env=environment, check=True)
+    assert "model.safetensors" in uploads["team/branched@v1"] and not uploads["team/branched"]
     folders = {family: tmp_path / f"pushed_{family}" for family in backbones}
     for family, folder in folders.items():
         folder.mkdir()
@@ -51,3 +64,24 @@ def test_what_is_pushed_loads_with_and_without_the_package(backbones, records, t
     subprocess.run([sys.executable, "-c", LOAD_WITHOUT_THE_PACKAGE, *folders.values()], check=True)
     for family, folder in folders.items():
         torch.testing.assert_close(load_file(f"{folder}.output"), expected[family])
+
+
+def test_the_pipeline_passes_the_hubs_options_on_to_an_adapter(backbones, records, tmp_path):
+    uploads, losses = {}, []
+    for at, (key, subfolder) in enumerate([("team/adapter", ""), ("team/adapter@v1", ""), ("team/nested", "inner/")]):
+        model, processor = load_backbone(backbones["t5"], input_format=("paper", "compact")[at % 2])
+        model = get_peft_model(model, LoraConfig(r=2, init_lora_weights=False)).eval()
+        losses.append(model(**processor(records[0], return_tensors="pt")).loss.item())
+        for part in (model, processor):
+            part.save_pretrained(tmp_path / str(at))
+        uploads.setdefault(key, {}).update({subfolder + f.name: f.read_bytes() for f in (tmp_path / str(at)).iterdir()})
+    inner = {"subfolder": "inner", "cache_dir": str(tmp_path / "cache"), "attn_implementation": "eager"}
+    options = json.dumps([{}, {"revision": "v1"}, {"model": "team/nested", "model_kwargs": inner}])
+    with serving(hub_handler(uploads, token="hf_stand_in")) as url:
+        environment = os.environ | {"HF_ENDPOINT": url, "HF_HUB_OFFLINE": "0", "HF_HOME": str(tmp_path / "home")}
+        command = [sys.executable, "-c", OPEN_ADAPTERS, options, json.dumps(records[0])]
+        output = subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE).stdout
+    found, attention = zip(*map(json.loads, output.splitlines()), strict=True)
+    assert found == pytest.approx(losses, abs=1e-4) and len({round(loss, 3) for loss in losses}) == 3
+    assert attention == ("sdpa", "sdpa", "eager")
+    assert list(tmp_path.glob("cache/*/snapshots/*/inner/adapter_model.safetensors"))

@@ -6,12 +6,13 @@ from pathlib import Path
 import pytest
 import torch
 from torch.testing import assert_close
-from transformers import AutoModel, AutoModelForCausalLM, AutoModelForSeq2SeqLM, T5ForConditionalGeneration
+from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, AutoModelForSeq2SeqLM, T5ForConditionalGeneration
 
 from logic2text import StructureMaskedT5ForConditionalGeneration
 from logic2text.loading import load_backbone
 from support import FAMILIES
 from support.models import tiny_t5_config
+from tablelogic import InputError
 
 CLOSE = {"atol": 2e-4, "rtol": 1e-4}
 
@@ -185,3 +186,23 @@ def test_a_limited_vocabulary_gives_the_loss_among_its_tokens(backbones, records
             logits[..., ~torch.isin(torch.arange(logits.shape[-1]), kept)] = -torch.inf
         assert_close(output.loss, torch.nn.functional.cross_entropy(logits.flatten(0, 1), batch["labels"].flatten()))
     assert 10 < limited < 20
+
+
+def test_a_family_that_we_lack_is_refused_by_name(backbones, tmp_path):
+    AutoConfig.for_model("gemma").save_pretrained(tmp_path)
+    with pytest.raises(InputError, match=r"'gemma' has no structure-masked class.*bart, llama"):
+        load_backbone(str(tmp_path))
+    with pytest.raises(ValueError, match="the model type 'llama', and this class takes 't5'"):
+        StructureMaskedT5ForConditionalGeneration.from_pretrained(backbones["llama"])
+
+
+def test_attention_that_cannot_take_the_mask_is_refused(loaded, backbone):
+    with pytest.raises(ValueError, match="flex_attention"):
+        type(loaded[0]).from_pretrained(backbone, attn_implementation="flex_attention")
+
+
+def test_an_input_must_fit_a_sliding_window(backbones, records):
+    model, processor = load_backbone(backbones["mistral"])
+    model.config.sliding_window = 8
+    with pytest.raises(ValueError, match="sliding window of 8"):
+        model(**processor(records[0], return_tensors="pt"))

@@ -1,5 +1,7 @@
 import pytest
-from transformers import AutoModelForSeq2SeqLM, pipeline
+from datasets import Dataset
+from transformers import AutoModelForSeq2SeqLM, GenerationConfig, pipeline
+from transformers.pipelines.pt_utils import KeyDataset
 
 from logic2text.generation.writer import Writer
 from support import SCORE_FORM
@@ -36,3 +38,23 @@ def test_a_saved_pipeline_loads(saved, tmp_path):
 def test_a_model_that_would_ignore_the_mask_is_refused(backbones, loaded):
     with pytest.raises(TypeError, match="ignore the structure mask"):
         pipeline("logic2text", model=AutoModelForSeq2SeqLM.from_pretrained(backbones["t5"]), processor=loaded[1])
+
+
+def test_it_takes_a_dataset_in_any_of_its_shapes(saved, records):
+    write, data = pipeline("logic2text", model=saved, guard=False), Dataset.from_list(records[:3])
+    expected = write(records[:3])
+    for inputs in (data, data[:], data.to_iterable_dataset(), tuple(data), data.to_pandas()):
+        assert list(write(inputs)) == expected
+    assert write(data["logic_str"]) == list(write(KeyDataset(data, "logic_str"))) == write(list(data["logic_str"]))
+
+
+def test_generations_own_options_are_obeyed(loaded, saved):
+    write = pipeline("logic2text", model=saved, guard=False)
+    short = write(SCORE_FORM, max_new_tokens=2, num_beams=3, num_return_sequences=3)
+    assert short[0] != write(SCORE_FORM)
+    config = GenerationConfig(max_new_tokens=2, num_beams=3, num_return_sequences=3)
+    assert write(SCORE_FORM, generation_config=config) == short
+    assert pipeline("logic2text", model=saved, generation_config=config)(SCORE_FORM) == short
+    taken = 1 if loaded[0].config.is_encoder_decoder else len(loaded[1]({"logic_str": SCORE_FORM})["input_ids"])
+    assert write(SCORE_FORM, max_length=taken + 2, num_beams=3, num_return_sequences=3) == short
+    assert write(SCORE_FORM, return_dict_in_generate=True, output_scores=True) == write(SCORE_FORM, exact=True)

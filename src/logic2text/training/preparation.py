@@ -14,7 +14,7 @@ from logic2text.training.dataset import CounterfactualDataset
 from logic2text.training.output_folder import ADAPTER_NAME
 from logic2text.training.recipe import Recipe
 from tablelogic import InputError
-from tablelogic.io.records import Record
+from tablelogic.io.records import Record, form_of
 
 _WORDINGS_FOR_THE_VOCABULARY = 2_000
 _FOR_DATASET = ("strategy", "ratio", "seed", "batch_size", "group_by_sentence", "edits", "omission_weight")
@@ -50,6 +50,8 @@ def prepare(
     )
     backbone = backbone_of(model.config.model_type)
     dataset = CounterfactualDataset(train_records, processor, **{name: getattr(recipe, name) for name in _FOR_DATASET})
+    calls = (node for record in train_records for node in form_of(record).root.calls())
+    processor.analytic_operators = sorted({node.text for node in calls if node.operator.is_analytic})
     model.generation_config = beam_search_config(model.config, recipe.num_beams, recipe.max_new_tokens)
     if recipe.freeze_embeddings:
         model.get_input_embeddings().requires_grad_(False)
@@ -60,14 +62,14 @@ def prepare(
         processor.fit_output_vocabulary([*train_records, *dataset.new_wordings(_WORDINGS_FOR_THE_VOCABULARY)])
         model.limit_training_vocabulary(processor.output_vocabulary if recipe.limit_vocabulary else None)
     if recipe.adapter:
-        model = _with_adapter(model, recipe.adapter, recipe)
+        model = _with_adapter(model, processor, recipe.adapter, recipe)
     elif recipe.lora_rank:
         task, rank = "SEQ_2_SEQ_LM" if model.config.is_encoder_decoder else "CAUSAL_LM", recipe.lora_rank
         model = get_peft_model(model, LoraConfig(task_type=task, r=rank, lora_alpha=2 * rank, **backbone.lora))
     return model, processor, dataset
 
 
-def _with_adapter(model: PreTrainedModel, adapter: str, recipe: Recipe) -> PeftModel:
+def _with_adapter(model: PreTrainedModel, ours: Logic2TextProcessor, adapter: str, recipe: Recipe) -> PeftModel:
     try:
         config, processor = LoraConfig.from_pretrained(adapter), Logic2TextProcessor.from_pretrained(adapter)
     except (OSError, ValueError) as error:
@@ -82,4 +84,5 @@ def _with_adapter(model: PreTrainedModel, adapter: str, recipe: Recipe) -> PeftM
     }
     if others := [f"{name}: {value}" for name, value in made_with.items() if value != getattr(recipe, name)]:
         raise InputError(f"{adapter} was trained with other settings. Set {', '.join(others)}.")
+    ours.analytic_operators = sorted({*ours.analytic_operators, *processor.analytic_operators})
     return PeftModel.from_pretrained(model, adapter, is_trainable=True)

@@ -1,9 +1,9 @@
 """A training run's settings, from a YAML file and from flags."""
 
 import argparse
+import dataclasses
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,7 +17,7 @@ from tablelogic.io.corpora import SPLITS, read_corpus
 from tablelogic.io.records import Record, read_records
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclasses.dataclass(frozen=True, kw_only=True)
 class Recipe(Settings):
     """The defaults train t5-small with masks and Mix on a CPU."""
 
@@ -57,6 +57,7 @@ class Recipe(Settings):
     train_file: str | None = setting(None, "your own records, in place of Logic2Text")
     validation_file: str | None = setting(None, "your own records to choose the checkpoint on")
     test_file: str | None = setting(None, "your own records to report on")
+    fields: str | None = setting(None, "those files' own names for the fields, as in logic_str=form,sent=text")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -68,14 +69,22 @@ class Recipe(Settings):
     def read(self, split: str, file: str | None = None) -> list[Record]:
         """A split of the public data, or the user's `file` in its place."""
         corpus, part = SPLITS[split]
-        return read_records(file, require=["sent"]) if file else read_corpus(corpus, part, self.data_dir)
+        if not file:
+            return read_corpus(corpus, part, self.data_dir)
+        return read_records(file, require=["sent"], fields=self._field_names())
+
+    def _field_names(self) -> dict[str, str]:
+        pairs = [pair.partition("=") for pair in self.fields.split(",")] if self.fields else []
+        if not all(ours.strip() and theirs.strip() for ours, _, theirs in pairs):
+            raise InputError(f"fields must read like logic_str=form,sent=text, not {self.fields!r}")
+        return {ours.strip(): theirs.strip() for ours, _, theirs in pairs}
 
     @classmethod
     def from_command_line(cls, arguments: Sequence[str] | None = None) -> Self:
         """Flags override the `--recipe` file, which overrides the defaults."""
         parser = argparse.ArgumentParser(description="Train a model and report its scores.")
         parser.add_argument("--recipe", type=Path, help="a YAML file with any of the settings below")
-        for each in fields(cls):
+        for each in dataclasses.fields(cls):
             kind = type_of(each.type)
             how: dict[str, Any] = {"action": argparse.BooleanOptionalAction} if kind is bool else {"type": kind}
             flags = dict.fromkeys([f"--{each.name.replace('_', '-')}", f"--{each.name}"])

@@ -1,3 +1,6 @@
+import platform
+from types import SimpleNamespace
+
 import pytest
 import torch
 from transformers import T5ForConditionalGeneration
@@ -11,7 +14,7 @@ from logic2text.loading import load_backbone
 from support.models import build_tokenizer, tiny_t5_config
 
 pytestmark = pytest.mark.filterwarnings("ignore:A sentence was cut off")
-needs_int8 = pytest.mark.skipif(not int8.is_supported(torch.device("cpu")), reason="int8 needs an x86 CPU")
+needs_int8 = pytest.mark.skipif(platform.machine().lower() not in ("x86_64", "amd64"), reason="int8 needs an x86 CPU")
 
 
 @pytest.fixture(scope="module", params=["relu", "gated-gelu"])
@@ -78,6 +81,7 @@ def test_the_vocabulary_is_what_sentences_do_not_copy(t5):
 
 @needs_int8
 def test_int8_is_close_and_cannot_overflow():
+    assert int8.is_supported(torch.device("cpu"))
     torch.manual_seed(0)
     for rows, weight in ((torch.randn(5, 64), torch.randn(32, 64)), (torch.ones(5, 64), torch.ones(32, 64))):
         rows[0] *= 1000
@@ -121,3 +125,16 @@ def test_batches_on_several_threads_come_back_in_order(t5, records):
         assert torch.get_num_threads() == 2
     finally:
         torch.set_num_threads(threads)
+
+
+@needs_int8
+@pytest.mark.parametrize("fault", ["missing", "changed", "inexact"])
+def test_generation_goes_on_in_floats_if_the_int8_kernels_fail(t5, records, monkeypatch, fault):
+    real = torch.ops.onednn.qlinear_pointwise
+    kernel = {"changed": lambda *given: real(*given[:-1]), "inexact": lambda *given: real(*given) * 1.2}.get(fault)
+    kernels = SimpleNamespace(qlinear_prepack=torch.ops.onednn.qlinear_prepack, qlinear_pointwise=kernel)
+    monkeypatch.setattr(torch.ops, "onednn", kernels if kernel else SimpleNamespace())
+    assert not int8.is_supported(torch.device("cpu"))
+    assert Writer(*t5).propose(records[:4], max_new_tokens=9) == Writer(*t5, True).propose(
+        records[:4], max_new_tokens=9
+    )

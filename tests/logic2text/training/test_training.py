@@ -2,6 +2,7 @@ import copy
 import json
 import math
 import os
+import runpy
 import subprocess
 import sys
 import time
@@ -10,12 +11,13 @@ from dataclasses import replace
 import pytest
 import torch
 from datasets import Dataset
+from peft import LoraConfig, get_peft_model
 from safetensors.torch import load_file
-from transformers import Seq2SeqTrainer, Seq2SeqTrainingArguments, Trainer, pipeline
+from transformers import AutoModelForCausalLM, Seq2SeqTrainer, Seq2SeqTrainingArguments, Trainer, pipeline
 
 from logic2text import DataCollatorWithStructureMask
 from logic2text.generation.writer import Writer
-from logic2text.loading import load_trained
+from logic2text.loading import load_backbone, load_trained
 from logic2text.training import CounterfactualDataset, Recipe, run
 from support import ROOT, SAMPLE
 from tablelogic import InputError
@@ -216,3 +218,61 @@ def test_grouping_keeps_every_example_and_cuts_padding(loaded, records, by_sente
     assert sorted(example["input_ids"] for example in examples) == sorted(processor(many)["input_ids"])
     lengths = [len(example["labels" if by_sentence else "input_ids"]) for example in examples]
     assert sum(4 * max(lengths[at : at + 4]) for at in range(0, len(lengths), 4)) < 1.12 * sum(lengths)
+
+
+@pytest.mark.parametrize("lora", [False, True])
+def test_label_smoothing_smooths_the_models_own_loss(loaded, records, tmp_path, lora):
+    model, processor = loaded
+    batch = processor(records[:8], return_tensors="pt")
+    logits, labels = model(**batch).logits, batch["labels"]
+    if not model.config.is_encoder_decoder:
+        logits, labels = logits[:, :-1], labels[:, 1:]
+    expected = torch.nn.functional.cross_entropy(logits.transpose(1, 2), labels, label_smoothing=0.1).item()
+    model = get_peft_model(model, LoraConfig()) if lora else model
+    examples, settings = [processor(record) for record in records[:8]], {"predict_with_generate": True}
+    trainer = trainer_for(model, processor, examples, tmp_path, Seq2SeqTrainer, label_smoothing_factor=0.1, **settings)
+    assert trainer.train().training_loss == pytest.approx(expected, rel=1e-4)
+    assert len(trainer.predict(examples).predictions) == 8
+
+
+def test_the_trainer_refuses_a_stock_model(backbones, records, tmp_path):
+    processor, stock = load_backbone(backbones["llama"])[1], AutoModelForCausalLM.from_pretrained(backbones["llama"])
+    with pytest.raises(ValueError, match=r"cannot take the mask.*llama"):
+        trainer_for(stock, processor, Dataset.from_list(records).map(processor), tmp_path).train()
+
+
+@pytest.mark.parametrize("settings", [{"keep_best": False}, {"lora_rank": 2, "bf16": True}], ids=["full", "lora"])
+def test_a_finished_run_takes_no_further_step_unless_it_is_given_more(backbones, tmp_path, settings):
+    train = runpy.run_path(str(ROOT / "examples" / "train.py"))["train"]
+    recipe = replace(Recipe.from_command_line(script(backbones["bart"], tmp_path, "--steps=2")[1:]), **settings)
+
+    def trained(steps):
+        train(replace(recipe, steps=steps, checkpoint_steps=1, schedule="constant"))
+        last = max(path.name for path in tmp_path.glob("checkpoint-*"))
+        return last, (tmp_path / "model.safetensors").read_bytes(), (tmp_path / "predictions.jsonl").read_bytes()
+
+    first = trained(2)
+    assert first[0] == "checkpoint-2" and trained(2) == first
+    assert trained(3)[0] == "checkpoint-3" and Recipe.load(tmp_path / "recipe.yaml").steps == 3
+    with pytest.raises(InputError, match="another steps"):
+        trained(2)
+
+
+def test_a_diverged_model_is_not_saved(backbones, records, tmp_path):
+    recipe = Recipe(backbone=backbones["t5"], output_dir=str(tmp_path))
+    model, processor, _ = run.prepare(recipe, records)
+    model.lm_head.weight.data[0, 0] = math.nan
+    with pytest.raises(InputError, match="diverged"):
+        run.save(model, processor, recipe)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_recipe_reads_its_own_field_names_and_records_its_analytic_operators(backbones, tmp_path):
+    file = tmp_path / "mine.jsonl"
+    file.write_text(json.dumps({"form": "eq { median { all_rows ; age } ; 4 }", "text": "the median age is 4 ."}))
+    files = {"train_file": str(file), "validation_file": str(file)}
+    recipe = Recipe(backbone=backbones["t5"], mask_rule="strict", fields="logic_str=form, sent=text", **files)
+    model, processor, _ = run.prepare(recipe, run.training_records(recipe)[0])
+    assert Writer(model, processor).analytic_operators == ["median"] and processor.mask_rule == "strict"
+    with pytest.raises(InputError, match="must read like"):
+        run.training_records(replace(recipe, fields="form"))

@@ -1,0 +1,79 @@
+import re
+
+import pytest
+import torch
+from transformers import AutoProcessor
+
+from logic2text import DataCollatorWithStructureMask, Logic2TextProcessor, tree_structure
+from logic2text.structure_mask import build_structure_mask
+from logic2text.trees import with_punctuation_as_nodes
+from support import ROOT, SCORE_FORM
+from support.models import build_tokenizer
+from tablelogic import InputError, parse
+from tablelogic.language.compact import compact_pieces
+
+
+def seen_by(pieces, text):
+    allowed = build_structure_mask(torch.tensor([[[piece.node, piece.parent] for piece in pieces]]))[0]
+    row = allowed[[piece.text.strip() for piece in pieces].index(text)]
+    return "".join(piece.text for piece, is_seen in zip(pieces, row, strict=True) if is_seen).strip()
+
+
+def test_the_strict_rule_is_the_papers_example_with_the_appendixs_parent():
+    pieces = parse("hop { argmax { all_rows ; attendance } ; date }").pieces()
+    assert seen_by(pieces, "argmax") == "hop { argmax { all_rows ; attendance } ; }"
+    strict = with_punctuation_as_nodes(pieces)
+    assert seen_by(strict, "argmax") == "hop argmax { all_rows ; attendance }"
+    assert seen_by(strict, "hop") == "hop { argmax ; date }"
+    assert seen_by(strict, "date") == "hop date"
+
+
+def test_the_strict_rule_on_the_compact_input_keeps_the_caption_open():
+    strict = with_punctuation_as_nodes(compact_pieces(parse(SCORE_FORM), "cup"))
+    assert seen_by(strict, "get") == "cup; equal get with highest attendance;"
+
+
+def test_the_rule_is_saved_with_the_processor(records, tmp_path):
+    released, strict = (Logic2TextProcessor(build_tokenizer("t5"), mask_rule=rule) for rule in ("released", "strict"))
+    strict.save_pretrained(tmp_path)
+    loose, tight = (each(records, return_tensors="pt") for each in (released, AutoProcessor.from_pretrained(tmp_path)))
+    assert torch.equal(loose["input_ids"], tight["input_ids"])
+    assert (tight["structure_mask"] <= loose["structure_mask"]).all()
+    assert tight["structure_mask"].sum() < 0.9 * loose["structure_mask"].sum()
+    with pytest.raises(ValueError, match="released, strict"):
+        Logic2TextProcessor(build_tokenizer("t5"), mask_rule="paper")
+
+
+def test_any_tree_goes_through_the_collator_and_the_model(loaded):
+    model, tokenizer = loaded[0], loaded[1].tokenizer
+    text, spans = "say the score or team", [(4, 21), (8, 13), (17, 21)]
+    features = tokenizer(text) | {"structure": tree_structure(tokenizer, text, spans, [None, 0, 0])}
+    texts = {}
+    for token, owner in zip(features["input_ids"], features["structure"], strict=True):
+        texts.setdefault(tuple(owner), []).append(token)
+    assert {owner: tokenizer.decode(ids, skip_special_tokens=True).split() for owner, ids in texts.items()} == {
+        (0, 0): ["say"],
+        (1, 0): ["the", "or"],
+        (2, 1): ["score"],
+        (3, 1): ["team"],
+    }
+    batch = DataCollatorWithStructureMask(tokenizer)([features | {"labels": features["input_ids"]}])
+    opened = batch | {"structure_mask": torch.ones_like(batch["structure_mask"])}
+    assert not torch.equal(model(**batch).logits, model(**opened).logits)
+
+
+@pytest.mark.parametrize(
+    ("spans", "parents", "message"),
+    [([(0, 1)], [], "1 spans and 0 parents"), ([(0, 9)], [-1], "has 3 characters"), ([(0, 1)], [0], "another node")],
+)
+def test_bad_trees(spans, parents, message):
+    with pytest.raises(InputError, match=message):
+        tree_structure(build_tokenizer("t5"), "a b", spans, parents)
+
+
+@pytest.mark.parametrize("opening", ["import logic2text\n", "from logic2text import "], ids=["training", "sql"])
+def test_the_examples_in_the_docs_run_in_silence(opening, backbones, tmp_path, monkeypatch, capfd, recwarn):
+    monkeypatch.chdir(tmp_path)
+    (example, *_) = re.findall(f"```python\n({opening}.*?)```", (ROOT / "docs/models.md").read_text("utf-8"), re.DOTALL)
+    exec(example.replace("google-t5/t5-small", backbones["t5"]).partition("\ndata = ")[0], {})
+    assert not recwarn.list and not any(capfd.readouterr())
