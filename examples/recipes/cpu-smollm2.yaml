@@ -5,8 +5,9 @@ input_format: compact
 group_by_sentence: true
 learning_rate: 3e-4
 bf16: true
-steps: 900
-checkpoint_steps: 450
+steps: 500
+checkpoint_steps: 250
 validation_examples: 16
 keep_best: false
+exact: false
 output_dir: outputs/smollm2

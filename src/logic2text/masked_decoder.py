@@ -5,12 +5,11 @@ from typing import Any
 import torch
 from transformers import Cache
 
-from .adapters import KeepsMaskWithAdapters
-from .saving import SavesWithCard
+from .masked_model import MaskedModel
 from .structure_mask import IGNORED_LABEL, additive_mask, opened_to, resolve_structure_mask
 
 
-class MaskedDecoder(KeepsMaskWithAdapters, SavesWithCard):
+class MaskedDecoder(MaskedModel):
     """Goes before a stock causal model in a class's bases."""
 
     _auto_class = "AutoModelForCausalLM"
@@ -99,7 +98,7 @@ class MaskedDecoder(KeepsMaskWithAdapters, SavesWithCard):
         """
         kwargs.pop("target_ids", None)
         if labels is None:
-            return super().generate(*args, **kwargs)  # type: ignore[misc]
+            return super().generate(*args, **kwargs)
         input_ids = args[0] if args else kwargs.pop("input_ids")
         in_prompt = (labels != IGNORED_LABEL).cumsum(-1) == 0
         if kwargs.get("attention_mask") is not None:
@@ -113,7 +112,7 @@ class MaskedDecoder(KeepsMaskWithAdapters, SavesWithCard):
         if allowed is not None:
             kwargs["structure_mask"] = allowed[rows[:, :, None], order[:, :, None], order[:, None, :]]
         prompts = input_ids[rows, order].masked_fill(~attention_mask, self.config.pad_token_id)
-        output = super().generate(prompts, *args[1:], **kwargs)  # type: ignore[misc]
+        output = super().generate(prompts, *args[1:], **kwargs)
         if isinstance(output, torch.Tensor):
             return output[:, width:]
         output.sequences = output.sequences[:, width:]

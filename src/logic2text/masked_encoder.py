@@ -6,8 +6,7 @@ import torch
 from transformers import Cache
 from transformers.modeling_outputs import Seq2SeqLMOutput
 
-from .adapters import KeepsMaskWithAdapters
-from .saving import SavesWithCard
+from .masked_model import MaskedModel
 from .structure_mask import additive_mask, opened_to, resolve_structure_mask
 
 
@@ -36,7 +35,7 @@ class MaskedEncoder:
         return super().forward(input_ids=input_ids, attention_mask=attention_mask, **kwargs)  # type: ignore[misc]
 
 
-class MaskedEncoderDecoder(KeepsMaskWithAdapters, SavesWithCard):
+class MaskedEncoderDecoder(MaskedModel):
     """Goes before a stock model in the bases of a class whose encoder is a `MaskedEncoder`."""
 
     _auto_class = "AutoModelForSeq2SeqLM"

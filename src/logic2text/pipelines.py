@@ -14,8 +14,8 @@ from logic2text.backbones import BACKBONES
 from logic2text.generation.exact import spelt_out
 from logic2text.generation.writer import Writer
 from logic2text.loading import load_processor
+from logic2text.masked_model import MaskedModel
 from logic2text.processing import rows_of
-from logic2text.saving import SavesWithCard
 from tablelogic import Form, InputError
 from tablelogic.writing import Sentence, write
 
@@ -37,7 +37,7 @@ class Logic2TextPipeline(Pipeline):
     _load_feature_extractor = False
 
     def __init__(self, model: Any, processor: Any = None, **kwargs: Any) -> None:
-        if not isinstance(model.get_base_model() if isinstance(model, PeftModel) else model, SavesWithCard):
+        if not isinstance(model.get_base_model() if isinstance(model, PeftModel) else model, MaskedModel):
             raise TypeError(
                 f"A {type(model).__name__} would ignore the structure mask. Pass a trained model's name, or "
                 f"a StructureMasked… model, which these model types have: {', '.join(BACKBONES)}."

@@ -81,8 +81,6 @@ class SavesWithCard:
 
     auto_classes: ClassVar[tuple[str, ...]]
     config: PreTrainedConfig
-    # These kernels take no mask of pairs, so asking for one must fail.
-    _supports_flash_attn = _supports_flex_attn = _supports_attention_backend = False
 
     def save_pretrained(
         self, save_directory: str | os.PathLike[str], is_main_process: bool = True, *args: Any, **kwargs: Any

@@ -16,6 +16,8 @@ def test_a_words_attention_is_that_of_the_step_that_writes_it(loaded):
     words = _attention_by_word(model.eval(), processor, RECORD, "the xq score")
     assert [text for text, _ in words] == ["the", "xq", "score"]
     batch = processor(RECORD, return_tensors="pt")
+    if model.config.is_encoder_decoder and processor.add_start_token:
+        batch["decoder_input_ids"] = torch.tensor([[model.config.decoder_start_token_id, model.config.bos_token_id]])
     first = model.generate(**batch, num_beams=1, max_new_tokens=1, output_attentions=True, return_dict_in_generate=True)
     steps = first.cross_attentions if model.config.is_encoder_decoder else first.attentions
     torch.testing.assert_close(torch.tensor(words[0][1]), steps[0][-1][0, :, -1].mean(dim=0))

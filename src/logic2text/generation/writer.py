@@ -16,8 +16,8 @@ from logic2text.backbones import backbone_of
 from logic2text.data_collator import DataCollatorWithStructureMask
 from logic2text.generation.exact import DEFAULT_BEAMS, DEFAULT_MAX_NEW_TOKENS, spelt_out, stock_generate
 from logic2text.generation.fast import Decoding, beam_search
+from logic2text.masked_model import MaskedModel
 from logic2text.processing import Logic2TextProcessor
-from logic2text.saving import SavesWithCard
 from tablelogic import InputError
 
 Features = Mapping[str, Sequence[Any]]
@@ -40,7 +40,7 @@ class Writer:
         # Adapters and quantisers swap in layers whose `weight` is not what they compute with.
         has_plain_layers = not getattr(model, "peft_config", None) and not getattr(model, "hf_quantizer", None)
         self._backbone = backbone_of(model.config.model_type)
-        can_be_fast = self._backbone.fast_runtime and isinstance(model, SavesWithCard) and has_plain_layers
+        can_be_fast = self._backbone.fast_runtime and isinstance(model, MaskedModel) and has_plain_layers
         self.exact = exact or not can_be_fast or _has_other_settings(model.generation_config)
 
     @cached_property

@@ -16,13 +16,12 @@ from filelock import FileLock
 from logic2text.sweeps.plan import task_of
 from logic2text.sweeps.task import Test
 from logic2text.training.settings import Settings
-from tablelogic.evaluation.predictions import read_predictions
 
 _TRAINED = "trained"
 
 
 def outputs_of(recipe: Settings, test: Test) -> list[str]:
-    return read_predictions(_outputs_file(recipe, test))
+    return json.loads(_outputs_file(recipe, test).read_text(encoding="utf-8"))
 
 
 def is_finished(recipe: Settings, tests: Mapping[str, Test]) -> bool:

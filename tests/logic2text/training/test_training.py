@@ -64,6 +64,13 @@ def test_predict_with_generate_equals_generating_from_the_forms(loaded, records,
     assert processor.batch_decode(output.predictions) == Writer(model, processor, exact=True).sentences(records[:10])
 
 
+def test_the_trainers_default_length_raises_no_warning(loaded, records, tmp_path, caplog):
+    model, processor = loaded
+    trainer = trainer_for(model, processor, None, tmp_path, Seq2SeqTrainer, predict_with_generate=True)
+    trainer.predict([processor(record) for record in records[:10]])
+    assert "max_length" not in caplog.text
+
+
 def test_the_trainer_gets_fresh_counterfactuals_each_epoch(loaded, records, tmp_path):
     model, processor = loaded
     seen = []
