@@ -3,7 +3,24 @@
 from collections.abc import Iterator
 from typing import Protocol, assert_never, runtime_checkable
 
-from tablelogic.claims import aggregate, comparison, conditions, count, extreme, figure, lookup, quantified, unique
+from tablelogic.claims import (
+    aggregate,
+    comparison,
+    conditions,
+    correlation,
+    count,
+    extreme,
+    figure,
+    grouping,
+    lookup,
+    overview,
+    proportion,
+    quantified,
+    ranking,
+    spread,
+    trend,
+    unique,
+)
 from tablelogic.claims.base import Claim, conjuncts
 from tablelogic.claims.tools.inspector import Inspector, Positions
 from tablelogic.claims.tools.voice import Voice
@@ -11,6 +28,20 @@ from tablelogic.language.forms import Node
 from tablelogic.language.operators import Family
 
 # The more particular kinds come first.
+_FINDINGS: tuple[type[Claim], ...] = (
+    overview.Overview,
+    grouping.Extremes,
+    grouping.Gap,
+    proportion.Rate,
+    trend.Change,
+    trend.ChangeAcross,
+    trend.Trend,
+    ranking.Ranking,
+    spread.Spread,
+    spread.Peak,
+    spread.Typical,
+    correlation.Correlation,
+)
 _KINDS: tuple[type[Claim], ...] = (
     unique.Unique,
     extreme.RankedRow,
@@ -35,7 +66,7 @@ class HomeOfValues(Protocol):
 
 def home_of(family: Family) -> Home:
     match family:
-        case Family.COUNT:
+        case Family.COUNT | Family.DISTINCT:
             return count
         case Family.ONLY:
             return unique
@@ -45,21 +76,34 @@ def home_of(family: Family) -> Home:
             return aggregate
         case Family.EXTREME | Family.EXTREME_ROW:
             return extreme
-        case Family.FILTER | Family.FILTER_ALL:
+        case Family.FILTER | Family.FILTER_ALL | Family.FILTER_IN | Family.FILTER_EMPTY | Family.FILTER_FILLED:
             return conditions
         case Family.ALL | Family.MOST:
             return quantified
         case Family.COMPARE | Family.DIFF | Family.AND:
             return comparison
+        case Family.TOP:
+            return ranking
+        case Family.GROUP | Family.PERIOD:
+            return grouping
+        case Family.SHARE | Family.RATIO | Family.CHANGE:
+            return proportion
+        case Family.TREND:
+            return trend
+        case Family.CORRELATION:
+            return correlation
         case _:
             assert_never(family)
 
 
-def claims_in(root: Node) -> Iterator[Claim]:
+def claims_in(root: Node, has_table: bool = False) -> Iterator[Claim]:
+    """A form of Logic2Text's operators, without its table, is said as training data has it: in that dataset's kinds."""
+    is_analytic = has_table or any(node.operator.is_analytic for node in root.calls())
+    kinds = _FINDINGS + _KINDS if is_analytic else _KINDS
     unsaid = list(dict.fromkeys(conjuncts(root)))
     while unsaid:
         head = extreme.plainest(unsaid.pop(0))
-        claim = next(filter(None, (kind.recognise(head, unsaid) for kind in _KINDS)), None)
+        claim = next(filter(None, (kind.recognise(head, unsaid) for kind in kinds)), None)
         assert claim, f"no kind of claim recognises {head}"
         unsaid = [part for part in unsaid if part not in claim.parts()]
         yield claim

@@ -18,7 +18,7 @@ from tablelogic.english.tagging.attachment import is_about
 from tablelogic.english.tagging.reading import Cue, Reading
 from tablelogic.english.words import word_set
 from tablelogic.glossary.headers import Sense, column_words
-from tablelogic.glossary.profile import Profile
+from tablelogic.glossary.profile import KnownProfile
 from tablelogic.language.forms import WHOLE_TABLE, Node, build, call, column_of, literal_last
 from tablelogic.language.operators import Family, Relation
 from tablelogic.tables.numbers import read_number
@@ -44,7 +44,11 @@ class Contrast(Claim):
         is_parallel = pair.left.family is pair.right.family is Family.HOP and pair.left.column == pair.right.column
         if not is_parallel or relation is Relation.ROUND_EQ or (pair is not head and not relation.direction):
             return None
-        facts = [one for one in rest if states(one, Family.HOP) and one.relation is Relation.EQ and one.right.text]
+        facts = [
+            one
+            for one in rest
+            if states(one, Family.HOP) and one.relation in (Relation.EQ, Relation.ROUND_EQ) and one.right.text
+        ]
         mine = next((fact for fact in facts if fact.left == pair.left), None)
         return cls(head, (mine, next((fact for fact in facts if fact.left == pair.right and fact != mine), None)))
 
@@ -54,7 +58,8 @@ class Contrast(Claim):
     def say(self, voice: Voice) -> str:
         (pair, relation, gap), column = _as_comparison(self.claim), voice.column(self.claim)
         first, second = (voice.name(side.rows, contrasted=True) or voice.one(side.rows) for side in pair.args)
-        mine, theirs = (f" ({cell.right.text})" if cell else "" for cell in self.cells)
+        mine, theirs = (f" ({voice.figure(cell)})" if cell else "" for cell in self.cells)
+        gap = gap and voice.literal(pair, gap)
         if relation is Relation.EQ:
             verb = "were" if column.entity == voice.noun else "had"
             return f"{first} and {second} {verb} the same {column.noun}{mine}{theirs if theirs != mine else ''}"
@@ -73,7 +78,7 @@ class Contrast(Claim):
         return f"{first} had {predicates.indefinite(column, word)}{mine} than {second}{theirs}{by}"
 
     def paraphrase(self, voice: Voice) -> str | None:
-        if not self.claim.direction or any(self.cells) or not voice.is_last_clause:
+        if not self.claim.direction or any(self.cells) or not voice.is_last_clause or voice.has_table:
             return None
         first, second = self.claim.left.rows, self.claim.right.rows
         if not (voice.is_by_cell(first) and voice.is_by_cell(second) and first.column == second.column):
@@ -202,21 +207,21 @@ def _standard_of(reading: Reading, cue: Cue) -> int | None:
     return next((at for at in marks if at > cue.at), next(iter(marks), None))
 
 
-def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
-    if not profile.ranks_rows or scope != WHOLE_TABLE:
+def drafts(drafter: Drafter, profile: KnownProfile, scope: Node) -> Iterator[Draft]:
+    if not profile.is_amount or scope != drafter.whole:
         return
     values, rng = profile.column.values, drafter.dice("compare", profile)
-    drawn = rng.sample(range(len(values)), min(len(values), DRAFTS_OF_A_KIND))
+    drawn = rng.sample(drafter.rows(scope), min(len(drafter.rows(scope)), DRAFTS_OF_A_KIND))
     for rows in itertools.pairwise(row for row in drawn if values[row] is not None):
-        label, (first, second) = drafter.label(rows, {profile.name}, unique=True), (values[row] for row in rows)
-        if label is None or first == second:
-            continue
-        mine, theirs = (drafter.fact(drafter.named(label, row), profile, row) for row in rows)
-        if profile.is_amount and profile.words.sense is Sense.COUNT and rng.random() < 0.4:
-            claim = Contrast(call("eq", call("diff", mine.left, theirs.left), profile.column.write(first - second)))
-        else:
-            claim = Contrast(call("greater" if first > second else "less", mine.left, theirs.left), (mine, theirs))
-        yield Draft(claim.build(), ((profile.name, frozenset(rows)),))
+        named = filter(None, (drafter.by_name(row, profile) for row in rows))
+        facts = list(filter(None, (drafter.stated(call("hop", row, profile.name)) for row in named)))
+        if len(facts) == 2 and facts[0].right != facts[1].right:
+            mine, theirs = facts if values[rows[0]] > values[rows[1]] else facts[::-1]
+            gap = (
+                profile.meaning.counted and rng.random() < 0.4 and drafter.stated(call("diff", mine.left, theirs.left))
+            )
+            claim = Contrast(gap) if gap else Contrast(call("greater", mine.left, theirs.left), (mine, theirs))
+            yield Draft(claim.build(), ((profile.name, frozenset(rows)),))
 
 
 def compose_rows(composer: Composer) -> Node:

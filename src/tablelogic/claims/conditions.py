@@ -6,8 +6,8 @@ from tablelogic.claims.tools.drafter import DRAFTS_OF_A_KIND, Drafter
 from tablelogic.claims.tools.inspector import Inspector, Positions
 from tablelogic.claims.tools.verdict import Fault
 from tablelogic.glossary.headers import column_words
-from tablelogic.glossary.profile import MAX_CELL_CHARACTERS, Profile
-from tablelogic.language.forms import WHOLE_TABLE, Node, build
+from tablelogic.glossary.profile import MAX_CELL_CHARACTERS, KnownProfile
+from tablelogic.language.forms import Node, build
 from tablelogic.language.operators import Family, Relation
 
 _LIMITS = [(Relation.GREATER, 0.5, 0.75), (Relation.LESS, 0.25, 0.5), (Relation.GREATER_EQ, 0.6, 0.85)]
@@ -15,7 +15,15 @@ _LIMITS = [(Relation.GREATER, 0.5, 0.75), (Relation.LESS, 0.25, 0.5), (Relation.
 
 def check(node: Node, inspector: Inspector) -> Positions:
     said = inspector.visit(node.rows)
-    return said if node.family is Family.FILTER_ALL else said | check_test(node, inspector)
+    if node.family is Family.FILTER_IN:
+        members = (
+            inspector.visit(one) if one.args else inspector.literal(node, Relation.EQ, one.text, node.column)
+            for one in node.values
+        )
+        return said.union(*members)
+    if node.family is Family.FILTER_EMPTY:
+        return said | inspector.keyword(node, ("no", "missing", "empty", "blank", "without"))
+    return said | check_test(node, inspector) if node.family is Family.FILTER else said
 
 
 def check_test(node: Node, inspector: Inspector) -> Positions:
@@ -34,9 +42,9 @@ def check_test(node: Node, inspector: Inspector) -> Positions:
     return said | inspector.use(cues[-1].words)
 
 
-def filters(drafter: Drafter, profile: Profile, scope: Node = WHOLE_TABLE) -> Iterator[Node]:
+def filters(drafter: Drafter, profile: KnownProfile, scope: Node | None = None) -> Iterator[Node]:
     """Tests of a column that some rows in scope pass, and some do not."""
-    tests = []
+    tests, scope = [], scope or drafter.whole
     if profile.groups_rows:
         common = drafter.counts(profile, scope).most_common(DRAFTS_OF_A_KIND)
         tests += [(Relation.EQ, profile.spelling(value)) for value, count in common if count > 1]

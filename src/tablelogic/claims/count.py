@@ -12,8 +12,8 @@ from tablelogic.claims.tools.drafter import Draft, Drafter
 from tablelogic.claims.tools.inspector import Inspector, Positions
 from tablelogic.claims.tools.predicates import verb_phrase
 from tablelogic.claims.tools.voice import Voice
-from tablelogic.english.words import cardinal
-from tablelogic.glossary.profile import Profile
+from tablelogic.english.words import cardinal, plural
+from tablelogic.glossary.profile import KnownProfile
 from tablelogic.glossary.row_names import DEFAULT_NOUN
 from tablelogic.language.forms import Node, build, call
 from tablelogic.language.operators import Family, Relation
@@ -37,7 +37,7 @@ class Count(Claim):
         return [build(Family.COMPARE, self.relation, left=call("count", self.rows), right=str(self.number))]
 
     def say(self, voice: Voice) -> str:
-        amount = _BOUNDS[self.relation] + cardinal(self.number)
+        amount = _BOUNDS[self.relation] + voice.terms.number(cardinal(self.number))
         return how_many(voice, "no" if amount == "zero" else amount, self.rows, many=self.number != 1)
 
 
@@ -47,7 +47,13 @@ def how_many(voice: Voice, amount: str, rows: Node, many: bool) -> str:
     if is_filter and voice.paraphrases and voice.is_label(rows, rows.value):
         if voice.noun == DEFAULT_NOUN and voice.is_by_cell(rows) and many and amount != "no":
             return f"{voice.label_clause(rows)} {amount} times"
-    elif is_filter and rows != voice.last_rows and not amount[0].isdigit() and voice.choose("first", "first", ""):
+        if voice.has_table and voice.is_by_cell(rows) and amount != "no":
+            return f"{voice.label_clause(rows)} for {amount} {voice.nouns(many)}"
+    elif (
+        is_filter
+        and rows != voice.last_rows
+        and (voice.has_table or (not amount[0].isdigit() and voice.choose("first", "first", "")))
+    ):
         clause = f"{amount} {voice.group(rows.rows, many)} {verb_phrase([voice.condition(rows)], many)}"
         voice.last_rows = rows
         return clause
@@ -55,6 +61,8 @@ def how_many(voice: Voice, amount: str, rows: Node, many: bool) -> str:
 
 
 def phrase(node: Node, voice: Voice) -> str:
+    if node.family is Family.DISTINCT:
+        return f"the number of distinct {plural(voice.words(node.rows, node.column).noun)}{voice.among(node.rows)}"
     return f"the number of {voice.group(node.rows)}"
 
 
@@ -62,8 +70,8 @@ def check(node: Node, inspector: Inspector) -> Positions:
     return inspector.visit(node.rows)
 
 
-def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
-    for rows in filters(drafter, profile, scope):
+def drafts(drafter: Drafter, profile: KnownProfile, scope: Node) -> Iterator[Draft]:
+    for rows in () if profile.is_layout else filters(drafter, profile, scope):
         size = len(drafter.rows(rows))
         yield Draft(Count(rows, size).build(), (rows, (profile.name, scope, size)))
 

@@ -13,10 +13,11 @@ from tablelogic.claims.tools.verdict import Fault
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.degrees import superlative
 from tablelogic.english.tagging.attachment import is_about
-from tablelogic.glossary.headers import Sense, column_words
-from tablelogic.glossary.profile import Profile
+from tablelogic.glossary.headers import column_words
+from tablelogic.glossary.meanings import Role
+from tablelogic.glossary.profile import KnownProfile
 from tablelogic.glossary.row_names import DEFAULT_NOUN
-from tablelogic.language.forms import Node, call, extreme_row
+from tablelogic.language.forms import Node, extreme_row
 from tablelogic.language.operators import Family
 
 
@@ -29,15 +30,15 @@ class RankedRow(Lookup):
         if name:
             top = [voice.extreme(row, figure)]
             claim = f"{name} {verb_phrase(top)}"
-            if voice.noun != DEFAULT_NOUN:
-                claim = voice.choose_length(claim, f"{name} was the {modified(voice.noun, top, False)}")
+            if (noun := voice.noun_of(row)) != DEFAULT_NOUN:
+                claim = voice.choose_length(claim, f"{name} was the {modified(noun, top, False)}")
             among = voice.among(scope)
             return voice.choose(claim + among, f"{among.strip()}, {claim}") if among else claim
         if figure:
-            return f"the {modified(voice.noun, [voice.extreme(row, figure)], False)}{voice.among(scope)}"
+            return f"the {modified(voice.noun_of(row), [voice.extreme(row, figure)], False)}{voice.among(scope)}"
         # Before another clause, an opening scope would seem to hold over that too.
         can_open = row != voice.last_rows and not voice.is_whole_table(scope) and voice.is_last_clause
-        if can_open and voice.choose("", "scope", "scope"):
+        if can_open and voice.choose_length("", "scope", "scope"):
             one = modified("one", [voice.extreme(row)], False)
             return f"{voice.choose('among', 'of the')} {voice.group(scope)}, the {one}"
         return voice.one(row)
@@ -68,20 +69,21 @@ def check(node: Node, inspector: Inspector) -> Positions:
     return said | inspector.use(min(cues, key=lambda cue: (cue.at in reading.used, cue.at in reading.in_caption)).words)
 
 
-def drafts(drafter: Drafter, profile: Profile, scope: Node, ranks: Sequence[int] = (1,)) -> Iterator[Draft]:
+def drafts(drafter: Drafter, profile: KnownProfile, scope: Node, ranks: Sequence[int] = (1,)) -> Iterator[Draft]:
     counts = drafter.counts(profile, scope)
-    first = -1 if profile.words.sense in (Sense.RANK, Sense.DURATION, Sense.DATE) else 1  # what people ask first
-    for direction in (first, -first) if profile.ranks_rows else ():
+    first = -1 if profile.meaning.lower_is_better or profile.meaning.role is Role.TIME else 1  # what people ask first
+    for direction in (first, -first) if profile.ranks_rows and not profile.is_layout and not drafter.is_series else ():
         for rank in ranks:
             top = (nlargest if direction > 0 else nsmallest)(rank, counts)
             # Nothing may hang on a tie, at this place or above it; and the second of three is no news.
             if counts.total() < 2 * rank or len(top) < rank or any(counts[value] > 1 for value in top):
                 continue
             row, ranked = drafter.row_with(profile, top[-1], scope), extreme_row(scope, profile.name, direction, rank)
-            figure = call("eq", ranked.changed(Family.EXTREME), profile.column.cells[row])
-            naming = drafter.naming(ranked, row)
-            states_rank = naming and profile.words.sense is Sense.RANK and top[-1] == rank
-            yield Draft(all_of(naming if states_rank else [figure, *naming]), ((profile.name, row),))
+            if (figure := drafter.stated(ranked.changed(Family.EXTREME))) is None:
+                continue
+            naming = drafter.naming(ranked)
+            states_rank = naming and profile.meaning.lower_is_better and top[-1] == rank
+            yield Draft(all_of(naming if states_rank else [figure, *naming]), ((profile.name, row), figure.left))
 
 
 def compose_row(composer: Composer) -> Node:

@@ -26,6 +26,7 @@ class Figure(Claim):
 
     def say(self, voice: Voice) -> str:
         column, subject, value = voice.column(self.left), voice.value(self.left), voice.value(self.right)
+        value = value if self.right.args or not self.right.text else voice.literal(self.left, value)
         verb = "were" if column.is_plural and self.left.family is not Family.DIFF else "was"
         if column.scale and not self.right.args and predicates.is_bare_number(value) and column.scale not in value:
             value += f" {column.scale}"

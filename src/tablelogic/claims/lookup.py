@@ -11,9 +11,9 @@ from tablelogic.claims.tools.inspector import Inspector, Positions
 from tablelogic.claims.tools.predicates import verb_phrase
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.glossary.headers import Sense
-from tablelogic.glossary.profile import MAX_CELL_CHARACTERS, Profile
+from tablelogic.glossary.profile import KnownProfile
 from tablelogic.glossary.row_names import DEFAULT_NOUN
-from tablelogic.language.forms import Node
+from tablelogic.language.forms import Node, call
 from tablelogic.language.operators import Family, Relation
 
 _CALLED = {"name": "named", "title": "titled"}
@@ -48,7 +48,7 @@ class Lookup(Claim):
         names = {fact: voice.cell_as_name(fact.left, fact.right.text) for fact in self.facts}
         naming = next((fact for fact in self.facts if fact.relation is Relation.EQ and names[fact]), None)
         name = names[naming] if naming and (self.is_only or not voice.name(self.row)) else ""
-        lead = self.lead(voice, name, "".join(f" ({figure.right.text})" for figure in self.figures))
+        lead = self.lead(voice, name, "".join(f" ({voice.figure(figure)})" for figure in self.figures))
         told = [fact for fact in self.facts if not name or fact is not naming]
         rest = verb_phrase([voice.condition(fact.left, fact.relation, fact.right) for fact in told])
         if not rest:
@@ -70,7 +70,10 @@ class Lookup(Claim):
         def row() -> str:
             return f"the only {voice.group(self.row, many=False)}" if self.is_only else voice.one(self.row)
 
-        if fact.relation is Relation.EQ and not column.is_plural and (self.is_only or not voice.name(self.row)):
+        identifies = fact.relation is Relation.EQ and not column.is_plural and not voice.has_table
+        if voice.has_table and voice.cell_as_name(fact.left, value):
+            return None
+        if identifies and (self.is_only or not voice.name(self.row)):
             if column.noun in _CALLED:
                 return f"{row()} was {_CALLED[column.noun]} {value}"
             can_be_noun = column.is_category or column.sense in (Sense.DATE, Sense.SEQUENCE)
@@ -87,7 +90,7 @@ def _subject(claim: Node) -> Node | None:
     """The one row that a claim is about, if it is about one."""
     if claim.family is Family.ONLY:
         return claim.rows
-    if states(claim, Family.EXTREME) and claim.relation is Relation.EQ:
+    if states(claim, Family.EXTREME) and claim.relation in (Relation.EQ, Relation.ROUND_EQ):
         return claim.left.changed(Family.EXTREME_ROW)
     return claim.left.rows if states(claim, Family.HOP) else None
 
@@ -101,12 +104,11 @@ def check(node: Node, inspector: Inspector) -> Positions:
     return inspector.visit(node.rows)
 
 
-def drafts(drafter: Drafter, profile: Profile) -> Iterator[Draft]:
+def drafts(drafter: Drafter, profile: KnownProfile) -> Iterator[Draft]:
     for row, value in enumerate(profile.column.values[:DRAFTS_OF_A_KIND]):
-        label = drafter.label([row], {profile.name}, unique=True)
-        is_short = len(profile.column.cells[row]) <= MAX_CELL_CHARACTERS
-        if label and value is not None and len(profile.counts) > 1 and is_short:
-            yield Draft(drafter.fact(drafter.named(label, row), profile, row), ((profile.name, row),))
+        named = value is not None and len(profile.counts) > 1 and drafter.by_name(row, profile)
+        if named and (fact := drafter.stated(call("hop", named, profile.name))):
+            yield Draft(fact, ((profile.name, row), fact.left))
 
 
 def compose(composer: Composer) -> Node:

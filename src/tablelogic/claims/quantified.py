@@ -13,9 +13,8 @@ from tablelogic.claims.tools.predicates import verb_phrase
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.tagging.reading import Reading
 from tablelogic.english.words import word_set
-from tablelogic.glossary.headers import Sense
-from tablelogic.glossary.profile import MAX_CELL_CHARACTERS, Profile
-from tablelogic.language.forms import WHOLE_TABLE, Node, build
+from tablelogic.glossary.profile import MAX_CELL_CHARACTERS, KnownProfile
+from tablelogic.language.forms import Node, build
 from tablelogic.language.operators import Family, Relation
 
 _ALL = word_set("all every each always both everyone entirely exclusively consistently none never no")
@@ -41,14 +40,14 @@ class Quantified(Claim):
         test = self.test
         if self.of_all and test.relation is Relation.NOT_EQ and test.value.text != "0":
             return f"no {voice.group(test.rows, many=False)} {verb_phrase([voice.condition(test, Relation.EQ)])}"
-        word = voice.choose("all", "every") if self.of_all else voice.choose("most", "the majority of")
+        word = voice.choose("all", "every") if self.of_all else voice.choose_length("most", "the majority of")
         many = word != "every"
         return f"{word} {voice.group(test.rows, many)} {verb_phrase([voice.condition(test)], many)}"
 
     def paraphrase(self, voice: Voice) -> str | None:
         if self.test.relation is not Relation.EQ or not voice.is_label(self.test, self.test.value):
             return None
-        word = "all of the" if self.of_all else voice.choose("most of the", "the majority of")
+        word = "all of the" if self.of_all else voice.choose_length("most of the", "the majority of")
         return f"{voice.label_clause(self.test)} for {word} {voice.group(self.test.rows)}"
 
 
@@ -73,15 +72,21 @@ def _words_for_most(reading: Reading) -> list[int]:
     return found + [at - 1 for at in halves if text(at - 1) == "over"]
 
 
-def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
+def drafts(drafter: Drafter, profile: KnownProfile, scope: Node) -> Iterator[Draft]:
     size, counts = len(drafter.rows(scope)), drafter.counts(profile, scope)
-    if size < 3 or counts.total() < size:  # "most" must hold whatever an empty cell would have said
+    if (
+        size < 3 or profile.is_layout or counts.total() < size
+    ):  # "most" must hold whatever an empty cell would have said
         return
     (value, count), tests = counts.most_common(1)[0], []
-    if 2 * count > size and len(text := profile.spelling(value)) <= MAX_CELL_CHARACTERS:
+    if (
+        2 * count > size
+        and (profile.groups_rows or value == 0)
+        and len(text := profile.spelling(value)) <= MAX_CELL_CHARACTERS
+    ):
         # If the whole table has one value, saying it of a part would mislead.
-        tests = [(Relation.EQ, text)] * (scope == WHOLE_TABLE or len(profile.counts) > 1)
-    elif profile.ranks_rows and profile.words.sense is not Sense.SEQUENCE:
+        tests = [(Relation.EQ, text)] * (scope == drafter.whole or len(profile.counts) > 1)
+    elif profile.ranks_rows:
         tests = [profile.limit(*limit) for limit in drafter.dice("majority", profile, scope).sample(_LIMITS, 2)]
     for relation, text in tests:
         test = build(Family.FILTER, relation, rows=scope, column=profile.name, value=text)

@@ -12,8 +12,9 @@ from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.tagging.bounds import bound_on
 from tablelogic.english.tagging.reading import Reading
 from tablelogic.glossary.headers import NO_COLUMN
-from tablelogic.glossary.profile import MAX_CELL_CHARACTERS, Profile
-from tablelogic.language.forms import WHOLE_TABLE, Node, call
+from tablelogic.glossary.meanings import Role
+from tablelogic.glossary.profile import MAX_CELL_CHARACTERS, KnownProfile
+from tablelogic.language.forms import Node, call
 from tablelogic.language.operators import Family
 
 _WORDS = ("only", "sole", "solely", "lone", "unique", "single", "once", "one", "1", "alone")
@@ -52,30 +53,28 @@ def _says_just_one(reading: Reading, at: int) -> bool:
     return number is None or number == 1 or number > 1000 or at + 1 in reading.in_value | reading.in_caption
 
 
-def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
+def drafts(drafter: Drafter, profile: KnownProfile, scope: Node) -> Iterator[Draft]:
     counts = drafter.counts(profile, scope)
     # Being the only one is news only where most rows share their value with another.
     singles = [value for value, count in counts.items() if count == 1]
-    if counts.total() >= 3 and 2 * len(singles) <= counts.total() and not profile.is_label:
-        if profile.is_amount:
-            singles = [value for value in (min(counts), max(counts)) if counts[value] == 1]
+    if counts.total() >= 3 and 2 * len(singles) <= counts.total() and profile.groups_rows:
         yield from _drafts_of(drafter, profile, scope, singles)
 
 
-def plain_drafts(drafter: Drafter, profile: Profile) -> Iterator[Draft]:
+def plain_drafts(drafter: Drafter, profile: KnownProfile) -> Iterator[Draft]:
     """For a table that has little else to tell: what sets single rows apart."""
     singles = [value for value, count in profile.counts.items() if count == 1]
-    if len(profile.column.cells) > 1 and profile is not drafter.labels[0] and not profile.is_label:
+    if len(profile.column.cells) > 1 and profile.meaning.role in (Role.CATEGORY, Role.FLAG):
         drawn = drafter.dice("facts", profile).sample(singles, min(len(singles), DRAFTS_OF_A_KIND))
-        yield from _drafts_of(drafter, profile, WHOLE_TABLE, drawn)
+        yield from _drafts_of(drafter, profile, drafter.whole, drawn)
 
 
-def _drafts_of(drafter: Drafter, profile: Profile, scope: Node, singles: Sequence[Any]) -> Iterator[Draft]:
+def _drafts_of(drafter: Drafter, profile: KnownProfile, scope: Node, singles: Sequence[Any]) -> Iterator[Draft]:
     for value in singles[:DRAFTS_OF_A_KIND]:
         row = drafter.row_with(profile, value, scope)
         if len(profile.column.cells[row]) <= MAX_CELL_CHARACTERS:
-            only = drafter.named(profile, row, scope)
-            yield Draft(Unique(only, drafter.naming(only, row)).build(), ((profile.name, row),))
+            only = call("filter_eq", scope, profile.name, profile.column.cells[row])
+            yield Draft(Unique(only, drafter.naming(only)).build(), ((profile.name, row),))
 
 
 def compose(composer: Composer) -> Node:

@@ -1,20 +1,25 @@
 """From a table to true sentences about it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import Any
 
-from tablelogic.description.sampler import sample_forms
-from tablelogic.english.words import as_sentence, plural
-from tablelogic.errors import InputError
+from tablelogic.description import sampler, search
+from tablelogic.description.plans import best_forms
+from tablelogic.description.rewording import reworded
+from tablelogic.errors import InputError, did_you_mean, shorten, tell
 from tablelogic.execution import execute
-from tablelogic.glossary.row_names import row_names
+from tablelogic.execution.strict import StrictEvaluator
+from tablelogic.glossary.meanings import Meaning, Role
 from tablelogic.language.forms import Form
 from tablelogic.realization import realize
-from tablelogic.tables.table import Table
-from tablelogic.writing import Proposer, write
-from tablelogic.writing.guard import MODEL, RULES, Sentence
+from tablelogic.tables.table import Table, as_table
+from tablelogic.writing import Proposer
+from tablelogic.writing.guard import MODEL, RULES
 
 MAX_STATEMENTS = 1_000
+KINDS = (*search.KINDS, *sampler.KINDS, sampler.LOOKUP)
 
 
 @dataclass(frozen=True)
@@ -30,28 +35,71 @@ class Statement:
         """The (row, column) indices of the cells that it rests on."""
         return execute(self.form, self.table, return_evidence=True)[1]
 
+    @property
+    def sql(self) -> str:
+        """A query over the typed table `t` that returns true."""
+        from tablelogic import to_sql
+
+        return to_sql(self.form, self.table)
+
 
 def describe(
-    table: Table, n: int = 10, *, seed: int = 0, writer: Proposer | None = None, guard: bool = True
+    table: Any,
+    n: int = 10,
+    *,
+    seed: int = 0,
+    about: str | None = None,
+    kinds: Iterable[str] | str | None = None,
+    writer: Proposer | None = None,
+    guard: bool = True,
 ) -> list[Statement]:
     """The `n` statements most worth making about a table, or as many as it has. All hold under strict semantics.
 
-    The rules word them, unless a `writer` such as `pipeline("logic2text")` gives a sentence that the `guard` passes.
+    Args:
+        table: a `Table`, a path or a data frame.
+        seed: varies the details and their wording. The findings do not depend on it.
+        about: only statements about this column.
+        kinds: only statements of these kinds, such as "trend" and "leader".
+        writer: a model, such as `pipeline("logic2text")`. The rules word what it cannot, or the `guard` rejects.
     """
     if not 1 <= n <= MAX_STATEMENTS:
         raise InputError(f"the number of statements must be from 1 to {MAX_STATEMENTS:,}, not {n}")
+    table = as_table(table)
+    focus, wanted = None if about is None else _focus(table, about), KINDS if kinds is None else _kinds(kinds)
+    for column in map(table.column, table.header):
+        if column.why_text and table.glossary[column.name].role is Role.IGNORE:
+            tell(f"Column {column.name!r} is read as text, so it is not ranked or added up: {column.why_text}.")
+    evaluator = StrictEvaluator(table)
+    plans = (
+        [*search.finding_plans(evaluator, focus), *sampler.sample_plans(evaluator, seed, focus)] if table.rows else []
+    )
+    plans = [plan for plan in plans if plan.kind in wanted and (focus is None or focus.header in plan.columns)]
     statements = [
         Statement(realize(form, table=table, seed=seed * MAX_STATEMENTS + index), form, kind, table)
-        for index, (kind, form) in enumerate(islice(sample_forms(table, seed), n))
+        for index, (kind, form) in enumerate(islice(best_forms(plans, evaluator), n))
     ]
-    if writer is None:
-        return statements
-    topic = plural(row_names(table).noun)  # a model cannot see the table, so this tells it what the rows are
-    written = write([{"topic": topic, "logic_str": str(statement.form)} for statement in statements], writer, guard)
-    # Where the model fails, the statement's own sentence is better than the guard's: it knows the table.
-    return [
-        replace(statement, text=as_sentence(sentence.text, statement.form.root), source=MODEL)
-        if isinstance(sentence, Sentence) and sentence.source == MODEL
-        else statement
-        for statement, sentence in zip(statements, written, strict=True)
-    ]
+    texts = reworded([statement.form for statement in statements], table, writer, guard) if writer else {}
+    return [replace(one, text=texts[one.form], source=MODEL) if one.form in texts else one for one in statements]
+
+
+def _focus(table: Table, name: str) -> Meaning:
+    try:
+        meaning = table.glossary[name]
+    except KeyError:
+        if not (named := [one for one in table.glossary.columns if one.name.casefold() == name.casefold()]):
+            hint = did_you_mean(name, table.header) or f" It has: {shorten(', '.join(table.header), 300)}."
+            raise InputError(f"the table has no column {name!r}.{hint}") from None
+        meaning = named[0]
+    if meaning.role in (Role.IDENTIFIER, Role.TEXT, Role.IGNORE):
+        tell(f"Findings leave out {meaning.header!r}, whose role is {meaning.role}. A glossary can give it another.")
+    return meaning
+
+
+def _kinds(kinds: Iterable[str] | str) -> list[str]:
+    names = [name.strip().lower() for name in (kinds.split(",") if isinstance(kinds, str) else kinds) if name.strip()]
+    for name in names or [""]:
+        if name not in KINDS:
+            raise InputError(
+                f"{name!r} is not a kind of statement.{did_you_mean(name, KINDS)} The kinds are {', '.join(KINDS)}."
+            )
+    return names

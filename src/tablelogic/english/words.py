@@ -71,8 +71,8 @@ def with_article(phrase: str) -> str:
     return f"{_INFLECT.a(word or 'x').split()[0]} {phrase}"
 
 
-def listed(items: Sequence[str]) -> str:
-    return " and ".join(items) if len(items) < 3 else f"{', '.join(items[:-1])} and {items[-1]}"
+def listed(items: Sequence[str], joint: str = "and") -> str:
+    return f" {joint} ".join(items) if len(items) < 3 else f"{', '.join(items[:-1])} {joint} {items[-1]}"
 
 
 def close_up(text: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from tablelogic.english.words import word_set
 from tablelogic.glossary.headers import Sense, words_of
+from tablelogic.glossary.meanings import Aggregate, Glossary, Meaning, Role
 from tablelogic.language.operators import Relation
 from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.dates import YEAR
@@ -18,11 +19,6 @@ _LONGEST_PLAIN_AMOUNT = 14
 _VALUES_SORTED = 2_000
 
 _PLAINER = {(Relation.GREATER, "0"): (Relation.GREATER_EQ, "1"), (Relation.LESS, "1"): (Relation.EQ, "0")}
-_ADDITIVE = word_set(
-    "attendance crowd population revenue revenues sales profit cost costs amount quantity qty earnings winnings money "
-    "enrollment enrolment total income expenses spend budget gross stock volume count area"
-)
-_RUNNING = word_set("cumulative running ytd max min maximum minimum peak")
 _NOT_AMOUNTS = word_set(
     "latitude longitude lat lon lng frequency channel version floor room car model series chapter page"
 )
@@ -88,18 +84,6 @@ class Profile:
         )
         return self.ranks_rows and is_measured and not is_ordinal and not self.is_years
 
-    @property
-    def adds_up(self) -> bool:
-        is_percent = self.column.sample is not None and self.column.sample.unit == "%"
-        is_quantity = self.words.sense is Sense.COUNT or self.words.head in _ADDITIVE
-        return (
-            self.is_amount
-            and is_quantity
-            and not is_percent
-            and not self.words.is_rate
-            and _RUNNING.isdisjoint(self.words.words)
-        )
-
     @cached_property
     def groups_rows(self) -> bool:
         """Whether rows share its values, as they do a country."""
@@ -133,3 +117,27 @@ class Profile:
                     if (rounded := (low / step).to_integral_value(ROUND_CEILING) * step) <= high:
                         return self.column.write(rounded.normalize())
         return self.spelling(high)
+
+
+class KnownProfile(Profile):
+    """As the glossary has it. `Profile`'s own guesses serve training data alone, whose draws must not move."""
+
+    def __init__(self, column: Column, meaning: Meaning, glossary: Glossary) -> None:
+        super().__init__(column)
+        self.meaning = meaning
+        self.is_layout = meaning.header in glossary.key or meaning == glossary.time
+        self.is_amount = meaning.role is Role.MEASURE and meaning.aggregate is not Aggregate.NONE
+        self.adds_up = meaning.aggregate is Aggregate.SUM or (
+            meaning.aggregate is Aggregate.STOCK and not glossary.time
+        )
+        self.groups_rows = meaning.role in (Role.CATEGORY, Role.FLAG)
+        has_order = meaning.role is Role.MEASURE or (meaning.role is Role.TIME and self._has_years)
+        self.ranks_rows = has_order and len(self.counts) > 1
+
+    @property
+    def _has_years(self) -> bool:
+        """Times without them may run over New Year."""
+        return self.column.type is not ColumnType.DATE or all(date.has_year for date in self.counts)
+
+    def is_related_to(self, other: Meaning) -> bool:
+        return other.header in self.meaning.derived_from or self.name in other.derived_from

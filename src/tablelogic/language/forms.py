@@ -224,8 +224,9 @@ def with_leaves(root: Node, kind: Kind, texts: Mapping[str, str]) -> Node:
 
 def column_of(node: Node) -> str | None:
     """The column that an operator works on, or that a value comes from."""
-    fields = node.fields
-    return column_of(node.left) if "left" in fields else node.column if "column" in fields else None
+    if node.family in (Family.COMPARE, Family.DIFF):
+        return column_of(node.left)
+    return node.column if "column" in node.fields and node.family not in (Family.DISTINCT, Family.CORRELATION) else None
 
 
 def grouping_of(rows: Node) -> Node | None:
@@ -233,6 +234,30 @@ def grouping_of(rows: Node) -> Node | None:
     while rows.args and rows.family is not Family.GROUP:
         rows = rows.rows
     return rows if rows.args else None
+
+
+def source_of(rows: Node) -> Node:
+    """The table's own rows that lie under any groups or periods."""
+    if grouping := grouping_of(rows):
+        return source_of(grouping.rows)
+    return rows.rows if rows.family is Family.PERIOD else rows
+
+
+def counts_groups(value: Node) -> bool:
+    """Whether it comes from the groups' sizes, which are no column of the table."""
+    if value.family in (Family.COMPARE, Family.DIFF):
+        return counts_groups(value.left)
+    return "column" in value.fields and is_group_size(value.rows, value.column)
+
+
+def is_group_size(rows: Node, column: str) -> bool:
+    return column.lower() == COUNT_COLUMN and any(one.operator.variant is Family.COUNT for one in _groupings(rows))
+
+
+def _groupings(rows: Node) -> Iterator[Node]:
+    while grouping := grouping_of(rows):
+        yield grouping
+        rows = grouping.rows
 
 
 def compares_values(node: Node) -> bool:

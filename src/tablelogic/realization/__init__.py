@@ -22,7 +22,7 @@ _NEEDS_NO_ARTICLE = re.compile(r"the |\d[\d\W]* (the|in) |(?!list ).* at the \d"
 def realize(form: Form | str, caption: str = "", *, table: Table | None = None, seed: int | None = None) -> str:
     """One sentence that says what the form says.
 
-    With a `table`, wording follows its column types and rows are called by its key column. A `seed` varies the
+    With a `table`, rows, columns and figures are called and written as its glossary has them. A `seed` varies the
     wording; without one, it is the plainest.
 
     Raises:
@@ -53,7 +53,7 @@ class Realizer(Voice):
         return home.phrase(node, self)
 
     def _clauses(self) -> str:
-        claims, clauses = list(claims_in(self.root)), []
+        claims, clauses = list(claims_in(self.root, self.has_table)), []
         for claim in claims:
             self.is_last_clause = claim is claims[-1]
             clauses.append((self.paraphrases and claim.paraphrase(self)) or claim.say(self))

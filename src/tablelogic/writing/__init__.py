@@ -1,6 +1,7 @@
 """The one way from forms to sentences: the rules or any model propose, and the guard chooses."""
 
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import Any, Protocol
 
 from tablelogic.errors import InputError
@@ -28,7 +29,10 @@ class Rules:
 
 
 def write(records: Records, proposer: Proposer, guard: bool = True) -> list[Sentence | InputError]:
-    """A sentence or an error for each record. The rules need no guard."""
+    """A sentence or an error for each record. The rules need no guard.
+
+    A model is asked only for forms whose analytic operators are among its `analytic_operators`.
+    """
     source = RULES if isinstance(proposer, Rules) else MODEL
 
     def chosen(record: Mapping[str, Any], candidates: list[str]) -> Sentence:
@@ -36,5 +40,20 @@ def write(records: Records, proposer: Proposer, guard: bool = True) -> list[Sent
             return guarded(form_of(record), record.get("topic") or "", candidates)
         return Sentence(candidates[0], source)
 
-    pairs = zip(records, proposer.propose(records), strict=True)
-    return [found if isinstance(found, InputError) else chosen(record, found) for record, found in pairs]
+    known = getattr(proposer, "analytic_operators", ())
+    asked = [source == RULES or _analytic_operators(record) <= set(known) for record in records]
+    proposed = iter(proposer.propose(list(compress(records, asked))))
+
+    def sentence(record: Mapping[str, Any], is_asked: bool) -> Sentence | InputError:
+        if not is_asked:
+            return write([record], Rules())[0]
+        return found if isinstance(found := next(proposed), InputError) else chosen(record, found)
+
+    return list(map(sentence, records, asked))
+
+
+def _analytic_operators(record: Mapping[str, Any]) -> set[str]:
+    try:
+        return {node.text for node in form_of(record).root.calls() if node.operator.is_analytic}
+    except InputError:  # which the proposer reports
+        return set()

@@ -11,7 +11,17 @@ from tablelogic.language.forms import Node, rewritten
 from tablelogic.language.operators import OPERATORS, Kind
 from tablelogic.language.type_check import type_check
 
-TABLE = Table(["club", "wins"], [["Leeds", 30], ["York", 14], ["Hull", 12], ["Bath", 11], ["Ely", 13], ["Rye", 22]])
+TABLE = Table(
+    ["club", "wins", "losses", "conceded", "region", "coach", "date"],
+    [
+        ["Leeds", 30, 0, 20, "North", "Ann", "2020-01-05 10:00"],
+        ["York", 14, 16, 41, "North", "", "2020-01-05 12:30"],
+        ["Hull", 12, 18, 55, "North", "", "2020-01-09 10:00"],
+        ["Bath", 11, 19, 60, "North", "Bo", "2020-02-01 10:00"],
+        ["Ely", 13, 17, 48, "South", "", "2020-06-01 10:00"],
+        ["Rye", 22, 8, 33, "South", "", "2021-01-07 10:00"],
+    ],
+)
 LEEDS, YORK = (f"hop {{ filter_eq {{ all_rows ; club ; {club} }} ; wins }}" for club in ("Leeds", "York"))
 
 # For each operator, a true claim.
@@ -56,6 +66,27 @@ CLAIMS = {
     "most_less": "most_less { all_rows ; wins ; 22 }",
     "most_greater_eq": "most_greater_eq { all_rows ; wins ; 13 }",
     "most_less_eq": "most_less_eq { all_rows ; wins ; 14 }",
+    "count_distinct": "eq { count_distinct { all_rows ; region } ; 2 }",
+    "filter_in": "eq { sum { filter_in { all_rows ; club ; Leeds ; York } ; wins } ; 44 }",
+    "filter_empty": "eq { count { filter_empty { all_rows ; coach } } ; 4 }",
+    "filter_filled": "eq { count { filter_filled { all_rows ; coach } } ; 2 }",
+    "top": "eq { sum { top { all_rows ; wins ; 3 } ; wins } ; 66 }",
+    "bottom": "eq { sum { bottom { all_rows ; wins ; 3 } ; wins } ; 36 }",
+    "share": f"round_eq {{ share {{ {YORK} ; {LEEDS} }} ; 47% }}",
+    "ratio": f"round_eq {{ ratio {{ {LEEDS} ; {YORK} }} ; 2.1 }}",
+    "change": f"round_eq {{ change {{ {LEEDS} ; {YORK} }} ; -53% }}",
+    "correlation": "eq { correlation { all_rows ; wins ; losses } ; -1 }",
+    "trend_up": "trend_up { all_rows ; losses ; conceded }",
+    "trend_down": "trend_down { all_rows ; losses ; wins }",
+    "group_count": "eq { hop { argmax { group_count { all_rows ; region } ; count } ; region } ; North }",
+    "group_sum": "eq { max { group_sum { all_rows ; region ; wins } ; wins } ; 67 }",
+    "group_avg": "eq { max { group_avg { all_rows ; region ; wins } ; wins } ; 17.5 }",
+    "group_median": "eq { min { group_median { all_rows ; region ; wins } ; wins } ; 13 }",
+    "by_year": "eq { count { group_count { by_year { all_rows ; date } ; date } } ; 2 }",
+    "by_quarter": "eq { count { group_count { by_quarter { all_rows ; date } ; date } } ; 3 }",
+    "by_month": "eq { count { group_count { by_month { all_rows ; date } ; date } } ; 4 }",
+    "by_day": "eq { count { group_count { by_day { all_rows ; date } ; date } } ; 5 }",
+    "by_month_of_year": "eq { count { group_count { by_month_of_year { all_rows ; date } ; date } } ; 3 }",
 }
 DECLARED = {operator.name: operator for operator in OPERATORS.values()}
 

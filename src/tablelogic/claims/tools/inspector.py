@@ -45,6 +45,10 @@ class Inspector(ABC):
     def report_unsaid(self, node: Node) -> Positions:
         return self.report(Fault.OPERATOR, node, f"nothing says '{node.family}'")
 
+    def keyword(self, node: Node, words: Collection[str]) -> Positions:
+        found = self.reading.free(words)
+        return self.use(found[:1]) if found else self.report_unsaid(node)
+
     def use(self, positions: Collection[int]) -> Positions:
         """Marks tokens as accounted for by the form."""
         self.reading.used.update(positions)

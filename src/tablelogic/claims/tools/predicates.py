@@ -20,9 +20,11 @@ _ANSWERS = word_set("yes no true false y n")
 @dataclass(frozen=True)
 class Predicate:
     verb: str
-    """"had" or "was"."""
+    """"had" or "was"; or empty, where the complement has its own verb."""
     complement: str
     negated: bool = False
+    denial: str = ""
+    """The negated form of a complement that has its own verb."""
 
 
 def indefinite(column: ColumnWords, adjective: str = "") -> str:
@@ -145,8 +147,10 @@ def verb_phrase(predicates: Sequence[Predicate], plural: bool = False) -> str:
     phrases = []
     for (verb, negated), alike in groupby(predicates, lambda predicate: (predicate.verb, predicate.negated)):
         verb = "were" if verb == "was" and plural else verb
-        complements = [predicate.complement for predicate in alike]
-        if negated:
+        complements = [predicate.denial if negated and not verb else predicate.complement for predicate in alike]
+        if not verb:
+            phrases += complements
+        elif negated:
             phrases += [
                 f"{'did not have' if verb == 'had' else f'{verb} not'} {complement}" for complement in complements
             ]
@@ -159,6 +163,6 @@ def modified(noun: str, predicates: Sequence[Predicate], plural: bool) -> str:
     """ "clubs founded before 1900 with A and B that did not have C"."""
     being = [predicate.complement for predicate in predicates if predicate.verb == "was" and not predicate.negated]
     having = [predicate.complement for predicate in predicates if predicate.verb == "had" and not predicate.negated]
-    denied = [predicate for predicate in predicates if predicate.negated]
+    denied = [predicate for predicate in predicates if predicate.negated or not predicate.verb]
     parts = [noun, listed(being), having and f"with {listed(having)}", denied and f"that {verb_phrase(denied, plural)}"]
     return " ".join(part for part in parts if part)

@@ -1,0 +1,79 @@
+"""Two measures that move together: "cars with higher horsepower tended to have lower mileage (r = -0.78)"."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from tablelogic.claims.finding import Finding, Lead, values_in
+from tablelogic.claims.tools import surprise
+from tablelogic.claims.tools.inspector import Inspector, Positions
+from tablelogic.claims.tools.survey import Survey
+from tablelogic.claims.tools.terms import UNKNOWN_NOUN
+from tablelogic.claims.tools.voice import Voice
+from tablelogic.english.degrees import comparative
+from tablelogic.english.words import WORD
+from tablelogic.glossary.meanings import Aggregate, Meaning
+from tablelogic.language.forms import Node, call
+from tablelogic.language.operators import Family
+from tablelogic.tables.numbers import read_number
+
+_WEAKEST = 0.3
+_NEARLY_A_COPY = 0.995
+_FEWEST_ROWS = 8
+
+
+@dataclass(frozen=True)
+class Correlation(Finding):
+    value: Node
+    needs = ("r",)
+
+    @classmethod
+    def subjects(cls, head: Node, rest: Sequence[Node]) -> Iterator[Self]:
+        return map(cls, values_in([head], Family.CORRELATION))
+
+    def values(self) -> dict[str, Node]:
+        return {"r": self.value}
+
+    def is_whole(self) -> bool:
+        r = read_number(self.cell("r")) if self.has("r") else None
+        return r is not None and abs(r.amount) >= _WEAKEST
+
+    def say(self, voice: Voice) -> str:
+        rows, r = self.value.rows, self.said(voice, "r")
+
+        def more(column: str, direction: int) -> str:
+            words = voice.words(rows, column)
+            return f"{comparative(words, direction)} {words.counted or words.noun}"
+
+        first, second = more(self.value.column, 1), more(self.value.field("other").text, -1 if r[0] == "-" else 1)
+        if voice.noun_of(rows) == UNKNOWN_NOUN:
+            return f"{voice.setting(rows)}{first} tended to go with {second} (r = {r})"
+        return f"{voice.setting(rows)}{voice.nouns(rows=rows)} with {first} tended to have {second} (r = {r})"
+
+
+def phrase(node: Node, voice: Voice) -> str:
+    first, second = (voice.words(node.rows, column.text).noun for column in node.args[1:])
+    return f"the correlation between {first} and {second}{voice.among(node.rows)}"
+
+
+def check(node: Node, inspector: Inspector) -> Positions:
+    return inspector.visit(node.rows) | inspector.keyword(node, ("correlation", "correlated", "r"))
+
+
+def leads(survey: Survey) -> Iterator[Lead]:
+    for first, second, count, r, robust in survey.correlations():
+        # One far-out row can make a correlation, so it must also hold with the ends clipped.
+        strength = min(abs(r), abs(robust)) * (r * robust > 0)
+        if count >= _FEWEST_ROWS and abs(r) < _NEARLY_A_COPY:
+            finding = Correlation(call("correlation", survey.whole.rows, first.header, second.header))
+            worth = (0.35 + 0.6 * strength - _obviousness(survey, first, second, r)) * (strength >= _WEAKEST)
+            chance = survey.chance("no correlation", surprise.of_correlation(strength, count))
+            yield Lead("correlation", finding, [], worth, (second, first), chance)
+
+
+def _obviousness(survey: Survey, first: Meaning, second: Meaning, r: float) -> float:
+    """Two versions of one quantity rise together, as do two amounts that grow with a row's size or with time."""
+    words = [{*WORD.findall((one.counted or one.name).lower())} - {"of", "in", "per", "the"} for one in (first, second)]
+    are_alike = 2 * len(words[0] & words[1]) >= min(map(len, words))
+    are_sizes = all(one.aggregate in (Aggregate.SUM, Aggregate.STOCK) for one in (first, second))
+    return (0.35 * are_alike + 0.15 * are_sizes) * (r > 0) + 0.2 * (abs(r) > 0.97) + 0.15 * survey.is_series

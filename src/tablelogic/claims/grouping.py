@@ -1,0 +1,134 @@
+"""Groups and periods, and how they differ: "average mass was highest for Gentoo (5,076 g) and lowest for Adelie"."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from tablelogic.claims import aggregate
+from tablelogic.claims.finding import Finding, Lead, caveats, empty_cells, values_in
+from tablelogic.claims.tools import surprise
+from tablelogic.claims.tools.inspector import Inspector, Positions
+from tablelogic.claims.tools.survey import Group, Slice, Survey
+from tablelogic.claims.tools.voice import Voice
+from tablelogic.english.degrees import superlative
+from tablelogic.glossary.meanings import Meaning, Role
+from tablelogic.language.forms import Node, call, extreme_row
+from tablelogic.language.operators import Family
+
+_SMALLEST_GROUP = 3
+_SMALLEST_GAP = 0.2  # in standard deviations
+
+
+@dataclass(frozen=True)
+class Extremes(Finding):
+    """The groups at both ends."""
+
+    groups: Node
+    needs = ("high", "high_name", "low", "low_name")
+
+    @classmethod
+    def subjects(cls, head: Node, rest: Sequence[Node]) -> Iterator[Self]:
+        return (cls(top.rows) for top in values_in([head], Family.EXTREME) if top.rows.family is Family.GROUP)
+
+    def values(self) -> dict[str, Node]:
+        values: dict[str, Node] = {}
+        for end, direction in (("high", 1), ("low", -1)):
+            row = extreme_row(self.groups, self.groups.column, direction)
+            values |= {end: row.changed(Family.EXTREME), f"{end}_name": call("hop", row, self.groups.by)}
+        return values | ({} if "column" not in self.groups.fields else empty_cells(self.groups, self.groups.column))
+
+    def say(self, voice: Voice) -> str:
+        groups, words = self.groups, voice.words(self.groups, self.groups.column)
+        high, low = (voice.terms.placed(groups.by, self.cell(f"{end}_name")) for end in ("high", "low"))
+        most, least = (superlative(words, direction, of_noun=True) for direction in (1, -1))
+        return (
+            f"{voice.setting(groups)}{voice.heading(groups.by, high, low)}{voice.subject(words)} "
+            f"{'were' if words.is_plural else 'was'} {most} {high} ({self.said(voice, 'high')}) and {least} {low} "
+            f"({self.said(voice, 'low')}){self.caveat(voice)}"
+        )
+
+
+@dataclass(frozen=True)
+class Gap(Finding):
+    """One group against another."""
+
+    first: Node
+    """A statistic of the rows that have one cell."""
+    second: Node
+    needs = ("first", "second")
+
+    @classmethod
+    def subjects(cls, head: Node, rest: Sequence[Node]) -> Iterator[Self]:
+        for first in values_in([head], Family.AVG, Family.MEDIAN, Family.SUM):
+            for second in values_in(rest[:1], first.operator.family):
+                tests = first.rows, second.rows
+                are_by_cell = all(test.args and test.text == "filter_eq" and not test.value.args for test in tests)
+                if are_by_cell and first != second == first.changed(rows=first.rows.changed(value=second.rows.value)):
+                    yield cls(first, second)
+
+    def values(self) -> dict[str, Node]:
+        return {"first": self.first, "second": self.second} | empty_cells(self.first.rows.rows, self.first.column)
+
+    def say(self, voice: Voice) -> str:
+        test, words = self.first.rows, voice.summed(self.first.operator.family, self.first.rows, self.first.column)
+        first, second = (voice.terms.placed(test.column, side.rows.value.text) for side in (self.first, self.second))
+        heading = voice.heading(test.column, first, second)
+        second = second.replace(f"for {voice.nouns()} ", "for those ", 1)
+        return (
+            f"{voice.setting(test.rows)}{heading}{voice.subject(words)} {'were' if words.is_plural else 'was'} "
+            f"{self.said(voice, 'first')} {first}, against {self.said(voice, 'second')} {second}{self.caveat(voice)}"
+        )
+
+
+def check(node: Node, inspector: Inspector) -> Positions:
+    statistic = node.operator.variant
+    if isinstance(statistic, Family) and statistic is not Family.COUNT:
+        return aggregate.check(node, inspector, statistic)
+    return inspector.visit(node.rows)
+
+
+def leads(survey: Survey) -> Iterator[Lead]:
+    for measure in survey.measures:
+        part = survey.slice_for(measure)
+        if survey.statistic(measure, part) is None:
+            continue
+        for by in survey.groupings:
+            if survey.can_group(part, by, measure):
+                yield from _of_means(survey, part, by, measure, survey.groups(part, by), part.rows)
+        if survey.seasons and survey.time:
+            months = call("by_month_of_year", survey.whole.rows, survey.time.header)
+            yield from _of_means(survey, survey.whole, survey.time, measure, survey.seasons, months)
+
+
+def _of_means(
+    survey: Survey, part: Slice, by: Meaning, measure: Meaning, groups: Sequence[Group], rows: Node
+) -> Iterator[Lead]:
+    name, spread = measure.header, math.sqrt(survey.summary(part, measure).plain.variance)
+    ranked = sorted((group for group in groups if group.plain[name].filled), key=lambda group: -group.plain[name].mean)
+    # An average of two or three rows is an anecdote, and in a large table one of ten is.
+    enough = max(_SMALLEST_GROUP, min(30, 0.01 * sum(group.size for group in groups)))
+    sound = [group for group in ranked if group.plain[name].filled >= enough]
+    if len(sound) < 2 or not spread:
+        return
+    high, low = sound[0].plain[name], sound[-1].plain[name]
+    clipped = [group.clipped[name] for group in sound]
+    chance = survey.chance("equal means", surprise.of_means(clipped))
+    if (gap := (high.mean - low.mean) / spread) < _SMALLEST_GAP:
+        return
+    explained = surprise.explained_share(clipped)
+    finding: Finding
+    if len(ranked) > 2 and (sound[0], sound[-1]) == (ranked[0], ranked[-1]):
+        finding = Extremes(call("group_avg", rows, by.header, name))
+    elif by.role is not Role.TIME:
+        first, second = (
+            call("avg", call("filter_eq", rows, by.header, end.cell), name) for end in (sound[0], sound[-1])
+        )
+        finding = Gap(first, second)
+    else:
+        return
+    worth = (
+        0.5 + 0.55 * math.sqrt(explained) + 0.1 * min(1.0, gap) - 0.1 * (len(ranked) > 2 and isinstance(finding, Gap))
+    )
+    wanted = caveats(survey, part, measure)
+    yield Lead("difference", finding, wanted, worth, (measure, by), chance)

@@ -1,0 +1,67 @@
+"""What a table covers: "the table covers 8,602 sales across 46 cities, from 2000 to 2015"."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from tablelogic.claims.finding import Finding, Lead, values_in
+from tablelogic.claims.tools.survey import Survey
+from tablelogic.claims.tools.terms import UNKNOWN_NOUN
+from tablelogic.claims.tools.voice import Voice
+from tablelogic.english.words import plural
+from tablelogic.glossary.headers import Sense, column_words
+from tablelogic.language.forms import WHOLE_TABLE, Node, call
+from tablelogic.language.operators import Family
+
+_SEEN_AT_A_GLANCE = 20
+_WORTH = 10.0  # it comes first
+
+
+@dataclass(frozen=True)
+class Overview(Finding):
+    by: str | None
+    time: str | None
+    needs = ("size",)
+
+    @classmethod
+    def subjects(cls, head: Node, rest: Sequence[Node]) -> Iterator[Self]:
+        if values_in([head], Family.COUNT) and (not rest or values_in(rest[:1], Family.DISTINCT, Family.EXTREME)):
+            groups, ends = values_in(rest, Family.DISTINCT), values_in(rest, Family.EXTREME)
+            yield cls(groups[0].column if groups else None, ends[0].column if ends else None)
+
+    def values(self) -> dict[str, Node]:
+        values = {"size": call("count", WHOLE_TABLE)}
+        if self.by is not None:
+            values["groups"] = call("count_distinct", WHOLE_TABLE, self.by)
+        if self.time is not None:
+            values |= {"first": call("min", WHOLE_TABLE, self.time), "last": call("max", WHOLE_TABLE, self.time)}
+        return values
+
+    def is_whole(self) -> bool:
+        return self.has("size") and self.has("first") == self.has("last") and len(self.figures) > 1
+
+    def say(self, voice: Voice) -> str:
+        size, is_nameless = self.said(voice, "size"), voice.noun == UNKNOWN_NOUN
+        text = f"the table {'has' if is_nameless else 'covers'} {size} {voice.nouns(size != '1')}"
+        if self.has("groups"):
+            noun, count = voice.terms.words(str(self.by)).noun, self.said(voice, "groups")
+            text += f" {'for' if is_nameless else 'across'} {count} {noun if count == '1' else plural(noun)}"
+        if self.has("first"):
+            words = voice.terms.words(str(self.time))
+            is_plain = words.sense is Sense.DATE and len(words.words) == 1 and not words.participle
+            text += ", " if is_plain else f", with {plural(words.noun)} "
+            text += f"from {self.said(voice, 'first')} to {self.said(voice, 'last')}"
+        return text
+
+
+def leads(survey: Survey) -> Iterator[Lead]:
+    glossary = survey.glossary
+    usable = [one for one in survey.categories if one.is_clear and not one.totals and len(one.name.split()) < 3]
+    # What the table is laid out by; else things, such as cities, before properties, such as sex.
+    named = [one for one in usable if one.header in glossary.key] or [
+        one for one in usable if column_words(one.name).entity and survey.distinct(one) > 2
+    ]
+    by, time = next(iter(named), None), survey.time
+    if survey.size > _SEEN_AT_A_GLANCE and (by or time):
+        finding = Overview(by.header if by else None, time.header if time else None)
+        yield Lead("overview", finding, ["groups"] * bool(by) + ["first last"] * bool(time), _WORTH, ())

@@ -1,0 +1,163 @@
+"""Who leads, and by how much: "Houston had the highest total sales, at 1.05 million, or 24% of the total"."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from tablelogic.claims.finding import Finding, Lead, caveats, empty_cells, values_in
+from tablelogic.claims.tools import surprise
+from tablelogic.claims.tools.inspector import Inspector, Positions
+from tablelogic.claims.tools.survey import Slice, Survey
+from tablelogic.claims.tools.voice import Voice
+from tablelogic.english.degrees import superlative
+from tablelogic.english.words import listed
+from tablelogic.glossary.meanings import Meaning
+from tablelogic.language.forms import Node, build, call, counts_groups, extreme_row, grouping_of
+from tablelogic.language.operators import COUNT_COLUMN, Family
+
+_PLACES = {"first": 1, "second": 2, "third": 3}
+_RUNNERS_UP = ["second_name second", "second_name second third_name third"]
+_MANY_GROUPS = 8
+_LARGE_SHARE = 0.25
+
+
+@dataclass(frozen=True)
+class Ranking(Finding):
+    rows: Node
+    label: str
+    column: str
+    direction: int = 1
+    needs = ("first_name", "first")
+
+    @classmethod
+    def subjects(cls, head: Node, rest: Sequence[Node]) -> Iterator[Self]:
+        for name in values_in([head], Family.HOP):
+            if (row := name.rows).family is Family.EXTREME_ROW and row.column != name.column:
+                yield cls(row.rows, name.column, row.column, row.direction)
+
+    def values(self) -> dict[str, Node]:
+        rows = {place: extreme_row(self.rows, self.column, self.direction, rank) for place, rank in _PLACES.items()}
+        values: dict[str, Node] = {}
+        for place, row in (rows | {"last": extreme_row(self.rows, self.column, -self.direction)}).items():
+            values |= {f"{place}_name": call("hop", row, self.label), place: row.changed(Family.EXTREME)}
+        total = call("sum", self.rows, self.column)
+        top_three = total.changed(rows=build(Family.TOP, self.direction, rows=self.rows, column=self.column, rank="3"))
+        values |= {"share": call("share", values["first"], total), "joint_share": call("share", top_three, total)}
+        values["times"] = call("ratio", values["first"], call("median", self.rows, self.column))
+        if counts_groups(total):
+            return values | {"total": total} | empty_cells(self.rows, self.label)
+        return values | empty_cells(self.rows, self.column)
+
+    def is_whole(self) -> bool:
+        pairs = all(self.has(place) == self.has(f"{place}_name") for place in ("second", "third", "last"))
+        ladder = [self.has(name) for name in ("joint_share", "third", "second", "first")]
+        is_plain = len(self.figures) == 2 and not grouping_of(self.rows)  # which is Logic2Text's superlative
+        return super().is_whole() and pairs and ladder == sorted(ladder) and not is_plain
+
+    def say(self, voice: Voice) -> str:
+        scope, lead, value = voice.setting(self.rows), self._lead(voice), self.said(voice, "first")
+        if self.has("total"):
+            nouns = "" if lead.endswith(voice.nouns()) else f" {voice.nouns()}"
+            share = f" ({self.said(voice, 'share')})" if self.has("share") else ""
+            text = f"{lead}, with {value} of {self.said(voice, 'total')}{nouns}{share}"
+        elif self.has("share"):
+            text = f"{lead}, at {value}, or {self.said(voice, 'share')} of the total"
+        else:
+            text = f"{lead}, at {value}" if self.has("times") or lead.endswith(")") else f"{lead} ({value})"
+        if self.has("times"):
+            text += f", {self.said(voice, 'times')} times the median"
+        if places := [place for place in ("second", "third") if self.has(place)]:
+            text += f", followed by {listed([self._placed(voice, place) for place in places])}"
+        if self.has("joint_share"):
+            text += f"; together they made up {self.said(voice, 'joint_share')} of the total"
+        if self.has("last"):
+            word = superlative(voice.words(self.rows, self.column), -self.direction)
+            text += f", while {self._name(voice, 'last')} had the {word} ({self.said(voice, 'last')})"
+        return scope + text + self.caveat(voice)
+
+    def _lead(self, voice: Voice) -> str:
+        words, noun = voice.words(self.rows, self.column), voice.words(self.rows, self.label).noun
+        top = f"the {superlative(words, self.direction)} {words.counted or words.noun}"
+        cell = self.cell("first_name")
+        if not grouping_of(self.rows) or voice.terms.is_proper(self.label, cell):
+            return f"{self._name(voice, 'first')} had {top}"
+        name = voice.terms.quoted(self.label, cell)
+        if counts_groups(self.figures["first"].left) and not voice.terms.words(self.label).entity:
+            return f"the {'most' if self.direction > 0 else 'least'} common {noun} was {name}"
+        return f"the {noun} with {top} was {name}"
+
+    def _name(self, voice: Voice, place: str) -> str:
+        cell = self.cell(f"{place}_name")
+        if grouping_of(self.rows) or voice.names_rows(self.rows, self.label):
+            return voice.terms.row_name(self.label, cell) or voice.terms.member(self.label, cell)
+        return f"one {voice.noun} {voice.terms.placed(self.label, cell)}"  # which is not its group
+
+    def _placed(self, voice: Voice, place: str) -> str:
+        name = voice.terms.quoted(self.label, self.cell(f"{place}_name"))
+        name = name if grouping_of(self.rows) else self._name(voice, place)
+        return f"{name} ({self.said(voice, place)})"
+
+
+def check(node: Node, inspector: Inspector) -> Positions:
+    words = ("top", "highest", "largest", "most") if node.direction > 0 else ("bottom", "lowest", "smallest", "fewest")
+    return inspector.visit(node.rows) | inspector.keyword(node, (*words, "together"))
+
+
+def leads(survey: Survey) -> Iterator[Lead]:
+    for measure in survey.measures:
+        if label := survey.label_in(part := survey.slice_for(measure)):
+            yield from _of_rows(survey, part, label, measure)
+    for by in survey.categories:
+        yield from _of_counts(survey, by)
+        for measure in survey.measures:
+            part = survey.slice_for(measure)
+            if survey.statistic(measure, part) is Family.SUM and survey.can_group(part, by, measure):
+                yield from _of_totals(survey, part, by, measure)
+
+
+def _of_rows(survey: Survey, part: Slice, label: Meaning, measure: Meaning) -> Iterator[Lead]:
+    summary, about = survey.summary(part, measure), (measure, label)
+    if summary.plain.filled < 2 or summary.low == summary.high:
+        return
+    finding = Ranking(part.rows, label.header, measure.header, -1 if measure.lower_is_better else 1)
+    adds_up = survey.statistic(measure, part) is Family.SUM and summary.low >= 0
+    share = summary.high / (summary.plain.total or 1) if adds_up else 0
+    chance = survey.chance("no outlier", surprise.of_largest(summary.high, summary.plain, summary.logs))
+    if summary.median > 0 and summary.low >= 0 and summary.high > 1.3 * summary.median and finding.direction > 0:
+        yield Lead("outlier", finding, ["times"], 0.95, about, chance)
+    is_long = summary.plain.filled >= _MANY_GROUPS
+    if adds_up and is_long and sum(summary.top) > max(_LARGE_SHARE, 6 / summary.plain.filled) * summary.plain.total:
+        yield Lead("concentration", finding, [f"{_RUNNERS_UP[1]} joint_share"], 0.85 + share / 4, about)
+    if is_long:
+        yield Lead("superlative", finding, _RUNNERS_UP, 0.85, about)
+        yield Lead("superlative", replace(finding, direction=-finding.direction), _RUNNERS_UP, 0.65, about)
+    yield Lead("superlative", finding, ["last_name last"], 0.8, about)
+
+
+def _of_counts(survey: Survey, by: Meaning) -> Iterator[Lead]:
+    sizes = sorted((group.size for group in survey.groups(survey.whole, by)), reverse=True)
+    if len(sizes) > 1 and sizes[0] > 2 and by.header.lower() != COUNT_COLUMN and not survey.is_layout(by):
+        finding = Ranking(call("group_count", survey.whole.rows, by.header), by.header, COUNT_COLUMN)
+        share = sizes[0] / sum(sizes)
+        runners_up = _RUNNERS_UP[: (len(sizes) > 2) + (share < _LARGE_SHARE and len(sizes) > 4)]
+        wanted = ["total share", *runners_up, *caveats(survey, survey.whole, by)]
+        worth = 0.5 + 0.3 * min(1.0, share * len(sizes) - 1) * (share < 0.95) + 0.15 * survey.counts_matter
+        chance = survey.chance("equal groups", surprise.of_leader(sizes[0], sum(sizes), sum(sizes), len(sizes)))
+        yield Lead("leader", finding, wanted, worth, (by,), chance)
+
+
+def _of_totals(survey: Survey, part: Slice, by: Meaning, measure: Meaning) -> Iterator[Lead]:
+    groups = [group for group in survey.groups(part, by) if group.plain[measure.header].filled]
+    totals = sorted((group.plain[measure.header].total for group in groups), reverse=True)
+    squares = sum(group.plain[measure.header].squares for group in groups)
+    if len(totals) < 2 or survey.summary(part, measure).low < 0 or not squares:
+        return
+    share, probability = totals[0] / sum(totals), surprise.of_leader(totals[0], sum(totals), squares, len(totals))
+    if survey.is_layout(by):  # its groups' sizes are no matter of chance
+        probability = surprise.of_means([group.clipped[measure.header] for group in groups])
+    finding = Ranking(call("group_sum", part.rows, by.header, measure.header), by.header, measure.header)
+    kind, wanted = "leader", ["share", *_RUNNERS_UP[: len(totals) > 2]]
+    if len(totals) >= _MANY_GROUPS and share < _LARGE_SHARE < sum(totals[:3]) / sum(totals):
+        kind, wanted = "concentration", [f"{_RUNNERS_UP[1]} joint_share"]
+    worth = 0.7 + 0.35 * min(1.0, share * len(totals) - 1)
+    yield Lead(kind, finding, wanted, worth, (measure, by), survey.chance("equal groups", probability))

@@ -1,0 +1,165 @@
+"""How far a measure ranges, and where it peaks: "precipitation peaked at 55.9 mm on 15 March 2015"."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from tablelogic.claims.finding import Finding, Lead, caveats, empty_cells, values_in
+from tablelogic.claims.tools import surprise
+from tablelogic.claims.tools.series import Series, all_series
+from tablelogic.claims.tools.survey import Survey
+from tablelogic.claims.tools.voice import Voice
+from tablelogic.english.degrees import superlative
+from tablelogic.glossary.meanings import Aggregate, Meaning
+from tablelogic.language.forms import Node, call, extreme_row, grouping_of
+from tablelogic.language.operators import Family
+
+_FEW_VALUES = 5
+_MANY_VALUES = 20
+_SKEWED = 1.4
+
+
+@dataclass(frozen=True)
+class Spread(Finding):
+    rows: Node
+    column: str
+    place: str | None = None
+    """The column that says where each end lies."""
+    needs = ("low", "high")
+
+    @classmethod
+    def subjects(cls, head: Node, rest: Sequence[Node]) -> Iterator[Self]:
+        place = next((hop.column for hop in values_in(rest, Family.HOP)), None)
+        return (cls(low.rows, low.column, place) for low in values_in([head], Family.EXTREME) if low.direction < 0)
+
+    def values(self) -> dict[str, Node]:
+        values = {}
+        for end, direction in (("low", -1), ("high", 1)):
+            values[end] = (row := extreme_row(self.rows, self.column, direction)).changed(Family.EXTREME)
+            if self.place is not None:
+                values[f"{end}_place"] = call("hop", row, self.place)
+        values["median"] = call("median", self.rows, self.column)
+        return values if grouping_of(self.rows) else values | empty_cells(self.rows, self.column)
+
+    def say(self, voice: Voice) -> str:
+        places = {end: self.cell(f"{end}_place") for end in ("low", "high") if self.has(f"{end}_place")}
+
+        def end(name: str) -> str:
+            figure, place = self.said(voice, name), str(self.place)
+            if name not in places:
+                return figure
+            if not voice.names_rows(self.rows, place):
+                return f"{figure} (one {voice.noun_of(self.rows)} {voice.terms.placed(place, places[name])})"
+            if len(places) == 2 and voice.is_series(self.rows, place):
+                return f"{figure} {voice.terms.placed(place, places[name])}"
+            return f"{figure} ({voice.terms.member(place, places[name])})"
+
+        median = f", with a median of {self.said(voice, 'median')}" if self.has("median") else ""
+        subject = voice.series(self.rows, self.column)
+        return f"{subject} ranged from {end('low')} to {end('high')}{median}{self.caveat(voice)}"
+
+
+@dataclass(frozen=True)
+class Peak(Finding):
+    """The extreme of a series, or the one row that stands out where rows have no names."""
+
+    rows: Node
+    column: str
+    places: tuple[str, ...]
+    direction: int = 1
+    needs = ("peak",)
+
+    @classmethod
+    def subjects(cls, head: Node, rest: Sequence[Node]) -> Iterator[Self]:
+        for peak in values_in([head], Family.EXTREME):
+            places = [hop.column for hop in values_in(rest, Family.HOP) if hop.rows == peak.changed(Family.EXTREME_ROW)]
+            yield cls(peak.rows, peak.column, tuple(places), peak.direction)
+
+    def values(self) -> dict[str, Node]:
+        row = extreme_row(self.rows, self.column, self.direction)
+        values = {"peak": row.changed(Family.EXTREME)}
+        values |= {f"place{index}": call("hop", row, place) for index, place in enumerate(self.places)}
+        return values | {"median": call("median", self.rows, self.column)}
+
+    def is_whole(self) -> bool:
+        return self.has("peak", "median")
+
+    def say(self, voice: Voice) -> str:
+        cells = {place: self.cell(name) for at, place in enumerate(self.places) if self.has(name := f"place{at}")}
+        where = "".join(f" {voice.terms.placed(place, cell)}" for place, cell in cells.items())
+        peak, median = self.said(voice, "peak"), self.said(voice, "median")
+        if len(cells) == 1 and voice.is_series(self.rows, *cells):
+            verb = "peaked at" if self.direction > 0 else "hit a low of"
+            return f"{voice.series(self.rows, self.column)} {verb} {peak}{where}, against a median of {median}"
+        words = voice.words(self.rows, self.column)
+        top = f"the {superlative(words, self.direction, of_noun=True)} {words.noun}"
+        top += f" for a single {voice.noun_of(self.rows)} was {peak}{where and ','}{where}"
+        return f"{voice.setting(self.rows)}{top}, against a median of {median}"
+
+
+@dataclass(frozen=True)
+class Typical(Finding):
+    """The median beside the average, from which a long tail sets it apart."""
+
+    rows: Node
+    column: str
+    needs = ("median", "average")
+
+    @classmethod
+    def subjects(cls, head: Node, rest: Sequence[Node]) -> Iterator[Self]:
+        return (cls(median.rows, median.column) for median in values_in([head], Family.MEDIAN))
+
+    def values(self) -> dict[str, Node]:
+        values = {"median": call("median", self.rows, self.column), "average": call("avg", self.rows, self.column)}
+        return values if grouping_of(self.rows) else values | empty_cells(self.rows, self.column)
+
+    def say(self, voice: Voice) -> str:
+        words = voice.summed(Family.MEDIAN, self.rows, self.column)
+        return (
+            f"{voice.setting(self.rows)}the {words.noun} {'were' if words.is_plural else 'was'} "
+            f"{self.said(voice, 'median')}, against an average of {self.said(voice, 'average')}{self.caveat(voice)}"
+        )
+
+
+def leads(survey: Survey) -> Iterator[Lead]:
+    for series in all_series(survey):
+        yield from _of_series(survey, series)
+    for measure in survey.measures:
+        part = survey.slice_for(measure)
+        summary, label = survey.summary(part, measure), survey.label_in(part)
+        if survey.distinct(measure) < _FEW_VALUES or not summary.plain.filled or measure.aggregate is Aggregate.NONE:
+            continue
+        place = label or (survey.time if survey.is_series else None)
+        wanted = ["low_place", "high_place"] * bool(place) + ["median", *caveats(survey, part, measure)]
+        yield Lead(
+            "spread", Spread(part.rows, measure.header, place.header if place else None), wanted, 0.6, (measure,)
+        )
+        if summary.median > 0 and summary.plain.mean > _SKEWED * summary.median and summary.plain.filled > _MANY_VALUES:
+            yield Lead("spread", Typical(part.rows, measure.header), caveats(survey, part, measure), 0.62, (measure,))
+        if not place:
+            finding = Peak(part.rows, measure.header, tuple(one.header for one in _places(survey)))
+            wanted = [*(f"place{at}" for at in range(len(finding.places))), "median"]
+            chance = survey.chance("no outlier", surprise.of_largest(summary.high, summary.plain, summary.logs))
+            yield Lead("outlier", finding, wanted, 0.9, (measure,), chance)
+
+
+def _places(survey: Survey) -> list[Meaning]:
+    """What tells a reader which row it was."""
+    keyed = [one for one in survey.categories if one.header in survey.glossary.key]
+    return [*(keyed or survey.categories[:1])[:2], *filter(None, [survey.time])]
+
+
+def _of_series(survey: Survey, series: Series) -> Iterator[Lead]:
+    for direction in (1, -1)[: 1 + series.has_troughs] if len(series.fine) > _FEW_VALUES else ():
+        values = [direction * value for value in series.fine]
+        at = values.index(max(values))
+        finding = Peak(series.fine_rows, series.column, (series.time.header,), direction)
+        spike = survey.chance("no spike", surprise.of_spike(series.fine, at))
+        worth = 1.0 if direction > 0 else 0.75
+        yield Lead("peak", finding, ["place0 median"], worth + series.bonus, series.about, spike)
+        # Or the top of a hill, from which the series has come well down on both sides.
+        edge, height = max(1, len(values) // 10), max(values) - min(values)
+        ends = max(sum(values[:edge]), sum(values[-edge:])) / edge
+        if max(values) - ends > 0.4 * height:
+            hill = survey.chance("no trend", surprise.of_memory(series.fine))
+            yield Lead("peak", finding, ["place0 median"], worth - 0.25 + series.bonus, series.about, hill)

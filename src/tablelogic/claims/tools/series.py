@@ -1,0 +1,209 @@
+"""Each measure over time, overall and for each group, at a grain that suits the table and without broken periods."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, time, timedelta
+from itertools import groupby, pairwise
+from statistics import median
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from tablelogic.claims.tools.stating import time_text
+from tablelogic.claims.tools.survey import Survey
+from tablelogic.glossary.headers import column_words
+from tablelogic.glossary.meanings import Aggregate, Meaning
+from tablelogic.language.forms import Node, build, call
+from tablelogic.language.operators import COUNT_COLUMN, Family, Period
+from tablelogic.tables.time_values import NO_YEAR, Date, Grain
+
+# Each period, its length in days, and how many whole ones make a story.
+_PERIODS = {Period.DAY: (Grain.DAY, 1, 5), Period.MONTH: (Grain.MONTH, 30, 5), Period.YEAR: (Grain.YEAR, 365, 3)}
+_UNCOVERED = 0.08  # of a period at either end; a year without its January lacks a little more
+_ROWS_IN_A_POINT = 2.5
+_MAX_POINTS = 50_000
+_GROUPINGS, _MEASURES_IN_GROUPS = 4, 5
+
+
+class Series(NamedTuple):
+    rows: Node
+    """One for each of `shown`."""
+    shown: Sequence[float]
+    """At the grain at which a change is told."""
+    fine_rows: Node
+    fine: Sequence[float]
+    """At the grain at which it is tested, and a peak is told."""
+    has_troughs: bool
+    """Whether a low point is real, and not a period with rows missing."""
+    time: Meaning
+    column: str
+    about: tuple[Meaning, ...]
+    is_on_a_scale: bool
+    """Whether a relative change would mislead, as of a percentage or a temperature."""
+    bonus: float = 0.0
+
+
+class _Point(NamedTuple):
+    when: Any
+    size: int
+    amounts: Sequence[tuple[int, float]]
+    """For each measure, the filled cells and their sum."""
+
+
+class _Level(NamedTuple):
+    period: Period | None
+    points: Sequence[_Point]
+    whole: Sequence[_Point]
+    """Less a first or last period that the table covers only in part."""
+
+
+_KNOWN: WeakKeyDictionary[Survey, list[Series]] = WeakKeyDictionary()
+
+
+def all_series(survey: Survey) -> list[Series]:
+    if survey not in _KNOWN:
+        _KNOWN[survey] = list(_Timeline(survey, survey.time).series()) if survey.time else []
+    return _KNOWN[survey]
+
+
+class _Timeline:
+    def __init__(self, survey: Survey, meaning: Meaning) -> None:
+        self._survey, self._time, self._column = survey, meaning, survey.table.column(meaning.header)
+        self._sample = next(value for value in self._column.values if value is not None)
+        self._measures = [one for one in survey.measures if not survey.are_related(one, meaning)]
+
+    def series(self) -> Iterator[Series]:
+        survey = self._survey
+        if isinstance(self._sample, Date) and not self._sample.has_year and not survey.is_panel:
+            return  # such dates may run over New Year
+        for _, points in self._points(None, self._measures):
+            yield from self._of(points, survey.whole.rows, self._measures, ())
+        keys = [one for one in survey.categories if one.header in survey.glossary.key]
+        for by in list(dict.fromkeys(keys + survey.categories))[:_GROUPINGS]:
+            measures, found = self._measures[:_MEASURES_IN_GROUPS], list[Series]()
+            if not survey.are_related(by, self._time):
+                for cell, points in self._points(by, measures):
+                    found += self._of(points, call("filter_eq", survey.whole.rows, by.header, cell), measures, (by,))
+            # Of many groups that move, the one that moves the most is the story.
+            largest: dict[str, float] = {}
+            for one in found:
+                largest[one.column] = max(largest.get(one.column, 0), _reach(one))
+            yield from (one._replace(bonus=0.2 * _reach(one) / (largest[one.column] or 1) - 0.25) for one in found)
+
+    def _points(self, by: Meaning | None, measures: Sequence[Meaning]) -> Iterator[tuple[str, list[_Point]]]:
+        survey = self._survey
+        when, key = survey.column(self._time), survey.column(by) if by else "''"
+        if self._starts_at_days:
+            when = f"{when}::DATE"
+        lists = "".join(f", [count({x}), coalesce(fsum({x}), 0)]" for x in map(survey.amount, measures))
+        rows = survey.ask(
+            f"SELECT {key}::VARCHAR, {when}, count(*){lists} FROM {survey.whole.source} "
+            f"WHERE {key} IS NOT NULL AND {when} IS NOT NULL GROUP BY 1, 2 ORDER BY 1, 2 LIMIT {_MAX_POINTS + 1}"
+        )
+        for cell, group in groupby(rows if len(rows) <= _MAX_POINTS else (), lambda row: row[0]):
+            yield cell, [_Point(self._as_time(at), size, amounts) for _, at, size, *amounts in group]
+
+    @property
+    def _starts_at_days(self) -> bool:
+        """Moments are taken by the day, unless each has a row by design."""
+        is_regular = self._survey.is_panel and self._survey.size <= _MAX_POINTS
+        return self._column.grain is Grain.MOMENT and not is_regular
+
+    def _as_time(self, value: Any) -> Any:
+        if not isinstance(self._sample, Date):
+            return value
+        if isinstance(value, time):
+            value = datetime.combine(datetime(NO_YEAR, 1, 1), value)
+        start = value if isinstance(value, datetime) else datetime.combine(value, time())
+        return Date(start, Grain.DAY if self._starts_at_days else self._sample.grain, self._sample.has_year)
+
+    def _levels(self, points: Sequence[_Point]) -> Iterator[_Level]:
+        """From the finest. A coarser one must have enough whole periods."""
+        yield _Level(Period.DAY if self._starts_at_days else None, points, points)
+        if not isinstance(first := points[0].when, Date) or len(points) < 3:
+            return
+        step = median(later.when.start - earlier.when.start for earlier, later in pairwise(points))
+        for period, (grain, days, enough) in _PERIODS.items():
+            if first.grain is grain or not first.has(grain) or step > timedelta(days) / 2:
+                continue
+            cut = [point._replace(when=point.when.cut(grain)) for point in points]
+            merged = [_merged(when, list(run)) for when, run in groupby(cut, lambda point: point.when)]
+            late = (first.start - merged[0].when.start) / timedelta(days)
+            early = 1 - (points[-1].when.start - merged[-1].when.start + step) / timedelta(days)
+            whole = merged[late > _UNCOVERED : len(merged) - (early > _UNCOVERED)]
+            if len(whole) >= enough:
+                yield _Level(period, merged, whole)
+
+    def _of(
+        self, points: Sequence[_Point], rows: Node, measures: Sequence[Meaning], by: tuple[Meaning, ...]
+    ) -> Iterator[Series]:
+        survey, levels = self._survey, list(self._levels(points))
+        size = sum(point.size for point in points)
+        dense = (level for level in levels if survey.is_panel or size >= _ROWS_IN_A_POINT * len(level.points))
+        fine, shown = next(dense, levels[-1]), levels[-1]
+        counts: list[Meaning | None] = [] if survey.is_panel or size < 2 * len(fine.points) else [None]
+        for index, measure in enumerate([*measures, *counts]):
+            if measure and (
+                any(survey.are_related(measure, one) for one in by)
+                or (measure.aggregate is Aggregate.NONE and size > len(points))
+            ):
+                continue
+            told, tested = (self._values(level, rows, measure, index, level is levels[0]) for level in (shown, fine))
+            if told and tested:
+                is_on_a_scale = bool(
+                    measure and (measure.unit[:1] in ("%", "°") or measure.lower_is_better or _is_rate(measure))
+                )
+                has_troughs = survey.is_panel and len(tested[2]) == len(fine.points)
+                column, about = measure.header if measure else COUNT_COLUMN, (measure or self._time, *by)
+                yield Series(
+                    told[1], told[2], tested[0], tested[2], has_troughs, self._time, column, about, is_on_a_scale
+                )
+
+    def _values(
+        self, level: _Level, rows: Node, measure: Meaning | None, index: int, is_finest: bool
+    ) -> tuple[Node, Node, list[float]] | None:
+        """The level's rows, those of them that can be compared, and their values."""
+        survey, header = self._survey, self._time.header
+        filled = [point.size if measure is None else int(point.amounts[index][0]) for point in level.whole]
+        adds_up = measure is None or measure.aggregate is Aggregate.SUM
+        if measure and measure.aggregate is Aggregate.STOCK:
+            adds_up = survey.is_panel and is_finest and not survey.has_finer_times
+        if measure and measure.aggregate is Aggregate.NONE and not is_finest:
+            return None
+        # In a panel, a sum over fewer rows is not comparable. Elsewhere, an average needs a few rows.
+        least = max(
+            1, (0.85 if adds_up else 0.5) * max(filled) if survey.is_panel else 1 if adds_up else min(5, median(filled))
+        )
+        sound = [at for at, count in enumerate(filled) if count >= least]
+        if len(sound) < 2 or (
+            survey.is_panel and adds_up and any(0 < count < least for count in filled[sound[0] : sound[-1]])
+        ):
+            return None
+        points = [
+            point for point, count in list(zip(level.whole, filled, strict=True))[sound[0] : sound[-1] + 1] if count
+        ]
+        if level.period:
+            rows = build(Family.PERIOD, level.period, rows=rows, column=header)
+        if measure is None:
+            rows, values = call("group_count", rows, header), [float(point.size) for point in points]
+        else:
+            values = [total / (1 if adds_up else count) for count, total in (point.amounts[index] for point in points)]
+            if level.period or any(point.size > 1 for point in level.points):
+                rows = call("group_sum" if adds_up else "group_avg", rows, header, measure.header)
+        compared = rows
+        for test, kept, end in (("filter_greater_eq", points[0], 0), ("filter_less_eq", points[-1], -1)):
+            if kept.when != level.points[end].when:
+                compared = call(test, compared, header, time_text(self._column, kept.when))
+        return rows, compared, values
+
+
+def _is_rate(measure: Meaning) -> bool:
+    return column_words(measure.name).is_rate or "temperature" in measure.name
+
+
+def _merged(when: Date, points: Sequence[_Point]) -> _Point:
+    columns = zip(*(point.amounts for point in points), strict=True)
+    amounts = [(sum(count for count, _ in column), sum(total for _, total in column)) for column in columns]
+    return _Point(when, sum(point.size for point in points), amounts)
+
+
+def _reach(series: Series) -> float:
+    return max(series.shown) - min(series.shown)

@@ -1,0 +1,168 @@
+"""How likely chance alone is to give what a table shows. Each `of_` function is a p-value under one null."""
+
+import math
+from collections.abc import Sequence
+from statistics import StatisticsError, correlation, fmean
+from typing import NamedTuple
+
+
+class Moments(NamedTuple):
+    filled: int
+    total: float
+    squares: float
+
+    @classmethod
+    def of(cls, values: Sequence[float]) -> "Moments":
+        return cls(len(values), math.fsum(values), math.fsum(value * value for value in values))
+
+    @property
+    def mean(self) -> float:
+        return self.total / self.filled
+
+    @property
+    def scatter(self) -> float:
+        """The sum of squares about the mean."""
+        return max(0.0, self.squares - self.total * self.mean) if self.filled else 0.0
+
+    @property
+    def variance(self) -> float:
+        return self.scatter / max(self.filled - 1, 1)
+
+    def without(self, value: float) -> "Moments":
+        return Moments(self.filled - 1, self.total - value, self.squares - value * value)
+
+
+def explained_share(groups: Sequence[Moments]) -> float:
+    """Of the variance, by the groups; less what so many groups would explain by chance."""
+    whole = _pooled(groups)
+    within = sum(group.scatter for group in groups) / max(whole.filled - len(groups), 1)
+    return max(0.0, 1 - within / whole.variance) if whole.variance else 0.0
+
+
+def of_means(groups: Sequence[Moments]) -> float:
+    """The analysis of variance."""
+    groups = [group for group in groups if group.filled]
+    whole, within = _pooled(groups), sum(group.scatter for group in groups)
+    return _of_variance_ratio(whole.scatter - within, len(groups) - 1, within, whole.filled - len(groups))
+
+
+def of_leader(largest: float, total: float, squares: float, groups: int) -> float:
+    """That the largest of the groups' totals is so large, if each row had been put in a group at random."""
+    size = total * total / squares  # the rows that count, where amounts are unequal
+    return groups * of_rates_against(largest / total * size, size, 1 / groups) / 2
+
+
+def of_rates_against(hits: float, size: float, rate: float) -> float:
+    return _of_deviance([(hits, size * rate), (size - hits, size * (1 - rate))])
+
+
+def of_rates(hits: float, size: int, all_hits: float, all_size: int) -> float:
+    """That a group's rate is so far from that of the rest."""
+    rate, rows = all_hits / all_size, [(hits, size), (all_hits - hits, all_size - size)]
+    return _of_deviance([cell for yes, n in rows for cell in ((yes, n * rate), (n - yes, n * (1 - rate)))])
+
+
+def of_correlation(r: float, count: int) -> float:
+    return _of_variance_ratio(r * r, 1, 1 - r * r, count - 2)
+
+
+def of_slope(series: Sequence[float]) -> float:
+    """On the values and on their ranks, so that one wild point at an end is no trend."""
+    r = min(abs(_correlation(range(len(series)), series)), 1.0)
+    return of_correlation(min(r, abs(rank_correlation(series))), len(series))
+
+
+def of_memory(series: Sequence[float]) -> float:
+    """That each point is so like the one before it, if they were independent."""
+    ranks = _ranks(series)
+    r = _correlation(ranks[1:], ranks[:-1])
+    return of_correlation(r, len(series) - 1) if r > 0 else 1.0
+
+
+def of_largest(high: float, plain: Moments, logs: Moments | None) -> float:
+    """That the largest value stands so far from the rest, whether they are bell-shaped or have a long tail."""
+    chances = [_of_outsider(high, plain)]
+    if logs:
+        chances.append(_of_outsider(math.log1p(high), logs))
+    return plain.filled * max(chances)
+
+
+def of_spike(series: Sequence[float], at: int) -> float:
+    """As `of_largest`, for either end. In a series that drifts, a point is also held against its neighbours."""
+    variants = [list(series)] + (
+        [list(map(math.log1p, series))] if series[at] > fmean(series) and min(series) >= 0 else []
+    )
+
+    def chance(values: list[float]) -> float:
+        steps = [
+            here - (before + after) / 2 for before, here, after in zip(values, values[1:], values[2:], strict=False)
+        ]
+        overall = _of_outsider(values[at], Moments.of(values))
+        if not 0 < at < len(values) - 1:
+            return overall
+        others = [step for index, step in enumerate(steps, 1) if abs(index - at) != 1]
+        return min(overall, _of_outsider(steps[at - 1], Moments.of(others)))
+
+    return 2 * len(series) * max(map(chance, variants))
+
+
+def rank_correlation(series: Sequence[float]) -> float:
+    """Spearman's, with time."""
+    return _correlation(range(len(series)), _ranks(series))
+
+
+def _ranks(values: Sequence[float]) -> list[float]:
+    places: dict[float, list[int]] = {}
+    for place, value in enumerate(sorted(values)):
+        places.setdefault(value, []).append(place)
+    return [(places[value][0] + places[value][-1]) / 2 for value in values]
+
+
+def _correlation(first: Sequence[float], second: Sequence[float]) -> float:
+    try:
+        return correlation(first, second)
+    except StatisticsError:  # too short, or constant
+        return 0.0
+
+
+def _pooled(groups: Sequence[Moments]) -> Moments:
+    return Moments(*map(sum, zip(Moments(0, 0, 0), *groups, strict=True)))
+
+
+def _of_outsider(value: float, moments: Moments) -> float:
+    rest = moments.without(value)
+    if rest.filled < 2:
+        return 1.0
+    return (
+        _of_variance_ratio((value - rest.mean) ** 2 * rest.filled / moments.filled, 1, rest.scatter, rest.filled - 1)
+        / 2
+    )
+
+
+def _of_deviance(cells: Sequence[tuple[float, float]]) -> float:
+    """The G-test with one degree of freedom, on each cell's observed and expected count."""
+    g = 2 * sum(seen * math.log(seen / expected) for seen, expected in cells if seen > 0 and expected > 0)
+    return math.erfc(math.sqrt(max(g, 0) / 2))
+
+
+def _of_variance_ratio(between: float, first: int, within: float, second: int) -> float:
+    """The F test, by the beta function's series. `first` and `second` are the degrees of freedom."""
+    if first < 1 or second < 1 or between <= 0:
+        return 1.0
+    if (x := max(within, 0) / (max(within, 0) + between)) == 0:
+        return 0.0 if second > 1 else 1.0
+    a, b = second / 2, first / 2
+    return _beta_share(x, a, b) if x < (a + 1) / (a + b + 2) else 1 - _beta_share(1 - x, b, a)
+
+
+def _beta_share(x: float, a: float, b: float) -> float:
+    if x <= 0:
+        return 0.0
+    term = total = 1.0
+    for step in range(100_000):
+        term *= x * (a + b + step) / (a + 1 + step)
+        total += term
+        if term < 1e-6 * total:
+            break
+    log_beta = math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
+    return total * math.exp(a * math.log(x) + b * math.log1p(-x) - log_beta) / a

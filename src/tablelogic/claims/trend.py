@@ -1,0 +1,179 @@
+"""Change over time: "net generation from Renewables rose from 1,437 in 2001 to 21,933 in 2017"."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from tablelogic.claims.figure import Figure
+from tablelogic.claims.finding import Finding, Lead, values_in
+from tablelogic.claims.tools import surprise
+from tablelogic.claims.tools.inspector import Inspector, Positions
+from tablelogic.claims.tools.series import Series, all_series
+from tablelogic.claims.tools.survey import Survey
+from tablelogic.claims.tools.voice import Voice
+from tablelogic.language.forms import Node, build, call, extreme_row
+from tablelogic.language.operators import Family
+
+_WORDS = {1: ("rose", "upward", "grew", "increased", "climbed"), -1: ("fell", "downward", "declined", "decreased")}
+_EXTENTS = ("change", "times")
+_TREND = 0.7
+_STEADY = 0.95
+_MULTIPLE = 3
+
+
+@dataclass(frozen=True)
+class Movement(Finding):
+    """From one figure to a later one."""
+
+    def movement(self, start: Node, end: Node) -> dict[str, Node]:
+        values = {"start": start, "end": end, "rose": call("less", start, end), "fell": call("greater", start, end)}
+        return values | {"change": call("change", start, end), "times": call("ratio", end, start)}
+
+    def is_whole(self) -> bool:
+        return super().is_whole() and self.has("rose") != self.has("fell")
+
+    def moved(self, voice: Voice, first: str, last: str) -> str:
+        verb = "rose" if self.has("rose") else "fell"
+        text = f"{verb} from {self.said(voice, 'start')} {first} to {self.said(voice, 'end')} {last}"
+        if self.has("change"):
+            change = self.said(voice, "change")
+            text += f", down {change[1:]}" if change.startswith("-") else f", up {change}"
+        return f"{text}, or {self.said(voice, 'times')} times as much" if self.has("times") else text
+
+
+@dataclass(frozen=True)
+class Change(Movement):
+    """Along a column of times, between its first and its last."""
+
+    rows: Node
+    time: str
+    column: str
+    needs = ("start", "first", "end", "last")
+
+    @classmethod
+    def subjects(cls, head: Node, rest: Sequence[Node]) -> Iterator[Self]:
+        for start in values_in([head], Family.HOP):
+            if start.rows.family is Family.EXTREME_ROW:
+                yield cls(start.rows.rows, start.rows.column, start.column)
+
+    def values(self) -> dict[str, Node]:
+        first, last = (extreme_row(self.rows, self.time, direction) for direction in (-1, 1))
+        values = self.movement(call("hop", first, self.column), call("hop", last, self.column))
+        values |= {"first": first.changed(Family.EXTREME), "last": last.changed(Family.EXTREME)}
+        return values | {way: call(f"trend_{way}", self.rows, self.time, self.column) for way in ("up", "down")}
+
+    def is_whole(self) -> bool:
+        return super().is_whole() and not self.has("up", "fell") and not self.has("down", "rose")
+
+    def say(self, voice: Voice) -> str:
+        first, last = (voice.terms.placed(self.time, self.cell(end)) for end in ("first", "last"))
+        subject = voice.series(self.rows, self.column, span=(self.time, self.cell("first"), self.cell("last")))
+        text = self.moved(voice, first, last)
+        if self.has("up") or self.has("down"):
+            text = f"trended {'up' if self.has('up') else 'down'}ward, {text.partition(' ')[2]}"
+        return f"{subject} {text}"
+
+
+@dataclass(frozen=True)
+class ChangeAcross(Movement):
+    """Between two columns that stand for periods."""
+
+    start: Node
+    end: Node
+    needs = ("start", "end")
+
+    @classmethod
+    def subjects(cls, head: Node, rest: Sequence[Node]) -> Iterator[Self]:
+        for start in values_in([head], Family.HOP, Family.SUM, Family.AVG):
+            for end in values_in(rest[:1], start.operator.family):
+                if start.rows == end.rows and start.column != end.column:
+                    yield cls(start, end)
+
+    def values(self) -> dict[str, Node]:
+        return self.movement(self.start, self.end)
+
+    def say(self, voice: Voice) -> str:
+        (stem, first), (other, last) = (voice.terms.split_period(side.column) for side in (self.start, self.end))
+        if not first or not last or stem != other:
+            start, end = (f"{voice.value(self.values()[side])} ({self.said(voice, side)})" for side in ("start", "end"))
+            rest = [Figure(one.left, one.relation, one.right) for name, one in self.figures.items() if name in _EXTENTS]
+            text = f"{start} was {'below' if self.has('rose') else 'above'} {end}"
+            return ", and ".join([text, *(figure.say(voice) for figure in rest)])
+        rows = self.start.rows
+        if self.start.family is Family.HOP:
+            subject = f"the {stem or 'figure'} for {voice.one(rows)}"
+        else:
+            statistic = "total" if self.start.family is Family.SUM else "average"
+            scope = f"all {voice.nouns()}" if voice.is_whole_table(rows) else voice.group(rows)
+            subject = f"the {f'{statistic} {stem}'.strip()} across {scope}"
+        return f"{subject} {self.moved(voice, f'in {first}', f'in {last}')}"
+
+
+@dataclass(frozen=True)
+class Trend(Finding):
+    claim: Node
+    needs = ("trend",)
+
+    @classmethod
+    def subjects(cls, head: Node, rest: Sequence[Node]) -> Iterator[Self]:
+        return iter([cls(head)] if head.family is Family.TREND else [])
+
+    def values(self) -> dict[str, Node]:
+        return {"trend": self.claim}
+
+    def say(self, voice: Voice) -> str:
+        claim, way = self.claim, "upward" if self.claim.direction > 0 else "downward"
+        measure, time = (voice.words(claim.rows, name).noun for name in (claim.column, claim.by))
+        return f"the {measure} trended {way} with the {time}{voice.among(claim.rows)}"
+
+
+def check(node: Node, inspector: Inspector) -> Positions:
+    return inspector.visit(node.rows) | inspector.keyword(node, _WORDS[node.direction])
+
+
+def leads(survey: Survey) -> Iterator[Lead]:
+    for series in all_series(survey):
+        if len(series.shown) >= 2:
+            yield from _of_series(survey, series)
+    yield from _across(survey)
+
+
+def _extent(start: float, end: float, is_percentage: bool) -> list[str]:
+    way = ["rose" if end > start else "fell"]
+    if start <= 0 or end < 0 or is_percentage:  # a percentage of a percentage confuses
+        return way
+    return [*way, "times" if end >= _MULTIPLE * start else "change"]
+
+
+def _of_series(survey: Survey, series: Series) -> Iterator[Lead]:
+    start, end = series.shown[0], series.shown[-1]
+    spread = max(series.shown) - min(series.shown)
+    chance = survey.chance("no trend", 2 * min(surprise.of_slope(series.fine), surprise.of_memory(series.fine)))
+    # Its ends must tell its story: not where it came back to where it began.
+    if not spread or abs(end - start) < 0.4 * spread:
+        return
+    rho = surprise.rank_correlation(series.shown) * math.copysign(1, end - start)
+    size = min(1.0, abs(math.log(end / start)) if start * end > 0 else 0.5)
+    worth = 0.55 + 0.35 * max(rho, 0) ** 2 + 0.3 * size + series.bonus
+    wanted = _extent(start, end, series.is_on_a_scale)
+    if _TREND <= rho < _STEADY and len(series.shown) > 5:
+        wanted.append("up" if end > start else "down")
+    finding = Change(series.rows, series.time.header, series.column)
+    yield Lead("trend", finding, wanted, worth, series.about, chance)
+
+
+def _across(survey: Survey) -> Iterator[Lead]:
+    """Periods across the top make a series of each row."""
+    for first, last in survey.period_spans():
+        whole, label, is_percentage = survey.whole, survey.glossary.label, first.unit == "%"
+        before, after = (survey.summary(whole, side).plain for side in (first, last))
+        if (statistic := survey.statistic(first, whole)) and before.filled == after.filled == whole.size > 2:
+            finding = ChangeAcross(*(build(statistic, rows=whole.rows, column=side.header) for side in (first, last)))
+            yield Lead("trend", finding, _extent(before.total, after.total, is_percentage), 0.9, (last,))
+        moves = survey.pairs(first, last)
+        for name, start, end in moves:
+            row = call("filter_eq", whole.rows, label.header if label else "", name)
+            finding = ChangeAcross(call("hop", row, first.header), call("hop", row, last.header))
+            size = abs(end - start) / max(abs(later - earlier) for _, earlier, later in moves)
+            yield Lead("trend", finding, _extent(start, end, is_percentage), 0.7 + 0.3 * size, (last, first))

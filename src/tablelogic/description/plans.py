@@ -1,0 +1,57 @@
+"""Chooses the true forms most worth saying, varied in kind and column."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tablelogic.claims.tools.drafter import Draft
+from tablelogic.errors import FormError
+from tablelogic.execution.strict import StrictEvaluator
+from tablelogic.language.forms import Form, Node
+from tablelogic.language.type_check import type_check
+
+_REPEAT_COSTS = {"kind": 0.22, "column": 0.1, "by": 0.07, "scope": 0.2, "plan": 0.2}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """One kind of statement about some columns. It is cheap until it is chosen: only then are its drafts made."""
+
+    kind: str
+    worth: float
+    drafts: Iterator[Draft]
+    repeats: tuple[tuple[str, Any], ...]
+    """What it has in common with others, each of which costs it some worth once it is said."""
+    columns: frozenset[str]
+
+    def cost(self, said: Counter[tuple[str, Any]]) -> float:
+        return sum(_REPEAT_COSTS[repeat[0]] * said[repeat] for repeat in self.repeats) - self.worth
+
+
+def best_forms(plans: Sequence[Plan], evaluator: StrictEvaluator) -> Iterator[tuple[str, Form]]:
+    """Kinds and forms that hold under strict semantics, best first, until the plans have no more."""
+    said: Counter[tuple[str, Any]] = Counter()
+    told: set[Any] = set()
+    queue = [(plan.cost(said), index) for index, plan in enumerate(plans)]
+    heapq.heapify(queue)
+    while queue:
+        cost, index = heapq.heappop(queue)
+        plan = plans[index]
+        if plan.cost(said) <= cost:  # costs only rise, so an entry that is up to date is the best
+            fresh = (draft for draft in plan.drafts if told.isdisjoint((draft.root, *draft.topics)))
+            if (draft := next((draft for draft in fresh if _holds(draft.root, evaluator)), None)) is None:
+                continue
+            told.update((draft.root, *draft.topics))
+            said.update(plan.repeats)
+            yield plan.kind, Form(draft.root)
+        heapq.heappush(queue, (plan.cost(said), index))
+
+
+def _holds(root: Node, evaluator: StrictEvaluator) -> bool:
+    try:
+        type_check(root, evaluator.table)
+        return evaluator.evaluate(root) is True
+    except FormError:  # a computed value can be too long to be read back
+        return False

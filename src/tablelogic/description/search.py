@@ -1,0 +1,69 @@
+"""Gathers every kind's leads, keeps those that chance does not explain, and weighs them."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from statistics import fmean
+
+from tablelogic.claims import correlation, grouping, overview, proportion, ranking, spread, trend
+from tablelogic.claims.finding import Lead
+from tablelogic.claims.tools.drafter import Draft
+from tablelogic.claims.tools.survey import Survey
+from tablelogic.description.plans import Plan
+from tablelogic.errors import FormError
+from tablelogic.execution.strict import StrictEvaluator
+from tablelogic.glossary.meanings import Meaning, Role
+from tablelogic.language.type_check import type_check
+
+KINDS = (
+    "overview",
+    "trend",
+    "peak",
+    "leader",
+    "difference",
+    "rate",
+    "concentration",
+    "outlier",
+    "correlation",
+    "spread",
+)
+# The chance that noise passes any test of one null. There are seven nulls, so under 5% of noise tables get a finding.
+_LEVEL = 0.005
+_HOMES = (overview, trend, spread, ranking, grouping, proportion, correlation)
+
+
+def finding_plans(evaluator: StrictEvaluator, about: Meaning | None) -> list[Plan]:
+    with closing(Survey(evaluator.table, about)) as survey:
+        leads = [lead for home in _HOMES for lead in home.leads(survey)] if survey.size > 1 else []
+        notable = [lead for lead in leads if lead.worth > 0 and _is_notable(lead, survey)]
+        weights = {one: survey.weight(one) for one in {one for lead in notable for one in lead.about}}
+    return [_plan(lead, fmean([weights[one] for one in lead.about] or [1]), evaluator) for lead in notable]
+
+
+def _is_notable(lead: Lead, survey: Survey) -> bool:
+    return lead.chance is None or lead.chance.probability * survey.tried[lead.chance.null] <= _LEVEL
+
+
+def _plan(lead: Lead, weight: float, evaluator: StrictEvaluator) -> Plan:
+    headers = [one.header for one in lead.about]
+    repeats: list[tuple[str, object]] = [("kind", lead.kind), *(("column", header) for header in headers[:1])]
+    repeats += [
+        ("column" if one.role is Role.MEASURE else "by", one.header)
+        for one in lead.about[1:]
+        if one.role is not Role.LABEL
+    ]
+    repeats += [("plan", (lead.kind, *headers[:1]))]
+    return Plan(
+        lead.kind, lead.worth + 1.5 * (weight - 1), _drafts(lead, evaluator), tuple(repeats), frozenset(headers)
+    )
+
+
+def _drafts(lead: Lead, evaluator: StrictEvaluator) -> Iterator[Draft]:
+    """Only a lead that is chosen has its figures worked out, exactly and on every row."""
+    try:
+        for name in lead.finding.needs:
+            type_check(lead.finding.values()[name], evaluator.table)
+        finding = lead.finding.filled(evaluator, lead.wanted)
+    except FormError:  # such as a figure that is too long to be read back
+        return
+    if finding:
+        yield Draft(finding.build(), finding.topics())
