@@ -74,6 +74,15 @@ def test_an_adapter_on_a_merged_adapter_keeps_both(loaded, records, tmp_path):
         assert model.get_input_embeddings().weight.requires_grad
 
 
+def test_an_adapter_added_through_transformers_keeps_the_mask(loaded, records, tmp_path):
+    model, processor = loaded
+    model.add_adapter(LoraConfig(task_type=task_of(model), init_lora_weights=False))
+    for part in (model, processor):
+        part.save_pretrained(tmp_path)
+    batch = processor(records[0], return_tensors="pt")
+    assert_close(AutoModel.from_pretrained(tmp_path)(**batch).logits, model.eval()(**batch).logits, **CLOSE)
+
+
 def test_an_adapter_saved_alone_needs_only_its_processor(loaded, records, tmp_path):
     model, processor = loaded
     model = get_peft_model(model, LoraConfig(task_type=task_of(model), init_lora_weights=False)).eval()

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from peft import AutoPeftModelForSeq2SeqLM
 
 from logic2text.loading import DEFAULT_MODEL
 from logic2text.training import Recipe
@@ -32,6 +33,11 @@ def test_it_is_small_and_its_recipe_has_all_the_edits():
     assert sum(file.stat().st_size for file in files) < 15_000_000
     assert {file.suffix for file in files} == {".json", ".md", ".safetensors"}
     assert Recipe.load(ROOT / "examples" / "recipes" / "default.yaml").edits == ALL_EDITS
+
+
+def test_peft_does_not_give_it_a_stock_backbone():
+    with pytest.raises(ValueError, match="import_allowlist"):
+        AutoPeftModelForSeq2SeqLM.from_pretrained(DEFAULT_MODEL)
 
 
 def test_its_second_stage_goes_on_from_the_first_and_has_its_settings():

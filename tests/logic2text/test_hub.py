@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import torch
@@ -68,20 +69,31 @@ def test_what_is_pushed_loads_with_and_without_the_package(backbones, records, t
 
 def test_the_pipeline_passes_the_hubs_options_on_to_an_adapter(backbones, records, tmp_path):
     uploads, losses = {}, []
-    for at, (key, subfolder) in enumerate([("team/adapter", ""), ("team/adapter@v1", ""), ("team/nested", "inner/")]):
+    uploads["team/base"] = {file.name: file.read_bytes() for file in Path(backbones["t5"]).iterdir()}
+    places = [("team/adapter", ""), ("team/adapter@v1", ""), ("team/nested", "inner/"), ("team/adapter@v2", "")]
+    for at, (key, subfolder) in enumerate(places):
         model, processor = load_backbone(backbones["t5"], input_format=("paper", "compact")[at % 2])
         model = get_peft_model(model, LoraConfig(r=2, init_lora_weights=False)).eval()
         losses.append(model(**processor(records[0], return_tensors="pt")).loss.item())
         for part in (model, processor):
             part.save_pretrained(tmp_path / str(at))
         uploads.setdefault(key, {}).update({subfolder + f.name: f.read_bytes() for f in (tmp_path / str(at)).iterdir()})
+    settings = json.loads(uploads["team/adapter@v2"]["adapter_config.json"]) | {"base_model_name_or_path": "team/base"}
+    uploads["team/adapter@v2"]["adapter_config.json"] = json.dumps(settings).encode()
     inner = {"subfolder": "inner", "cache_dir": str(tmp_path / "cache"), "attn_implementation": "eager"}
-    options = json.dumps([{}, {"revision": "v1"}, {"model": "team/nested", "model_kwargs": inner}])
+    options = json.dumps(
+        [
+            {},
+            {"revision": "v1"},
+            {"model": "team/nested", "model_kwargs": inner},
+            {"revision": "v2", "config": "team/adapter"},
+        ]
+    )
     with serving(hub_handler(uploads, token="hf_stand_in")) as url:
         environment = os.environ | {"HF_ENDPOINT": url, "HF_HUB_OFFLINE": "0", "HF_HOME": str(tmp_path / "home")}
         command = [sys.executable, "-c", OPEN_ADAPTERS, options, json.dumps(records[0])]
         output = subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE).stdout
     found, attention = zip(*map(json.loads, output.splitlines()), strict=True)
-    assert found == pytest.approx(losses, abs=1e-4) and len({round(loss, 3) for loss in losses}) == 3
-    assert attention == ("sdpa", "sdpa", "eager")
+    assert found == pytest.approx(losses, abs=1e-4) and len({round(loss, 3) for loss in losses}) == 4
+    assert attention == ("sdpa", "sdpa", "eager", "sdpa")
     assert list(tmp_path.glob("cache/*/snapshots/*/inner/adapter_model.safetensors"))

@@ -196,6 +196,11 @@ def test_a_family_that_we_lack_is_refused_by_name(backbones, tmp_path):
         StructureMaskedT5ForConditionalGeneration.from_pretrained(backbones["llama"])
 
 
+def test_a_stock_model_will_not_generate_from_our_batch(loaded, backbone, prompts):
+    with pytest.raises(ValueError, match="structure_mask"):
+        auto_class(loaded[0]).from_pretrained(backbone).generate(**loaded[1](prompts, return_tensors="pt"))
+
+
 def test_attention_that_cannot_take_the_mask_is_refused(loaded, backbone):
     with pytest.raises(ValueError, match="flex_attention"):
         type(loaded[0]).from_pretrained(backbone, attn_implementation="flex_attention")
