@@ -7,6 +7,7 @@ from tablelogic.execution import execute
 from tablelogic.language.forms import Form
 from tablelogic.language.parser import parse
 from tablelogic.realization import realize
+from tablelogic.sql import to_sql
 from tablelogic.tables.table import Table
 
 __all__ = [
@@ -20,4 +21,5 @@ __all__ = [
     "execute",
     "parse",
     "realize",
+    "to_sql",
 ]

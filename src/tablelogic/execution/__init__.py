@@ -5,6 +5,7 @@ from typing import Any
 from tablelogic.errors import InputError
 from tablelogic.execution.benchmark import run_benchmark
 from tablelogic.execution.strict import StrictEvaluator
+from tablelogic.execution.unmatched import warn_of_unmatched_values
 from tablelogic.language.forms import Form
 from tablelogic.language.parser import as_form
 from tablelogic.language.type_check import type_check
@@ -14,14 +15,15 @@ SEMANTICS = ("strict", "benchmark")
 
 
 def execute(form: Form | str, table: Any, semantics: str = "strict", *, return_evidence: bool = False) -> Any:
-    """The form's answer on the table.
+    """The form's answer on the table, which may be anything that `Table` takes.
 
     A claim gives a bool; a value a number or a cell's text (a list if tied rows differ, None if there is none); rows
     a list of rows. With `return_evidence`, the result is the answer and the cells that it rests on, as sorted
     (row, column) indices into `table.rows`.
 
     "strict" means what a reader would take the claim to mean. "benchmark" is as lenient as the executor that
-    validated Logic2Text. docs/forms.md compares them.
+    validated Logic2Text. docs/forms.md compares them. Under "strict", a filter's value that is in no cell gets a
+    `TableWarning`.
 
     Raises:
         FormError: if the form is ill-typed or names a column that the table lacks.
@@ -34,6 +36,7 @@ def execute(form: Form | str, table: Any, semantics: str = "strict", *, return_e
     if semantics == "strict":
         evaluator: Any = StrictEvaluator(table)
         answer = evaluator.answer(root)
+        warn_of_unmatched_values(root, evaluator)
     else:
         answer, evaluator = run_benchmark(root, table)
     return (answer, evaluator.evidence(root)) if return_evidence else answer

@@ -13,6 +13,7 @@ from tablelogic.execution.values import (
     PERCENTAGES,
     Values,
     aligned,
+    as_fine_as,
     holds,
     require_amounts,
     require_order,
@@ -141,7 +142,7 @@ class StrictEvaluator(Evaluator[Column]):
         options = wanted_of(node, column, self.evaluate(node.value), ordered=relation.direction != 0)
         if not options:
             return []
-        values = _as_fine_as(options[0], column)
+        values = as_fine_as(options[0], column)
         # A cell must stand in the relation to each of several tied values.
         if relation is Relation.NOT_EQ:
             excluded = {None, *options}
@@ -190,7 +191,7 @@ class StrictEvaluator(Evaluator[Column]):
                 by_shape.setdefault(options[0][1:] if isinstance(options[0], Date) else None, set()).add(options[0])
         found: set[int] = set()
         for members in by_shape.values():
-            values = _as_fine_as(next(iter(members)), column)
+            values = as_fine_as(next(iter(members)), column)
             found.update([row for row in rows if values[row] in members])
         return [row for row in rows if row in found]
 
@@ -229,14 +230,6 @@ class StrictEvaluator(Evaluator[Column]):
 def _filled(column: Column, rows: Rows) -> list[Any]:
     values = column.values
     return [value for row in rows if (value := values[row]) is not None]
-
-
-def _as_fine_as(wanted: Any, column: Column) -> Sequence[Any]:
-    """The column's values; its dates with only the parts that the wanted one has."""
-    if not isinstance(wanted, Date):
-        return column.values
-    cut = {date: date.within(wanted) for date in set(column.values) if date}
-    return list(map(cut.get, column.values))
 
 
 def _operands(node: Node, left: Values | str, right: Values | str) -> tuple[Sequence[Any], Sequence[Any], Column]:

@@ -92,6 +92,14 @@ def wanted_of(node: Node, column: Column, wanted: Values | str, ordered: bool) -
     return options
 
 
+def as_fine_as(wanted: Any, column: Column) -> Sequence[Any]:
+    """The column's values; its dates with only the parts that the wanted one has."""
+    if not isinstance(wanted, Date):
+        return column.values
+    cut = {date: date.within(wanted) for date in set(column.values) if date}
+    return list(map(cut.get, column.values))
+
+
 def aligned(
     node: Node, left: Values | str, right: Values | str, ordered: bool
 ) -> tuple[Sequence[Any], Sequence[Any], Column]:

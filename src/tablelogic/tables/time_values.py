@@ -7,7 +7,7 @@ from typing import NamedTuple, assert_never
 
 UNKNOWN = -1
 NO_YEAR = 2000  # where dates without a year stand: a leap year, so that 29 February exists
-_TO_THURSDAY = timedelta(days=3)
+TO_THURSDAY = timedelta(days=3)
 
 
 class Grain(StrEnum):
@@ -65,7 +65,7 @@ class Date(NamedTuple):
             return self
         if not self.has(grain):
             raise ValueError(f"a {self.grain} does not lie in one {grain}")
-        at = self.start + _TO_THURSDAY if self.grain is Grain.WEEK else self.start
+        at = self.start + TO_THURSDAY if self.grain is Grain.WEEK else self.start
         match grain:
             case Grain.TIME_OF_DAY:
                 return Date(at.replace(NO_YEAR, 1, 1), grain, has_year=False)

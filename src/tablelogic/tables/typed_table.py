@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime, timedelta
-from decimal import MAX_PREC, Context
+from decimal import MAX_PREC, Context, Decimal
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tablelogic.tables.columns import Column, ColumnType, name_key
 from tablelogic.tables.time_values import NO_YEAR, Grain
@@ -26,7 +26,7 @@ def sql_names(header: Sequence[str]) -> list[str]:
     """The header, but for the names that SQL has no way to quote: an empty one, or one with a NUL."""
     names, taken = [], set(map(name_key, header))
     for position, given in enumerate(header, start=1):
-        name = _encodable(given).replace("\0", " ").strip() or f"column {position}"
+        name = encodable(given).replace("\0", " ").strip() or f"column {position}"
         while name != given and name_key(name) in taken:
             name += f" {position}"
         taken.add(name_key(name))
@@ -37,15 +37,24 @@ def sql_names(header: Sequence[str]) -> list[str]:
 def spellings(column: Column) -> dict[str, str]:
     """Each text under its key, spelt as its first cell, so that plain `=` ignores case and spacing."""
     firsts = dict(zip(reversed(column.values), reversed(column.cells), strict=True))
-    return {key: _encodable(cell) for key, cell in firsts.items() if key is not None}
+    return {key: encodable(cell) for key, cell in firsts.items() if key is not None}
 
 
-def digits_of(column: Column) -> tuple[int, int] | None:
-    """How many digits its amounts have before and after the point; None if DECIMAL cannot hold them."""
-    amounts = [amount.normalize(_UNROUNDED) for amount in set(column.values) if amount]
-    whole = max([1, *(amount.adjusted() + 1 for amount in amounts)])
-    scale = max([0, *(-amount.as_tuple().exponent for amount in amounts)])
-    return (whole, scale) if whole + scale <= _MAX_DIGITS else None
+class Digits(NamedTuple):
+    """How many digits some amounts have before the point (0.001 has -2), and after it."""
+
+    whole: int
+    scale: int
+
+    @property
+    def fit_decimal(self) -> bool:
+        return max(self.whole, 1) + self.scale <= _MAX_DIGITS
+
+
+def digits_of(amounts: Iterable[Decimal | None]) -> Digits:
+    plain = [amount.normalize(_UNROUNDED) for amount in set(amounts) if amount]
+    scales = [-int(amount.as_tuple().exponent) for amount in plain]
+    return Digits(max([amount.adjusted() + 1 for amount in plain], default=1), max([0, *scales]))
 
 
 def arrow_table(columns: dict[str, Column]) -> pa.Table:
@@ -80,9 +89,9 @@ def _layout(column: Column) -> tuple[pa.DataType, Callable[[Any], int]]:
         return pa.time64("us"), lambda date: (date.start - datetime(NO_YEAR, 1, 1)) // timedelta(microseconds=1)
     if column.grain:
         return pa.date32(), lambda date: (date.start - _EPOCH).days
-    if (digits := digits_of(column)) is None:
+    whole, scale = digits = digits_of(column.values)
+    if not digits.fit_decimal:
         return pa.float64(), lambda amount: struct.unpack("q", struct.pack("d", float(amount)))[0]
-    whole, scale = digits
     kind = pa.decimal128(DECIMAL_DIGITS, scale) if scale or whole > _INTEGER_DIGITS else pa.int64()
     return kind, lambda amount: int(amount.scaleb(scale, _UNROUNDED))
 
@@ -96,5 +105,5 @@ def _from_buffers(kind: pa.DataType, values: Sequence[Any], *buffers: bytes) -> 
     return pa.Array.from_buffers(kind, len(values), [pa.py_buffer(buffer) for buffer in (filled, *buffers)])
 
 
-def _encodable(text: str) -> str:
+def encodable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()

@@ -108,3 +108,8 @@ def test_an_evaluator_keeps_its_results_and_gives_each_form_its_own_evidence():
     assert evaluator.evaluate(parse(str(root)).root) is values
     assert [values.column.read(text) for text in values.texts()] == values.options == [1300]
     assert evaluator.evidence(parse("filter_empty { all_rows ; city }").root) == [(4, 0)]
+
+
+def test_two_named_rows_add_up():
+    projects = {"Project": ["Alder", "Birch", "Cedar", "Dogwood"], "Stars": [36542, 4512, 3934, 120]}
+    assert execute("sum { filter_in { all_rows ; project ; Birch ; Cedar } ; stars }", projects) == 8446

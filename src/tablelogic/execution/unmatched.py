@@ -1,0 +1,45 @@
+"""The warning for a filter whose value is in no cell, which is more often a slip than a question."""
+
+from decimal import Decimal
+from difflib import get_close_matches
+from itertools import islice
+from typing import Any
+
+from tablelogic.errors import shorten, tell
+from tablelogic.execution.strict import StrictEvaluator
+from tablelogic.execution.values import as_fine_as
+from tablelogic.language.forms import Node
+from tablelogic.language.operators import Family
+from tablelogic.tables.columns import Column, text_key
+from tablelogic.tables.time_values import Date
+
+_MAX_COMPARED = 10_000  # difflib is slow
+
+
+def warn_of_unmatched_values(root: Node, evaluator: StrictEvaluator) -> None:
+    filters = [node for node in root.calls(Family.FILTER, Family.FILTER_IN) if not node.direction]
+    literals = [(node, value.text) for node in filters for value in node.values if not value.args]
+    for column, text in dict.fromkeys((evaluator.column(node.rows, node.column), text) for node, text in literals):
+        wanted = column.read(text)
+        if wanted is None or wanted not in as_fine_as(wanted, column):
+            tell(f"No cell of the column {column.name!r} is {shorten(text)!r}. {_hint(column, text, wanted)}")
+
+
+def _hint(column: Column, text: str, wanted: Any) -> str:
+    cells = {value: cell for value, cell in zip(column.values, column.cells, strict=True) if value is not None}
+    if not cells:
+        return "The column is empty."
+    if isinstance(wanted, Decimal):
+        nearest = cells[min(cells, key=lambda amount: abs(amount - wanted))]
+    elif isinstance(wanted, Date):
+        nearest = cells[min(cells, key=lambda date: abs(date.within(wanted).start - wanted.start))]
+    elif not (nearest := _nearest_spelling(text_key(text), {text_key(cell): cell for cell in cells.values()})):
+        return f"It has cells such as {', '.join(repr(shorten(cell, 40)) for cell in islice(cells.values(), 3))}."
+    return f"The nearest is {shorten(nearest)!r}."
+
+
+def _nearest_spelling(key: str, cells: dict[str, str]) -> str:
+    """An abbreviation, either way round, comes before a look-alike: Tuesday is Tue, not Thursday."""
+    related = [other for other in cells if key and (other.startswith(key) or key.startswith(other))]
+    found = get_close_matches(key, list(related or cells)[:_MAX_COMPARED], n=1, cutoff=0 if related else 0.5)
+    return cells[found[0]] if found else ""

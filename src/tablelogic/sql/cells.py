@@ -1,0 +1,61 @@
+"""What a column's name stands for in a query: the table's column, its periods, or a grouping's statistic."""
+
+from dataclasses import replace
+
+from sqlglot import exp
+
+from tablelogic.execution.strict import StrictEvaluator
+from tablelogic.language.forms import Node
+from tablelogic.language.operators import Family
+from tablelogic.sql import periods, statistics
+from tablelogic.sql.syntax import column, count_rows, named
+from tablelogic.sql.terms import Accuracy, Term
+from tablelogic.tables.columns import Column, ColumnType, name_key
+from tablelogic.tables.typed_table import digits_of, sql_names
+
+AMOUNTS = (ColumnType.NUMBER, ColumnType.DURATION)
+
+
+class Cells:
+    def __init__(self, evaluator: StrictEvaluator) -> None:
+        self._evaluator = evaluator
+        self._names = dict(zip(evaluator.table.header, sql_names(evaluator.table.header), strict=True))
+        self._terms: dict[tuple[Node, str], Term] = {}
+
+    def of(self, rows: Node, name: str) -> Term:
+        """The named column, as these rows have it."""
+        while rows.args and rows.family is not Family.GROUP:
+            if rows.family is Family.PERIOD and name_key(name) == name_key(rows.column):
+                break
+            rows = rows.rows
+        if (rows, name) not in self._terms:
+            self._terms[rows, name] = self._made_by(rows, name)
+        return self._terms[rows, name]
+
+    def statistic(self, grouping: Node) -> Term:
+        """The aggregate that fills a grouping's second column."""
+        typed = self._evaluator.column(grouping, grouping.column)
+        if grouping.operator.variant is Family.COUNT:
+            return Term(count_rows(), typed, digits_of(typed.values))
+        cell = self.of(grouping.rows, grouping.column)
+        return replace(statistics.of(grouping.operator.variant, cell, typed.values), column=typed)
+
+    def reference(self, typed: Column) -> exp.Column:
+        return column(self._names.get(typed.name, typed.name))
+
+    def listed(self, cell: Term) -> exp.Expr:
+        """For a SELECT list, under its column's name."""
+        return named(cell.expression.copy(), self.reference(cell.column).name)
+
+    def _made_by(self, rows: Node, name: str) -> Term:
+        typed = self._evaluator.column(rows, name)
+        if rows.family is Family.GROUP:
+            source = self.of(rows.rows, name) if name_key(name) == name_key(rows.by) else self.statistic(rows)
+            return source.having(self.reference(typed))
+        shape = next(filter(None, typed.values)) if typed.type is ColumnType.DATE else None
+        if rows.args and shape and (source := self.of(rows.rows, name)).shape:
+            return Term(periods.within(source.expression, source.shape, shape), typed, shape=shape)
+        digits = digits_of(typed.values if typed.type in AMOUNTS else ())
+        return Term(
+            self.reference(typed), typed, digits, Accuracy.EXACT if digits.fit_decimal else Accuracy.NEAREST, shape
+        )

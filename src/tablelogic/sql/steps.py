@@ -1,0 +1,90 @@
+"""A query's WITH clause: its groupings and what it uses twice, each under a name that says what it is."""
+
+import re
+from typing import Any
+
+from sqlglot import exp
+
+from tablelogic.language.forms import Node
+from tablelogic.language.operators import Family
+from tablelogic.sql.connection import TABLE_NAME
+from tablelogic.sql.syntax import column, name, named, scalar, select_from
+from tablelogic.sql.terms import Term
+
+_MAX_NAME_BYTES = 50  # PostgreSQL cuts names at 63
+_OPERANDS: dict[Any, tuple[str, str]] = {
+    Family.DIFF: ("first", "second"),
+    Family.SHARE: ("part", "whole"),
+    Family.RATIO: ("numerator", "denominator"),
+    Family.CHANGE: ("old", "new"),
+}
+
+
+class Steps:
+    def __init__(self) -> None:
+        self._definitions: dict[str, exp.Select] = {}
+
+    def before(self, query: exp.Select) -> exp.Select:
+        for step, definition in self._definitions.items():
+            query.with_(exp.TableAlias(this=name(step)), as_=definition, copy=False)
+        return query
+
+    def add(self, words: str, definition: exp.Select) -> exp.Select:
+        """Names a query, and gives its rows."""
+        stem = "_".join(re.findall(r"[^\W_]+", words.lower())).encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
+        step, copy = stem, 1
+        while step in self._definitions or step == TABLE_NAME:
+            copy += 1
+            step = f"{stem}_{copy}"
+        self._definitions[step] = definition
+        return select_from(step)
+
+    def groups(self, node: Node, definition: exp.Select) -> exp.Select:
+        is_by_period = node.rows.family is Family.PERIOD and node.rows.column == node.by
+        measure = node.column if "column" in node.fields else ""
+        return self.add(
+            f"{node.operator.variant} {measure} by {node.rows.operator.variant if is_by_period else node.by}",
+            definition,
+        )
+
+    def rows(self, node: Node, rows: exp.Select) -> exp.Select:
+        if not rows.args.get("where"):
+            return rows
+        while node.family in (Family.FILTER_ALL, Family.PERIOD):
+            node = node.rows
+        test = node.text.removeprefix("filter_")
+        details = " ".join(argument.text for argument in node.args[2:] if not argument.args)
+        words = (
+            f"{test} {details} {node.column}"
+            if node.family in (Family.TOP, Family.EXTREME_ROW)
+            else f"{node.column} {test} {details}"
+        )
+        return self.add(words, rows.select(exp.Star()))
+
+    def value(self, node: Node, term: Term) -> Term:
+        if term.is_void or term.is_constant:
+            return term
+        if isinstance(term.expression, exp.Subquery):
+            definition = term.expression.this.select(
+                named(term.expression.this.expressions[0].copy(), "value"), append=False
+            )
+        else:
+            definition = (term.ties or exp.Select()).select(named(term.expression.copy(), "value"))
+        rows = self.add(f"{node.text} {node.column if 'column' in node.fields else ''}", definition)
+        return term.having(column("value"), ties=rows) if term.ties else term.having(scalar(rows, column("value")))
+
+    def operands(self, node: Node, left: Term, right: Term) -> tuple[exp.Select, Term, Term]:
+        """A row for each pair of the two sides' values, and the sides as its columns."""
+        sides = dict(zip(_OPERANDS[node.family], (left, right), strict=True))
+        if left.ties or right.ties:
+            first, second = (_table_of(side, alias) for alias, side in sides.items())
+            definition = exp.select(exp.Star()).from_(first).join(second, join_type="cross")
+        else:
+            definition = exp.select(*(named(side.expression.copy(), alias) for alias, side in sides.items()))
+        left, right = (side.having(column(alias), ties=None) for alias, side in sides.items())
+        return self.add(" and ".join(sides), definition), left, right
+
+
+def _table_of(side: Term, alias: str) -> exp.Subquery:
+    values = (side.filled() if side.ties else exp.Select()).select(named(side.expression.copy(), alias), append=False)
+    return exp.Subquery(this=values, alias=exp.TableAlias(this=name(f"{alias}_values")))

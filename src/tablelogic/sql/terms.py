@@ -1,0 +1,195 @@
+"""Values in SQL, and how they are compared without losing what strict semantics keeps: ties, spelling and digits."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from enum import IntEnum
+from typing import Any
+
+from sqlglot import exp
+
+from tablelogic.language.operators import Relation
+from tablelogic.sql import periods
+from tablelogic.sql.syntax import as_decimal, both, cast, constant, for_all, is_filled, scalar, where
+from tablelogic.tables.columns import Column, ColumnType
+from tablelogic.tables.time_values import Date
+from tablelogic.tables.typed_table import DECIMAL_DIGITS, Digits, digits_of, spellings
+
+TRUSTED_DIGITS = 13
+"""Of a DOUBLE's 15 or 16, once arithmetic has worn it."""
+_SIGNS: dict[Relation, Any] = {
+    Relation.EQ: exp.EQ,
+    Relation.NOT_EQ: exp.NEQ,
+    Relation.GREATER: exp.GT,
+    Relation.LESS: exp.LT,
+    Relation.GREATER_EQ: exp.GTE,
+    Relation.LESS_EQ: exp.LTE,
+}
+
+
+class Accuracy(IntEnum):
+    EXACT = 0
+    NEAREST = 1
+    """The DOUBLE nearest to the value, as the AVG of integers is. Equal values are still equal."""
+    WORN = 2
+    """After more arithmetic, equal values may differ in their last digits."""
+
+
+@dataclass(frozen=True)
+class Term:
+    expression: exp.Expr
+    column: Column
+    """Its type and, for a text, its spelling."""
+    digits: Digits = Digits(1, 0)  # noqa: RUF009
+    accuracy: Accuracy = Accuracy.EXACT
+    shape: Date | None = None
+    """For a date, one that has the same parts."""
+    ties: exp.Select | None = None
+    """The rows to read the expression from, if there are several."""
+
+    @property
+    def is_void(self) -> bool:
+        """Whether it is known to have no value, and so has no type that an engine could check."""
+        return isinstance(self.expression, exp.Null) or (
+            self.column.type is ColumnType.TEXT and not any(self.column.values) and not self.is_constant
+        )
+
+    @property
+    def is_constant(self) -> bool:
+        return self.ties is None and not self.expression.find(exp.Column, exp.Subquery, exp.Null)
+
+    @property
+    def key(self) -> exp.Expr:
+        """What is equal wherever the values are."""
+        return self.settled(self.digits.whole).expression if self.accuracy is Accuracy.WORN else self.expression.copy()
+
+    def having(self, expression: exp.Expr, **changes: Any) -> Term:
+        return replace(self, expression=expression, **changes)
+
+    def settled(self, whole: int) -> Term:
+        """As a DECIMAL, without the digits that cannot be trusted in an amount of this size."""
+        scale = TRUSTED_DIGITS - whole
+        if self.accuracy is Accuracy.EXACT or not 0 <= scale < DECIMAL_DIGITS - max(self.digits.whole, 0):
+            return self
+        digits = Digits(self.digits.whole, scale)
+        return self.having(as_decimal(self.expression, scale), digits=digits, accuracy=Accuracy.EXACT)
+
+    def rounded(self, scale: int) -> Term:
+        """Halves go away from zero, which a DOUBLE cannot promise: its 1.005 is less than 1.005."""
+        if self.is_void or (self.accuracy is Accuracy.EXACT and self.digits.scale <= scale):
+            return self
+        term = self.settled(self.digits.whole) if self.digits.whole + scale < TRUSTED_DIGITS else self
+        rounded = exp.Round(this=term.expression.copy(), decimals=constant(scale))
+        digits = Digits(term.digits.whole + 1, max(scale, 0))
+        return term.having(rounded, digits=digits, accuracy=min(term.accuracy, Accuracy.NEAREST))
+
+    def filled(self) -> exp.Select:
+        """A query for its ties' values."""
+        assert self.ties is not None
+        return where(self.ties, is_filled(self.expression)).select(self.expression.copy()).distinct()
+
+
+def literal_term(value: Any, column: Column, text: str = "") -> Term:
+    """A value as `Column.read` gave it. A text is spelt as the column spells it, or else as `text` does."""
+    if isinstance(value, Decimal):
+        digits = digits_of([value])
+        return Term(constant(value), column, digits._replace(scale=max(0, -int(value.as_tuple().exponent))))
+    if isinstance(value, Date):
+        return Term(constant(value), column, shape=value)
+    spelling = spellings(column).get(value) if column.type is ColumnType.TEXT else None
+    return Term(constant(spelling or text or value), replace(column, type=ColumnType.TEXT, values=()))
+
+
+def met(left: Term, right: Term) -> tuple[Term, Term] | None:
+    """Both as values of one type, the left date cut down to the right one's parts; None if one has no value."""
+    if left.is_void or right.is_void:
+        return None
+    if left.column.type is not right.column.type:
+        # Two types meet only where a side has no value, or in a literal that the column cannot read: no cell equals it.
+        is_unread = right.is_constant and right.column.type is ColumnType.TEXT
+        return (left.having(cast(left.expression, "TEXT"), accuracy=Accuracy.EXACT), right) if is_unread else None
+    if left.shape and (shape := right.shape):
+        if left.shape.lacks(shape):
+            return None
+        if left.column.zone is not None and right.column.zone is not None:
+            right = right.having(periods.shifted(right.expression, shape, left.column.zone - right.column.zone))
+        return left.having(periods.within(left.expression, left.shape, shape), shape=shape), right
+    if left.column.type is ColumnType.TEXT:
+        return left, _respelt(right, left.column)
+    whole, scale = map(max, left.digits, right.digits)
+    if max(left.accuracy, right.accuracy) is Accuracy.EXACT and max(whole, 0) + scale >= DECIMAL_DIGITS:
+        return as_double(left), as_double(right)
+    return left, right
+
+
+def as_double(term: Term) -> Term:
+    return term if term.accuracy else term.having(cast(term.expression, "DOUBLE"), accuracy=Accuracy.NEAREST)
+
+
+def test(left: Term, relation: Relation, right: Term) -> exp.Expr:
+    """Whether the relation holds for every pair of ties. It is not true where a side has no value."""
+    if (pair := met(left, right)) is None:
+        return exp.Null()
+    left, right = pair
+    if Accuracy.WORN in (left.accuracy, right.accuracy):
+        whole = max(side.digits.whole for side in pair if side.accuracy)
+        left, right = met(left.settled(whole), right.settled(whole)) or pair
+    return over_ties(left, _against(left.expression.copy(), relation, right))
+
+
+def test_each(cell: Term, relation: Relation, options: Sequence[Any], text: str = "") -> exp.Expr:
+    """Whether a cell stands in the relation to each of some constants. Several have no order."""
+    distinct = list(dict.fromkeys(options))
+    if len(distinct) == 1:
+        return test(cell, relation, literal_term(distinct[0], cell.column, text))
+    if not distinct or relation is Relation.EQ:
+        return exp.Null()
+    return exp.not_(among(cell, [literal_term(option, cell.column) for option in distinct]))
+
+
+def over_ties(term: Term, condition: exp.Expr) -> exp.Expr:
+    return condition if term.ties is None else scalar(term.ties, for_all(condition))
+
+
+def among(term: Term, members: Sequence[Term]) -> exp.Expr:
+    """Whether it equals any of them. Constants that need the same of it share an IN."""
+    lists: dict[exp.Expr, list[exp.Expr]] = {}
+    conditions: list[exp.Expr] = []
+    for member in members:
+        condition = test(term, Relation.EQ, member)
+        if member.is_constant and isinstance(condition, exp.EQ):
+            lists.setdefault(condition.this, []).append(condition.expression)
+        else:
+            conditions.append(condition)
+    conditions[:0] = [exp.In(this=side, expressions=values) for side, values in lists.items()]
+    return exp.or_(*conditions, wrap=False)
+
+
+def _against(value: exp.Expr, relation: Relation, right: Term) -> exp.Expr:
+    other = right.expression.copy()
+    if right.ties is None:
+        return _SIGNS[relation](this=value, expression=other)
+    least, most = exp.Min(this=other), exp.Max(this=other.copy())
+    if relation is Relation.NOT_EQ:
+        return both(exp.not_(value.isin(query=right.filled())), exp.Exists(this=right.filled()))
+    ties = right.ties.having(least.eq(most)) if relation is Relation.EQ else right.ties
+    return _SIGNS[relation](this=value, expression=scalar(ties, most if relation.direction > 0 else least))
+
+
+def _respelt(term: Term, column: Column) -> Term:
+    """Its texts as another column spells them."""
+    if term.is_constant or term.column is column:
+        return term
+    theirs = spellings(column)
+    changes = [
+        exp.If(this=constant(text), true=constant(theirs[key]))
+        for key, text in spellings(term.column).items()
+        if theirs.get(key, text) != text
+    ]
+    if not changes:
+        return term
+    return term.having(
+        exp.Case(this=term.expression.copy(), ifs=changes, default=term.expression.copy()), column=column
+    )
