@@ -1,0 +1,33 @@
+from random import Random
+from runpy import run_path
+from types import SimpleNamespace
+
+import pytest
+
+from support import ROOT
+from tablelogic import describe
+
+findings = SimpleNamespace(**run_path(str(ROOT / "benchmarks" / "findings.py")))
+SHORT_SPAN = pytest.mark.xfail(reason="the search misses a trend over a few months of days")
+
+
+@pytest.mark.parametrize(
+    "story", [pytest.param(name, marks=[SHORT_SPAN] * ("trend" in name)) for name in findings.STORIES]
+)
+def test_a_strong_story_is_among_the_first_statements(story):
+    assert findings.story_trial(story, "strong", seed=0, sizes=[150]).wrong is None
+
+
+@pytest.mark.parametrize("layout", findings.LAYOUTS)
+def test_noise_raises_no_alarm(layout):
+    assert findings.noise_trial(layout, seed=0, sizes=[150]).wrong is None
+
+
+def test_a_trend_is_notable_and_counts_only_in_its_own_direction():
+    draft = findings.drafted("series", Random(0), [40])
+    story = findings.trend(draft, findings.STRENGTHS["strong"])
+    table = draft.table()
+    told = [statement for statement in describe(table) if story.is_told_by(statement, table)]
+    opposite = findings.Story(story.kinds, story.columns, direction=-story.direction)
+    assert findings.is_notable(told[0], draft.theme)
+    assert not opposite.is_told_by(told[0], table)
