@@ -7,12 +7,14 @@ from statistics import median
 from typing import Any
 
 from tablelogic.english.words import is_plural, word_set
+from tablelogic.glossary.dictionary import is_common_word
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.headers import Sense
 from tablelogic.glossary.meanings import Aggregate
 from tablelogic.glossary.phrasing import Phrase
 from tablelogic.glossary.units import TIME_UNITS, is_money, is_scale, is_unit, scale_of, unit_of_cells
 from tablelogic.tables.columns import ColumnType
+from tablelogic.tables.periods import header_period
 
 # What happens during a period, so that periods add up.
 _FLOWS = word_set(
@@ -43,9 +45,9 @@ _LEVELS = word_set(
 )
 _OTHER_AMOUNTS = word_set(
     "total value size weight height length width depth distance duration salary wage income pay fare fee discount "
-    "mass pressure elevation frequency delay attendance crowd"
+    "mass pressure elevation frequency delay attendance crowd immigration unemployment inflation"
 )
-_AMOUNTS = _FLOWS | _STOCKS | _TOTALS_OR_RATES | _AT_ONE_PLACE | _LEVELS | _OTHER_AMOUNTS
+AMOUNTS = _FLOWS | _STOCKS | _TOTALS_OR_RATES | _AT_ONE_PLACE | _LEVELS | _OTHER_AMOUNTS
 _GENERIC = word_set("value values data observation obs amount figure estimate")
 _KINDS_OF_VALUE = word_set("unit units indicator measure metric variable series statistic element")
 _MEDALS = word_set("gold silver bronze")
@@ -61,7 +63,7 @@ def names_an_amount(phrase: Phrase) -> bool:
     return (
         bool(phrase.unit)
         or phrase.grammar.sense is Sense.COUNT
-        or phrase.head in _AMOUNTS
+        or phrase.head in AMOUNTS
         or phrase.words[:1] == ("number",) != phrase.words
     ) and phrase.head != "level"
 
@@ -78,7 +80,9 @@ def is_generic(phrase: Phrase) -> bool:
 
 
 def says_what_is_measured(column: Evidence) -> bool:
-    return column.is_text and not _KINDS_OF_VALUE.isdisjoint(column.phrase.words[:1])
+    return (column.is_text and not _KINDS_OF_VALUE.isdisjoint(column.phrase.words[:1])) or (
+        column.is_text and column.phrase.head in ("indicator", "metric")
+    )
 
 
 def is_rank(column: Evidence) -> bool:
@@ -116,7 +120,7 @@ def counted_by(column: Evidence, unit: str) -> str:
         return " ".join(things) if any(map(is_plural, things)) and "per" not in things else ""
     if not (column.is_whole or unit) or phrase.has(_LEVELS) or is_unit(phrase.head):
         return ""
-    if phrase.grammar.sense is not Sense.COUNT or not phrase.head.isalpha() or not phrase.is_clear:
+    if phrase.grammar.sense is not Sense.COUNT or not is_common_word(phrase.head):
         return ""
     if is_plural(phrase.head):
         return " ".join(spoken)
@@ -170,7 +174,9 @@ def _mixes_units(column: Evidence, groups: Sequence[Evidence]) -> bool:
         words = group.phrase.words
         is_its_unit = words[-1:] in (("unit",), ("currency",)) and words[:-1] == column.phrase.words
         is_its_unit |= words == ("currency",) and column.phrase.head in ("amount", "price", "salary", "total", "cost")
-        is_its_kind = is_generic(column.phrase) and says_what_is_measured(group)
+        is_its_kind = (is_generic(column.phrase) or header_period(column.header) is not None) and says_what_is_measured(
+            group
+        )
         if group.distinct > 1 and not column.phrase.unit and (is_its_unit or is_its_kind):
             return True
     return False

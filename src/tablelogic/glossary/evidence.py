@@ -14,14 +14,15 @@ _CELLS_READ = 200
 
 
 class Evidence:
-    def __init__(self, column: Column) -> None:
+    def __init__(self, column: Column, header: str) -> None:
+        """`header` is the column's name as it is to be understood."""
         self.column = column
         self.header = column.name
         self.values: Sequence[Any] = column.values
         self.size = len(self.values)
         self.is_number = column.type is ColumnType.NUMBER
         self.is_text = column.type is ColumnType.TEXT
-        self.phrase: Phrase = phrase_of(column.name, self.is_number or column.type is ColumnType.DURATION)
+        self.phrase: Phrase = phrase_of(header, self.is_number or column.type is ColumnType.DURATION)
         self.counts: Counter[Any] = Counter(self.values)
         self.counts.pop(None, None)
         self.distinct = len(self.counts)

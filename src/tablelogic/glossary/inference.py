@@ -5,17 +5,18 @@ from dataclasses import replace
 from typing import Any
 
 from tablelogic.errors import tell
-from tablelogic.glossary.amounts import aggregate_of, counted_by, is_generic, is_rank, says_what_is_measured, unit_of
+from tablelogic.glossary.amounts import aggregate_of, counted_by, is_rank, unit_of
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.keys import Roles, having, key_of, label_of, time_of
 from tablelogic.glossary.meanings import Aggregate, Glossary, Meaning, Role
 from tablelogic.glossary.names import name_of, things_counted, with_year_last
 from tablelogic.glossary.overrides import Overrides
-from tablelogic.glossary.phrasing import Phrase, phrase_of
+from tablelogic.glossary.phrasing import in_context
+from tablelogic.glossary.quantities import Quantities
 from tablelogic.glossary.readings import pinned_reading
 from tablelogic.glossary.roles import COUNTED_FROM_AN_EPOCH, periods_across, roles_of
 from tablelogic.glossary.row_noun import row_noun
-from tablelogic.glossary.row_phrases import category_phrase, flag_phrases
+from tablelogic.glossary.row_phrases import category_phrase, flag_phrases, is_cast_list
 from tablelogic.glossary.stated import stated_fields, stated_key, stated_role
 from tablelogic.glossary.wholes import totals_among
 from tablelogic.tables.columns import Column, ColumnType
@@ -29,7 +30,8 @@ def infer(
     """`titles` are the table's caption and its file's name."""
     from tablelogic.glossary.derivations import derivations  # it imports numpy, which `--help` should not wait for
 
-    evidence = {column.name: Evidence(column) for column in columns}
+    headers = in_context([column.name for column in columns])
+    evidence = {column.name: Evidence(column, header) for column, header in zip(columns, headers, strict=True)}
     verdicts = dict(zip(evidence.values(), roles_of(list(evidence.values())), strict=True))
     meant = {column: stated_role(column, stated) or verdict.role for column, verdict in verdicts.items()}
     # Amounts and times that could not be read keep their role, but nothing can be inferred from them.
@@ -41,10 +43,13 @@ def infer(
     made_labels = [column for column in having(roles, Role.LABEL) if verdicts[column].role is not Role.LABEL]
     label = chosen("label", next(iter(made_labels), None) or label_of(roles))
     key = stated_key(evidence, stated) if "key" in stated.table else key_of(roles, label)
+    for column in key:
+        if roles[column] is Role.MEASURE and not stated_role(column, stated):
+            roles[column] = meant[column] = Role.CATEGORY  # an age or a dose along which a panel is laid out
     time = chosen("time", time_of(roles, key))
     rows, is_guess = (stated.table["rows"], False) if "rows" in stated.table else row_noun(roles, label, key, titles)
 
-    shape = _Shape(roles, key, time, rows)
+    shape = _Shape(roles, key, time, rows, titles)
     sources = derivations(roles, key)
     meanings = {}
     for (column, role), reading in zip(meant.items(), readings, strict=True):
@@ -54,7 +59,11 @@ def infer(
             tell(
                 f"Column {column.header!r} has numbers such as {example} for dates, and is ignored. Save them as dates."
             )
-        meaning = shape.measure(column, fields) if roles[column] is Role.MEASURE else shape.other(column, role, fields)
+        meaning = (
+            shape.measure(column, sources.get(column, ()), fields)
+            if roles[column] is Role.MEASURE
+            else shape.other(column, role, fields)
+        )
         if fields.get("name", meaning.name) != meaning.name:
             meaning = replace(meaning, is_clear=True)
         meaning = replace(
@@ -77,12 +86,15 @@ def infer(
 class _Shape:
     """What is known of the whole table, from which the rest of each column's meaning follows."""
 
-    def __init__(self, roles: Roles, key: Sequence[Evidence], time: Evidence | None, rows: str) -> None:
+    def __init__(
+        self, roles: Roles, key: Sequence[Evidence], time: Evidence | None, rows: str, titles: Sequence[str]
+    ) -> None:
         self.key, self.time, self.rows = key, time, rows
         self.groups = having(roles, Role.CATEGORY)
         self.measures = having(roles, Role.MEASURE)
         self.periods = periods_across(list(roles))
-        self.indicator = _indicator(self.groups)
+        self.quantities = Quantities(self.measures, self.periods, self.groups, titles)
+        self.is_cast_list = is_cast_list(having(roles, Role.FLAG))
 
     def other(self, column: Evidence, role: Role, stated: Mapping[str, Any]) -> Meaning:
         name, is_clear = name_of(column, role, "")
@@ -91,6 +103,14 @@ class _Shape:
             name, is_clear = stated["name"], True
         if role is Role.MEASURE:
             return replace(meaning, aggregate=Aggregate.MEAN, guesses=frozenset(["aggregate"]))
+        if role is Role.FLAG and self.is_cast_list and "name" not in stated:
+            return replace(
+                meaning,
+                name=name.title(),
+                holds=f"featured {name.title()}",
+                fails=f"did not feature {name.title()}",
+                is_clear=True,
+            )
         if role is Role.FLAG:
             holds, fails = flag_phrases(column, name, stated["yes"], is_clear)
             return replace(meaning, holds=holds, fails=fails)
@@ -100,16 +120,16 @@ class _Shape:
             meaning = replace(meaning, totals=totals_among(column, self.key, self.measures))
         return meaning
 
-    def measure(self, column: Evidence, stated: Mapping[str, Any]) -> Meaning:
+    def measure(self, column: Evidence, sources: Sequence[Evidence], stated: Mapping[str, Any]) -> Meaning:
         period = write_date(self.periods[column]) if column in self.periods else ""
-        if self.indicator and (period or is_generic(column.phrase)):
-            column = column.called(self.indicator)
+        quantity = self.quantities.of_all if period else self.quantities.completed(column, sources)
+        column = column.called(quantity) if quantity else column
         unit = "" if column.column.type is ColumnType.DURATION else stated.get("unit", unit_of(column))
         counted = counted_by(column, unit) or (things_counted(column.phrase) if column.is_whole else "")
         counted = stated.get("counted", " ".join(with_year_last(counted.split())))
         name, is_clear = name_of(column, Role.MEASURE, counted)
         if period:
-            name, is_clear = f"{name} in {period}" if self.indicator else f"{period} figure", True
+            name, is_clear = f"{name} in {period}" if quantity else f"{period} figure", True
         aggregate, is_guess = aggregate_of(column, unit, self.groups, self.key, self.time)
         return Meaning(
             column.header,
@@ -123,13 +143,3 @@ class _Shape:
             is_clear=is_clear,
             guesses=frozenset(["aggregate"] * is_guess),
         )
-
-
-def _indicator(groups: Sequence[Evidence]) -> Phrase | None:
-    """What is measured, where a column such as "Indicator" says the same in every row."""
-    for group in groups:
-        if group.distinct == 1 and says_what_is_measured(group) and group.phrase.head not in ("unit", "units", "code"):
-            phrase = phrase_of(group.spellings[0].partition(",")[0], True)
-            if phrase.is_clear:
-                return phrase
-    return None

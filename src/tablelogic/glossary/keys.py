@@ -13,6 +13,7 @@ from tablelogic.glossary.things import thing_named
 Roles = Mapping[Evidence, Role]
 
 _MOST_CANDIDATES = 9
+_NEARLY_FULL = 0.8
 _WIDEST_KEY = 4
 _ROWS_TRIED_FIRST = 200
 # These can name rows, but beside another name they describe it: a club has a coach and a city.
@@ -108,6 +109,11 @@ def _panel(roles: Roles) -> tuple[Evidence, ...]:
         for column in having(roles, Role.TIME, Role.CATEGORY, Role.LABEL, Role.IDENTIFIER)
         if 1 < column.distinct < column.size and column.filled > 0.9 * column.size
     ]
+    candidates += [
+        column
+        for column in having(roles, Role.MEASURE)
+        if 2 < column.distinct < column.size / 2 and len(set(column.counts.values())) == 1
+    ]
     # A panel's columns use each of their values about equally often.
     candidates.sort(key=lambda column: (round(column.chance_of_a_match * column.distinct), column.header))
     candidates = [column for column in roles if column in candidates[:_MOST_CANDIDATES]]
@@ -122,7 +128,7 @@ def _is_key(columns: Sequence[Evidence]) -> bool:
     size = columns[0].size
     combinations_possible = prod(column.distinct for column in columns)
     clashes_expected = size * (size - 1) / 2 * prod(column.chance_of_a_match for column in columns)
-    if combinations_possible < size or (combinations_possible > size and clashes_expected < 5):
+    if combinations_possible < size or (size < _NEARLY_FULL * combinations_possible and clashes_expected < 5):
         return False
     return all(
         len(set(zip(*(column.codes[:rows] for column in columns), strict=True))) == min(rows, size)

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from tablelogic.english.words import PREPOSITIONS, is_plural, plural, word_set
+from tablelogic.english.words import ORDINALS, PREPOSITIONS, is_plural, plural, word_set
 from tablelogic.glossary.amounts import is_headcount
-from tablelogic.glossary.dictionary import is_common_word
+from tablelogic.glossary.dictionary import is_common_word, is_noun
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.meanings import Role
 from tablelogic.glossary.phrasing import Phrase
@@ -15,7 +15,6 @@ _LONGEST_CLEAR_NAME = 12
 _STATISTICS = word_set("average mean median minimum maximum total")
 _PERCENTAGES = word_set("% percent percentage")
 _RATIOS = word_set("rate share ratio margin change growth percentage probability return yield discount")
-_DEGREES = word_set("very somewhat strongly not")
 _YEAR = re.compile(r"(1[89]|20)\d\d(–\d\d(\d\d)?)?")
 _NO_NOUN = re.compile(r"\w{2,}[^e]ed|\w{3,}(able|ible|ous)|won|lost|drawn|sold|made|built|born")
 _AMOUNT_IN = {"$": "amount", "€": "amount", "£": "amount", "%": "percentage"}
@@ -42,7 +41,8 @@ def name_of(column: Evidence, role: Role, counted: str) -> Name:
     else:
         text = _attribute(phrase, role)
     text = text.replace(" / ", "/") + (f" ({phrase.remark})" if phrase.remark else "")
-    is_one_of_many = role is Role.MEASURE and re.fullmatch(r"\d\d?", phrase.words[-1]) and " " not in column.header
+    text = re.sub(r"^(?:day|date) of (week|month|year)$", r"day of the \1", text)
+    is_one_of_many = role is Role.MEASURE and re.fullmatch(r"\S*[A-Za-z]_?\d\d?", column.header)
     is_clear = phrase.is_clear and not is_one_of_many and not _is_placeholder(phrase)
     return Name(text, is_clear and len(phrase.spoken) <= _LONGEST_CLEAR_NAME)
 
@@ -75,7 +75,7 @@ def _measure(column: Evidence) -> str:
     words = ["percentage" if word in _PERCENTAGES else word for word in words]
     if words[0] in ("no", "#") and len(words) > 1:
         words[0] = "number"
-    if words[0] == "percentage" and len(words) > 1 and PREPOSITIONS.isdisjoint(words[1:2]):
+    if words[0] == "percentage" and len(words) > 1 and words[1] not in PREPOSITIONS | {"who"}:
         if is_plural(words[-1]) and words[-1] != "points":
             words.insert(1, "of")
         elif not _NO_NOUN.fullmatch(words[-1]) and words[1] != "change" and len(words) < 4:
@@ -86,19 +86,15 @@ def _measure(column: Evidence) -> str:
         return f"number of {' '.join(words)}"
     if is_headcount(column):
         return f"number {words[0]}"
-    text = " ".join(words := with_year_last(words))
-    if phrase.head == "by" or words[0] in PREPOSITIONS or words[-1] in PREPOSITIONS:
-        return f'"{text}" figure'
-    is_proper = any(map(str.istitle, words)) and all(word.istitle() or not word.isalpha() for word in words)
-    return (
-        f"{text} figure" if is_proper or all(_NO_NOUN.fullmatch(word) or word in _DEGREES for word in words) else text
-    )
+    return " ".join(with_year_last(words))
 
 
 def _time(column: Evidence) -> str:
     words = [word for word in column.phrase.spoken if word != "ID"] or ["date"]
     if len(words) > 1 and words[-1] in ("at", "on"):
         words.pop()
+    if len(words) == 2 and words[0] in ("year", "date") and is_noun(words[1]):
+        words.reverse()  # "year_release"
     text = " ".join(words)
     if _NO_NOUN.fullmatch(words[-1]) and {"year", "date", "time"}.isdisjoint(words):
         return f"{'year' if column.is_number else 'date'} {text}"
@@ -115,6 +111,10 @@ def _attribute(phrase: Phrase, role: Role) -> str:
         words = words[words[0] in ("is", "was", "flag") : len(words) - (words[-1] == "flag")] or words
     elif len(words) > 1 and words[-1] == "name" and words[-2] not in ("first", "last", "full", "given", "family"):
         words = words[:-1] if phrase.grammar.entity else words
+    elif role is Role.CATEGORY and len(words) == 2 and words[1] in ("1", "2", "3") and is_noun(words[0]):
+        words = [ORDINALS[int(words[1])], words[0]]
+    elif role is Role.CATEGORY and len(words) < 3 and (_NO_NOUN.fullmatch(words[-1]) or words[-1] == "known"):
+        return f'"{" ".join(words)}" value'
     return " ".join(words)
 
 

@@ -74,6 +74,16 @@ class Phrase:
         return not self.question and not words.isdisjoint(self.words)
 
 
+def in_context(headers: list[str]) -> list[str]:
+    """The headers, with what only the others can settle."""
+    if sum(header.endswith(" Response") for header in headers) > 2:  # the second header row of a survey's export
+        headers = [re.sub(r" (Open-Ended )?Response$", "", header) for header in headers]
+    party = r"(?i)(?<![a-z]){}(?![a-z])"
+    if all(any(re.search(party.format(short), header) for header in headers) for short in ("dem", "rep")):
+        headers = [re.sub(party.format("rep"), "gop", re.sub(party.format("dem"), "dem", header)) for header in headers]
+    return headers
+
+
 @lru_cache(maxsize=4096)
 def phrase_of(header: str, is_numeric: bool = False) -> Phrase:
     """Only a numeric column's header ends in a unit."""
@@ -149,7 +159,8 @@ def _unglued(token: str) -> list[str]:
 
     cut = max(range(2, len(word) - 1), key=lambda cut: min(weight(word[:cut]), weight(word[cut:])))
     lighter, heavier = sorted((weight(word[:cut]), weight(word[cut:])))
-    return [word[:cut], word[cut:]] if lighter > 2 and heavier > 3 else [token]
+    is_surname = word[cut:] in ("man", "son", "ton")
+    return [word[:cut], word[cut:]] if lighter > 2 and heavier > 3 and not is_surname else [token]
 
 
 def _expanded(tokens: list[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """What one row is. No noun is better than a wrong one."""
 
+import re
 from collections.abc import Sequence
 from datetime import timedelta
 from itertools import pairwise, takewhile
@@ -18,6 +19,12 @@ from tablelogic.tables.time_values import Grain
 
 _FILE_WORDS = word_set("data dataset list table raw clean cleaned final sample full all copy export new db csv v")
 _EVENTS = word_set("race tournament championship event episode film movie album song book")
+# What rows with a plain "name" are, where their other columns show it.
+_SIGNS = {
+    "player": ("position", "team|club", "height|goals|caps|appearances"),
+    "employee": ("salary", "department|job title|hire date"),
+    "person": ("last name|surname|occupation",),
+}
 _TALLIES = (("count",), ("frequency",), ("value",), ("data", "value"))
 _DAYS_IN: dict[str, Sequence[float]] = {
     "hour": [1 / 24],
@@ -47,11 +54,34 @@ def row_noun(roles: Roles, label: Evidence | None, key: Sequence[Evidence], titl
         return "respondent", True
     if len(key) == 1 and roles[key[0]] is Role.TIME and (noun := _period(key[0], roles)):
         return noun, False
+    if len(key) > 1 and all(roles[column] is Role.TIME for column in key):
+        parts = {"day" if column.phrase.head == "date" else column.phrase.head for column in key}
+        return next(
+            (part for part in ("minute", "hour", "day", "week", "month", "quarter") if part in parts), ""
+        ), False
     is_tally = label is None and any(column.phrase.words in _TALLIES for column in having(roles, Role.MEASURE))
     if is_full_grid(key) or is_tally:
         return "", False
     noun = next(filter(None, (_subject(title, roles) for title in titles)), "")
+    noun = noun or _by_its_columns(roles, label, key)
     return noun, bool(noun)
+
+
+def _by_its_columns(roles: Roles, label: Evidence | None, key: Sequence[Evidence]) -> str:
+    if label is None:  # a list with namesakes, which a number tells apart
+        is_numbered = len(key) == 1 and roles[key[0]] is Role.IDENTIFIER and key[0].phrase.words == ("number",)
+        named = [c for c in having(roles, Role.CATEGORY) if c.phrase.head == "name" and c.distinct > 0.9 * c.size]
+        return thing_named(named[0]) if is_numbered and named else ""
+    headers = " | ".join(" ".join(column.phrase.words) for column in roles)
+    is_plain_name = label.phrase.words in (("name",), ("full", "name"))
+    return next(
+        (
+            noun
+            for noun, signs in _SIGNS.items()
+            if is_plain_name and all(re.search(rf"\b({sign})\b", headers) for sign in signs)
+        ),
+        "",
+    )
 
 
 def _may_be_chance(label: Evidence, roles: Roles) -> bool:
@@ -86,8 +116,12 @@ def _subject(title: str, roles: Roles) -> str:
     words = [word for word in takewhile(lambda word: word not in PREPOSITIONS, words) if word not in _FILE_WORDS]
     if not words or not is_plural(words[-1]) or words[-1] in TIME_UNITS or not is_thing(noun := singular(words[-1])):
         return ""
+    if noun == words[-1] and noun not in ("series", "species"):  # "diabetes"
+        return ""
     for column, role in roles.items():
-        is_counted = role is Role.MEASURE and column.phrase.head in (noun, words[-1], "count")
+        is_counted = role is Role.MEASURE and (
+            column.phrase.head in (words[-1], "count") or column.phrase.words == (noun,)
+        )
         is_shared = role is Role.CATEGORY and column.distinct < 0.9 * column.size
         names_it = {singular(word) for word in column.phrase.words} - NAMING - _FILE_WORDS == {noun}
         is_repeated_id = role is Role.IDENTIFIER and column.phrase.has(NUMBERING) and not column.is_unique

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from tablelogic.english.words import PREPOSITIONS, is_plural, plural, with_article, word_set
-from tablelogic.glossary.dictionary import is_adjective, is_common_word, is_countable
+from tablelogic.glossary.dictionary import is_adjective, is_common_word, is_countable, is_proper_name
 from tablelogic.glossary.evidence import Evidence
 
 # What rows do, each with its past tense. Any other participle is something done to them.
@@ -86,7 +86,16 @@ def flag_phrases(column: Evidence, name: str, yes: str, is_clear: bool) -> tuple
         return _had(words)
     if column.is_number and last in _OUTCOMES:
         return f"had {with_article(name)} of 1", f"had {with_article(name)} of 0"
-    return f'were marked "{name}"', f'were not marked "{name}"'
+    is_written_out = " " in column.header and "_" not in column.header and name == " ".join(column.phrase.spoken)
+    mark = column.header.rstrip("?") if is_written_out else name
+    return f'were marked "{mark}"', f'were not marked "{mark}"'
+
+
+def is_cast_list(flags: Sequence[Evidence]) -> bool:
+    """Whether the flags' headers are people's names."""
+    names = [flag.phrase.words for flag in flags if len(flag.phrase.words) == 2]
+    people = [name for name in names if is_proper_name(name[0]) and not all(map(is_common_word, name))]
+    return len(names) == len(flags) > 3 and len(people) > len(flags) / 2
 
 
 def category_phrase(column: Evidence, name: str, rows: str) -> str:

@@ -59,7 +59,7 @@ def panel(**more):
         ("Sales_2023", "sales in 2023", ""),
         ("YearsAtCompany", "number of years at company", ""),
         ("Neighbourhood Income", "neighbourhood income", ""),
-        ("Auckland", "Auckland figure", ""),
+        ("Auckland", "figure for Auckland", ""),
     ],
 )
 def test_names_and_units(header, name, unit):
@@ -70,6 +70,37 @@ def test_names_and_units(header, name, unit):
 @pytest.mark.parametrize("header", ["x1", "V7", "pts_rk2", "fnlwgt", "column 3", "B"])
 def test_cryptic_names_are_marked(header):
     assert not meaning(header, fractions()).is_clear
+
+
+@pytest.mark.parametrize(
+    ("headers", "caption", "name"),
+    [
+        (["Wellington", "Auckland", "Dunedin"], "", "figure for Wellington"),
+        (["IBM", "MSFT"], "Share prices", "figure for IBM"),
+        (["IBM", "MSFT"], "Stock prices", "IBM price"),
+        (["RM", "tax"], "House prices", "figure for RM"),
+        (["Age 0 to 4", "Age 5 to 9", "Age 10+"], "Population by age", "population for ages 0 to 4"),
+        (["alcohol"], "Alcohol consumption by country", "alcohol consumption"),
+        (["Close", "Open"], "", "closing price"),
+        (["superstar", "height"], "", "superstar figure"),
+        (["REP_poll", "DEM_poll"], "", "Republican poll"),
+    ],
+)
+def test_a_header_that_names_no_quantity_is_given_one(headers, caption, name):
+    columns = {header: fractions(seed=seed) for seed, header in enumerate(headers)}
+    assert table_of(columns, caption).glossary.columns[0].name == name
+
+
+def test_parts_of_a_hundred_are_percentages():
+    found = table_of({"Agree": [61, 20, 45], "Disagree": [39, 80, 55]}).glossary["agree"]
+    assert (found.name, found.unit) == ("percentage who agree", "%")
+    assert table_of({"Agree": [6, 20, 45], "Disagree": [9, 8, 5]}).glossary["agree"].unit == ""
+
+
+def test_a_panel_may_have_gaps_or_run_along_ages():
+    gaps = table_of({"city": CITIES[:3] * 3 + CITIES[:2], "year": [2020 + row // 3 for row in range(11)]}).glossary
+    ages = table_of({"city": CITIES * 15, "age": [20 + row // 4 for row in range(60)], "people": amounts()}).glossary
+    assert (gaps.key, ages.key, ages["age"].role) == (("city", "year"), ("city", "age"), "category")
 
 
 def test_fractions_are_not_said_as_percentages():
@@ -167,6 +198,7 @@ def test_a_row_of_a_panel_is_not_its_group():
         ({"city": drawn(CITIES), "mass": amounts()}, "Penguins by island", ""),
         ({"city": drawn(CITIES), "mass": amounts()}, "Results", ""),
         ({"Year": [1981, 1984, 1985, 1990], "Team": CITIES}, "", ""),
+        ({"glucose": amounts()}, "diabetes", ""),
         ({"Winner": CITIES, "prize": [4, 7, 1, 9]}, "", ""),
     ],
 )
@@ -239,7 +271,7 @@ def test_years_across_the_top():
         ("diabetes", "01", "had diabetes", "did not have diabetes"),
         ("has_garage", "01", "had a garage", "did not have a garage"),
         ("Do you like tea?", "YN", 'answered yes to "Do you like tea?"', 'answered no to "Do you like tea?"'),
-        ("Our Revolution", "YN", 'were marked "our revolution"', 'were not marked "our revolution"'),
+        ("Our Revolution", "YN", 'were marked "Our Revolution"', 'were not marked "Our Revolution"'),
     ],
 )
 def test_how_a_flag_is_said(header, cells, holds, fails):
