@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 
 from logic2text_cli import options as shared
 from tablelogic.errors import tell
-from tablelogic.glossary.meanings import Role
 from tablelogic.glossary.overrides import as_yaml
 
 
@@ -16,6 +15,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     table = shared.read_table(options)
     for column in map(table.column, table.header):
-        if column.why_text and table.glossary[column.name].role in (Role.MEASURE, Role.TIME):
+        if table.glossary[column.name].is_unread:
             tell(f"Column {column.name!r} is read as text, so findings leave it out: {column.why_text}.")
     shared.write_lines([as_yaml(table.glossary)], options.output)

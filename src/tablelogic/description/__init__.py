@@ -67,7 +67,7 @@ def describe(
     table = as_table(table)
     focus, wanted = None if about is None else _focus(table, about), KINDS if kinds is None else _kinds(kinds)
     for column in map(table.column, table.header):
-        if column.why_text and table.glossary[column.name].role is Role.IGNORE:
+        if table.glossary[column.name].is_unread:
             tell(f"Column {column.name!r} is read as text, so it is not ranked or added up: {column.why_text}.")
     evaluator = StrictEvaluator(table)
     plans = (

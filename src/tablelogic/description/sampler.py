@@ -42,7 +42,9 @@ def sample_plans(evaluator: StrictEvaluator, seed: int, about: Meaning | None) -
     """Choices depend on values and column names, never on how cells are spelt."""
     table, glossary = evaluator.table, evaluator.table.glossary
     meanings = [
-        one for one in glossary.columns if one.role is not Role.IGNORE and len(one.header) <= _MAX_NAME_CHARACTERS
+        one
+        for one in glossary.columns
+        if one.role is not Role.IGNORE and not one.is_unread and len(one.header) <= _MAX_NAME_CHARACTERS
     ]
     if len(meanings) > _MAX_COLUMNS:
         drawn = {*meanings[:12], *Random(seed).sample(meanings[12:], _MAX_COLUMNS - 12), about, glossary.label}

@@ -69,6 +69,7 @@ def infer(
         meaning = replace(
             meaning,
             derived_from=tuple(source.header for source in sources.get(column, ())),
+            is_unread=role is not roles[column],
             read_as=reading or pinned_reading(column.column, role, meaning.unit),
         )
         guesses = {*meaning.guesses, *["role"] * verdicts[column].is_guess, *["name"] * (not meaning.is_clear)}

@@ -9,7 +9,7 @@ from tablelogic.tables.columns import name_key
 
 
 class Role(StrEnum):
-    """A time or a measure can be ordered, unless its column has a `why_text`."""
+    """A time or a measure can be ordered, unless it `is_unread`."""
 
     LABEL = auto()  # the name of a row
     CATEGORY = auto()  # a value that rows share
@@ -57,6 +57,8 @@ class Meaning:
     """The columns of which this is a copy, total, rank, code or coarser version."""
     is_clear: bool = True
     """False where the name is still cryptic."""
+    is_unread: bool = False
+    """True for a measure or time that is still text, for the cause in its column's `why_text`. Say nothing of it."""
     guesses: frozenset[str] = field(default=frozenset(), compare=False)
     """The fields that rest on little evidence."""
 

@@ -26,7 +26,7 @@ _QUANTITIES = AMOUNTS | word_set(
     "time delay turnout result poll bill rent bonus premium charge loss gain return yield interest tenure experience "
     "power horsepower torque energy force voltage current radius diameter perimeter range span altitude angle load "
     "dose mileage wind use usage demand supply risk lead gap swing spread lean grade mark sample estimate forecast "
-    "target par bmi cpi roi gpa iq ph eps era wealth worth deficit surplus number"
+    "target par bmi cpi roi gpa iq ph eps era wealth worth deficit surplus number no #"
 )
 _ABSTRACT = re.compile(r"[a-z]{3,}(ity|ness|tion|sion|ment|ance|ence|ancy|ency|age|ure|ship|ism|tude|al)")
 _SUBSTANCES = word_set(

@@ -25,6 +25,7 @@ _SIGNS = {
     "employee": ("salary", "department|job title|hire date"),
     "person": ("last name|surname|occupation",),
 }
+_OCCASIONS = word_set("championship award election playoff qualifier trial")
 _TALLIES = (("count",), ("frequency",), ("value",), ("data", "value"))
 _DAYS_IN: dict[str, Sequence[float]] = {
     "hour": [1 / 24],
@@ -115,6 +116,8 @@ def _subject(title: str, roles: Roles) -> str:
     words = words[2:] if words[:2] == ["list", "of"] else words
     words = [word for word in takewhile(lambda word: word not in PREPOSITIONS, words) if word not in _FILE_WORDS]
     if not words or not is_plural(words[-1]) or words[-1] in TIME_UNITS or not is_thing(noun := singular(words[-1])):
+        return ""
+    if noun in _OCCASIONS and having(roles, Role.LABEL):  # their tables list those who took part
         return ""
     if noun == words[-1] and noun not in ("series", "species"):  # "diabetes"
         return ""

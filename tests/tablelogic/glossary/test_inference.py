@@ -4,7 +4,7 @@ from datetime import date, timedelta
 import pytest
 
 from support import ROOT
-from tablelogic import Table, TableWarning, execute
+from tablelogic import Table, TableWarning, describe, execute
 
 CITIES = ["Houston", "Dallas", "Austin", "Waco"]
 
@@ -199,6 +199,7 @@ def test_a_row_of_a_panel_is_not_its_group():
         ({"city": drawn(CITIES), "mass": amounts()}, "Results", ""),
         ({"Year": [1981, 1984, 1985, 1990], "Team": CITIES}, "", ""),
         ({"glucose": amounts()}, "diabetes", ""),
+        ({"name": CITIES, "points": [4, 7, 1, 9]}, "1951 World Championships", ""),
         ({"Winner": CITIES, "prize": [4, 7, 1, 9]}, "", ""),
     ],
 )
@@ -215,6 +216,13 @@ def test_dates_that_cannot_be_read_are_time_but_not_the_main_time():
 def test_dates_saved_as_numbers_are_not_averaged(header, start):
     with pytest.warns(TableWarning, match="Save them as dates"):
         assert meaning(header, [start + amount for amount in amounts()]).role == "ignore"
+
+
+def test_amounts_that_cannot_be_read_are_left_out_of_findings():
+    table = table_of({"city": [*CITIES, "Tyler"], "rain": [12, 7, 3, 9, "trace"], "sales": [4, 8, 1, 6, 9]})
+    with pytest.warns(TableWarning, match="'trace' in row 5"):
+        statements = describe(table, 30)
+    assert statements and not any("rain" in str(statement.form) for statement in statements)
 
 
 def test_a_file_can_name_its_rows(tmp_path):

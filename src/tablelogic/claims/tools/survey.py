@@ -263,10 +263,10 @@ class Survey:
         return replace(category, role=Role.FLAG, yes=column.cells[column.values.index(common)], totals=())
 
     def _is_usable(self, meaning: Meaning) -> bool:
+        if meaning.is_unread:
+            return False
         distinct = self.distinct(meaning)
         if meaning.role is Role.MEASURE:
-            if self.table.column(meaning.header).why_text:
-                return False
             present = {*self.table.column(meaning.header).values} - {None}
             return distinct > 1 and max(map(abs, present)) < _LARGEST_AMOUNT
         return distinct > 0 if meaning.role is Role.FLAG else 1 < distinct <= min(_MAX_GROUPS, len(self.table.rows) - 1)
