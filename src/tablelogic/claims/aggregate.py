@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tablelogic.claims.tools.composer import Composer
 from tablelogic.claims.tools.drafter import Draft, Drafter
 from tablelogic.claims.tools.inspector import Inspector, Positions
+from tablelogic.claims.tools.terms import UNKNOWN_NOUN
 from tablelogic.claims.tools.verdict import Fault
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.degrees import Degree
@@ -30,7 +31,8 @@ def phrase(node: Node, voice: Voice) -> str:
     if (word := voice.choose_length(*words)) in column.words:
         word = next((other for other in words if other != word), word)
     scope = f"across all {voice.nouns()}" if voice.is_whole_table(node.rows) else f"for {voice.described(node.rows)}"
-    return f"the {word} {column.noun} {scope}"
+    is_evident = voice.noun == UNKNOWN_NOUN and voice.is_whole_table(node.rows)
+    return f"the {word} {column.noun}" + ("" if is_evident else f" {scope}")
 
 
 def check(node: Node, inspector: Inspector, statistic: Family | None = None) -> Positions:

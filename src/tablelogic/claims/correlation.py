@@ -13,11 +13,11 @@ from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.degrees import comparative
 from tablelogic.english.words import WORD
 from tablelogic.glossary.meanings import Aggregate, Meaning
-from tablelogic.language.forms import Node, call
+from tablelogic.language.forms import Node, call, grouping_of
 from tablelogic.language.operators import Family
 from tablelogic.tables.numbers import read_number
 
-_WEAKEST = 0.3
+_WEAKEST, _STRONG = 0.3, 0.7
 _NEARLY_A_COPY = 0.995
 _FEWEST_ROWS = 8
 
@@ -34,9 +34,12 @@ class Correlation(Finding):
     def values(self) -> dict[str, Node]:
         return {"r": self.value}
 
+    @property
+    def _size(self) -> float:
+        return float(abs(r.amount)) if (r := read_number(self.cell("r"))) else 0.0
+
     def is_whole(self) -> bool:
-        r = read_number(self.cell("r")) if self.has("r") else None
-        return r is not None and abs(r.amount) >= _WEAKEST
+        return super().is_whole() and self._size >= _WEAKEST
 
     def say(self, voice: Voice) -> str:
         rows, r = self.value.rows, self.said(voice, "r")
@@ -45,10 +48,13 @@ class Correlation(Finding):
             words = voice.words(rows, column)
             return f"{comparative(words, direction)} {words.counted or words.noun}"
 
-        first, second = more(self.value.column, 1), more(self.value.field("other").text, -1 if r[0] == "-" else 1)
-        if voice.noun_of(rows) == UNKNOWN_NOUN:
-            return f"{voice.setting(rows)}{first} tended to go with {second} (r = {r})"
-        return f"{voice.setting(rows)}{voice.nouns(rows=rows)} with {first} tended to have {second} (r = {r})"
+        columns = [column.text for column in self.value.args[1:]]
+        if voice.noun_of(rows) != UNKNOWN_NOUN and all(map(voice.terms.is_trait, columns)) and not grouping_of(rows):
+            first, second = more(columns[0], 1), more(columns[1], -1 if r[0] == "-" else 1)
+            return f"{voice.setting(rows)}{voice.nouns()} with {first} tended to have {second} (r = {r})"
+        first, second = (voice.subject(voice.words(rows, column)) for column in columns)
+        way = f"{'strongly ' * (self._size >= _STRONG)}{'negatively' if r[0] == '-' else 'positively'}"
+        return f"{voice.setting(rows)}{first} and {second} were {way} correlated (r = {r})"
 
 
 def phrase(node: Node, voice: Voice) -> str:

@@ -44,6 +44,8 @@ class Count(Claim):
 def how_many(voice: Voice, amount: str, rows: Node, many: bool) -> str:
     """ "three clubs had …" or "there were 12 clubs with …"."""
     is_filter = rows.family is Family.FILTER
+    if is_filter and amount != "no" and (clause := voice.measure_clause(rows)):
+        return f"{clause} for {amount} {voice.group(rows.rows, many)}"
     if is_filter and voice.paraphrases and voice.is_label(rows, rows.value):
         if voice.noun == DEFAULT_NOUN and voice.is_by_cell(rows) and many and amount != "no":
             return f"{voice.label_clause(rows)} {amount} times"
@@ -73,7 +75,10 @@ def check(node: Node, inspector: Inspector) -> Positions:
 def drafts(drafter: Drafter, profile: KnownProfile, scope: Node) -> Iterator[Draft]:
     for rows in () if profile.is_layout else filters(drafter, profile, scope):
         size = len(drafter.rows(rows))
-        yield Draft(Count(rows, size).build(), (rows, (profile.name, scope, size)))
+        yield Draft(
+            Count(rows, size).build(),
+            (rows, rows.changed(value=profile.meaning.yes or rows.value), (profile.name, scope, size)),
+        )
 
 
 def compose(composer: Composer) -> Node:

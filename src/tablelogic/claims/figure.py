@@ -30,4 +30,10 @@ class Figure(Claim):
         verb = "were" if column.is_plural and self.left.family is not Family.DIFF else "was"
         if column.scale and not self.right.args and predicates.is_bare_number(value) and column.scale not in value:
             value += f" {column.scale}"
-        return f"{subject} {verb} {predicates.comparison(column, self.relation, value, bool(self.right.args))}"
+        # A reader of a table takes a figure to be rounded to the digits that it shows.
+        relation = (
+            Relation.EQ
+            if voice.has_table and self.relation is Relation.ROUND_EQ and not self.right.args
+            else self.relation
+        )
+        return f"{subject} {verb} {predicates.comparison(column, relation, value, bool(self.right.args))}"

@@ -24,6 +24,8 @@ class Finding(Claim):
 
     figures: Mapping[str, Node] = field(default_factory=dict, kw_only=True)
     needs: ClassVar[tuple[str, ...]]
+    tells: ClassVar[tuple[str, ...]] = ()
+    """The other figures that would be no news afterwards."""
 
     @classmethod
     @abstractmethod
@@ -65,7 +67,8 @@ class Finding(Claim):
 
     def topics(self) -> tuple[Node, ...]:
         """The values that it tells, which no other statement should tell again."""
-        return tuple(figure.left for name, figure in self.figures.items() if name in self.needs and is_figure(figure))
+        figures = [figure for name, figure in self.figures.items() if name in self.needs or name in self.tells]
+        return tuple(figure.left for figure in figures if is_figure(figure))
 
     def said(self, voice: Voice, name: str) -> str:
         return voice.figure(self.figures[name])

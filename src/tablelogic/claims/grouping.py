@@ -128,7 +128,7 @@ def _of_means(
     else:
         return
     worth = (
-        0.5 + 0.55 * math.sqrt(explained) + 0.1 * min(1.0, gap) - 0.1 * (len(ranked) > 2 and isinstance(finding, Gap))
+        0.5 + 0.55 * math.sqrt(explained) + 0.1 * min(1.0, gap) - 0.25 * (len(ranked) > 3 and isinstance(finding, Gap))
     )
     wanted = caveats(survey, part, measure)
     yield Lead("difference", finding, wanted, worth, (measure, by), chance)

@@ -48,7 +48,7 @@ class Overview(Finding):
             text += f" {'for' if is_nameless else 'across'} {count} {noun if count == '1' else plural(noun)}"
         if self.has("first"):
             words = voice.terms.words(str(self.time))
-            is_plain = words.sense is Sense.DATE and len(words.words) == 1 and not words.participle
+            is_plain = words.sense is Sense.DATE and not (len(words.words) > 1 and words.words[-1] in ("date", "year"))
             text += ", " if is_plain else f", with {plural(words.noun)} "
             text += f"from {self.said(voice, 'first')} to {self.said(voice, 'last')}"
         return text
@@ -59,9 +59,9 @@ def leads(survey: Survey) -> Iterator[Lead]:
     usable = [one for one in survey.categories if one.is_clear and not one.totals and len(one.name.split()) < 3]
     # What the table is laid out by; else things, such as cities, before properties, such as sex.
     named = [one for one in usable if one.header in glossary.key] or [
-        one for one in usable if column_words(one.name).entity and survey.distinct(one) > 2
+        one for one in usable if column_words(one.name).entity and 2 < survey.distinct(one) < survey.size / 2
     ]
     by, time = next(iter(named), None), survey.time
-    if survey.size > _SEEN_AT_A_GLANCE and (by or time):
+    if survey.size > _SEEN_AT_A_GLANCE and (time or (by and glossary.rows)):
         finding = Overview(by.header if by else None, time.header if time else None)
         yield Lead("overview", finding, ["groups"] * bool(by) + ["first last"] * bool(time), _WORTH, ())

@@ -1,5 +1,6 @@
 """Shares, ratios and relative changes, and rates: "55% of Lark orders were late, against 6% of the others"."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -57,6 +58,9 @@ class Rate(Finding):
     def is_whole(self) -> bool:
         return super().is_whole() and self.has("part") == self.has("whole")
 
+    def topics(self) -> tuple[Node, ...]:
+        return (*super().topics(), self.test)
+
     def say(self, voice: Voice) -> str:
         rows, predicate = voice.members(self.test.rows), verb_phrase([voice.condition(self.test)], plural=True)
         if self.among != self.test.rows and not voice.terms.is_question(self.test.column):
@@ -103,13 +107,17 @@ def _by_group(survey: Survey, flag: Meaning, by: Meaning) -> Iterator[Lead]:
     if not sound:
         return
     chances = {cell: surprise.of_rates(one.total, one.filled, hits, size) for cell, one in sound.items()}
-    # Of two groups, each is as surprising as the other, and the higher rate makes the plainer sentence.
-    cell = min(sound, key=lambda cell: -sound[cell].mean if len(groups) == 2 else chances[cell])
+    # A rate that is higher than the rest's makes the plainer sentence, where it is nearly as surprising.
+    surprises = {
+        cell: -math.log(chances[cell] + 1e-300) * (1 + (one.mean > hits / size)) for cell, one in sound.items()
+    }
+    cell = max(sound, key=surprises.__getitem__)
     group, chance = sound[cell], survey.chance("equal rates", chances[cell] * (len(groups) - (len(groups) == 2)))
     others = (hits - group.total) / (size - group.filled)
-    if (gap := abs(group.mean - others)) < _SMALLEST_GAP or gap > 0.99:
+    if (gap := abs(group.mean - others)) < _SMALLEST_GAP:
         return
     finding = _rate(survey, flag, call("filter_eq", survey.whole.rows, by.header, cell))
     worth = 0.6 + 0.5 * min(1.0, 2 * gap) * min(1.0, 8 * group.filled / size) - 0.15 * (by.role is Role.FLAG)
+    worth -= 0.6 * (not 0 < group.mean < 1 or not 0 < others < 1)  # none or all is mostly so by definition
     worth -= 0.2 * (survey.glossary[flag.header].role is not Role.FLAG)
     yield Lead("rate", finding, ["others"], worth, (flag, by), chance)

@@ -45,6 +45,8 @@ class Quantified(Claim):
         return f"{word} {voice.group(test.rows, many)} {verb_phrase([voice.condition(test)], many)}"
 
     def paraphrase(self, voice: Voice) -> str | None:
+        if clause := voice.measure_clause(self.test):
+            return f"{clause} for {'all' if self.of_all else 'most'} {voice.group(self.test.rows)}"
         if self.test.relation is not Relation.EQ or not voice.is_label(self.test, self.test.value):
             return None
         word = "all of the" if self.of_all else voice.choose_length("most of the", "the majority of")
@@ -91,7 +93,9 @@ def drafts(drafter: Drafter, profile: KnownProfile, scope: Node) -> Iterator[Dra
     for relation, text in tests:
         test = build(Family.FILTER, relation, rows=scope, column=profile.name, value=text)
         if 2 * (matches := len(drafter.rows(test))) > size:
-            yield Draft(Quantified(test, matches == size).build(), (test,))
+            yield Draft(
+                Quantified(test, matches == size).build(), (test, test.changed(value=profile.meaning.yes or text))
+            )
 
 
 def compose(composer: Composer) -> Node:

@@ -8,11 +8,12 @@ from tablelogic.claims.finding import Finding, Lead, caveats, empty_cells, value
 from tablelogic.claims.tools import surprise
 from tablelogic.claims.tools.inspector import Inspector, Positions
 from tablelogic.claims.tools.survey import Slice, Survey
+from tablelogic.claims.tools.terms import UNKNOWN_NOUN
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.degrees import superlative
 from tablelogic.english.words import listed
-from tablelogic.glossary.meanings import Meaning
-from tablelogic.language.forms import Node, build, call, counts_groups, extreme_row, grouping_of
+from tablelogic.glossary.meanings import Aggregate, Meaning
+from tablelogic.language.forms import Node, build, call, counts_groups, extreme_row, grouping_of, source_of
 from tablelogic.language.operators import COUNT_COLUMN, Family
 
 _PLACES = {"first": 1, "second": 2, "third": 3}
@@ -28,6 +29,7 @@ class Ranking(Finding):
     column: str
     direction: int = 1
     needs = ("first_name", "first")
+    tells = ("second", "third", "last")
 
     @classmethod
     def subjects(cls, head: Node, rest: Sequence[Node]) -> Iterator[Self]:
@@ -54,6 +56,12 @@ class Ranking(Finding):
         is_plain = len(self.figures) == 2 and not grouping_of(self.rows)  # which is Logic2Text's superlative
         return super().is_whole() and pairs and ladder == sorted(ladder) and not is_plain
 
+    def topics(self) -> tuple[Node, ...]:
+        if not counts_groups(self.figures["first"].left):
+            return super().topics()
+        cells = [self.cell(f"{place}_name") for place in _PLACES if self.has(place)]
+        return (*super().topics(), *(call("filter_eq", source_of(self.rows), self.label, cell) for cell in cells))
+
     def say(self, voice: Voice) -> str:
         scope, lead, value = voice.setting(self.rows), self._lead(voice), self.said(voice, "first")
         if self.has("total"):
@@ -79,10 +87,11 @@ class Ranking(Finding):
         words, noun = voice.words(self.rows, self.column), voice.words(self.rows, self.label).noun
         top = f"the {superlative(words, self.direction)} {words.counted or words.noun}"
         cell = self.cell("first_name")
-        if not grouping_of(self.rows) or voice.terms.is_proper(self.label, cell):
+        is_nameless = counts_groups(self.figures["first"].left) and voice.noun == UNKNOWN_NOUN
+        if not grouping_of(self.rows) or (voice.terms.is_proper(self.label, cell) and not is_nameless):
             return f"{self._name(voice, 'first')} had {top}"
         name = voice.terms.quoted(self.label, cell)
-        if counts_groups(self.figures["first"].left) and not voice.terms.words(self.label).entity:
+        if is_nameless or (counts_groups(self.figures["first"].left) and not voice.terms.words(self.label).entity):
             return f"the {'most' if self.direction > 0 else 'least'} common {noun} was {name}"
         return f"the {noun} with {top} was {name}"
 
@@ -105,7 +114,7 @@ def check(node: Node, inspector: Inspector) -> Positions:
 
 def leads(survey: Survey) -> Iterator[Lead]:
     for measure in survey.measures:
-        if label := survey.label_in(part := survey.slice_for(measure)):
+        if (label := survey.label_in(part := survey.slice_for(measure))) and measure.aggregate is not Aggregate.NONE:
             yield from _of_rows(survey, part, label, measure)
     for by in survey.categories:
         yield from _of_counts(survey, by)
@@ -141,7 +150,7 @@ def _of_counts(survey: Survey, by: Meaning) -> Iterator[Lead]:
         share = sizes[0] / sum(sizes)
         runners_up = _RUNNERS_UP[: (len(sizes) > 2) + (share < _LARGE_SHARE and len(sizes) > 4)]
         wanted = ["total share", *runners_up, *caveats(survey, survey.whole, by)]
-        worth = 0.5 + 0.3 * min(1.0, share * len(sizes) - 1) * (share < 0.95) + 0.15 * survey.counts_matter
+        worth = 0.45 + 0.3 * min(1.0, share * len(sizes) - 1, 5 * share) * (share < 0.85) + 0.15 * survey.counts_matter
         chance = survey.chance("equal groups", surprise.of_leader(sizes[0], sum(sizes), sum(sizes), len(sizes)))
         yield Lead("leader", finding, wanted, worth, (by,), chance)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from statistics import fmean, median
 from typing import Self
 
 from tablelogic.claims.finding import Finding, Lead, caveats, empty_cells, values_in
@@ -10,6 +11,7 @@ from tablelogic.claims.tools.series import Series, all_series
 from tablelogic.claims.tools.survey import Survey
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.degrees import superlative
+from tablelogic.glossary.headers import column_words
 from tablelogic.glossary.meanings import Aggregate, Meaning
 from tablelogic.language.forms import Node, call, extreme_row, grouping_of
 from tablelogic.language.operators import Family
@@ -26,6 +28,7 @@ class Spread(Finding):
     place: str | None = None
     """The column that says where each end lies."""
     needs = ("low", "high")
+    tells = ("median",)
 
     @classmethod
     def subjects(cls, head: Node, rest: Sequence[Node]) -> Iterator[Self]:
@@ -54,9 +57,9 @@ class Spread(Finding):
                 return f"{figure} {voice.terms.placed(place, places[name])}"
             return f"{figure} ({voice.terms.member(place, places[name])})"
 
-        median = f", with a median of {self.said(voice, 'median')}" if self.has("median") else ""
+        middle = f", with a median of {self.said(voice, 'median')}" if self.has("median") else ""
         subject = voice.series(self.rows, self.column)
-        return f"{subject} ranged from {end('low')} to {end('high')}{median}{self.caveat(voice)}"
+        return f"{subject} ranged from {end('low')} to {end('high')}{middle}{self.caveat(voice)}"
 
 
 @dataclass(frozen=True)
@@ -87,14 +90,14 @@ class Peak(Finding):
     def say(self, voice: Voice) -> str:
         cells = {place: self.cell(name) for at, place in enumerate(self.places) if self.has(name := f"place{at}")}
         where = "".join(f" {voice.terms.placed(place, cell)}" for place, cell in cells.items())
-        peak, median = self.said(voice, "peak"), self.said(voice, "median")
+        peak, middle = self.said(voice, "peak"), self.said(voice, "median")
         if len(cells) == 1 and voice.is_series(self.rows, *cells):
             verb = "peaked at" if self.direction > 0 else "hit a low of"
-            return f"{voice.series(self.rows, self.column)} {verb} {peak}{where}, against a median of {median}"
+            return f"{voice.series(self.rows, self.column)} {verb} {peak}{where}, against a median of {middle}"
         words = voice.words(self.rows, self.column)
         top = f"the {superlative(words, self.direction, of_noun=True)} {words.noun}"
         top += f" for a single {voice.noun_of(self.rows)} was {peak}{where and ','}{where}"
-        return f"{voice.setting(self.rows)}{top}, against a median of {median}"
+        return f"{voice.setting(self.rows)}{top}, against a median of {middle}"
 
 
 @dataclass(frozen=True)
@@ -107,7 +110,7 @@ class Typical(Finding):
 
     @classmethod
     def subjects(cls, head: Node, rest: Sequence[Node]) -> Iterator[Self]:
-        return (cls(median.rows, median.column) for median in values_in([head], Family.MEDIAN))
+        return (cls(middle.rows, middle.column) for middle in values_in([head], Family.MEDIAN))
 
     def values(self) -> dict[str, Node]:
         values = {"median": call("median", self.rows, self.column), "average": call("avg", self.rows, self.column)}
@@ -146,7 +149,8 @@ def leads(survey: Survey) -> Iterator[Lead]:
 def _places(survey: Survey) -> list[Meaning]:
     """What tells a reader which row it was."""
     keyed = [one for one in survey.categories if one.header in survey.glossary.key]
-    return [*(keyed or survey.categories[:1])[:2], *filter(None, [survey.time])]
+    things = [one for one in survey.categories if column_words(one.name).entity]
+    return [*(keyed or things[:1])[:2], *filter(None, [survey.time])]
 
 
 def _of_series(survey: Survey, series: Series) -> Iterator[Lead]:
@@ -155,11 +159,18 @@ def _of_series(survey: Survey, series: Series) -> Iterator[Lead]:
         at = values.index(max(values))
         finding = Peak(series.fine_rows, series.column, (series.time.header,), direction)
         spike = survey.chance("no spike", surprise.of_spike(series.fine, at))
-        worth = 1.0 if direction > 0 else 0.75
-        yield Lead("peak", finding, ["place0 median"], worth + series.bonus, series.about, spike)
-        # Or the top of a hill, from which the series has come well down on both sides.
-        edge, height = max(1, len(values) // 10), max(values) - min(values)
-        ends = max(sum(values[:edge]), sum(values[-edge:])) / edge
-        if max(values) - ends > 0.4 * height:
+        middle, edge = median(series.fine), max(1, len(values) // 10)
+        excess = abs(series.fine[at] - middle) / (abs(middle) or 1e-9)
+        worth = (
+            (0.8 if direction > 0 else 0.55)
+            + 0.3 * min(1.0, 1.0 if series.is_on_a_scale else 2 * excess)
+            + series.bonus
+        )
+        ends = max(fmean(values[:edge]), fmean(values[-edge:]))
+        # Neither is one more step of a steady rise.
+        if max(values) - ends > 0.4 * (max(values) - min(values)):
+            yield Lead("peak", finding, ["place0 median"], worth, series.about, spike)
             hill = survey.chance("no trend", surprise.of_memory(series.fine))
-            yield Lead("peak", finding, ["place0 median"], worth - 0.25 + series.bonus, series.about, hill)
+            yield Lead("peak", finding, ["place0 median"], worth - 0.25, series.about, hill)
+        elif not edge <= at < len(values) - edge and abs(surprise.rank_correlation(series.fine)) < 0.7:
+            yield Lead("peak", finding, ["place0 median"], worth, series.about, spike)

@@ -9,9 +9,10 @@ from tablelogic.claims.figure import Figure
 from tablelogic.claims.finding import Finding, Lead, values_in
 from tablelogic.claims.tools import surprise
 from tablelogic.claims.tools.inspector import Inspector, Positions
-from tablelogic.claims.tools.series import Series, all_series
+from tablelogic.claims.tools.series import Series, all_series, is_on_a_scale
 from tablelogic.claims.tools.survey import Survey
 from tablelogic.claims.tools.voice import Voice
+from tablelogic.english.words import with_article
 from tablelogic.language.forms import Node, build, call, extreme_row
 from tablelogic.language.operators import Family
 
@@ -39,7 +40,7 @@ class Movement(Finding):
         if self.has("change"):
             change = self.said(voice, "change")
             text += f", down {change[1:]}" if change.startswith("-") else f", up {change}"
-        return f"{text}, or {self.said(voice, 'times')} times as much" if self.has("times") else text
+        return f"{text}, {with_article(self.said(voice, 'times'))}-fold increase" if self.has("times") else text
 
 
 @dataclass(frozen=True)
@@ -166,7 +167,7 @@ def _of_series(survey: Survey, series: Series) -> Iterator[Lead]:
 def _across(survey: Survey) -> Iterator[Lead]:
     """Periods across the top make a series of each row."""
     for first, last in survey.period_spans():
-        whole, label, is_percentage = survey.whole, survey.glossary.label, first.unit == "%"
+        whole, label, is_percentage = survey.whole, survey.glossary.label, is_on_a_scale(first)
         before, after = (survey.summary(whole, side).plain for side in (first, last))
         if (statistic := survey.statistic(first, whole)) and before.filled == after.filled == whole.size > 2:
             finding = ChangeAcross(*(build(statistic, rows=whole.rows, column=side.header) for side in (first, last)))

@@ -12,7 +12,7 @@ from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.language.forms import Form, Node
 from tablelogic.language.type_check import type_check
 
-_REPEAT_COSTS = {"kind": 0.22, "column": 0.1, "by": 0.07, "scope": 0.2, "plan": 0.2}
+_REPEAT_COSTS = {"kind": 0.2, "column": 0.1, "by": 0.13, "scope": 0.2, "plan": 0.2}
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import closing
-from statistics import fmean
 
 from tablelogic.claims import correlation, grouping, overview, proportion, ranking, spread, trend
 from tablelogic.claims.finding import Lead
@@ -35,26 +34,21 @@ def finding_plans(evaluator: StrictEvaluator, about: Meaning | None) -> list[Pla
     with closing(Survey(evaluator.table, about)) as survey:
         leads = [lead for home in _HOMES for lead in home.leads(survey)] if survey.size > 1 else []
         notable = [lead for lead in leads if lead.worth > 0 and _is_notable(lead, survey)]
-        weights = {one: survey.weight(one) for one in {one for lead in notable for one in lead.about}}
-    return [_plan(lead, fmean([weights[one] for one in lead.about] or [1]), evaluator) for lead in notable]
+        interest = {one: survey.interest(one) for one in {one for lead in notable for one in lead.about}}
+    return [_plan(lead, lead.worth + sum(interest[one] for one in lead.about), evaluator) for lead in notable]
 
 
 def _is_notable(lead: Lead, survey: Survey) -> bool:
     return lead.chance is None or lead.chance.probability * survey.tried[lead.chance.null] <= _LEVEL
 
 
-def _plan(lead: Lead, weight: float, evaluator: StrictEvaluator) -> Plan:
+def _plan(lead: Lead, worth: float, evaluator: StrictEvaluator) -> Plan:
     headers = [one.header for one in lead.about]
-    repeats: list[tuple[str, object]] = [("kind", lead.kind), *(("column", header) for header in headers[:1])]
-    repeats += [
-        ("column" if one.role is Role.MEASURE else "by", one.header)
-        for one in lead.about[1:]
-        if one.role is not Role.LABEL
-    ]
-    repeats += [("plan", (lead.kind, *headers[:1]))]
-    return Plan(
-        lead.kind, lead.worth + 1.5 * (weight - 1), _drafts(lead, evaluator), tuple(repeats), frozenset(headers)
-    )
+    repeats: list[tuple[str, object]] = [("kind", lead.kind), ("plan", (lead.kind, *headers[:1]))]
+    for one in lead.about:
+        if one.role is not Role.LABEL:
+            repeats.append(("by" if one.role is Role.CATEGORY else "column", one.header))
+    return Plan(lead.kind, worth, _drafts(lead, evaluator), tuple(repeats), frozenset(headers))
 
 
 def _drafts(lead: Lead, evaluator: StrictEvaluator) -> Iterator[Draft]:

@@ -17,8 +17,8 @@ def to_digits(amount: Decimal, digits: int = _DIGITS, keeps_whole_part: bool = T
     return _WIDE.quantize(amount, Decimal(1).scaleb(min(exponent, 0) if keeps_whole_part else exponent))
 
 
-def rounded(amount: Decimal, unit: str = "") -> Decimal:
-    """To about three digits: 0.437, 13.3, 21933, 1.44E+6. A figure that is short already stays exact."""
+def rounded(amount: Decimal, unit: str = "", is_cell: bool = False) -> Decimal:
+    """To about three digits: 0.437, 13.3, 21933, 1.44E+6. A cell that is hardly longer stays as it is."""
     short = amount.normalize(_WIDE)
     if _takes_scale(amount, unit):
         return short if len(short.as_tuple().digits) <= _DIGITS else to_digits(amount, keeps_whole_part=False)
@@ -26,7 +26,9 @@ def rounded(amount: Decimal, unit: str = "") -> Decimal:
         return Decimal(int(amount))
     if _CURRENCY.fullmatch(unit) and 1 <= abs(amount) < 1000:
         return _WIDE.quantize(amount, Decimal("0.01"))
-    is_short = len(short.as_tuple().digits) <= _DIGITS + (abs(amount) >= 1 and unit != "%") + (abs(amount) >= 100)
+    is_short = len(short.as_tuple().digits) <= _DIGITS + is_cell * (
+        (abs(amount) >= 1 and unit != "%") + (abs(amount) >= 100)
+    )
     return short if is_short and abs(amount) < 1000 else to_digits(amount)
 
 

@@ -1,6 +1,6 @@
 """Each measure over time, overall and for each group, at a grain that suits the table and without broken periods."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, time, timedelta
 from itertools import groupby, pairwise
 from statistics import median
@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 from tablelogic.claims.tools.stating import time_text
 from tablelogic.claims.tools.survey import Survey
-from tablelogic.glossary.headers import column_words
+from tablelogic.english.words import word_set
 from tablelogic.glossary.meanings import Aggregate, Meaning
 from tablelogic.language.forms import Node, build, call
 from tablelogic.language.operators import COUNT_COLUMN, Family, Period
@@ -19,6 +19,9 @@ from tablelogic.tables.time_values import NO_YEAR, Date, Grain
 _PERIODS = {Period.DAY: (Grain.DAY, 1, 5), Period.MONTH: (Grain.MONTH, 30, 5), Period.YEAR: (Grain.YEAR, 365, 3)}
 _UNCOVERED = 0.08  # of a period at either end; a year without its January lacks a little more
 _ROWS_IN_A_POINT = 2.5
+_FEW = 5
+_SMALLEST_GROUP = 20
+_SCALES = word_set("percentage share rate temperature margin probability")
 _MAX_POINTS = 50_000
 _GROUPINGS, _MEASURES_IN_GROUPS = 4, 5
 
@@ -74,19 +77,28 @@ class _Timeline:
         survey = self._survey
         if isinstance(self._sample, Date) and not self._sample.has_year and not survey.is_panel:
             return  # such dates may run over New Year
-        for _, points in self._points(None, self._measures):
-            yield from self._of(points, survey.whole.rows, self._measures, ())
+        everything = [points for _, points in self._points(None, self._measures)]
+        overall = [one for points in everything for one in self._of(points, survey.whole.rows, self._measures, ())]
+        yield from overall
         keys = [one for one in survey.categories if one.header in survey.glossary.key]
-        for by in list(dict.fromkeys(keys + survey.categories))[:_GROUPINGS]:
-            measures, found = self._measures[:_MEASURES_IN_GROUPS], list[Series]()
+        for by in [] if survey.is_series else list(dict.fromkeys(keys + survey.categories))[:_GROUPINGS]:
             if not survey.are_related(by, self._time):
-                for cell, points in self._points(by, measures):
-                    found += self._of(points, call("filter_eq", survey.whole.rows, by.header, cell), measures, (by,))
-            # Of many groups that move, the one that moves the most is the story.
-            largest: dict[str, float] = {}
-            for one in found:
-                largest[one.column] = max(largest.get(one.column, 0), _reach(one))
-            yield from (one._replace(bonus=0.2 * _reach(one) / (largest[one.column] or 1) - 0.25) for one in found)
+                yield from self._in_groups(by, {one.column: _growth(one) for one in overall})
+
+    def _in_groups(self, by: Meaning, growths: Mapping[str, float]) -> Iterator[Series]:
+        survey, measures, found = self._survey, self._measures[:_MEASURES_IN_GROUPS], list[Series]()
+        is_laid_out = survey.is_panel and survey.is_layout(by)
+        for cell, points in self._points(by, measures):
+            if is_laid_out or sum(point.size for point in points) >= max(_SMALLEST_GROUP, survey.size / 50):
+                found += self._of(points, call("filter_eq", survey.whole.rows, by.header, cell), measures, (by,))
+        largest: dict[str, float] = {}
+        for one in found:
+            largest[one.column] = max(largest.get(one.column, 0), _reach(one))
+        for one in found:
+            # The story is the group that moves the most, and not as the whole does.
+            follows = one.column in growths and abs(_growth(one) - growths[one.column]) < 0.5 * abs(growths[one.column])
+            bonus = 0.25 * _reach(one) / (largest[one.column] or 1) - 0.25 - 0.25 * follows - 0.1 * (not is_laid_out)
+            yield one._replace(bonus=one.bonus + bonus)
 
     def _points(self, by: Meaning | None, measures: Sequence[Meaning]) -> Iterator[tuple[str, list[_Point]]]:
         survey = self._survey
@@ -148,13 +160,18 @@ class _Timeline:
                 continue
             told, tested = (self._values(level, rows, measure, index, level is levels[0]) for level in (shown, fine))
             if told and tested:
-                is_on_a_scale = bool(
-                    measure and (measure.unit[:1] in ("%", "°") or measure.lower_is_better or _is_rate(measure))
-                )
-                has_troughs = survey.is_panel and len(tested[2]) == len(fine.points)
-                column, about = measure.header if measure else COUNT_COLUMN, (measure or self._time, *by)
+                (_, compared, values), (fine_rows, _, fine_values) = told, tested
                 yield Series(
-                    told[1], told[2], tested[0], tested[2], has_troughs, self._time, column, about, is_on_a_scale
+                    rows=compared,
+                    shown=values,
+                    fine_rows=fine_rows,
+                    fine=fine_values,
+                    has_troughs=survey.is_panel and len(fine_values) == len(fine.points),
+                    time=self._time,
+                    column=measure.header if measure else COUNT_COLUMN,
+                    about=(measure or self._time, *by),
+                    is_on_a_scale=is_on_a_scale(measure) if measure else min(values[0], values[-1]) < _FEW,
+                    bonus=-0.35 * (measure is None and not survey.glossary.rows),
                 )
 
     def _values(
@@ -195,8 +212,13 @@ class _Timeline:
         return rows, compared, values
 
 
-def _is_rate(measure: Meaning) -> bool:
-    return column_words(measure.name).is_rate or "temperature" in measure.name
+def is_on_a_scale(measure: Meaning) -> bool:
+    return measure.unit[:1] in ("%", "°") or measure.lower_is_better or not _SCALES.isdisjoint(measure.name.split())
+
+
+def _growth(series: Series) -> float:
+    start, end = series.shown[0], series.shown[-1]
+    return (end - start) / ((abs(start) + abs(end)) or 1)
 
 
 def _merged(when: Date, points: Sequence[_Point]) -> _Point:

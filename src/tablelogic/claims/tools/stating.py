@@ -25,18 +25,19 @@ def stated(node: Node, evaluator: StrictEvaluator) -> Node | None:
     if meaning and meaning.role is not Role.MEASURE:
         cell = values.texts()[0]
         return call("eq", node, cell) if len(cell) <= MAX_CELL_CHARACTERS else None
+    is_cell = bool(values.rows) and not node.calls(Family.GROUP)
     if node.family in (Family.SHARE, Family.CHANGE):
-        text = f"{(shown := rounded_percentage(exact)):f}%"
+        text = f"{(shown := rounded_percentage(exact)).normalize():f}%"
     elif node.family is Family.RATIO:
-        text = f"{(shown := to_digits(exact, 2)):f}"
+        text = f"{(shown := to_digits(exact, 2)).normalize():f}"
     elif node.family is Family.CORRELATION:
         text = f"{(shown := exact.quantize(Decimal('0.01'), ROUND_HALF_UP)):f}"
     elif meaning is None:
         text = f"{(shown := exact):f}"
     elif column.type is ColumnType.DURATION:
-        text = column.write(shown := exact if values.rows and exact == round(exact, 3) else to_digits(exact))
+        text = column.write(shown := exact if is_cell and exact == round(exact, 3) else to_digits(exact))
     else:
-        text = with_scale(shown := rounded(exact, meaning.unit), meaning.unit) or column.write(shown)
+        text = with_scale(shown := rounded(exact, meaning.unit, is_cell), meaning.unit) or column.write(shown)
     return call("eq" if shown == exact else "round_eq", node, text)
 
 

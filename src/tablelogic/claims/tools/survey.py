@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from functools import cached_property
 from itertools import combinations, pairwise
 from typing import Any, NamedTuple
 
 from tablelogic.claims.tools.stating import time_text, without_totals
 from tablelogic.claims.tools.surprise import Moments
+from tablelogic.glossary.headers import column_words
 from tablelogic.glossary.meanings import Aggregate, Meaning, Role
 from tablelogic.language.forms import Node, call
 from tablelogic.language.operators import Family
@@ -20,6 +22,7 @@ from tablelogic.tables.time_values import Grain
 MAX_COLUMNS = {Role.MEASURE: 16, Role.CATEGORY: 12, Role.FLAG: 8}
 _MAX_GROUPS = 1_000
 _LARGEST_AMOUNT = 1e100  # its square must be a float
+_MAX_COLUMNS_AT_A_GLANCE = 15
 _FEW_AMOUNTS = 4
 _CLIPPED = 0.05
 _FULL = 0.8
@@ -112,31 +115,28 @@ class Survey:
         self.tried[null] += 1
         return Chance(null, probability)
 
-    def weight(self, meaning: Meaning) -> float:
-        """How much a reader is likely to care about a column, from 0 to 1."""
+    def interest(self, meaning: Meaning) -> float:
+        """How much more or less than about any column a reader is likely to care about this one."""
         meaning = self.glossary[meaning.header]
         peers = [one for one in self.glossary.columns if one.role is meaning.role]
-        place = peers.index(meaning)
-        if meaning.role is Role.MEASURE and meaning.period:  # the latest period matters most
-            place = len(peers) - 1 - place
+        place = peers[:: -1 if meaning.period else 1].index(meaning)  # the latest period matters most
         values = self.table.column(meaning.header).values
-        costs = (
-            0.12 * place / (place + 3) * (place < len(peers) - 1 or len(peers) > 15),  # an outcome often comes last
-            0.3 * (not meaning.is_clear),
-            0.015 * max(0, len(meaning.name.split()) - 4) ** 0.75,
-            0.3 * values.count(None) / len(values) * (meaning.role is not Role.FLAG or self.distinct(meaning) > 1),
-            0.05 * (meaning.role is Role.MEASURE and meaning.aggregate is not Aggregate.SUM and not meaning.unit),
-            0.2 * (meaning.role is Role.MEASURE and meaning.aggregate is Aggregate.NONE),
+        present = [value for value in values if value is not None]
+        is_measure, is_category = meaning.role is Role.MEASURE, meaning.role is Role.CATEGORY
+        is_last = place == len(peers) - 1 and len(peers) <= _MAX_COLUMNS_AT_A_GLANCE  # as an outcome often is
+        signs = (
+            (-0.18 * place / (place + 3), not is_last),
+            (-0.45, not meaning.is_clear),
+            (-0.03 * max(0, len(meaning.name.split()) - 4) ** 0.75, True),
+            (-0.45 * (1 - len(present) / len(values)), self.distinct(meaning) > 1),
+            (0.08, is_measure and (meaning.aggregate is Aggregate.SUM or bool(meaning.unit))),
+            (-0.3, is_measure and meaning.aggregate is Aggregate.NONE),
+            # People sort a table by what matters to them.
+            (0.2, is_measure and not self.time and len(present) > 4 and all(a >= b for a, b in pairwise(present))),
+            (0.1, is_category and (meaning.header in self.glossary.key or bool(column_words(meaning.name).entity))),
+            (-0.3, is_category and self.distinct(meaning) > 8 and not isinstance(present[0], str)),
         )
-        is_code = (
-            meaning.role is Role.CATEGORY
-            and self.distinct(meaning) > 8
-            and not isinstance(max({*values} - {None}), str)
-        )
-        # People sort a table by what matters to them.
-        present = [value for value in values if value is not None] if meaning.role is Role.MEASURE else []
-        is_sorted = len(present) > 4 and not self.time and all(a >= b for a, b in pairwise(present))
-        return 1 - sum(costs) - 0.2 * is_code + 0.15 * is_sorted
+        return sum(weight for weight, holds in signs if holds)
 
     def is_layout(self, meaning: Meaning) -> bool:
         """Whether the table has a row for each of its values by design, so that counting them tells nothing."""
@@ -253,7 +253,7 @@ class Survey:
     def _chosen(self, role: Role) -> list[Meaning]:
         """The columns most worth searching. One that the user asks about is among them."""
         usable = [one for one in self.glossary.columns if one.role is role and self._is_usable(one)]
-        ranked = sorted(usable, key=lambda one: (one != self._about, -self.weight(one)))
+        ranked = sorted(usable, key=lambda one: (one != self._about, -self.interest(one)))
         return ranked[: MAX_COLUMNS[role]]
 
     def _as_flag(self, category: Meaning) -> Meaning:
@@ -268,7 +268,11 @@ class Survey:
         distinct = self.distinct(meaning)
         if meaning.role is Role.MEASURE:
             present = {*self.table.column(meaning.header).values} - {None}
-            return distinct > 1 and max(map(abs, present)) < _LARGEST_AMOUNT
+            return (
+                distinct > 1
+                and all(isinstance(one, Decimal) for one in present)
+                and max(map(abs, present)) < _LARGEST_AMOUNT
+            )
         return distinct > 0 if meaning.role is Role.FLAG else 1 < distinct <= min(_MAX_GROUPS, len(self.table.rows) - 1)
 
     def _prepared(self) -> Slice:

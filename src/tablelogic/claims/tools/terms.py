@@ -21,7 +21,8 @@ _PREPOSITIONS = {Grain.DAY: "on", Grain.MOMENT: "on", Grain.TIME_OF_DAY: "at"}
 _LONGEST_NAME = 5
 # These say nothing without their column: "risk level High".
 _VAGUE = word_set(
-    "high low medium mid other others none unknown good bad poor fair average normal all yes no true false won lost win loss"
+    "high low medium mid other others none unknown good bad poor fair average normal all yes no true false won lost "
+    "win loss"
 )
 _TAKES_THE = re.compile(
     r"United (States( of America)?|Kingdom|Arab Emirates)|USA|Netherlands|Philippines|District of Columbia"
@@ -95,6 +96,10 @@ class Terms:
     def split_period(self, column: str) -> tuple[str, str]:
         """ "population" and "2019", for a column that holds one period."""
         return "", column if header_period(column) else ""
+
+    def is_trait(self, column: str) -> bool:
+        """Whether a row can be said to have more or less of it."""
+        return False
 
     def is_flag(self, column: str) -> bool:
         return False
@@ -191,6 +196,11 @@ class GlossaryTerms(Terms):
 
     def is_flag(self, column: str) -> bool:
         return self._glossary[column].role is Role.FLAG
+
+    def is_trait(self, column: str) -> bool:
+        meaning, glossary = self._glossary[column], self._glossary
+        is_series = glossary.time is not None and glossary.key == (glossary.time.header,)
+        return meaning.is_clear and not is_series and len(meaning.name.split()) <= _LONGEST_NAME
 
     def attribute(self, column: str, cell: str) -> str:
         meaning = self._glossary[column]

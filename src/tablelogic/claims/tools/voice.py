@@ -7,6 +7,7 @@ from tablelogic.language.forms import Node, grouping_of, source_of
 from tablelogic.language.operators import Family, Relation
 
 _TAKES_THE = ("average ", "median ", "maximum ", "minimum ", "answer ")
+_COUNTABLE = (" figure", " rate", " value", " price", " share", " index", " score", "percentage", " margin", "count")
 
 
 class Voice(Phrases):
@@ -22,7 +23,7 @@ class Voice(Phrases):
     def subject(self, words: ColumnWords) -> str:
         """ "the average price", but "precipitation" and "total sales"."""
         is_total = words.noun.startswith("total ") and not words.is_plural
-        is_bare = " of " not in words.noun and not words.noun.endswith((" figure", " rate")) and not is_total
+        is_bare = " of " not in words.noun and not words.noun.endswith(_COUNTABLE) and not is_total
         return words.noun if is_bare and not words.noun.startswith(_TAKES_THE) else f"the {words.noun}"
 
     def series(self, rows: Node, column: str, span: tuple[str, str, str] | None = None) -> str:
@@ -51,6 +52,17 @@ class Voice(Phrases):
         noun = self.terms.words(by).noun
         is_evident = not placed[0].startswith("for ") or all(noun in one or self.nouns() in one for one in placed)
         return "" if is_evident or self.terms.is_flag(by) else f"by {'their ' * self.terms.is_question(by)}{noun}, "
+
+    def measure_clause(self, test: Node) -> str:
+        """ "the price was above $5", for a test of an amount that "had a price above $5" might not fit."""
+        words = self.column(test)
+        if not self.has_table or words.sense is not Sense.PLAIN or not test.direction or test.value.args:
+            return ""
+        bound = {Relation.GREATER: "above", Relation.LESS: "below", Relation.GREATER_EQ: "at least"}.get(
+            test.relation, "at most"
+        )
+        verb = "were" if words.is_plural else "was"
+        return f"{self.subject(words)} {verb} {bound} {self.literal(test, test.value.text)}"
 
     def members(self, rows: Node) -> str:
         """As `group`, but "Gentoo penguins" where a cell can stand before the noun."""
