@@ -7,6 +7,7 @@ from typing import Self
 from tablelogic.claims.finding import Finding, Lead, values_in
 from tablelogic.claims.tools import surprise
 from tablelogic.claims.tools.inspector import Inspector, Positions
+from tablelogic.claims.tools.predicates import indefinite
 from tablelogic.claims.tools.survey import Survey
 from tablelogic.claims.tools.terms import UNKNOWN_NOUN
 from tablelogic.claims.tools.voice import Voice
@@ -18,7 +19,7 @@ from tablelogic.language.operators import Family
 from tablelogic.tables.numbers import read_number
 
 _WEAKEST, _STRONG = 0.3, 0.7
-_NEARLY_A_COPY = 0.995
+_NEARLY_A_COPY = 0.985
 _FEWEST_ROWS = 8
 
 
@@ -46,7 +47,10 @@ class Correlation(Finding):
 
         def more(column: str, direction: int) -> str:
             words = voice.words(rows, column)
-            return f"{comparative(words, direction)} {words.counted or words.noun}"
+            word = comparative(words, direction)
+            return (
+                f"{word} {words.counted or words.noun}" if words.counted or words.is_mass else indefinite(words, word)
+            )
 
         columns = [column.text for column in self.value.args[1:]]
         if voice.noun_of(rows) != UNKNOWN_NOUN and all(map(voice.terms.is_trait, columns)) and not grouping_of(rows):

@@ -61,7 +61,7 @@ def leads(survey: Survey) -> Iterator[Lead]:
     named = [one for one in usable if one.header in glossary.key] or [
         one for one in usable if column_words(one.name).entity and 2 < survey.distinct(one) < survey.size / 2
     ]
-    by, time = next(iter(named), None), survey.time
+    by, time = next(iter(named), None), survey.time if survey.has_years else None
     if survey.size > _SEEN_AT_A_GLANCE and (time or (by and glossary.rows)):
         finding = Overview(by.header if by else None, time.header if time else None)
         yield Lead("overview", finding, ["groups"] * bool(by) + ["first last"] * bool(time), _WORTH, ())

@@ -118,6 +118,8 @@ def _by_group(survey: Survey, flag: Meaning, by: Meaning) -> Iterator[Lead]:
         return
     finding = _rate(survey, flag, call("filter_eq", survey.whole.rows, by.header, cell))
     worth = 0.6 + 0.5 * min(1.0, 2 * gap) * min(1.0, 8 * group.filled / size) - 0.15 * (by.role is Role.FLAG)
-    worth -= 0.6 * (not 0 < group.mean < 1 or not 0 < others < 1)  # none or all is mostly so by definition
-    worth -= 0.2 * (survey.glossary[flag.header].role is not Role.FLAG)
+    is_flag = survey.glossary[flag.header].role is Role.FLAG
+    if not 0 < group.mean < 1 or not 0 < others < 1:  # none or all is mostly so by definition
+        worth = (worth - 0.5) * (is_flag and gap < 0.9)
+    worth -= 0.2 * (not is_flag)
     yield Lead("rate", finding, ["others"], worth, (flag, by), chance)

@@ -11,7 +11,7 @@ from tablelogic.claims.tools.survey import Slice, Survey
 from tablelogic.claims.tools.terms import UNKNOWN_NOUN
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.degrees import superlative
-from tablelogic.english.words import listed
+from tablelogic.english.words import listed, singular
 from tablelogic.glossary.meanings import Aggregate, Meaning
 from tablelogic.language.forms import Node, build, call, counts_groups, extreme_row, grouping_of, source_of
 from tablelogic.language.operators import COUNT_COLUMN, Family
@@ -65,7 +65,7 @@ class Ranking(Finding):
     def say(self, voice: Voice) -> str:
         scope, lead, value = voice.setting(self.rows), self._lead(voice), self.said(voice, "first")
         if self.has("total"):
-            nouns = "" if lead.endswith(voice.nouns()) else f" {voice.nouns()}"
+            nouns = "" if f" {voice.nouns()} " in f"{lead} " else f" {voice.nouns()}"
             share = f" ({self.said(voice, 'share')})" if self.has("share") else ""
             text = f"{lead}, with {value} of {self.said(voice, 'total')}{nouns}{share}"
         elif self.has("share"):
@@ -85,6 +85,7 @@ class Ranking(Finding):
 
     def _lead(self, voice: Voice) -> str:
         words, noun = voice.words(self.rows, self.column), voice.words(self.rows, self.label).noun
+        noun = singular(noun) if voice.words(self.rows, self.label).is_plural and " " not in noun else noun
         top = f"the {superlative(words, self.direction)} {words.counted or words.noun}"
         cell = self.cell("first_name")
         is_nameless = counts_groups(self.figures["first"].left) and voice.noun == UNKNOWN_NOUN

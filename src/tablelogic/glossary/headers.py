@@ -130,6 +130,11 @@ class ColumnWords:
         return not _RATES.isdisjoint(self.words)
 
     @property
+    def is_mass(self) -> bool:
+        """Whether it is likely to take no article, as "precipitation" and "life expectancy" do."""
+        return self.head.endswith(("tion", "ment", "ance", "ence", "ancy", "ency", "ity", "ship", "ness", "power"))
+
+    @property
     def is_size(self) -> bool:
         return len(self.words) == 1 and self.words[0] in _SIZES
 

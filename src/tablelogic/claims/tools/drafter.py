@@ -27,7 +27,7 @@ class Drafter:
         self.whole = without_totals(glossary)
         self.is_series = glossary.time is not None and glossary.key == (glossary.time.header,)
         names = [glossary.label.header] if glossary.label else glossary.key
-        self._keys = [one for one in profiles if one.name in names]
+        self._name = next((one for one in profiles if [one.name] == list(names)), None)
 
     def dice(self, purpose: str, profile: KnownProfile, scope: Node = WHOLE_TABLE) -> Random:
         """Seeded by what is being decided, so that another order of columns, or one more, changes little."""
@@ -50,12 +50,13 @@ class Drafter:
 
     def by_name(self, row: int, beside: KnownProfile) -> Node | None:
         """The row, picked by the one cell that tells it apart."""
-        if len(self._keys) != 1 or (key := self._keys[0]) is beside or key.counts[key.column.values[row]] != 1:
+        if (key := self._name) is None or key is beside or key.counts[key.column.values[row]] != 1:
             return None
         cell = key.column.cells[row]
         return call("filter_eq", WHOLE_TABLE, key.name, cell) if len(cell) <= MAX_CELL_CHARACTERS else None
 
     def naming(self, row: Node) -> tuple[Node, ...]:
-        """The facts that say which row it is."""
-        keys = [key.name for key in self._keys if key.name not in texts_of(row, Kind.COLUMN)]
-        return tuple(filter(None, (self.stated(call("hop", row, key)) for key in keys)))
+        """The fact that says which row it is, if one cell does."""
+        if self._name is None or self._name.name in texts_of(row, Kind.COLUMN):
+            return ()
+        return tuple(filter(None, [self.stated(call("hop", row, self._name.name))]))

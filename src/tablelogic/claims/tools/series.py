@@ -20,6 +20,7 @@ _PERIODS = {Period.DAY: (Grain.DAY, 1, 5), Period.MONTH: (Grain.MONTH, 30, 5), P
 _UNCOVERED = 0.08  # of a period at either end; a year without its January lacks a little more
 _ROWS_IN_A_POINT = 2.5
 _FEW = 5
+_MANY_NAMES = 200  # fewer named rows are a list, not a log of events
 _SMALLEST_GROUP = 20
 _SCALES = word_set("percentage share rate temperature margin probability")
 _MAX_POINTS = 50_000
@@ -151,7 +152,8 @@ class _Timeline:
         size = sum(point.size for point in points)
         dense = (level for level in levels if survey.is_panel or size >= _ROWS_IN_A_POINT * len(level.points))
         fine, shown = next(dense, levels[-1]), levels[-1]
-        counts: list[Meaning | None] = [] if survey.is_panel or size < 2 * len(fine.points) else [None]
+        least = _MANY_NAMES if survey.glossary.label else 0
+        counts: list[Meaning | None] = [] if survey.is_panel or size < max(2 * len(fine.points), least) else [None]
         for index, measure in enumerate([*measures, *counts]):
             if measure and (
                 any(survey.are_related(measure, one) for one in by)

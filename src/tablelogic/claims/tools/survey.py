@@ -15,15 +15,17 @@ from tablelogic.glossary.meanings import Aggregate, Meaning, Role
 from tablelogic.language.forms import Node, call
 from tablelogic.language.operators import Family
 from tablelogic.sql.connection import connect
+from tablelogic.tables.dates import YEAR
 from tablelogic.tables.periods import header_period
 from tablelogic.tables.table import Table
-from tablelogic.tables.time_values import Grain
+from tablelogic.tables.time_values import Date, Grain
 
 MAX_COLUMNS = {Role.MEASURE: 16, Role.CATEGORY: 12, Role.FLAG: 8}
 _MAX_GROUPS = 1_000
 _LARGEST_AMOUNT = 1e100  # its square must be a float
 _MAX_COLUMNS_AT_A_GLANCE = 15
 _FEW_AMOUNTS = 4
+_FEW_VALUES = 6
 _CLIPPED = 0.05
 _FULL = 0.8
 _YEARLY = (None, Grain.YEAR, Grain.FISCAL_YEAR, Grain.SPLIT_YEAR)
@@ -77,7 +79,8 @@ class Survey:
         self.measures, self.categories, self.flags = map(self._chosen, MAX_COLUMNS)
         self.groupings = [*self.categories, *self.flags]
         if len(self.measures) + len(self.flags) < _FEW_AMOUNTS:
-            self.flags += map(self._as_flag, self.categories[:_FEW_AMOUNTS])
+            few = [one for one in self.categories if self.distinct(one) <= _FEW_VALUES and not self.is_layout(one)]
+            self.flags += map(self._as_flag, few[:_FEW_AMOUNTS])
         ends = [end for span in self.period_spans() for end in span]
         self._amounts = list(dict.fromkeys([*self.measures, *self.flags, *ends]))
         others = [
@@ -146,6 +149,12 @@ class Survey:
     @cached_property
     def is_panel(self) -> bool:
         return self.time is not None and self.is_layout(self.time)
+
+    @cached_property
+    def has_years(self) -> bool:
+        values = self.table.column(self.time.header).values if self.time else ()
+        first = next((value for value in values if value is not None), 0)
+        return first.has_year if isinstance(first, Date) else bool(YEAR.fullmatch(str(int(first))))
 
     @cached_property
     def is_series(self) -> bool:

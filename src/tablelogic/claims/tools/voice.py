@@ -6,9 +6,6 @@ from tablelogic.glossary.headers import ColumnWords, Sense
 from tablelogic.language.forms import Node, grouping_of, source_of
 from tablelogic.language.operators import Family, Relation
 
-_TAKES_THE = ("average ", "median ", "maximum ", "minimum ", "answer ")
-_COUNTABLE = (" figure", " rate", " value", " price", " share", " index", " score", "percentage", " margin", "count")
-
 
 class Voice(Phrases):
     def setting(self, rows: Node) -> str:
@@ -21,10 +18,10 @@ class Voice(Phrases):
         return opening if tests == [] else f"among {self.members(source_of(rows))}, "
 
     def subject(self, words: ColumnWords) -> str:
-        """ "the average price", but "precipitation" and "total sales"."""
-        is_total = words.noun.startswith("total ") and not words.is_plural
-        is_bare = " of " not in words.noun and not words.noun.endswith(_COUNTABLE) and not is_total
-        return words.noun if is_bare and not words.noun.startswith(_TAKES_THE) else f"the {words.noun}"
+        """ "the average price", but "precipitation", "total sales" and "GDP"."""
+        is_name = words.noun[:1].isupper() and " " not in words.noun
+        is_bare = is_name or ((words.is_plural or words.is_mass) and words.words[:1] not in (("average",), ("median",)))
+        return words.noun if is_bare and " of " not in words.noun else f"the {words.noun}"
 
     def series(self, rows: Node, column: str, span: tuple[str, str, str] | None = None) -> str:
         """ "total sales in Houston". Filters that only mark the `span` (its column and ends) go without saying."""
