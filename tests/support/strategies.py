@@ -1,9 +1,10 @@
 """Hypothesis strategies for forms."""
 
+from hypothesis import assume
 from hypothesis import strategies as st
 
-from tablelogic.language.forms import Form, Node, leaf
-from tablelogic.language.operators import OPERATORS, Kind
+from tablelogic.language.forms import Form, Node, grouping_of, leaf
+from tablelogic.language.operators import OPERATORS, Family, Kind
 
 texts = st.text(st.sampled_from("ab Z9{};\\=,%()ñ東"), max_size=8)
 leaves = texts.map(leaf)
@@ -29,6 +30,11 @@ def typed_nodes(draw, kind, columns, values, depth=3):
         return leaf(draw(simple[kind]))
     names = sorted({op.name for op in OPERATORS.values() if op.result is kind and (depth > 0 or op.name != "and")})
     operator = OPERATORS[draw(st.sampled_from(names))]
-    return Node(
-        operator.name, tuple(draw(typed_nodes(part, columns, values, depth - 1)) for part in operator.parameters)
-    )
+    parts = []
+    for part in operator.parameters:
+        grouping = grouping_of(parts[0]) if parts and operator.parameters[0] is Kind.ROWS else None
+        own = st.sampled_from([grouping.by, grouping.column]) if grouping and part is Kind.COLUMN else columns
+        parts.append(draw(typed_nodes(part, own, values, depth - 1)))
+    node = Node(operator.name, tuple(parts))
+    assume(node.family is not Family.GROUP or node.by.lower() != node.column.lower())
+    return node

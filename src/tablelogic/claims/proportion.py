@@ -86,9 +86,9 @@ def leads(survey: Survey) -> Iterator[Lead]:
         if 0 < summary.plain.total < summary.plain.filled:
             rate = summary.plain.total / summary.plain.filled
             worth = 0.45 + 0.6 * rate * (1 - rate) + 0.1 * survey.counts_matter
-            if survey.glossary[flag.header].role is Role.FLAG:  # of a category, the leader tells it
+            if is_flag := survey.glossary[flag.header].role is Role.FLAG:  # of a category, the leader tells it
                 yield Lead("rate", _rate(survey, flag, survey.whole.rows), ["part whole"], worth, (flag,))
-            for by in survey.groupings:
+            for by in survey.groupings if is_flag else survey.categories:
                 if survey.can_group(survey.whole, by, flag) and not (survey.is_layout(flag) and survey.is_layout(by)):
                     yield from _by_group(survey, flag, by)
 

@@ -134,8 +134,9 @@ def leads(survey: Survey) -> Iterator[Lead]:
             continue
         place = label or (survey.time if survey.is_series else None)
         wanted = ["low_place", "high_place"] * bool(place) + ["median", *caveats(survey, part, measure)]
+        worth = 0.6 - 0.15 * (summary.low == summary.median)
         yield Lead(
-            "spread", Spread(part.rows, measure.header, place.header if place else None), wanted, 0.6, (measure,)
+            "spread", Spread(part.rows, measure.header, place.header if place else None), wanted, worth, (measure,)
         )
         if summary.median > 0 and summary.plain.mean > _SKEWED * summary.median and summary.plain.filled > _MANY_VALUES:
             yield Lead("spread", Typical(part.rows, measure.header), caveats(survey, part, measure), 0.62, (measure,))

@@ -63,7 +63,7 @@ def drafts(drafter: Drafter, profile: KnownProfile, scope: Node) -> Iterator[Dra
 
 def plain_drafts(drafter: Drafter, profile: KnownProfile) -> Iterator[Draft]:
     """For a table that has little else to tell: what sets single rows apart."""
-    singles = [value for value, count in profile.counts.items() if count == 1]
+    singles = [value for value, count in drafter.counts(profile, drafter.whole).items() if count == 1]
     if len(profile.column.cells) > 1 and profile.meaning.role in (Role.CATEGORY, Role.FLAG):
         drawn = drafter.dice("facts", profile).sample(singles, min(len(singles), DRAFTS_OF_A_KIND))
         yield from _drafts_of(drafter, profile, drafter.whole, drawn)

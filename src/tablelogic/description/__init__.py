@@ -14,6 +14,7 @@ from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Meaning, Role
 from tablelogic.language.forms import Form
 from tablelogic.realization import realize
+from tablelogic.sql import to_sql
 from tablelogic.tables.table import Table, as_table
 from tablelogic.writing import Proposer
 from tablelogic.writing.guard import MODEL, RULES
@@ -38,8 +39,6 @@ class Statement:
     @property
     def sql(self) -> str:
         """A query over the typed table `t` that returns true."""
-        from tablelogic import to_sql
-
         return to_sql(self.form, self.table)
 
 

@@ -13,7 +13,7 @@ _DIGITS = 3
 
 
 def to_digits(amount: Decimal, digits: int = _DIGITS, keeps_whole_part: bool = True) -> Decimal:
-    exponent = amount.adjusted() + 1 - digits
+    exponent = Context(digits, ROUND_HALF_UP).plus(amount).adjusted() + 1 - digits  # 9.996 is 10.0
     return _WIDE.quantize(amount, Decimal(1).scaleb(min(exponent, 0) if keeps_whole_part else exponent))
 
 

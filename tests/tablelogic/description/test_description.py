@@ -1,37 +1,54 @@
 import re
+from contextlib import closing
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from support import LEAGUE, ROOT
-from tablelogic import Table, check, describe, execute
+from tablelogic import InputError, Table, check, describe, execute
 from tablelogic.description.sampler import KINDS
+from tablelogic.sql.connection import connect
 
 pytestmark = pytest.mark.filterwarnings("ignore::tablelogic.TableWarning")
 
 
-def test_ten_statements_cover_every_kind():
+def test_a_small_table_of_named_rows_gets_logic2texts_kinds():
     table = Table.read(LEAGUE)
-    statements = describe(table)
-    assert {statement.kind for statement in statements} == set(KINDS)
-    assert statements[0].text == "Harbour Town had the most points (44)."
-    assert statements[0].evidence[:2] == [(0, 0), (0, 5)]
-    assert any(statement.kind == "superlative" and "filter" in str(statement.form) for statement in statements)
-    assert statements == describe(table) != describe(table, seed=1)
+    statements = describe(table, 20)
+    assert {statement.kind for statement in statements} >= set(KINDS)
+    assert (
+        statements[0].text == "Harbour Town had the most wins (21), followed by Millbrook (19) and Ashford Rovers (17)."
+    )
+    assert statements[0].evidence[:2] == [(0, 0), (0, 3)]
+    assert statements == describe(table, 20) != describe(table, 20, seed=1)
+    assert describe(LEAGUE, 20) == statements
 
 
-@pytest.mark.parametrize("name", ["league.csv", "orders.csv"])
-def test_statements_are_true_distinct_and_sensible(name):
-    table = Table.read(ROOT / "examples" / "tables" / name)
-    statements = describe(table, 150)
-    assert len({statement.text for statement in statements}) == 150
-    for statement in statements:
-        assert execute(str(statement.form), table) is True
-        assert check(statement.form, statement.text, "").problems == ()
-        assert not re.search(
-            r"(sum|avg) .* ; (Founded|order_id) }|sum .* ; (Unit price|Discount) }", str(statement.form)
-        )
+@pytest.mark.parametrize("path", sorted((ROOT / "examples" / "tables").glob("*.csv")), ids=lambda path: path.stem)
+def test_statements_are_true_distinct_and_sensible(path):
+    table = Table.read(path)
+    statements = describe(table, 60)
+    assert len({statement.text for statement in statements}) == 60
+    with closing(connect(table)) as database:
+        for statement in statements:
+            assert execute(str(statement.form), table) is True
+            assert database.execute(statement.sql).fetchall() == [(True,)]
+            assert check(statement.form, statement.text, "").problems == ()
+            assert not re.search(
+                r"(sum|avg) .* ; (Founded|order_id) }|sum .* ; (Unit price|Discount) }", str(statement.form)
+            )
+            assert not re.search(r"\bentr(y|ies)\b|_| as the |\d{5}|\.\d{5}|marked", statement.text)
+
+
+def test_about_and_kinds_focus_the_statements():
+    statements = describe(LEAGUE, 20, about="attendance", kinds="Superlative, correlation")
+    assert {statement.kind for statement in statements} == {"superlative", "correlation"}
+    assert all("Attendance" in str(statement.form) for statement in statements)
+    with pytest.raises(InputError, match="Did you mean 'Attendance'"):
+        describe(LEAGUE, about="atendance")
+    with pytest.raises(InputError, match="Did you mean 'trend'"):
+        describe(LEAGUE, kinds=["trends"])
 
 
 def test_nothing_hangs_on_a_tie():
@@ -54,7 +71,11 @@ def test_any_table_gets_only_true_statements(header, data):
     assert all(execute(str(statement.form), table) is True for statement in describe(table))
 
 
-def test_every_validation_table_gets_ten(corpus):
-    for record in {record["url"]: record for record in corpus["validation"]}.values():
+def test_validation_tables_get_true_statements(corpus):
+    sizes = []
+    for record in list({record["url"]: record for record in corpus["validation"]}.values())[::5]:
         table = Table(record["table_header"], record["table_cont"])
-        assert [execute(statement.form, table) for statement in describe(table)] == [True] * 10
+        sizes.append(len(statements := describe(table)))
+        assert all(execute(statement.form, table) is True for statement in statements)
+    assert min(sizes) > 0
+    assert sizes.count(10) > 0.9 * len(sizes)

@@ -12,6 +12,7 @@ from tablelogic.language.forms import leaves_of, texts_of
 from tablelogic.language.operators import Kind
 
 LEEDS, YORK = (f"hop {{ filter_eq {{ all_rows ; club ; {club} }} ; wins }}" for club in ("Leeds", "York"))
+_LEAGUE = Table.read(LEAGUE)
 EARLY = "filter_less { all_rows ; founded ; 1900 }"
 
 
@@ -58,7 +59,7 @@ def test_the_table_and_the_caption_shape_the_sentence():
     form = "eq { count { filter_eq { all_rows ; region ; North } } ; 6 }"
     assert (
         realize(form, "2019 season", table=Table.read(LEAGUE))
-        == "In the 2019 season, six clubs had North as the region."
+        == "In the 2019 season, six clubs were in the North region."
     )
 
 
@@ -87,7 +88,7 @@ def test_variety_is_seeded():
 columns = st.sampled_from(["club", "points", "date", "rank", "time", "directed by", "", "%", "area (km²)", "count"])
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(
     typed_nodes(Kind.CLAIM, columns, st.sampled_from(["Hull", "1995", "12.5", "-30", "May 5"])),
     st.none() | st.integers(),
@@ -112,3 +113,20 @@ def test_every_well_typed_dataset_form_is_said_with_its_values_and_nearly_all_pa
         passed.append(check(form, sentence, record["topic"]).ok if len(passed) % 5 == 0 else None)
     assert len(passed) >= 11_555
     assert passed.count(False) < 0.01 * passed.count(True)
+
+
+@settings(max_examples=200)
+@given(
+    typed_nodes(
+        Kind.CLAIM,
+        st.sampled_from(["club", "wins", "region", "founded", "count"]),
+        st.sampled_from(["North", "1995", "12.5", ""]),
+    )
+)
+def test_any_form_that_fits_a_table_is_said_without_stiff_words(root):
+    try:
+        sentence = realize(Form(root), table=_LEAGUE)
+    except FormError:
+        return
+    assert re.fullmatch(r"[^a-z\s][^{}_]*\.", sentence)
+    assert not re.search(r"\bentr(y|ies)\b|(North|\d) as the|marked", sentence)

@@ -25,6 +25,8 @@ class Predicate:
     negated: bool = False
     denial: str = ""
     """The negated form of a complement that has its own verb."""
+    keeps_verb: bool = False
+    """Whether it does so after a noun too: "orders that were late", but "orders in Texas"."""
 
 
 def indefinite(column: ColumnWords, adjective: str = "") -> str:
@@ -161,8 +163,14 @@ def verb_phrase(predicates: Sequence[Predicate], plural: bool = False) -> str:
 
 def modified(noun: str, predicates: Sequence[Predicate], plural: bool) -> str:
     """ "clubs founded before 1900 with A and B that did not have C"."""
-    being = [predicate.complement for predicate in predicates if predicate.verb == "was" and not predicate.negated]
-    having = [predicate.complement for predicate in predicates if predicate.verb == "had" and not predicate.negated]
-    denied = [predicate for predicate in predicates if predicate.negated or not predicate.verb]
-    parts = [noun, listed(being), having and f"with {listed(having)}", denied and f"that {verb_phrase(denied, plural)}"]
+    clauses = [one for one in predicates if one.negated or one.keeps_verb or not one.verb]
+    being, having = (
+        [one.complement for one in predicates if one.verb == verb and one not in clauses] for verb in ("was", "had")
+    )
+    parts = [
+        noun,
+        listed(being),
+        having and f"with {listed(having)}",
+        clauses and f"that {verb_phrase(clauses, plural)}",
+    ]
     return " ".join(part for part in parts if part)

@@ -166,7 +166,7 @@ class GlossaryTerms(Terms):
             return Predicate("", f"answered {reply}", denial=f"did not answer {reply}")
         if phrase := self._phrase(column, cell):
             return Predicate("had", phrase[5:]) if phrase.startswith("with ") else Predicate("was", phrase)
-        if words.counted or words.sense is Sense.DATE or words.participle:
+        if words.participle or (typed.read(cell) is not None and (words.counted or words.sense is Sense.DATE)):
             return None
         if meaning.role is Role.MEASURE:
             return Predicate("had", f"{indefinite(words)} of {self.literal(column, cell)}")
@@ -239,4 +239,6 @@ class GlossaryTerms(Terms):
 def _as_predicate(holds: str, fails: str) -> Predicate:
     verb, _, rest = holds.partition(" ")
     auxiliary = {"were": "was", "had": "had"}.get(verb)
-    return Predicate(auxiliary, rest) if auxiliary else Predicate("", holds, denial=fails)
+    return (
+        Predicate(auxiliary, rest, keeps_verb=auxiliary == "was") if auxiliary else Predicate("", holds, denial=fails)
+    )

@@ -1,0 +1,138 @@
+"""Each kind of finding on a table whose figures can be worked out by hand."""
+
+from datetime import date, timedelta
+from random import Random
+
+import pytest
+
+from support import ROOT
+from tablelogic import Table, describe, execute, realize
+
+pytestmark = pytest.mark.filterwarnings("ignore::tablelogic.TableWarning")
+FAULTS = ROOT / "tests/tablelogic/tables/files"
+
+
+def texts(table, **options):
+    return [statement.text for statement in describe(table, **options)]
+
+
+def days(count, start=date(2021, 1, 1)):
+    return [start + timedelta(day) for day in range(count)]
+
+
+def test_the_group_that_grows_is_the_story():
+    rows = [
+        [year, source, amount + year % 3]
+        for step, year in enumerate(range(2001, 2018))
+        for source, amount in (("Coal", 30_000), ("Nuclear", 4_000), ("Renewables", 1_400 + 1_280 * step))
+    ]
+    table = Table(
+        ["year", "source", "net_generation"], rows, glossary={"columns": {"net_generation": {"aggregate": "sum"}}}
+    )
+    assert texts(table, kinds="overview") == ["The table has 51 rows for 3 sources, from 2001 to 2017."]
+    assert any(
+        "Renewables rose from 1,400 in 2001 to 21,881 in 2017, a 16-fold increase." in one for one in texts(table, n=4)
+    )
+
+
+def test_a_broken_last_year_is_not_a_fall():
+    rows = [[day, 100 + index // 10] for index, day in enumerate(days(3 * 365 + 40))]
+    (trend,) = texts(Table(["date", "sales"], rows), kinds="trend")
+    first, last = (sum(amount for day, amount in rows if day.year == year) for year in (2021, 2023))
+    assert trend == f"Total sales rose from {first:,} in 2021 to {last:,} in 2023, up 62%."
+
+
+def test_a_spike_has_its_date_its_unit_and_what_is_usual():
+    rng = Random(0)
+    rows = [[day, 55.9 if day == date(2021, 3, 15) else rng.choice([2, 3, 3, 4])] for day in days(120)]
+    assert texts(Table(["date", "precipitation_mm"], rows))[1] == (
+        "Precipitation peaked at 55.9 mm on 15 March 2021, against a median of 3 mm."
+    )
+
+
+def test_groups_are_compared_on_all_their_rows_and_empty_cells_are_told():
+    masses = {"Adelie": 3_700, "Gentoo": 5_076, "Chinstrap": 3_800}
+    rows = [[name, mass + step] for name, mass in masses.items() for step in (-90, -30, -10, 0, 10, 30, 90)]
+    table = Table(["species", "body_mass_g"], rows + [["Adelie", None]] * 6, "penguins")
+    assert texts(table, kinds="difference") == [
+        "By species, the average body mass was highest for Gentoo (5,076 g) and lowest for Adelie (3,700 g), "
+        "leaving out 6 penguins with no body mass."
+    ]
+
+
+def test_a_rate_is_set_against_the_rest():
+    late = {"Lark": 22, "Heron": 2, "Wren": 3}
+    rows = [[carrier, index < count] for carrier, count in late.items() for index in range(40)]
+    table = Table(["carrier", "late"], rows, glossary={"rows": "order", "columns": {"carrier": {"phrase": ""}}})
+    assert texts(table, kinds="rate") == [
+        "55% of Lark orders were late, against 6.3% of the others.",
+        "23% of orders were late (27 of 120).",
+    ]
+
+
+def test_a_leader_has_its_share_and_totals_among_the_groups_are_left_out():
+    sales = {"Houston": 60_000, "Dallas": 20_000, "Austin": 10_000, "All": 90_000}
+    rows = [[year, city, amount + 7 * (year % 2)] for year in range(2000, 2020) for city, amount in sales.items()]
+    table = Table(["year", "city", "sales"], rows, totals="keep", glossary={"columns": {"city": {"totals": ["All"]}}})
+    assert texts(table, kinds="leader") == [
+        'Leaving out the totals for "All", Houston had the highest total sales, at 1.20 million, or 67% of the total, '
+        "followed by Dallas (400,070)."
+    ]
+
+
+def test_a_correlation_is_told_but_not_one_that_a_single_row_makes():
+    rng = Random(0)
+    rows = [[power, round(50 - power / 5 + rng.gauss(0, 4), 1)] for power in rng.sample(range(50, 200), 60)]
+    (text,) = texts(Table(["horsepower", "mileage"], rows, "cars"), kinds="correlation")
+    assert text.startswith("Cars with higher horsepower tended to have a lower mileage (r = -0.")
+    rows = [[rng.random(), rng.random()] for _ in range(40)] + [[9, 8]]
+    assert texts(Table(["width", "height"], rows), kinds="correlation") == []
+
+
+def test_years_across_the_top_are_a_series_for_each_row():
+    table = Table(["country", "2000", "2010", "2020"], [["Chad", 8, 12, 17], ["Peru", 26, 29, 33], ["Latvia", 4, 3, 2]])
+    assert "The figure for Chad rose from 8 in 2000 to 17 in 2020, up 113%." in texts(table, kinds="trend")
+    assert "The figure for Latvia fell from 4 in 2000 to 2 in 2020, down 50%." in texts(table, kinds="trend")
+
+
+def test_a_full_panels_equal_counts_go_unsaid():
+    rows = [
+        [year, city, (year * 7 + len(city) * 13) % 50]
+        for year in range(2000, 2012)
+        for city in ("Ely", "Bath", "Leeds")
+    ]
+    table = Table(["year", "city", "visitors"], rows)
+    assert table.glossary.key == ("year", "city")
+    assert all("visitors" in text for text in texts(table, n=50)[1:])
+
+
+class GroupMinded:
+    """A model that takes a row for its group, whenever it is asked about one."""
+
+    def propose(self, records):
+        self.asked = [record["logic_str"] for record in records]
+        return [["Houston was the city with the second highest sales (850)."] for _ in records]
+
+
+def test_a_row_is_never_worded_as_its_group():
+    table, model = Table.read(FAULTS / "row_taken_for_its_group.csv"), GroupMinded()
+    assert not any("Houston was the city" in text for text in texts(table, n=50, writer=model))
+    assert model.asked and not any("group_" in form or "median" in form for form in model.asked)
+    form = "eq { hop { nth_argmax { all_rows ; sales ; 2 } ; city } ; Houston }"
+    assert execute(form, table) is True
+    assert realize(form, table=table) == "The row with the second highest sales was in Houston."
+
+
+def test_a_months_name_is_not_its_number():
+    table = Table(["month", "sales"], [["January", 3], ["February", 4], ["March", 9]])
+    assert "number" not in realize("eq { hop { argmax { all_rows ; sales } ; month } ; March }", table=table)
+
+
+def test_rows_are_called_in_english():
+    assert any("chairmen" in text for text in texts(FAULTS / "plural_chairman.csv"))
+
+
+def test_columns_that_could_not_be_read_get_a_warning_and_no_statement():
+    table = Table(["club", "wins", "losses"], [["Leeds", 9, 1], ["York", "DNF", 2], ["Hull", 7, 5], ["Ely", 7, 8]])
+    with pytest.warns(UserWarning, match="'wins' is read as text"):
+        assert not any("wins" in text for text in texts(table, n=50))
