@@ -275,12 +275,8 @@ class Survey:
             return False
         distinct = self.distinct(meaning)
         if meaning.role is Role.MEASURE:
-            present = {*self.table.column(meaning.header).values} - {None}
-            return (
-                distinct > 1
-                and all(isinstance(one, Decimal) for one in present)
-                and max(map(abs, present)) < _LARGEST_AMOUNT
-            )
+            amounts = filter(None, self.table.column(meaning.header).values)
+            return distinct > 1 and max(map(abs, amounts)) < _LARGEST_AMOUNT
         return distinct > 0 if meaning.role is Role.FLAG else 1 < distinct <= min(_MAX_GROUPS, len(self.table.rows) - 1)
 
     def _prepared(self) -> Slice:

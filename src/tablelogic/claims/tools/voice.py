@@ -1,5 +1,7 @@
 """How a finding opens: its scope, its subject and the groups that it is about."""
 
+import re
+
 from tablelogic.claims.tools.phrases import Phrases
 from tablelogic.english.words import listed
 from tablelogic.glossary.headers import ColumnWords, Sense
@@ -21,7 +23,7 @@ class Voice(Phrases):
         """ "the average price", but "precipitation", "total sales" and "GDP"."""
         is_name = words.noun[:1].isupper() and " " not in words.noun
         is_bare = is_name or ((words.is_plural or words.is_mass) and words.words[:1] not in (("average",), ("median",)))
-        return words.noun if is_bare and " of " not in words.noun else f"the {words.noun}"
+        return words.noun if is_bare and not re.search(" (of|for|who) ", words.noun) else f"the {words.noun}"
 
     def series(self, rows: Node, column: str, span: tuple[str, str, str] | None = None) -> str:
         """ "total sales in Houston". Filters that only mark the `span` (its column and ends) go without saying."""
