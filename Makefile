@@ -5,7 +5,7 @@ READY := .venv/installed
 .PHONY: demo test lint style model-check install-check default-model
 
 demo: $(READY)
-	$(BIN)/logic2text describe examples/tables/league.csv
+	$(BIN)/logic2text describe examples/tables/deliveries.csv
 	$(BIN)/logic2text generate --input examples/sample/test.jsonl
 
 test: $(READY)

@@ -2,49 +2,66 @@
 
 import warnings
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Sequence
 
 from logic2text_cli import models
 from logic2text_cli import options as shared
-from tablelogic import describe
+from tablelogic import Table, describe
 from tablelogic.description import KINDS, Statement
+from tablelogic.description.prose import as_markdown, as_paragraph
+
+_STATEMENTS, _IN_A_PARAGRAPH = 10, 4
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     shared.add_table(parser)
-    parser.add_argument("-n", type=shared.positive, default=10, help="how many statements (default: 10)")
-    parser.add_argument("--caption", default="", help="the page's title")
+    parser.add_argument(
+        "-n",
+        type=shared.positive,
+        help=f"how many statements (default: {_STATEMENTS}, or {_IN_A_PARAGRAPH} in a paragraph)",
+    )
+    parser.add_argument("--caption", default="", help="the title of the page or the Markdown")
     parser.add_argument("--about", metavar="COLUMN", help="only statements about this column")
     parser.add_argument("--kinds", metavar="K,…", help=f"only these kinds: {', '.join(KINDS)}")
     models.add_arguments(parser, default=models.RULES)
-    parser.add_argument("--format", choices=("text", "jsonl", "html"), default="text")
+    parser.add_argument("--format", choices=("text", "paragraph", "markdown", "jsonl", "html"), default="text")
     shared.add_seed(parser, "varies the statements and their wording")
     shared.add_output(parser)
 
 
 def run(options: Namespace) -> None:
     table = shared.read_table(options)
-    writer = models.load_proposer(options.model, options.exact)
+    writer = None if options.model == models.RULES else models.load_writer(options.model, options.exact)
+    count = options.n or (_IN_A_PARAGRAPH if options.format == "paragraph" else _STATEMENTS)
     statements = describe(
         table,
-        options.n,
+        count,
         seed=options.seed,
         about=options.about,
         kinds=options.kinds,
         writer=writer,
         guard=options.guard,
     )
-    if len(statements) < options.n:
+    if len(statements) < count:
         warnings.warn(f"The table has only {len(statements)} statement(s) worth making.", stacklevel=1)
-    if options.format == "html":
-        from tablelogic.description.page import render_page
+    shared.write_lines(_lines(table, statements, options), options.output)
 
-        shared.write_lines(
-            [render_page(table, statements, options.caption or table.caption or options.table.stem)], options.output
-        )
-    elif options.format == "jsonl":
-        shared.write_lines(map(_as_json, statements), options.output)
-    else:
-        shared.write_lines((statement.text for statement in statements), options.output)
+
+def _lines(table: Table, statements: Sequence[Statement], options: Namespace) -> Iterable[str]:
+    title = options.caption or table.caption
+    match options.format:
+        case "html":
+            from tablelogic.description.page import render_page
+
+            return [render_page(table, statements, title or options.table.stem)]
+        case "jsonl":
+            return map(_as_json, statements)
+        case "markdown":
+            return as_markdown(statements, title)
+        case "paragraph":
+            return [as_paragraph(statements)] if statements else []
+        case _:
+            return (statement.text for statement in statements)
 
 
 def _as_json(statement: Statement) -> str:

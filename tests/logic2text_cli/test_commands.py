@@ -6,7 +6,7 @@ import pytest
 from transformers import pipeline
 
 from logic2text_cli import main
-from support import LEAGUE, SAMPLE, SCORE_FORM
+from support import DELIVERIES, LEAGUE, SAMPLE, SCORE_FORM
 from tablelogic import Table, describe, execute, realize
 from tablelogic.io.records import read_records
 
@@ -46,6 +46,14 @@ def test_describe(run, saved):
     assert {statement.source for statement in by_pipeline} == {"model"}
     assert [one.text for one in by_pipeline] == run("describe", LEAGUE, "-n", 4, "--model", saved, "--no-guard")
     assert [execute(line["logic_str"], Table.read(LEAGUE)) and bool(line["evidence"]) for line in lines] == [True] * 4
+
+
+def test_describe_as_a_paragraph_or_markdown(run):
+    sentences = [statement.text for statement in describe(DELIVERIES, 5)]
+    assert run("describe", DELIVERIES, "--format", "paragraph") == [" ".join(sentences[:4])]
+    assert run("describe", DELIVERIES, "--format", "paragraph", "-n", 2) == [" ".join(sentences[:2])]
+    markdown = run("describe", DELIVERIES, "--format", "markdown", "-n", 1, "--caption", "Deliveries")
+    assert markdown == ["## Deliveries", "", f"- {sentences[0]}"]
 
 
 def test_execute(run):

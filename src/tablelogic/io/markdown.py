@@ -1,16 +1,26 @@
-"""Markdown tables that also read well in a terminal."""
+"""Markdown that also reads well in a terminal."""
 
 import re
 from collections.abc import Sequence
 
 # Only what would be read as markup, so that "BLEC*", "all_rows" and "[1.5, 2.5]" still read well.
-_MARKUP = re.compile(r"[|<`]|\\(?=[^\w\s]|_)|&(?=#?\w+;)|(?<=\])\(|(?<!\w)_|~(?=~)")
+_MARKUP = re.compile(r"[|<`]|\\(?=[^\w\s]|_)|&(?=#?\w+;)|(?<=\])\(|(?<!\w)_")
+# What would open a list, heading, quotation or link's definition, or close a heading.
+_BLOCK_MARKUP = re.compile(r"^(?=[#>\[])|^(?=[-+*](?:[ -]|$))|^\d+(?=[.)](?: |$))| (?=#+$)")
 
 
 def escaped(text: str) -> str:
     """A user's words on one line, where they stay text."""
     text = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
-    return text.replace("*", r"\*") if text.count("*") > 1 else text
+    for mark in "*$~":  # a pair of them makes emphasis, a formula or a deletion
+        if text.count(mark) > 1:
+            text = text.replace(mark, f"\\{mark}")
+    return text
+
+
+def escaped_block(text: str) -> str:
+    """As `escaped`, for a whole heading or list item."""
+    return _BLOCK_MARKUP.sub(r"\g<0>\\", escaped(text))
 
 
 def markdown_table(rows: Sequence[Sequence[str]]) -> str:
