@@ -10,6 +10,7 @@ from tablelogic.claims.tools.drafter import Draft
 from tablelogic.errors import FormError
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.language.forms import Form, Node
+from tablelogic.language.parser import MAX_CHARACTERS
 from tablelogic.language.type_check import type_check
 
 _REPEAT_COSTS = {"kind": 0.2, "column": 0.1, "by": 0.13, "scope": 0.2, "plan": 0.2}
@@ -52,6 +53,6 @@ def best_forms(plans: Sequence[Plan], evaluator: StrictEvaluator) -> Iterator[tu
 def _holds(root: Node, evaluator: StrictEvaluator) -> bool:
     try:
         type_check(root, evaluator.table)
-        return evaluator.evaluate(root) is True
+        return len(str(Form(root))) <= MAX_CHARACTERS and evaluator.evaluate(root) is True
     except FormError:  # a computed value can be too long to be read back
         return False

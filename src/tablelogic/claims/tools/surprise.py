@@ -1,9 +1,11 @@
-"""How likely chance alone is to give what a table shows. Each `of_` function is a p-value under one null."""
+"""How likely chance alone is to give what a table shows. Each `of_` function is a p-value under one null.
+
+numpy is imported where it is used, so that commands that search no table start without it.
+"""
 
 import math
 from collections.abc import Sequence
-from statistics import StatisticsError, correlation, fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Moments(NamedTuple):
@@ -89,21 +91,19 @@ def of_largest(high: float, plain: Moments, logs: Moments | None) -> float:
 
 def of_spike(series: Sequence[float], at: int) -> float:
     """As `of_largest`, for either end. In a series that drifts, a point is also held against its neighbours."""
-    variants = [list(series)] + (
-        [list(map(math.log1p, series))] if series[at] > fmean(series) and min(series) >= 0 else []
-    )
+    import numpy
 
-    def chance(values: list[float]) -> float:
-        steps = [
-            here - (before + after) / 2 for before, here, after in zip(values, values[1:], values[2:], strict=False)
-        ]
-        overall = _of_outsider(values[at], Moments.of(values))
+    def chance(values: Any) -> float:
+        overall = _of_outsider(values[at], Moments(len(values), values.sum(), values @ values))
         if not 0 < at < len(values) - 1:
             return overall
-        others = [step for index, step in enumerate(steps, 1) if abs(index - at) != 1]
-        return min(overall, _of_outsider(steps[at - 1], Moments.of(others)))
+        steps = values[1:-1] - (values[:-2] + values[2:]) / 2
+        others = steps[abs(numpy.arange(1, len(values) - 1) - at) != 1]  # its neighbours' steps hold it too
+        return min(overall, _of_outsider(steps[at - 1], Moments(len(others), others.sum(), others @ others)))
 
-    return 2 * len(series) * max(map(chance, variants))
+    values = numpy.array(series)
+    has_long_tail = values[at] > values.mean() and values.min() >= 0
+    return 2 * len(series) * float(max(chance(values), chance(numpy.log1p(values)) if has_long_tail else 0))
 
 
 def rank_correlation(series: Sequence[float]) -> float:
@@ -111,18 +111,19 @@ def rank_correlation(series: Sequence[float]) -> float:
     return _correlation(range(len(series)), _ranks(series))
 
 
-def _ranks(values: Sequence[float]) -> list[float]:
-    places: dict[float, list[int]] = {}
-    for place, value in enumerate(sorted(values)):
-        places.setdefault(value, []).append(place)
-    return [(places[value][0] + places[value][-1]) / 2 for value in values]
+def _ranks(values: Sequence[float]) -> Any:
+    import numpy
+
+    _, places, counts = numpy.unique(values, return_inverse=True, return_counts=True)
+    return (counts.cumsum() - counts / 2)[places]
 
 
 def _correlation(first: Sequence[float], second: Sequence[float]) -> float:
-    try:
-        return correlation(first, second)
-    except StatisticsError:  # too short, or constant
-        return 0.0
+    import numpy
+
+    x, y = (numpy.subtract(values, numpy.mean(values)) for values in (first, second))
+    size = math.sqrt(x @ x) * math.sqrt(y @ y)
+    return float(x @ y / size) if size else 0.0
 
 
 def _pooled(groups: Sequence[Moments]) -> Moments:
