@@ -26,7 +26,7 @@ from tqdm import tqdm
 
 from tablelogic import Table, TableWarning, describe, execute
 from tablelogic.io.markdown import markdown_table
-from tablelogic.language.forms import Form, texts_of
+from tablelogic.language.forms import Form, compares_values, texts_of
 from tablelogic.language.operators import Family, Kind
 
 FIRST_FOR_STORIES, FIRST_FOR_NOISE = 5, 10
@@ -224,12 +224,14 @@ class Story:
 
 
 def direction_of(root, table):
-    """Of the form's trend or, without one, of its correlation or its change."""
-    if trends := root.calls(Family.TREND):
-        return trends[0].direction
+    """Of the form's trend, its correlation, or its step from an earlier figure to a later one."""
     for node in root.calls():
-        if node.text in ("correlation", "change"):
-            return -1 if str(execute(Form(node, asserted=False), table)).startswith(("-", "\N{MINUS SIGN}")) else 1
+        if node.family is Family.TREND:
+            return node.direction
+        if node.family is Family.CORRELATION:
+            return 1 if execute(Form(node, asserted=False), table) > 0 else -1
+        if node.family is Family.COMPARE and compares_values(node):
+            return -node.direction
     return 0
 
 
