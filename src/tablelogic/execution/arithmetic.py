@@ -11,7 +11,8 @@ from tablelogic.language.operators import Family
 
 # Wide enough that sums of any cells that can be read are exact, whatever context the caller has set.
 EXACT = Context(prec=2100, rounding=ROUND_HALF_UP)
-_ROOTS = Context(prec=50)
+_SPARE_DIGITS = 70  # more than a literal can have
+_ROOTS = Context(prec=_SPARE_DIGITS)
 MIN_CORRELATED_ROWS = 3
 MIN_TREND_ROWS = 4
 TREND_RHO = Decimal("0.7")
@@ -28,10 +29,11 @@ def _fraction(amount: Decimal) -> Fraction:
 
 
 def _decimal(fraction: Fraction) -> Decimal:
-    amount = EXACT.divide(fraction.numerator, fraction.denominator)
-    if pow(10, fraction.denominator.bit_length(), fraction.denominator) == 0:
-        return amount
-    recurring = _Recurring(amount)
+    numerator, denominator = fraction.as_integer_ratio()
+    if pow(10, denominator.bit_length(), denominator) == 0:
+        return EXACT.divide(numerator, denominator)
+    digits = min(_SPARE_DIGITS + numerator.bit_length() + denominator.bit_length(), EXACT.prec)
+    recurring = _Recurring(Context(prec=digits).divide(numerator, denominator))
     recurring.fraction = fraction
     return recurring
 

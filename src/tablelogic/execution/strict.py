@@ -17,6 +17,7 @@ from tablelogic.execution.values import (
     holds,
     require_amounts,
     require_order,
+    shape_of,
     wanted_of,
 )
 from tablelogic.language.forms import Node, grouping_of
@@ -188,7 +189,7 @@ class StrictEvaluator(Evaluator[Column]):
         for member in node.values:
             options = wanted_of(node, column, self.evaluate(member), ordered=False)
             if len(set(options)) == 1:
-                by_shape.setdefault(options[0][1:] if isinstance(options[0], Date) else None, set()).add(options[0])
+                by_shape.setdefault(shape_of(options[0]), set()).add(options[0])
         found: set[int] = set()
         for members in by_shape.values():
             values = as_fine_as(next(iter(members)), column)

@@ -7,7 +7,7 @@ from typing import Any
 
 from tablelogic.errors import shorten, tell
 from tablelogic.execution.strict import StrictEvaluator
-from tablelogic.execution.values import as_fine_as
+from tablelogic.execution.values import as_fine_as, shape_of
 from tablelogic.language.forms import Node
 from tablelogic.language.operators import Family
 from tablelogic.tables.columns import Column, text_key
@@ -19,9 +19,12 @@ _MAX_COMPARED = 10_000  # difflib is slow
 def warn_of_unmatched_values(root: Node, evaluator: StrictEvaluator) -> None:
     filters = [node for node in root.calls(Family.FILTER, Family.FILTER_IN) if not node.direction]
     literals = [(node, value.text) for node in filters for value in node.values if not value.args]
+    present: dict[Any, set[Any]] = {}
     for column, text in dict.fromkeys((evaluator.column(node.rows, node.column), text) for node, text in literals):
         wanted = column.read(text)
-        if wanted is None or wanted not in as_fine_as(wanted, column):
+        if (key := (column, shape_of(wanted))) not in present:
+            present[key] = set(as_fine_as(wanted, column)) - {None}
+        if wanted not in present[key]:
             tell(f"No cell of the column {column.name!r} is {shorten(text)!r}. {_hint(column, text, wanted)}")
 
 

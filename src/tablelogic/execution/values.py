@@ -92,6 +92,11 @@ def wanted_of(node: Node, column: Column, wanted: Values | str, ordered: bool) -
     return options
 
 
+def shape_of(value: Any) -> Any:
+    """The same for values that `as_fine_as` treats alike."""
+    return (value.grain, value.has_year) if isinstance(value, Date) else None
+
+
 def as_fine_as(wanted: Any, column: Column) -> Sequence[Any]:
     """The column's values; its dates with only the parts that the wanted one has."""
     if not isinstance(wanted, Date):

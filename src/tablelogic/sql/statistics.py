@@ -52,7 +52,7 @@ def quotient(family: Family, left: Term, right: Term, values: Values) -> tuple[T
         expression: exp.Expr = exp.Sub(this=_percent(right, left), expression=constant(100))
         conditions, whole = [test(left, Relation.GREATER, zero)], max(whole, _PERCENT_DIGITS)
     else:
-        expression = _percent(left, right) if family is Family.SHARE else left.expression / right.expression
+        expression = _percent(left, right) if family is Family.SHARE else _divided(left, right)
         conditions = [test(right, Relation.GREATER, zero), test(left, Relation.GREATER_EQ, zero)]
         if family is Family.SHARE:
             conditions.append(test(left, Relation.LESS_EQ, right))
@@ -80,4 +80,9 @@ def rank(key: exp.Expr) -> exp.Expr:
 
 
 def _percent(part: Term, whole: Term) -> exp.Expr:
-    return exp.Mul(this=part.expression / whole.expression, expression=constant(100))
+    return exp.Mul(this=_divided(part, whole), expression=constant(100))
+
+
+def _divided(numerator: Term, denominator: Term) -> exp.Expr:
+    # PostgreSQL divides constants before it looks at WHERE.
+    return numerator.expression / exp.Nullif(this=denominator.expression.copy(), expression=constant(0))

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from decimal import MAX_PREC, Context, Decimal
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from tablelogic.tables.columns import Column, ColumnType, name_key
 from tablelogic.tables.time_values import NO_YEAR, Grain
@@ -20,6 +21,7 @@ _MAX_DIGITS = 30  # leaves room for the sum of a hundred million rows
 _INTEGER_DIGITS = 15
 _EPOCH = datetime(1970, 1, 1)
 _UNROUNDED = Context(prec=MAX_PREC)
+_SPELLINGS: WeakKeyDictionary[Column, dict[str, str]] = WeakKeyDictionary()
 
 
 def sql_names(header: Sequence[str]) -> list[str]:
@@ -36,8 +38,10 @@ def sql_names(header: Sequence[str]) -> list[str]:
 
 def spellings(column: Column) -> dict[str, str]:
     """Each text under its key, spelt as its first cell, so that plain `=` ignores case and spacing."""
-    firsts = dict(zip(reversed(column.values), reversed(column.cells), strict=True))
-    return {key: encodable(cell) for key, cell in firsts.items() if key is not None}
+    if column not in _SPELLINGS:
+        firsts = dict(zip(reversed(column.values), reversed(column.cells), strict=True))
+        _SPELLINGS[column] = {key: encodable(cell) for key, cell in firsts.items() if key is not None}
+    return _SPELLINGS[column]
 
 
 class Digits(NamedTuple):
