@@ -8,12 +8,9 @@ from support import ROOT
 from tablelogic import describe
 
 findings = SimpleNamespace(**run_path(str(ROOT / "benchmarks" / "findings.py")))
-SHORT_SPAN = pytest.mark.xfail(reason="the search misses a trend over a few months of days")
 
 
-@pytest.mark.parametrize(
-    "story", [pytest.param(name, marks=[SHORT_SPAN] * ("trend" in name)) for name in findings.STORIES]
-)
+@pytest.mark.parametrize("story", findings.STORIES)
 def test_a_strong_story_is_among_the_first_statements(story):
     assert findings.story_trial(story, "strong", seed=0, sizes=[150]).wrong is None
 

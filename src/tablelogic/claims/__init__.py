@@ -34,6 +34,7 @@ _FINDINGS: tuple[type[Claim], ...] = (
     grouping.Gap,
     proportion.Rate,
     trend.Change,
+    trend.Shift,
     trend.ChangeAcross,
     trend.Trend,
     ranking.Ranking,

@@ -13,8 +13,8 @@ from tablelogic.claims.tools.survey import Group, Slice, Survey
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.degrees import superlative
 from tablelogic.glossary.meanings import Meaning, Role
-from tablelogic.language.forms import Node, call, extreme_row
-from tablelogic.language.operators import Family
+from tablelogic.language.forms import Node, build, call, extreme_row
+from tablelogic.language.operators import Family, Period
 
 _SMALLEST_GROUP = 3
 _SMALLEST_GAP = 0.2  # in standard deviations
@@ -96,9 +96,11 @@ def leads(survey: Survey) -> Iterator[Lead]:
         for by in survey.groupings:
             if survey.can_group(part, by, measure):
                 yield from _of_means(survey, part, by, measure, survey.groups(part, by), part.rows)
-        if survey.seasons and survey.time:
-            months = call("by_month_of_year", survey.whole.rows, survey.time.header)
-            yield from _of_means(survey, survey.whole, survey.time, measure, survey.seasons, months)
+        if survey.months and survey.time:
+            period, groups = survey.months
+            months = build(Family.PERIOD, period, rows=survey.whole.rows, column=survey.time.header)
+            for lead in _of_means(survey, survey.whole, survey.time, measure, groups, months):
+                yield lead._replace(worth=lead.worth - 0.25 * (period is Period.MONTH))
 
 
 def _of_means(

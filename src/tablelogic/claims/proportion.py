@@ -25,7 +25,7 @@ _WORDS = {
     Family.RATIO: ("ratio", "times", "fold"),
     Family.CHANGE: ("change", "up", "down", "increase", "decrease", "rise", "fall"),
 }
-_SMALLEST_GROUP = 10
+_SMALLEST_GROUP = 5
 _SMALLEST_GAP = 0.05
 
 

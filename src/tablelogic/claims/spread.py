@@ -7,18 +7,19 @@ from typing import Self
 
 from tablelogic.claims.finding import Finding, Lead, caveats, empty_cells, values_in
 from tablelogic.claims.tools import surprise
-from tablelogic.claims.tools.series import Series, all_series
+from tablelogic.claims.tools.series import Series, all_series, is_on_a_scale
 from tablelogic.claims.tools.survey import Survey
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.degrees import superlative
 from tablelogic.glossary.headers import column_words
-from tablelogic.glossary.meanings import Aggregate, Meaning
+from tablelogic.glossary.meanings import Aggregate, Meaning, Role
 from tablelogic.language.forms import Node, call, extreme_row, grouping_of
 from tablelogic.language.operators import Family
 
 _FEW_VALUES = 5
 _MANY_VALUES = 20
 _SKEWED = 1.4
+_STEADY = 0.7
 
 
 @dataclass(frozen=True)
@@ -149,29 +150,23 @@ def leads(survey: Survey) -> Iterator[Lead]:
 
 def _places(survey: Survey) -> list[Meaning]:
     """What tells a reader which row it was."""
-    keyed = [one for one in survey.categories if one.header in survey.glossary.key]
+    keyed = [survey.glossary[name] for name in survey.glossary.key if survey.glossary[name].role is not Role.TIME]
     things = [one for one in survey.categories if column_words(one.name).entity]
     return [*(keyed or things[:1])[:2], *filter(None, [survey.time])]
 
 
 def _of_series(survey: Survey, series: Series) -> Iterator[Lead]:
-    for direction in (1, -1)[: 1 + series.has_troughs] if len(series.fine) > _FEW_VALUES else ():
-        values = [direction * value for value in series.fine]
-        at = values.index(max(values))
-        finding = Peak(series.fine_rows, series.column, (series.time.header,), direction)
-        spike = survey.chance("no spike", surprise.of_spike(series.fine, at))
-        middle, edge = median(series.fine), max(1, len(values) // 10)
-        excess = abs(series.fine[at] - middle) / (abs(middle) or 1e-9)
-        worth = (
-            (0.8 if direction > 0 else 0.55)
-            + 0.3 * min(1.0, 1.0 if series.is_on_a_scale else 2 * excess)
-            + series.bonus
-        )
-        ends = max(fmean(values[:edge]), fmean(values[-edge:]))
-        # Neither is one more step of a steady rise.
-        if max(values) - ends > 0.4 * (max(values) - min(values)):
+    for direction in series.peaks if len(series.fine.values) > _FEW_VALUES else ():
+        values = [direction * value for value in series.fine.values]
+        at, middle, edge = values.index(top := max(values)), median(values), max(1, len(values) // 10)
+        finding = Peak(series.fine.rows, series.column, (series.time.header,), direction)
+        spike = survey.chance(series.null("no spike"), surprise.of_spike(series.fine.values, at))
+        height = 1.0 if series.measure and is_on_a_scale(series.measure) else 2 * (top - middle) / (abs(middle) or 1e-9)
+        worth = (0.8 if direction > 0 else 0.55) + 0.3 * min(1.0, height) + series.bonus
+        # One more step of a steady rise is no peak.
+        comes_down = top - max(fmean(values[:edge]), fmean(values[-edge:])) > 0.4 * (top - min(values))
+        if comes_down or abs(surprise.rank_correlation(values)) < _STEADY:
             yield Lead("peak", finding, ["place0 median"], worth, series.about, spike)
-            hill = survey.chance("no trend", surprise.of_memory(series.fine))
+        if comes_down:
+            hill = survey.chance("no memory", surprise.of_memory(values))
             yield Lead("peak", finding, ["place0 median"], worth - 0.25, series.about, hill)
-        elif not edge <= at < len(values) - edge and abs(surprise.rank_correlation(series.fine)) < 0.7:
-            yield Lead("peak", finding, ["place0 median"], worth, series.about, spike)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Self
 
 from tablelogic.claims.figure import Figure
@@ -13,7 +14,8 @@ from tablelogic.claims.tools.series import Series, all_series, is_on_a_scale
 from tablelogic.claims.tools.survey import Survey
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.words import with_article
-from tablelogic.language.forms import Node, build, call, extreme_row
+from tablelogic.glossary.meanings import Aggregate
+from tablelogic.language.forms import Node, build, call, extreme_row, source_of
 from tablelogic.language.operators import Family
 
 _WORDS = {1: ("rose", "upward", "grew", "increased", "climbed"), -1: ("fell", "downward", "declined", "decreased")}
@@ -21,6 +23,7 @@ _EXTENTS = ("change", "times")
 _TREND = 0.7
 _STEADY = 0.95
 _MULTIPLE = 3
+_FEW = 5
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,9 @@ class Change(Movement):
     def is_whole(self) -> bool:
         return super().is_whole() and not self.has("up", "fell") and not self.has("down", "rose")
 
+    def topics(self) -> tuple[Node, ...]:
+        return _topic(source_of(self.rows), self.time, self.column)
+
     def say(self, voice: Voice) -> str:
         first, last = (voice.terms.placed(self.time, self.cell(end)) for end in ("first", "last"))
         subject = voice.series(self.rows, self.column, span=(self.time, self.cell("first"), self.cell("last")))
@@ -74,6 +80,38 @@ class Change(Movement):
         if self.has("up") or self.has("down"):
             text = f"trended {'up' if self.has('up') else 'down'}ward, {text.partition(' ')[2]}"
         return f"{subject} {text}"
+
+
+@dataclass(frozen=True)
+class Shift(Movement):
+    """The average before a time and from then on, for a series whose ends are too noisy to tell its story."""
+
+    rows: Node
+    time: str
+    column: str
+    middle: str
+    needs = ("start", "end")
+
+    @classmethod
+    def subjects(cls, head: Node, rest: Sequence[Node]) -> Iterator[Self]:
+        for start in values_in([head], Family.AVG):
+            if (test := start.rows).args and test.text == "filter_less" and not test.value.args:
+                yield cls(test.rows, test.column, start.column, test.value.text)
+
+    def values(self) -> dict[str, Node]:
+        halves = (call(test, self.rows, self.time, self.middle) for test in ("filter_less", "filter_greater_eq"))
+        return self.movement(*(call("avg", half, self.column) for half in halves))
+
+    def topics(self) -> tuple[Node, ...]:
+        return _topic(self.rows, self.time, self.column)
+
+    def say(self, voice: Voice) -> str:
+        subject = voice.series(self.rows, self.column, statistic=Family.AVG)
+        middle = voice.terms.placed(self.time, self.middle).partition(" ")[2]
+        if not voice.is_time(self.rows, self.time):
+            noun = voice.words(self.rows, self.time).noun
+            return f"{subject} {self.moved(voice, f'where the {noun} was below {self.middle}', 'elsewhere')}"
+        return f"{subject} {self.moved(voice, f'before {middle}', 'from then on')}"
 
 
 @dataclass(frozen=True)
@@ -129,14 +167,20 @@ class Trend(Finding):
         return f"the {measure} trended {way} with the {time}{voice.among(claim.rows)}"
 
 
+def _topic(rows: Node, time: str, column: str) -> tuple[Node, ...]:
+    """A series has one story."""
+    while rows.family is Family.FILTER and rows.column == time:
+        rows = rows.rows
+    return (call("trend_up", rows, time, column),)
+
+
 def check(node: Node, inspector: Inspector) -> Positions:
     return inspector.visit(node.rows) | inspector.keyword(node, _WORDS[node.direction])
 
 
 def leads(survey: Survey) -> Iterator[Lead]:
     for series in all_series(survey):
-        if len(series.shown) >= 2:
-            yield from _of_series(survey, series)
+        yield from _of_series(survey, series)
     yield from _across(survey)
 
 
@@ -148,20 +192,31 @@ def _extent(start: float, end: float, is_percentage: bool) -> list[str]:
 
 
 def _of_series(survey: Survey, series: Series) -> Iterator[Lead]:
-    start, end = series.shown[0], series.shown[-1]
-    spread = max(series.shown) - min(series.shown)
-    chance = survey.chance("no trend", 2 * min(surprise.of_slope(series.fine), surprise.of_memory(series.fine)))
+    values, measure = series.shown.values, series.measure
+    start, end, spread = values[0], values[-1], max(values) - min(values)
+    on_a_scale = is_on_a_scale(measure) if measure else min(start, end) < _FEW
+    slope = survey.chance(series.null("no slope"), surprise.of_slope(series.fine.values))
+    memory = survey.chance("no memory", surprise.of_memory(series.fine.values))
+    rho = surprise.rank_correlation(values) * math.copysign(1, end - start)
     # Its ends must tell its story: not where it came back to where it began.
-    if not spread or abs(end - start) < 0.4 * spread:
-        return
-    rho = surprise.rank_correlation(series.shown) * math.copysign(1, end - start)
-    size = min(1.0, abs(math.log(end / start)) if start * end > 0 else 0.5)
-    worth = 0.55 + 0.35 * max(rho, 0) ** 2 + 0.3 * size + series.bonus
-    wanted = _extent(start, end, series.is_on_a_scale)
-    if _TREND <= rho < _STEADY and len(series.shown) > 5:
-        wanted.append("up" if end > start else "down")
-    finding = Change(series.rows, series.time.header, series.column)
-    yield Lead("trend", finding, wanted, worth, series.about, chance)
+    if spread and abs(end - start) >= 0.4 * spread and rho > 0:
+        wanted = _extent(start, end, on_a_scale)
+        if _TREND <= rho < _STEADY and len(values) > _FEW:
+            wanted.append("up" if end > start else "down")
+        worth = 0.55 + 0.35 * rho**2 + 0.3 * _size(start, end) + series.bonus
+        finding = Change(series.shown.compared, series.time.header, series.column)
+        yield from (Lead("trend", finding, wanted, worth, series.about, chance) for chance in (slope, memory))
+    if measure and measure.aggregate is not Aggregate.NONE and len(means := series.means) > _FEW:
+        if means != series.fine.values:
+            slope = survey.chance(series.null("no slope"), surprise.of_slope(means))
+        before, after = fmean(means[: len(means) // 2]), fmean(means[len(means) // 2 :])
+        worth = 0.65 + 0.35 * _size(before, after) + series.bonus - 0.3 * (_size(before, after) < 0.1)
+        shift = Shift(series.scope, series.time.header, series.column, series.middle)
+        yield Lead("trend", shift, _extent(before, after, on_a_scale), worth, series.about, slope)
+
+
+def _size(start: float, end: float) -> float:
+    return min(1.0, abs(math.log(end / start)) if start * end > 0 else 0.5)
 
 
 def _across(survey: Survey) -> Iterator[Lead]:

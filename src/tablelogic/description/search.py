@@ -25,8 +25,8 @@ KINDS = (
     "correlation",
     "spread",
 )
-# The chance that noise passes any test of one null. There are seven nulls, so under 5% of noise tables get a finding.
-_LEVEL = 0.005
+# The chance that noise passes any test of one null. There are ten nulls, so under 5% of noise tables get a finding.
+_LEVEL = 0.004
 _HOMES = (overview, trend, spread, ranking, grouping, proportion, correlation)
 
 

@@ -37,6 +37,7 @@ class Phrases(ABC):
         self._rng = None if seed is None else Random(seed)
         self.last_rows: Node | None = None
         self.is_last_clause = True
+        self.noun = self.terms.noun or noun
         self.noun = self.terms.noun or self._noun_from(root) or noun
 
     @abstractmethod
@@ -241,5 +242,9 @@ class Phrases(ABC):
     def _noun_from(self, root: Node) -> str:
         """Without a table, a row is whatever the form asks a row for by name, or counts."""
         filtered = {node.column for node in root.calls(Family.FILTER)}
-        nodes = [node for node in root.calls(Family.HOP, Family.FILTER_ALL) if node.column not in filtered]
+        nodes = [
+            node
+            for node in root.calls(Family.HOP, Family.FILTER_ALL)
+            if node.column not in filtered and not grouping_of(node.rows)
+        ]
         return next(filter(None, (self.column(node).entity for node in nodes if not self.name(node.rows))), "")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, time, timedelta
 from itertools import groupby, pairwise
-from statistics import median
+from statistics import fmean, median
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -19,7 +19,7 @@ from tablelogic.tables.time_values import NO_YEAR, Date, Grain
 _PERIODS = {Period.DAY: (Grain.DAY, 1, 5), Period.MONTH: (Grain.MONTH, 30, 5), Period.YEAR: (Grain.YEAR, 365, 3)}
 _UNCOVERED = 0.08  # of a period at either end; a year without its January lacks a little more
 _ROWS_IN_A_POINT = 2.5
-_FEW = 5
+_ROWS_IN_A_PEAK = 8
 _MANY_NAMES = 200  # fewer named rows are a list, not a log of events
 _SMALLEST_GROUP = 20
 _SCALES = word_set("percentage share rate temperature margin probability")
@@ -27,22 +27,46 @@ _MAX_POINTS = 50_000
 _GROUPINGS, _MEASURES_IN_GROUPS = 4, 5
 
 
-class Series(NamedTuple):
+class Track(NamedTuple):
+    """A measure at one grain."""
+
     rows: Node
-    """One for each of `shown`."""
-    shown: Sequence[float]
-    """At the grain at which a change is told."""
-    fine_rows: Node
-    fine: Sequence[float]
-    """At the grain at which it is tested, and a peak is told."""
-    has_troughs: bool
-    """Whether a low point is real, and not a period with rows missing."""
+    """One for each time."""
+    compared: Node
+    """Less those at either end that rest on too few of the table's rows."""
+    values: Sequence[float]
+    """Of the latter."""
+
+
+class Series(NamedTuple):
+    scope: Node
     time: Meaning
-    column: str
-    about: tuple[Meaning, ...]
-    is_on_a_scale: bool
-    """Whether a relative change would mislead, as of a percentage or a temperature."""
+    measure: Meaning | None
+    """None for the number of rows."""
+    by: Meaning | None
+    shown: Track
+    """At the grain at which a change is told."""
+    fine: Track
+    """At the grain at which it is tested, and a peak is told."""
+    means: Sequence[float]
+    """The average row at each time, in which a log's trend shows whatever its number of rows does."""
+    middle: str
+    """The time at which its second half begins."""
+    peaks: tuple[int, ...]
+    """The directions in which an extreme is real, and not a period with a row more or some missing."""
     bonus: float = 0.0
+
+    @property
+    def column(self) -> str:
+        return self.measure.header if self.measure else COUNT_COLUMN
+
+    @property
+    def about(self) -> tuple[Meaning, ...]:
+        return (self.measure or self.time, *filter(None, [self.by]))
+
+    def null(self, name: str) -> str:
+        """The groups' many tests must not drown the few of the whole."""
+        return f"{name} in a group" if self.by else name
 
 
 class _Point(NamedTuple):
@@ -79,7 +103,7 @@ class _Timeline:
         if isinstance(self._sample, Date) and not self._sample.has_year and not survey.is_panel:
             return  # such dates may run over New Year
         everything = [points for _, points in self._points(None, self._measures)]
-        overall = [one for points in everything for one in self._of(points, survey.whole.rows, self._measures, ())]
+        overall = [one for points in everything for one in self._of(points, survey.whole.rows, self._measures, None)]
         yield from overall
         keys = [one for one in survey.categories if one.header in survey.glossary.key]
         for by in [] if survey.is_series else list(dict.fromkeys(keys + survey.categories))[:_GROUPINGS]:
@@ -91,7 +115,7 @@ class _Timeline:
         is_laid_out = survey.is_panel and survey.is_layout(by)
         for cell, points in self._points(by, measures):
             if is_laid_out or sum(point.size for point in points) >= max(_SMALLEST_GROUP, survey.size / 50):
-                found += self._of(points, call("filter_eq", survey.whole.rows, by.header, cell), measures, (by,))
+                found += self._of(points, call("filter_eq", survey.whole.rows, by.header, cell), measures, by)
         largest: dict[str, float] = {}
         for one in found:
             largest[one.column] = max(largest.get(one.column, 0), _reach(one))
@@ -146,81 +170,75 @@ class _Timeline:
                 yield _Level(period, merged, whole)
 
     def _of(
-        self, points: Sequence[_Point], rows: Node, measures: Sequence[Meaning], by: tuple[Meaning, ...]
+        self, points: Sequence[_Point], scope: Node, measures: Sequence[Meaning], by: Meaning | None
     ) -> Iterator[Series]:
         survey, levels = self._survey, list(self._levels(points))
         size = sum(point.size for point in points)
         dense = (level for level in levels if survey.is_panel or size >= _ROWS_IN_A_POINT * len(level.points))
         fine, shown = next(dense, levels[-1]), levels[-1]
-        least = _MANY_NAMES if survey.glossary.label else 0
-        counts: list[Meaning | None] = [] if survey.is_panel or size < max(2 * len(fine.points), least) else [None]
-        for index, measure in enumerate([*measures, *counts]):
-            if measure and (
-                any(survey.are_related(measure, one) for one in by)
-                or (measure.aggregate is Aggregate.NONE and size > len(points))
-            ):
+        middle = time_text(self._column, shown.points[len(shown.points) // 2].when)
+        is_log = not survey.is_panel and size >= max(2 * len(fine.points), _MANY_NAMES * bool(survey.glossary.label))
+        for index, measure in enumerate([*measures, *[None] * is_log]):
+            if measure and by and survey.are_related(measure, by):
                 continue
-            told, tested = (self._values(level, rows, measure, index, level is levels[0]) for level in (shown, fine))
+            told, tested = (self._track(level, scope, measure, index) for level in (shown, fine))
             if told and tested:
-                (_, compared, values), (fine_rows, _, fine_values) = told, tested
-                yield Series(
-                    rows=compared,
-                    shown=values,
-                    fine_rows=fine_rows,
-                    fine=fine_values,
-                    has_troughs=survey.is_panel and len(fine_values) == len(fine.points),
-                    time=self._time,
-                    column=measure.header if measure else COUNT_COLUMN,
-                    about=(measure or self._time, *by),
-                    is_on_a_scale=is_on_a_scale(measure) if measure else min(values[0], values[-1]) < _FEW,
-                    bonus=-0.35 * (measure is None and not survey.glossary.rows),
-                )
+                amounts = [point.amounts[index] for point in points] if measure else []
+                means = [total / count for count, total in amounts if count]
+                if survey.is_panel:
+                    peaks: tuple[int, ...] = (1, -1) if len(tested.values) == len(fine.points) else (1,)
+                else:  # elsewhere the row that stands out is an outlier
+                    peaks = (1,) * (measure is None or size >= _ROWS_IN_A_PEAK * len(fine.points))
+                bonus = -0.35 * (measure is None and not survey.glossary.rows)
+                yield Series(scope, self._time, measure, by, told, tested, means, middle, peaks, bonus)
 
-    def _values(
-        self, level: _Level, rows: Node, measure: Meaning | None, index: int, is_finest: bool
-    ) -> tuple[Node, Node, list[float]] | None:
-        """The level's rows, those of them that can be compared, and their values."""
-        survey, header = self._survey, self._time.header
-        filled = [point.size if measure is None else int(point.amounts[index][0]) for point in level.whole]
-        adds_up = measure is None or measure.aggregate is Aggregate.SUM
-        if measure and measure.aggregate is Aggregate.STOCK:
-            adds_up = survey.is_panel and is_finest and not survey.has_finer_times
-        if measure and measure.aggregate is Aggregate.NONE and not is_finest:
+    def _statistic(self, measure: Meaning | None, level: _Level) -> Family | None:
+        """What makes one value of a time's rows. None if they cannot be combined."""
+        if measure is None:
+            return Family.COUNT
+        if measure.aggregate is Aggregate.STOCK and level.period is None and self._survey.is_panel:
+            return Family.AVG if self._survey.has_finer_times else Family.SUM
+        return {Aggregate.SUM: Family.SUM, Aggregate.NONE: None}.get(measure.aggregate, Family.AVG)
+
+    def _track(self, level: _Level, rows: Node, measure: Meaning | None, index: int) -> Track | None:
+        header, statistic = self._time.header, self._statistic(measure, level)
+        is_grouped = level.period is not None or any(point.size > 1 for point in level.points) or measure is None
+        amounts = [point.amounts[index] if measure else (point.size, point.size) for point in level.whole]
+        kept = self._comparable([count for count, _ in amounts], adds_up=statistic is not Family.AVG)
+        if len(kept) < 2 or (is_grouped and statistic is None):
             return None
-        # In a panel, a sum over fewer rows is not comparable. Elsewhere, an average needs a few rows.
-        least = max(
-            1, (0.85 if adds_up else 0.5) * max(filled) if survey.is_panel else 1 if adds_up else min(5, median(filled))
-        )
-        sound = [at for at, count in enumerate(filled) if count >= least]
-        if len(sound) < 2 or (
-            survey.is_panel and adds_up and any(0 < count < least for count in filled[sound[0] : sound[-1]])
-        ):
-            return None
-        points = [
-            point for point, count in list(zip(level.whole, filled, strict=True))[sound[0] : sound[-1] + 1] if count
-        ]
         if level.period:
             rows = build(Family.PERIOD, level.period, rows=rows, column=header)
-        if measure is None:
-            rows, values = call("group_count", rows, header), [float(point.size) for point in points]
-        else:
-            values = [total / (1 if adds_up else count) for count, total in (point.amounts[index] for point in points)]
-            if level.period or any(point.size > 1 for point in level.points):
-                rows = call("group_sum" if adds_up else "group_avg", rows, header, measure.header)
+        if is_grouped and statistic:
+            rows = build(Family.GROUP, statistic, rows=rows, by=header, **{"column": measure.header} if measure else {})
         compared = rows
-        for test, kept, end in (("filter_greater_eq", points[0], 0), ("filter_less_eq", points[-1], -1)):
-            if kept.when != level.points[end].when:
-                compared = call(test, compared, header, time_text(self._column, kept.when))
-        return rows, compared, values
+        for test, end in (("filter_greater_eq", 0), ("filter_less_eq", -1)):
+            if (when := level.whole[kept[end]].when) != level.points[end].when:
+                compared = call(test, compared, header, time_text(self._column, when))
+        values = [amounts[at][1] / (amounts[at][0] if statistic is Family.AVG else 1) for at in kept]
+        return Track(rows, compared, values)
+
+    def _comparable(self, filled: Sequence[int], adds_up: bool) -> list[int]:
+        """In a panel, a sum over fewer rows than usual is not. Elsewhere, an average needs a few rows."""
+        is_panel = self._survey.is_panel
+        least = (0.85 if adds_up else 0.5) * max(filled) if is_panel else 0 if adds_up else min(5, median(filled))
+        sound = [at for at, count in enumerate(filled) if count and count >= least]
+        kept = [at for at in range(sound[0], sound[-1] + 1) if filled[at]] if sound else []
+        return [] if is_panel and adds_up and kept != sound else kept
 
 
 def is_on_a_scale(measure: Meaning) -> bool:
     return measure.unit[:1] in ("%", "°") or measure.lower_is_better or not _SCALES.isdisjoint(measure.name.split())
 
 
+def _halves(series: Series) -> tuple[float, float]:
+    values = series.shown.values
+    return fmean(values[: len(values) // 2]), fmean(values[len(values) // 2 :])
+
+
 def _growth(series: Series) -> float:
-    start, end = series.shown[0], series.shown[-1]
-    return (end - start) / ((abs(start) + abs(end)) or 1)
+    before, after = _halves(series)
+    return (after - before) / ((abs(before) + abs(after)) or 1)
 
 
 def _merged(when: Date, points: Sequence[_Point]) -> _Point:
@@ -230,4 +248,4 @@ def _merged(when: Date, points: Sequence[_Point]) -> _Point:
 
 
 def _reach(series: Series) -> float:
-    return max(series.shown) - min(series.shown)
+    return max(series.shown.values) - min(series.shown.values)

@@ -69,9 +69,9 @@ def of_correlation(r: float, count: int) -> float:
 
 
 def of_slope(series: Sequence[float]) -> float:
-    """On the values and on their ranks, so that one wild point at an end is no trend."""
-    r = min(abs(_correlation(range(len(series)), series)), 1.0)
-    return of_correlation(min(r, abs(rank_correlation(series))), len(series))
+    """On the logarithms where there are any, and nearly as much on the ranks: one wild point at an end is no trend."""
+    r = abs(_correlation(range(len(series)), list(map(math.log, series)) if min(series) > 0 else series))
+    return of_correlation(min(r, 1.0, 1.05 * abs(rank_correlation(series))), len(series))
 
 
 def of_memory(series: Sequence[float]) -> float:

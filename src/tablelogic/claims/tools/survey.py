@@ -12,7 +12,7 @@ from tablelogic.claims.tools.surprise import Moments
 from tablelogic.glossary.headers import column_words
 from tablelogic.glossary.meanings import Aggregate, Meaning, Role
 from tablelogic.language.forms import Node, call
-from tablelogic.language.operators import Family
+from tablelogic.language.operators import Family, Period
 from tablelogic.sql.connection import connect
 from tablelogic.tables.dates import YEAR
 from tablelogic.tables.periods import header_period
@@ -219,15 +219,16 @@ class Survey:
         return self._grouped(part, self.column(by))
 
     @cached_property
-    def seasons(self) -> list[Group]:
-        """The months of the year, if the times run through several years of them."""
+    def months(self) -> tuple[Period, list[Group]] | None:
+        """The months of the year, if the times run through it twice. In a single year, a season may be a trend."""
         column = self.time and self.table.column(self.time.header)
         if not self.time or not column or column.grain not in (Grain.MONTH, Grain.DAY, Grain.MOMENT):
-            return []
+            return None
         time = self.column(self.time)
-        ((months,),) = self.ask(f"SELECT count(DISTINCT date_trunc('month', {time})) FROM {self.whole.source}")
-        groups = self._grouped(self.whole, f"month({time})") if months >= 12 else []
-        return groups if len(groups) == 12 else []
+        months = self._grouped(self.whole, f"date_trunc('month', {time})")
+        if len(months) >= 24:
+            return Period.MONTH_OF_YEAR, self._grouped(self.whole, f"month({time})")
+        return (Period.MONTH, months) if len(months) >= 12 else None
 
     def correlations(self) -> Iterator[tuple[Meaning, Meaning, int, float, float]]:
         """Each pair of measures, the rows that have both, and Pearson's r: plain, and with the ends clipped."""

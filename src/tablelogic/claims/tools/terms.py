@@ -19,6 +19,7 @@ from tablelogic.tables.time_values import Date, Grain
 UNKNOWN_NOUN = "row"
 _PREPOSITIONS = {Grain.DAY: "on", Grain.MOMENT: "on", Grain.TIME_OF_DAY: "at"}
 _LONGEST_NAME = 5
+_EXTENTS = ("distance", " time", "duration", "wait", "delay")  # which are longer, not higher
 # These say nothing without their column: "risk level High".
 _VAGUE = word_set(
     "high low medium mid other others none unknown good bad poor fair average normal all yes no true false won lost "
@@ -123,7 +124,7 @@ class GlossaryTerms(Terms):
             sense = Sense.COUNT
         elif meaning.role is Role.TIME:
             sense = Sense.DATE if typed.type is ColumnType.DATE or self._holds_years(column) else Sense.SEQUENCE
-        elif typed.type is ColumnType.DURATION:
+        elif typed.type is ColumnType.DURATION or (meaning.role is Role.MEASURE and meaning.name.endswith(_EXTENTS)):
             sense = Sense.DURATION
         else:
             sense = Sense.RANK if meaning.lower_is_better and guess.sense is Sense.RANK else Sense.PLAIN

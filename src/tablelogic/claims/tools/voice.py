@@ -25,21 +25,26 @@ class Voice(Phrases):
         is_bare = is_name or ((words.is_plural or words.is_mass) and words.words[:1] not in (("average",), ("median",)))
         return words.noun if is_bare and not re.search(" (of|for|who) ", words.noun) else f"the {words.noun}"
 
-    def series(self, rows: Node, column: str, span: tuple[str, str, str] | None = None) -> str:
+    def series(
+        self, rows: Node, column: str, span: tuple[str, str, str] | None = None, statistic: Family | None = None
+    ) -> str:
         """ "total sales in Houston". Filters that only mark the `span` (its column and ends) go without saying."""
         while span and rows.family is Family.FILTER and rows.column == span[0]:
             if (rows.relation, rows.value.text) not in ((Relation.GREATER_EQ, span[1]), (Relation.LESS_EQ, span[2])):
                 break
             rows = rows.rows
-        subject, (tests, opening) = self.subject(self.words(rows, column)), self._tests(source_of(rows))
+        words = self.summed(statistic, rows, column) if statistic else self.words(rows, column)
+        subject, (tests, opening) = self.subject(words), self._tests(source_of(rows))
         if not _is_plainly_grouped(rows) or not tests or any(map(self._is_time, tests)):
             return self.setting(rows) + subject
         return f"{opening}{subject} {' '.join(map(self._placed, tests))}"
 
+    def is_time(self, rows: Node, column: str) -> bool:
+        return self.words(rows, column).sense in (Sense.DATE, Sense.SEQUENCE)
+
     def is_series(self, rows: Node, column: str) -> bool:
         """Whether the rows stand for the times in this column."""
-        is_time = self.terms.words(column).sense in (Sense.DATE, Sense.SEQUENCE)
-        return is_time and (bool(grouping_of(rows)) or self.names_rows(rows, column))
+        return self.is_time(rows, column) and (bool(grouping_of(rows)) or self.names_rows(rows, column))
 
     def names_rows(self, rows: Node, column: str) -> bool:
         """Whether a cell of this column tells one of these rows from the others."""
