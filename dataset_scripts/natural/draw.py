@@ -19,11 +19,11 @@ from shapes import ANALYTIC, COMPOSED, RARE, KnownComposer, Shape
 from tqdm import tqdm
 
 from tablelogic import Form, InputError, Table, TableWarning, parse
+from tablelogic.claims.tools.profile import Profile
 from tablelogic.description import sampler, search
 from tablelogic.description.plans import best_forms
 from tablelogic.english.words import plural
 from tablelogic.execution.strict import StrictEvaluator
-from tablelogic.glossary.profile import KnownProfile
 from tablelogic.io.corpora import read_corpus
 from tablelogic.language.forms import Node, texts_of, with_leaves
 from tablelogic.language.operators import OPERATORS, Family, Kind
@@ -47,7 +47,7 @@ CAPTION_SHARE = 0.6
 MAX_RANDOM_FORM = 520
 
 Item = dict[str, Any]
-Columns = dict[str, KnownProfile]
+Columns = dict[str, Profile]
 Drawn = tuple[str, str, Node]
 """A form's origin, kind and root."""
 

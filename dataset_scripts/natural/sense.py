@@ -4,9 +4,9 @@ import re
 
 from tablelogic import Table
 from tablelogic.claims.base import conjuncts
+from tablelogic.claims.tools.profile import Profile
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Meaning, Role
-from tablelogic.glossary.profile import KnownProfile
 from tablelogic.language.forms import Node, compares_values, texts_of
 from tablelogic.language.operators import COUNT_COLUMN, Family, Kind, Relation
 
@@ -22,11 +22,11 @@ def spoken(meaning: Meaning) -> str:
     return meaning.counted or meaning.name
 
 
-def sayable_columns(table: Table) -> list[KnownProfile]:
+def sayable_columns(table: Table) -> list[Profile]:
     """Those with a clear name that no other column shares."""
     names = [COUNT_COLUMN, *(spoken(one).casefold() for one in table.glossary.columns)]
     return [
-        KnownProfile(table.column(one.header), one, table.glossary)
+        Profile(table.column(one.header), one, table.glossary)
         for one in table.glossary.columns
         if one.is_clear
         and one.role not in (Role.IGNORE, Role.TEXT, Role.IDENTIFIER)
@@ -36,7 +36,7 @@ def sayable_columns(table: Table) -> list[KnownProfile]:
     ]
 
 
-def is_sayable(root: Node, columns: dict[str, KnownProfile]) -> bool:
+def is_sayable(root: Node, columns: dict[str, Profile]) -> bool:
     named = set(texts_of(root, Kind.COLUMN))
     if any(node.text == "group_count" for node in root.calls()):
         named.discard(COUNT_COLUMN)
@@ -44,13 +44,13 @@ def is_sayable(root: Node, columns: dict[str, KnownProfile]) -> bool:
     return named <= columns.keys() and not any(len(text) > MAX_VALUE or _UNSAYABLE.search(text) for text in values)
 
 
-def is_worth_saying(root: Node, columns: dict[str, KnownProfile], evaluator: StrictEvaluator) -> bool:
+def is_worth_saying(root: Node, columns: dict[str, Profile], evaluator: StrictEvaluator) -> bool:
     """For a random form. `describe` makes sure of this itself."""
     claims = list(conjuncts(root))
     return len(set(claims)) == len(claims) and not any(_is_idle(node, columns, evaluator) for node in root.calls())
 
 
-def _is_idle(node: Node, columns: dict[str, KnownProfile], evaluator: StrictEvaluator) -> bool:
+def _is_idle(node: Node, columns: dict[str, Profile], evaluator: StrictEvaluator) -> bool:
     if compares_values(node):
         sides = [side.rows for side in node.args if side.family is Family.HOP]
         if len(sides) == 2 and evaluator.rows(sides[0]) == evaluator.rows(sides[1]):

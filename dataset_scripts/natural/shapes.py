@@ -7,9 +7,9 @@ from tablelogic import Table
 from tablelogic.claims import aggregate, comparison, count, extreme, lookup, quantified, unique
 from tablelogic.claims.base import all_of
 from tablelogic.claims.tools.composer import Composer, DeadEndError
+from tablelogic.claims.tools.profile import Profile
 from tablelogic.claims.tools.stating import stated
 from tablelogic.glossary.meanings import Role
-from tablelogic.glossary.profile import KnownProfile
 from tablelogic.language.forms import WHOLE_TABLE, Node, build, call, extreme_row
 from tablelogic.language.operators import COUNT_COLUMN, Family, Period, Relation
 from tablelogic.tables.columns import ColumnType
@@ -18,7 +18,7 @@ from tablelogic.tables.columns import ColumnType
 class KnownComposer(Composer):
     """Draws only on the given columns, as the glossary understands them."""
 
-    def __init__(self, table: Table, rng: Random, columns: list[KnownProfile]) -> None:
+    def __init__(self, table: Table, rng: Random, columns: list[Profile]) -> None:
         super().__init__(table, rng)
         self._profiles = [one for one in columns if len(one.counts) > 1]
 
@@ -26,13 +26,13 @@ class KnownComposer(Composer):
         self._used.clear()
         return self
 
-    def such(self, fits: Callable[[KnownProfile], object]) -> KnownProfile:
+    def such(self, fits: Callable[[Profile], object]) -> Profile:
         if not (fitting := [one for one in self._profiles if one.name not in self._used and fits(one)]):
             raise DeadEndError
         self._used.add((column := self.rng.choice(fitting)).name)
         return column
 
-    def of_role(self, *roles: Role) -> KnownProfile:
+    def of_role(self, *roles: Role) -> Profile:
         return self.such(lambda one: one.meaning.role in roles)
 
     def some_rows(self) -> Node:
@@ -44,7 +44,7 @@ class KnownComposer(Composer):
             raise DeadEndError
         return claim
 
-    def two_values(self, column: KnownProfile) -> list[str]:
+    def two_values(self, column: Profile) -> list[str]:
         return [column.spelling(value) for value in self.rng.sample(list(column.counts), 2)]
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from tablelogic.audit.shortcuts import PairCounts, pairs_in
 from tablelogic.claims.tools.composer import Composer
+from tablelogic.claims.tools.profile import Profile
 from tablelogic.counterfactual.composition import KINDS
 from tablelogic.counterfactual.stock import table_of
 from tablelogic.errors import InputError
 from tablelogic.execution.strict import StrictEvaluator
-from tablelogic.glossary.profile import Profile
 from tablelogic.io.records import form_of
 from tablelogic.language.forms import (
     WHOLE_TABLE,
@@ -138,7 +138,7 @@ def _is_sensible(root: Node, table: Table) -> bool:
         family = node.family
         if family is Family.FILTER and not StrictEvaluator(table).rows(node):
             return False
-        if family in (Family.SUM, Family.AVG) and not Profile(table.column(node.column)).is_amount:
+        if family in (Family.SUM, Family.AVG) and not Profile(table, node.column).is_amount:
             return False
         if family in (Family.FILTER, Family.ALL, Family.MOST) and not node.value.args:
             column = table.column(node.column)

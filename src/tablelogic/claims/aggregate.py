@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from tablelogic.claims.tools.composer import Composer
 from tablelogic.claims.tools.drafter import Draft, Drafter
 from tablelogic.claims.tools.inspector import Inspector, Positions
+from tablelogic.claims.tools.profile import Profile
 from tablelogic.claims.tools.terms import UNKNOWN_NOUN
 from tablelogic.claims.tools.verdict import Fault
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.degrees import Degree
 from tablelogic.english.tagging.attachment import is_about
 from tablelogic.english.tagging.reading import Cue
-from tablelogic.glossary.profile import KnownProfile
 from tablelogic.language.forms import Node, call
 from tablelogic.language.operators import Family
 
@@ -49,7 +49,7 @@ def check(node: Node, inspector: Inspector, statistic: Family | None = None) -> 
     return said | inspector.use(own[:1])
 
 
-def drafts(drafter: Drafter, profile: KnownProfile, scope: Node) -> Iterator[Draft]:
+def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
     if profile.is_amount and len(drafter.counts(profile, scope)) > 1:
         for name in drafter.dice("aggregate", profile, scope).sample(["avg", "sum"], 2) if profile.adds_up else ["avg"]:
             if figure := drafter.stated(value := call(name, scope, profile.name)):

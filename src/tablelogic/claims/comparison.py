@@ -11,6 +11,7 @@ from tablelogic.claims.tools import predicates
 from tablelogic.claims.tools.composer import Composer, DeadEndError
 from tablelogic.claims.tools.drafter import DRAFTS_OF_A_KIND, Draft, Drafter
 from tablelogic.claims.tools.inspector import Inspector, Positions
+from tablelogic.claims.tools.profile import Profile
 from tablelogic.claims.tools.verdict import Fault
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.degrees import DIRECT_COMPARATIVES, comparative
@@ -18,7 +19,6 @@ from tablelogic.english.tagging.attachment import is_about
 from tablelogic.english.tagging.reading import Cue, Reading
 from tablelogic.english.words import word_set
 from tablelogic.glossary.headers import Sense, column_words
-from tablelogic.glossary.profile import KnownProfile
 from tablelogic.language.forms import WHOLE_TABLE, Node, build, call, column_of, literal_last
 from tablelogic.language.operators import Family, Relation
 from tablelogic.tables.numbers import read_number
@@ -207,7 +207,7 @@ def _standard_of(reading: Reading, cue: Cue) -> int | None:
     return next((at for at in marks if at > cue.at), next(iter(marks), None))
 
 
-def drafts(drafter: Drafter, profile: KnownProfile, scope: Node) -> Iterator[Draft]:
+def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
     if not profile.is_amount or scope != drafter.whole:
         return
     values, rng = profile.column.values, drafter.dice("compare", profile)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from tablelogic.claims.tools.drafter import DRAFTS_OF_A_KIND, Drafter
 from tablelogic.claims.tools.inspector import Inspector, Positions
+from tablelogic.claims.tools.profile import MAX_CELL_CHARACTERS, Profile
 from tablelogic.claims.tools.verdict import Fault
 from tablelogic.glossary.headers import column_words
-from tablelogic.glossary.profile import MAX_CELL_CHARACTERS, KnownProfile
 from tablelogic.language.forms import Node, build
 from tablelogic.language.operators import Family, Relation
 
@@ -42,7 +42,7 @@ def check_test(node: Node, inspector: Inspector) -> Positions:
     return said | inspector.use(cues[-1].words)
 
 
-def filters(drafter: Drafter, profile: KnownProfile, scope: Node | None = None) -> Iterator[Node]:
+def filters(drafter: Drafter, profile: Profile, scope: Node | None = None) -> Iterator[Node]:
     """Tests of a column that some rows in scope pass, and some do not."""
     tests, scope = [], scope or drafter.whole
     if profile.groups_rows:

@@ -11,10 +11,10 @@ from tablelogic.claims.tools.composer import Composer
 from tablelogic.claims.tools.drafter import Draft, Drafter
 from tablelogic.claims.tools.inspector import Inspector, Positions
 from tablelogic.claims.tools.predicates import verb_phrase
+from tablelogic.claims.tools.profile import Profile
 from tablelogic.claims.tools.voice import Voice
+from tablelogic.english.row_nouns import DEFAULT_NOUN
 from tablelogic.english.words import cardinal, plural
-from tablelogic.glossary.profile import KnownProfile
-from tablelogic.glossary.row_names import DEFAULT_NOUN
 from tablelogic.language.forms import Node, build, call
 from tablelogic.language.operators import Family, Relation
 
@@ -72,7 +72,7 @@ def check(node: Node, inspector: Inspector) -> Positions:
     return inspector.visit(node.rows)
 
 
-def drafts(drafter: Drafter, profile: KnownProfile, scope: Node) -> Iterator[Draft]:
+def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
     for rows in () if profile.is_layout else filters(drafter, profile, scope):
         size = len(drafter.rows(rows))
         yield Draft(

@@ -9,14 +9,14 @@ from tablelogic.claims.tools.composer import Composer
 from tablelogic.claims.tools.drafter import Draft, Drafter
 from tablelogic.claims.tools.inspector import Inspector, Positions
 from tablelogic.claims.tools.predicates import modified, verb_phrase
+from tablelogic.claims.tools.profile import Profile
 from tablelogic.claims.tools.verdict import Fault
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.degrees import superlative
+from tablelogic.english.row_nouns import DEFAULT_NOUN
 from tablelogic.english.tagging.attachment import is_about
 from tablelogic.glossary.headers import column_words
 from tablelogic.glossary.meanings import Role
-from tablelogic.glossary.profile import KnownProfile
-from tablelogic.glossary.row_names import DEFAULT_NOUN
 from tablelogic.language.forms import Node, extreme_row
 from tablelogic.language.operators import Family
 
@@ -69,7 +69,7 @@ def check(node: Node, inspector: Inspector) -> Positions:
     return said | inspector.use(min(cues, key=lambda cue: (cue.at in reading.used, cue.at in reading.in_caption)).words)
 
 
-def drafts(drafter: Drafter, profile: KnownProfile, scope: Node, ranks: Sequence[int] = (1,)) -> Iterator[Draft]:
+def drafts(drafter: Drafter, profile: Profile, scope: Node, ranks: Sequence[int] = (1,)) -> Iterator[Draft]:
     counts = drafter.counts(profile, scope)
     first = -1 if profile.meaning.lower_is_better or profile.meaning.role is Role.TIME else 1  # what people ask first
     for direction in (first, -first) if profile.ranks_rows and not profile.is_layout and not drafter.is_series else ():

@@ -9,10 +9,10 @@ from tablelogic.claims.tools.composer import Composer
 from tablelogic.claims.tools.drafter import DRAFTS_OF_A_KIND, Draft, Drafter
 from tablelogic.claims.tools.inspector import Inspector, Positions
 from tablelogic.claims.tools.predicates import verb_phrase
+from tablelogic.claims.tools.profile import Profile
 from tablelogic.claims.tools.voice import Voice
+from tablelogic.english.row_nouns import DEFAULT_NOUN
 from tablelogic.glossary.headers import Sense
-from tablelogic.glossary.profile import KnownProfile
-from tablelogic.glossary.row_names import DEFAULT_NOUN
 from tablelogic.language.forms import Node, call
 from tablelogic.language.operators import Family, Relation
 
@@ -104,7 +104,7 @@ def check(node: Node, inspector: Inspector) -> Positions:
     return inspector.visit(node.rows)
 
 
-def drafts(drafter: Drafter, profile: KnownProfile) -> Iterator[Draft]:
+def drafts(drafter: Drafter, profile: Profile) -> Iterator[Draft]:
     for row, value in enumerate(profile.column.values[:DRAFTS_OF_A_KIND]):
         named = value is not None and len(profile.counts) > 1 and drafter.by_name(row, profile)
         if named and (fact := drafter.stated(call("hop", named, profile.name))):

@@ -27,6 +27,7 @@ _WORDS = {
 }
 _SMALLEST_GROUP = 5
 _SMALLEST_GAP = 0.05
+_BY_DEFINITION = 25  # rows that all pass a test, or none of which does, seldom do so as a matter of fact
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,8 @@ def _by_group(survey: Survey, flag: Meaning, by: Meaning) -> Iterator[Lead]:
     finding = _rate(survey, flag, call("filter_eq", survey.whole.rows, by.header, cell))
     worth = 0.6 + 0.5 * min(1.0, 2 * gap) * min(1.0, 8 * group.filled / size) - 0.15 * (by.role is Role.FLAG)
     is_flag = survey.glossary[flag.header].role is Role.FLAG
-    if not 0 < group.mean < 1 or not 0 < others < 1:  # none or all is mostly so by definition
-        worth = (worth - 0.5) * (is_flag and gap < 0.9)
+    extremes = (not 0 < group.mean < 1) + (not 0 < others < 1)
+    if extremes == 2 or (extremes and (group.filled > _BY_DEFINITION or not is_flag)):
+        return
     worth -= 0.2 * (not is_flag)
     yield Lead("rate", finding, ["others"], worth, (flag, by), chance)

@@ -10,10 +10,10 @@ from tablelogic.claims.tools.composer import Composer
 from tablelogic.claims.tools.drafter import Draft, Drafter
 from tablelogic.claims.tools.inspector import Inspector, Positions
 from tablelogic.claims.tools.predicates import verb_phrase
+from tablelogic.claims.tools.profile import MAX_CELL_CHARACTERS, Profile
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.tagging.reading import Reading
 from tablelogic.english.words import word_set
-from tablelogic.glossary.profile import MAX_CELL_CHARACTERS, KnownProfile
 from tablelogic.language.forms import Node, build
 from tablelogic.language.operators import Family, Relation
 
@@ -74,7 +74,7 @@ def _words_for_most(reading: Reading) -> list[int]:
     return found + [at - 1 for at in halves if text(at - 1) == "over"]
 
 
-def drafts(drafter: Drafter, profile: KnownProfile, scope: Node) -> Iterator[Draft]:
+def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
     size, counts = len(drafter.rows(scope)), drafter.counts(profile, scope)
     if (
         size < 3 or profile.is_layout or counts.total() < size

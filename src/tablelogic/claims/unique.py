@@ -8,12 +8,12 @@ from tablelogic.claims.lookup import Lookup
 from tablelogic.claims.tools.composer import Composer
 from tablelogic.claims.tools.drafter import DRAFTS_OF_A_KIND, Draft, Drafter
 from tablelogic.claims.tools.inspector import Inspector, Positions
+from tablelogic.claims.tools.profile import MAX_CELL_CHARACTERS, Profile
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.tagging.bounds import bound_on
 from tablelogic.english.tagging.reading import Reading
 from tablelogic.glossary.headers import NO_COLUMN
 from tablelogic.glossary.meanings import Role
-from tablelogic.glossary.profile import MAX_CELL_CHARACTERS, KnownProfile
 from tablelogic.language.forms import Node, call
 from tablelogic.language.operators import Family
 
@@ -53,7 +53,7 @@ def _says_just_one(reading: Reading, at: int) -> bool:
     return number is None or number == 1 or number > 1000 or at + 1 in reading.in_value | reading.in_caption
 
 
-def drafts(drafter: Drafter, profile: KnownProfile, scope: Node) -> Iterator[Draft]:
+def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
     counts = drafter.counts(profile, scope)
     # Being the only one is news only where most rows share their value with another.
     singles = [value for value, count in counts.items() if count == 1]
@@ -61,7 +61,7 @@ def drafts(drafter: Drafter, profile: KnownProfile, scope: Node) -> Iterator[Dra
         yield from _drafts_of(drafter, profile, scope, singles)
 
 
-def plain_drafts(drafter: Drafter, profile: KnownProfile) -> Iterator[Draft]:
+def plain_drafts(drafter: Drafter, profile: Profile) -> Iterator[Draft]:
     """For a table that has little else to tell: what sets single rows apart."""
     singles = [value for value, count in drafter.counts(profile, drafter.whole).items() if count == 1]
     if len(profile.column.cells) > 1 and profile.meaning.role in (Role.CATEGORY, Role.FLAG):
@@ -69,7 +69,7 @@ def plain_drafts(drafter: Drafter, profile: KnownProfile) -> Iterator[Draft]:
         yield from _drafts_of(drafter, profile, drafter.whole, drawn)
 
 
-def _drafts_of(drafter: Drafter, profile: KnownProfile, scope: Node, singles: Sequence[Any]) -> Iterator[Draft]:
+def _drafts_of(drafter: Drafter, profile: Profile, scope: Node, singles: Sequence[Any]) -> Iterator[Draft]:
     for value in singles[:DRAFTS_OF_A_KIND]:
         row = drafter.row_with(profile, value, scope)
         if len(profile.column.cells[row]) <= MAX_CELL_CHARACTERS:

@@ -8,9 +8,9 @@ from random import Random
 from tablelogic.claims.tools.composer import Composer
 from tablelogic.counterfactual.pairs import Pair
 from tablelogic.counterfactual.stock import Stock, table_of
+from tablelogic.english.row_nouns import row_nouns
 from tablelogic.english.spelling import spaced_freely
 from tablelogic.english.words import PREPOSITIONS, WORD, close_up, plural, set_apart, word_set
-from tablelogic.glossary.row_names import row_nouns
 from tablelogic.language.forms import WHOLE_TABLE, compares_values
 from tablelogic.language.operators import Family, Kind
 from tablelogic.realization import Realizer

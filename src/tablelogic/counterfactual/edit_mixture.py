@@ -15,10 +15,10 @@ from tablelogic.counterfactual.composition import compose
 from tablelogic.counterfactual.human_sentences import faithful_pair, unnamed_columns, weight_of
 from tablelogic.counterfactual.pairs import Pair
 from tablelogic.counterfactual.stock import Stock
+from tablelogic.english.row_nouns import DEFAULT_NOUN
 from tablelogic.english.words import plural, space_out
 from tablelogic.errors import InputError, did_you_mean
 from tablelogic.glossary.headers import Sense, column_words
-from tablelogic.glossary.row_names import DEFAULT_NOUN
 from tablelogic.language.forms import Node
 from tablelogic.language.operators import Family, Relation
 from tablelogic.realization import Realizer

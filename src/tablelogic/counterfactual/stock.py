@@ -12,9 +12,9 @@ from typing import Any
 
 from tablelogic.claims.tools.composer import MAX_CELL_CHARACTERS
 from tablelogic.counterfactual.header_pools import header_types
+from tablelogic.english.row_nouns import DEFAULT_NOUN, row_nouns
 from tablelogic.errors import InputError, TableWarning
 from tablelogic.glossary.headers import column_words
-from tablelogic.glossary.row_names import DEFAULT_NOUN, row_names, row_nouns
 from tablelogic.tables.table import Table
 
 _TABLES_KEPT = 8_192
@@ -58,7 +58,7 @@ class Stock:
         """What a row of the record's table is called."""
         if said := self._nouns.get(_table_key(record)):
             return said.most_common(1)[0][0]
-        return row_names(table).noun if (table := table_of(record)) else DEFAULT_NOUN
+        return ((table := table_of(record)) and table.glossary.rows) or DEFAULT_NOUN
 
 
 def table_of(record: Mapping[str, Any]) -> Table | None:

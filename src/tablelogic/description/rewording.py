@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from tablelogic.english.row_nouns import DEFAULT_NOUN
 from tablelogic.english.words import as_sentence, plural
 from tablelogic.glossary.meanings import Role
-from tablelogic.glossary.row_names import DEFAULT_NOUN
 from tablelogic.language.forms import Form, texts_of, with_leaves
 from tablelogic.language.operators import Family, Kind
 from tablelogic.tables.table import Table

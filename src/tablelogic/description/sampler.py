@@ -8,14 +8,14 @@ from random import Random
 from tablelogic.claims import aggregate, comparison, count, extreme, lookup, quantified, unique
 from tablelogic.claims.conditions import filters
 from tablelogic.claims.tools.drafter import Draft, Drafter
+from tablelogic.claims.tools.profile import Profile
 from tablelogic.description.plans import Plan
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Meaning, Role
-from tablelogic.glossary.profile import KnownProfile
 from tablelogic.language.forms import WHOLE_TABLE, Node, texts_of
 from tablelogic.language.operators import Kind
 
-Drafts = Callable[[Drafter, KnownProfile, Node], Iterator[Draft]]
+Drafts = Callable[[Drafter, Profile, Node], Iterator[Draft]]
 
 # How much each kind tells a reader, before the column and what was already said are weighed.
 KINDS: dict[str, tuple[float, Drafts]] = {
@@ -49,9 +49,7 @@ def sample_plans(evaluator: StrictEvaluator, seed: int, about: Meaning | None) -
     if len(meanings) > _MAX_COLUMNS:
         drawn = {*meanings[:12], *Random(seed).sample(meanings[12:], _MAX_COLUMNS - 12), about, glossary.label}
         meanings = [one for one in meanings if one in drawn]
-    profiles = [
-        profile for one in meanings if (profile := KnownProfile(table.column(one.header), one, glossary)).counts
-    ]
+    profiles = [profile for one in meanings if (profile := Profile(table, one.header)).counts]
     drafter = Drafter(evaluator, profiles, seed)
     plans = [
         Plan(kind, -cost, drafts(drafter, profile), (("column", profile.name),), frozenset([profile.name]))

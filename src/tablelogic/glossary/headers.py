@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from tablelogic.english.words import PREPOSITIONS, close_up, is_plural, singular, word_set
-from tablelogic.tables.columns import Column, ColumnType
+from tablelogic.tables.columns import ColumnType
 from tablelogic.tables.numbers import SCALES
 
 
@@ -207,10 +207,6 @@ def column_words(name: str | None, column_type: ColumnType | None = None) -> Col
     ):
         return ColumnWords(sense, f"{phrase} number" if sense is Sense.SEQUENCE and len(words) == 1 else phrase, words)
     return ColumnWords(sense, f'"{phrase}" value' if not bare.isdigit() else f"{phrase} figure", words)
-
-
-def words_of(column: Column) -> ColumnWords:
-    return column_words(column.name, column.type)
 
 
 def _head(words: list[str] | tuple[str, ...]) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tablelogic.checking import check
+from tablelogic.english.row_nouns import row_nouns
 from tablelogic.english.words import WORD, singular, space_out
 from tablelogic.errors import FormError, shorten
-from tablelogic.glossary.row_names import row_nouns
 from tablelogic.language.forms import Form
 from tablelogic.realization import realize
 

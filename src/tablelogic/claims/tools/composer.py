@@ -7,10 +7,10 @@ from decimal import Decimal
 from random import Random
 from weakref import WeakKeyDictionary
 
+from tablelogic.claims.tools.profile import Profile
 from tablelogic.errors import InputError, TableWarning
 from tablelogic.execution.arithmetic import EXACT
 from tablelogic.execution.strict import StrictEvaluator
-from tablelogic.glossary.profile import Profile
 from tablelogic.language.forms import WHOLE_TABLE, Form, Node, build, call, extreme_row
 from tablelogic.language.operators import Family, Kind, Relation
 from tablelogic.tables.columns import ColumnType
@@ -34,7 +34,7 @@ class Composer:
     def __init__(self, table: Table, rng: Random, excluded: Iterable[str] = ()) -> None:
         if table not in _PROFILES:
             with warnings.catch_warnings(action="ignore", category=TableWarning):
-                _PROFILES[table] = [Profile(table.column(index)) for index in range(len(table.header))]
+                _PROFILES[table] = [Profile(table, name) for name in table.header]
         self.rng, self.evaluator, self._excluded = rng, StrictEvaluator(table), set(excluded)
         self._used: set[str] = set()
         self._profiles = [profile for profile in _PROFILES[table] if len(profile.counts) > 1 and profile.name]

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any, NamedTuple
 
+from tablelogic.claims.tools.profile import MAX_CELL_CHARACTERS, Profile
 from tablelogic.claims.tools.stating import stated, without_totals
 from tablelogic.execution.strict import StrictEvaluator
-from tablelogic.glossary.profile import MAX_CELL_CHARACTERS, KnownProfile
 from tablelogic.language.forms import WHOLE_TABLE, Node, call, texts_of
 from tablelogic.language.operators import Kind
 from tablelogic.tables.columns import text_key
@@ -22,14 +22,14 @@ class Draft(NamedTuple):
 
 
 class Drafter:
-    def __init__(self, evaluator: StrictEvaluator, profiles: Sequence[KnownProfile], seed: int) -> None:
+    def __init__(self, evaluator: StrictEvaluator, profiles: Sequence[Profile], seed: int) -> None:
         self._evaluator, self._seed, glossary = evaluator, seed, evaluator.table.glossary
         self.whole = without_totals(glossary)
         self.is_series = glossary.time is not None and glossary.key == (glossary.time.header,)
         names = [glossary.label.header] if glossary.label else glossary.key
         self._name = next((one for one in profiles if [one.name] == list(names)), None)
 
-    def dice(self, purpose: str, profile: KnownProfile, scope: Node = WHOLE_TABLE) -> Random:
+    def dice(self, purpose: str, profile: Profile, scope: Node = WHOLE_TABLE) -> Random:
         """Seeded by what is being decided, so that another order of columns, or one more, changes little."""
         names = [text_key(name) for name in (profile.name, *texts_of(scope, Kind.COLUMN))]
         return Random(f"{self._seed} {purpose} {names}")
@@ -40,15 +40,15 @@ class Drafter:
     def stated(self, value: Node) -> Node | None:
         return stated(value, self._evaluator)
 
-    def row_with(self, profile: KnownProfile, value: Any, scope: Node) -> int:
+    def row_with(self, profile: Profile, value: Any, scope: Node) -> int:
         return next(row for row in self.rows(scope) if profile.column.values[row] == value)
 
-    def counts(self, profile: KnownProfile, scope: Node) -> Counter[Any]:
+    def counts(self, profile: Profile, scope: Node) -> Counter[Any]:
         if scope == WHOLE_TABLE:
             return profile.counts
         return Counter(value for row in self.rows(scope) if (value := profile.column.values[row]) is not None)
 
-    def by_name(self, row: int, beside: KnownProfile) -> Node | None:
+    def by_name(self, row: int, beside: Profile) -> Node | None:
         """The row, picked by the one cell that tells it apart."""
         if (key := self._name) is None or key is beside or key.counts[key.column.values[row]] != 1:
             return None

@@ -7,9 +7,9 @@ from random import Random
 from tablelogic.claims.tools import predicates
 from tablelogic.claims.tools.predicates import Predicate
 from tablelogic.claims.tools.terms import GlossaryTerms, Terms
+from tablelogic.english.row_nouns import DEFAULT_NOUN
 from tablelogic.english.words import cardinal, listed, plural
 from tablelogic.glossary.headers import NO_COLUMN, ColumnWords, Sense
-from tablelogic.glossary.row_names import DEFAULT_NOUN
 from tablelogic.language.forms import Node, column_of, counts_groups, grouping_of
 from tablelogic.language.operators import Family, Relation
 from tablelogic.tables.columns import name_key

@@ -2,10 +2,10 @@
 
 from decimal import ROUND_HALF_UP, Decimal
 
+from tablelogic.claims.tools.profile import MAX_CELL_CHARACTERS
 from tablelogic.english.figures import rounded, rounded_percentage, to_digits, with_scale
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Glossary, Role
-from tablelogic.glossary.profile import MAX_CELL_CHARACTERS
 from tablelogic.language.forms import WHOLE_TABLE, Node, call, column_of, counts_groups
 from tablelogic.language.operators import Family
 from tablelogic.tables.columns import Column, ColumnType

@@ -1,0 +1,65 @@
+"""What can sensibly be said about a column: whether it ranks rows, groups them, or adds up."""
+
+from collections import Counter
+from decimal import ROUND_CEILING, Decimal
+from functools import cached_property
+from typing import Any
+
+from tablelogic.glossary.meanings import Aggregate, Meaning, Role
+from tablelogic.language.operators import Relation
+from tablelogic.tables.columns import ColumnType
+from tablelogic.tables.table import Table
+
+MAX_CELL_CHARACTERS = 80
+_VALUES_SORTED = 2_000
+_PLAINER = {(Relation.GREATER, "0"): (Relation.GREATER_EQ, "1"), (Relation.LESS, "1"): (Relation.EQ, "0")}
+
+
+class Profile:
+    def __init__(self, table: Table, name: str) -> None:
+        glossary, self.column = table.glossary, table.column(name)
+        self.name, self.meaning = self.column.name, glossary[name]
+        self.counts: Counter[Any] = Counter(self.column.values)
+        self.counts.pop(None, None)
+        role, aggregate = Role.IGNORE if self.meaning.is_unread else self.meaning.role, self.meaning.aggregate
+        # Dates without years may run over New Year.
+        has_years = self.column.type is not ColumnType.DATE or all(date.has_year for date in self.counts)
+        self.ranks_rows = role in (Role.MEASURE, Role.TIME) and has_years and len(self.counts) > 1
+        self.groups_rows = role in (Role.CATEGORY, Role.FLAG)
+        self.is_amount = role is Role.MEASURE and aggregate is not Aggregate.NONE
+        self.adds_up = aggregate is Aggregate.SUM or (aggregate is Aggregate.STOCK and not glossary.time)
+        self.is_layout = self.name in glossary.key or self.meaning == glossary.time
+
+    @cached_property
+    def present(self) -> list[Any]:
+        return [value for value in self.column.values if value is not None]
+
+    @cached_property
+    def ordered(self) -> list[Any]:
+        """Enough of the values, sorted, to place a threshold."""
+        return sorted(self.present[:: 1 + len(self.present) // _VALUES_SORTED])
+
+    def is_related_to(self, other: Meaning) -> bool:
+        return other.header in self.meaning.derived_from or self.name in other.derived_from
+
+    def spelling(self, value: Any) -> str:
+        """The value as its first cell has it."""
+        return self.column.cells[self.column.values.index(value)]
+
+    def limit(self, relation: Relation, low_share: float, high_share: float) -> tuple[Relation, str]:
+        """A relation and a round value, put as people put them: "at least one win", not "more than zero"."""
+        limit = (relation, self.threshold(low_share, high_share))
+        counts_from_none = (
+            self.meaning.counted and min(self.counts) == 0 and all(one == int(one) for one in self.counts)
+        )
+        return _PLAINER.get(limit, limit) if counts_from_none else limit
+
+    def threshold(self, low_share: float, high_share: float) -> str:
+        """The roundest value that has between these shares of the column below it."""
+        low, high = (self.ordered[int(share * (len(self.ordered) - 1))] for share in (low_share, high_share))
+        if self.column.type is ColumnType.NUMBER:
+            for exponent in range(max(abs(low), abs(high)).adjusted() + 1, int(low.as_tuple().exponent) - 1, -1):
+                for step in (Decimal(5).scaleb(exponent), Decimal(1).scaleb(exponent)):
+                    if (rounded := (low / step).to_integral_value(ROUND_CEILING) * step) <= high:
+                        return self.column.write(rounded.normalize())
+        return self.spelling(high)

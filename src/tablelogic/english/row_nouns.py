@@ -1,0 +1,20 @@
+"""What a sentence calls rows."""
+
+import re
+
+from tablelogic.english.words import singular, word_set
+from tablelogic.glossary.headers import column_words
+
+DEFAULT_NOUN = "entry"
+"""Where there is no table, and neither caption nor form tells. The default model was trained with it."""
+_EVENTS = word_set("game match episode race event tournament competition fight season election track performance")
+_BEFORE_A_ROW_NOUN = re.compile(
+    r"\b(?:only|every|(?:the|most|all|two|three|four|five|\d\d?)(?= \w+s\b)|the(?= \w+ (?:with|that|against)))"
+    r" (?=([a-z]+))"
+)
+
+
+def row_nouns(sentence: str) -> list[str]:
+    """What the sentence calls rows, in the singular."""
+    words = map(singular, _BEFORE_A_ROW_NOUN.findall(sentence.lower()))
+    return [word for word in words if word in _EVENTS or column_words(word).entity]
