@@ -8,8 +8,8 @@ from typing import ClassVar, NamedTuple, Self
 from tablelogic.claims.base import Claim
 from tablelogic.claims.tools.stating import stated
 from tablelogic.claims.tools.survey import Chance, Slice, Survey
+from tablelogic.claims.tools.terms import UNKNOWN_NOUN
 from tablelogic.claims.tools.voice import Voice
-from tablelogic.english.words import plural
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Meaning
 from tablelogic.language.forms import Node, call, source_of
@@ -80,9 +80,9 @@ class Finding(Claim):
         if not self.has("empty"):
             return ""
         rows, count = self.figures["empty"].left.rows, self.said(voice, "empty")
-        noun = voice.noun if count == "1" else plural(voice.noun)
+        noun = "" if voice.noun == UNKNOWN_NOUN else f" {voice.nouns(count != '1')}"
         lack = "answer" if voice.terms.is_question(rows.column) else voice.terms.words(rows.column).noun
-        return f", leaving out {count} {noun} with no {lack}"
+        return f", leaving out {count}{noun} with no {lack}"
 
 
 class Lead(NamedTuple):

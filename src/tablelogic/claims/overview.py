@@ -6,7 +6,6 @@ from typing import Self
 
 from tablelogic.claims.finding import Finding, Lead, values_in
 from tablelogic.claims.tools.survey import Survey
-from tablelogic.claims.tools.terms import UNKNOWN_NOUN
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.words import plural
 from tablelogic.glossary.headers import Sense, column_words
@@ -21,13 +20,12 @@ _WORTH = 10.0  # it comes first
 class Overview(Finding):
     by: str | None
     time: str | None
-    needs = ("size",)
+    needs = ()
 
     @classmethod
     def subjects(cls, head: Node, rest: Sequence[Node]) -> Iterator[Self]:
-        if values_in([head], Family.COUNT) and (not rest or values_in(rest[:1], Family.DISTINCT, Family.EXTREME)):
-            groups, ends = values_in(rest, Family.DISTINCT), values_in(rest, Family.EXTREME)
-            yield cls(groups[0].column if groups else None, ends[0].column if ends else None)
+        groups, ends = values_in([head, *rest], Family.DISTINCT), values_in([head, *rest], Family.EXTREME)
+        yield cls(groups[0].column if groups else None, ends[0].column if ends else None)
 
     def values(self) -> dict[str, Node]:
         values = {"size": call("count", WHOLE_TABLE)}
@@ -38,17 +36,20 @@ class Overview(Finding):
         return values
 
     def is_whole(self) -> bool:
-        return self.has("size") and self.has("first") == self.has("last") and len(self.figures) > 1
+        """Two ends alone are a spread."""
+        return self.has("first") == self.has("last") and self.has("size") + self.has("groups") + self.has("first") > 1
 
     def say(self, voice: Voice) -> str:
-        size, is_nameless = self.said(voice, "size"), voice.noun == UNKNOWN_NOUN
-        text = f"the table {'has' if is_nameless else 'covers'} {size} {voice.nouns(size != '1')}"
+        covered = []
+        if self.has("size"):
+            covered.append(f"{(size := self.said(voice, 'size'))} {voice.nouns(size != '1')}")
         if self.has("groups"):
             noun, count = voice.terms.words(str(self.by)).noun, self.said(voice, "groups")
-            text += f" {'for' if is_nameless else 'across'} {count} {noun if count == '1' else plural(noun)}"
+            covered.append(f"{count} {noun if count == '1' else plural(noun)}")
+        text = f"the table covers {' across '.join(covered)}"
         if self.has("first"):
             words = voice.terms.words(str(self.time))
-            is_plain = words.sense is Sense.DATE and not (len(words.words) > 1 and words.words[-1] in ("date", "year"))
+            is_plain = words.sense is Sense.DATE and not (len(words.words) == 2 and words.words[-1] in ("date", "year"))
             text += ", " if is_plain else f", with {plural(words.noun)} "
             text += f"from {self.said(voice, 'first')} to {self.said(voice, 'last')}"
         return text
@@ -59,9 +60,10 @@ def leads(survey: Survey) -> Iterator[Lead]:
     usable = [one for one in survey.categories if one.is_clear and not one.totals and len(one.name.split()) < 3]
     # What the table is laid out by; else things, such as cities, before properties, such as sex.
     named = [one for one in usable if one.header in glossary.key] or [
-        one for one in usable if column_words(one.name).entity and 2 < survey.distinct(one) < survey.size / 2
+        one for one in usable if column_words(one.name).entity and 2 < survey.distinct(one) < survey.size / 4
     ]
     by, time = next(iter(named), None), survey.time if survey.has_years else None
-    if survey.size > _SEEN_AT_A_GLANCE and (time or (by and glossary.rows)):
+    if survey.size > _SEEN_AT_A_GLANCE:
+        wanted = ["size"] * bool(glossary.rows) + ["groups"] * bool(by) + ["first last"] * bool(time)
         finding = Overview(by.header if by else None, time.header if time else None)
-        yield Lead("overview", finding, ["groups"] * bool(by) + ["first last"] * bool(time), _WORTH, ())
+        yield Lead("overview", finding, wanted, _WORTH, ())

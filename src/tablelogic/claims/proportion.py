@@ -10,6 +10,7 @@ from tablelogic.claims.tools import surprise
 from tablelogic.claims.tools.inspector import Inspector, Positions
 from tablelogic.claims.tools.predicates import verb_phrase
 from tablelogic.claims.tools.survey import Survey
+from tablelogic.claims.tools.terms import UNKNOWN_NOUN
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.glossary.meanings import Meaning, Role
 from tablelogic.language.forms import Node, call, grouping_of
@@ -63,13 +64,17 @@ class Rate(Finding):
         return (*super().topics(), self.test)
 
     def say(self, voice: Voice) -> str:
-        rows, predicate = voice.members(self.test.rows), verb_phrase([voice.condition(self.test)], plural=True)
-        if self.among != self.test.rows and not voice.terms.is_question(self.test.column):
-            predicate += ", where that is recorded"
-        text = f"{self.said(voice, 'rate')} of {rows} {predicate}"
+        rows, rate = self.test.rows, self.said(voice, "rate")
+        if voice.noun != UNKNOWN_NOUN or (rows.args and not voice.is_by_cell(rows)):
+            text, rest = f"{rate} of {voice.members(rows)}", "of the others"
+        else:
+            text, rest = f"{voice.opening(rows) if rows.args else 'overall'}, {rate}", "of the rest"
+        text += f" {verb_phrase([voice.condition(self.test)], plural=True)}"
+        if self.among != rows and not voice.terms.is_question(self.test.column):
+            text += ", where that is recorded"
         if self.has("part"):
             text += f" ({self.said(voice, 'part')} of {self.said(voice, 'whole')})"
-        return f"{text}, against {self.said(voice, 'others')} of the others" if self.has("others") else text
+        return f"{text}, against {self.said(voice, 'others')} {rest}" if self.has("others") else text
 
 
 def phrase(node: Node, voice: Voice) -> str:
@@ -123,5 +128,5 @@ def _by_group(survey: Survey, flag: Meaning, by: Meaning) -> Iterator[Lead]:
     extremes = (not 0 < group.mean < 1) + (not 0 < others < 1)
     if extremes == 2 or (extremes and (group.filled > _BY_DEFINITION or not is_flag)):
         return
-    worth -= 0.2 * (not is_flag)
+    worth -= 0.2 * (not is_flag) + 0.6 * (by.is_question and flag.is_question)  # two questions overload a sentence
     yield Lead("rate", finding, ["others"], worth, (flag, by), chance)

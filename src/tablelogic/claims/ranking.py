@@ -20,6 +20,7 @@ _PLACES = {"first": 1, "second": 2, "third": 3}
 _RUNNERS_UP = ["second_name second", "second_name second third_name third"]
 _MANY_GROUPS = 8
 _LARGE_SHARE = 0.25
+_LOPSIDED = 25
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,9 @@ class Ranking(Finding):
 
     def say(self, voice: Voice) -> str:
         scope, lead, value = voice.setting(self.rows), self._lead(voice), self.said(voice, "first")
-        if self.has("total"):
+        if self.has("total", "share") and voice.noun == UNKNOWN_NOUN:
+            text = f"{lead}, at {self.said(voice, 'share')} ({value} of {self.said(voice, 'total')})"
+        elif self.has("total"):
             nouns = "" if f" {voice.nouns()} " in f"{lead} " else f" {voice.nouns()}"
             share = f" ({self.said(voice, 'share')})" if self.has("share") else ""
             text = f"{lead}, with {value} of {self.said(voice, 'total')}{nouns}{share}"
@@ -134,7 +137,8 @@ def _of_rows(survey: Survey, part: Slice, label: Meaning, measure: Meaning) -> I
     share = summary.high / (summary.plain.total or 1) if adds_up else 0
     chance = survey.chance("no outlier", surprise.of_largest(summary.high, summary.plain, summary.logs))
     if summary.median > 0 and summary.low >= 0 and summary.high > 1.3 * summary.median and finding.direction > 0:
-        yield Lead("outlier", finding, ["times"], 0.95, about, chance)
+        is_lopsided = summary.high > _LOPSIDED * summary.median  # the median is then no yardstick
+        yield Lead("outlier", finding, ["times"], 0.95 - 0.3 * is_lopsided, about, chance)
     is_long = summary.plain.filled >= _MANY_GROUPS
     if adds_up and is_long and sum(summary.top) > max(_LARGE_SHARE, 6 / summary.plain.filled) * summary.plain.total:
         yield Lead("concentration", finding, [f"{_RUNNERS_UP[1]} joint_share"], 0.85 + share / 4, about)
@@ -169,5 +173,5 @@ def _of_totals(survey: Survey, part: Slice, by: Meaning, measure: Meaning) -> It
     kind, wanted = "leader", ["share", *_RUNNERS_UP[: len(totals) > 2]]
     if len(totals) >= _MANY_GROUPS and share < _LARGE_SHARE < sum(totals[:3]) / sum(totals):
         kind, wanted = "concentration", [f"{_RUNNERS_UP[1]} joint_share"]
-    worth = 0.7 + 0.35 * min(1.0, share * len(totals) - 1)
+    worth = 0.6 + 0.45 * min(1.0, share * len(totals) - 1, 6 * share)
     yield Lead(kind, finding, wanted, worth, (measure, by), survey.chance("equal groups", probability))

@@ -9,6 +9,7 @@ from tablelogic.claims.finding import Finding, Lead, caveats, empty_cells, value
 from tablelogic.claims.tools import surprise
 from tablelogic.claims.tools.series import Series, all_series, is_on_a_scale
 from tablelogic.claims.tools.survey import Survey
+from tablelogic.claims.tools.terms import UNKNOWN_NOUN
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.degrees import superlative
 from tablelogic.glossary.headers import column_words
@@ -96,8 +97,11 @@ class Peak(Finding):
             verb = "peaked at" if self.direction > 0 else "hit a low of"
             return f"{voice.series(self.rows, self.column)} {verb} {peak}{where}, against a median of {middle}"
         words = voice.words(self.rows, self.column)
-        top = f"the {superlative(words, self.direction, of_noun=True)} {words.noun}"
-        top += f" for a single {voice.noun_of(self.rows)} was {peak}{where and ','}{where}"
+        top, noun = superlative(words, self.direction, of_noun=True), voice.noun_of(self.rows)
+        top = (
+            f"the {top} single {words.noun}" if noun == UNKNOWN_NOUN else f"the {top} {words.noun} for a single {noun}"
+        )
+        top += f" {'were' if words.is_plural else 'was'} {peak}{where and ','}{where}"
         return f"{voice.setting(self.rows)}{top}, against a median of {middle}"
 
 
@@ -135,7 +139,8 @@ def leads(survey: Survey) -> Iterator[Lead]:
             continue
         place = label or (survey.time if survey.is_series else None)
         wanted = ["low_place", "high_place"] * bool(place) + ["median", *caveats(survey, part, measure)]
-        worth = 0.6 - 0.15 * (summary.low == summary.median)
+        # A range that starts at nothing, or fills its scale, tells little.
+        worth = 0.55 - 0.15 * (summary.low == 0) - 0.3 * (summary.low == 0 and summary.high in (1, 100))
         yield Lead(
             "spread", Spread(part.rows, measure.header, place.header if place else None), wanted, worth, (measure,)
         )

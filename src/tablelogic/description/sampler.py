@@ -11,7 +11,7 @@ from tablelogic.claims.tools.drafter import Draft, Drafter
 from tablelogic.claims.tools.profile import Profile
 from tablelogic.description.plans import Plan
 from tablelogic.execution.strict import StrictEvaluator
-from tablelogic.glossary.meanings import Meaning, Role
+from tablelogic.glossary.meanings import Aggregate, Meaning, Role
 from tablelogic.language.forms import WHOLE_TABLE, Node, texts_of
 from tablelogic.language.operators import Kind
 
@@ -38,6 +38,11 @@ _MAX_SCOPES = 8
 _MAX_NAME_CHARACTERS = 200
 
 
+def _is_an_order(meaning: Meaning) -> bool:
+    """Ranks and running totals say no more than the order of the rows does."""
+    return meaning.role is Role.MEASURE and meaning.aggregate is Aggregate.NONE and not meaning.lower_is_better
+
+
 def sample_plans(evaluator: StrictEvaluator, seed: int, about: Meaning | None) -> list[Plan]:
     """Choices depend on values and column names, never on how cells are spelt."""
     table, glossary = evaluator.table, evaluator.table.glossary
@@ -58,10 +63,11 @@ def sample_plans(evaluator: StrictEvaluator, seed: int, about: Meaning | None) -
             (LOOKUP, 2 * _LAST_RESORT_COST, lookup.drafts),
         )
         for profile in profiles
+        if profile.meaning.role is not Role.IDENTIFIER
     ]
     size = count.Count(WHOLE_TABLE, len(table.rows)).build()
     plans += [Plan("count", -3 * _LAST_RESORT_COST, iter([Draft(size)]), (), frozenset())] * (len(table.rows) > 1)
-    profiles = [profile for profile in profiles if profile.meaning.role in _ROLE_COSTS]
+    profiles = [one for one in profiles if one.meaning.role in _ROLE_COSTS and not _is_an_order(one.meaning)]
     suits = glossary.label is not None and len(table.rows) <= _SMALL_TABLE
     by_use = sorted(
         profiles,
@@ -76,6 +82,10 @@ def sample_plans(evaluator: StrictEvaluator, seed: int, about: Meaning | None) -
             base = _ROLE_COSTS[profile.meaning.role] + _DETAIL_COST * (not suits) + 0.3 * (not profile.meaning.is_clear)
             base += (_FILTER_COST + 0.02 * position) * bool(position)
             for kind, (worth, drafts) in KINDS.items():
+                # Outside a small table, a threshold or a pair of rows is an arbitrary choice.
+                worth -= _DETAIL_COST * (
+                    not suits and profile.ranks_rows and kind not in ("aggregation", "superlative")
+                )
                 worth -= base + 0.1 * drafter.dice(kind, profile, scope).random()
                 repeats = [
                     ("kind", kind),

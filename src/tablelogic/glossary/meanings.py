@@ -62,6 +62,11 @@ class Meaning:
     guesses: frozenset[str] = field(default=frozenset(), compare=False)
     """The fields that rest on little evidence."""
 
+    @property
+    def is_question(self) -> bool:
+        """Whether its header is a survey's question."""
+        return self.name.startswith("answer to ")
+
 
 @dataclass(frozen=True)
 class Glossary:

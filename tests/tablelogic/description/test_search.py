@@ -29,7 +29,7 @@ def test_the_group_that_grows_is_the_story():
     table = Table(
         ["year", "source", "net_generation"], rows, glossary={"columns": {"net_generation": {"aggregate": "sum"}}}
     )
-    assert texts(table, kinds="overview") == ["The table has 51 rows for 3 sources, from 2001 to 2017."]
+    assert texts(table, kinds="overview") == ["The table covers 3 sources, from 2001 to 2017."]
     assert any(
         "Renewables rose from 1,400 in 2001 to 21,881 in 2017, a 16-fold increase." in one for one in texts(table, n=4)
     )

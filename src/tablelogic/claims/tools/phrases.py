@@ -6,7 +6,7 @@ from random import Random
 
 from tablelogic.claims.tools import predicates
 from tablelogic.claims.tools.predicates import Predicate
-from tablelogic.claims.tools.terms import GlossaryTerms, Terms
+from tablelogic.claims.tools.terms import UNKNOWN_NOUN, GlossaryTerms, Terms
 from tablelogic.english.row_nouns import DEFAULT_NOUN
 from tablelogic.english.words import cardinal, listed, plural
 from tablelogic.glossary.headers import NO_COLUMN, ColumnWords, Sense
@@ -81,9 +81,12 @@ class Phrases(ABC):
             if word in words.words or (word, words.words[:1]) == ("average", ("mean",))
             else f"{word} {words.noun}"
         )
-        if words.counted and statistic is not Family.SUM:
-            return replace(words, noun=noun, sense=Sense.PLAIN, counted="")
-        return replace(words, noun=noun)
+        if statistic is Family.SUM:
+            return replace(words, noun=noun)
+        # The average of something that adds up might be taken for that of the groups' totals.
+        if self.noun != UNKNOWN_NOUN and not grouping_of(rows) and self.terms.adds_up(column) and " per " not in noun:
+            noun += f" per {self.noun}"
+        return replace(words, noun=noun, sense=Sense.PLAIN if words.counted else words.sense, counted="")
 
     def column(self, node: Node) -> ColumnWords:
         if node.family in (Family.COMPARE, Family.DIFF):

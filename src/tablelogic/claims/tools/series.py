@@ -189,7 +189,7 @@ class _Timeline:
                     peaks: tuple[int, ...] = (1, -1) if len(tested.values) == len(fine.points) else (1,)
                 else:  # elsewhere the row that stands out is an outlier
                     peaks = (1,) * (measure is None or size >= _ROWS_IN_A_PEAK * len(fine.points))
-                bonus = -0.35 * (measure is None and not survey.glossary.rows)
+                bonus = -0.6 * (measure is None and not survey.glossary.rows)
                 yield Series(scope, self._time, measure, by, told, tested, means, middle, peaks, bonus)
 
     def _statistic(self, measure: Meaning | None, level: _Level) -> Family | None:

@@ -25,7 +25,7 @@ def stated(node: Node, evaluator: StrictEvaluator) -> Node | None:
     if meaning and meaning.role is not Role.MEASURE:
         cell = values.texts()[0]
         return call("eq", node, cell) if len(cell) <= MAX_CELL_CHARACTERS else None
-    is_cell = bool(values.rows) and not node.calls(Family.GROUP)
+    is_cell = (bool(values.rows) or node.family is Family.MEDIAN) and not node.calls(Family.GROUP)
     if node.family in (Family.SHARE, Family.CHANGE):
         text = f"{(shown := rounded_percentage(exact)).normalize():f}%"
     elif node.family is Family.RATIO:

@@ -129,7 +129,8 @@ class Survey:
         signs = (
             (-0.18 * place / (place + 3), not is_last),
             (-0.45, not meaning.is_clear),
-            (-0.03 * max(0, len(meaning.name.split()) - 4) ** 0.75, True),
+            (-0.03 * max(0, len(meaning.name.split()) - 4) ** 0.75, not meaning.is_question),
+            (0.2, meaning.is_question),  # beside which the rest only describes the sample
             (-0.45 * (1 - len(present) / len(values)), self.distinct(meaning) > 1),
             (0.08, is_measure and (meaning.aggregate is Aggregate.SUM or bool(meaning.unit))),
             (-0.3, is_measure and meaning.aggregate is Aggregate.NONE),

@@ -9,7 +9,7 @@ from tablelogic.claims.tools.predicates import Predicate, indefinite, is_bare_nu
 from tablelogic.english.figures import written
 from tablelogic.english.words import WORD, plural, singular, word_set
 from tablelogic.glossary.headers import ColumnWords, Sense, column_words
-from tablelogic.glossary.meanings import Role
+from tablelogic.glossary.meanings import Aggregate, Role
 from tablelogic.tables.columns import ColumnType
 from tablelogic.tables.dates import YEAR
 from tablelogic.tables.periods import header_period
@@ -19,6 +19,7 @@ from tablelogic.tables.time_values import Date, Grain
 UNKNOWN_NOUN = "row"
 _PREPOSITIONS = {Grain.DAY: "on", Grain.MOMENT: "on", Grain.TIME_OF_DAY: "at"}
 _LONGEST_NAME = 5
+_CELLS_READ = 500
 _EXTENTS = ("distance", " time", "duration", "wait", "delay")  # which are longer, not higher
 # These say nothing without their column: "risk level High".
 _VAGUE = word_set(
@@ -76,7 +77,7 @@ class Terms:
         """In quotation marks if it would not be taken for a name."""
         words = (text := self.literal(column, cell)).split()
         is_prose = len(words) > 2 and 2 * sum(word.islower() for word in words) > len(words)
-        is_wordy = len(words) > 2 * _LONGEST_NAME or (is_prose and (len(words) > _LONGEST_NAME or ", " in text))
+        is_wordy = len(words) > 2 * _LONGEST_NAME or (is_prose and ", " in text) or self.holds_phrases(column)
         is_reply = self.is_question(column) and not text[:1].isdigit()
         if (is_wordy or is_reply or "_" in text) and '"' not in text:
             return f'"{text}"'
@@ -85,10 +86,10 @@ class Terms:
     def is_proper(self, column: str, cell: str) -> bool:
         """Whether a group's name can open a sentence, as "Houston" can and "Male" cannot."""
         is_name = cell[:1].isupper() and self.member(column, cell).removeprefix("the ") == cell
-        return is_name and bool(self.words(column).entity)
+        return is_name and self.words(column).entity not in ("", "party")  # "Republican" is an adjective
 
     def is_question(self, column: str) -> bool:
-        return self.words(column).noun.startswith("answer to ")
+        return False
 
     def attribute(self, column: str, cell: str) -> str:
         """The cell, if it can stand before the rows' noun."""
@@ -97,6 +98,13 @@ class Terms:
     def split_period(self, column: str) -> tuple[str, str]:
         """ "population" and "2019", for a column that holds one period."""
         return "", column if header_period(column) else ""
+
+    def holds_phrases(self, column: str) -> bool:
+        """Whether its cells are such as "Referred to committee", which would garble a sentence."""
+        return False
+
+    def adds_up(self, column: str) -> bool:
+        return False
 
     def is_trait(self, column: str) -> bool:
         """Whether a row can be said to have more or less of it."""
@@ -116,6 +124,7 @@ class GlossaryTerms(Terms):
     def __init__(self, table: Table) -> None:
         self._table, self._glossary = table, table.glossary
         self.noun = self._glossary.rows or UNKNOWN_NOUN
+        self._these = plural(self.noun) if self._glossary.rows else "those"
 
     def words(self, column: str) -> ColumnWords:
         meaning, typed = self._glossary[column], self._table.column(column)
@@ -141,7 +150,8 @@ class GlossaryTerms(Terms):
         if isinstance(value, Decimal) and typed.type is ColumnType.NUMBER and meaning.role is Role.MEASURE:
             is_ordinal = typed.sample is not None and typed.sample.suffix == "th"
             return text if is_ordinal else written(value, meaning.unit)
-        return " ".join(text.split()).removesuffix(".0" * isinstance(value, Decimal))
+        text = " ".join(text.split()).removesuffix(".0" * isinstance(value, Decimal))
+        return re.sub(r"(?<=[a-z]{3})[*†‡]+$", "", text)  # a mark for a footnote that the sentence does not have
 
     def number(self, text: str) -> str:
         return re.sub(r"^-?\d{4,}", lambda digits: f"{int(digits[0]):,}", text)
@@ -190,13 +200,25 @@ class GlossaryTerms(Terms):
         if meaning.role is Role.FLAG:
             typed = self._table.column(column)
             verb = meaning.holds if value == typed.read(meaning.yes) else meaning.fails
-            return f"for {plural(self.noun)} that {verb}"
+            return f"for {self._these} {'who' if self.is_question(column) else 'that'} {verb}"
         if phrase.startswith(("with ", "by ", "from ")):
-            return f"for {plural(self.noun)} {phrase}"
+            return f"for {self._these} {phrase}"
         return phrase or f"for {self.member(column, cell)}"
 
     def is_flag(self, column: str) -> bool:
         return self._glossary[column].role is Role.FLAG
+
+    def holds_phrases(self, column: str) -> bool:
+        typed = self._table.column(column)
+        cells = [cell.split() for cell in dict.fromkeys(typed.cells[:_CELLS_READ]) if cell]
+        phrases = sum(len(words) > 2 and sum(word.islower() for word in words[1:]) >= len(words) - 1 for words in cells)
+        return typed.type is ColumnType.TEXT and 4 * phrases > len(cells)
+
+    def adds_up(self, column: str) -> bool:
+        return self._glossary[column].aggregate in (Aggregate.SUM, Aggregate.STOCK)
+
+    def is_question(self, column: str) -> bool:
+        return self._glossary[column].is_question
 
     def is_trait(self, column: str) -> bool:
         meaning, glossary = self._glossary[column], self._glossary

@@ -54,7 +54,9 @@ class Voice(Phrases):
     def heading(self, by: str, *placed: str) -> str:
         """ "by species, ", unless the groups' own wording shows what they are."""
         noun = self.terms.words(by).noun
-        is_evident = not placed[0].startswith("for ") or all(noun in one or self.nouns() in one for one in placed)
+        is_evident = not placed[0].startswith("for ") or all(
+            noun in one or re.match(f"for (those|{re.escape(self.nouns())}) ", one) for one in placed
+        )
         return "" if is_evident or self.terms.is_flag(by) else f"by {'their ' * self.terms.is_question(by)}{noun}, "
 
     def measure_clause(self, test: Node) -> str:
@@ -67,6 +69,13 @@ class Voice(Phrases):
         )
         verb = "were" if words.is_plural else "was"
         return f"{self.subject(words)} {verb} {bound} {self.literal(test, test.value.text)}"
+
+    def opening(self, test: Node) -> str:
+        """ "in Texas", "where the status was Open": the rows that have one cell, without a noun."""
+        placed = self._placed(test)
+        if placed.startswith("for those "):
+            return placed.replace("for", "of", 1)
+        return f"where {self.label_clause(test)}" if placed.startswith("for ") else placed
 
     def members(self, rows: Node) -> str:
         """As `group`, but "Gentoo penguins" where a cell can stand before the noun."""
