@@ -11,6 +11,7 @@ from support import ROOT
 PAGES = [
     "docs/forms.md",
     "docs/tables.md",
+    "docs/findings.md",
     "docs/glossary.md",
     "docs/checker.md",
     *(f"metrics/{name}/README.md" for name in ("blec", "blec_star", "logic_fidelity")),

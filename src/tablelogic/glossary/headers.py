@@ -132,7 +132,8 @@ class ColumnWords:
     @property
     def is_mass(self) -> bool:
         """Whether it is likely to take no article, as "precipitation" and "life expectancy" do."""
-        return self.head.endswith(("tion", "ment", "ance", "ence", "ancy", "ency", "ity", "ship", "ness", "power"))
+        endings = ("tion", "ment", "ance", "ence", "ancy", "ency", "ity", "ship", "ness", "power")
+        return self.head.endswith(endings) and self.sense is not Sense.DURATION
 
     @property
     def is_size(self) -> bool:

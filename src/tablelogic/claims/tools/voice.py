@@ -22,7 +22,8 @@ class Voice(Phrases):
     def subject(self, words: ColumnWords) -> str:
         """ "the average price", but "precipitation", "total sales" and "GDP"."""
         is_name = words.noun[:1].isupper() and " " not in words.noun
-        is_bare = is_name or ((words.is_plural or words.is_mass) and words.words[:1] not in (("average",), ("median",)))
+        is_bare = is_name or words.is_plural or words.is_mass or words.noun.startswith("total ")
+        is_bare = is_bare and not words.noun.startswith(("average ", "median "))
         return words.noun if is_bare and not re.search(" (of|for|who) ", words.noun) else f"the {words.noun}"
 
     def series(
