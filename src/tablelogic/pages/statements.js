@@ -1,18 +1,32 @@
-const cells = document.querySelectorAll("tbody td");
+const pane = document.querySelector(".table");
+const body = document.querySelector("tbody");
+const cells = body.querySelectorAll("td");
+const rows = body.querySelectorAll("tr");
 const buttons = document.querySelectorAll("ol button");
 
-function choose(button) {
-  const wasChosen = button.getAttribute("aria-pressed") === "true";
-  buttons.forEach((other) => other.setAttribute("aria-pressed", other === button && !wasChosen));
-  document.querySelectorAll("td.evidence").forEach((cell) => cell.classList.remove("evidence"));
-  if (wasChosen || !button.dataset.cells) return;
-  const evidence = button.dataset.cells.split(" ").map((index) => cells[index]);
-  evidence.forEach((cell) => cell.classList.add("evidence"));
+const picked = (elements, indices) => (indices ? indices.split(" ").map((index) => elements[index]) : []);
 
-  // The row with the most marked cells is the one that the sentence is about.
-  const marks = (cell) => cell.parentElement.querySelectorAll(".evidence").length;
-  const focus = evidence.reduce((best, cell) => (marks(cell) > marks(best) ? cell : best));
-  focus.scrollIntoView({ block: "nearest", inline: "nearest" });
+function choose(button) {
+  const isChosen = button.getAttribute("aria-pressed") !== "true";
+  buttons.forEach((other) => other.setAttribute("aria-pressed", other === button && isChosen));
+  body.querySelectorAll(".evidence, .named").forEach((element) => element.classList.remove("evidence", "named"));
+  if (!isChosen) return;
+  const evidence = picked(cells, button.dataset.cells);
+  const named = picked(rows, button.dataset.rows);
+  evidence.forEach((cell) => cell.classList.add("evidence"));
+  named.forEach((row) => row.classList.add("named"));
+  body.classList.toggle("has-named", named.length > 0);
+  const row = named[0] ?? evidence[0]?.parentElement;
+  if (row) reveal([...row.querySelectorAll(".evidence")].at(-1) ?? row);
+}
+
+// Only the table scrolls. scrollIntoView would move the page too, and take the sentence out of sight.
+function reveal(cell) {
+  const [box, view] = [cell.getBoundingClientRect(), pane.getBoundingClientRect()];
+  const headerHeight = pane.querySelector("thead").offsetHeight;
+  const bottom = Math.min(view.bottom, innerHeight);
+  if (box.top < view.top + headerHeight || box.bottom > bottom) pane.scrollTop += box.top - view.top - headerHeight - box.height;
+  pane.scrollLeft = Math.max(0, pane.scrollLeft + box.right - view.left - pane.clientWidth);
 }
 
 buttons.forEach((button) => button.addEventListener("click", () => choose(button)));

@@ -1,0 +1,171 @@
+"""The chart that shows a statement, chosen by the kind of its claim."""
+
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from typing import Any
+
+from tablelogic.claims import claims_in
+from tablelogic.claims.base import Claim
+from tablelogic.claims.comparison import Contrast
+from tablelogic.claims.correlation import Correlation
+from tablelogic.claims.count import Count
+from tablelogic.claims.extreme import RankedRow
+from tablelogic.claims.figure import Figure
+from tablelogic.claims.grouping import Extremes, Gap
+from tablelogic.claims.lookup import Lookup
+from tablelogic.claims.overview import Overview
+from tablelogic.claims.proportion import Rate
+from tablelogic.claims.quantified import Quantified
+from tablelogic.claims.ranking import Ranking
+from tablelogic.claims.spread import Peak, Spread, Typical
+from tablelogic.claims.tools.phrases import STATISTICS
+from tablelogic.claims.tools.predicates import verb_phrase
+from tablelogic.claims.trend import Change, ChangeAcross, Trend
+from tablelogic.claims.unique import Unique
+from tablelogic.description.charts import shapes
+from tablelogic.description.charts.drawing import Drawing, as_amount
+from tablelogic.description.charts.shapes import Chart, Item
+from tablelogic.execution.strict import StrictEvaluator
+from tablelogic.language.forms import WHOLE_TABLE, Node, call, grouping_of
+from tablelogic.language.operators import COUNT_COLUMN, Family
+from tablelogic.tables.periods import header_period
+from tablelogic.tables.time_values import Date, Grain
+
+_MOST_PERIODS = 60
+
+
+def chart_of(root: Node, evaluator: StrictEvaluator) -> Chart | None:
+    """For the first claim of a true form that has something to show."""
+    charts = (CHARTS[type(claim)](claim, Drawing(claim, evaluator)) for claim in claims_in(root, has_table=True))
+    return next(filter(None, charts), None)
+
+
+def _overview(claim: Overview, drawing: Drawing) -> Chart | None:
+    """Where the rows lie, unless every group and time has as many as the next."""
+    for by in (name for name in (claim.time, claim.by) if name is not None):
+        groups = call("group_count", WHOLE_TABLE, by)
+        if (
+            len({drawing.evaluator.column(groups, COUNT_COLUMN).values[row] for row in drawing.evaluator.rows(groups)})
+            == 1
+        ):
+            continue
+        time = next(value for value in drawing.evaluator.table.column(by).values if value is not None)
+        for grain in (Grain.DAY, Grain.MONTH, Grain.YEAR):
+            if isinstance(time, Date) and time.has(grain) and len(drawing.evaluator.rows(groups)) > _MOST_PERIODS:
+                groups = call("group_count", call(f"by_{grain}", WHOLE_TABLE, by), by)
+        return drawing.compared(groups, by, COUNT_COLUMN)
+    return None
+
+
+def _side_by_side(drawing: Drawing, values: Iterable[Node], labels: Iterable[str], title: str) -> Chart | None:
+    items = [drawing.item(label, value) for label, value in zip(labels, values, strict=True)]
+    return shapes.bars(title, list(filter(None, items))) if all(items) else None
+
+
+def _gap(claim: Gap, drawing: Drawing) -> Chart | None:
+    sides, test, voice = (claim.first, claim.second), claim.first.rows, drawing.voice
+    name = voice.summed(claim.first.operator.family, test, claim.first.column).noun
+    title = f"{name} by {voice.column(test).noun}{voice.among(test.rows)}"
+    return _side_by_side(drawing, sides, (voice.literal(test, side.rows.value.text) for side in sides), title)
+
+
+def _contrast(claim: Contrast, drawing: Drawing) -> Chart | None:
+    sides = (claim.claim.left if claim.claim.left.family is Family.DIFF else claim.claim).args
+    if not drawing.holds_amounts(sides[0].rows, sides[0].column):
+        return None
+    title = drawing.quantity(sides[0].rows, sides[0].column).name
+    return _side_by_side(drawing, sides, (drawing.voice.one(side.rows) for side in sides), title)
+
+
+def _rate(claim: Rate, drawing: Drawing) -> Chart | None:
+    voice = drawing.voice
+    rows = claim.test.rows
+    labels = {"rate": "all " * voice.is_whole_table(rows) + voice.members(rows), "others": "the others"}
+    items = [drawing.item(label, claim.values()[name]) for name, label in labels.items() if claim.has(name)]
+    title = f"share that {verb_phrase([voice.condition(claim.test)], plural=True)}"
+    return shapes.bars(title, list(filter(None, items)), whole=Decimal(100))
+
+
+def _change_across(claim: ChangeAcross, drawing: Drawing) -> Chart | None:
+    """A line through every column of the same series, if they are periods."""
+    split, ends = drawing.voice.terms.split_period, (claim.start, claim.end)
+    stem, rows = split(claim.start.column)[0], claim.start.rows
+    items = [
+        item._replace(time=as_amount(time), is_marked=one.header in (end.column for end in ends))
+        for one in drawing.glossary.columns
+        if (time := header_period(one.period)) and split(one.header)[0] == stem
+        if drawing.holds_amounts(rows, one.header)
+        if (item := drawing.item(one.period, claim.start.changed(column=one.header)))
+    ]
+    if claim.start.family is Family.HOP:
+        title = f"{stem or 'figures'} for {drawing.voice.one(rows)}"
+    else:
+        title = f"{STATISTICS[claim.start.operator.family]} {stem or 'figures'}{drawing.voice.among(rows)}"
+    if len(items) > 2 and sum(item.is_marked for item in items) == 2:
+        return shapes.line(title, drawing.quantity(rows, claim.start.column), sorted(items, key=lambda item: item.time))
+    return _side_by_side(drawing, ends, (end.column for end in ends), title)
+
+
+def _ranking(claim: Ranking, drawing: Drawing) -> Chart | None:
+    if claim.has("times") and not grouping_of(claim.rows):
+        return drawing.distributed(claim.rows, claim.column)
+    return drawing.compared(claim.rows, claim.label, claim.column, claim.direction)
+
+
+def _ranked_row(claim: RankedRow, drawing: Drawing) -> Chart | None:
+    row = claim.row
+    label = next((fact.left.column for fact in claim.facts if fact.left.column != row.column), None)
+    return None if label is None else drawing.compared(row.rows, label, row.column, row.direction)
+
+
+def _extent(drawing: Drawing, rows: Node, column: str, places: Iterable[str | None]) -> Chart | None:
+    time = next((place for place in places if place is not None and drawing.is_series(rows, place)), None)
+    return drawing.distributed(rows, column) if time is None else drawing.over_time(rows, time, column)
+
+
+def _passing(drawing: Drawing, test: Node) -> Chart | None:
+    """The rows that a filter chooses from: amounts with its threshold, or else how often each cell occurs."""
+    if test.family is not Family.FILTER or test.value.args or grouping_of(test):
+        return None
+    if not drawing.holds_amounts(test.rows, test.column):
+        groups = call("group_count", test.rows, test.column)
+        marked = test.changed(rows=groups)
+        return None if test.direction else drawing.compared(groups, test.column, COUNT_COLUMN, marked=marked)
+    threshold = drawing.evaluator.column(test.rows, test.column).read(test.value.text)
+    marks = [] if threshold is None else [Item("", threshold, drawing.voice.literal(test, test.value.text))]
+    return drawing.distributed(test.rows, test.column, marks)
+
+
+def _figure(claim: Figure, drawing: Drawing) -> Chart | None:
+    value, label = claim.left, drawing.glossary.label
+    if value.family in (Family.AVG, Family.MEDIAN, Family.EXTREME):
+        return drawing.distributed(value.rows, value.column)
+    if value.family is Family.SUM and label and not grouping_of(value.rows):
+        return drawing.compared(value.rows, label.header, value.column)
+    return None
+
+
+CHARTS: dict[type[Claim], Callable[[Any, Drawing], Chart | None]] = {
+    Overview: _overview,
+    Extremes: lambda claim, drawing: drawing.compared(claim.groups, claim.groups.by, claim.groups.column),
+    Gap: _gap,
+    Rate: _rate,
+    Change: lambda claim, drawing: drawing.over_time(claim.rows, claim.time, claim.column),
+    ChangeAcross: _change_across,
+    Trend: lambda claim, drawing: drawing.over_time(claim.claim.rows, claim.claim.by, claim.claim.column),
+    Ranking: _ranking,
+    Spread: lambda claim, drawing: _extent(drawing, claim.rows, claim.column, [claim.place]),
+    Peak: lambda claim, drawing: _extent(drawing, claim.rows, claim.column, claim.places),
+    Typical: lambda claim, drawing: drawing.distributed(claim.rows, claim.column),
+    Correlation: lambda claim, drawing: drawing.scattered(
+        claim.value.rows, claim.value.column, claim.value.field("other").text, claim.said(drawing.voice, "r")
+    ),
+    Unique: lambda claim, drawing: _passing(drawing, claim.row),
+    RankedRow: _ranked_row,
+    Lookup: lambda claim, drawing: None,  # its cells say it all
+    Quantified: lambda claim, drawing: _passing(drawing, claim.test),
+    Count: lambda claim, drawing: _passing(drawing, claim.rows),
+    Contrast: _contrast,
+    Figure: _figure,
+}
+"""Every kind of claim has its entry, with no default, so that a new one cannot go without a chart unnoticed."""

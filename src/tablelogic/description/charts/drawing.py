@@ -1,0 +1,153 @@
+"""The figures around one claim, taken from the evaluator that proves it and written as its sentence writes them."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from decimal import Decimal
+
+from tablelogic.claims.base import Claim, states
+from tablelogic.claims.finding import is_figure
+from tablelogic.claims.tools.stating import time_text
+from tablelogic.description.charts import shapes
+from tablelogic.description.charts.shapes import Chart, Item, Quantity
+from tablelogic.english.figures import rounded, to_digits, written
+from tablelogic.execution.strict import StrictEvaluator
+from tablelogic.glossary.meanings import Role
+from tablelogic.language.forms import Node, grouping_of, is_group_size, source_of
+from tablelogic.language.operators import Family
+from tablelogic.realization import Realizer
+from tablelogic.tables.columns import ColumnType
+from tablelogic.tables.time_values import Date
+
+MOST_BARS = 8
+_SHORTEST_LINE = 4
+_MOST_MARKS = 4
+_STATISTICS = {Family.MEDIAN: "median", Family.AVG: "average"}
+
+
+class Drawing:
+    """Each way of drawing gives None where the column holds no amounts, or too few to compare."""
+
+    def __init__(self, claim: Claim, evaluator: StrictEvaluator) -> None:
+        self.evaluator, self.glossary = evaluator, evaluator.table.glossary
+        self.voice = Realizer(claim.build(), evaluator.table, seed=None)
+        self._figures = [part for part in claim.parts() if is_figure(part)]
+
+    def compared(
+        self, rows: Node, label: str, column: str, direction: int = 1, marked: Node | None = None
+    ) -> Chart | None:
+        """A line if the rows are times; else the leading bars, and those of the rows that are named or `marked`."""
+        if marked is None and self.is_series(rows, label):
+            return self.over_time(rows, label, column)
+        if len(filled := self._filled(rows, column)) < 2:
+            return None
+        values = self.evaluator.column(rows, column).values
+        ranked = sorted(filled, key=values.__getitem__, reverse=direction > 0)
+        named = self._named(rows) if marked is None else set(self.evaluator.rows(marked))
+        shown = set(sorted(ranked, key=lambda row: row not in named)[:MOST_BARS])
+        items = [self._item(rows, label, column, row, row in named) for row in ranked if row in shown]
+        title = self.title(rows, column, f" by {self.voice.words(rows, label).noun}")
+        return shapes.bars(title, items, f"{len(shown)} of {len(ranked):,} are shown." * (len(shown) < len(ranked)))
+
+    def is_series(self, rows: Node, column: str) -> bool:
+        times = self.evaluator.column(rows, column)
+        if self.glossary[column].role is not Role.TIME or times.type is ColumnType.TEXT:
+            return False
+        filled = [time for row in self.evaluator.rows(rows) if (time := times.values[row]) is not None]
+        return len(set(filled)) == len(filled) >= _SHORTEST_LINE
+
+    def over_time(self, rows: Node, time: str, column: str) -> Chart | None:
+        times, values = (self.evaluator.column(rows, name).values for name in (time, column))
+        ordered = sorted((row for row in self._filled(rows, column) if times[row] is not None), key=times.__getitem__)
+        if len(ordered) < 2:
+            return None
+        named = set(sorted(self._named(rows).intersection(ordered))[:_MOST_MARKS])
+        kept = named.union(ordered[index] for index in shapes.thinned([values[row] for row in ordered]))
+        items = [
+            self._item(rows, time, column, row, row in named)._replace(time=as_amount(times[row]))
+            for row in ordered
+            if row in kept
+        ]
+        level = next((mark for mark in self._marks(column) if mark.label in _STATISTICS.values()), None)
+        title = self.title(rows, column, f" by {self.voice.words(rows, time).noun}")
+        return shapes.line(title, self.quantity(rows, column), items, level)
+
+    def distributed(self, rows: Node, column: str, marks: Sequence[Item] = ()) -> Chart | None:
+        values = self.evaluator.column(rows, column).values
+        if len(amounts := [values[row] for row in self._filled(rows, column)]) < 2:
+            return None
+        quantity = self.quantity(rows, column)._replace(name=self.title(rows, column))
+        return shapes.histogram(quantity, self.voice.nouns(rows=rows), amounts, marks or self._marks(column))
+
+    def scattered(self, rows: Node, across: str, up: str, r: str) -> Chart:
+        xs, ys = (self.evaluator.column(rows, name).values for name in (across, up))
+        pairs = [(xs[row], ys[row]) for row in self.evaluator.rows(rows) if None not in (xs[row], ys[row])]
+        x, y = (self.quantity(rows, name) for name in (across, up))
+        return shapes.scatter(x, y, self.voice.nouns(rows=rows) + self.voice.among(source_of(rows)), pairs, r)
+
+    def item(self, label: str, value: Node) -> Item | None:
+        """None unless the table gives the value one amount."""
+        options = self.evaluator.evaluate(value).options
+        if len(options) != 1 or not isinstance(options[0], Decimal):
+            return None
+        said = next((self.voice.figure(part) for part in self._figures if part.left == value), "")
+        return Item(label, options[0], said or self._written(value.rows, value.column, options[0]))
+
+    def quantity(self, rows: Node, column: str) -> Quantity:
+        typed, name = self.evaluator.column(rows, column), self.voice.words(rows, column).noun
+        unit = self._unit(rows, column)
+        return Quantity(
+            f"{name} ({unit})" if unit else name, typed.write if typed.type is ColumnType.DURATION else None
+        )
+
+    def title(self, rows: Node, column: str, by: str = "") -> str:
+        return self.quantity(rows, column).name + by + self.voice.among(source_of(rows))
+
+    def holds_amounts(self, rows: Node, column: str) -> bool:
+        is_measure = is_group_size(rows, column) or self.glossary[column].role is Role.MEASURE
+        return is_measure and self.evaluator.column(rows, column).type in (ColumnType.NUMBER, ColumnType.DURATION)
+
+    def _named(self, rows: Node) -> set[int]:
+        """Those of these rows, or groups, whose cells the sentence gives."""
+        cells = [part.left for part in self._figures if states(part, Family.HOP, Family.EXTREME)]
+        alike = [cell for cell in cells if grouping_of(cell.rows) == grouping_of(rows)]
+        return {row for cell in alike for row in self.evaluator.evaluate(cell).rows}
+
+    def _filled(self, rows: Node, column: str) -> list[int]:
+        values = self.evaluator.column(rows, column).values
+        return [row for row in self.evaluator.rows(rows) if values[row] is not None] * self.holds_amounts(rows, column)
+
+    def _item(self, rows: Node, label: str, column: str, row: int, is_marked: bool) -> Item:
+        labels, amount = self.evaluator.column(rows, label), self.evaluator.column(rows, column).values[row]
+        name = labels.values[row]
+        text = next((mark.text for mark in self._marks(column) if is_marked and mark.amount == amount), "")
+        return Item(
+            time_text(labels, name) if isinstance(name, Date) else labels.cells[row],
+            amount,
+            text or self._written(rows, column, amount),
+            is_marked,
+        )
+
+    def _marks(self, column: str) -> list[Item]:
+        """The figures of this column that the sentence gives."""
+        families = (Family.HOP, Family.EXTREME, *_STATISTICS)
+        values = [part.left for part in self._figures if states(part, *families) and part.left.column == column]
+        return list(filter(None, (self.item(_called(value), value) for value in values)))
+
+    def _unit(self, rows: Node, column: str) -> str:
+        return "" if is_group_size(rows, column) else self.glossary[column].unit
+
+    def _written(self, rows: Node, column: str, amount: Decimal) -> str:
+        typed, unit = self.evaluator.column(rows, column), self._unit(rows, column)
+        if typed.type is ColumnType.DURATION:
+            return typed.write(amount if amount == round(amount, 3) else to_digits(amount))
+        return written(rounded(amount, unit), unit)
+
+
+def as_amount(time: Date | Decimal) -> Decimal:
+    return Decimal((time.start - datetime.min) // timedelta(microseconds=1)) if isinstance(time, Date) else time
+
+
+def _called(value: Node) -> str:
+    if value.family is Family.EXTREME and value.rank == 1:
+        return "highest" if value.direction > 0 else "lowest"
+    return _STATISTICS.get(value.operator.family, "")
