@@ -1,16 +1,84 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from selenium.webdriver import ActionChains, Keys
+
+from support import DELIVERIES
 from tablelogic import Table, describe
+from tablelogic.description import page
 from tablelogic.description.page import render_page
 
+pytestmark = pytest.mark.filterwarnings("ignore::tablelogic.TableWarning")
 
-def test_the_page_highlights_cells_and_keeps_text_as_text(browser, tmp_path):
-    hostile = '</script><img src=x onerror="document.title=1">'
-    table = Table(["Club", "<b>Points</b>"], [[hostile, 9], ["York", 4], ["Hull", 2]])
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Opens the page, and gives a function that finds its elements."""
+
+    def show(table, statements, title="A table"):
+        (tmp_path / "page.html").write_text(render_page(table, statements, title), encoding="utf-8")
+        browser.get((tmp_path / "page.html").as_uri())
+        return lambda selector: browser.find_elements("css selector", selector)
+
+    return show
+
+
+@pytest.fixture(scope="module")
+def deliveries():
+    return (table := Table.read(DELIVERIES)), describe(table, 8)
+
+
+def test_the_page_highlights_cells_and_keeps_text_as_text(browser, show):
+    markup = '"></text></svg></script><img src=x onerror="document.title=1">'
+    table = Table(["Club", "<b>Points</b>"], [[markup, 9], ["York", 4], ["Hull", 2]])
     statements = describe(table, 3)
-    (tmp_path / "page.html").write_text(render_page(table, statements, hostile), encoding="utf-8")
-    browser.get((tmp_path / "page.html").as_uri())
-    assert browser.title == hostile
-    assert browser.find_elements("css selector", "img, b, td.evidence") == []
-    for statement, button in zip(statements, browser.find_elements("css selector", "ol button"), strict=True):
+    find = show(table, statements, markup)
+    assert browser.title == markup
+    assert find("img, b, td.evidence") == []
+    assert any(markup in chart.get_attribute("aria-label") for chart in find("svg[role=img]"))
+    for statement, button in zip(statements, find("ol button"), strict=True):
         button.click()
-        marked = [cell.text for cell in browser.find_elements("css selector", "td.evidence")]
-        assert marked == [table.rows[row][column] for row, column in statement.evidence]
+        assert [cell.text for cell in find("td.evidence")] == [table.rows[row][at] for row, at in statement.evidence]
+
+
+def test_the_keyboard_reaches_the_cells_and_the_sql(browser, show, deliveries):
+    find = show(*deliveries)
+    ActionChains(browser).send_keys(Keys.TAB, Keys.ENTER, Keys.TAB, Keys.ENTER).perform()
+    assert find("td.evidence")
+    assert find("pre.sql")[0].text == deliveries[1][0].sql
+
+
+def test_on_a_phone_all_fits_and_the_cells_come_into_sight(browser, show, deliveries):
+    phone = {"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": False}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
+    try:
+        find = show(*deliveries)
+        find("ol button")[1].click()
+        boxes = "return [...document.querySelectorAll(arguments[0])].map(one => one.getBoundingClientRect())"
+        assert len(find("svg[role=img][aria-label]")) == 8
+        assert all(0 <= box["left"] < box["right"] <= 360 for box in browser.execute_script(boxes, "svg text, .table"))
+        assert any(box["bottom"] < 700 and box["right"] <= 360 for box in browser.execute_script(boxes, "td.evidence"))
+    finally:
+        browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+
+def test_a_long_table_still_shows_the_row_that_a_statement_names(show, monkeypatch):
+    monkeypatch.setattr(page, "MAX_CELLS_SHOWN", 20)
+    table = Table(["Club", "Points"], [[f"Club {row}x", 900 if row == 150 else row] for row in range(200)])
+    find = show(table, [next(one for one in describe(table) if "Club 150x" in one.text)])
+    find("ol button")[0].click()
+    assert len(find("tbody tr")) < 20
+    assert "151 Club 150x 900" in [row.text for row in find("tr.named")]
+
+
+CELLS = ["", "0", "1", "7", "-2.5", "1,200", "$3", "1:30", "2:45", "2020-01-05", "2021-03-01", "yes", "no", "A", "1e99"]
+HEADERS = ["name", "points", "date", "lap time", "late", "2019", "2020", "count", ""]
+
+
+@settings(max_examples=40)
+@given(st.lists(st.sampled_from(HEADERS), min_size=1, max_size=4, unique=True), st.data())
+def test_any_table_gets_a_page(header, data):
+    pools = [st.sampled_from(data.draw(st.lists(st.sampled_from(CELLS), min_size=1, max_size=4))) for _ in header]
+    table = Table(header, data.draw(st.lists(st.tuples(*pools), max_size=12)))
+    statements = describe(table)
+    assert render_page(table, statements, "").count("<button") == len(statements)
