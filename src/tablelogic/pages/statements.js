@@ -3,6 +3,7 @@ const body = document.querySelector("tbody");
 const cells = body.querySelectorAll("td");
 const rows = body.querySelectorAll("tr");
 const buttons = document.querySelectorAll("ol button");
+const folds = document.head.appendChild(document.createElement("style"));
 
 const picked = (elements, indices) => (indices ? indices.split(" ").map((index) => elements[index]) : []);
 
@@ -10,14 +11,23 @@ function choose(button) {
   const isChosen = button.getAttribute("aria-pressed") !== "true";
   buttons.forEach((other) => other.setAttribute("aria-pressed", other === button && isChosen));
   body.querySelectorAll(".evidence, .named").forEach((element) => element.classList.remove("evidence", "named"));
+  folds.textContent = "";
   if (!isChosen) return;
   const evidence = picked(cells, button.dataset.cells);
   const named = picked(rows, button.dataset.rows);
   evidence.forEach((cell) => cell.classList.add("evidence"));
   named.forEach((row) => row.classList.add("named"));
   body.classList.toggle("has-named", named.length > 0);
+  fold(new Set(evidence.map((cell) => cell.cellIndex)));
   const row = named[0] ?? evidence[0]?.parentElement;
   if (row) reveal([...row.querySelectorAll(".evidence")].at(-1) ?? row);
+}
+
+function fold(columns) {
+  const headers = [...pane.querySelectorAll("thead th")].slice(Math.min(...columns), Math.max(...columns) + 1);
+  if (headers.reduce((width, header) => width + header.offsetWidth, 0) <= pane.clientWidth) return;
+  const between = headers.filter((header) => !columns.has(header.cellIndex));
+  folds.textContent = between.map((header) => `tr > :nth-child(${header.cellIndex + 1}) { display: none; }`).join("");
 }
 
 // Only the table scrolls. scrollIntoView would move the page too, and take the sentence out of sight.

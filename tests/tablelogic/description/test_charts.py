@@ -57,9 +57,16 @@ def test_a_line_is_to_scale_in_time_and_says_when_it_leaves_out_zero():
     table = Table(["Year", "Sales"], [[2010, 104], [2000, 100], [2001, 102], [2008, 108]])
     drawn = chart(peak_of("Sales", 108, "Year", 2008, 103), table)
     assert drawn.path == [(0, 0), (10, 25), (80, 100), (100, 50)]
-    assert [callout[:3] for callout in drawn.callouts] == [("108, 2008", 80, 100)]
-    assert drawn.level == 37.5
+    assert [callout[:3] for callout in drawn.callouts] == [("108 (2008)", 80, 100)]
+    assert drawn.levels == [(0, 100, 37.5)]
     assert "does not start at zero" in drawn.note
+
+
+def test_a_shift_shows_each_average_over_its_own_years():
+    table = Table(["Year", "Sales"], [[2000, 1], [2001, 3], [2002, 10], [2003, 6], [2004, 8]])
+    before, after = (f"avg {{ filter_{test} {{ all_rows ; Year ; 2002 }} ; Sales }}" for test in ("less", "greater_eq"))
+    drawn = chart(both(f"eq {{ {before} ; 2 }}", f"eq {{ {after} ; 8 }}", f"less {{ {before} ; {after} }}"), table)
+    assert drawn.levels == [(0, 50, 20), (50, 50, 80)]
 
 
 def test_a_long_line_is_thinned_but_keeps_its_extremes():

@@ -37,7 +37,7 @@ def test_the_page_highlights_cells_and_keeps_text_as_text(browser, show):
     assert find("img, b, td.evidence") == []
     assert any(markup in chart.get_attribute("aria-label") for chart in find("svg[role=img]"))
     for statement, button in zip(statements, find("ol button"), strict=True):
-        button.click()
+        button.send_keys(Keys.ENTER)
         assert [cell.text for cell in find("td.evidence")] == [table.rows[row][at] for row, at in statement.evidence]
 
 
@@ -56,7 +56,10 @@ def test_on_a_phone_all_fits_and_the_cells_come_into_sight(browser, show, delive
         find("ol button")[1].click()
         boxes = "return [...document.querySelectorAll(arguments[0])].map(one => one.getBoundingClientRect())"
         assert len(find("svg[role=img][aria-label]")) == 8
-        assert all(0 <= box["left"] < box["right"] <= 360 for box in browser.execute_script(boxes, "svg text, .table"))
+        assert all(
+            0 <= box["left"] < box["right"] <= 360
+            for box in browser.execute_script(boxes, "svg text, svg span, .table")
+        )
         assert any(box["bottom"] < 700 and box["right"] <= 360 for box in browser.execute_script(boxes, "td.evidence"))
     finally:
         browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
@@ -69,6 +72,16 @@ def test_a_long_table_still_shows_the_row_that_a_statement_names(show, monkeypat
     find("ol button")[0].click()
     assert len(find("tbody tr")) < 20
     assert "151 Club 150x 900" in [row.text for row in find("tr.named")]
+
+
+def test_columns_between_far_apart_cells_fold_away(show):
+    notes = [f"Note {letter}" for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"]
+    table = Table(["Club", *notes, "Points"], [[club, *notes, len(club)] for club in ("Leeds", "York", "Ely")])
+    find = show(table, describe(table, 1, about="Points", kinds="superlative"))
+    find("ol button")[0].send_keys(Keys.ENTER)
+    assert find("thead")[0].text == "Club Points"
+    find("ol button")[0].send_keys(Keys.ENTER)
+    assert "Note A" in find("thead")[0].text
 
 
 CELLS = ["", "0", "1", "7", "-2.5", "1,200", "$3", "1:30", "2:45", "2020-01-05", "2021-03-01", "yes", "no", "A", "1e99"]

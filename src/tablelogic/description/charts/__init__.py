@@ -20,7 +20,7 @@ from tablelogic.claims.ranking import Ranking
 from tablelogic.claims.spread import Peak, Spread, Typical
 from tablelogic.claims.tools.phrases import STATISTICS
 from tablelogic.claims.tools.predicates import verb_phrase
-from tablelogic.claims.trend import Change, ChangeAcross, Trend
+from tablelogic.claims.trend import Change, ChangeAcross, Shift, Trend
 from tablelogic.claims.unique import Unique
 from tablelogic.description.charts import shapes
 from tablelogic.description.charts.drawing import Drawing, as_amount
@@ -29,9 +29,6 @@ from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.language.forms import WHOLE_TABLE, Node, call, grouping_of
 from tablelogic.language.operators import COUNT_COLUMN, Family
 from tablelogic.tables.periods import header_period
-from tablelogic.tables.time_values import Date, Grain
-
-_MOST_PERIODS = 60
 
 
 def chart_of(root: Node, evaluator: StrictEvaluator) -> Chart | None:
@@ -43,18 +40,22 @@ def chart_of(root: Node, evaluator: StrictEvaluator) -> Chart | None:
 def _overview(claim: Overview, drawing: Drawing) -> Chart | None:
     """Where the rows lie, unless every group and time has as many as the next."""
     for by in (name for name in (claim.time, claim.by) if name is not None):
-        groups = call("group_count", WHOLE_TABLE, by)
-        if (
-            len({drawing.evaluator.column(groups, COUNT_COLUMN).values[row] for row in drawing.evaluator.rows(groups)})
-            == 1
-        ):
-            continue
-        time = next(value for value in drawing.evaluator.table.column(by).values if value is not None)
-        for grain in (Grain.DAY, Grain.MONTH, Grain.YEAR):
-            if isinstance(time, Date) and time.has(grain) and len(drawing.evaluator.rows(groups)) > _MOST_PERIODS:
-                groups = call("group_count", call(f"by_{grain}", WHOLE_TABLE, by), by)
-        return drawing.compared(groups, by, COUNT_COLUMN)
+        sizes = drawing.evaluator.evaluate(call("hop", call("group_count", WHOLE_TABLE, by), COUNT_COLUMN)).options
+        if len(sizes) > 1:
+            return drawing.compared(call("group_count", drawing.in_periods(WHOLE_TABLE, by), by), by, COUNT_COLUMN)
     return None
+
+
+def _shift(claim: Shift, drawing: Drawing) -> Chart | None:
+    middle = drawing.voice.terms.literal(claim.time, claim.middle)
+    cut, values = drawing.evaluator.column(claim.rows, claim.time).read(claim.middle), claim.values()
+    before, after = (
+        drawing.item(f"average before {middle}", values["start"]),
+        drawing.item("from then on", values["end"]),
+    )
+    assert before and after
+    averages = call("group_avg", drawing.in_periods(claim.rows, claim.time), claim.time, claim.column)
+    return drawing.over_time(averages, claim.time, claim.column, [before, after._replace(time=as_amount(cut))])
 
 
 def _side_by_side(drawing: Drawing, values: Iterable[Node], labels: Iterable[str], title: str) -> Chart | None:
@@ -66,7 +67,7 @@ def _gap(claim: Gap, drawing: Drawing) -> Chart | None:
     sides, test, voice = (claim.first, claim.second), claim.first.rows, drawing.voice
     name = voice.summed(claim.first.operator.family, test, claim.first.column).noun
     title = f"{name} by {voice.column(test).noun}{voice.among(test.rows)}"
-    return _side_by_side(drawing, sides, (voice.literal(test, side.rows.value.text) for side in sides), title)
+    return _side_by_side(drawing, sides, (drawing.label(test.column, side.rows.value.text) for side in sides), title)
 
 
 def _contrast(claim: Contrast, drawing: Drawing) -> Chart | None:
@@ -77,13 +78,16 @@ def _contrast(claim: Contrast, drawing: Drawing) -> Chart | None:
     return _side_by_side(drawing, sides, (drawing.voice.one(side.rows) for side in sides), title)
 
 
-def _rate(claim: Rate, drawing: Drawing) -> Chart | None:
-    voice = drawing.voice
-    rows = claim.test.rows
-    labels = {"rate": "all " * voice.is_whole_table(rows) + voice.members(rows), "others": "the others"}
+def _rate(claim: Rate, drawing: Drawing) -> Chart:
+    labels = {"rate": drawing.voice.members(claim.test.rows), "others": "the others"}
     items = [drawing.item(label, claim.values()[name]) for name, label in labels.items() if claim.has(name)]
-    title = f"share that {verb_phrase([voice.condition(claim.test)], plural=True)}"
-    return shapes.bars(title, list(filter(None, items)), whole=Decimal(100))
+    note = "Empty cells are left out." * (claim.among != claim.test.rows)
+    return _shares(drawing, claim.test, list(filter(None, items)), 100, note)
+
+
+def _shares(drawing: Drawing, test: Node, items: list[Item], whole: int, note: str = "") -> Chart:
+    title = f"share that {verb_phrase([drawing.voice.condition(test)], plural=True)}"
+    return shapes.bars(title, items, note, Decimal(whole))
 
 
 def _change_across(claim: ChangeAcross, drawing: Drawing) -> Chart | None:
@@ -124,16 +128,20 @@ def _extent(drawing: Drawing, rows: Node, column: str, places: Iterable[str | No
 
 
 def _passing(drawing: Drawing, test: Node) -> Chart | None:
-    """The rows that a filter chooses from: amounts with its threshold, or else how often each cell occurs."""
+    """The rows that a filter chooses from: amounts with its threshold, how often each cell occurs, or its share."""
     if test.family is not Family.FILTER or test.value.args or grouping_of(test):
         return None
-    if not drawing.holds_amounts(test.rows, test.column):
-        groups = call("group_count", test.rows, test.column)
-        marked = test.changed(rows=groups)
-        return None if test.direction else drawing.compared(groups, test.column, COUNT_COLUMN, marked=marked)
-    threshold = drawing.evaluator.column(test.rows, test.column).read(test.value.text)
-    marks = [] if threshold is None else [Item("", threshold, drawing.voice.literal(test, test.value.text))]
-    return drawing.distributed(test.rows, test.column, marks)
+    if drawing.holds_amounts(test.rows, test.column):
+        threshold = drawing.evaluator.column(test.rows, test.column).read(test.value.text)
+        marks = [] if threshold is None else [Item("", threshold, drawing.voice.literal(test, test.value.text))]
+        return drawing.distributed(test.rows, test.column, marks)
+    groups = call("group_count", test.rows, test.column)
+    if not test.direction and len(drawing.evaluator.rows(groups)) > 1:
+        return drawing.compared(groups, test.column, COUNT_COLUMN, marked=test.changed(rows=groups))
+    part, whole = (len(drawing.evaluator.rows(rows)) for rows in (test, test.rows))
+    return _shares(
+        drawing, test, [Item(drawing.voice.members(test.rows), Decimal(part), f"{part:,} of {whole:,}")], whole
+    )
 
 
 def _figure(claim: Figure, drawing: Drawing) -> Chart | None:
@@ -151,6 +159,7 @@ CHARTS: dict[type[Claim], Callable[[Any, Drawing], Chart | None]] = {
     Gap: _gap,
     Rate: _rate,
     Change: lambda claim, drawing: drawing.over_time(claim.rows, claim.time, claim.column),
+    Shift: _shift,
     ChangeAcross: _change_across,
     Trend: lambda claim, drawing: drawing.over_time(claim.claim.rows, claim.claim.by, claim.claim.column),
     Ranking: _ranking,

@@ -12,14 +12,15 @@ from tablelogic.description.charts.shapes import Chart, Item, Quantity
 from tablelogic.english.figures import rounded, to_digits, written
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Role
-from tablelogic.language.forms import Node, grouping_of, is_group_size, source_of
+from tablelogic.language.forms import Node, call, grouping_of, is_group_size, source_of
 from tablelogic.language.operators import Family
 from tablelogic.realization import Realizer
 from tablelogic.tables.columns import ColumnType
-from tablelogic.tables.time_values import Date
+from tablelogic.tables.time_values import Date, Grain
 
 MOST_BARS = 8
 _SHORTEST_LINE = 4
+_MOST_PERIODS = 60
 _MOST_MARKS = 4
 _STATISTICS = {Family.MEDIAN: "median", Family.AVG: "average"}
 
@@ -46,7 +47,10 @@ class Drawing:
         shown = set(sorted(ranked, key=lambda row: row not in named)[:MOST_BARS])
         items = [self._item(rows, label, column, row, row in named) for row in ranked if row in shown]
         title = self.title(rows, column, f" by {self.voice.words(rows, label).noun}")
-        return shapes.bars(title, items, f"{len(shown)} of {len(ranked):,} are shown." * (len(shown) < len(ranked)))
+        gaps = "" if shown.issuperset(ranked[:MOST_BARS]) else "; some that lie between them are not"
+        return shapes.bars(
+            title, items, f"{len(shown)} of {len(ranked):,} are shown{gaps}." * (len(shown) < len(ranked))
+        )
 
     def is_series(self, rows: Node, column: str) -> bool:
         times = self.evaluator.column(rows, column)
@@ -55,7 +59,17 @@ class Drawing:
         filled = [time for row in self.evaluator.rows(rows) if (time := times.values[row]) is not None]
         return len(set(filled)) == len(filled) >= _SHORTEST_LINE
 
-    def over_time(self, rows: Node, time: str, column: str) -> Chart | None:
+    def in_periods(self, rows: Node, column: str) -> Node:
+        """The rows, with their dates cut to the finest period that leaves few enough to follow."""
+        periods, times = rows, self.evaluator.evaluate(call("hop", rows, column)).options
+        for grain in (Grain.DAY, Grain.MONTH, Grain.YEAR):
+            if len(times) > _MOST_PERIODS and isinstance(times[0], Date) and times[0].has(grain):
+                coarser = list({time.cut(grain) for time in times})
+                if len(coarser) >= 2 * _SHORTEST_LINE:
+                    periods, times = call(f"by_{grain}", rows, column), coarser
+        return periods
+
+    def over_time(self, rows: Node, time: str, column: str, levels: Sequence[Item] = ()) -> Chart | None:
         times, values = (self.evaluator.column(rows, name).values for name in (time, column))
         ordered = sorted((row for row in self._filled(rows, column) if times[row] is not None), key=times.__getitem__)
         if len(ordered) < 2:
@@ -67,9 +81,9 @@ class Drawing:
             for row in ordered
             if row in kept
         ]
-        level = next((mark for mark in self._marks(column) if mark.label in _STATISTICS.values()), None)
+        levels = levels or [mark for mark in self._marks(column) if mark.label in _STATISTICS.values()][:1]
         title = self.title(rows, column, f" by {self.voice.words(rows, time).noun}")
-        return shapes.line(title, self.quantity(rows, column), items, level)
+        return shapes.line(title, self.quantity(rows, column), items, levels)
 
     def distributed(self, rows: Node, column: str, marks: Sequence[Item] = ()) -> Chart | None:
         values = self.evaluator.column(rows, column).values
@@ -91,6 +105,13 @@ class Drawing:
             return None
         said = next((self.voice.figure(part) for part in self._figures if part.left == value), "")
         return Item(label, options[0], said or self._written(value.rows, value.column, options[0]))
+
+    def label(self, column: str, cell: str) -> str:
+        """A flag's 1 or 0 is given in words."""
+        meaning, typed = self.glossary[column], self.evaluator.table.column(column)
+        if meaning.role is not Role.FLAG:
+            return cell
+        return meaning.holds if typed.read(cell) == typed.read(meaning.yes) else meaning.fails
 
     def quantity(self, rows: Node, column: str) -> Quantity:
         typed, name = self.evaluator.column(rows, column), self.voice.words(rows, column).noun
@@ -121,7 +142,7 @@ class Drawing:
         name = labels.values[row]
         text = next((mark.text for mark in self._marks(column) if is_marked and mark.amount == amount), "")
         return Item(
-            time_text(labels, name) if isinstance(name, Date) else labels.cells[row],
+            time_text(labels, name) if isinstance(name, Date) else self.label(label, labels.cells[row]),
             amount,
             text or self._written(rows, column, amount),
             is_marked,

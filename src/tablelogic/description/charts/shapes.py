@@ -33,7 +33,7 @@ class Item(NamedTuple):
 
 
 class Span(NamedTuple):
-    """A bar: where it lies along its axis and, in a histogram, how tall it is."""
+    """A bar or a level: where it lies along its axis and, in a plot, how high it reaches."""
 
     start: float
     length: float
@@ -73,7 +73,7 @@ class Plot:
     dots: Sequence[tuple[float, float]] = ()
     columns: Sequence[Span] = ()
     callouts: Sequence[Callout] = ()
-    level: float | None = None
+    levels: Sequence[Span] = ()
 
 
 Chart = Bars | Plot
@@ -99,20 +99,24 @@ def thinned(amounts: Sequence[Decimal]) -> list[int]:
     )
 
 
-def line(title: str, quantity: Quantity, items: Sequence[Item], level: Item | None = None) -> Plot:
-    """The items are in order of time. The axis holds zero, unless that would flatten the line."""
-    first, last, amounts = items[0], items[-1], [item.amount for item in items]
+def line(title: str, quantity: Quantity, items: Sequence[Item], levels: Sequence[Item] = ()) -> Plot:
+    """Items and levels are in order of time, and a level holds until the next.
+
+    The axis holds zero, unless that would flatten the line.
+    """
+    first, last, amounts = items[0], items[-1], [item.amount for item in (*items, *levels)]
     is_far_from_zero = 3 * (max(amounts) - min(amounts)) < max(map(abs, amounts))
     x = Axis(first.time, last.time, [(end.time, end.label) for end in (first, last)])
     y = axis_over(amounts if is_far_from_zero else [_ZERO, *amounts], quantity.write_duration)
-    notes = [f"Dashed: {level.label} {level.text}."] if level else []
+    notes = [f"Dashed: {_listed(levels)}."] * bool(levels)
     notes += ["The axis does not start at zero."] * (not y.low <= 0 <= y.high)
     path = [(x.place(item.time), y.place(item.amount)) for item in items]
     callouts = [
-        Callout(item.text if item in (first, last) else f"{item.text}, {item.label}", *point)
+        Callout(item.text if item in (first, last) else f"{item.text} ({item.label})", *point)
         for item, point in zip(items, path, strict=True)
         if item.is_marked
     ]
+    edges = [0, *(min(max(x.place(level.time), 0), 100) for level in levels[1:]), 100]
     extremes = [end(items, key=lambda item: item.amount) for end in (min, max)]
     told = [item for item in items if item.is_marked or item in (first, last, *extremes)]
     return Plot(
@@ -125,7 +129,10 @@ def line(title: str, quantity: Quantity, items: Sequence[Item], level: Item | No
         path=path,
         dots=path if len(path) <= _FEW_POINTS else (),
         callouts=_stacked(callouts),
-        level=y.place(level.amount) if level else None,
+        levels=[
+            Span(start, end - start, y.place(level.amount))
+            for level, start, end in zip(levels, edges, edges[1:], strict=False)
+        ],
     )
 
 
@@ -176,5 +183,8 @@ def _stacked(callouts: Sequence[Callout]) -> list[Callout]:
 
 
 def _alternative(shape: str, title: str, items: Sequence[Item]) -> str:
-    figures = "; ".join(f"{item.label}: {item.text}".removeprefix(": ") for item in items)
-    return f"{shape}: {title}. {figures}".strip()
+    return f"{shape}: {title}. {_listed(items)}".strip()
+
+
+def _listed(items: Sequence[Item]) -> str:
+    return "; ".join(f"{item.label} ({item.text})" if item.label else item.text for item in items)
