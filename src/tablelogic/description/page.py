@@ -30,8 +30,10 @@ def render_page(table: Table, statements: Sequence[Statement], title: str) -> st
             "statement": statement,
             "chart": chart_of(root, evaluator),
             "sql": query_of(root, evaluator),
-            "cells": [position[row] * width + column for row, column in evaluator.evidence(root) if row in position],
-            "rows": [position[row] for rows in _named_rows(root, evaluator) for row in rows if row in position],
+            "cells": [position[row] * width + column for row, column in evaluator.evidence(root, shown)],
+            "rows": dict.fromkeys(
+                position[row] for rows in _named_rows(root, evaluator) for row in rows if row in shown
+            ),
         }
         for statement, root in zip(statements, roots, strict=True)
     ]

@@ -38,8 +38,8 @@ class Evaluator(ABC, Generic[C]):
             return self.listed(root)
         return result if kind is Kind.CLAIM else self.plain(result)
 
-    def evidence(self, root: Node) -> list[tuple[int, int]]:
-        """The table's cells that the answer rests on."""
+    def evidence(self, root: Node, among: set[int] | None = None) -> list[tuple[int, int]]:
+        """The table's cells that the answer rests on; only in the rows `among`, if those are given."""
         uses = [
             (node.rows, self.rows(node if node.family in _FILTERS else node.rows), name)
             for node in root.calls()
@@ -48,6 +48,8 @@ class Evaluator(ABC, Generic[C]):
         if root.operator.result is Kind.ROWS and (grouping := grouping_of(root)):
             uses.append((root, self.rows(root), grouping.column))
         cells = [(rows, self.table._position(name)) for use in uses for rows, name in self.sources(*use)]
+        if among is not None:
+            cells = [(list(among.intersection(rows)), column) for rows, column in cells]
         return sorted({(row, column) for rows, column in cells for row in rows})
 
     def rows(self, node: Node) -> Rows:
