@@ -16,6 +16,7 @@ from tablelogic.language.forms import Node, call, grouping_of, is_group_size, so
 from tablelogic.language.operators import Family
 from tablelogic.realization import Realizer
 from tablelogic.tables.columns import ColumnType
+from tablelogic.tables.periods import write_date
 from tablelogic.tables.time_values import Date, Grain
 
 MOST_BARS = 8
@@ -81,6 +82,9 @@ class Drawing:
             for row in ordered
             if row in kept
         ]
+        if _are_moments_days_apart(times[ordered[0]], times[ordered[-1]]):  # the hour would not fit on the axis
+            days = (write_date(times[row].cut(Grain.DAY)) for row in ordered if row in kept)
+            items = [item._replace(label=day) for item, day in zip(items, days, strict=True)]
         levels = levels or [mark for mark in self._marks(column) if mark.label in _STATISTICS.values()][:1]
         title = self.title(rows, column, f" by {self.voice.words(rows, time).noun}")
         return shapes.line(title, self.quantity(rows, column), items, levels)
@@ -166,6 +170,10 @@ class Drawing:
 
 def as_amount(time: Date | Decimal) -> Decimal:
     return Decimal((time.start - datetime.min) // timedelta(microseconds=1)) if isinstance(time, Date) else time
+
+
+def _are_moments_days_apart(first: Date | Decimal, last: Date) -> bool:
+    return isinstance(first, Date) and first.grain is Grain.MOMENT and (last.start - first.start).days > 1
 
 
 def _called(value: Node) -> str:
