@@ -79,7 +79,7 @@ def test_columns_between_far_apart_cells_fold_away(show):
     table = Table(["Club", *notes, "Points"], [[club, *notes, len(club)] for club in ("Leeds", "York", "Ely")])
     find = show(table, describe(table, 1, about="Points", kinds="superlative"))
     find("ol button")[0].send_keys(Keys.ENTER)
-    assert find("thead")[0].text == "Club Points"
+    assert find("thead")[0].text.split() == ["Club", "Points"]
     find("ol button")[0].send_keys(Keys.ENTER)
     assert "Note A" in find("thead")[0].text
 

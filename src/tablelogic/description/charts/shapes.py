@@ -12,6 +12,7 @@ MOST_POINTS = 400
 _FEW_POINTS = 30
 _BINS_TO_A_TICK = 5
 _PERCENT_FOR_A_LETTER = 3.2  # of a plot on a phone
+_MARGIN = 5
 _ZERO = Decimal(0)
 
 
@@ -112,7 +113,7 @@ def line(title: str, quantity: Quantity, items: Sequence[Item], levels: Sequence
     notes += ["The axis does not start at zero."] * (not y.low <= 0 <= y.high)
     path = [(x.place(item.time), y.place(item.amount)) for item in items]
     callouts = [
-        Callout(item.text if item in (first, last) else f"{item.text} ({item.label})", *point)
+        Callout(item.text if item in (first, last) else _dated(item, point[0]), *point)
         for item, point in zip(items, path, strict=True)
         if item.is_marked
     ]
@@ -166,6 +167,12 @@ def scatter(across: Quantity, up: Quantity, nouns: str, pairs: Sequence[tuple[De
     title, total = f"{up.name} against {across.name}", f"{len(pairs):,} {nouns}"
     note = f"Across: {across.name}. r = {r} over {total}{f', of which {count} are drawn' * (count < len(pairs))}."
     return Plot("scatter", title, f"Scatter plot: {title}, for {total}; r = {r}.", note, x.ticks, y.ticks, dots=dots)
+
+
+def _dated(item: Item, x: float) -> str:
+    """With its time, if there is room for that between the point and the farther edge."""
+    text = f"{item.text} ({item.label})"
+    return text if _PERCENT_FOR_A_LETTER * len(text) <= max(x, 100 - x) + _MARGIN else item.text
 
 
 def _stacked(callouts: Sequence[Callout]) -> list[Callout]:
