@@ -65,6 +65,12 @@ class HomeOfValues(Protocol):
         """A noun phrase for the value."""
 
 
+@runtime_checkable
+class HomeOfFigures(Protocol):
+    def check_figure(self, claim: Node, inspector: Inspector) -> Positions:
+        """The tokens that say the literal which the value is set against, where that is said in a way of its own."""
+
+
 def home_of(family: Family) -> Home:
     match family:
         case Family.COUNT | Family.DISTINCT:

@@ -9,25 +9,18 @@ from tablelogic.claims.tools.profile import Profile
 from tablelogic.claims.tools.terms import UNKNOWN_NOUN
 from tablelogic.claims.tools.verdict import Fault
 from tablelogic.claims.tools.voice import Voice
-from tablelogic.english.degrees import Degree
 from tablelogic.english.tagging.attachment import is_about
-from tablelogic.english.tagging.reading import Cue
-from tablelogic.language.forms import Node, call
+from tablelogic.english.tagging.cues import Says
+from tablelogic.language.forms import Node, call, counts_groups
 from tablelogic.language.operators import Family
 
-# The words that the rules write, the plainest first, and others that a sentence may have.
-_WORDS = {
-    Family.AVG: ("average average mean", "averaged averages averaging avg"),
-    Family.SUM: (
-        "total combined",
-        "totals totaled totalled totaling totalling sum altogether together cumulative aggregate",
-    ),
-    Family.MEDIAN: ("median", ""),
-}
+# The words that the rules write, the plainest first.
+_WORDS = {Family.AVG: "average average mean", Family.SUM: "total combined", Family.MEDIAN: "median"}
+_CUES = {Family.AVG: Says.AVERAGE, Family.SUM: Says.TOTAL, Family.MEDIAN: Says.MEDIAN}
 
 
 def phrase(node: Node, voice: Voice) -> str:
-    column, words = voice.column(node), _WORDS[node.operator.family][0].split()
+    column, words = voice.column(node), _WORDS[node.operator.family].split()
     if (word := voice.choose_length(*words)) in column.words:
         word = next((other for other in words if other != word), word)
     scope = f"across all {voice.nouns()}" if voice.is_whole_table(node.rows) else f"for {voice.described(node.rows)}"
@@ -39,14 +32,18 @@ def check(node: Node, inspector: Inspector, statistic: Family | None = None) -> 
     """`statistic` is given for a grouping."""
     statistic = statistic or node.operator.family
     said, reading = inspector.visit(node.rows), inspector.reading
-    found = {family: reading.free(" ".join(words).split()) for family, words in _WORDS.items()}
-    own = found.pop(statistic)
-    # "The average total" is an average.
-    if not (own := [at for at in own if statistic is not Family.SUM or not any(at - 1 in o for o in found.values())]):
-        return said | inspector.report_unsaid(node)
-    if not (own := [at for at in own if is_about(reading, Cue(at, Degree(0, "")), node.column)]):
-        return said | inspector.report(Fault.COLUMN, node, f"the {statistic} is not said of {node.column!r}")
-    return said | inspector.use(own[:1])
+    if counts_groups(node) and statistic is Family.SUM:  # which is just the number of rows
+        return said
+    cues = reading.cues(_CUES[statistic])
+    if statistic is Family.SUM:  # "the average total" is an average
+        others = {cue.at + 1 for cue in reading.cues(Says.AVERAGE, Says.MEDIAN) if cue.at not in reading.used}
+        cues = [cue for cue in cues if cue.at not in others]
+    if not cues:
+        return said | inspector.take(node, [], f"nothing says '{statistic}'")
+    cues = [cue for cue in cues if counts_groups(node) or is_about(reading, cue, node.column)]
+    said |= inspector.take(node, cues, f"the {statistic} is not said of {node.column!r}", Fault.COLUMN)
+    inspector.repeatable.add(_CUES[statistic])
+    return said
 
 
 def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:

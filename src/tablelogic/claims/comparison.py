@@ -10,21 +10,21 @@ from tablelogic.claims.base import Claim, all_of, states
 from tablelogic.claims.tools import predicates
 from tablelogic.claims.tools.composer import Composer, DeadEndError
 from tablelogic.claims.tools.drafter import DRAFTS_OF_A_KIND, Draft, Drafter
-from tablelogic.claims.tools.inspector import Inspector, Positions
+from tablelogic.claims.tools.inspector import NOWHERE, Inspector, Positions, own_column
+from tablelogic.claims.tools.literals import Literal, check_bare
 from tablelogic.claims.tools.profile import Profile
 from tablelogic.claims.tools.verdict import Fault
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.degrees import DIRECT_COMPARATIVES, comparative
 from tablelogic.english.tagging.attachment import is_about
-from tablelogic.english.tagging.reading import Cue, Reading
-from tablelogic.english.words import word_set
-from tablelogic.glossary.headers import Sense, column_words
-from tablelogic.language.forms import WHOLE_TABLE, Node, build, call, column_of, literal_last
+from tablelogic.english.tagging.cues import Says
+from tablelogic.english.tagging.reading import Reading
+from tablelogic.glossary.headers import Sense
+from tablelogic.language.forms import WHOLE_TABLE, Node, build, call, literal_last
 from tablelogic.language.operators import Family, Relation
 from tablelogic.tables.numbers import read_number
 
-_SAME = word_set("same equal equally identical both tied shared share many much")
-_DIFFERENT = word_set("different differ differed differs unequal")
+_STANDARD_MARKS = ("than", "then", "compared", "comparison", "versus", "vs")
 
 
 @dataclass(frozen=True)
@@ -111,100 +111,89 @@ def phrase(node: Node, voice: Voice) -> str:
 
 def check(node: Node, inspector: Inspector) -> Positions:
     if node.family is Family.AND:
-        return frozenset().union(*map(inspector.visit, node.args))
+        return NOWHERE.union(*map(inspector.visit, node.args))
     if node.family is Family.DIFF:
         return _check_difference(node, inspector)
-    claim, reading = literal_last(node), inspector.reading
+    claim = literal_last(node)
     pair, relation, gap = _as_comparison(claim)
     if claim.right.args:
         return _check_sides(node, pair, relation, inspector)
-    if pair is not claim and not _subtracts(reading):
+    if pair is not claim and not _subtracts(inspector.reading):
         said = _check_sides(node, pair, relation, inspector)
-        if not gap:
-            return said
-        reading.mentions.setdefault(gap, reading.find(gap))
-        return said | inspector.literal(node, claim.relation, gap, column_of(claim), is_gap=True)
-    said = inspector.visit(claim.left) if claim.left.args else inspector.literal(node, Relation.EQ, claim.left.text)
-    return said | inspector.literal(node, claim.relation, claim.right.text, column_of(claim))
+        return said | Literal(inspector, node, claim.relation, gap, is_gap=True).check() if gap else said
+    said = (
+        inspector.visit(claim.left)
+        if claim.left.args
+        else Literal(inspector, node, Relation.EQ, claim.left.text).check()
+    )
+    return said | inspector.figure(claim)
 
 
 def _subtracts(reading: Reading) -> bool:
     """Whether a difference is said as such, with its sign, and not as "three more than"."""
-    compares_rows = any(not reading.text(at + 1)[:1].isdigit() for at in reading.free({"than"}))
-    names_it = reading.free({"between"}) and reading.free({"difference", "gap"})
-    return bool(reading.free({"minus"}) or (names_it and not compares_rows))
-
-
-def _is_unsaid(reading: Reading, column: str | None) -> bool:
-    """A date goes without saying."""
-    return column is not None and not reading.columns[column] and column_words(column).sense is not Sense.DATE
+    compares_rows = any(reading.number(at + 1) is None for at in reading.where("than"))
+    words = {reading.text(cue.at) for cue in reading.cues(Says.DIFFERENCE)}
+    return "minus" in words or bool(words and reading.where("between") and not compares_rows)
 
 
 def _check_difference(node: Node, inspector: Inspector) -> Positions:
     said, left_at, right_at = inspector.sides(node)
-    if not (words := inspector.reading.free({"minus", "difference", "gap"})):
-        return inspector.report(Fault.OPERATOR, node, "nothing says a difference")
+    said |= inspector.require(node, Says.DIFFERENCE) | check_bare(node, inspector)
     if left_at is not None and right_at is not None and left_at > right_at:
-        return inspector.report(Fault.SIDES, node, "the two sides are exchanged")
-    if _is_unsaid(inspector.reading, column_of(node)):
-        return inspector.report(Fault.COLUMN, node, f"the difference is not said of {column_of(node)!r}")
-    literals = (inspector.literal(node, Relation.EQ, side.text, is_gap=True) for side in node.args if not side.args)
-    return said.union(*literals) | inspector.use(words)
+        inspector.report(Fault.SIDES, node, "the two sides are exchanged")
+    inspector.require_column(node, own_column(node))
+    return said
 
 
 def _check_sameness(node: Node, relation: Relation, column: str | None, inspector: Inspector) -> Positions:
     reading = inspector.reading
-    negations = [at for at in reading.negations() if at not in reading.used and reading.text(at) not in _DIFFERENT]
-    same, different = reading.free(_SAME), reading.free(_DIFFERENT)
-    if not same and not different:
-        return inspector.report(Fault.OPERATOR, node, "nothing says whether the two sides are the same")
-    if (bool(different) != bool(negations)) != (relation is Relation.NOT_EQ):
-        return inspector.report(
-            Fault.NEGATION, node, "the sentence and the form disagree on whether the sides are the same"
-        )
-    if _is_unsaid(reading, column):
-        return inspector.report(Fault.COLUMN, node, f"the comparison is not said of {column!r}")
-    return inspector.use((different or same)[:1] + negations[:1])
+    different = reading.cues(Says.DIFFERENT)
+    said = inspector.take(node, different or reading.cues(Says.SAME), "nothing says whether the sides are the same")
+    negations = reading.negations()[:1] if bool(different) == (relation is not Relation.NOT_EQ) else []
+    if said and (bool(different) != bool(negations)) != (relation is Relation.NOT_EQ):
+        inspector.report(Fault.NEGATION, node, "the sentence and the form disagree on whether the sides are the same")
+    inspector.require_column(node, column)
+    return said | inspector.use([at for cue in negations for at in cue.words])
 
 
 def _check_sides(node: Node, pair: Node, relation: Relation, inspector: Inspector) -> Positions:
-    reading, column = inspector.reading, column_of(pair)
+    reading, column = inspector.reading, own_column(pair)
     said, left_at, right_at = inspector.sides(pair)
+    if node in inspector.tacit:
+        return said
     if not relation.direction:
-        words = _check_sameness(node, relation, column, inspector)
-        return words and said | words
+        return said | _check_sameness(node, relation, column, inspector)
     if pair.left == pair.right and all(len(spans) < 2 for spans in reading.mentions.values()):
         return inspector.report(Fault.VALUE, node, "both sides are the same, and the sentence says them once")
-    standards = {cue: _standard_of(reading, cue) for cue in reading.comparatives() if cue.at not in reading.used}
-    if not (cues := {cue: at for cue, at in standards.items() if at is not None}):
+    marks = [at for at in reading.where(*_STANDARD_MARKS) if at not in reading.quoted]
+    if not (
+        cues := [one for one in reading.spare(Says.COMPARATIVE) if marks or reading.text(one.at) in DIRECT_COMPARATIVES]
+    ):
         return inspector.report(Fault.OPERATOR, node, "the sentence has no comparison")
-    about = [cue for cue in cues if pair.left.family is not Family.HOP or is_about(reading, cue, pair.left.column)]
-    if not about:
+    if (
+        column
+        and pair.left.family is Family.HOP
+        and not (cues := [one for one in cues if is_about(reading, one, column)])
+    ):
         return inspector.report(Fault.COLUMN, node, f"no comparison is said of {column!r}")
     starts = sorted(at for at in (left_at, right_at) if at is not None)
-
-    def is_between(cue: Cue) -> bool:
-        return len(starts) == 2 and starts[0] < cue.at < starts[1]
-
-    cue = min(about, key=lambda cue: (cue.at in reading.in_caption | reading.in_column_name, not is_between(cue)))
+    cue = min(
+        cues, key=lambda cue: (reading.is_borrowed(cue.at), not (len(starts) == 2 and starts[0] < cue.at < starts[1]))
+    )
+    # Where the sentence turns to what it compares with. In "compared with York, Leeds had more", that comes first.
+    turn = (
+        cue.at if reading.text(cue.at) in DIRECT_COMPARATIVES else next((at for at in marks if at > cue.at), marks[0])
+    )
     if len(starts) < 2:
-        left_leads = not starts or (starts[0] < cues[cue]) == (right_at is None)
-    else:  # in "compared with York, Leeds had more", the standard comes first
-        left_leads = (left_at == starts[0]) != (cues[cue] < starts[0] and starts[1] < cue.at)
+        left_leads = not starts or (starts[0] < turn) == (right_at is None)
+    else:
+        left_leads = (left_at == starts[0]) != (turn < starts[0] and starts[1] < cue.at)
     said |= inspector.use(cue.words)
-    if cue.degree.direction_on(column_words(column)) * (1 if left_leads else -1) == relation.direction:
+    if cue.degree.direction_on(reading.words(column)) * (1 if left_leads else -1) == relation.direction:
         return said
     if left_leads:
         return inspector.report(Fault.DIRECTION, node, "the comparison points the other way")
     return inspector.report(Fault.SIDES, node, "the two sides are exchanged")
-
-
-def _standard_of(reading: Reading, cue: Cue) -> int | None:
-    """Where a comparative turns to what it compares with."""
-    if reading.text(cue.at) in DIRECT_COMPARATIVES:
-        return cue.at
-    marks = reading.free({"than", "then", "compared", "comparison", "versus", "vs"})
-    return next((at for at in marks if at > cue.at), next(iter(marks), None))
 
 
 def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from tablelogic.claims.tools.drafter import DRAFTS_OF_A_KIND, Drafter
 from tablelogic.claims.tools.inspector import Inspector, Positions
+from tablelogic.claims.tools.literals import Literal, require_negation
 from tablelogic.claims.tools.profile import MAX_CELL_CHARACTERS, Profile
 from tablelogic.claims.tools.verdict import Fault
-from tablelogic.glossary.headers import column_words
+from tablelogic.english.tagging.cues import Cue, Says
 from tablelogic.language.forms import Node, build
 from tablelogic.language.operators import Family, Relation
 
@@ -14,32 +15,55 @@ _LIMITS = [(Relation.GREATER, 0.5, 0.75), (Relation.LESS, 0.25, 0.5), (Relation.
 
 
 def check(node: Node, inspector: Inspector) -> Positions:
-    said = inspector.visit(node.rows)
+    said, reading = inspector.visit(node.rows), inspector.reading
+    if node.family is Family.FILTER:
+        return said if node in inspector.same_as else said | check_test(node, inspector)
     if node.family is Family.FILTER_IN:
-        members = (
-            inspector.visit(one) if one.args else inspector.literal(node, Relation.EQ, one.text, node.column)
-            for one in node.values
+        inspector.repeatable.add(Says.ALTERNATIVE)
+        tests = (
+            build(Family.FILTER, Relation.EQ, rows=node.rows, column=node.column, value=one) for one in node.values
         )
-        return said.union(*members)
+        return said.union(*(check_test(test, inspector) for test in tests))
     if node.family is Family.FILTER_EMPTY:
-        return said | inspector.keyword(node, ("no", "missing", "empty", "blank", "without"))
-    return said | check_test(node, inspector) if node.family is Family.FILTER else said
+        said |= inspector.require(node, Says.EMPTY)
+    elif node.family is Family.FILTER_FILLED:  # "had a coach"
+        articles = [at - 1 for at in reading.columns[node.column] if reading.text(at - 1) in ("a", "an")]
+        said |= inspector.take(node, [*reading.cues(Says.FILLED), *(Cue(Says.FILLED, (at,)) for at in articles)])
+    if node.family is not Family.FILTER_ALL and not inspector.terms.is_question(node.column):
+        inspector.require_column(node, node.column)
+    return said
 
 
 def check_test(node: Node, inspector: Inspector) -> Positions:
+    reading = inspector.reading
     if not node.value.args:
-        return inspector.literal(node, node.relation, node.value.text, node.column)
+        others = reading.cues(Says.OTHERS) if _is_the_rest(node, inspector) else []
+        if others and all(span in inspector.claimed for span in reading.mentions[node.value.text]):
+            inspector.repeatable.add(Says.OTHERS)
+            return inspector.take(node, others[::-1])
+        return Literal(inspector, node, node.relation, node.value.text).check()
     said = inspector.visit(node.value)
     if not said or node.relation is Relation.EQ:
         return said
     if node.relation is Relation.NOT_EQ:
-        return said | inspector.negation_for(node, min(said))
+        return said | require_negation(inspector, node, min(said))
     # The relation to a computed value is the last one that is said before it.
-    reading = inspector.reading
-    cues = [cue for cue in reading.comparatives() if cue.at < min(said) and cue.at not in reading.used]
-    if not cues or cues[-1].degree.direction_on(column_words(node.column)) != node.direction:
-        return said | inspector.report(Fault.DIRECTION, node, "the comparison is missing or points the other way")
-    return said | inspector.use(cues[-1].words)
+    cues = [cue for cue in reading.spare(Says.COMPARATIVE) if cue.at < min(said)][-1:]
+    cues = [cue for cue in cues if cue.degree.direction_on(reading.words(node.column)) == node.direction]
+    is_inclusive = node.relation in (Relation.GREATER_EQ, Relation.LESS_EQ)
+    inspector.repeatable.update((Says.ALTERNATIVE, Says.SAME) * is_inclusive)
+    return said | inspector.take(node, cues, "the comparison is missing or points the other way", Fault.DIRECTION)
+
+
+def _is_the_rest(test: Node, inspector: Inspector) -> bool:
+    """Whether it keeps just the rows that a filter which was said already does not: "the others"."""
+    is_flag = test.relation is Relation.EQ and bool(inspector.terms.flag_wordings(test.column, test.value.text))
+    return test.family is Family.FILTER and any(
+        other.family is Family.FILTER
+        and (other.relation, other.rows, other.column) == (Relation.EQ, test.rows, test.column)
+        and (other.value != test.value if is_flag else test.relation is Relation.NOT_EQ and other.value == test.value)
+        for other in inspector.figure_at
+    )
 
 
 def filters(drafter: Drafter, profile: Profile, scope: Node | None = None) -> Iterator[Node]:

@@ -10,15 +10,22 @@ from tablelogic.claims.conditions import filters
 from tablelogic.claims.tools.composer import Composer
 from tablelogic.claims.tools.drafter import Draft, Drafter
 from tablelogic.claims.tools.inspector import Inspector, Positions
+from tablelogic.claims.tools.literals import Literal, Objection
 from tablelogic.claims.tools.predicates import verb_phrase
 from tablelogic.claims.tools.profile import Profile
+from tablelogic.claims.tools.verdict import Fault
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.row_nouns import DEFAULT_NOUN
+from tablelogic.english.tagging.cues import Says
+from tablelogic.english.tagging.tokens import Span
 from tablelogic.english.words import cardinal, plural
 from tablelogic.language.forms import Node, build, call
 from tablelogic.language.operators import Family, Relation
 
 _BOUNDS = {Relation.EQ: "", Relation.ROUND_EQ: "about ", Relation.GREATER: "more than ", Relation.LESS: "fewer than "}
+
+_IN_WORDS = {"1": ("single",), "2": ("both", "pair")}
+_COUNTING = ("number", "count", "total", "times", "there", "of", "people", "men", "women", "twice", "thrice")
 
 
 @dataclass(frozen=True)
@@ -69,7 +76,34 @@ def phrase(node: Node, voice: Voice) -> str:
 
 
 def check(node: Node, inspector: Inspector) -> Positions:
+    if node.family is Family.DISTINCT:
+        inspector.require_column(node, node.column)
+        inspector.repeatable.update((Says.DISTINCT, Says.DIFFERENT))
     return inspector.visit(node.rows)
+
+
+def check_figure(claim: Node, inspector: Inspector) -> Positions:
+    reading, value, text = inspector.reading, claim.left, claim.right.text
+
+    def objection(span: Span) -> Objection | None:
+        at, is_many = span[-1], text not in ("0", "1")
+        if value.family is Family.DISTINCT:
+            is_named = not reading.columns[value.column].isdisjoint(range(at + 1, at + 4))
+            is_named = is_named and not reading.words(value.column).counted  # "30 wins" are not 30 numbers of wins
+            if not is_named and not any(cue.at < at + 3 for cue in reading.cues(Says.DISTINCT)):
+                return Fault.COLUMN, f"{text!r} is not said as a number of different {value.column!r} values"
+        if reading.tokens[at].is_ordinal and not reading.is_borrowed(at):
+            return Fault.VALUE, f"{text!r} is said as a place, not as a count"
+        is_equated = reading.text(at + 1) in ("is", "was") and not reading.where("number", "count", "total")
+        has_things = reading.where(*_COUNTING, *reading.noun_keys) or reading.has_plural
+        return (
+            (Fault.OPERATOR, f"nothing says what {text!r} counts")
+            if is_many and (is_equated or not has_things)
+            else None
+        )
+
+    words = [(at,) for at in reading.where(*_IN_WORDS.get(text, ())) if claim.relation is Relation.EQ]
+    return Literal(inspector, claim, claim.relation, text, stand_ins=words, objection=objection).check()
 
 
 def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:

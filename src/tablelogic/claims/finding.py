@@ -1,21 +1,26 @@
 """What the claims that an analyst makes share: several figures about one subject, said in one clause."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, NamedTuple, Self
 
 from tablelogic.claims.base import Claim
+from tablelogic.claims.tools.inspector import Inspector
 from tablelogic.claims.tools.stating import stated
 from tablelogic.claims.tools.survey import Chance, Slice, Survey
 from tablelogic.claims.tools.terms import UNKNOWN_NOUN
+from tablelogic.claims.tools.verdict import Fault
 from tablelogic.claims.tools.voice import Voice
+from tablelogic.english.tagging.cues import Says
+from tablelogic.english.words import word_set
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Meaning
-from tablelogic.language.forms import Node, call, source_of
+from tablelogic.language.forms import Node, call, extreme_row, source_of
 from tablelogic.language.operators import Family, Kind, Relation
 
 _MANY_EMPTY = 0.15
+_OUT_OF = word_set("of among in across")
 
 
 @dataclass(frozen=True)
@@ -65,6 +70,37 @@ class Finding(Claim):
         finding = replace(self, figures={name: found[name] for name in values if name in found})
         return finding if finding.is_whole() else None
 
+    def check(self, inspector: Inspector) -> None:
+        """Its figures are checked one by one. What is left to it is which words go without saying, and the order."""
+        values = self.values()
+        inspector.tacit.update(self.tacit(inspector))
+        for part in self.parts():
+            inspector.visit(part)
+        if self.has("empty"):  # "leaving out"
+            inspector.use([at for cue in inspector.reading.negations() for at in cue.words if len(cue.words) > 1])
+        for name in filter(self.has, ("median", "average", "empty")):
+            inspector.require_beside(
+                self.figures[name], values[name].rows if name == "empty" else values[name], self.parts()
+            )
+
+    def tacit(self, inspector: Inspector) -> Iterable[Node]:
+        """The nodes that the finding's wording implies."""
+        return ()
+
+    def require_order(self, inspector: Inspector, *names: str) -> None:
+        """Where no operator word tells these figures apart, their order does."""
+        claims = [self.figures[name] for name in filter(self.has, names)]
+        if not all(subject_of(claim) in inspector.word_at for claim in claims):
+            inspector.require_order(claims)
+
+    def require_whole(self, inspector: Inspector, part: str, whole: str) -> None:
+        """The second figure is what the first is out of: "180 of 1,027"."""
+        reading, spans = inspector.reading, [inspector.figure_at.get(self.figures[name]) for name in (part, whole)]
+        is_base = [span and not _OUT_OF.isdisjoint(map(reading.text, (span[0] - 1, span[0] - 2))) for span in spans]
+        if all(spans) and not is_base[1] and self.cell(part) != self.cell(whole):
+            message = f"nothing says that {self.cell(part)!r} is out of {self.cell(whole)!r}"
+            inspector.report(Fault.SIDES, self.figures[whole], message)
+
     def topics(self) -> tuple[Node, ...]:
         """The values that it tells, which no other statement should tell again."""
         figures = [figure for name, figure in self.figures.items() if name in self.needs or name in self.tells]
@@ -106,6 +142,20 @@ def is_figure(claim: Node) -> bool:
 def values_in(claims: Sequence[Node], *families: Family) -> list[Node]:
     """The values of these families that the claims state."""
     return [claim.left for claim in claims if is_figure(claim) and claim.left.family in families]
+
+
+def subject_of(claim: Node) -> Node:
+    """The row that a stated cell or extreme belongs to; else the value itself."""
+    if claim.left.family is Family.EXTREME:
+        return claim.left.changed(Family.EXTREME_ROW)
+    return claim.left.rows if claim.left.family is Family.HOP else claim.left
+
+
+def ends_of_range(inspector: Inspector, rows: Node, column: str) -> list[Node]:
+    """The lowest and the highest row, if the sentence says a range, which needs no superlatives."""
+    ends = [extreme_row(rows, column, direction) for direction in (-1, 1)]
+    inspector.require_column(ends[0], column)
+    return ends if inspector.reading.cues(Says.RANGE) else []
 
 
 def empty_cells(rows: Node, column: str) -> dict[str, Node]:

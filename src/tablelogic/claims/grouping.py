@@ -1,21 +1,23 @@
 """Groups and periods, and how they differ: "average mass was highest for Gentoo (5,076 g) and lowest for Adelie"."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from tablelogic.claims import aggregate
-from tablelogic.claims.finding import Finding, Lead, caveats, empty_cells, values_in
+from tablelogic.claims.finding import Finding, Lead, caveats, empty_cells, ends_of_range, values_in
 from tablelogic.claims.tools import surprise
 from tablelogic.claims.tools.inspector import Inspector, Positions
 from tablelogic.claims.tools.survey import Group, Slice, Survey
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.degrees import superlative
+from tablelogic.english.tagging.cues import Says
 from tablelogic.glossary.meanings import Meaning, Role
 from tablelogic.language.forms import Node, build, call, extreme_row
 from tablelogic.language.operators import Family, Period
 
+_PERIODS = {period: Says[period.name] for period in Period}
 _SMALLEST_GROUP = 3
 _SMALLEST_GAP = 0.2  # in standard deviations
 
@@ -47,6 +49,14 @@ class Extremes(Finding):
             f"{'were' if words.is_plural else 'was'} {most} {high} ({self.said(voice, 'high')}) and {least} {low} "
             f"({self.said(voice, 'low')}){self.caveat(voice)}"
         )
+
+    def tacit(self, inspector: Inspector) -> Iterable[Node]:
+        names = [self.values()[name] for name in ("low_name", "high_name")]
+        return [*ends_of_range(inspector, self.groups, self.groups.column), *names]
+
+    def check(self, inspector: Inspector) -> None:
+        super().check(inspector)
+        self.require_order(inspector, "low", "high")
 
 
 @dataclass(frozen=True)
@@ -82,10 +92,19 @@ class Gap(Finding):
 
 
 def check(node: Node, inspector: Inspector) -> Positions:
-    statistic = node.operator.variant
-    if isinstance(statistic, Family) and statistic is not Family.COUNT:
-        return aggregate.check(node, inspector, statistic)
-    return inspector.visit(node.rows)
+    """Stated groups show what they are: "in 2019" needs no "by year", nor "Houston" a "by city"."""
+    variant = node.operator.variant
+    if isinstance(variant, Period):
+        if inspector.values_of[node.column]:
+            inspector.tacit.add(node)
+        return inspector.visit(node.rows) | inspector.require(node, _PERIODS[variant])
+    if not inspector.values_of[node.by]:
+        inspector.require_column(node, node.by)
+    if variant is Family.COUNT:
+        return inspector.visit(node.rows)
+    if variant is Family.SUM:  # "Houston had the most sales"
+        inspector.tacit.add(node)
+    return aggregate.check(node, inspector, variant if isinstance(variant, Family) else None)
 
 
 def leads(survey: Survey) -> Iterator[Lead]:

@@ -1,10 +1,11 @@
 """What a table covers: "the table covers 8,602 sales across 46 cities, from 2000 to 2015"."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from tablelogic.claims.finding import Finding, Lead, values_in
+from tablelogic.claims.finding import Finding, Lead, ends_of_range, values_in
+from tablelogic.claims.tools.inspector import Inspector
 from tablelogic.claims.tools.survey import Survey
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.words import plural
@@ -53,6 +54,13 @@ class Overview(Finding):
             text += ", " if is_plain else f", with {plural(words.noun)} "
             text += f"from {self.said(voice, 'first')} to {self.said(voice, 'last')}"
         return text
+
+    def tacit(self, inspector: Inspector) -> Iterable[Node]:
+        return ends_of_range(inspector, WHOLE_TABLE, str(self.time)) if self.has("first") else ()
+
+    def check(self, inspector: Inspector) -> None:
+        super().check(inspector)
+        self.require_order(inspector, "first", "last")
 
 
 def leads(survey: Survey) -> Iterator[Lead]:

@@ -1,17 +1,26 @@
 """Shares, ratios and relative changes, and rates: "55% of Lark orders were late, against 6% of the others"."""
 
 import math
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 from tablelogic.claims.finding import Finding, Lead, values_in
 from tablelogic.claims.tools import surprise
 from tablelogic.claims.tools.inspector import Inspector, Positions
+from tablelogic.claims.tools.literals import Literal, Objection, check_bare
 from tablelogic.claims.tools.predicates import verb_phrase
 from tablelogic.claims.tools.survey import Survey
 from tablelogic.claims.tools.terms import UNKNOWN_NOUN
+from tablelogic.claims.tools.verdict import Fault
 from tablelogic.claims.tools.voice import Voice
+from tablelogic.english.tagging.attachment import distance
+from tablelogic.english.tagging.cues import Says
+from tablelogic.english.tagging.lexicon import AUXILIARIES
+from tablelogic.english.tagging.reading import Reading
+from tablelogic.english.tagging.tokens import Span
+from tablelogic.english.words import word_set
 from tablelogic.glossary.meanings import Meaning, Role
 from tablelogic.language.forms import Node, call, grouping_of
 from tablelogic.language.operators import Family, Relation
@@ -21,11 +30,13 @@ _PHRASES = {
     Family.RATIO: "the ratio of {} to {}",
     Family.CHANGE: "the relative change from {} to {}",
 }
-_WORDS = {
-    Family.SHARE: ("%", "percent", "percentage", "share"),
-    Family.RATIO: ("ratio", "times", "fold"),
-    Family.CHANGE: ("change", "up", "down", "increase", "decrease", "rise", "fall"),
+_CUES = {
+    Family.SHARE: (Says.SHARE,),
+    Family.RATIO: (Says.RATIO,),
+    Family.CHANGE: (Says.CHANGE, Says.RISE, Says.FALL, Says.COMPARATIVE),
 }
+_MULTIPLES = {"2": ("double", "doubled"), "3": ("triple", "tripled")}
+_OPENS_A_BASE = word_set("of among amongst for")
 _SMALLEST_GROUP = 5
 _SMALLEST_GAP = 0.05
 _BY_DEFINITION = 25  # rows that all pass a test, or none of which does, seldom do so as a matter of fact
@@ -76,14 +87,101 @@ class Rate(Finding):
             text += f" ({self.said(voice, 'part')} of {self.said(voice, 'whole')})"
         return f"{text}, against {self.said(voice, 'others')} {rest}" if self.has("others") else text
 
+    def tacit(self, inspector: Inspector) -> Iterable[Node]:
+        shares = [self.values()[name] for name in ("rate", "others") if self.has(name)]
+        return [*shares, *(share.right.rows for share in shares if self.among != self.test.rows)]
+
+    def check(self, inspector: Inspector) -> None:
+        if self.has("others"):  # their test is said once for both
+            inspector.same_as[self.values()["others"].left.rows] = self.test
+        super().check(inspector)
+        if self.has("part"):
+            self.require_whole(inspector, "part", "whole")
+        rate = self.figures["rate"]
+        figure, test, group = (inspector.figure_at.get(node) for node in (rate, self.test, self.test.rows))
+        if figure and test and group and _is_base(inspector.reading, test[0]):
+            # "Late deliveries made up 55% of Lark orders" is right, and "55% of late orders were from Lark" is not.
+            is_group_the_base = _is_base(inspector.reading, group[0]) and (group < test or test < figure < group)
+            if not is_group_the_base:
+                inspector.report(Fault.SIDES, rate, "the share is said of other rows")
+
 
 def phrase(node: Node, voice: Voice) -> str:
     return _PHRASES[node.operator.family].format(voice.value(node.left), voice.value(node.right))
 
 
 def check(node: Node, inspector: Inspector) -> Positions:
-    literals = [inspector.literal(node, Relation.EQ, side.text, is_gap=True) for side in node.args if not side.args]
-    return inspector.sides(node)[0].union(*literals) | inspector.keyword(node, _WORDS[node.operator.family])
+    said, left_at, right_at = inspector.sides(node)
+    is_reversed = left_at is not None and right_at is not None and left_at > right_at
+    opens_with_base = node.family is Family.SHARE and _is_base(inspector.reading, right_at or 0)
+    if is_reversed and not opens_with_base and node not in inspector.tacit:
+        inspector.report(Fault.SIDES, node, "the two sides are exchanged")
+    cues = inspector.reading.cues(*_CUES[node.operator.family])
+    inspector.repeatable.add(_CUES[node.operator.family][0])
+    if not cues:
+        inspector.take(node, cues)
+    return said | check_bare(node, inspector)
+
+
+def check_figure(claim: Node, inspector: Inspector) -> Positions:
+    reading, family, text = inspector.reading, claim.left.family, claim.right.text
+    # Among a finding's other figures, only its unit tells it apart.
+    is_marked = claim.left in inspector.tacit or (family is Family.CHANGE and not reading.cues(Says.CHANGE))
+    if family is Family.RATIO:
+
+        def is_multiple(span: Span) -> Objection | None:
+            is_near = any(abs(cue.at - span[0]) <= 3 for cue in reading.cues(Says.RATIO))
+            return None if is_near or not is_marked else (Fault.VALUE, f"{text!r} is not said as a multiple")
+
+        words = [(at,) for at in reading.where(*_MULTIPLES.get(text.removesuffix(".0"), ()))]
+        return Literal(inspector, claim, claim.relation, text, "times", stand_ins=words, objection=is_multiple).check()
+    is_negative, size = text.startswith(("-", "−")), text.lstrip("-−+")
+
+    def objection(span: Span) -> Objection | None:
+        if is_marked and reading.text(span[-1] + 1) not in ("%", "percent", "per"):
+            return Fault.VALUE, f"{text!r} is not said as a percentage"
+        way = _way_of(reading, span)
+        if (
+            family is Family.CHANGE
+            and (way.direction < 0 if way else False) != is_negative
+            and re.search("[1-9]", text)
+        ):
+            return Fault.DIRECTION, f"the change of {text!r} points the other way"
+        return None
+
+    unsigned = reading.find(size) if is_negative and family is Family.CHANGE else []
+    said = Literal(inspector, claim, claim.relation, text, "%", stand_ins=unsigned, objection=objection).check()
+    if said and family is Family.CHANGE and (way := _way_of(reading, (min(said),))):
+        inspector.use(way.words)
+    return said
+
+
+class _Way(NamedTuple):
+    direction: int
+    words: Span
+
+
+def _way_of(reading: Reading, span: Span) -> _Way | None:
+    """Which way a change is said to go: by its minus sign, or by the nearest word for a rise or a fall."""
+    if reading.text(span[0] - 1) in ("-", "minus") and span[0] in reading.in_value:
+        return _Way(-1, ())
+    cues = [cue for cue in reading.cues(Says.RISE, Says.FALL, Says.COMPARATIVE) if not reading.is_borrowed(cue.at)]
+    cues = [cue for cue in cues if cue.says is not Says.COMPARATIVE or cue.at == span[0] + 2]
+    cue = min(cues, key=lambda cue: distance(reading, span, cue.words), default=None)
+    return cue and _Way(cue.direction, cue.words)
+
+
+def _is_base(reading: Reading, at: int) -> bool:
+    """Whether a word stands in the phrase that a share is "of", with no main verb between."""
+    for before in range(at - 1, max(-1, at - 30), -1):
+        word = reading.text(before)
+        if before in reading.quoted or before in reading.in_long_name:
+            continue
+        if word in _OPENS_A_BASE:
+            return True
+        if word in (",", "%") or (word in AUXILIARIES and reading.text(before - 1) not in ("that", "who", "which")):
+            return False
+    return False
 
 
 def leads(survey: Survey) -> Iterator[Lead]:

@@ -12,13 +12,11 @@ from tablelogic.claims.tools.inspector import Inspector, Positions
 from tablelogic.claims.tools.predicates import verb_phrase
 from tablelogic.claims.tools.profile import MAX_CELL_CHARACTERS, Profile
 from tablelogic.claims.tools.voice import Voice
-from tablelogic.english.tagging.reading import Reading
-from tablelogic.english.words import word_set
+from tablelogic.english.tagging.cues import Says
 from tablelogic.language.forms import Node, build
 from tablelogic.language.operators import Family, Relation
 
-_ALL = word_set("all every each always both everyone entirely exclusively consistently none never no")
-_MOST = word_set("most majority mostly mainly usually predominantly primarily")
+_HEDGES = {"most", "majority", "almost", "nearly"}
 _LIMITS = [(Relation.GREATER, 0.1, 0.35), (Relation.LESS, 0.65, 0.9)]
 
 
@@ -55,23 +53,13 @@ class Quantified(Claim):
 
 def check(node: Node, inspector: Inspector) -> Positions:
     said, reading = inspector.visit(node.rows), inspector.reading
-    if found := _words_for_all(reading) if node.family is Family.ALL else _words_for_most(reading):
-        said |= inspector.use({found[0]} - {*reading.negations()})  # the "no" of "no club had" negates the test
-    else:
-        inspector.report_unsaid(node)
-    return said | check_test(node, inspector)
-
-
-def _words_for_all(reading: Reading) -> list[int]:
-    hedges = {"most", "majority", "almost", "nearly"}
-    return [at for at in reading.free(_ALL) if not {reading.text(at - 1), reading.text(at - 2)} & hedges]
-
-
-def _words_for_most(reading: Reading) -> list[int]:
-    text, halves = reading.text, reading.free({"half"})
-    found = [at for at in reading.free(_MOST) if text(at) != "most" or text(at - 1) not in ("the", "at")]
-    found += [at - 2 for at in halves if (text(at - 2), text(at - 1)) == ("more", "than")]
-    return found + [at - 1 for at in halves if text(at - 1) == "over"]
+    if node.family is Family.MOST:
+        return said | inspector.require(node, Says.MOST) | check_test(node, inspector)
+    cues = [cue for cue in reading.cues(Says.ALL) if _HEDGES.isdisjoint(map(reading.text, (cue.at - 1, cue.at - 2)))]
+    said |= check_test(node, inspector)  # first, as the "no" of "no club had" also negates the test
+    inspector.repeatable.add(Says.ALL)
+    negations = {cue.at for cue in reading.negations()}
+    return said | inspector.take(node, [cue for cue in cues if cue.at not in negations])
 
 
 def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:

@@ -1,16 +1,19 @@
 """Who leads, and by how much: "Houston had the highest total sales, at 1.05 million, or 24% of the total"."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from tablelogic.claims.finding import Finding, Lead, caveats, empty_cells, values_in
+from tablelogic.claims.extreme import check_superlative
+from tablelogic.claims.finding import Finding, Lead, caveats, empty_cells, subject_of, values_in
 from tablelogic.claims.tools import surprise
 from tablelogic.claims.tools.inspector import Inspector, Positions
 from tablelogic.claims.tools.survey import Slice, Survey
 from tablelogic.claims.tools.terms import UNKNOWN_NOUN
+from tablelogic.claims.tools.verdict import Fault
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.degrees import superlative
+from tablelogic.english.tagging.cues import Cue, Says
 from tablelogic.english.words import listed, singular
 from tablelogic.glossary.meanings import Aggregate, Meaning
 from tablelogic.language.forms import Node, build, call, counts_groups, extreme_row, grouping_of, source_of
@@ -86,6 +89,36 @@ class Ranking(Finding):
             text += f", while {self._name(voice, 'last')} had the {word} ({self.said(voice, 'last')})"
         return scope + text + self.caveat(voice)
 
+    def tacit(self, inspector: Inspector) -> Iterable[Node]:
+        values = self.values()
+        yield from (values[f"{place}_name"] for place in (*_PLACES, "last"))
+        yield from (subject_of(self.figures[place]) for place in ("second", "third") if self.has(place))
+        yield from (values["share"], values["share"].right, values["joint_share"], values["times"])
+        yield from (values["joint_share"].left, values["joint_share"].left.rows)
+
+    def check(self, inspector: Inspector) -> None:
+        super().check(inspector)
+        self.require_order(inspector, "first_name", "second_name", "third_name")
+        self.require_order(inspector, "first", "second", "third")
+        inspector.require_order([self.figures[name] for name in ("share", "joint_share") if self.has(name)])
+        if self.has("second"):
+            inspector.repeatable.add(Says.NEXT)
+            self._require_ladder(inspector)
+        if self.has("total"):
+            self.require_whole(inspector, "first", "total")
+        if self.has("joint_share"):
+            inspector.require(self.figures["joint_share"], Says.TOTAL)
+
+    def _require_ladder(self, inspector: Inspector) -> None:
+        """ "Ahead of Dallas" says its place as well as "followed by" does, but "behind Dallas" does not."""
+        reading, name = inspector.reading, inspector.figure_at.get(self.figures["second_name"], (0,))
+        for cue in reading.spare(Says.COMPARATIVE):
+            is_before = 0 < name[0] - cue.at <= 3 and reading.text(cue.at + 1) not in (",", "came", "were", "was")
+            if is_before and reading.text(cue.at) == "behind":
+                inspector.report(Fault.DIRECTION, self.figures["second_name"], "the leader is said to be behind")
+            elif cue.degree.scale == "merit":
+                inspector.use(cue.words)
+
     def _lead(self, voice: Voice) -> str:
         words, noun = voice.words(self.rows, self.column), voice.words(self.rows, self.label).noun
         noun = singular(noun) if voice.words(self.rows, self.label).is_plural and " " not in noun else noun
@@ -112,8 +145,12 @@ class Ranking(Finding):
 
 
 def check(node: Node, inspector: Inspector) -> Positions:
-    words = ("top", "highest", "largest", "most") if node.direction > 0 else ("bottom", "lowest", "smallest", "fewest")
-    return inspector.visit(node.rows) | inspector.keyword(node, (*words, "together"))
+    """ "The top three"."""
+    reading = inspector.reading
+    sizes = [at for at in reading.where(str(node.rank)) if at not in reading.in_value or at not in reading.used]
+    cues = [Cue(Says.SUPERLATIVE, (at,)) for at in sizes if not reading.tokens[at].is_ordinal]
+    said = inspector.visit(node.rows) | check_superlative(node, 1, inspector)
+    return said | inspector.take(node, cues, f"the sentence lacks {node.rank}", Fault.VALUE) if node.rank > 1 else said
 
 
 def leads(survey: Survey) -> Iterator[Lead]:

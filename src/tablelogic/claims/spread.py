@@ -1,12 +1,13 @@
 """How far a measure ranges, and where it peaks: "precipitation peaked at 55.9 mm on 15 March 2015"."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 from typing import Self
 
-from tablelogic.claims.finding import Finding, Lead, caveats, empty_cells, values_in
+from tablelogic.claims.finding import Finding, Lead, caveats, empty_cells, ends_of_range, values_in
 from tablelogic.claims.tools import surprise
+from tablelogic.claims.tools.inspector import Inspector
 from tablelogic.claims.tools.series import Series, all_series, is_on_a_scale
 from tablelogic.claims.tools.survey import Survey
 from tablelogic.claims.tools.terms import UNKNOWN_NOUN
@@ -63,6 +64,14 @@ class Spread(Finding):
         subject = voice.series(self.rows, self.column)
         return f"{subject} ranged from {end('low')} to {end('high')}{middle}{self.caveat(voice)}"
 
+    def tacit(self, inspector: Inspector) -> Iterable[Node]:
+        places = [self.values()[name] for name in ("low_place", "high_place") if self.has(name)]
+        return [*ends_of_range(inspector, self.rows, self.column), *places]
+
+    def check(self, inspector: Inspector) -> None:
+        super().check(inspector)
+        self.require_order(inspector, "low", "high")
+
 
 @dataclass(frozen=True)
 class Peak(Finding):
@@ -103,6 +112,9 @@ class Peak(Finding):
         )
         top += f" {'were' if words.is_plural else 'was'} {peak}{where and ','}{where}"
         return f"{voice.setting(self.rows)}{top}, against a median of {middle}"
+
+    def tacit(self, inspector: Inspector) -> Iterable[Node]:
+        return [value for name, value in self.values().items() if name.startswith("place")]
 
 
 @dataclass(frozen=True)

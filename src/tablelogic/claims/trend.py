@@ -1,24 +1,28 @@
 """Change over time: "net generation from Renewables rose from 1,437 in 2001 to 21,933 in 2017"."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Self
 
 from tablelogic.claims.figure import Figure
-from tablelogic.claims.finding import Finding, Lead, values_in
+from tablelogic.claims.finding import Finding, Lead, subject_of, values_in
 from tablelogic.claims.tools import surprise
-from tablelogic.claims.tools.inspector import Inspector, Positions
+from tablelogic.claims.tools.inspector import Inspector, Positions, own_column
 from tablelogic.claims.tools.series import Series, all_series, is_on_a_scale
 from tablelogic.claims.tools.survey import Survey
+from tablelogic.claims.tools.verdict import Fault
 from tablelogic.claims.tools.voice import Voice
+from tablelogic.english.tagging.cues import Says
+from tablelogic.english.tagging.lexicon import APPROXIMATIONS, CURRENCIES
+from tablelogic.english.tagging.reading import Reading
 from tablelogic.english.words import with_article
 from tablelogic.glossary.meanings import Aggregate
 from tablelogic.language.forms import Node, build, call, extreme_row, source_of
-from tablelogic.language.operators import Family
+from tablelogic.language.operators import Family, Relation
 
-_WORDS = {1: ("rose", "upward", "grew", "increased", "climbed"), -1: ("fell", "downward", "declined", "decreased")}
+_WAYS = {1: Says.RISE, -1: Says.FALL}
 _EXTENTS = ("change", "times")
 _TREND = 0.7
 _STEADY = 0.95
@@ -44,6 +48,25 @@ class Movement(Finding):
             change = self.said(voice, "change")
             text += f", down {change[1:]}" if change.startswith("-") else f", up {change}"
         return f"{text}, {with_article(self.said(voice, 'times'))}-fold increase" if self.has("times") else text
+
+    def tacit(self, inspector: Inspector) -> Iterable[Node]:
+        return [self.values()[name] for name in ("start", "end", "rose", "fell", *_EXTENTS)]
+
+    def check(self, inspector: Inspector) -> None:
+        super().check(inspector)
+        reading, way = inspector.reading, 1 if self.has("rose") else -1
+        claim, start, end = self.figures["rose" if way > 0 else "fell"], self.figures["start"], self.figures["end"]
+        inspector.require_column(start, own_column(start))
+        inspector.repeatable.update((_WAYS[way], Says.CHANGE))
+        if not all(figure in inspector.figure_at for figure in (start, end)):
+            return
+        first, last = (inspector.figure_at[figure][0] for figure in (start, end))
+        if _lead_in(reading, first) == "to" or _lead_in(reading, last) == "from":
+            inspector.report(Fault.SIDES, claim, "its start and its end are exchanged")
+        for cue in reading.spare(Says.COMPARATIVE):  # "the start was below the end"
+            is_between = min(first, last) < cue.at < max(first, last) and not reading.is_borrowed(cue.at)
+            if is_between and cue.degree.scale != "time" and (cue.direction == way) == (last < first):
+                inspector.use(cue.words)
 
 
 @dataclass(frozen=True)
@@ -80,6 +103,13 @@ class Change(Movement):
         if self.has("up") or self.has("down"):
             text = f"trended {'up' if self.has('up') else 'down'}ward, {text.partition(' ')[2]}"
         return f"{subject} {text}"
+
+    def tacit(self, inspector: Inspector) -> Iterable[Node]:
+        """Filters that only mark its ends go without saying, as the ends are said."""
+        ends, rows = {(Relation.GREATER_EQ, self.cell("first")), (Relation.LESS_EQ, self.cell("last"))}, self.rows
+        while rows.family is Family.FILTER and rows.column == self.time and (rows.relation, rows.value.text) in ends:
+            inspector.same_as[rows], rows = rows, rows.rows
+        return [*super().tacit(inspector), *(subject_of(self.figures[end]) for end in ("first", "last"))]
 
 
 @dataclass(frozen=True)
@@ -148,6 +178,15 @@ class ChangeAcross(Movement):
             subject = f"the {f'{statistic} {stem}'.strip()} across {scope}"
         return f"{subject} {self.moved(voice, f'in {first}', f'in {last}')}"
 
+    def check(self, inspector: Inspector) -> None:
+        super().check(inspector)
+        spots = [inspector.reading.columns[side.column] for side in (self.start, self.end)]
+        figures = [inspector.figure_at.get(self.figures[side]) for side in ("start", "end")]
+        inspector.require_column(self.end, self.end.column)
+        own, other = spots[0] - spots[1], spots[1] - spots[0]
+        if figures[0] and figures[1] and own and other and (min(own) < min(other)) != (figures[0] < figures[1]):
+            inspector.report(Fault.SIDES, self.figures["start"], "the two columns' figures are exchanged")
+
 
 @dataclass(frozen=True)
 class Trend(Finding):
@@ -175,7 +214,17 @@ def _topic(rows: Node, time: str, column: str) -> tuple[Node, ...]:
 
 
 def check(node: Node, inspector: Inspector) -> Positions:
-    return inspector.visit(node.rows) | inspector.keyword(node, _WORDS[node.direction])
+    inspector.require_column(node, node.column)
+    if not inspector.values_of[node.by]:
+        inspector.require_column(node, node.by)
+    inspector.repeatable.add(Says.TREND)
+    return inspector.visit(node.rows) | inspector.require(node, _WAYS[node.direction])
+
+
+def _lead_in(reading: Reading, at: int) -> str:
+    """The word before a figure, across its sign and an "about"."""
+    words = map(reading.text, range(at - 1, at - 4, -1))
+    return next((word for word in words if word not in APPROXIMATIONS | CURRENCIES | {"-"}), "")
 
 
 def leads(survey: Survey) -> Iterator[Lead]:

@@ -11,13 +11,11 @@ from tablelogic.claims.tools.inspector import Inspector, Positions
 from tablelogic.claims.tools.profile import MAX_CELL_CHARACTERS, Profile
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.tagging.bounds import bound_on
-from tablelogic.english.tagging.reading import Reading
+from tablelogic.english.tagging.cues import Cue, Says
 from tablelogic.glossary.headers import NO_COLUMN
 from tablelogic.glossary.meanings import Role
 from tablelogic.language.forms import Node, call
 from tablelogic.language.operators import Family
-
-_WORDS = ("only", "sole", "solely", "lone", "unique", "single", "once", "one", "1", "alone")
 
 
 class Unique(Lookup):
@@ -41,16 +39,14 @@ class Unique(Lookup):
 
 def check(node: Node, inspector: Inspector) -> Positions:
     said, reading = inspector.visit(node.rows), inspector.reading
-    found = [at for at in reading.free(_WORDS) if _says_just_one(reading, at)]
-    return said | (inspector.use(found) if found else inspector.report_unsaid(node))
-
-
-def _says_just_one(reading: Reading, at: int) -> bool:
-    """Not as in "only three" or "more than one"."""
-    if reading.tokens[at].number is not None:
-        return at not in reading.in_value and not bound_on(reading, (at,), NO_COLUMN)
-    number = reading.tokens[at + 1].number if at + 1 < len(reading.tokens) else None
-    return number is None or number == 1 or number > 1000 or at + 1 in reading.in_value | reading.in_caption
+    # Not "more than one" or "only three", though "only 1998" may name the row.
+    ones = [at for at in reading.where("1") if at not in reading.in_value and not reading.tokens[at].is_ordinal]
+    words = [at for at in ones if not bound_on(reading, (at,), NO_COLUMN)]
+    words += [at for at in reading.where("only") if at + 1 in reading.in_value or at + 1 in reading.in_caption]
+    inspector.repeatable.add(Says.ONLY)
+    said |= inspector.take(node, [*reading.cues(Says.ONLY), *(Cue(Says.ONLY, (at,)) for at in words)])
+    inspector.use(words)
+    return said
 
 
 def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:

@@ -27,12 +27,12 @@ def _degrees(table: dict[str, tuple[str, str]]) -> Iterator[tuple[str, Degree]]:
 SUPERLATIVES = dict(
     _degrees(
         {
-            "amount": ("most maximum max greatest", "least fewest minimum min"),
-            "level": ("highest top peak", "lowest bottom"),
+            "amount": ("most maximum max greatest commonest busiest", "least fewest minimum min"),
+            "level": ("highest top tops topped peak peaks peaked peaking", "lowest bottom bottomed"),
             "size": ("largest biggest", "smallest"),
             "time": ("latest last newest final", "earliest"),
             "age": ("oldest eldest", "youngest"),
-            "merit": ("best leading led strongest", "worst weakest poorest"),
+            "merit": ("best leading led leads leader strongest", "worst weakest poorest"),
             "speed": ("fastest quickest", "slowest"),
             "extent": ("longest tallest farthest furthest deepest widest", "shortest closest nearest narrowest"),
             "weight": ("heaviest", "lightest"),

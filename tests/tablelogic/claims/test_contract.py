@@ -104,8 +104,14 @@ def test_every_part_knows_the_operator(name):
         assert execute(form, TABLE, "benchmark") is True
     assert {part for claim in claims_in(form.root) for part in conjuncts(claim.build())} == {*conjuncts(form.root)}
     assert check(form, realize(form)).problems == ()
-    assert f" {OPERATOR_WORDS[name]}" in [piece.text for piece in compact_pieces(form, "")]
+    assert f" {OPERATOR_WORDS[name]}" in [piece.text.removesuffix(" 2") for piece in compact_pieces(form, "")]
     assert logic_kind(form)
+
+
+def in_place_of(node, name):
+    """`filter_in` has two members, since with one it is `filter_eq`."""
+    arguments = node.args[: len(DECLARED[name].fields)]
+    return Node(name, (*arguments, Node("30")) if name == "filter_in" else arguments)
 
 
 @pytest.mark.parametrize("name", DECLARED)
@@ -115,7 +121,7 @@ def test_no_operator_passes_for_another(name):
     for other in DECLARED.values():
         if other is own or (other.fields, other.result) != (own.fields, own.result):
             continue
-        root = rewritten(form.root, lambda node, to=other.name: Node(to, node.args) if node.text == name else None)
+        root = rewritten(form.root, lambda node, to=other.name: in_place_of(node, to) if node.text == name else None)
         rival = Form(root)
         assert realize(rival) != realize(form)
         assert compact_pieces(rival, "") != compact_pieces(form, "")

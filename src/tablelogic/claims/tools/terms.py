@@ -7,8 +7,9 @@ from decimal import Decimal
 
 from tablelogic.claims.tools.predicates import Predicate, indefinite, is_bare_number
 from tablelogic.english.figures import written
+from tablelogic.english.tagging.column_names import Naming
 from tablelogic.english.words import WORD, plural, singular, word_set
-from tablelogic.glossary.headers import ColumnWords, Sense, column_words
+from tablelogic.glossary.headers import ColumnWords, Sense, column_words, in_running_text
 from tablelogic.glossary.meanings import Aggregate, Role
 from tablelogic.tables.columns import ColumnType
 from tablelogic.tables.dates import YEAR
@@ -20,6 +21,7 @@ UNKNOWN_NOUN = "row"
 _PREPOSITIONS = {Grain.DAY: "on", Grain.MOMENT: "on", Grain.TIME_OF_DAY: "at"}
 _LONGEST_NAME = 5
 _CELLS_READ = 500
+_ANSWERS = dict.fromkeys(("yes", "y", "true"), True) | dict.fromkeys(("no", "n", "false"), False)
 _EXTENTS = ("distance", " time", "duration", "wait", "delay")  # which are longer, not higher
 # These say nothing without their column: "risk level High".
 _VAGUE = word_set(
@@ -39,6 +41,13 @@ class Terms:
 
     def words(self, column: str) -> ColumnWords:
         return column_words(column)
+
+    def naming(self, column: str) -> Naming:
+        return Naming(self.words(column), [in_running_text(column) or column])
+
+    def flag_wordings(self, column: str, cell: str) -> dict[str, bool]:
+        """Words that can stand for a flag's cell, and whether each does so unnegated. "" is the column's name."""
+        return {"": _ANSWERS[cell.lower()]} if cell.lower() in _ANSWERS else {}
 
     def literal(self, column: str, text: str) -> str:
         return text
@@ -141,6 +150,21 @@ class GlossaryTerms(Terms):
         return ColumnWords(
             sense, meaning.name, tuple(WORD.findall(meaning.name.lower())), meaning.counted, "", participle
         )
+
+    def naming(self, column: str) -> Naming:
+        meaning = self._glossary[column]
+        names = [in_running_text(column) or column, meaning.name, meaning.counted, meaning.period]
+        is_measure = meaning.role is Role.MEASURE
+        return Naming(self.words(column), list(dict.fromkeys(filter(None, names))), meaning.unit, is_measure)
+
+    def flag_wordings(self, column: str, cell: str) -> dict[str, bool]:
+        meaning, typed = self._glossary[column], self._table.column(column)
+        if meaning.role is not Role.FLAG:
+            return super().flag_wordings(column, cell)
+        holds = typed.read(cell) == typed.read(meaning.yes)
+        wordings = {_as_predicate(meaning.holds, "").complement: holds, "": holds}
+        is_antonym = {"not", "no"}.isdisjoint(meaning.fails.split())
+        return wordings | ({_as_predicate(meaning.fails, "").complement: not holds} if is_antonym else {})
 
     def literal(self, column: str, text: str) -> str:
         meaning, typed = self._glossary[column], self._table.column(column)

@@ -16,6 +16,7 @@ class Fault(StrEnum):
     SIDES = "sides"
     NEGATION = "negation"
     NUMBER = "number"
+    WORD = "word"
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Where a sentence says values, columns, degrees and limits."""
+"""Tags a sentence's values, columns, numbers and operator words, before any is aligned with a claim."""

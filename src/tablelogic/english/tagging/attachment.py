@@ -1,8 +1,14 @@
-"""Which column a superlative, comparative or aggregate is said of."""
+"""Which column an operator word or a number is said of."""
 
-from tablelogic.english.tagging.reading import MEASURE_WORDS, Cue, Reading
-from tablelogic.english.tagging.tokens import stem
-from tablelogic.english.words import word_set
+import math
+from collections.abc import Collection, Iterable
+
+from tablelogic.english.tagging.bounds import Bound
+from tablelogic.english.tagging.cues import Cue
+from tablelogic.english.tagging.lexicon import CURRENCIES
+from tablelogic.english.tagging.reading import MEASURE_WORDS, Reading
+from tablelogic.english.tagging.tokens import Span, stem
+from tablelogic.english.words import is_plural, word_set
 from tablelogic.glossary.headers import ColumnWords, Sense, column_words
 
 _EVENTS = {
@@ -10,60 +16,56 @@ _EVENTS = {
     for word in word_set("start end open close launch commission appoint join retire release build built die born")
 }
 _DRAFT_WORDS = ("draft", "drafted", "picked", "selected", "chosen")
+_CLAUSE_BREAKS = word_set(", ; and with had among whose when where which that while against")
+_FAR = 30
+_NEAR_A_LIMIT = 4
 
 
 def is_about(reading: Reading, cue: Cue, column: str) -> bool:
-    """Whether a superlative, comparative or aggregate is said of this column and not of another."""
-    words = column_words(column)
+    """Whether a superlative, comparative or statistic is said of this column and not of another."""
+    words, scale = reading.words(column), cue.degree.scale
     own = (reading.columns[column] - reading.quoted or reading.columns[column]) - {cue.at}
-    others = set().union(*reading.columns.values()) - own - reading.quoted
     phrase = reading.phrase_after(cue.at)
-    if cue.degree.scale == "time":
+    if reading.text(cue.at + 1) in ("in", "for", "on") and reading.text(cue.at - 1) != "the" and own.isdisjoint(phrase):
+        phrase = []  # "highest in class 1", unlike "second in wins"
+    others = {at for at in phrase if at in reading.in_column and at not in own}
+    if scale == "time":
         return _orders_in_time(reading, cue, words, own, phrase)
     # "The largest city" implies its area, but "the largest budget" does not.
-    is_thing = not phrase or phrase[0] in others or column_words(reading.text(phrase[0])).is_category
-    if words.is_implied_by(cue.degree.scale) and (is_thing or cue.degree.scale not in ("size", "level")):
+    is_thing = not phrase or phrase[0] in others or _is_row_noun(reading, phrase[0])
+    if words.is_implied_by(scale) and (is_thing or scale not in ("size", "level")):
         return True
-    if cue.degree.scale in ("extent", "speed") and any(
-        column_words(name).is_implied_by(cue.degree.scale) for name in reading.columns
-    ):
-        return cue.at + 1 in own and words.sense in (
-            Sense.DURATION,
-            Sense.COUNT,
-        )  # "the shortest track" is by its length
-    if words.is_category:  # "the highest player" may be what the form says, but "the oldest player" is not
-        return (
-            cue.degree.scale in ("level", "amount", "")
-            and cue.at + 1 in own
-            and not others & {*phrase}
-            and _ends(reading, own, phrase)
-        )
+    if scale in ("extent", "speed") and any(one.words.is_implied_by(scale) for one in reading.namings.values()):
+        return cue.at + 1 in own and words.sense in (Sense.DURATION, Sense.COUNT)  # "the shortest track" is by length
+    if reading.namings[
+        column
+    ].is_category:  # "the highest player" may be what the form says, but "the oldest player" is not
+        return scale in ("level", "amount", "") and cue.at + 1 in own and not others and _ends(reading, own, phrase)
     if any(reading.text(at - 1) == "by" or reading.text(at - 2) == "terms" for at in own if cue.at < at):
         return True
-    first = next((at for at in phrase if at in own | others and reading.text(at) not in MEASURE_WORDS), None)
+    nouns = [at for at in phrase if reading.text(at) not in MEASURE_WORDS]
     if not own.isdisjoint(phrase):  # of "the highest points margin" and "the highest match points", each has one
-        return first not in others or _ends(reading, own, phrase) or first is None
-    if any(at in others and reading.text(at) not in MEASURE_WORDS for at in phrase):
+        return next((at for at in nouns if at in own | others), None) not in others or _ends(reading, own, phrase)
+    if any(at in others and not _is_row_noun(reading, at) for at in nouns) or not own - reading.in_caption:
         return False
     # With no noun of its own ("the crowd was larger", "scored the most"), a cue takes a column from elsewhere.
-    before = max((at for at in own | others if at < cue.at), default=None)
-    bare = all(reading.text(at) in MEASURE_WORDS or at in reading.in_value | reading.in_caption for at in phrase)
-    return bool(own - reading.in_caption) and (bare or (before in own and cue.at - before <= 3))
+    is_bare = all(at in reading.in_value or at in reading.in_caption or _is_row_noun(reading, at) for at in nouns)
+    before = next((at for at in range(cue.at - 1, cue.at - 4, -1) if at in reading.in_column), None)
+    return is_bare or before in own or not scale
 
 
-def columns_after(reading: Reading, cue: Cue) -> list[str]:
-    """The form's columns that a superlative stands directly before, and that the form does not rank."""
-    if reading.text(cue.at) == "most" and reading.text(cue.at - 1) != "the":  # "most games" is a majority
-        return []
-    noun = next((at for at in reading.phrase_after(cue.at) if reading.text(at) not in MEASURE_WORDS), None)
-    named = [name for name, spots in reading.columns.items() if noun in spots and not column_words(name).is_category]
-    return [] if reading.ranked.intersection(named) else named[:1]
+def _is_row_noun(reading: Reading, at: int) -> bool:
+    return (
+        reading.key(at) in reading.noun_keys
+        or column_words(reading.key(at)).is_category
+        or (column_words(reading.text(at)).is_category)
+    )
 
 
 def _ends(reading: Reading, own: set[int], phrase: list[int]) -> bool:
     """Whether the column's name ends the phrase, as "home team" does not end "home team score"."""
     rest = [at for at in phrase if at > max(own & {*phrase}, default=0)]
-    return not rest or rest[0] in reading.in_value | reading.in_column_name
+    return not rest or rest[0] in reading.in_value or rest[0] in reading.in_column_name
 
 
 def _orders_in_time(reading: Reading, cue: Cue, words: ColumnWords, own: set[int], phrase: list[int]) -> bool:
@@ -72,11 +74,10 @@ def _orders_in_time(reading: Reading, cue: Cue, words: ColumnWords, own: set[int
     if words.sense is Sense.DATE:
         # A bare date goes without saying. "Date closed" does not, where the sentence speaks of opening.
         is_specific = not {"date", "year", "season", "years"}.issuperset(words.words)
-        other_events = _EVENTS - {stem(word) for word in words.words}
-        if is_specific and not own and any(token.key in other_events for token in reading.tokens):
+        if is_specific and not own and reading.where(*_EVENTS - {stem(word) for word in words.words}):
             return False
         return not own.isdisjoint(phrase) or named.isdisjoint(("round", "pick"))
-    has_dates = any(column_words(name).sense is Sense.DATE for name in reading.columns)
+    has_dates = any(one.words.sense is Sense.DATE for one in reading.namings.values())
     if has_dates and (words.sense is Sense.PLAIN or reading.text(cue.at) in ("earliest", "latest")):
         # "The earliest race" is by date; "had the earliest kickoff" is by kickoff.
         return cue.at + 1 in own and reading.text(cue.words[0] - 2) in ("had", "with")
@@ -88,6 +89,47 @@ def _orders_in_time(reading: Reading, cue: Cue, words: ColumnWords, own: set[int
         return True
     if words.is_implied_by(cue.degree.scale):
         # "Drafted earlier" says the pick, but "played earlier" could be by date or by week.
-        is_suggested = bool(own) or (words.head in ("round", "pick", "overall") and bool(reading.free(_DRAFT_WORDS)))
+        is_suggested = bool(own) or (words.head in ("round", "pick", "overall") and bool(reading.where(*_DRAFT_WORDS)))
         return is_suggested and named.isdisjoint(("round", "pick", "week", "date", "year"))
     return bool(own) and (words.sense is Sense.RANK or (not has_dates and not {cue.at - 1, cue.at - 2}.isdisjoint(own)))
+
+
+def distance(reading: Reading, words: Span, places: Iterable[int], passing: Collection[int] = ()) -> float:
+    """From some words to the nearest of the places. A clause's edge or a value on the way counts for several words."""
+
+    def to(at: int) -> float:
+        between = range(at + 1, words[0]) if at < words[0] else range(words[-1] + 1, at)
+        if len(between) > _FAR:
+            return 2 * _FAR + len(between)
+        steps = [one for one in between if one not in passing and reading.text(one) not in CURRENCIES]
+        breaks = sum(reading.text(one) in _CLAUSE_BREAKS or one in reading.in_value for one in steps)
+        return 1 + len(steps) + 4 * breaks - 0.5 * (at > words[0])
+
+    return min(map(to, places), default=math.inf)
+
+
+def is_tied_to(
+    reading: Reading, span: Span, bound: Bound | None, column: str, fellows: set[int], rivals: set[int]
+) -> bool:
+    """Whether a number is said of the column. `fellows` are its other numbers, and `rivals` other columns."""
+
+    def is_taken(at: int) -> bool:  # the "wins" of "20 wins" go with no other number
+        holder = at - 1
+        is_foreign = holder not in fellows and holder not in span and holder in reading.in_value
+        return is_foreign and reading.number(holder) is not None and is_plural(reading.text(at))
+
+    if not (own := {at for at in reading.columns[column] if not is_taken(at) and at not in span}):
+        return False
+    words, after = sorted((*span, *(bound.words if bound else ()))), span[-1] + 1
+    if bound and reading.namings[column].is_category:
+        return any(0 < span[0] - at < 5 and reading.text(at - 1) in ("a", "an") for at in own)
+    is_counted = is_plural(reading.text(after)) and reading.text(after) != "times" and after not in reading.in_caption
+    if bound and is_counted and after not in own and reading.key(after) not in reading.column_keys:
+        # "More than 30 points" is not about laps, unless it follows "laps of" or "laps was".
+        return any(0 < words[0] - at <= 2 for at in own) or after + 1 in own
+    passing = {at for at in range(words[0] - _FAR, words[-1] + _FAR) if at in reading.in_long_name or at in fellows}
+    passing |= {at + 1 for at in fellows}
+    near = distance(reading, (words[0], span[-1]), own, passing)
+    if rivals - own:
+        return near <= distance(reading, (words[0], span[-1]), rivals - own, passing) + 1
+    return not bound or near <= _NEAR_A_LIMIT

@@ -4,18 +4,20 @@ from typing import NamedTuple
 
 from tablelogic.english.degrees import COMPARATIVES, DIRECT_COMPARATIVES
 from tablelogic.english.tagging import lexicon
-from tablelogic.english.tagging.mentions import Span
-from tablelogic.english.tagging.reading import REACH, Reading
+from tablelogic.english.tagging.cues import REACH
+from tablelogic.english.tagging.reading import Reading
+from tablelogic.english.tagging.tokens import Span
 from tablelogic.english.words import word_set
 from tablelogic.glossary.headers import ColumnWords
 
-_FILLERS = word_set("the a an of to year years age date day round week than usd us + - (")
+_FILLERS = word_set("the a an of to year years age date day round week than usd us + - ( #") | lexicon.CURRENCIES
 # Phrases before a number, with their direction. All of them include the number itself.
 _INCLUSIVE = {
     ("at", "least"): 1,
     ("minimum", "of"): 1,
     ("since",): 1,
     ("starting", "from"): 1,
+    ("upwards", "of"): 1,
     ("at", "most"): -1,
     ("maximum", "of"): -1,
     ("up", "to"): -1,
@@ -38,6 +40,16 @@ class Bound(NamedTuple):
 def bound_on(reading: Reading, span: Span, column: ColumnWords) -> Bound | None:
     """The comparison that governs a value's mention, before it ("over 5") or after it ("5 or more")."""
     return _bound_after(reading, span[-1], column) or _bound_before(reading, span[0], column)
+
+
+def range_end(reading: Reading, span: Span, inclusive: bool) -> Bound | None:
+    """ "Between 5 and 9" and "from 5 to 9" limit both numbers, and leave it open whether they include them."""
+    text, before = reading.text, span[0] - 1 - (reading.text(span[0] - 1) in lexicon.CURRENCIES)
+    if text(before) in ("between", "from") and {"and", "to", "-"} & {text(span[-1] + step) for step in (1, 2)}:
+        return Bound(1, inclusive, (before,))
+    if text(before) in ("and", "to", "-") and {"between", "from"} & {text(before - back) for back in range(2, 7)}:
+        return Bound(-1, inclusive, (before,))
+    return None
 
 
 def _bound_after(reading: Reading, last: int, column: ColumnWords) -> Bound | None:

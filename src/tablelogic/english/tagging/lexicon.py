@@ -1,13 +1,14 @@
-"""Small words, and the words that may stand for a column or a value."""
+"""Small words, and the words that may stand for a column, a value or a unit."""
+
+from collections.abc import Iterable
 
 from tablelogic.english.tagging.tokens import stem
 from tablelogic.english.words import PREPOSITIONS, word_set
 
 FUNCTION_WORDS = PREPOSITIONS | word_set("the a an and or s de la el is was were are their its his her that")
-NEGATIONS = word_set(
-    "not n't no never none neither nor without non except excluding besides outside unlike cannot fail fails failed"
-)
 APPROXIMATIONS = word_set("about approximately around roughly nearly almost just slightly only exactly")
+CURRENCIES = word_set("$ € £ ¥ ₹")
+AUXILIARIES = word_set("is was are were has had have did does do")
 
 _SYNONYMS = (
     "attendance crowd people spectators fans audience attended attendees",
@@ -44,6 +45,7 @@ _SYNONYMS = (
     "floors stories storeys",
     "erp power watts",
     "against conceded allowed",
+    "person people",
 )
 _COLUMN_SYNONYMS: dict[str, set[str]] = {}
 for _group in _SYNONYMS:
@@ -90,6 +92,23 @@ VALUE_SYNONYMS = {
     "england": ("english",),
     "netherlands": ("dutch",),
 }
+
+_SPELLINGS = (
+    "% percent pct percentage, $ dollar dollars usd, € euro euros eur, £ pound pounds gbp, ¥ yen jpy, "
+    "₹ rupees inr, kg kgs kilogram kilograms kilos, lb lbs pound pounds, g gram grams, mg milligrams, "
+    "oz ounces, t ton tons tonnes, m metre metres meter meters, km kilometre kilometres kilometer kilometers, "
+    "cm centimetres centimeters, mm millimetres millimeters, ft foot feet, inch inches, mi mile miles mph, "
+    "yd yds yard yards, s sec second seconds, m min mins minute minutes, h hr hrs hour hours, d day days, "
+    "week weeks, month months, year years yrs, khz kilohertz, mhz megahertz, ghz, w watt watts, "
+    "kw kilowatts, mw megawatts, kwh, mwh, gwh, c celsius, f fahrenheit, acre acres, ha hectares, "
+    "l litres liters, ml, gallons, kb, mb, gb"
+)
+_UNITS = [word_set(spellings) for spellings in _SPELLINGS.split(", ")]
+
+
+def units_of(words: Iterable[str]) -> set[frozenset[str]]:
+    """The units that any of these words may mean, each as all its spellings."""
+    return {unit for word in words for unit in _UNITS if word in unit}
 
 
 def synonyms_of(key: str) -> set[str]:

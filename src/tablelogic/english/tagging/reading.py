@@ -1,119 +1,96 @@
-"""A sentence being read against a form: where its values, columns and cue words are, and which are accounted for."""
+"""A tagged sentence: where its values, columns and operator words are, and which of them are accounted for."""
 
 import itertools
-from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
-from tablelogic.english.degrees import COMPARATIVES, SUPERLATIVES, Degree
 from tablelogic.english.tagging import lexicon
-from tablelogic.english.tagging.mentions import Span, column_mentions, value_mentions
-from tablelogic.english.tagging.tokens import tokenize
-from tablelogic.english.words import CARDINALS, word_set
-from tablelogic.language.forms import Node, texts_of
-from tablelogic.language.operators import Family, Kind
+from tablelogic.english.tagging.column_names import Naming, column_mentions, full_names
+from tablelogic.english.tagging.cues import REACH, Cue, Says, cues_in
+from tablelogic.english.tagging.mentions import value_mentions
+from tablelogic.english.tagging.tokens import Span, Tokens, tokenize, words_in
+from tablelogic.english.words import is_plural, word_set
+from tablelogic.glossary.headers import NO_COLUMN, ColumnWords
 
 MEASURE_WORDS = word_set(
-    "number amount total count quantity level value recorded overall - percentage sum combined average figure"
+    "number amount total count quantity level value recorded overall - percentage sum combined average figure median "
+    "mean single"
 )
-_PHRASE_ENDS = lexicon.FUNCTION_WORDS | word_set(
-    ", ; ( than among amongst had has have during when where which who out across compared"
+_PHRASE_ENDS = (
+    lexicon.FUNCTION_WORDS
+    | lexicon.AUXILIARIES
+    | word_set(", ; ( than among amongst during when where which who out across compared")
 )
-REACH = 6
+_MOST_CUES = 200
+_STATISTICS = (Says.TOTAL, Says.AVERAGE, Says.MEDIAN)
 
 
-class Cue(NamedTuple):
-    """A superlative or comparative, with the ordinal before it, if any."""
+class Reading(Tokens):
+    """`values` has each literal's spellings. `nouns` are what the rows are called."""
 
-    at: int
-    degree: Degree
-    rank: int = 1
-    words: Span = ()
-
-
-class Reading:
-    def __init__(self, root: Node, sentence: str, caption: str) -> None:
-        self.tokens = tokenize(sentence)
+    def __init__(
+        self,
+        sentence: str,
+        values: Mapping[str, Sequence[str]],
+        namings: Mapping[str, Naming],
+        caption: str,
+        nouns: str = "",
+    ) -> None:
+        super().__init__(sentence)
+        self.namings = namings
         self.used: set[int] = set()
-        caption_keys = [token.key for token in tokenize(caption) if token.is_word]
-        self.caption_keys = set(caption_keys)
-        self.in_caption = self._caption_runs(caption_keys)
+        self.caption_keys = {token.key for token in words_in(caption)}
+        self.noun_keys = {token.key for token in words_in(nouns)}
+        self.in_caption = self._caption_runs(caption)
 
-        values = sorted(texts_of(root, Kind.VALUE), key=lambda text: (-len(tokenize(text)), text))
+        self.columns = column_mentions(namings, self)
+        names = [span for naming in namings.values() for span in full_names(naming, self)]
+        self.in_column_name = {at for span in names for at in span}
+        self.in_long_name = {at for span in names if len(span) > 1 for at in span}
+        self.column_keys = {token.key for one in namings.values() for token in tokenize(" ".join(one.names))}
+
         self.mentions: dict[str, list[Span]] = {}
         self.quoted: set[int] = set()
-        """Tokens inside a value that is more than a number: "Most Wanted" has no superlative."""
-        for value in values:
-            self.mentions[value] = self.find(value)
+        """Tokens inside a value that is more than a number."""
+        for value in sorted(values, key=lambda text: (-len(tokenize(text)), text)):
+            self.mentions[value] = sorted({span for spelling in values[value] for span in self.find(spelling)})
             self.quoted.update(at for span in self.mentions[value] if not self.is_number(span) for at in span)
         self.in_value = {at for spans in self.mentions.values() for span in spans for at in span}
+        self.in_column = set().union(*self.columns.values()) - self.quoted
 
-        names = sorted(texts_of(root, Kind.COLUMN))
-        self.columns = column_mentions(names, self.tokens)
-        self.in_column_name = {at for name in names for span in value_mentions(name, self.tokens, set()) for at in span}
-        self._in_longer_name = {at for at in self.in_column_name if {at - 1, at + 1} & self.in_column_name}
-        self.ranked = {node.column for node in root.calls(Family.EXTREME, Family.EXTREME_ROW)}
-        self.column_keys = {token.key for name in names for token in tokenize(name)}
+        self.has_plural = any(is_plural(token.text) for token in self.tokens)
 
-    def find(self, value: str, approximate: bool = False) -> list[Span]:
-        """The value's mentions that are not part of a longer value's."""
-        spans = value_mentions(value, self.tokens, self.caption_keys, approximate)
-        apart = [span for span in spans if not self.quoted.issuperset(span)]
-        return apart if apart or all(map(self.is_number, spans)) else spans
+        self.all_cues = [
+            cue
+            for cue in cues_in(self, self.quoted)
+            if cue.says in _STATISTICS or not self.in_long_name.issuperset(cue.words)
+        ]
+        self._cues: defaultdict[Says, list[Cue]] = defaultdict(list)
+        for cue in self.all_cues:
+            self._cues[cue.says].append(cue)
 
-    def text(self, at: int) -> str:
-        return self.tokens[at].text if 0 <= at < len(self.tokens) else ""
+    def find(self, value: str) -> list[Span]:
+        """The value's mentions that are not part of a longer value or name."""
+        spans = value_mentions(value, self, self.caption_keys)
+        apart = [span for span in spans if not (self.quoted.issuperset(span) or self.in_long_name.issuperset(span))]
+        return apart or [span for span in spans if not self.is_number(span)]
 
-    def free(self, words: Collection[str]) -> list[int]:
-        """Where these words stand outside any value."""
-        return [at for at, token in enumerate(self.tokens) if token.text in words and at not in self.quoted]
+    def cues(self, *kinds: Says) -> list[Cue]:
+        """In the sentence's order."""
+        return sorted((cue for says in kinds for cue in self._cues[says][:_MOST_CUES]), key=lambda cue: cue.at)
 
-    def negations(self) -> list[int]:
-        found = [at for at in self.free(lexicon.NEGATIONS) if not self._is_innocent_negation(at)]
-        found += [at for at in self.free({"yet"}) if self.text(at + 1) == "to"]
-        found += [at for at in self.free({"but"}) if self.free({"all", "every"}) and self.text(at + 1) in CARDINALS]
-        others = self.free({"other", "apart", "aside", "different"})
-        return sorted(found + [at for at in others if self.text(at + 1) in ("than", "from")])
+    def spare(self, *kinds: Says) -> list[Cue]:
+        return [cue for cue in self.cues(*kinds) if cue.at not in self.used]
 
-    def superlatives(self) -> Iterator[Cue]:
-        for at in self.free(SUPERLATIVES):
-            degree, after = SUPERLATIVES[self.text(at)], self.text(at + 1)
-            if self.text(at - 1) == "at" and self.text(at) in ("least", "most"):
-                continue
-            if at in self._in_longer_name and (
-                self.text(at - 1) in SUPERLATIVES or self.text(at) in ("top", "final", "max")
-            ):
-                continue
-            if self.text(at) == "final" and not self.phrase_after(at):  # "the final against Leeds"
-                continue
-            if after in ("recent", "recently"):
-                degree = Degree(degree.direction, "time")
-            before = at - 1
-            while self.text(before) in ("-", "to", "the") and before > at - 3:
-                before -= 1
-            if before >= 0 and (token := self.tokens[before]).is_ordinal and token.number and before not in self.quoted:
-                yield Cue(at, degree, int(token.number), (before, at))
-            else:
-                yield Cue(at, degree, 1, (at,))
-        for cue in self.comparatives():  # "more than any other" is the most
-            than = next((at for at in self.free({"than"}) if cue.at < at <= cue.at + REACH), None)
-            if than is not None and self.text(than + 1) in ("any", "all", "every", "anyone", "everyone"):
-                yield cue
-        for at, token in enumerate(self.tokens):  # "the third game" is the third earliest
-            ahead = [self.text(after) for after in range(at + 1, at + 4) if self.text(after) not in ("-", "to", "the")]
-            if (
-                token.is_ordinal
-                and token.number
-                and at not in self.quoted | self._in_longer_name
-                and not SUPERLATIVES.keys() & set(ahead[:1])
-            ):
-                yield Cue(at, Degree(-1, "time"), int(token.number), (at,))
+    def negations(self) -> list[Cue]:
+        """Those that are spare, and belong to neither the caption nor a column's name."""
+        return [cue for cue in self.spare(Says.NEGATION) if not self.is_borrowed(cue.at)]
 
-    def comparatives(self) -> Iterator[Cue]:
-        for at in self.free(COMPARATIVES):
-            degree = COMPARATIVES[self.text(at)]
-            if self.text(at + 1) in ("recent", "recently"):
-                degree = Degree(degree.direction, "time")
-            yield Cue(at, degree, words=(at,))
+    def is_borrowed(self, at: int) -> bool:
+        return at in self.in_caption or at in self.in_column_name
+
+    def words(self, column: str | None) -> ColumnWords:
+        return NO_COLUMN if column is None else self.namings[column].words
 
     def phrase_after(self, at: int) -> list[int]:
         """The noun phrase that a cue opens: "highest [number of away goals] in the league"."""
@@ -121,10 +98,10 @@ class Reading:
         for after in range(at + 1, min(at + REACH + 2, len(self.tokens))):
             text = self.text(after)
             only_measure = all(self.text(word) in MEASURE_WORDS or word in self.in_value for word in phrase)
-            if (
-                text in _PHRASE_ENDS
-                and after not in self.in_column_name
-                and not (only_measure and (text in ("of", "the", "a") or (text == "in" and not phrase)))
+            goes_on = only_measure and (text in ("of", "the", "a") or (text in ("in", "for", "on") and not phrase))
+            is_figure = self.text(after - 1) == "of" and (text in lexicon.CURRENCIES or after in self.in_value)
+            if (text in _PHRASE_ENDS and after not in self.in_column_name and not goes_on) or (
+                is_figure and not phrase
             ):
                 break
             if text not in _PHRASE_ENDS and text not in lexicon.APPROXIMATIONS:
@@ -132,25 +109,9 @@ class Reading:
         return phrase
 
     def is_number(self, span: Span) -> bool:
-        return len(span) == 1 and self.tokens[span[0]].number is not None
+        return len(span) == 1 and self.number(span[0]) is not None
 
-    def _is_innocent_negation(self, at: int) -> bool:
-        """The "no" of "no 5", and any that belongs to the caption or to a column's name."""
-        numbers = self.text(at) == "no" and at + 1 < len(self.tokens) and self.text(at + 1)[0].isdigit()
-        return (
-            numbers
-            or at in self.in_caption
-            or at in self.in_column_name
-            or (self.text(at + 1) == "only" and bool(self.free({"but"})))
-        )
-
-    def _caption_runs(self, caption_keys: list[str]) -> set[int]:
-        pairs = set(itertools.pairwise(caption_keys))
+    def _caption_runs(self, caption: str) -> set[int]:
+        pairs = set(itertools.pairwise(token.key for token in words_in(caption)))
         words = [at for at, token in enumerate(self.tokens) if token.is_word]
-        neighbours = itertools.pairwise(words)
-        return {
-            at
-            for first, second in neighbours
-            if (self.tokens[first].key, self.tokens[second].key) in pairs
-            for at in (first, second)
-        }
+        return {at for pair in itertools.pairwise(words) if tuple(map(self.key, pair)) in pairs for at in pair}

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,11 +11,11 @@ import snowballstemmer
 
 from tablelogic.english.words import CARDINALS, ORDINALS, TENS
 from tablelogic.tables.dates import MONTH_NAMES, MONTHS
-from tablelogic.tables.numbers import SCALES
+from tablelogic.tables.numbers import LETTER_SCALES, SCALES
 
 _TOKEN = re.compile(
     r"(?P<number>[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?|(?<![\w.])\.[0-9]+)(?P<ordinal>(?:st|nd|rd|th)\b)?"
-    r"|n't|[^\W0-9_]+|[-+,;()<>%]"
+    r"|n't|[^\W0-9_]+|[-+#,;()<>%$€£¥₹]"
 )
 _NUMBER_WORDS = (
     {word: (number, False) for number, word in enumerate(CARDINALS)}
@@ -23,8 +24,14 @@ _NUMBER_WORDS = (
     | {f"{word[:-1]}ieth": (10 * tens, True) for tens, word in enumerate(TENS, start=2)}
     | {"once": (1, False), "twice": (2, False), "thrice": (3, False), "dozen": (12, False)}
 )
-_MULTIPLIERS = {"hundred": 100} | {word: 10**exponent for word, exponent in SCALES.items()}
+_MULTIPLIERS = {"hundred": 100} | {word: 10**exponent for word, exponent in (SCALES | LETTER_SCALES).items()}
 _PLAIN_CHARACTERS = str.maketrans("−–—’", "---'")
+_MINUS = re.compile(r"(?<![\w%)-])-[$€£¥₹]?$")
+_OUTDOING = re.compile(r"\bout(scor|sold|sell|earn|weigh|number|poll|spen[dt])(ed|es?|s|)\b")
+_MOST_OCCURRENCES = 100
+
+Span = tuple[int, ...]
+"""Token positions, in order."""
 
 
 class Token(NamedTuple):
@@ -36,10 +43,36 @@ class Token(NamedTuple):
     is_ordinal: bool = False
     scaled: Decimal | None = None
     """For the 3.2 of "3.2 million", 3200000."""
+    has_minus: bool = False
 
     @property
     def is_word(self) -> bool:
         return self.text[0].isalnum() or self.number is not None
+
+
+class Tokens:
+    """A sentence, with an index. Only a word's first occurrences are looked up, which bounds the work for a value."""
+
+    def __init__(self, sentence: str) -> None:
+        self.tokens = tokenize(sentence)
+        self._index: defaultdict[str, list[int]] = defaultdict(list)
+        for at, token in enumerate(self.tokens):
+            keys = {token.key, token.text, *([] if token.scaled is None else [number_key(token.scaled)])}
+            for key in keys:
+                self._index[key].append(at)
+
+    def text(self, at: int) -> str:
+        return self.tokens[at].text if 0 <= at < len(self.tokens) else ""
+
+    def key(self, at: int) -> str:
+        return self.tokens[at].key if 0 <= at < len(self.tokens) else ""
+
+    def number(self, at: int) -> Decimal | None:
+        return self.tokens[at].number if 0 <= at < len(self.tokens) else None
+
+    def where(self, *keys: str) -> list[int]:
+        """Where these words, stems or numbers stand."""
+        return sorted({at for key in keys for at in self._index.get(key, [])[:_MOST_OCCURRENCES]})
 
 
 @lru_cache(maxsize=50_000)
@@ -60,12 +93,14 @@ def tokenize(text: str) -> tuple[Token, ...]:
     folded = unicodedata.normalize("NFKD", text.casefold().translate(_PLAIN_CHARACTERS))
     folded = "".join(character for character in folded if not unicodedata.combining(character))
     folded = re.sub(r"n't\b", " n't", re.sub(r" ?'s\b", "", folded))
+    folded = _OUTDOING.sub(r"\1\2 more than", folded)
     tokens: list[Token] = []
     for match in _TOKEN.finditer(folded):
         word = match[0]
         if match["number"]:
             number = Decimal(match["number"].replace(",", ""))
-            tokens.append(Token(word, number_key(number), number, bool(match["ordinal"])))
+            has_minus = bool(_MINUS.search(folded, max(0, match.start() - 2), match.start()))
+            tokens.append(Token(word, number_key(number), number, bool(match["ordinal"]), has_minus=has_minus))
         elif word in _NUMBER_WORDS:
             _add_number_word(tokens, word)
         else:
@@ -73,6 +108,10 @@ def tokenize(text: str) -> tuple[Token, ...]:
                 tokens[-1] = last._replace(scaled=last.number * _MULTIPLIERS[word])
             tokens.append(Token(word, stem(word)))
     return tuple(tokens)
+
+
+def words_in(text: str) -> list[Token]:
+    return [token for token in tokenize(text) if token.is_word]
 
 
 def _add_number_word(tokens: list[Token], word: str) -> None:
