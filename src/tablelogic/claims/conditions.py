@@ -12,6 +12,13 @@ from tablelogic.language.forms import Node, build
 from tablelogic.language.operators import Family, Relation
 
 _LIMITS = [(Relation.GREATER, 0.5, 0.75), (Relation.LESS, 0.25, 0.5), (Relation.GREATER_EQ, 0.6, 0.85)]
+_COMPLEMENTS = {
+    Relation.NOT_EQ: Relation.EQ,
+    Relation.GREATER_EQ: Relation.LESS,
+    Relation.LESS_EQ: Relation.GREATER,
+    Relation.GREATER: Relation.LESS_EQ,
+    Relation.LESS: Relation.GREATER_EQ,
+}
 
 
 def check(node: Node, inspector: Inspector) -> Positions:
@@ -28,7 +35,7 @@ def check(node: Node, inspector: Inspector) -> Positions:
         said |= inspector.require(node, Says.EMPTY)
     elif node.family is Family.FILTER_FILLED:  # "had a coach"
         articles = [at - 1 for at in reading.columns[node.column] if reading.text(at - 1) in ("a", "an")]
-        said |= inspector.take(node, [*reading.cues(Says.FILLED), *(Cue(Says.FILLED, (at,)) for at in articles)])
+        inspector.take(node, [*reading.cues(Says.FILLED), *(Cue(Says.FILLED, (at,)) for at in articles)])
     if node.family is not Family.FILTER_ALL and not inspector.terms.is_question(node.column):
         inspector.require_column(node, node.column)
     return said
@@ -57,13 +64,12 @@ def check_test(node: Node, inspector: Inspector) -> Positions:
 
 def _is_the_rest(test: Node, inspector: Inspector) -> bool:
     """Whether it keeps just the rows that a filter which was said already does not: "the others"."""
-    is_flag = test.relation is Relation.EQ and bool(inspector.terms.flag_wordings(test.column, test.value.text))
-    return test.family is Family.FILTER and any(
-        other.family is Family.FILTER
-        and (other.relation, other.rows, other.column) == (Relation.EQ, test.rows, test.column)
-        and (other.value != test.value if is_flag else test.relation is Relation.NOT_EQ and other.value == test.value)
-        for other in inspector.figure_at
-    )
+    if test.family is not Family.FILTER:
+        return False
+    if test.relation is Relation.EQ and inspector.terms.flag_wordings(test.column, test.value.text):
+        cells = inspector.values_of[test.column] - {test.value.text}
+        return any(test.changed(value=cell) in inspector.figure_at for cell in cells)
+    return test.relation in _COMPLEMENTS and test.changed(way=_COMPLEMENTS[test.relation]) in inspector.figure_at
 
 
 def filters(drafter: Drafter, profile: Profile, scope: Node | None = None) -> Iterator[Node]:

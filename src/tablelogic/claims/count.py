@@ -95,12 +95,12 @@ def check_figure(claim: Node, inspector: Inspector) -> Positions:
         if reading.tokens[at].is_ordinal and not reading.is_borrowed(at):
             return Fault.VALUE, f"{text!r} is said as a place, not as a count"
         is_equated = reading.text(at + 1) in ("is", "was") and not reading.where("number", "count", "total")
-        has_things = reading.where(*_COUNTING, *reading.noun_keys) or reading.has_plural
-        return (
-            (Fault.OPERATOR, f"nothing says what {text!r} counts")
-            if is_many and (is_equated or not has_things)
-            else None
+        has_things = (
+            reading.has_plural or reading.text(at + 1) == "with" or reading.where(*_COUNTING, *reading.noun_keys)
         )
+        if is_many and (is_equated or not has_things):
+            return Fault.OPERATOR, f"nothing says what {text!r} counts"
+        return None
 
     words = [(at,) for at in reading.where(*_IN_WORDS.get(text, ())) if claim.relation is Relation.EQ]
     return Literal(inspector, claim, claim.relation, text, stand_ins=words, objection=objection).check()

@@ -17,6 +17,7 @@ _EVENTS = {
 }
 _DRAFT_WORDS = ("draft", "drafted", "picked", "selected", "chosen")
 _CLAUSE_BREAKS = word_set(", ; and with had among whose when where which that while against")
+_SIGNS = CURRENCIES | word_set("( ) -")
 _FAR = 30
 _NEAR_A_LIMIT = 4
 
@@ -101,7 +102,7 @@ def distance(reading: Reading, words: Span, places: Iterable[int], passing: Coll
         between = range(at + 1, words[0]) if at < words[0] else range(words[-1] + 1, at)
         if len(between) > _FAR:
             return 2 * _FAR + len(between)
-        steps = [one for one in between if one not in passing and reading.text(one) not in CURRENCIES]
+        steps = [one for one in between if one not in passing and reading.text(one) not in _SIGNS]
         breaks = sum(reading.text(one) in _CLAUSE_BREAKS or one in reading.in_value for one in steps)
         return 1 + len(steps) + 4 * breaks - 0.5 * (at > words[0])
 
@@ -127,8 +128,9 @@ def is_tied_to(
     if bound and is_counted and after not in own and reading.key(after) not in reading.column_keys:
         # "More than 30 points" is not about laps, unless it follows "laps of" or "laps was".
         return any(0 < words[0] - at <= 2 for at in own) or after + 1 in own
-    passing = {at for at in range(words[0] - _FAR, words[-1] + _FAR) if at in reading.in_long_name or at in fellows}
-    passing |= {at + 1 for at in fellows}
+    # "Above 20 and below 30" share their column, and a name's own length does not count.
+    passing = {at + step for at in fellows.difference(span) for step in (-1, 0, 1)}
+    passing |= {at + step for at in own for step in range(1, 9) if at + step in reading.in_long_name}
     near = distance(reading, (words[0], span[-1]), own, passing)
     if rivals - own:
         return near <= distance(reading, (words[0], span[-1]), rivals - own, passing) + 1

@@ -58,7 +58,10 @@ class Says(Enum):
     CORRELATION = "correlation, correlated, correlates, correlate, r"
     RANGE = "range, ranged, ranges, ranging, from, between, span, spans, spanned, spanning, varied, varies, vary"
     NEXT = "followed by, ahead of, then, next, runner up, runners up, runner - up, behind, trailed by"
-    OTHERS = "others, other, rest, elsewhere, otherwise, remaining, else"
+    OTHERS = (
+        "others, other, rest, elsewhere, otherwise, remaining, else, from then on, since then, since, thereafter, "
+        "afterwards, afterward, after that, from that point"
+    )
     YEAR = "year, years, yearly, annual, annually"
     QUARTER = "quarter, quarters, quarterly"
     MONTH = "month, months, monthly"
