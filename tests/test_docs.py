@@ -34,7 +34,9 @@ def test_the_api_page_has_every_public_name(package):
 
 def test_the_readme_shows_what_the_commands_print(monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
-    shown = re.findall(r"^\$ logic2text (.*)\n((?:(?!\$ |`).*\n)*)", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE)
+    shown = re.findall(
+        r"^\$ logic2text (.*)\n((?:(?!\$ |`).*\n)*)", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE
+    )
     assert shown
     for command, output in shown:
         main(shlex.split(command))

@@ -57,7 +57,24 @@ def test_nothing_hangs_on_a_tie():
 
 
 cells = st.sampled_from(
-    ["", "0", "1", "-2.5", "1,200", "$3", "1:30", "2020-01-05", "May 3", "a;b", "{x}", "A", "a", "Total", "1e99"]
+    [
+        "",
+        "0",
+        "1",
+        "-2.5",
+        "1,200",
+        "$3",
+        "1:30",
+        "2020-01-05",
+        "May 3",
+        "a;b",
+        "{x}",
+        "A",
+        "a",
+        "Total",
+        "1e99",
+        "3e-98",
+    ]
 )
 names = st.lists(
     st.sampled_from(["name", "points", "date", "id", "rank", "", "a;b", "%", "by"]), min_size=1, max_size=4, unique=True

@@ -136,3 +136,20 @@ def test_columns_that_could_not_be_read_get_a_warning_and_no_statement():
     table = Table(["club", "wins", "losses"], [["Leeds", 9, 1], ["York", "DNF", 2], ["Hull", 7, 5], ["Ely", 7, 8]])
     with pytest.warns(UserWarning, match="'wins' is read as text"):
         assert not any("wins" in text for text in texts(table, n=50))
+
+
+def test_periods_are_said_without_their_columns_name():
+    table = Table(["quarter", "sales"], [["Q1 2020", 3], ["Q2 2020", 4], ["Q3 2020", 9]])
+    assert realize("eq { hop { argmax { all_rows ; sales } ; quarter } ; Q3 2020 }", table=table) == (
+        "Q3 2020 had the highest sales."
+    )
+    assert realize("eq { sum { filter_less { all_rows ; quarter ; Q3 2020 } ; sales } ; 7 }", table=table) == (
+        "The total sales for quarters before Q3 2020 were 7."
+    )
+
+
+def test_amounts_of_any_size_get_statements():
+    table = Table(
+        ["name", "mass"], [[name, f"{size}e98"] for size, name in enumerate(["Ada", "Bo", "Cy", "Di", "Ed"], 1)]
+    )
+    assert all(execute(statement.form, table) for statement in describe(table, 30))

@@ -130,6 +130,8 @@ class Phrases(ABC):
         relation, value = relation or node.relation, value or node.value
         if value.args:
             return predicates.condition(column, relation, self.value(value), False, self.choose)
+        if not grouping_of(node.rows) and (dated := self.terms.dated(node.column, relation, value.text)):
+            return dated
         if relation in (Relation.EQ, Relation.NOT_EQ):
             own = None if grouping_of(node.rows) else self.terms.predicate(node.column, value.text)
             own = own if value.text else Predicate("had", predicates.indefinite(column, "empty"))

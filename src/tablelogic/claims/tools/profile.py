@@ -5,6 +5,7 @@ from decimal import ROUND_CEILING, Decimal
 from functools import cached_property
 from typing import Any
 
+from tablelogic.english.figures import to_digits
 from tablelogic.glossary.meanings import Aggregate, Meaning, Role
 from tablelogic.language.operators import Relation
 from tablelogic.tables.columns import ColumnType
@@ -61,5 +62,10 @@ class Profile:
             for exponent in range(max(abs(low), abs(high)).adjusted() + 1, int(low.as_tuple().exponent) - 1, -1):
                 for step in (Decimal(5).scaleb(exponent), Decimal(1).scaleb(exponent)):
                     if (rounded := (low / step).to_integral_value(ROUND_CEILING) * step) <= high:
-                        return self.column.write(rounded.normalize())
+                        return self._written(rounded.normalize(), high)
+            return self._written(to_digits(high), high)
         return self.spelling(high)
+
+    def _written(self, amount: Decimal, near: Decimal) -> str:
+        """A cell near it stands in for an amount with too many digits to be read back, such as 3e98."""
+        return text if self.column.read(text := self.column.write(amount)) == amount else self.spelling(near)

@@ -11,6 +11,7 @@ from tablelogic.english.tagging.column_names import Naming
 from tablelogic.english.words import WORD, plural, singular, word_set
 from tablelogic.glossary.headers import ColumnWords, Sense, column_words, in_running_text
 from tablelogic.glossary.meanings import Aggregate, Role
+from tablelogic.language.operators import Relation
 from tablelogic.tables.columns import ColumnType
 from tablelogic.tables.dates import YEAR
 from tablelogic.tables.periods import header_period
@@ -19,6 +20,7 @@ from tablelogic.tables.time_values import Date, Grain
 
 UNKNOWN_NOUN = "row"
 _PREPOSITIONS = {Grain.DAY: "on", Grain.MOMENT: "on", Grain.TIME_OF_DAY: "at"}
+_PERIODS = {"year", "fiscal year", "quarter", "month", "week", "period", "date", "timestamp"}
 _LONGEST_NAME = 5
 _CELLS_READ = 500
 _ANSWERS = dict.fromkeys(("yes", "y", "true"), True) | dict.fromkeys(("no", "n", "false"), False)
@@ -62,6 +64,10 @@ class Terms:
 
     def predicate(self, column: str, cell: str) -> Predicate | None:
         """That a row has this cell, where the column's meaning gives a wording of its own."""
+        return None
+
+    def dated(self, column: str, relation: Relation, cell: str) -> Predicate | None:
+        """ "in March", "before Q3 2003": for a column whose name adds nothing to its cells."""
         return None
 
     def needs_clause(self, column: str) -> bool:
@@ -187,6 +193,8 @@ class GlossaryTerms(Terms):
         if meaning.role is Role.LABEL and meaning == glossary.label:
             is_word = len(cell) > 1 and re.search(r"[^\W\d_]", cell)
             return self.quoted(column, cell) if is_word else self.member(column, cell)
+        if meaning.role is Role.TIME and meaning.name in _PERIODS and glossary.key == (meaning.header,):
+            return self.placed(column, cell).partition(" ")[2]
         is_number = meaning.role is Role.IDENTIFIER and glossary.key == (meaning.header,) and glossary.rows
         return f"{glossary.rows} {cell}" if is_number else ""
 
@@ -207,6 +215,23 @@ class GlossaryTerms(Terms):
             return Predicate("had", f"{indefinite(words)} of {self.literal(column, cell)}")
         text = self.literal(column, cell)
         return Predicate("had", f"{words.noun} {text}" if is_bare_number(text) else f'the {words.noun} "{text}"')
+
+    def dated(self, column: str, relation: Relation, cell: str) -> Predicate | None:
+        meaning = self._glossary[column]
+        if (
+            meaning.role is not Role.TIME
+            or meaning.name not in _PERIODS
+            or self._table.column(column).read(cell) is None
+        ):
+            return None
+        when = (placed := self.placed(column, cell)).partition(" ")[2]
+        phrases = {
+            Relation.GREATER: f"after {when}",
+            Relation.LESS: f"before {when}",
+            Relation.GREATER_EQ: f"{placed} or later",
+            Relation.LESS_EQ: f"{placed} or earlier",
+        }
+        return Predicate("was", phrases.get(relation, placed), negated=relation is Relation.NOT_EQ)
 
     def needs_clause(self, column: str) -> bool:
         meaning = self._glossary[column]
