@@ -24,6 +24,8 @@ from tablelogic.language.operators import Family, Relation
 
 _WAYS = {1: Says.RISE, -1: Says.FALL}
 _EXTENTS = ("change", "times")
+_SMALLEST_SHIFT = 0.05
+_ONE_WAY = 0.5
 _TREND = 0.7
 _STEADY = 0.95
 _MULTIPLE = 3
@@ -255,11 +257,13 @@ def _of_series(survey: Survey, series: Series) -> Iterator[Lead]:
         worth = 0.55 + 0.35 * rho**2 + 0.3 * _size(start, end) + series.bonus
         finding = Change(series.shown.compared, series.time.header, series.column)
         yield from (Lead("trend", finding, wanted, worth, series.about, chance) for chance in (slope, memory))
-    if measure and measure.aggregate is not Aggregate.NONE and len(means := series.means) > _FEW:
+    # Halves would pass a year's seasons off as a trend.
+    turns = series.shown != series.fine and len(values) > _FEW and abs(rho) < _ONE_WAY
+    if measure and measure.aggregate is not Aggregate.NONE and len(means := series.means) > _FEW and not turns:
         if means != series.fine.values:
             slope = survey.chance(series.null("no slope"), surprise.of_slope(means))
         before, after = fmean(means[: len(means) // 2]), fmean(means[len(means) // 2 :])
-        worth = 0.65 + 0.35 * _size(before, after) + series.bonus - 0.3 * (_size(before, after) < 0.1)
+        worth = (0.65 + 0.35 * _size(before, after) + series.bonus) * (_size(before, after) >= _SMALLEST_SHIFT)
         shift = Shift(series.scope, series.time.header, series.column, series.middle)
         yield Lead("trend", shift, _extent(before, after, on_a_scale), worth, series.about, slope)
 

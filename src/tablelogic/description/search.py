@@ -11,6 +11,8 @@ from tablelogic.description.plans import Plan
 from tablelogic.errors import FormError
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Meaning, Role
+from tablelogic.language.forms import texts_of
+from tablelogic.language.operators import Kind
 from tablelogic.language.type_check import type_check
 
 KINDS = (
@@ -48,7 +50,8 @@ def _plan(lead: Lead, worth: float, evaluator: StrictEvaluator) -> Plan:
     for one in lead.about:
         if one.role is not Role.LABEL:
             repeats.append(("by" if one.role is Role.CATEGORY else "column", one.header))
-    return Plan(lead.kind, worth, _drafts(lead, evaluator), tuple(repeats), frozenset(headers))
+    columns = frozenset(name for value in lead.finding.values().values() for name in texts_of(value, Kind.COLUMN))
+    return Plan(lead.kind, worth, _drafts(lead, evaluator), tuple(repeats), columns)
 
 
 def _drafts(lead: Lead, evaluator: StrictEvaluator) -> Iterator[Draft]:

@@ -1,6 +1,7 @@
 """Each kind of finding on a table whose figures can be worked out by hand."""
 
 from datetime import date, timedelta
+from math import cos
 from random import Random
 
 import pytest
@@ -153,3 +154,16 @@ def test_amounts_of_any_size_get_statements():
         ["name", "mass"], [[name, f"{size}e98"] for size, name in enumerate(["Ada", "Bo", "Cy", "Di", "Ed"], 1)]
     )
     assert all(execute(statement.form, table) for statement in describe(table, 30))
+
+
+def test_one_years_seasons_are_no_trend():
+    start = date(2014, 7, 1)
+    rows = [[day, round(55 + 25 * cos((at - 20) / 58), 1)] for at, day in enumerate(days(365, start))]
+    table = Table(["date", "temperature"], rows)
+    assert texts(table, kinds="trend") == []
+    assert "highest in July 2014" in texts(table, kinds="difference")[0]
+
+
+def test_a_trend_is_about_its_time_too():
+    table = Table(["date", "sales"], [[day, 100 + index] for index, day in enumerate(days(400))])
+    assert texts(table, about="date", kinds="trend") == texts(table, kinds="trend") != []

@@ -2,29 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
-from itertools import combinations, pairwise
+from itertools import combinations
 from typing import Any, NamedTuple
 
+from tablelogic.claims.tools.outline import Outline
 from tablelogic.claims.tools.stating import time_text, without_totals
 from tablelogic.claims.tools.surprise import Moments
-from tablelogic.glossary.headers import column_words
 from tablelogic.glossary.meanings import Aggregate, Meaning, Role
 from tablelogic.language.forms import Node, call
 from tablelogic.language.operators import Family, Period
 from tablelogic.sql.connection import connect
-from tablelogic.tables.dates import YEAR
-from tablelogic.tables.periods import header_period
 from tablelogic.tables.table import Table
-from tablelogic.tables.time_values import Date, Grain
+from tablelogic.tables.time_values import Grain
 
-MAX_COLUMNS = {Role.MEASURE: 16, Role.CATEGORY: 12, Role.FLAG: 8}
-_MAX_GROUPS = 1_000
-_LARGEST_AMOUNT = 1e100  # its square must be a float
-_MAX_COLUMNS_AT_A_GLANCE = 15
-_FEW_AMOUNTS = 4
-_FEW_VALUES = 6
 _CLIPPED = 0.05
 _FULL = 0.8
 _YEARLY = (None, Grain.YEAR, Grain.FISCAL_YEAR, Grain.SPLIT_YEAR)
@@ -67,27 +58,16 @@ class Group(NamedTuple):
     """With the most extreme values drawn in, so that tests bear long tails."""
 
 
-class Survey:
+class Survey(Outline):
     """In its queries, `x3` is the third amount as a float (a flag is 0 or 1), and `c3` the third column as it is."""
 
     def __init__(self, table: Table, about: Meaning | None = None) -> None:
-        self.table, self.glossary, self._about = table, table.glossary, about
-        self._distinct: dict[str, int] = {}
+        super().__init__(table, about)
         self.tried: Counter[str] = Counter()
-        self.time = self.glossary.time if self.glossary.time and self.distinct(self.glossary.time) > 1 else None
-        self.measures, self.categories, self.flags = map(self._chosen, MAX_COLUMNS)
-        self.groupings = [*self.categories, *self.flags]
-        if len(self.measures) + len(self.flags) < _FEW_AMOUNTS:
-            few = [one for one in self.categories if self.distinct(one) <= _FEW_VALUES and not self.is_layout(one)]
-            self.flags += map(self._as_flag, few[:_FEW_AMOUNTS])
         ends = [end for span in self.period_spans() for end in span]
         self._amounts = list(dict.fromkeys([*self.measures, *self.flags, *ends]))
-        others = [
-            *self.categories,
-            *(one for one in self.glossary.columns if one.totals),
-            self.time,
-            self.glossary.label,
-        ]
+        with_totals = [one for one in self.glossary.columns if one.totals]
+        others = [*self.categories, *with_totals, self.time, self.glossary.label]
         self._headers = list(dict.fromkeys(one.header for one in (*self._amounts, *others) if one))
         self._summaries: dict[str, dict[str, Summary]] = {}
         self._groups: dict[tuple[str, str], list[Group]] = {}
@@ -107,68 +87,10 @@ class Survey:
     def amount(self, meaning: Meaning) -> str:
         return f"x{self._amounts.index(meaning)}"
 
-    def distinct(self, meaning: Meaning) -> int:
-        if meaning.header not in self._distinct:
-            self._distinct[meaning.header] = len({*self.table.column(meaning.header).values} - {None})
-        return self._distinct[meaning.header]
-
     def chance(self, null: str, probability: float) -> Chance:
         """Counts a test, since among many tests of one null some come out surprising."""
         self.tried[null] += 1
         return Chance(null, probability)
-
-    def interest(self, meaning: Meaning) -> float:
-        """How much more or less than about any column a reader is likely to care about this one."""
-        meaning = self.glossary[meaning.header]
-        peers = [one for one in self.glossary.columns if one.role is meaning.role]
-        place = peers[:: -1 if meaning.period else 1].index(meaning)  # the latest period matters most
-        values = self.table.column(meaning.header).values
-        present = [value for value in values if value is not None]
-        is_measure, is_category = meaning.role is Role.MEASURE, meaning.role is Role.CATEGORY
-        is_last = place == len(peers) - 1 and len(peers) <= _MAX_COLUMNS_AT_A_GLANCE  # as an outcome often is
-        signs = (
-            (-0.18 * place / (place + 3), not is_last),
-            (-0.45, not meaning.is_clear),
-            (-0.03 * max(0, len(meaning.name.split()) - 4) ** 0.75, not meaning.is_question),
-            (0.2, meaning.is_question),  # beside which the rest only describes the sample
-            (-0.45 * (1 - len(present) / len(values)), self.distinct(meaning) > 1),
-            (0.08, is_measure and (meaning.aggregate is Aggregate.SUM or bool(meaning.unit))),
-            (-0.3, is_measure and meaning.aggregate is Aggregate.NONE),
-            # People sort a table by what matters to them.
-            (0.2, is_measure and not self.time and len(present) > 4 and all(a >= b for a, b in pairwise(present))),
-            (0.1, is_category and (meaning.header in self.glossary.key or bool(column_words(meaning.name).entity))),
-            (-0.3, is_category and self.distinct(meaning) > 8 and not isinstance(present[0], str)),
-        )
-        return sum(weight for weight, holds in signs if holds)
-
-    def is_layout(self, meaning: Meaning) -> bool:
-        """Whether the table has a row for each of its values by design, so that counting them tells nothing."""
-        key = self.glossary.key
-        return meaning.header in key or not {*meaning.derived_from}.isdisjoint(key if len(key) > 1 else ())
-
-    @cached_property
-    def is_panel(self) -> bool:
-        return self.time is not None and self.is_layout(self.time)
-
-    @cached_property
-    def has_years(self) -> bool:
-        values = self.table.column(self.time.header).values if self.time else ()
-        first = next((value for value in values if value is not None), 0)
-        return first.has_year if isinstance(first, Date) else bool(YEAR.fullmatch(str(int(first))))
-
-    @cached_property
-    def is_series(self) -> bool:
-        """Whether it has one row for each time."""
-        return self.time is not None and self.distinct(self.time) == len(self.table.rows) and self.is_panel
-
-    @property
-    def counts_matter(self) -> bool:
-        return len(self.measures) < 2
-
-    def are_related(self, first: Meaning, second: Meaning) -> bool:
-        return (
-            first.header == second.header or first.header in second.derived_from or second.header in first.derived_from
-        )
 
     def can_group(self, part: Slice, by: Meaning, amount: Meaning) -> bool:
         return not self.are_related(by, amount) and by != self.label_in(part) and self.distinct(by) > 1
@@ -194,11 +116,6 @@ class Survey:
         if measure.aggregate is Aggregate.STOCK:
             return Family.AVG if self.is_panel and (part == self.whole or self.has_finer_times) else Family.SUM
         return {Aggregate.SUM: Family.SUM, Aggregate.MEAN: Family.AVG, Aggregate.NONE: None}[measure.aggregate]
-
-    @cached_property
-    def has_finer_times(self) -> bool:
-        """Whether its rows are told apart by a month, say, beside the year."""
-        return sum(self.glossary[name].role is Role.TIME for name in self.glossary.key) > 1
 
     def summary(self, part: Slice, amount: Meaning) -> Summary:
         if part.source not in self._summaries:
@@ -242,16 +159,6 @@ class Survey:
             if r is not None and r == r and robust is not None and robust == robust:
                 yield *pair, int(count), r, robust
 
-    def period_spans(self) -> Iterator[tuple[Meaning, Meaning]]:
-        """The first and the last of each run of columns that hold one measure for several periods."""
-        runs: dict[tuple[str, Any], list[tuple[Any, Meaning]]] = {}
-        for one in self.glossary.columns:
-            if one.period and one.role is Role.MEASURE and (date := header_period(one.period)) and self._is_usable(one):
-                runs.setdefault((one.name.replace(one.period, ""), date.grain), []).append((date.start, one))
-        for run in list(runs.values())[: MAX_COLUMNS[Role.FLAG]]:
-            if len(run := sorted(run, key=lambda pair: pair[0])) > 1:
-                yield run[0][1], run[-1][1]
-
     def pairs(self, first: Meaning, last: Meaning) -> list[tuple[str, float, float]]:
         """The name, and both amounts, of the rows that rose and fell the most from one column to the other."""
         if (label := self.glossary.label) is None:
@@ -259,27 +166,6 @@ class Survey:
         name, x, y = self.column(label), self.amount(first), self.amount(last)
         rows = f"SELECT {name}::VARCHAR, {x}, {y} FROM {self.whole.source} WHERE {name} IS NOT NULL AND {y} <> {x}"
         return [row for way in ("DESC", "ASC") for row in self.ask(f"{rows} ORDER BY {y} - {x} {way}, 1 LIMIT 1")]
-
-    def _chosen(self, role: Role) -> list[Meaning]:
-        """The columns most worth searching. One that the user asks about is among them."""
-        usable = [one for one in self.glossary.columns if one.role is role and self._is_usable(one)]
-        ranked = sorted(usable, key=lambda one: (one != self._about, -self.interest(one)))
-        return ranked[: MAX_COLUMNS[role]]
-
-    def _as_flag(self, category: Meaning) -> Meaning:
-        """Whether a row has its most common value. Where there is little else, such rates are the story."""
-        column = self.table.column(category.header)
-        ((common, _),) = Counter(value for value in column.values if value is not None).most_common(1)
-        return replace(category, role=Role.FLAG, yes=column.cells[column.values.index(common)], totals=())
-
-    def _is_usable(self, meaning: Meaning) -> bool:
-        if meaning.is_unread:
-            return False
-        distinct = self.distinct(meaning)
-        if meaning.role is Role.MEASURE:
-            amounts = filter(None, self.table.column(meaning.header).values)
-            return distinct > 1 and max(map(abs, amounts)) < _LARGEST_AMOUNT
-        return distinct > 0 if meaning.role is Role.FLAG else 1 < distinct <= min(_MAX_GROUPS, len(self.table.rows) - 1)
 
     def _prepared(self) -> Slice:
         """The rows that are not totals of other rows, with their amounts as floats."""

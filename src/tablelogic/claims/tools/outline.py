@@ -1,0 +1,126 @@
+"""Which of a table's columns are worth searching for findings, and how the table is laid out."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from tablelogic.glossary.headers import column_words
+from tablelogic.glossary.meanings import Aggregate, Meaning, Role
+from tablelogic.tables.dates import YEAR
+from tablelogic.tables.periods import header_period
+from tablelogic.tables.table import Table
+from tablelogic.tables.time_values import Date
+
+MAX_COLUMNS = {Role.MEASURE: 16, Role.CATEGORY: 12, Role.FLAG: 8}
+_MAX_GROUPS = 1_000
+_LARGEST_AMOUNT = 1e100  # its square must be a float
+_MAX_COLUMNS_AT_A_GLANCE = 15
+_FEW_AMOUNTS = 4
+_FEW_VALUES = 6
+
+
+class Outline:
+    def __init__(self, table: Table, about: Meaning | None = None) -> None:
+        self.table, self.glossary, self._about = table, table.glossary, about
+        self._distinct: dict[str, int] = {}
+        self.time = self.glossary.time if self.glossary.time and self.distinct(self.glossary.time) > 1 else None
+        self.measures, self.categories, self.flags = map(self._chosen, MAX_COLUMNS)
+        self.groupings = [*self.categories, *self.flags]
+        if len(self.measures) + len(self.flags) < _FEW_AMOUNTS:
+            few = [one for one in self.categories if self.distinct(one) <= _FEW_VALUES and not self.is_layout(one)]
+            self.flags += map(self._as_flag, few[:_FEW_AMOUNTS])
+
+    def distinct(self, meaning: Meaning) -> int:
+        if meaning.header not in self._distinct:
+            self._distinct[meaning.header] = len({*self.table.column(meaning.header).values} - {None})
+        return self._distinct[meaning.header]
+
+    def interest(self, meaning: Meaning) -> float:
+        """How much more or less than about any column a reader is likely to care about this one."""
+        meaning = self.glossary[meaning.header]
+        peers = [one for one in self.glossary.columns if one.role is meaning.role]
+        place = peers[:: -1 if meaning.period else 1].index(meaning)  # the latest period matters most
+        values = self.table.column(meaning.header).values
+        present = [value for value in values if value is not None]
+        is_measure, is_category = meaning.role is Role.MEASURE, meaning.role is Role.CATEGORY
+        is_last = place == len(peers) - 1 and len(peers) <= _MAX_COLUMNS_AT_A_GLANCE  # as an outcome often is
+        signs = (
+            (-0.18 * place / (place + 3), not is_last),
+            (-0.45, not meaning.is_clear),
+            (-0.03 * max(0, len(meaning.name.split()) - 4) ** 0.75, not meaning.is_question),
+            (0.2, meaning.is_question),  # beside which the rest only describes the sample
+            (-0.45 * (1 - len(present) / len(values)), self.distinct(meaning) > 1),
+            (0.08, is_measure and (meaning.aggregate is Aggregate.SUM or bool(meaning.unit))),
+            (-0.3, is_measure and meaning.aggregate is Aggregate.NONE),
+            # People sort a table by what matters to them.
+            (0.2, is_measure and not self.time and len(present) > 4 and all(a >= b for a, b in pairwise(present))),
+            (0.1, is_category and (meaning.header in self.glossary.key or bool(column_words(meaning.name).entity))),
+            (-0.3, is_category and self.distinct(meaning) > 8 and not isinstance(present[0], str)),
+        )
+        return sum(weight for weight, holds in signs if holds)
+
+    def is_layout(self, meaning: Meaning) -> bool:
+        """Whether the table has a row for each of its values by design, so that counting them tells nothing."""
+        key = self.glossary.key
+        return meaning.header in key or not {*meaning.derived_from}.isdisjoint(key if len(key) > 1 else ())
+
+    @cached_property
+    def is_panel(self) -> bool:
+        return self.time is not None and self.is_layout(self.time)
+
+    @cached_property
+    def has_years(self) -> bool:
+        values = self.table.column(self.time.header).values if self.time else ()
+        first = next((value for value in values if value is not None), 0)
+        return first.has_year if isinstance(first, Date) else bool(YEAR.fullmatch(str(int(first))))
+
+    @cached_property
+    def is_series(self) -> bool:
+        """Whether it has one row for each time."""
+        return self.time is not None and self.distinct(self.time) == len(self.table.rows) and self.is_panel
+
+    @cached_property
+    def has_finer_times(self) -> bool:
+        """Whether its rows are told apart by a month, say, beside the year."""
+        return sum(self.glossary[name].role is Role.TIME for name in self.glossary.key) > 1
+
+    @property
+    def counts_matter(self) -> bool:
+        return len(self.measures) < 2
+
+    def are_related(self, first: Meaning, second: Meaning) -> bool:
+        return first.header in (second.header, *second.derived_from) or second.header in first.derived_from
+
+    def period_spans(self) -> Iterator[tuple[Meaning, Meaning]]:
+        """The first and the last of each run of columns that hold one measure for several periods."""
+        runs: dict[tuple[str, Any], list[tuple[Any, Meaning]]] = {}
+        for one in self.glossary.columns:
+            if one.period and one.role is Role.MEASURE and (date := header_period(one.period)) and self._is_usable(one):
+                runs.setdefault((one.name.replace(one.period, ""), date.grain), []).append((date.start, one))
+        for run in list(runs.values())[: MAX_COLUMNS[Role.FLAG]]:
+            if len(run := sorted(run, key=lambda pair: pair[0])) > 1:
+                yield run[0][1], run[-1][1]
+
+    def _chosen(self, role: Role) -> list[Meaning]:
+        """The columns most worth searching. One that the user asks about is among them."""
+        usable = [one for one in self.glossary.columns if one.role is role and self._is_usable(one)]
+        ranked = sorted(usable, key=lambda one: (one != self._about, -self.interest(one)))
+        return ranked[: MAX_COLUMNS[role]]
+
+    def _as_flag(self, category: Meaning) -> Meaning:
+        """Whether a row has its most common value. Where there is little else, such rates are the story."""
+        column = self.table.column(category.header)
+        ((common, _),) = Counter(value for value in column.values if value is not None).most_common(1)
+        return replace(category, role=Role.FLAG, yes=column.cells[column.values.index(common)], totals=())
+
+    def _is_usable(self, meaning: Meaning) -> bool:
+        if meaning.is_unread:
+            return False
+        distinct = self.distinct(meaning)
+        if meaning.role is Role.MEASURE:
+            amounts = filter(None, self.table.column(meaning.header).values)
+            return distinct > 1 and max(map(abs, amounts)) < _LARGEST_AMOUNT
+        return distinct > 0 if meaning.role is Role.FLAG else 1 < distinct <= min(_MAX_GROUPS, len(self.table.rows) - 1)
