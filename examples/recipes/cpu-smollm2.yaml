@@ -5,8 +5,8 @@ input_format: compact
 group_by_sentence: true
 learning_rate: 3e-4
 bf16: true
-steps: 500
-checkpoint_steps: 250
+steps: 360
+checkpoint_steps: 180
 validation_examples: 16
 keep_best: false
 exact: false
