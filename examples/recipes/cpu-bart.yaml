@@ -1,4 +1,4 @@
-# bart-base with masks and Mix on the compact input, in about half an hour on one core that has bfloat16.
+# bart-base with masks and Mix on the compact input, in about half an hour on one thread of a CPU that has bfloat16.
 format_version: 1
 backbone: facebook/bart-base
 input_format: compact

@@ -1,4 +1,4 @@
-# SmolLM2-135M with masks and Mix on the compact input, in about half an hour on one core that has bfloat16.
+# SmolLM2-135M with masks and Mix on the compact input, in about half an hour on one thread of a CPU that has bfloat16.
 format_version: 1
 backbone: HuggingFaceTB/SmolLM2-135M
 input_format: compact
