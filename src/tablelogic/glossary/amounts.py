@@ -12,20 +12,23 @@ from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.headers import Sense
 from tablelogic.glossary.meanings import Aggregate
 from tablelogic.glossary.phrasing import Phrase
-from tablelogic.glossary.units import TIME_UNITS, is_money, is_scale, is_unit, scale_of, unit_of_cells
+from tablelogic.glossary.units import TIME_UNITS, bracketed_unit, is_money, is_scale, is_unit, scale_of, unit_of_cells
 from tablelogic.tables.columns import ColumnType
 from tablelogic.tables.periods import header_period
 
+_MONEY = word_set(
+    "sales revenue revenues profit profits cost costs amount earnings winnings expenses expense spend spending "
+    "expenditure budget gross exports imports donation donations tip tax funding money subtotal"
+)
 # What happens during a period, so that periods add up.
-_FLOWS = word_set(
-    "sales revenue revenues profit profits cost costs amount quantity earnings winnings expenses expense spend "
-    "spending expenditure budget gross count ridership traffic exports imports production generation "
-    "donation donations tip tax funding "
-    "money subtotal units orders transactions visits visitors views clicks impressions downloads sessions signups "
+_FLOWS = _MONEY | word_set(
+    "quantity count ridership traffic production generation "
+    "units orders transactions visits visitors views clicks impressions downloads sessions signups "
     "conversions purchases returns refunds bookings calls tickets requests errors complaints trips rides flights "
     "passengers arrivals departures births deaths cases admissions injuries fatalities accidents crashes incidents "
     "murders crimes arrests votes goals points wins losses draws games matches assists runs medals"
 )
+PAYMENTS = word_set("donation order invoice transaction payment purchase sale loan claim expense grant contract")
 # What is there at a moment.
 _STOCKS = word_set(
     "population headcount workforce force staff employment enrollment enrolment inventory stock balance capacity "
@@ -50,6 +53,13 @@ _OTHER_AMOUNTS = word_set(
 AMOUNTS = _FLOWS | _STOCKS | _TOTALS_OR_RATES | _AT_ONE_PLACE | _LEVELS | _OTHER_AMOUNTS
 _GENERIC = word_set("value values data observation obs amount figure estimate")
 _KINDS_OF_VALUE = word_set("unit units indicator measure metric variable series statistic element")
+# Other rates may be per thousand, or per hour.
+_PERCENTAGE = re.compile(
+    r"(?!.*\b(per|price|of)\b)(.* )?(share|turnout|relative humidity|(unemployment|employment|inflation|interest|tax|"
+    r"literacy|poverty|graduation|conversion|churn|bounce|retention|attrition|vacancy|occupancy|participation|"
+    r"completion|response|success|pass|win|obesity|vaccination) rate)"
+)
+_LARGEST_FRACTION = 2  # a ratio may pass 1 a little
 _MEDALS = word_set("gold silver bronze")
 _LONGEST_SEASON = 170
 _ROWS_TRIED = 5000
@@ -97,6 +107,15 @@ def is_headcount(column: Evidence) -> bool:
     return column.is_whole and column.least >= 0 and " ".join(column.phrase.words) in _FATES and not column.phrase.unit
 
 
+def makes_a_hundred(column: Evidence) -> bool:
+    return column.is_within(0, 100) and abs(sum(column.present) - 100) < 1
+
+
+def is_tallied(plural: str) -> bool:
+    """Whether they are events, such as complaints, that a table gives counts of."""
+    return plural in _FLOWS - _MONEY and is_plural(plural)
+
+
 def unit_of(column: Evidence) -> str:
     phrase = column.phrase
     if unit := unit_of_cells(column.column):
@@ -106,7 +125,22 @@ def unit_of(column: Evidence) -> str:
     if phrase.unit == "%" or (not phrase.unit and phrase.has(word_set("% percent percentage"))):
         # Fractions often stand under such a header, and 0.4 must not be said as 0.4%.
         return "" if column.is_within(-1, 1) else "%"
+    is_percentage = _PERCENTAGE.fullmatch(" ".join(word for word in phrase.words if not word.isdigit()))
+    if not phrase.unit and is_percentage and column.is_within(0, 100) and column.greatest > _LARGEST_FRACTION:
+        return "%"
     return phrase.unit
+
+
+def unit_beside(column: Evidence, groups: Sequence[Evidence], is_the_value: bool) -> str:
+    """The unit that another column gives, if the same in every row. `is_the_value` if nothing else is measured."""
+    for group in groups[:_MOST_GROUPS]:
+        is_general = is_the_value and group.phrase.words in (("unit",), ("units",), ("measure",))
+        if group.distinct == 1 and group.is_text and (is_general or _gives_unit(group, column)):
+            cell = group.spellings[0]
+            unit = "%" if re.match(r"PC(_|$)|(?i:per ?cent(age)? of )", cell) else bracketed_unit(cell)
+            if unit and not (unit == "%" and column.is_within(-1, 1)) and unit not in ("K", "k", "M", "B", "m"):
+                return unit
+    return ""
 
 
 def counted_by(column: Evidence, unit: str) -> str:
@@ -136,11 +170,14 @@ def aggregate_of(
     phrase = column.phrase
     if is_rank(column) or _is_running(phrase) or _mixes_units(column, groups):
         return Aggregate.NONE, False
+    if unit == "%" and phrase.head == "share" and len(key) == 1 and key[0] is not time and makes_a_hundred(column):
+        return Aggregate.SUM, False
     if phrase.has(_LEVELS) or unit in ("%", *TIME_UNITS) or "/" in unit or column.column.type is ColumnType.DURATION:
         return Aggregate.MEAN, False
     is_count = bool(counted_by(column, unit)) or (column.is_whole and phrase.words[:1] == ("number",))
     is_count |= is_headcount(column)
     is_flow = phrase.head in _FLOWS or (phrase.head == "total" and (is_money(unit) or len(phrase.words) == 1))
+    is_flow |= phrase.head in ("value", "total") and phrase.words[0] in PAYMENTS
     is_stock = phrase.head in _STOCKS
     is_series = time is not None and time in key
     if phrase.head in _AT_ONE_PLACE:
@@ -171,15 +208,19 @@ def _is_running(phrase: Phrase) -> bool:
 def _mixes_units(column: Evidence, groups: Sequence[Evidence]) -> bool:
     """Whether another column gives each row's unit or currency, and they differ."""
     for group in groups[:_MOST_GROUPS]:
-        words = group.phrase.words
-        is_its_unit = words[-1:] in (("unit",), ("currency",)) and words[:-1] == column.phrase.words
-        is_its_unit |= words == ("currency",) and column.phrase.head in ("amount", "price", "salary", "total", "cost")
         is_its_kind = (is_generic(column.phrase) or header_period(column.header) is not None) and says_what_is_measured(
             group
         )
-        if group.distinct > 1 and not column.phrase.unit and (is_its_unit or is_its_kind):
+        if group.distinct > 1 and not column.phrase.unit and (_gives_unit(group, column) or is_its_kind):
             return True
     return False
+
+
+def _gives_unit(group: Evidence, column: Evidence) -> bool:
+    words = group.phrase.words
+    if words == ("currency",):
+        return column.phrase.head in ("amount", "price", "salary", "total", "cost", "revenue", "value")
+    return words[-1:] in (("unit",), ("currency",)) and words[:-1] == column.phrase.words
 
 
 def _varies_widely(column: Evidence) -> bool:

@@ -5,18 +5,18 @@ from dataclasses import replace
 from typing import Any
 
 from tablelogic.errors import tell
-from tablelogic.glossary.amounts import aggregate_of, counted_by, is_rank, unit_of
+from tablelogic.glossary.amounts import aggregate_of, counted_by, is_rank, unit_beside, unit_of
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.keys import Roles, having, key_of, label_of, time_of
 from tablelogic.glossary.meanings import Aggregate, Glossary, Meaning, Role
-from tablelogic.glossary.names import name_of, things_counted, with_year_last
+from tablelogic.glossary.names import name_of, scope_of, things_counted, with_year_last
 from tablelogic.glossary.overrides import Overrides
 from tablelogic.glossary.phrasing import in_context
 from tablelogic.glossary.quantities import Quantities
 from tablelogic.glossary.readings import pinned_reading
 from tablelogic.glossary.roles import COUNTED_FROM_AN_EPOCH, periods_across, roles_of
 from tablelogic.glossary.row_noun import row_noun
-from tablelogic.glossary.row_phrases import category_phrase, flag_phrases, is_cast_list
+from tablelogic.glossary.row_phrases import bare_flag_phrases, category_phrase, flag_phrases, is_cast_list
 from tablelogic.glossary.stated import stated_fields, stated_key, stated_role
 from tablelogic.glossary.wholes import totals_among
 from tablelogic.tables.columns import Column, ColumnType
@@ -94,7 +94,7 @@ class _Shape:
         self.groups = having(roles, Role.CATEGORY)
         self.measures = having(roles, Role.MEASURE)
         self.periods = periods_across(list(roles))
-        self.quantities = Quantities(self.measures, self.periods, self.groups, titles)
+        self.quantities = Quantities(self.measures, self.periods, self.groups, titles, rows)
         self.is_cast_list = is_cast_list(having(roles, Role.FLAG))
 
     def other(self, column: Evidence, role: Role, stated: Mapping[str, Any]) -> Meaning:
@@ -113,8 +113,10 @@ class _Shape:
                 is_clear=True,
             )
         if role is Role.FLAG:
-            holds, fails = flag_phrases(column, name, stated["yes"], is_clear)
-            return replace(meaning, holds=holds, fails=fails)
+            phrases = flag_phrases(column, name, stated["yes"], is_clear)
+            holds, fails = phrases or bare_flag_phrases(column, name, stated["yes"])
+            is_clear = bool(phrases and is_clear) or stated.get("holds", holds) != holds
+            return replace(meaning, holds=holds, fails=fails, is_clear=is_clear)
         if role is Role.CATEGORY:
             meaning = replace(meaning, phrase=category_phrase(column, name, self.rows))
         if role in (Role.CATEGORY, Role.LABEL):
@@ -125,9 +127,10 @@ class _Shape:
         period = write_date(self.periods[column]) if column in self.periods else ""
         quantity = self.quantities.of_all if period else self.quantities.completed(column, sources)
         column = column.called(quantity) if quantity else column
-        unit = "" if column.column.type is ColumnType.DURATION else stated.get("unit", unit_of(column))
+        unit = unit_of(column) or unit_beside(column, self.groups, len(self.measures) == 1 or bool(period))
+        unit = "" if column.column.type is ColumnType.DURATION else stated.get("unit", unit)
         counted = counted_by(column, unit) or (things_counted(column.phrase) if column.is_whole else "")
-        counted = stated.get("counted", " ".join(with_year_last(counted.split())))
+        counted = stated.get("counted", counted and " ".join(with_year_last(counted.split())) + scope_of(column.phrase))
         name, is_clear = name_of(column, Role.MEASURE, counted)
         if period:
             name, is_clear = f"{name} in {period}" if quantity else f"{period} figure", True

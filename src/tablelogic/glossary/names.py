@@ -1,6 +1,7 @@
 """A column's spoken name."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from tablelogic.english.words import ORDINALS, PREPOSITIONS, is_plural, plural, word_set
@@ -8,14 +9,14 @@ from tablelogic.glossary.amounts import is_headcount
 from tablelogic.glossary.dictionary import is_common_word, is_noun
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.meanings import Role
-from tablelogic.glossary.phrasing import Phrase
+from tablelogic.glossary.phrasing import YEARS, Phrase, phrase_of
 from tablelogic.glossary.units import TIME_UNITS
 
 _LONGEST_CLEAR_NAME = 12
 _STATISTICS = word_set("average mean median minimum maximum total")
 _PERCENTAGES = word_set("% percent percentage")
 _RATIOS = word_set("rate share ratio margin change growth percentage probability return yield discount")
-_YEAR = re.compile(r"(1[89]|20)\d\d(–\d\d(\d\d)?)?")
+AGE_BAND = re.compile(r"(?i)\d+ ?(-|–|to) ?\d+|\d+ ?\+|(under|over|[<>]) ?\d+")
 _NO_NOUN = re.compile(r"\w{2,}[^e]ed|\w{3,}(able|ible|ous)|won|lost|drawn|sold|made|built|born")
 _AMOUNT_IN = {"$": "amount", "€": "amount", "£": "amount", "%": "percentage"}
 
@@ -33,29 +34,45 @@ def name_of(column: Evidence, role: Role, counted: str) -> Name:
         fallback = {Role.LABEL: "name", Role.IDENTIFIER: "number", Role.TIME: "date", Role.CATEGORY: "group"}
         return Name(_AMOUNT_IN.get(column.header) or fallback.get(role, "value"), False)
     if counted:
-        text = f"number of {counted}"
+        text, phrase = f"number of {counted}", replace(phrase, scope="")
     elif role is Role.MEASURE:
         text = _measure(column)
     elif role is Role.TIME:
         text = _time(column)
     else:
         text = _attribute(phrase, role)
-    text = text.replace(" / ", "/") + (f" ({phrase.remark})" if phrase.remark else "")
+    text = text.replace(" / ", "/") + scope_of(phrase)
+    if role is Role.CATEGORY and text == "location" and phrase_of(phrase.remark).grammar.entity:
+        text = phrase.remark  # "census region"
+    elif phrase.remark:
+        text += f" ({phrase.remark})"
+    if role in (Role.CATEGORY, Role.LABEL) and text == "age" and column.share(AGE_BAND.fullmatch) > 0.6:
+        text = "age group"
     text = re.sub(r"^(?:day|date) of (week|month|year)$", r"day of the \1", text)
-    is_one_of_many = role is Role.MEASURE and re.fullmatch(r"\S*[A-Za-z]_?\d\d?", column.header)
+    is_numbered = re.fullmatch(r"\S*[A-Za-z]_?\d+", column.header)
+    is_one_of_many = role is Role.MEASURE and is_numbered and not any(map(YEARS.fullmatch, phrase.words))
     is_clear = phrase.is_clear and not is_one_of_many and not _is_placeholder(phrase)
     return Name(text, is_clear and len(phrase.spoken) <= _LONGEST_CLEAR_NAME)
 
 
+def scope_of(phrase: Phrase) -> str:
+    return f" for {phrase.scope}" if phrase.scope else ""
+
+
 def with_year_last(words: list[str]) -> list[str]:
     """ "2015 murders" and "murders 2015" give "murders in 2015"."""
-    if len(words) > 1 and _YEAR.fullmatch(words[0]) and PREPOSITIONS.isdisjoint(words):
+    if len(words) > 1 and YEARS.fullmatch(words[0]) and PREPOSITIONS.isdisjoint(words):
         return [*words[1:], "in", words[0]]
-    if len(words) > 1 and _YEAR.fullmatch(words[-1]) and words[-2] not in PREPOSITIONS and words[-2].islower():
+    if len(words) > 1 and YEARS.fullmatch(words[-1]) and _ends_a_name(words[-2]):
         return [*words[:-1], "in", words[-1]]
     if len(words) > 1 and re.fullmatch(r"\d\d–\d\d", words[-1]) and is_plural(words[-2]):
         return [*words[:-1], f"({words[-1]})"]
     return words
+
+
+def _ends_a_name(word: str) -> bool:
+    """As "sales" and "GDP" do, but not "in", "FY" or "March"."""
+    return word not in PREPOSITIONS if word.islower() else word.isupper() and len(word) > 2
 
 
 def things_counted(phrase: Phrase) -> str:

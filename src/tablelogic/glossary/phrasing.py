@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from tablelogic.english.words import PREPOSITIONS, close_up, word_set
+from tablelogic.english.words import PREPOSITIONS, close_up, is_plural, word_set
 from tablelogic.glossary.dictionary import is_common_word, is_proper_name, usual_spelling
 from tablelogic.glossary.headers import ColumnWords, column_words
 from tablelogic.glossary.units import bracketed_unit, split_unit, unit_spelling
@@ -43,6 +43,8 @@ _CAMEL_HUMP = re.compile(
 _DIGIT_EDGE = re.compile(r"(?<=[A-Za-z]{2})(?=\d)|(?<=\d)(?=[A-Za-z]{3})")
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
 _QUESTION = re.compile(r"(?i)\byour?\b|^(how|what|which|why|when|where|who) |^(do|does|did|is|are|should|would) .*\?")
+YEARS = re.compile(r"(1[89]|20)\d\d(–\d\d(\d\d)?)?")
+_SHORT_YEARS = re.compile(r"(?<=[A-Za-z]{3})[_ ]?(\d\d)(?:[-_–](\d\d))?$")
 _TITLE_WORDS = ("Democratic", "Republican")
 
 
@@ -56,6 +58,8 @@ class Phrase:
     is_clear: bool = True
     question: str = ""
     """The header of a survey's column."""
+    scope: str = ""
+    """What stood before a colon: "buses" in "Buses: ridership"."""
 
     @cached_property
     def words(self) -> tuple[str, ...]:
@@ -76,12 +80,23 @@ class Phrase:
 
 def in_context(headers: list[str]) -> list[str]:
     """The headers, with what only the others can settle."""
-    if sum(header.endswith(" Response") for header in headers) > 2:  # the second header row of a survey's export
-        headers = [re.sub(r" (Open-Ended )?Response$", "", header) for header in headers]
+    ends = [_SHORT_YEARS.search(header) for header in headers]
+    if _are_years({int(number) for end in ends if end for number in end.groups() if number}):
+        headers = [_SHORT_YEARS.sub(_in_full, header) for header in headers]
     party = r"(?i)(?<![a-z]){}(?![a-z])"
     if all(any(re.search(party.format(short), header) for header in headers) for short in ("dem", "rep")):
         headers = [re.sub(party.format("rep"), "gop", re.sub(party.format("dem"), "dem", header)) for header in headers]
     return headers
+
+
+def _are_years(numbers: set[int]) -> bool:
+    """Whether they lie on both sides of 2000, as ages and the numbers of questions do not. 05 and 95 are centiles."""
+    is_split = any(number < 10 for number in numbers) and any(number >= 70 for number in numbers)
+    return is_split and not any(30 < number < 70 or 100 - number in numbers for number in numbers)
+
+
+def _in_full(end: re.Match[str]) -> str:
+    return f" {19 if int(end[1]) >= 70 else 20}{end[1]}" + (f"–{end[2]}" if end[2] else "")
 
 
 @lru_cache(maxsize=4096)
@@ -98,8 +113,11 @@ def phrase_of(header: str, is_numeric: bool = False) -> Phrase:
     bare = _BRACKETS.sub(lambda found: f" {found[1]} " if YEAR.fullmatch(found[1].strip()) else " ", text).strip()
     if not bare:
         bare, remarks = text, []
-    if scoped := re.fullmatch(r"([^:]+): (\D.*)", bare):  # "Buses: ridership"
-        remarks, bare = [scoped[1], *remarks], scoped[2]
+    scope = ""
+    if scoped := re.fullmatch(r"([^:]+): (\D.*)", bare):
+        scope, bare = scoped.groups()
+        if is_plural(scope.lower()) and all(map(is_common_word, scope.split())):
+            scope = scope.lower()
     remark = ", ".join(filter(None, (" ".join(_spoken(_tokens(inner), inner)) for inner in remarks)))
     tokens = _tokens(bare)
     if is_numeric and not unit:
@@ -108,7 +126,7 @@ def phrase_of(header: str, is_numeric: bool = False) -> Phrase:
         )
     spoken = _spoken(tokens, bare)
     has_a_word = any(len(word) > 1 and word[0].isalpha() for word in spoken)
-    return Phrase(spoken, unit, remark, has_a_word and all(map(_is_clear, spoken)))
+    return Phrase(spoken, unit, remark, has_a_word and all(map(_is_clear, spoken)), scope=scope)
 
 
 def _spoken(tokens: list[str], text: str) -> tuple[str, ...]:

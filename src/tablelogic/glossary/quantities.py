@@ -5,12 +5,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from tablelogic.english.words import PREPOSITIONS, is_plural, singular, word_set
+from tablelogic.english.words import PREPOSITIONS, is_plural, plural, singular, word_set
 from tablelogic.glossary.amounts import (
     AMOUNTS,
+    PAYMENTS,
     is_generic,
     is_headcount,
     is_rank,
+    is_tallied,
+    makes_a_hundred,
     names_an_amount,
     says_what_is_measured,
     unit_of,
@@ -18,7 +21,7 @@ from tablelogic.glossary.amounts import (
 from tablelogic.glossary.dictionary import is_common_word, is_noun, is_proper_name
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.headers import Sense
-from tablelogic.glossary.phrasing import Phrase, phrase_of
+from tablelogic.glossary.phrasing import YEARS, Phrase, phrase_of
 from tablelogic.glossary.roles import SHORT_TABLE
 from tablelogic.glossary.units import is_money, is_unit
 
@@ -39,7 +42,9 @@ _ATTITUDES = word_set("favorable unfavorable satisfied dissatisfied undecided un
 _CHANGES = word_set("change difference total gap")
 # In a title these are too vague, or are about the table rather than its figures.
 _NO_SUBJECTS = word_set("/ total value data per record best high low index count size unit level force area stock age")
-_AGES = re.compile(r"ages? (\d+(?:(?: to |–)\d+|\+)?)|(\d\d?–\d\d?|\d\d\+)")
+# Quantities that take the word before them to name: "life expectancy", "birth rate".
+_COMPOUND = re.compile(r"\b[a-z]+ (rate|expectancy|density|lean|turnout|per capita)\b")
+_AGES = re.compile(r"ages? (\d+(?:(?: to |–)\d+| ?\+| plus| and over)?)|(\d\d?–\d\d?|\d\d\+)")
 
 
 class Quantities:
@@ -49,6 +54,7 @@ class Quantities:
         periods: Collection[Evidence],
         groups: Sequence[Evidence],
         titles: Sequence[str],
+        rows: str,
     ) -> None:
         bands = {column: ages for column in measures if (ages := _AGES.fullmatch(" ".join(column.phrase.words)))}
         self._ages = {column: ages[1] or ages[2] for column, ages in bands.items()} if len(bands) > 2 else {}
@@ -56,13 +62,15 @@ class Quantities:
         self._unnamed = instances | {column for column in measures if not _names_its_quantity(column)}
         self._names = _names_among(self._unnamed)
         self._whole = _whole_of(self._unnamed)
-        shares = {c for c in self._unnamed if c.is_within(0, 100) and abs(sum(c.present) - 100) < 1}
+        shares = {c for c in self._unnamed if makes_a_hundred(c)}
         self._shares = shares if len(shares) > 1 or len(measures) == 1 else set()
         self._is_market = {"open", "close"} <= {word for column in measures for word in column.phrase.words[-1:]}
         self._titles = [phrase_of(title).words for title in titles]
         # A title says what is measured only where each column is the same thing, of another place or time.
-        are_alike = all(c in instances or c in self._names or c.phrase.words[:1] == ("total",) for c in measures)
-        self._subject = next(filter(None, map(_subject, self._titles)), None) if are_alike else None
+        are_alike = all(c in instances or c in self._names or _is_a_sum(c.phrase) for c in measures)
+        self._titled = next(filter(None, map(_subject, self._titles)), None)
+        self._subject = self._titled if are_alike else None
+        self._rows = rows
         self.of_all = _indicator(groups) or self._subject
         """What is measured under a header that is a period, or just "value"."""
 
@@ -71,7 +79,19 @@ class Quantities:
         phrase = column.phrase
         words, last = phrase.spoken, "".join(phrase.words[-1:])
         if _is_bare_value(phrase):
-            return self.of_all or phrase
+            phrase = self.of_all or phrase
+        if phrase.words in (("amount",), ("value",), ("total",)) and self._rows in PAYMENTS:
+            return _said(phrase, self._rows, "amount" if last == "amount" else "value")
+        if _is_bare_value(column.phrase):
+            return phrase
+        if phrase.words in (("count",), ("frequency",), ("total",)) and column.is_whole:
+            things = (
+                " ".join(self._subject.spoken) if self._subject else plural(self._rows.removesuffix(" type") or "row")
+            )
+            if is_tallied(things) and (last != "total" or self._subject):
+                return _said(phrase, things)
+        if phrase.words == ("total",) and self._titled and (self._subject or self._ages):
+            return _said(phrase, "total", *self._titled.spoken)
         if self._is_market and last in _TRADING:
             is_adjusted = phrase.words[-2:] == ("adjusted", "close")
             kind = _TRADING["adjusted" if is_adjusted else last]
@@ -90,8 +110,14 @@ class Quantities:
         phrase, last = column.phrase, column.phrase.words[-1]
         text = self._names.get(column) or " ".join(phrase.spoken)
         if ages := self._ages.get(column):
-            noun = self._subject.spoken if self._subject else ("figure",)
+            noun = self._titled.spoken if self._titled else ("figure",)
+            ages = re.sub(r" ?\+| plus", " and over", ages)
+            if noun == ("population",):
+                return _said(phrase, "population aged", ages, is_clear=True)
             return _said(phrase, *noun, "for", "age" if ages.isdigit() else "ages", ages, is_clear=True)
+        if len(phrase.words) > 1 and YEARS.fullmatch(last):
+            undated = self._with_a_noun(column.called(replace(phrase, spoken=phrase.spoken[:-1])))
+            return _said(undated, *undated.spoken, "in", last)
         if self._subject:
             return _said(phrase, text, *self._subject.spoken)
         following = (after for title in self._titles for word, after in pairwise(title) if word == last)
@@ -121,6 +147,10 @@ class Quantities:
 def _said(phrase: Phrase, *parts: str, is_clear: bool | None = None) -> Phrase:
     is_clear = phrase.is_clear if is_clear is None else is_clear
     return replace(phrase, spoken=tuple(" ".join(parts).split()), is_clear=is_clear)
+
+
+def _is_a_sum(phrase: Phrase) -> bool:
+    return phrase.words[:1] == ("total",) or phrase.words == ("count",)
 
 
 def _is_bare_value(phrase: Phrase) -> bool:
@@ -176,6 +206,11 @@ def _indicator(groups: Sequence[Evidence]) -> Phrase | None:
 
 def _subject(words: Sequence[str]) -> Phrase | None:
     """The one quantity that a caption or a file's name mentions. With "per" or "rate", the word alone would mislead."""
+    if compound := _COMPOUND.search(" ".join(words)):
+        phrase = phrase_of(compound[0])
+        is_alone = ({*words} - {*phrase.words}).isdisjoint(AMOUNTS - _NO_SUBJECTS | {"per"})
+        if is_alone and phrase.is_clear and phrase.words[0] not in PREPOSITIONS | {"and", "the"}:
+            return phrase
     found = {
         singular(word) if singular(word) in ("price", "temperature", "score", "rating") else word
         for word in words

@@ -5,7 +5,8 @@ Each column is settled alone, so that a form gets the same answer whether or not
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from itertools import islice
+from itertools import islice, pairwise
+from statistics import median
 from typing import Any
 
 from tablelogic.english.words import word_set
@@ -24,6 +25,7 @@ _MOMENTS = word_set(
 _HOURS = word_set("hours hrs worked overtime slept")
 _TIMETABLE = word_set("time departure arrival kickoff")
 _MINUTES = word_set("minutes lap track song pace split")
+_NEVER_ZERO = word_set("pressure glucose insulin cholesterol bmi pulse thickness height weight mass expectancy")
 _CLOCK_DIGITS = r"(([01]?\d|2[0-4])?[0-5])?\d(\.0)?"
 _CLOCK_READINGS = {"hours": Reading.HOURS, "minutes": Reading.MINUTES}
 
@@ -72,6 +74,8 @@ def _inferred(column: Column, role: Role | None) -> Reading | None:
         return None
     if role is None and column.type is ColumnType.NUMBER and phrase.head == "version" and _loses_its_spelling(column):
         return Reading.TEXT
+    if column.type is ColumnType.NUMBER and phrase.head in _NEVER_ZERO and _has_zeros_apart(column):
+        return Reading.NONZERO
     if _all(column, r"\d+:\d\d"):
         if is_moment or (role is None and phrase.head == "time" and _spans_a_day(column)):
             return Reading.TIME_OF_DAY
@@ -112,6 +116,14 @@ def _has_clock_digits(column: Column) -> bool:
     """911 and 1430, as timetables write them. No amount skips from 59 to 100 in each hundred."""
     values = list(map(float, _first_cells(column))) if _all(column, _CLOCK_DIGITS) else [0]
     return max(values) > 400 and not 1800 <= min(values) <= max(values) <= 2100
+
+
+def _has_zeros_apart(column: Column) -> bool:
+    """Whether 0 recurs, and lies many of their usual steps below the other values."""
+    values = sorted({*column.values} - {None})
+    if len(values) < 20 or values[0] != 0 or column.values.count(0) < 2:
+        return False
+    return bool(values[1] > max(5 * median(b - a for a, b in pairwise(values)), median(values) / 20))
 
 
 def _spans_a_day(column: Column) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from tablelogic.english.words import is_plural, word_set
@@ -19,6 +20,8 @@ NEARLY_UNIQUE = 0.98  # two people may share a name
 _MOST_CODES = 7
 _MOST_LEVELS = 30
 _MOST_NAMES = 20
+_MOST_SOURCES = 15  # of energy, traffic or leads
+_FEW_LISTS = 0.03
 SHORT_TABLE = 30
 
 NUMBERING = word_set("id no number # code key index uuid guid identifier")
@@ -38,6 +41,7 @@ _NUMBERED = word_set(
 _CALENDAR = {"month": (1, 12), "quarter": (1, 4), "week": (0, 53), "day": (1, 366), "hour": (0, 24), "minute": (0, 59)}
 _YEARS = word_set("year season cycle decade vintage fy time period date")
 _REMARKS = word_set("note notes comment comments description remarks summary text message review details reason")
+_CITATIONS = word_set("citation citations footnote footnotes attribution provenance")
 _LATITUDES, _LONGITUDES = word_set("latitude lat"), word_set("longitude long lon")
 _NO_FOR = {"yes": "no", "y": "n", "true": "false", "t": "f", "on": "off", "ja": "nein", "oui": "non", "si": "no"}
 _TICKS = word_set("yes y true x ✓ ✔ checked")
@@ -45,6 +49,7 @@ _LINK = re.compile(
     r"(?i)(https?://|www\.)\S+|\S+\.(png|jpe?g|gif|svg|pdf|html?)|(multi)?(point|polygon) ?\(.*|[{\[].*[]}]"
 )
 _POSITION = re.compile(r"\(?-?\d+\.\d{3,}, ?-?\d+\.\d{3,}\)?")
+_SEPARATOR = re.compile(r"[/,;|]")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 _CODE = re.compile(r"(?=.*\d)[\w#+./:-]+|[\d ()+.-]{7,}|[A-Z]+ ?[\d/. -]{3,}")
 _RANGE = re.compile(r"\D{0,2}[\d,.]{1,7} ?([-–:]|to) ?\D?[\d,.]{1,7}\D{0,8}|\d+\+")
@@ -65,8 +70,10 @@ def roles_of(columns: Sequence[Evidence]) -> list[Verdict]:
     texts = [column for column in columns if column.is_text and verdicts[column].role in (Role.LABEL, Role.CATEGORY)]
     names = [column for column in texts if not _looks_coded(column)][:_MOST_NAMES]
     for column, verdict in verdicts.items():
-        if _stands_for_a_name(column, verdict, names):
+        if _stands_for_a_name(column, verdict, names) or (is_rank(column) and _is_alphabetical(column, names)):
             verdicts[column] = Verdict(Role.IDENTIFIER)
+        elif verdict.role in (Role.CATEGORY, Role.FLAG) and _is_provenance(column, columns):
+            verdicts[column] = Verdict(Role.IGNORE)
         elif verdict == (Role.LABEL, True) and column is not texts[0]:
             verdicts[column] = Verdict(Role.CATEGORY, True)  # in a short table any column may be unique by chance
     return list(verdicts.values())
@@ -281,7 +288,7 @@ def _role_of_text(column: Evidence) -> Verdict:
     is_remark = phrase.head in _REMARKS or bool(
         re.search(r"(?i)please (specify|provide|explain|describe)", column.header)
     )
-    if is_remark and (is_varied or column.distinct > _MOST_LEVELS or phrase.head in ("notes", "comments")):
+    if is_remark and (is_varied or column.distinct > _MOST_LEVELS or is_plural(phrase.head)):
         return Verdict(Role.TEXT)
     if is_varied and words > (14 if phrase.grammar.names_rows or names_each_row else 7):
         return Verdict(Role.TEXT, True)
@@ -289,7 +296,42 @@ def _role_of_text(column: Evidence) -> Verdict:
         return Verdict(Role.IDENTIFIER, True)
     if names_each_row:
         return Verdict(Role.LABEL, column.size < SHORT_TABLE and not phrase.grammar.names_rows)
-    return Verdict(Role.CATEGORY, is_varied)
+    return Verdict(Role.TEXT, True) if _holds_lists(column) else Verdict(Role.CATEGORY, is_varied)
+
+
+def _holds_lists(column: Evidence) -> bool:
+    """Whether cells such as "US/UK" join values that also stand alone, so that a count of "US" would fall short."""
+    lists = sum(
+        count
+        for value, count in column.counts.items()
+        if len(parts := {*_SEPARATOR.split(value)}) > 1 and 2 * len(parts & column.counts.keys()) > len(parts)
+    )
+    return lists > _FEW_LISTS * column.filled
+
+
+def _is_provenance(column: Evidence, columns: Sequence[Evidence]) -> bool:
+    """Whether it says where other cells came from, or how they were coded: "GDP source", "race known"."""
+    *subject, last = column.phrase.words or ("",)
+    if column.phrase.question or last not in ("source", "sources", "known", "imputed"):
+        return column.is_text and column.phrase.head in _CITATIONS
+    others = [other for other in columns if other is not column]
+    if not subject:
+        is_an_end = any(other.phrase.head in ("target", "destination") for other in others)
+        is_cited = column.distinct > _MOST_SOURCES or column.share(_LINK.search) > 0
+        return last.startswith("source") and is_cited and not is_an_end
+    if last.startswith("source"):  # in a list of payments, an income source is no citation
+        cited = [other for other in others if other.is_number and other.phrase.words[: len(subject)] == (*subject,)]
+        is_named = any(other.is_text and other.is_unique and other.phrase.grammar.entity for other in others)
+        return subject == ["data"] or column.share(_LINK.search) > 0 or (bool(cited) and is_named)
+    return any(other.phrase.head == subject[-1] for other in others)
+
+
+def _is_alphabetical(rank: Evidence, names: Sequence[Evidence]) -> bool:
+    if not rank.is_unique or rank.size < 10:
+        return False
+    order = sorted(range(rank.size), key=rank.values.__getitem__)
+    runs = ([name.values[row] for row in order] for name in names if name.is_unique)
+    return any(sum(a > b for a, b in pairwise(run)) <= rank.size / 20 for run in runs)
 
 
 def _role_of_unread(column: Evidence) -> Role:

@@ -6,7 +6,8 @@ from datetime import timedelta
 from itertools import pairwise, takewhile
 from statistics import median_low
 
-from tablelogic.english.words import PREPOSITIONS, is_plural, singular, word_set
+from tablelogic.english.words import PREPOSITIONS, is_plural, plural, singular, word_set
+from tablelogic.glossary.amounts import is_tallied
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.headers import Sense
 from tablelogic.glossary.keys import Roles, having, is_fixture_list, is_full_grid
@@ -19,12 +20,24 @@ from tablelogic.tables.time_values import Grain
 
 _FILE_WORDS = word_set("data dataset list table raw clean cleaned final sample full all copy export new db csv v")
 _EVENTS = word_set("race tournament championship event episode film movie album song book")
-# What rows with a plain "name" are, where their other columns show it.
+# What rows are, where no column names them as things but the others show it.
 _SIGNS = {
-    "player": ("position", "team|club", "height|goals|caps|appearances"),
-    "employee": ("salary", "department|job title|hire date"),
-    "person": ("last name|surname|occupation",),
+    "player": ("name", "position", "team|club", "height|goals|caps|appearances"),
+    "employee": ("salary|attrition", "department|job title|job role|hire date"),
+    "patient": ("age", "glucose|cholesterol|diagnosis", "blood pressure|bmi|heart rate|admission"),
+    "passenger": ("survived", "fare"),
+    "customer": ("churn|churned", "tenure"),
+    "flight": ("departure delay|arrival delay", "carrier|airline|origin"),
+    "trip": ("pickup|start station", "drop ?off|end station"),
+    "car": ("mpg|miles per gallon", "cylinders|horsepower"),
+    "property": ("bedrooms", "bathrooms", "price|rent"),
+    "order line": ("order (id|number|no)", "product|item|sku", "quantity"),
+    "earthquake": ("mag|magnitude", "depth", "latitude"),
+    "poll": ("pollster", "sample size"),
+    "reading": ("sensor", "timestamp|time"),
+    "person": ("name", "last name|surname|occupation"),
 }
+_SUMMARIES = word_set("average mean median count")
 _OCCASIONS = word_set("championship award election playoff qualifier trial")
 _TALLIES = (("count",), ("frequency",), ("value",), ("data", "value"))
 _DAYS_IN: dict[str, Sequence[float]] = {
@@ -42,7 +55,8 @@ def row_noun(roles: Roles, label: Evidence | None, key: Sequence[Evidence], titl
     """The noun, and whether it is a guess. `titles` are the table's caption and its file's name."""
     columns = list(roles)
     if label is not None and (noun := thing_named(label)) and not _may_be_chance(label, roles):
-        return noun, False
+        is_a_kind = is_tallied(plural(noun)) and any(column.phrase.words in _TALLIES[:2] for column in columns)
+        return f"{noun} type" if is_a_kind else noun, False
     identifiers = having(roles, Role.IDENTIFIER)
     for column in identifiers:
         is_numbered = column.phrase.has(NUMBERING) or column.phrase.grammar.sense is Sense.SEQUENCE
@@ -72,17 +86,15 @@ def _by_its_columns(roles: Roles, label: Evidence | None, key: Sequence[Evidence
     if label is None:  # a list with namesakes, which a number tells apart
         is_numbered = len(key) == 1 and roles[key[0]] is Role.IDENTIFIER and key[0].phrase.words == ("number",)
         named = [c for c in having(roles, Role.CATEGORY) if c.phrase.head == "name" and c.distinct > 0.9 * c.size]
-        return thing_named(named[0]) if is_numbered and named else ""
+        if is_numbered and named:
+            return thing_named(named[0])
+        if next(iter(roles)).size < SHORT_TABLE or any(column.phrase.has(_SUMMARIES) for column in roles):
+            return ""  # the rows may be groups
+    elif label.phrase.words not in (("name",), ("full", "name")):
+        return ""
     headers = " | ".join(" ".join(column.phrase.words) for column in roles)
-    is_plain_name = label.phrase.words in (("name",), ("full", "name"))
-    return next(
-        (
-            noun
-            for noun, signs in _SIGNS.items()
-            if is_plain_name and all(re.search(rf"\b({sign})\b", headers) for sign in signs)
-        ),
-        "",
-    )
+    nouns = (noun for noun, signs in _SIGNS.items() if all(re.search(rf"\b({sign})\b", headers) for sign in signs))
+    return next((noun for noun in nouns if not _recurs(noun, roles)), "")
 
 
 def _may_be_chance(label: Evidence, roles: Roles) -> bool:
@@ -121,15 +133,19 @@ def _subject(title: str, roles: Roles) -> str:
         return ""
     if noun == words[-1] and noun not in ("series", "species"):  # "diabetes"
         return ""
+    is_counted = any(
+        column.phrase.head in (words[-1], "count") or column.phrase.words == (noun,)
+        for column in having(roles, Role.MEASURE)
+    )
+    return "" if is_counted or _recurs(noun, roles) else noun
+
+
+def _recurs(noun: str, roles: Roles) -> bool:
+    """Whether each of these things has several rows, which are then about something else: a boxer's bouts."""
     for column, role in roles.items():
-        is_counted = role is Role.MEASURE and (
-            column.phrase.head in (words[-1], "count") or column.phrase.words == (noun,)
-        )
         is_shared = role is Role.CATEGORY and column.distinct < 0.9 * column.size
         names_it = {singular(word) for word in column.phrase.words} - NAMING - _FILE_WORDS == {noun}
         is_repeated_id = role is Role.IDENTIFIER and column.phrase.has(NUMBERING) and not column.is_unique
-        if is_counted or (names_it and (is_shared or is_repeated_id)):
-            return ""
-    # Many rows for each name are rows about something else: a boxer's bouts.
-    is_history = any(c.phrase.words == ("name",) and c.distinct < 0.8 * c.size for c in having(roles, Role.CATEGORY))
-    return "" if is_history else noun
+        if names_it and (is_shared or is_repeated_id):
+            return True
+    return any(c.phrase.words == ("name",) and c.distinct < 0.8 * c.size for c in having(roles, Role.CATEGORY))

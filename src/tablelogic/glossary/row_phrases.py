@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from tablelogic.english.words import PREPOSITIONS, is_plural, plural, with_article, word_set
 from tablelogic.glossary.dictionary import is_adjective, is_common_word, is_countable, is_proper_name
 from tablelogic.glossary.evidence import Evidence
+from tablelogic.glossary.names import AGE_BAND
 
 # What rows do, each with its past tense. Any other participle is something done to them.
 _DEEDS = {
@@ -25,6 +26,7 @@ _KINDS = word_set(
 _STATES = word_set(
     "active inactive alive dead male female adult alone remote online public private open paid sold new fraud"
 )
+_FAVOURS = word_set("endorsed backed sponsored funded")
 _OUTCOMES = word_set("outcome target label class result status response value flag")
 _PLAIN_YES = word_set("yes y true t x on ✓ ✔ checked ja oui si")
 _POSSESSIONS = word_set(
@@ -58,8 +60,8 @@ _PEOPLE = re.compile(r".*(player|rider|driver|swimmer|runner|golfer|athlete|ist|
 _WEEKDAY = re.compile(r"(?i)(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?")
 
 
-def flag_phrases(column: Evidence, name: str, yes: str, is_clear: bool) -> tuple[str, str]:
-    """What many rows did, or were, where the flag holds and where it does not."""
+def flag_phrases(column: Evidence, name: str, yes: str, is_clear: bool) -> tuple[str, str] | None:
+    """What many rows did, or were, where the flag holds and where it does not. None if the header does not show."""
     is_plain = column.is_number or yes.lower() in _PLAIN_YES
     if name.startswith("answer to "):
         question = name.removeprefix("answer to ")
@@ -69,7 +71,7 @@ def flag_phrases(column: Evidence, name: str, yes: str, is_clear: bool) -> tuple
         return f"chose {option}", f"did not choose {option}"
     if not is_plain:  # "Known" and "Unknown", or "smoker" and "non-smoker"
         if not _is_state(yes.lower().split()) or yes.lower() == "known":
-            return f'were marked "{yes}" for {name}', f'were not marked "{yes}" for {name}'
+            return None
         name, is_clear = yes.lower(), True
     words = name.split()
     first, last = words[0], words[-1]
@@ -86,9 +88,20 @@ def flag_phrases(column: Evidence, name: str, yes: str, is_clear: bool) -> tuple
         return _had(words)
     if column.is_number and last in _OUTCOMES:
         return f"had {with_article(name)} of 1", f"had {with_article(name)} of 0"
+    if len(words) > 1 and last in _FAVOURS and " " in column.header:  # "Union Endorsed?"
+        deed = f"{last} by {column.header.rpartition(' ')[0]}"
+        return f"were {deed}", f"were not {deed}"
+    return None
+
+
+def bare_flag_phrases(column: Evidence, name: str, yes: str) -> tuple[str, str]:
+    """These say only what the cells hold, since a 1 under a test's name may be a pass or a failure."""
     is_written_out = " " in column.header and "_" not in column.header and name == " ".join(column.phrase.spoken)
     mark = column.header.rstrip("?") if is_written_out else name
-    return f'were marked "{mark}"', f'were not marked "{mark}"'
+    if column.is_number:
+        return f'had a 1 for "{mark}"', f'had {"a 0" if 0 in column.counts else "nothing"} for "{mark}"'
+    mark = f'"{mark}"' if yes.lower() in _PLAIN_YES else f'"{yes}" for {name}'
+    return f"were marked {mark}", f"were not marked {mark}"
 
 
 def is_cast_list(flags: Sequence[Evidence]) -> bool:
@@ -112,7 +125,7 @@ def category_phrase(column: Evidence, name: str, rows: str) -> str:
     if is_coded:
         preposition = "in" if head in _DIVISIONS | _PLACES else _PREPOSITIONS.get(head, "")
         return f"{preposition} {name} {{}}" if preposition in ("in", "at") and column.column.sample is None else ""
-    if words in (["age"], ["age", "group"]) and column.share(re.compile(r"\d+( ?(-|–|to) ?\d+|\+)").fullmatch) == 1:
+    if words == ["age", "group"] and column.share(AGE_BAND.fullmatch) == 1:
         return "aged {}"
     if head in _PLACES | {"airport"} and words[:-1] in (["origin"], ["home"], ["birth"], ["destination"]):
         return "to {}" if words[0] == "destination" else "from {}"

@@ -24,6 +24,7 @@ _ATTEMPTS: dict[Reading | None, tuple[_Attempt, ...]] = {
     Reading.MINUTES: (as_durations,),
     Reading.SCALED: (as_numbers,),
     Reading.UNSCALED: (as_numbers,),
+    Reading.NONZERO: (as_numbers,),
 }
 _MOSTLY = 0.7
 _WRITTEN_FOR_NOTHING = frozenset({"NA", "NULL", "NaN"})  # by R, SQL and pandas
@@ -39,13 +40,18 @@ def typed_column(name: str, cells: Sequence[str], conventions: Conventions) -> C
     for attempt in _ATTEMPTS[conventions.reading] if filled else ():
         result = attempt(name, cells, filled, conventions)
         if isinstance(result, Column):
-            return result
+            return _without_zeros(result) if conventions.reading is Reading.NONZERO else result
         why_text = why_text or result
         if result and attempt is as_dates:
             break
     if conventions.reading is not Reading.TEXT:
         why_text = why_text or _stray_cell(filled, cells)
     return Column(name, cells, ColumnType.TEXT, _text_keys(cells, conventions.missing), why_text=why_text)
+
+
+def _without_zeros(column: Column) -> Column:
+    doubt = "0 is read as no value. If it is an amount, give the column read_as: number in a glossary"
+    return replace(column, values=[value or None for value in column.values], doubt=column.doubt or doubt)
 
 
 def _without_flags(name: str, cells: Sequence[str], conventions: Conventions) -> Column | None:

@@ -31,6 +31,8 @@ class Reading(StrEnum):
     """K, M and B after a number are thousands, millions and billions."""
     UNSCALED = "unscaled"
     """They are units, such as kelvins."""
+    NONZERO = "nonzero"
+    """0 stands for no value."""
 
 
 @dataclass(frozen=True)

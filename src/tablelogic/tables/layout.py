@@ -18,6 +18,7 @@ NumberedRow = tuple[int, Sequence[Any]]
 
 SAMPLE_ROWS = 100
 _UNIT = re.compile(r"[(\[][^\d()\[\]][^()\[\]]{0,15}[)\]]|[-%$€£]")
+_SURVEY_HEADS = frozenset({"Response", "Open-Ended Response"})  # under each question in SurveyMonkey's exports
 _FOOTNOTE = re.compile(
     r"\*|```|# |(sources?|notes?|generated|exported|printed|last updated|end of)\b|\(?\d+ rows", re.I
 )
@@ -133,6 +134,10 @@ def _stacked_header(rows: list[NumberedRow], found: int) -> tuple[int, int, list
         for cell in upper[1:]:
             groups.append(cell or groups[-1])
         spanned = [at for at in range(1, width) if lower[at] and groups[at] and groups[at] == groups[at - 1]]
+        is_survey = start == found and not {*lower} & {*below} & _SURVEY_HEADS
+        if is_survey and sum(cell in _SURVEY_HEADS for cell in lower) > 1:
+            lower = ["" if cell in _SURVEY_HEADS else cell for cell in lower]
+            return start, start + 2, _joined(groups, upper, lower)
         if not spanned or any(map(_is_data, lower)) or not filled_cells(lower[at] for at in spanned):
             continue
         if start < found:  # a line above a header that is whole in itself is a title
@@ -140,14 +145,18 @@ def _stacked_header(rows: list[NumberedRow], found: int) -> tuple[int, int, list
         else:
             is_header = lower[0] in ("", upper[0]) or not any(below[1:]) or any(_is_data(below[at]) for at in spanned)
         if is_header:
-            names = [
-                f"{group} {cell}".strip() if cell and cell != top else top
-                for group, top, cell in zip(groups, upper, lower, strict=True)
-            ]
+            names = _joined(groups, upper, lower)
             if start + 3 < len(rows) and below[0] and not any(below[1:]):  # pandas puts the index's name here
                 return start, start + 3, [below[0], *names[1:]]
             return start, start + 2, names
     return None
+
+
+def _joined(groups: list[str], upper: list[str], lower: list[str]) -> list[str]:
+    return [
+        f"{group} {cell}".strip() if cell and cell != top else top
+        for group, top, cell in zip(groups, upper, lower, strict=True)
+    ]
 
 
 def _is_caption_line(row: Sequence[Any], columns: list[int]) -> bool:

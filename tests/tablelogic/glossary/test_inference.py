@@ -79,7 +79,7 @@ def test_cryptic_names_are_marked(header):
         (["IBM", "MSFT"], "Share prices", "figure for IBM"),
         (["IBM", "MSFT"], "Stock prices", "IBM price"),
         (["RM", "tax"], "House prices", "figure for RM"),
-        (["Age 0 to 4", "Age 5 to 9", "Age 10+"], "Population by age", "population for ages 0 to 4"),
+        (["Age 0 to 4", "Age 5 to 9", "Age 10+"], "Population by age", "population aged 0 to 4"),
         (["alcohol"], "Alcohol consumption by country", "alcohol consumption"),
         (["Close", "Open"], "", "closing price"),
         (["superstar", "height"], "", "superstar figure"),
@@ -349,3 +349,122 @@ def test_the_order_of_rows_and_columns_does_not_matter():
     one, other = table_of(columns).glossary, table_of(shuffled).glossary
     assert one.columns == other.columns[::-1]
     assert (set(one.key), one.time) == (set(other.key), other.time)
+
+
+@pytest.mark.parametrize(
+    ("cells", "role"),
+    [(["US", "UK", "US/UK"], "text"), (["a", "b", "a, b"], "text"), (["Waco, TX", "Reno, NV", "Waco"], "category")],
+)
+def test_cells_that_list_several_values_are_no_category(cells, role):
+    assert meaning("origin", drawn(cells)).role == role
+
+
+def test_an_alphabetical_order_is_no_rank():
+    names = [letter * 4 for letter in "ABCDEFGHIJKL"]
+    roles = [table_of({"Rank": range(1, 13), "State": run}).glossary["rank"].role for run in (names, names[::-1])]
+    assert roles == ["identifier", "measure"]
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "role"),
+    [
+        ("GDP source", ["World Bank", "IMF"], "ignore"),
+        ("Source", ["A paper", "A book", "https://example.org"], "ignore"),
+        ("GDP known", "YN", "ignore"),
+        ("Citation", ["Lee 2001", "Ng 1999"], "ignore"),
+        ("Source", ["Wind", "Coal"], "category"),
+        ("Power source", ["Wind", "Coal"], "category"),
+    ],
+)
+def test_provenance_is_ignored(header, cells, role):
+    columns = {"country": [f"Land {number}" for number in range(60)], "GDP": fractions(), header: drawn(cells)}
+    assert table_of(columns).glossary[header].role == role
+
+
+def test_an_impossible_zero_is_no_value():
+    columns = {"blood pressure": [0, 0, *range(60, 100)], "wave height": [0, *range(41)]}
+    table = table_of(columns)
+    with pytest.warns(TableWarning, match="0 is read as no value"):
+        assert execute("eq { min { all_rows ; blood pressure } ; 60 }", table) is True
+    assert execute("eq { min { all_rows ; wave height } ; 0 }", table) is True
+    stated = table_of(columns, glossary={"columns": {"blood pressure": {"read_as": "number"}}})
+    assert execute("eq { min { all_rows ; blood pressure } ; 0 }", stated) is True
+
+
+def test_a_flag_of_unknown_meaning_says_only_its_cell():
+    found = meaning("landau", drawn("01"))
+    assert (found.holds, found.fails, found.is_clear) == ('had a 1 for "landau"', 'had a 0 for "landau"', False)
+    assert meaning("Union Endorsed?", drawn("YN")).holds == "were endorsed by Union"
+
+
+@pytest.mark.parametrize(
+    ("headers", "caption", "name"),
+    [
+        (["crashes_85_99", "crashes_00_14"], "", "number of crashes in 1985–99"),
+        (["gdp98", "gdp06"], "", "GDP in 1998"),
+        (["income_05", "income_95"], "", "income 05"),
+        (["population_00_14", "population_15_64", "population_65_99"], "", "population 00–14"),
+        (["Buses: Ridership"], "", "ridership for buses"),
+        (["2020", "2021"], "Life expectancy by country", "life expectancy in 2020"),
+        (["2020", "2021"], "Birth rate per woman", "2020 figure"),
+        (["Age 65 plus", "Age 0 to 4", "Age 5", "medage"], "Population", "population aged 65 and over"),
+        (["count"], "Calls by hour", "number of calls"),
+        (["amount"], "Donations", "donation amount"),
+    ],
+)
+def test_a_name_is_completed_from_the_rest_of_the_table(headers, caption, name):
+    columns = {header: amounts(seed=seed) for seed, header in enumerate(headers)}
+    assert table_of(columns, caption).glossary.columns[0].name == name
+
+
+def test_a_tally_counts_what_its_label_names():
+    glossary = table_of({"complaint": ["Slow", "Cold", "Dear"], "count": [9, 40, 7]}).glossary
+    assert (glossary.rows, glossary["count"].counted) == ("complaint type", "complaints")
+    assert not table_of({"city": CITIES, "count": [9, 40, 7, 5]}).glossary["count"].counted
+
+
+def test_names_of_categories():
+    assert meaning("Age", drawn(["18-29", "30-59", "60+"])).name == "age group"
+    assert meaning("Location (Census Region)", drawn(["Pacific", "Mountain"])).name == "census region"
+
+
+@pytest.mark.parametrize(
+    ("header", "beside", "unit"),
+    [
+        ("market_share", {}, "%"),
+        ("turnout", {}, "%"),
+        ("Unemployment rate 2020", {}, "%"),
+        ("birth rate", {}, ""),
+        ("earnings per share", {}, ""),
+        ("Value", {"Unit": ["Percent"] * 3}, "%"),
+        ("Value", {"Unit": ["kg", "lb", "kg"]}, ""),
+        ("price", {"currency": ["EUR"] * 3}, "€"),
+    ],
+)
+def test_units_that_the_table_makes_safe(header, beside, unit):
+    assert table_of({header: [4.5, 61.2, 18.0], **beside}).glossary[header].unit == unit
+
+
+def test_shares_of_one_whole_add_up():
+    assert table_of({"city": CITIES, "share": [40.5, 30, 20, 9.5]}).glossary["share"].aggregate == "sum"
+    assert table_of({"city": CITIES, "share": [40.5, 70, 20, 9.5]}).glossary["share"].aggregate == "mean"
+
+
+@pytest.mark.parametrize(
+    ("headers", "rows"),
+    [
+        (["age", "glucose", "BMI"], "patient"),
+        (["age", "glucose", "BMI", "patient_id"], ""),
+        (["dep_delay", "carrier"], "flight"),
+        (["avg_dep_delay", "carrier"], ""),
+    ],
+)
+def test_sibling_columns_give_the_noun_away(headers, rows):
+    assert table_of({h: drawn(range(20, 45), seed=seed) for seed, h in enumerate(headers)}).glossary.rows == rows
+
+
+def test_the_second_header_row_of_a_survey(tmp_path):
+    (path := tmp_path / "survey.csv").write_text("Tea?,Town,Why?\nResponse,Response,Open-Ended Response\nYes,Waco,\n")
+    with pytest.warns(TableWarning, match="read as one header"):
+        table = Table.read(path)
+    assert (list(table.header), len(table.rows)) == (["Tea?", "Town", "Why?"], 1)
