@@ -9,7 +9,7 @@ from tablelogic.glossary.amounts import is_headcount
 from tablelogic.glossary.dictionary import is_common_word, is_noun
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.meanings import Role
-from tablelogic.glossary.phrasing import YEARS, Phrase, phrase_of
+from tablelogic.glossary.phrasing import ACRONYMS, YEARS, Phrase, phrase_of
 from tablelogic.glossary.units import TIME_UNITS
 
 _LONGEST_CLEAR_NAME = 12
@@ -49,7 +49,7 @@ def name_of(column: Evidence, role: Role, counted: str) -> Name:
     if role in (Role.CATEGORY, Role.LABEL) and text == "age" and column.share(AGE_BAND.fullmatch) > 0.6:
         text = "age group"
     text = re.sub(r"^(?:day|date) of (week|month|year)$", r"day of the \1", text)
-    is_numbered = re.fullmatch(r"\S*[A-Za-z]_?\d+", column.header)
+    is_numbered = re.fullmatch(r"\S*[A-Za-z]_?\d+", column.header) and column.header.lower() not in ACRONYMS
     is_one_of_many = role is Role.MEASURE and is_numbered and not any(map(YEARS.fullmatch, phrase.words))
     is_clear = phrase.is_clear and not is_one_of_many and not _is_placeholder(phrase)
     return Name(text, is_clear and len(phrase.spoken) <= _LONGEST_CLEAR_NAME)
@@ -126,6 +126,8 @@ def _attribute(phrase: Phrase, role: Role) -> str:
         words[-1] = "number"
     if role is Role.FLAG and len(words) > 1:
         words = words[words[0] in ("is", "was", "flag") : len(words) - (words[-1] == "flag")] or words
+    elif role is Role.CATEGORY and len(words) == 2 and words[-1] == "ID":
+        words.pop()
     elif len(words) > 1 and words[-1] == "name" and words[-2] not in ("first", "last", "full", "given", "family"):
         words = words[:-1] if phrase.grammar.entity else words
     elif role is Role.CATEGORY and len(words) == 2 and words[1] in ("1", "2", "3") and is_noun(words[0]):

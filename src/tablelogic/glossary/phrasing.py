@@ -32,7 +32,7 @@ _ABBREVIATIONS = {
     for shorts, long in [entry.split("=")]
     for short in shorts.split(",")
 }
-_ACRONYMS = word_set(
+ACRONYMS = word_set(
     "id gdp bmi url ip sku isbn fips iso zip cpi roi co2 no2 so2 pm10 pm25 uk usa eu icu tv gpa uuid fy"
 )
 _SHORT_WORDS = PREPOSITIONS | word_set("a an or no is be do go up us my it if so we")
@@ -156,7 +156,7 @@ def _tokens(text: str) -> list[str]:
     for token in _TOKEN.findall(text):
         if (
             unit_spelling(token)
-            or token.lower() in _ACRONYMS
+            or token.lower() in ACRONYMS
             or (not token.islower() and usual_spelling(token) == token)
         ):
             tokens.append(token)
@@ -205,7 +205,7 @@ def _cased(word: str, capital_is_meant: bool, is_shouted: bool) -> str:
     if "-" in word:
         return "-".join(_cased(part, capital_is_meant, is_shouted) for part in word.split("-"))
     lower = word.lower()
-    if lower in _ACRONYMS:
+    if lower in ACRONYMS:
         return word.upper()
     if symbol := unit_spelling(word):
         return symbol
@@ -228,8 +228,8 @@ def _is_clear(word: str) -> bool:
     if "-" in word:
         return any(map(_is_clear, word.split("-")))
     if not word.isalpha():
-        return not re.fullmatch(r"[A-Za-z]+\d\w*", word) or word.lower() in _ACRONYMS or bool(re.match("[QH]", word))
+        return not re.fullmatch(r"[A-Za-z]+\d\w*", word) or word.lower() in ACRONYMS or bool(re.match("[QH]", word))
     if len(word) < 3:
-        return word.lower() in _SHORT_WORDS | _ACRONYMS or bool(unit_spelling(word)) or word == "pH"
+        return word.lower() in _SHORT_WORDS | ACRONYMS or bool(unit_spelling(word)) or word == "pH"
     is_pronounceable = len(word) > 5 and not word.isupper() and not re.search("[^aeiouy]{4}", word.lower())
-    return word.lower() in _ACRONYMS or is_pronounceable or bool(usual_spelling(word) or unit_spelling(word))
+    return word.lower() in ACRONYMS or is_pronounceable or bool(usual_spelling(word) or unit_spelling(word))

@@ -26,7 +26,7 @@ from tablelogic.glossary.roles import SHORT_TABLE
 from tablelogic.glossary.units import is_money, is_unit
 
 _QUANTITIES = AMOUNTS | word_set(
-    "time delay turnout result poll bill rent bonus premium charge loss gain return yield interest tenure experience "
+    "time runtime latency wait delay turnout result poll bill rent bonus premium charge loss gain return yield interest tenure experience "
     "power horsepower torque energy force voltage current radius diameter perimeter range span altitude angle load "
     "dose mileage wind use usage demand supply risk lead gap swing spread lean grade mark sample estimate forecast "
     "target par bmi cpi roi gpa iq ph eps era wealth worth deficit surplus number no #"
@@ -98,6 +98,8 @@ class Quantities:
             return _said(phrase, *words[: -1 - is_adjusted], kind, "price", is_clear=True)
         if phrase.words == ("stars",) and not column.is_whole:
             return _said(phrase, "star rating")
+        if phrase.unit in ("hours", "minutes", "seconds") and len(words) == 1 and last not in _QUANTITIES:
+            return _said(phrase, last, "time")  # "study_hours"
         if len(words) == 2 and last in ("from", "to") and words[0] in _QUANTITIES:
             return _said(phrase, "starting" if last == "from" else "ending", words[0])
         if len(words) == 1 and last in _CHANGES and len(sources) == 2:

@@ -38,6 +38,8 @@ _NUMBERED = word_set(
     "flight train trip order transaction case user subject participant session sensor device machine ward tract "
     "precinct room seat gate lot plot site"
 )
+# A few of these are compared by their IDs, as they often have no names.
+_SITES = word_set("sensor device machine server store shop branch station site warehouse plant")
 _CALENDAR = {"month": (1, 12), "quarter": (1, 4), "week": (0, 53), "day": (1, 366), "hour": (0, 24), "minute": (0, 59)}
 _YEARS = word_set("year season cycle decade vintage fy time period date")
 _REMARKS = word_set("note notes comment comments description remarks summary text message review details reason")
@@ -153,6 +155,9 @@ def _role(column: Evidence) -> Verdict:
         return Verdict(Role.TIME)
     if column.column.type is ColumnType.DURATION:
         return Verdict(Role.MEASURE)
+    is_site = column.phrase.words[1:] == ("id",) and column.phrase.words[0] in _SITES
+    if is_site and column.distinct <= min(_MOST_LEVELS, column.filled / 10):
+        return Verdict(Role.CATEGORY, True)
     return _role_of_text(column) if column.is_text else _role_of_numbers(column)
 
 

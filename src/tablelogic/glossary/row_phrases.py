@@ -7,6 +7,7 @@ from tablelogic.english.words import PREPOSITIONS, is_plural, plural, with_artic
 from tablelogic.glossary.dictionary import is_adjective, is_common_word, is_countable, is_proper_name
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.names import AGE_BAND
+from tablelogic.tables.dates import weekday_named
 
 # What rows do, each with its past tense. Any other participle is something done to them.
 _DEEDS = {
@@ -27,14 +28,16 @@ _STATES = word_set(
     "active inactive alive dead male female adult alone remote online public private open paid sold new fraud"
 )
 _FAVOURS = word_set("endorsed backed sponsored funded")
+_IDIOMS = {"attrition": ("left", "did not leave"), "overtime": ("worked overtime", "did not work overtime")}
 _OUTCOMES = word_set("outcome target label class result status response value flag")
 _PLAIN_YES = word_set("yes y true t x on ✓ ✔ checked ja oui si")
 _POSSESSIONS = word_set(
-    "partner dependents children garage pool garden basement balcony elevator loan mortgage plan card discount stroke"
+    "partner dependents children garage pool garden basement balcony elevator loan mortgage plan card discount stroke "
+    "alarm fault defect failure complaint coupon promotion promo"
 )
 _UNCOUNTED = word_set(
     "service support protection security access insurance billing parking heating conditioning rain snow disease "
-    "diabetes hypertension cancer asthma anemia anaemia pain"
+    "diabetes hypertension cancer asthma anemia anaemia pain internet"
 )
 
 _PLACES = word_set(
@@ -57,7 +60,6 @@ _PREPOSITIONS = {
     for noun in nouns.split()
 }
 _PEOPLE = re.compile(r".*(player|rider|driver|swimmer|runner|golfer|athlete|ist|ant|man|person|member|customer)")
-_WEEKDAY = re.compile(r"(?i)(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?")
 
 
 def flag_phrases(column: Evidence, name: str, yes: str, is_clear: bool) -> tuple[str, str] | None:
@@ -73,6 +75,8 @@ def flag_phrases(column: Evidence, name: str, yes: str, is_clear: bool) -> tuple
         if not _is_state(yes.lower().split()) or yes.lower() == "known":
             return None
         name, is_clear = yes.lower(), True
+    if idiom := _IDIOMS.get(name.replace(" ", "")):
+        return idiom
     words = name.split()
     first, last = words[0], words[-1]
     if first in ("has", "had", "have") and len(words) > 1:
@@ -115,7 +119,7 @@ def category_phrase(column: Evidence, name: str, rows: str) -> str:
     """A template such as "in {}" that can follow the rows' noun, or "were". Empty where none is sure to fit."""
     words = name.lower().split()
     head, is_alone = words[-1], len(words) == 1
-    if column.share(_WEEKDAY.fullmatch) == 1:
+    if column.share(weekday_named) == 1:
         return "on {}"
     if column.phrase.question or not column.filled:
         return ""

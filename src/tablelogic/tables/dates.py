@@ -78,6 +78,12 @@ def zone_of(text: str) -> timedelta | None:
     return -ahead if time["sign"] == "-" else ahead
 
 
+def weekday_named(text: str) -> str:
+    """ "Thursday" for "thur"; empty for what is no day of the week."""
+    days = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+    return next(day for day in days if day[:3] == text[:3].title()) if _WEEKDAY.fullmatch(text.lower()) else ""
+
+
 def full_year(digits: str, latest_year: int = POSIX_LATEST_YEAR) -> int:
     """Two digits mean one of the hundred years that end with `latest_year`."""
     return int(digits) if len(digits) == 4 else latest_year - (latest_year - int(digits)) % 100

@@ -5,6 +5,7 @@ import pytest
 
 from support import ROOT
 from tablelogic import Table, TableWarning, describe, execute
+from tablelogic.claims.tools.terms import GlossaryTerms
 
 CITIES = ["Houston", "Dallas", "Austin", "Waco"]
 
@@ -50,6 +51,8 @@ def panel(**more):
         ("temp_min", "minimum temperature", ""),
         ("duration_min", "duration", "minutes"),
         ("TempF", "temperature", "°F"),
+        ("study_hours", "study time", "hours"),
+        ("co2", "CO2 level", ""),
         ("AVG_PRICE", "average price", ""),
         ("Revenue ($M)", "revenue", "$ million"),
         ("Population (m)", "population", "million"),
@@ -278,6 +281,7 @@ def test_years_across_the_top():
         ("status", ["Smoker", "Non-smoker"], "were smokers", "were not smokers"),
         ("diabetes", "01", "had diabetes", "did not have diabetes"),
         ("has_garage", "01", "had a garage", "did not have a garage"),
+        ("OverTime", "YN", "worked overtime", "did not work overtime"),
         ("Do you like tea?", "YN", 'answered yes to "Do you like tea?"', 'answered no to "Do you like tea?"'),
         ("Our Revolution", "YN", 'were marked "Our Revolution"', 'were not marked "Our Revolution"'),
     ],
@@ -360,7 +364,7 @@ def test_cells_that_list_several_values_are_no_category(cells, role):
 
 
 def test_an_alphabetical_order_is_no_rank():
-    names = [letter * 4 for letter in "ABCDEFGHIJKL"]
+    names = [f"{letter}land" for letter in "ABCDEFGHIJKL"]
     roles = [table_of({"Rank": range(1, 13), "State": run}).glossary["rank"].role for run in (names, names[::-1])]
     assert roles == ["identifier", "measure"]
 
@@ -468,3 +472,27 @@ def test_the_second_header_row_of_a_survey(tmp_path):
     with pytest.warns(TableWarning, match="read as one header"):
         table = Table.read(path)
     assert (list(table.header), len(table.rows)) == (["Tea?", "Town", "Why?"], 1)
+
+
+@pytest.mark.parametrize(
+    ("columns", "said"),
+    [
+        ({"day": ["Thur", "Fri"] * 30}, "Thursday"),
+        ({"year": [2020 + row // 2 for row in range(60)], "month": [4, 5] * 30}, "April"),
+        ({"month": [4, 5] * 30}, "month 4"),
+    ],
+)
+def test_days_and_calendar_months_are_said_in_full(columns, said):
+    table, header = table_of({**columns, "sales": amounts()}), [*columns][-1]
+    assert GlossaryTerms(table).placed(header, str(columns[header][0])).endswith(f"n {said}")
+
+
+def test_a_few_sensors_are_groups_though_known_by_an_id():
+    few, many = (meaning("sensor_id", drawn(range(100, 100 + count))) for count in (3, 40))
+    assert (few.role, few.name, many.role) == ("category", "sensor", "identifier")
+
+
+def test_only_a_sort_of_row_stands_before_its_noun():
+    columns = {"sex": drawn(["male", "female"]), "lunch": drawn(["standard", "free"], seed=1)}
+    terms = GlossaryTerms(table_of(columns, "Students"))
+    assert (terms.attribute("sex", "male"), terms.attribute("lunch", "standard")) == ("male", "")

@@ -13,7 +13,7 @@ from tablelogic.glossary.headers import ColumnWords, Sense, column_words, in_run
 from tablelogic.glossary.meanings import Aggregate, Role
 from tablelogic.language.operators import Relation
 from tablelogic.tables.columns import ColumnType
-from tablelogic.tables.dates import YEAR
+from tablelogic.tables.dates import MONTH_NAMES, YEAR, weekday_named
 from tablelogic.tables.periods import header_period
 from tablelogic.tables.table import Table
 from tablelogic.tables.time_values import Date, Grain
@@ -25,6 +25,7 @@ _LONGEST_NAME = 5
 _CELLS_READ = 500
 _ANSWERS = dict.fromkeys(("yes", "y", "true"), True) | dict.fromkeys(("no", "n", "false"), False)
 _EXTENTS = ("distance", " time", "duration", "wait", "delay")  # which are longer, not higher
+_SORTS = ("sex", "gender", "species", "type", "kind", "class", "status", "color", "colour")
 # These say nothing without their column: "risk level High".
 _VAGUE = word_set(
     "high low medium mid other others none unknown good bad poor fair average normal all yes no true false won lost "
@@ -180,6 +181,10 @@ class GlossaryTerms(Terms):
         if isinstance(value, Decimal) and typed.type is ColumnType.NUMBER and meaning.role is Role.MEASURE:
             is_ordinal = typed.sample is not None and typed.sample.suffix == "th"
             return text if is_ordinal else written(value, meaning.unit)
+        if meaning.phrase == "on {}" and (day := weekday_named(text)):
+            return day
+        if self._holds_months(column) and value in range(1, 13):
+            return MONTH_NAMES[int(value) - 1].title()
         text = " ".join(text.split()).removesuffix(".0" * isinstance(value, Decimal))
         return re.sub(r"(?<=[a-z]{3})[*†‡]+$", "", text)  # a mark for a footnote that the sentence does not have
 
@@ -244,7 +249,8 @@ class GlossaryTerms(Terms):
         if isinstance(value, Date):
             return f"{_PREPOSITIONS.get(value.grain, 'in')} {self.literal(column, cell)}"
         if meaning.role is Role.TIME:
-            return f"in {'' if self._holds_years(column) else f'{meaning.name} '}{self.literal(column, cell)}"
+            is_plain = self._holds_years(column) or self._holds_months(column)
+            return f"in {'' if is_plain else f'{meaning.name} '}{self.literal(column, cell)}"
         phrase = self._phrase(column, cell)
         if meaning.role is Role.FLAG:
             typed = self._table.column(column)
@@ -277,6 +283,7 @@ class GlossaryTerms(Terms):
     def attribute(self, column: str, cell: str) -> str:
         meaning = self._glossary[column]
         is_name = re.fullmatch(r"[^\W\d_]{3,}([ -][^\W\d_]+)?", cell) and self.member(column, cell) == cell
+        is_name = is_name and (cell[0].isupper() or meaning.name.endswith(_SORTS))  # not "standard" for a lunch
         return cell if is_name and meaning.role is Role.CATEGORY and self._glossary.rows and not meaning.phrase else ""
 
     def split_period(self, column: str) -> tuple[str, str]:
@@ -302,6 +309,11 @@ class GlossaryTerms(Terms):
 
     def _is_unique(self, column: str) -> bool:
         return len(set(values := self._table.column(column).values)) == len(values)
+
+    def _holds_months(self, column: str) -> bool:
+        """Of the calendar. With no year beside it, month 3 may be the third of a trial."""
+        times = [one.name for one in self._glossary.columns if one.role is Role.TIME]
+        return self._glossary[column].name == "month" and {"year", "month"} <= {*times}
 
     def _holds_years(self, column: str) -> bool:
         first = next((value for value in self._table.column(column).values if value is not None), 0)
