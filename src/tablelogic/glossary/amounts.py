@@ -22,11 +22,11 @@ _MONEY = word_set(
 )
 # What happens during a period, so that periods add up.
 _FLOWS = _MONEY | word_set(
-    "quantity count ridership traffic production generation "
-    "units orders transactions visits visitors views clicks impressions downloads sessions signups "
-    "conversions purchases returns refunds bookings calls tickets requests errors complaints trips rides flights "
-    "passengers arrivals departures births deaths cases admissions injuries fatalities accidents crashes incidents "
-    "murders crimes arrests votes goals points wins losses draws games matches assists runs medals"
+    "quantity count ridership traffic production generation units orders transactions visits visitors views clicks "
+    "impressions downloads sessions signups conversions purchases returns refunds bookings calls tickets requests "
+    "errors complaints trips rides flights passengers arrivals departures births deaths cases admissions injuries "
+    "fatalities accidents crashes incidents murders crimes arrests votes goals points wins losses draws games matches "
+    "assists runs medals"
 )
 PAYMENTS = word_set("donation order invoice transaction payment purchase sale loan claim expense grant contract")
 # What is there at a moment.

@@ -26,10 +26,10 @@ from tablelogic.glossary.roles import SHORT_TABLE
 from tablelogic.glossary.units import is_money, is_unit
 
 _QUANTITIES = AMOUNTS | word_set(
-    "time runtime latency wait delay turnout result poll bill rent bonus premium charge loss gain return yield interest tenure experience "
-    "power horsepower torque energy force voltage current radius diameter perimeter range span altitude angle load "
-    "dose mileage wind use usage demand supply risk lead gap swing spread lean grade mark sample estimate forecast "
-    "target par bmi cpi roi gpa iq ph eps era wealth worth deficit surplus number no #"
+    "time runtime latency wait delay turnout result poll bill rent bonus premium charge loss gain return yield "
+    "interest tenure experience power horsepower torque energy force voltage current radius diameter perimeter range "
+    "span altitude angle load dose mileage wind use usage demand supply risk lead gap swing spread lean grade mark "
+    "sample estimate forecast target par bmi cpi roi gpa iq ph eps era wealth worth deficit surplus number no #"
 )
 _ABSTRACT = re.compile(r"[a-z]{3,}(ity|ness|tion|sion|ment|ance|ence|ancy|ency|age|ure|ship|ism|tude|al)")
 _SUBSTANCES = word_set(
