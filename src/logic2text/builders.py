@@ -1,4 +1,4 @@
-"""`datasets` builders for Logic2Text and LCD, and users' own records as datasets."""
+"""`datasets` builders for Logic2Text, LCD and the natural corpus, and users' own records as datasets."""
 
 import argparse
 import hashlib
@@ -42,8 +42,13 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
 
     def _info(self) -> datasets.DatasetInfo:
         corpus, text = CORPORA[self.corpus], datasets.Value("string")
-        tables = {"table_header": datasets.List(text), "table_cont": datasets.List(datasets.List(text))}
-        features = datasets.Features({name: tables.get(name, text) for name in corpus.fields})
+        others = {
+            "table_header": datasets.List(text),
+            "table_cont": datasets.List(datasets.List(text)),
+            "id": datasets.Value("int32"),
+            "units": datasets.Json(),
+        }
+        features = datasets.Features({name: others.get(name, text) for name in corpus.fields})
         return datasets.DatasetInfo(description=self.__doc__, features=features, homepage=corpus.url)
 
     def _split_generators(self, dl_manager: datasets.DownloadManager) -> list[datasets.SplitGenerator]:
@@ -91,6 +96,12 @@ class LcdBuilder(CorpusBuilder):
     corpus = "lcd"
 
 
+class NaturalBuilder(CorpusBuilder):
+    """Model-written, model-checked sentences for true forms over real tables. They ship in the package."""
+
+    corpus = "natural"
+
+
 def load_dataset(
     path: PathLike | Mapping[str, PathLike],
     split: str | None = None,
@@ -100,7 +111,7 @@ def load_dataset(
     encoding: str | None = None,
     fields: FieldNames | None = None,
 ) -> datasets.DatasetDict | datasets.Dataset:
-    """Load "logic2text", "lcd", or your own records: all splits, or the one named.
+    """Load "logic2text", "lcd", "natural", or your own records: all splits, or the one named.
 
     Args:
         path: a corpus's name; a JSON, JSON Lines or CSV file, which becomes the split "train"; or files by split.
@@ -108,7 +119,7 @@ def load_dataset(
         encoding: of your own files, if not UTF-8.
         fields: what your own files call our fields, as in `{"logic_str": "form", "sent": "reference"}`.
     """
-    for builder_class in (Logic2TextBuilder, LcdBuilder):
+    for builder_class in (Logic2TextBuilder, LcdBuilder, NaturalBuilder):
         if path == builder_class.corpus:
             builder = builder_class(data_dir, cache_dir=cache_dir and str(cache_dir))
             builder.download_and_prepare()

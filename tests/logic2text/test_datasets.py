@@ -9,10 +9,12 @@ import datasets
 import pytest
 
 import logic2text
+from logic2text.sweeps.generation import Generation
+from logic2text.training import Recipe
 from support import ROOT, SCORE_FORM
 from support.servers import serving
 from tablelogic import InputError
-from tablelogic.io.corpora import CORPORA
+from tablelogic.io.corpora import CORPORA, read_corpus
 
 RECORD = {
     "topic": "cup",
@@ -26,9 +28,9 @@ RECORD = {
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.delenv("LOGIC2TEXT_DATA_DIR", raising=False)
-    for name, corpus in CORPORA.items():
+    for name in ("logic2text", "lcd"):
         (tmp_path / name).mkdir()
-        for file in corpus.files.values():
+        for file in CORPORA[name].files.values():
             (tmp_path / name / file).write_text(
                 json.dumps([RECORD | {"action": "superlative", "logic": {"args": ["3", {}]}}])
             )
@@ -38,6 +40,18 @@ def folder(tmp_path, monkeypatch):
 def test_the_real_splits(data_dir):
     assert logic2text.load_dataset("logic2text").num_rows == {"train": 8566, "validation": 1095, "test": 1092}
     assert logic2text.load_dataset("lcd", "test").num_rows == 809
+
+
+def test_the_natural_corpus_needs_no_folder_or_network(tmp_path):
+    loaded = logic2text.load_dataset("natural", data_dir=tmp_path)
+    assert set(loaded) == {"train", "validation"}
+    assert list(loaded["validation"]) == read_corpus("natural", "validation")
+
+
+def test_a_recipe_can_name_the_natural_splits():
+    recipe = Recipe(train_file="natural-train", validation_file="natural-validation")
+    assert recipe.read("validation", recipe.validation_file) == read_corpus("natural", "validation")
+    assert Generation().input_files(recipe)["train_file"].is_file()
 
 
 def test_an_edited_local_copy_is_read_again(folder):
@@ -64,7 +78,8 @@ def test_builder_scripts_write_a_folder_that_stock_datasets_opens(folder, monkey
     runpy.run_path(str(ROOT / "dataset_scripts" / name / "builder.py"), run_name="__main__")
     opened = datasets.load_dataset(str(folder / "hub"))
     assert set(opened) == set(CORPORA[name].files)
-    assert opened["test"][0]["table_cont"] == [["3"]]
+    split = next(iter(opened))
+    assert opened[split][0].items() >= read_corpus(name, split, folder)[0].items()
 
 
 def test_own_fields_can_be_named(tmp_path):

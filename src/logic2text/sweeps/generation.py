@@ -16,7 +16,7 @@ from tablelogic import InputError
 from tablelogic.counterfactual.edit_mixture import EditMixture, read_shares
 from tablelogic.evaluation import report, scores
 from tablelogic.evaluation.scores import Records
-from tablelogic.io.corpora import SPLITS
+from tablelogic.io.corpora import SPLITS, corpus_file, is_split
 from tablelogic.io.records import read_records
 
 EDITED_EXAMPLES = 400
@@ -33,7 +33,11 @@ class Generation(Task):
     control_rows = staticmethod(report.control_rows)
 
     def input_files(self, recipe: Recipe) -> Mapping[str, Path]:
-        return {key: Path(name) for key in ("train_file", "validation_file") if (name := getattr(recipe, key))}
+        names = {key: name for key in ("train_file", "validation_file") if (name := getattr(recipe, key))}
+        return {
+            key: corpus_file(*SPLITS[name], recipe.data_dir) if is_split(name) else Path(name)
+            for key, name in names.items()
+        }
 
     def load_tests(self, names: Sequence[str], recipes: Sequence[Recipe]) -> dict[str, Records]:
         """A split, a file, or "edit:TYPE" for the test set's records under that edit."""

@@ -13,7 +13,7 @@ from logic2text.trees import MASK_RULES
 from tablelogic import InputError
 from tablelogic.counterfactual.edit_mixture import DEFAULT_OMISSION_WEIGHT, read_shares
 from tablelogic.counterfactual.mixture import STRATEGIES
-from tablelogic.io.corpora import SPLITS, read_corpus
+from tablelogic.io.corpora import SPLITS, is_split, read_corpus
 from tablelogic.io.records import Record, read_records
 
 
@@ -67,10 +67,9 @@ class Recipe(Settings):
             raise InputError("train_file needs a validation_file, on which the checkpoint is chosen")
 
     def read(self, split: str, file: str | None = None) -> list[Record]:
-        """A split of the public data, or the user's `file` in its place."""
-        corpus, part = SPLITS[split]
-        if not file:
-            return read_corpus(corpus, part, self.data_dir)
+        """A split of the public data, or in its place the user's `file`, which may name another split."""
+        if not file or is_split(file):
+            return read_corpus(*SPLITS[file or split], self.data_dir)
         return read_records(file, require=["sent"], fields=self._field_names())
 
     def _field_names(self) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Where Logic2Text and LCD come from: pinned upstream commits, or a local folder."""
+"""Where the corpora come from: pinned upstream commits, a local folder, or this package."""
 
 import os
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ DATA_DIR_VARIABLE = "LOGIC2TEXT_DATA_DIR"
 @dataclass(frozen=True)
 class Corpus:
     url: str
+    """Empty for a corpus that ships in the package."""
     files: dict[str, str]
     fields: tuple[str, ...]
 
@@ -30,18 +31,34 @@ CORPORA = {
         {"test": "test.json"},
         (*FIELDS, "url"),
     ),
+    "natural": Corpus(
+        "",
+        {"train": "train.jsonl", "validation": "validation.jsonl"},
+        ("id", "topic", "logic_str", "sent", "rows", "units", "kind", "origin", "table"),
+    ),
 }
 
-SPLITS = {**{name: ("logic2text", name) for name in CORPORA["logic2text"].files}, "lcd": ("lcd", "test")}
+SPLITS = {
+    **{name: ("logic2text", name) for name in CORPORA["logic2text"].files},
+    "lcd": ("lcd", "test"),
+    **{f"natural-{name}": ("natural", name) for name in CORPORA["natural"].files},
+}
 """A corpus and a split, by the name that commands take."""
 
 
+def is_split(name: str) -> bool:
+    """A file of that name comes first."""
+    return name in SPLITS and not Path(name).is_file()
+
+
 def corpus_file(name: str, split: str, data_dir: str | os.PathLike[str] | None = None) -> Path:
-    """One split's file: under `data_dir` or `LOGIC2TEXT_DATA_DIR` if either is set, else downloaded and cached."""
+    """One split's file: in the package, under `data_dir` or `LOGIC2TEXT_DATA_DIR` if set, or downloaded and cached."""
     corpus = CORPORA[name]
     if split not in corpus.files:
         raise InputError(f"{name} has no split {split!r}; it has {', '.join(corpus.files)}")
     file_name = corpus.files[split]
+    if not corpus.url:
+        return Path(__file__).with_name(name) / file_name
     return local_or_downloaded(f"{name}/{file_name}", f"{corpus.url}/{file_name}", data_dir)
 
 
@@ -72,7 +89,8 @@ def downloaded(url: str, how_to_save: str) -> Path:
 
 
 def read_corpus(name: str, split: str, data_dir: str | os.PathLike[str] | None = None) -> list[Record]:
-    records = read_records(corpus_file(name, split, data_dir), require=["sent"], suffix=".json")
+    path = corpus_file(name, split, data_dir)  # a downloaded file has no suffix of its own
+    records = read_records(path, require=["sent"], suffix=Path(CORPORA[name].files[split]).suffix)
     for record in records:
         for field in record.keys() - set(CORPORA[name].fields):
             del record[field]
