@@ -93,7 +93,7 @@ def check_superlative(node: Node, rank: int, inspector: Inspector) -> Positions:
 def drafts(drafter: Drafter, profile: Profile, scope: Node, ranks: Sequence[int] = (1,)) -> Iterator[Draft]:
     counts = drafter.counts(profile, scope)
     first = -1 if profile.meaning.lower_is_better or profile.meaning.role is Role.TIME else 1  # what people ask first
-    for direction in (first, -first) if profile.ranks_rows and not profile.is_layout and not drafter.is_series else ():
+    for direction in (first, -first) if profile.ranks_rows and not profile.is_layout else ():
         for rank in ranks:
             top = (nlargest if direction > 0 else nsmallest)(rank, counts)
             # Nothing may hang on a tie, at this place or above it; and the second of three is no news.

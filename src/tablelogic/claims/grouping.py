@@ -113,7 +113,9 @@ def leads(survey: Survey) -> Iterator[Lead]:
         if survey.statistic(measure, part) is None:
             continue
         for by in survey.groupings:
-            if survey.can_group(part, by, measure):
+            # Where each group has the same rows, their totals tell what their averages would.
+            is_told = survey.is_layout(by) and survey.statistic(measure, part) is Family.SUM
+            if survey.can_group(part, by, measure) and not is_told:
                 yield from _of_means(survey, part, by, measure, survey.groups(part, by), part.rows)
         if survey.months and survey.time:
             period, groups = survey.months

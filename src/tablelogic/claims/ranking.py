@@ -201,7 +201,7 @@ def _of_totals(survey: Survey, part: Slice, by: Meaning, measure: Meaning) -> It
     groups = [group for group in survey.groups(part, by) if group.plain[measure.header].filled]
     totals = sorted((group.plain[measure.header].total for group in groups), reverse=True)
     squares = sum(group.plain[measure.header].squares for group in groups)
-    if len(totals) < 2 or survey.summary(part, measure).low < 0 or not squares:
+    if len(totals) < 2 or survey.summary(part, measure).low < 0 or not squares or not totals[1]:
         return
     share, probability = totals[0] / sum(totals), surprise.of_leader(totals[0], sum(totals), squares, len(totals))
     if survey.is_layout(by):  # its groups' sizes are no matter of chance

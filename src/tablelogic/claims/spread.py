@@ -156,7 +156,8 @@ def leads(survey: Survey) -> Iterator[Lead]:
         yield Lead(
             "spread", Spread(part.rows, measure.header, place.header if place else None), wanted, worth, (measure,)
         )
-        if summary.median > 0 and summary.plain.mean > _SKEWED * summary.median and summary.plain.filled > _MANY_VALUES:
+        is_skewed = summary.plain.mean > _SKEWED * summary.median > 0 and summary.plain.filled > _MANY_VALUES
+        if is_skewed and (place or not survey.is_panel):  # in a panel it only shows that the groups differ
             yield Lead("spread", Typical(part.rows, measure.header), caveats(survey, part, measure), 0.62, (measure,))
         if not place:
             finding = Peak(part.rows, measure.header, tuple(one.header for one in _places(survey)))

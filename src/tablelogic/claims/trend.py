@@ -256,7 +256,9 @@ def _of_series(survey: Survey, series: Series) -> Iterator[Lead]:
             wanted.append("up" if end > start else "down")
         worth = 0.55 + 0.35 * rho**2 + 0.3 * _size(start, end) + series.bonus
         finding = Change(series.shown.compared, series.time.header, series.column)
-        yield from (Lead("trend", finding, wanted, worth, series.about, chance) for chance in (slope, memory))
+        # Seasons give a series memory too, so that alone must come with a large change.
+        for chance, least in ((slope, _SMALLEST_SHIFT), (memory, 3 * _SMALLEST_SHIFT)):
+            yield Lead("trend", finding, wanted, worth * (_size(start, end) >= least), series.about, chance)
     # Halves would pass a year's seasons off as a trend.
     turns = series.shown != series.fine and len(values) > _FEW and abs(rho) < _ONE_WAY
     if measure and measure.aggregate is not Aggregate.NONE and len(means := series.means) > _FEW and not turns:

@@ -29,6 +29,7 @@ KINDS = (
 )
 # The chance that noise passes any test of one null. There are ten nulls, so under 5% of noise tables get a finding.
 _LEVEL = 0.004
+_TOO_SMALL_TO_TEST = 12
 _HOMES = (overview, trend, spread, ranking, grouping, proportion, correlation)
 
 
@@ -41,6 +42,8 @@ def finding_plans(evaluator: StrictEvaluator, about: Meaning | None) -> list[Pla
 
 
 def _is_notable(lead: Lead, survey: Survey) -> bool:
+    if survey.size <= _TOO_SMALL_TO_TEST and lead.kind in ("trend", "leader"):
+        return True  # such a table is a summary already, and its reader wants its course and its leader
     return lead.chance is None or lead.chance.probability * survey.tried[lead.chance.null] <= _LEVEL
 
 

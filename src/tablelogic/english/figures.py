@@ -24,7 +24,7 @@ def rounded(amount: Decimal, unit: str = "", is_cell: bool = False) -> Decimal:
         return short if len(short.as_tuple().digits) <= _DIGITS else to_digits(amount, keeps_whole_part=False)
     if amount == int(amount):
         return Decimal(int(amount))
-    if _CURRENCY.fullmatch(unit) and 1 <= abs(amount) < 1000:
+    if _CURRENCY.fullmatch(unit) and 1 <= abs(amount) < (1000 if is_cell else 100):
         return _WIDE.quantize(amount, Decimal("0.01"))
     is_short = len(short.as_tuple().digits) <= _DIGITS + is_cell * (
         (abs(amount) >= 1 and unit != "%") + (abs(amount) >= 100)

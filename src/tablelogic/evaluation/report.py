@@ -6,6 +6,7 @@ from typing import Any
 from tablelogic.errors import InputError
 from tablelogic.evaluation.bootstrap import RESAMPLES, paired_test, with_intervals
 from tablelogic.evaluation.scores import METRIC_TITLES, Records, counts_of, has_references, metrics_of, score
+from tablelogic.io.corpora import SPLITS
 from tablelogic.io.markdown import markdown_table
 
 REPORT_VERSION = 1
@@ -32,7 +33,8 @@ def build_report(
             theirs = counts_of(records, against[1][name], normalize)
             result["against"] = with_intervals([theirs], metrics_of, seed)
             result["difference"] = paired_test(ours, theirs, metrics_of, seed)
-        result |= control_rows(records, seed, normalize)
+        is_natural = name in SPLITS and SPLITS[name][0] == "natural"
+        result |= control_rows(records, seed, normalize, "model-written" if is_natural else "human")
     report = {"format_version": REPORT_VERSION, "system": system, "seed": seed, "results": results}
     if normalize:
         report["normalized"] = True
@@ -47,8 +49,8 @@ def build_report(
     return report
 
 
-def control_rows(records: Records, seed: int = 0, normalize: bool = False) -> dict[str, Any]:
-    fields = {"human references": "sent"} if has_references(records) else {}
+def control_rows(records: Records, seed: int = 0, normalize: bool = False, authors: str = "human") -> dict[str, Any]:
+    fields = {f"{authors} references": "sent"} if has_references(records) else {}
     fields["form copied verbatim"] = "logic_str"
     return {
         title: score(records, [str(record[field]) for record in records], seed, normalize)

@@ -37,7 +37,7 @@ def counts_of(records: Records, predictions: Sequence[str], normalize: bool = Fa
     """A row for each record."""
     has_references(records)
     pairs = tqdm(zip(records, predictions, strict=True), "Scoring", len(records), leave=False, delay=2, disable=None)
-    return np.array([_counts(*pair, normalize) for pair in pairs])
+    return np.array([_counts(record, prediction, normalize) for record, prediction in pairs])
 
 
 def _counts(record: Mapping[str, Any], prediction: str, normalize: bool) -> list[int]:

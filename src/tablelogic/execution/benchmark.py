@@ -111,9 +111,10 @@ class BenchmarkEvaluator(Evaluator[int]):
         self._columns = loose.columns
         self._numeric = numeric_equalities
 
-    def evidence(self, root: Node) -> list[tuple[int, int]]:
+    def evidence(self, root: Node, among: set[int] | None = None) -> list[tuple[int, int]]:
         positions = {given: position for position, given in enumerate(self.table._data_row_indices)}
-        return [(positions[row], column) for row, column in super().evidence(root) if row in positions]
+        cells = [(positions[row], column) for row, column in super().evidence(root) if row in positions]
+        return [cell for cell in cells if among is None or cell[0] in among]
 
     def column(self, rows: Node, name: str) -> int:
         return self.table._position(name)

@@ -167,3 +167,21 @@ def test_one_years_seasons_are_no_trend():
 def test_a_trend_is_about_its_time_too():
     table = Table(["date", "sales"], [[day, 100 + index] for index, day in enumerate(days(400))])
     assert texts(table, about="date", kinds="trend") == texts(table, kinds="trend") != []
+
+
+def test_a_few_periods_are_told_without_a_test():
+    table = Table(["Quarter", "Revenue"], [["Q1 2024", 120], ["Q2 2024", 150], ["Q3 2024", 141], ["Q4 2024", 190]])
+    assert texts(table, n=1) == ["The revenue rose from 120 in Q1 2024 to 190 in Q4 2024, up 58%."]
+
+
+def test_a_headcount_adds_up_across_places_but_not_across_months():
+    rows = [
+        [year, month, city, 10 * (year - 2014) + month % 2]
+        for year in range(2015, 2024)
+        for month in range(1, 13)
+        for city in ("Ely", "Bath")
+    ]
+    table = Table(["year", "month", "city", "staff"], rows, glossary={"columns": {"staff": {"aggregate": "stock"}}})
+    statements = describe(table, 30)
+    assert "trend" in {statement.kind for statement in statements}
+    assert not any("sum" in str(statement.form) for statement in statements)

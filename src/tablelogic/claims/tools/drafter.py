@@ -25,7 +25,6 @@ class Drafter:
     def __init__(self, evaluator: StrictEvaluator, profiles: Sequence[Profile], seed: int) -> None:
         self._evaluator, self._seed, glossary = evaluator, seed, evaluator.table.glossary
         self.whole = without_totals(glossary)
-        self.is_series = glossary.time is not None and glossary.key == (glossary.time.header,)
         names = [glossary.label.header] if glossary.label else glossary.key
         self._name = next((one for one in profiles if [one.name] == list(names)), None)
 

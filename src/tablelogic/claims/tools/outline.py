@@ -85,7 +85,8 @@ class Outline:
     @cached_property
     def has_finer_times(self) -> bool:
         """Whether its rows are told apart by a month, say, beside the year."""
-        return sum(self.glossary[name].role is Role.TIME for name in self.glossary.key) > 1
+        keys = map(self.glossary.__getitem__, self.glossary.key)
+        return self.is_panel and any(key.role in (Role.TIME, Role.MEASURE) and key != self.time for key in keys)
 
     @property
     def counts_matter(self) -> bool:
