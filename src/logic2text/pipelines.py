@@ -17,7 +17,10 @@ from logic2text.loading import load_processor
 from logic2text.masked_model import MaskedModel
 from logic2text.processing import rows_of
 from tablelogic import Form, InputError
-from tablelogic.writing import Sentence, write
+from tablelogic.english.spelling import STYLES
+from tablelogic.tables.table import Table, as_table
+from tablelogic.writing import Sentence, as_asked, write
+from tablelogic.writing.context import stated_style
 
 _BATCH_SIZE = 32
 
@@ -25,7 +28,8 @@ _BATCH_SIZE = 32
 class Logic2TextPipeline(Pipeline):
     """Takes a form, a record with `logic_str` and `topic`, or many of either, and gives `text` and `source` for each.
 
-    `caption=` is the caption of inputs that have none. `guard=False` keeps the best beam even if the checker rejects
+    `caption=` and `style=` ("natural" or "dataset") serve inputs that have none. `table=` is the table that the forms
+    are about, whose glossary names its rows and columns. `guard=False` keeps the best beam even if the checker rejects
     it, as does asking for `num_return_sequences`. `exact=True` uses stock `generate` instead of the fast path, and
     other keywords go to it.
     """
@@ -47,7 +51,7 @@ class Logic2TextPipeline(Pipeline):
             processor = load(processor or name)
         super().__init__(model, processor=processor, **{"batch_size": _BATCH_SIZE, **kwargs})
         self._writer = Writer(self.model, self.processor)
-        self.analytic_operators = self._writer.analytic_operators
+        self.analytic_operators, self.reads_context = self._writer.analytic_operators, self._writer.reads_context
 
     def __call__(self, inputs: Any, *args: Any, **kwargs: Any) -> Any:
         if isinstance(inputs, Mapping) and isinstance(inputs.get("logic_str"), list):  # a batch of columns
@@ -60,22 +64,35 @@ class Logic2TextPipeline(Pipeline):
 
     def propose(self, records: Sequence[Mapping[str, Any]], **options: Any) -> list[list[str] | InputError]:
         """Makes the pipeline a `writer` for `tablelogic.describe`."""
-        own = {name: value for name, value in self._forward_params.items() if name != "guard"}
+        own = {name: value for name, value in self._forward_params.items() if name not in ("guard", "table")}
         return self._writer.propose(records, **own | options)
 
-    def _sanitize_parameters(self, caption: str | None = None, **forward_kwargs: Any) -> tuple[dict, dict, dict]:
-        return ({} if caption is None else {"caption": caption}), spelt_out(forward_kwargs), {}
+    def _sanitize_parameters(
+        self, caption: str | None = None, style: str | None = None, table: Any = None, **forward_kwargs: Any
+    ) -> tuple[dict, dict, dict]:
+        if style not in (None, *STYLES):
+            raise ValueError(f"style must be one of {', '.join(STYLES)}, not {style!r}")
+        defaults = {name: value for name, value in (("caption", caption), ("style", style)) if value is not None}
+        return defaults, spelt_out(forward_kwargs) | ({} if table is None else {"table": as_table(table)}), {}
 
-    def preprocess(self, record: Mapping[str, Any] | Form | str, caption: str = "") -> dict[str, Any]:
+    def preprocess(self, record: Mapping[str, Any] | Form | str, caption: str = "", style: str = "") -> dict[str, Any]:
+        fields = {"topic": caption, **(record if isinstance(record, Mapping) else {"logic_str": record})}
         # Not tensors, so that stock batching only lists the records, and our collator pads them.
-        return {"record": {"topic": caption, **(record if isinstance(record, Mapping) else {"logic_str": record})}}
+        return {"record": fields | {"style": stated_style(fields) or style}}
 
-    def _forward(self, inputs: dict[str, Any], guard: bool = True, **options: Any) -> dict[str, Any]:
+    def _forward(
+        self, inputs: dict[str, Any], guard: bool = True, table: Table | None = None, **options: Any
+    ) -> dict[str, Any]:
         batched = isinstance(inputs["record"], list)
         records = inputs["record"] if batched else [inputs["record"]]
         propose: Any = partial(self._writer.propose, batch_size=len(records), **options)
-        proposer, outputs = SimpleNamespace(propose=propose, analytic_operators=self.analytic_operators), []
-        for result in propose(records) if "num_return_sequences" in options else write(records, proposer, guard):
+        if "num_return_sequences" in options:
+            results = propose([as_asked(record, self, table) for record in records])
+        else:
+            traits = {"analytic_operators": self.analytic_operators, "reads_context": self.reads_context}
+            results = write(records, SimpleNamespace(propose=propose, **traits), guard, table)
+        outputs = []
+        for result in results:
             if isinstance(result, InputError):
                 raise result
             sentences = [result] if isinstance(result, Sentence) else [Sentence(text, "model") for text in result]

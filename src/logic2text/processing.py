@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +16,17 @@ from logic2text.data_collator import DataCollatorWithStructureMask
 from logic2text.structure_mask import IGNORED_LABEL
 from logic2text.trees import MASK_RULES, structure_of, with_punctuation_as_nodes
 from tablelogic import InputError
-from tablelogic.english.spelling import Spelling
-from tablelogic.io.records import form_of, name_of
+from tablelogic.english.spelling import DATASET, Spelling
+from tablelogic.english.words import as_sentence, space_out
+from tablelogic.io.records import CONTEXT_FIELDS, FIELDS, form_of, name_of
 from tablelogic.language.compact import compact_pieces
 from tablelogic.language.forms import Piece
+from tablelogic.writing.context import caption_of, stated_style
+from tablelogic.writing.glossed import Glossed
 
 PROMPT = "Describe the logical form:"
-INPUT_FORMATS = ("paper", "compact")
+GLOSSED = "glossed"
+INPUT_FORMATS = ("paper", "compact", GLOSSED)
 _DEFAULT_MAX_LENGTH = 1024
 _RECORDS_FOR_A_VOCABULARY = 2_000
 
@@ -36,7 +41,8 @@ class Logic2TextProcessor(ProcessorMixin):
             default True if the tokenizer closes texts with an end token, as encoders' tokenizers do.
         max_length: the most tokens that the model may read; by default the tokenizer's limit, up to 1,024.
         input_format: "paper" for the prompt, the caption and the form as it is printed; "compact" for about half as
-            many tokens with the same meaning.
+            many tokens with the same meaning; "glossed" for that with the style, the rows' noun and units, and with
+            stand-ins for long numbers and names. The last needs `exact_copy`.
         output_vocabulary: the ids that sentences use beside their input's, which is all that fast generation
             considers. None for the whole vocabulary.
         exact_copy: show the model lower-case, spaced text with stand-ins for words that its tokenizer lacks. `restore`
@@ -46,6 +52,7 @@ class Logic2TextProcessor(ProcessorMixin):
         mask_rule: "released" for the rule of the authors' code, under which `{ ; }` see everything; "strict" for that
             of the paper's text, under which they see only their operator.
         analytic_operators: the operators beyond Logic2Text's that the model was trained on. The rules word the others.
+        training_data: SHA-256 digests of what the model was trained on.
     """
 
     def __init__(
@@ -61,10 +68,13 @@ class Logic2TextProcessor(ProcessorMixin):
         add_start_token: bool | None = None,
         mask_rule: str = "released",
         analytic_operators: Sequence[str] = (),
+        training_data: Mapping[str, str] | None = None,
     ) -> None:
         for name, value, choices in ("input_format", input_format, INPUT_FORMATS), ("mask_rule", mask_rule, MASK_RULES):
             if value not in choices:
                 raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+        if input_format == GLOSSED and not exact_copy:
+            raise ValueError("the glossed input needs exact_copy=True, which puts back what its stand-ins replace")
         require_known_format(format_version, "processor")
         if not getattr(tokenizer, "is_fast", False):
             raise TypeError(
@@ -86,6 +96,7 @@ class Logic2TextProcessor(ProcessorMixin):
         self.format_version = format_version
         self.mask_rule = mask_rule
         self.analytic_operators = list(analytic_operators)
+        self.training_data = dict(training_data or {})
         starts_texts = tokenizer("a")["input_ids"][0] == tokenizer.bos_token_id
         self.add_start_token = starts_texts if add_start_token is None else add_start_token
 
@@ -113,6 +124,11 @@ class Logic2TextProcessor(ProcessorMixin):
     @property
     def pad_token_id(self) -> int:
         return self.tokenizer.pad_token_id
+
+    @property
+    def reads_context(self) -> bool:
+        """Whether the input has a record's `rows`, `units` and `style`."""
+        return self.input_format == GLOSSED
 
     def __call__(
         self, records: Mapping[str, Any] | Iterable[Mapping[str, Any]], return_tensors: str | None = None
@@ -143,18 +159,14 @@ class Logic2TextProcessor(ProcessorMixin):
         return BatchFeature({name: [feature.get(name) for feature in features] for name in names})
 
     def encode(
-        self, record: Mapping[str, Any], index: int | None = None, with_sentence: bool = True
+        self, record: Mapping[str, Any], index: int | None = None, with_sentence: bool = True, to_learn: bool = False
     ) -> dict[str, list]:
-        """One record's features. `index` is its place in a list, for messages."""
-        form, caption, sentence = form_of(record, index), _caption_of(record), with_sentence and record.get("sent")
-        if self.exact_copy:
-            spelling = Spelling(form, caption, self._can_write)
-            form, caption = spelling.form, spelling.caption
-            sentence = sentence and spelling.shown_sentence(sentence)
-        if self.input_format == "compact":
-            pieces = compact_pieces(form, caption)
-        else:
-            pieces = [Piece(f"{PROMPT} {caption}".strip()), *form.pieces()]
+        """One record's features. `index` is its place in a list, for messages.
+
+        With `to_learn`, a value that the sentence rewords gets no stand-in, since the model would have to invent it.
+        """
+        form_of(record, index)  # its error names the record's place
+        pieces, sentence = self._shown(record, (with_sentence and record.get("sent")) or "", to_learn)
         if self.mask_rule == "strict":
             pieces = with_punctuation_as_nodes(pieces)
         input_ids, structure = self._tokenize_source(pieces)
@@ -183,7 +195,7 @@ class Logic2TextProcessor(ProcessorMixin):
 
         Too few records would leave out common words, so they leave it unset.
         """
-        features = [self.encode(record) for record in records]
+        features = [self.encode(record, to_learn=True) for record in records]
         tokens = {token for feature in features for token in set(feature["labels"]) - set(feature["input_ids"])}
         enough = self.is_encoder_decoder and len(features) >= _RECORDS_FOR_A_VOCABULARY
         self.output_vocabulary = sorted(tokens) if enough else None
@@ -203,7 +215,28 @@ class Logic2TextProcessor(ProcessorMixin):
 
     def restorer(self, record: Mapping[str, Any]) -> Callable[[str], str]:
         """`restore` for any number of one record's sentences."""
-        return Spelling(form_of(record), _caption_of(record), self._can_write).restore if self.exact_copy else str
+        if self.reads_context:
+            return Glossed(record, self._can_write).restore
+        style = stated_style(record)
+        if self.exact_copy:
+            return Spelling(form_of(record), caption_of(record), self._can_write, style).restore
+        if style is None:
+            return str
+        return space_out if style == DATASET else partial(as_sentence, root=form_of(record).root)
+
+    def _shown(self, record: Mapping[str, Any], sentence: str, to_learn: bool) -> tuple[list[Piece], str]:
+        """The input, and the sentence as the model should write it."""
+        if self.reads_context:
+            glossed = Glossed(record, self._can_write, sentence if to_learn else None)
+            return glossed.pieces(), sentence and glossed.shown_sentence(sentence)
+        form, caption = form_of(record), caption_of(record)
+        if self.exact_copy:
+            spelling = Spelling(form, caption, self._can_write)
+            form, caption = spelling.form, spelling.caption
+            sentence = sentence and spelling.shown_sentence(sentence)
+        if self.input_format == "compact":
+            return compact_pieces(form, caption), sentence
+        return [Piece(f"{PROMPT} {caption}".strip()), *form.pieces()], sentence
 
     def _can_write(self, word: str) -> bool:
         if word.isascii() and word.isalnum():
@@ -240,9 +273,5 @@ class Logic2TextProcessor(ProcessorMixin):
 
 
 def rows_of(columns: Mapping[str, Any]) -> list[Mapping[str, Any]]:
-    names = [name for name in ("topic", "logic_str", "sent") if name in columns]
+    names = [name for name in (*FIELDS, *CONTEXT_FIELDS) if name in columns]
     return [dict(zip(names, row, strict=True)) for row in zip(*map(columns.get, names), strict=True)]
-
-
-def _caption_of(record: Mapping[str, Any]) -> str:
-    return " ".join(str(record.get("topic") or "").split())

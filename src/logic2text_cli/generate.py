@@ -10,9 +10,11 @@ from typing import cast
 from logic2text_cli import models
 from logic2text_cli import options as shared
 from tablelogic import InputError, parse
+from tablelogic.english.spelling import STYLES
 from tablelogic.io.outputs import opened
 from tablelogic.io.records import Record, Skipped, stream_records
 from tablelogic.writing import write
+from tablelogic.writing.context import stated_style
 
 # Records are sorted by length within a window, so a larger one is faster but shows output later.
 _WINDOW = 512
@@ -25,16 +27,29 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--input", type=Path, help="a JSON, JSON Lines or CSV file, or -, with logic_str and, if you like, topic"
     )
     parser.add_argument("--caption", default="", help="the table's caption, for forms that have no topic")
+    parser.add_argument(
+        "--table", type=Path, metavar="FILE", help="the forms' table, whose glossary names its rows and columns"
+    )
+    parser.add_argument(
+        "--style",
+        choices=STYLES,
+        type=str.lower,
+        help="ordinary prose, or Logic2Text's lower case (default: dataset for a lower-case form with a caption)",
+    )
     models.add_arguments(parser)
     parser.add_argument("--format", choices=("text", "jsonl"), default="text")
     shared.add_record_options(parser)
     shared.add_output(parser)
+    shared.add_table_options(parser)
 
 
 def run(options: Namespace) -> int:
     """A bad or empty record is reported and leaves a line without a sentence, so that the others keep their places."""
     from tqdm import tqdm
 
+    if options.glossary and not options.table:
+        raise InputError("--glossary describes a table. Name that with --table FILE.")
+    table = shared.read_table(options) if options.table else None
     rows: Iterator[Record | Skipped | InputError]
     if options.input:
         rows = stream_records(options.input, encoding=options.encoding, fields=options.fields)
@@ -51,7 +66,8 @@ def run(options: Namespace) -> int:
             good = [record for record in window if isinstance(record, Record)]
             for record in good:
                 record["topic"] = record.get("topic") or options.caption
-            results, lines = iter(write(good, proposer, options.guard)), []
+                record["style"] = stated_style(record) or options.style
+            results, lines = iter(write(good, proposer, options.guard, table)), []
             for row in window:
                 result = next(results) if isinstance(row, Record) else row
                 if isinstance(result, InputError):

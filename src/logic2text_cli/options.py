@@ -75,15 +75,19 @@ class _Field(Action):
 
 
 def add_record_options(parser: ArgumentParser) -> None:
-    meaning = "what your file calls logic_str, topic, sent, text, table_header or table_cont; repeatable"
+    meaning = "what your file calls logic_str, topic, rows, sent, text, table_header or table_cont; repeatable"
     parser.add_argument("--field", dest="fields", action=_Field, default={}, metavar="OURS=YOURS", help=meaning)
     add_encoding(parser)
 
 
 def add_table(parser: ArgumentParser) -> None:
     parser.add_argument("table", type=Path, help="a CSV, TSV, xlsx, Parquet, JSON or JSON Lines file, or -")
+    add_encoding(add_table_options(parser))
+
+
+def add_table_options(parser: ArgumentParser) -> Any:
+    """All but --encoding, which a command with records has already. Returns their group."""
     group = parser.add_argument_group("reading the table (a message says when one is needed)")
-    add_encoding(group)
     group.add_argument("--file-type", choices=FILE_TYPES, type=str.lower, help="where no suffix shows it")
     group.add_argument("--delimiter", help="the character between cells, or 'tab'")
     group.add_argument("--sheet", help="the workbook's sheet")
@@ -108,6 +112,7 @@ def add_table(parser: ArgumentParser) -> None:
     )
     group.add_argument("--number-duplicates", action="store_true", help="call a repeated header 'Name 2'")
     group.add_argument("--glossary", type=Path, metavar="FILE", help="what the columns mean; see `logic2text glossary`")
+    return group
 
 
 def read_table(options: Namespace) -> Table:

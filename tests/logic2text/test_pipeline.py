@@ -4,8 +4,10 @@ from transformers import AutoModelForSeq2SeqLM, GenerationConfig, pipeline
 from transformers.pipelines.pt_utils import KeyDataset
 
 from logic2text.generation.writer import Writer
-from support import SCORE_FORM
-from tablelogic import InputError, realize
+from logic2text.loading import load_backbone
+from support import LEAGUE, SCORE_FORM
+from tablelogic import InputError, Table, realize
+from tablelogic.english.words import space_out
 
 pytestmark = pytest.mark.filterwarnings("ignore:A sentence was cut off")
 
@@ -58,3 +60,20 @@ def test_generations_own_options_are_obeyed(loaded, saved):
     taken = 1 if loaded[0].config.is_encoder_decoder else len(loaded[1]({"logic_str": SCORE_FORM})["input_ids"])
     assert write(SCORE_FORM, max_length=taken + 2, num_beams=3, num_return_sequences=3) == short
     assert write(SCORE_FORM, return_dict_in_generate=True, output_scores=True) == write(SCORE_FORM, exact=True)
+
+
+@pytest.mark.parametrize("guard", [True, False])
+def test_a_style_and_a_table_are_keywords(backbones, guard):
+    model, processor = load_backbone(backbones["t5"], input_format="glossed", exact_copy=True)
+    model.generation_config.max_new_tokens, seen = 3, []
+    write = pipeline("logic2text", model=model, processor=processor, exact=True, guard=guard)
+    model.get_encoder().register_forward_pre_hook(
+        lambda _, __, batch: seen.append(batch["input_ids"]), with_kwargs=True
+    )
+    form = "most_greater { all_rows ; Wins ; 5 }"
+    text = write(form, table=LEAGUE, style="dataset")["text"]
+    told = {"logic_str": form, "rows": "clubs", "style": "dataset"}
+    assert seen[0].tolist() == [processor(told)["input_ids"]] != [processor({"logic_str": form})["input_ids"]]
+    assert not guard or text == space_out(realize(form, table=Table.read(LEAGUE)))
+    with pytest.raises(ValueError, match="natural, dataset"):
+        write(form, style="formal")

@@ -89,3 +89,22 @@ def test_settings_are_saved(processor, tmp_path):
 def test_a_lost_structure_is_an_error(processor):
     with pytest.raises(ValueError, match="no structure"):
         DataCollatorWithStructureMask(processor)([{"input_ids": [3], "attention_mask": [1]}])
+
+
+@pytest.mark.parametrize("exact_copy", [True, False])
+def test_any_processor_restores_in_a_stated_style(loaded, exact_copy):
+    processor = Logic2TextProcessor(loaded[1].tokenizer, exact_copy=exact_copy)
+    record = {"topic": "cup", "logic_str": "all_eq { all_rows ; club ; hull }"}
+    assert processor(record | {"style": "natural", "rows": "games"}) == processor(record)
+    assert processor.restore("all were hull .", record) == "all were hull ."
+    assert processor.restore("all were hull .", record | {"style": "natural"}) == "All were hull."
+    assert processor.restore("all were hull .", record | {"style": "dataset", "topic": "Cup"}) == "all were hull ."
+
+
+def test_the_glossed_input_is_saved_and_reads_batches_of_columns(loaded, tmp_path):
+    with pytest.raises(ValueError, match="needs exact_copy"):
+        Logic2TextProcessor(loaded[1].tokenizer, input_format="glossed")
+    Logic2TextProcessor(loaded[1].tokenizer, input_format="glossed", exact_copy=True).save_pretrained(tmp_path)
+    processor = Logic2TextProcessor.from_pretrained(tmp_path)
+    first, second = processor({"logic_str": ["only { all_rows }"] * 2, "rows": ["games", "clubs"]})["input_ids"]
+    assert first != second == processor({"logic_str": "only { all_rows }", "rows": "clubs"})["input_ids"]

@@ -138,3 +138,14 @@ def test_generation_streams_whole_lines_in_constant_memory(run, tmp_path):
         return size
 
     assert peak(1100) * 1.5 > peak(6000)
+
+
+def test_generate_takes_a_table_its_glossary_and_a_style(run, tmp_path):
+    form, glossary = "most_greater { all_rows ; Wins ; 5 }", tmp_path / "glossary.yaml"
+    glossary.write_text("rows: crew\n")
+    command = ("generate", "--form", form, "--model", "rules")
+    assert run(*command, "--table", LEAGUE) == [realize(form, table=Table.read(LEAGUE))]
+    (line,) = run(*command, "--table", LEAGUE, "--glossary", glossary, "--style", "Dataset")
+    assert "crews" in line and line.islower() and line.endswith(" .")
+    assert "--table FILE" in run(*command, "--glossary", glossary, status=2)
+    assert "Wins" in run(*command, "--table", DELIVERIES, status=2)

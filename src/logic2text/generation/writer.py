@@ -37,6 +37,7 @@ class Writer:
     def __init__(self, model: PreTrainedModel, processor: Logic2TextProcessor, exact: bool = False) -> None:
         self.model, self.processor = model, processor
         self.analytic_operators = processor.analytic_operators
+        self.reads_context = processor.reads_context
         # Adapters and quantisers swap in layers whose `weight` is not what they compute with.
         has_plain_layers = not getattr(model, "peft_config", None) and not getattr(model, "hf_quantizer", None)
         self._backbone = backbone_of(model.config.model_type)

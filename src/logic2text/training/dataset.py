@@ -8,6 +8,7 @@ from torch.utils.data import Dataset
 
 from logic2text.processing import Logic2TextProcessor
 from tablelogic.counterfactual.edit_mixture import DEFAULT_OMISSION_WEIGHT
+from tablelogic.counterfactual.human_sentences import with_own_context
 from tablelogic.counterfactual.mixture import Mixture
 
 T = TypeVar("T")
@@ -20,7 +21,8 @@ _BANDS = 16
 class CounterfactualDataset(Dataset):
     """Encoded originals and counterfactuals, `ratio` of the latter to one of the former, drawn afresh each epoch.
 
-    Counterfactuals come from the paper's `strategy` or, given `edits`, from typed edits in those shares.
+    Counterfactuals come from the paper's `strategy` or, given `edits`, from typed edits in those shares. Then
+    `reviewed` records, which the checker does not filter, give `reviewed_share` of each type that they allow.
 
     It shuffles itself, into runs of `batch_size` examples of like length. Train on it with
     `train_sampling_strategy="sequential"`: that keeps padding low and a resumed run exact, and with a random sampler
@@ -40,10 +42,15 @@ class CounterfactualDataset(Dataset):
         group_by_sentence: bool = False,
         edits: str | Mapping[str, float] | None = None,
         omission_weight: float = DEFAULT_OMISSION_WEIGHT,
+        reviewed: Sequence[Mapping[str, Any]] = (),
+        reviewed_share: float = 0.0,
     ) -> None:
-        for index, record in enumerate(records):  # an overlong record must not surface an hour into training
-            processor.encode(record, index)
-        self._mixture = Mixture(records, strategy, ratio, seed, edits, omission_weight)
+        if processor.reads_context:
+            records, reviewed = with_own_context(records), with_own_context(reviewed)
+        self.records = [*records, *reviewed]
+        for index, record in enumerate(self.records):  # an overlong one must not surface an hour into training
+            processor.encode(record, index, to_learn=True)
+        self._mixture = Mixture(records, strategy, ratio, seed, edits, omission_weight, reviewed, reviewed_share)
         self._processor, self._batch_size = processor, batch_size
         self._group_by_sentence = group_by_sentence
         self._epoch = -1
@@ -86,7 +93,7 @@ class CounterfactualDataset(Dataset):
         return self._window[offset]
 
     def _encode(self, index: int) -> Features:
-        return self._processor.encode(self._mixture.example(index, self._epoch))
+        return self._processor.encode(self._mixture.example(index, self._epoch), to_learn=True)
 
     def _grouped(self, indices: list[int]) -> list[Features]:
         """Cut into bands by the sentence's length, and each band into batches by the input's."""

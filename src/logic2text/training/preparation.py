@@ -1,7 +1,10 @@
 """What a recipe trains, and on what."""
 
-from collections.abc import Sequence
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
 from random import Random
+from typing import Any
 
 from peft import LoraConfig, PeftModel, get_peft_model
 from transformers import PreTrainedModel, set_seed
@@ -9,12 +12,12 @@ from transformers import PreTrainedModel, set_seed
 from logic2text.backbones import backbone_of
 from logic2text.generation.exact import beam_search_config
 from logic2text.loading import load_backbone
-from logic2text.processing import Logic2TextProcessor
+from logic2text.processing import GLOSSED, Logic2TextProcessor
 from logic2text.training.dataset import CounterfactualDataset
 from logic2text.training.output_folder import ADAPTER_NAME
 from logic2text.training.recipe import Recipe
 from tablelogic import InputError
-from tablelogic.io.records import Record, form_of
+from tablelogic.io.records import CONTEXT_FIELDS, FIELDS, Record, form_of
 
 _WORDINGS_FOR_THE_VOCABULARY = 2_000
 _FOR_DATASET = ("strategy", "ratio", "seed", "batch_size", "group_by_sentence", "edits", "omission_weight")
@@ -49,8 +52,14 @@ def prepare(
         mask_rule=recipe.mask_rule,
     )
     backbone = backbone_of(model.config.model_type)
-    dataset = CounterfactualDataset(train_records, processor, **{name: getattr(recipe, name) for name in _FOR_DATASET})
-    calls = (node for record in train_records for node in form_of(record).root.calls())
+    natural = recipe.read("natural-train") if recipe.natural_share else []
+    settings = {name: getattr(recipe, name) for name in _FOR_DATASET}
+    dataset = CounterfactualDataset(
+        train_records, processor, reviewed=natural, reviewed_share=recipe.natural_share, **settings
+    )
+    wordings = dataset.new_wordings(_WORDINGS_FOR_THE_VOCABULARY)
+    processor.training_data = {"records": _digest([*train_records, *natural]), "edits": _digest(wordings)}
+    calls = (node for record in dataset.records for node in form_of(record).root.calls())
     processor.analytic_operators = sorted({node.text for node in calls if node.operator.is_analytic})
     model.generation_config = beam_search_config(model.config, recipe.num_beams, recipe.max_new_tokens)
     if recipe.freeze_embeddings:
@@ -59,7 +68,7 @@ def prepare(
         if recipe.freeze_feed_forward and name.endswith(tuple(backbone.feed_forward)):
             module.requires_grad_(False)
     if backbone.limits_vocabulary:
-        processor.fit_output_vocabulary([*train_records, *dataset.new_wordings(_WORDINGS_FOR_THE_VOCABULARY)])
+        processor.fit_output_vocabulary([*dataset.records, *wordings])
         model.limit_training_vocabulary(processor.output_vocabulary if recipe.limit_vocabulary else None)
     if recipe.adapter:
         model = _with_adapter(model, processor, recipe.adapter, recipe)
@@ -67,6 +76,11 @@ def prepare(
         task, rank = "SEQ_2_SEQ_LM" if model.config.is_encoder_decoder else "CAUSAL_LM", recipe.lora_rank
         model = get_peft_model(model, LoraConfig(task_type=task, r=rank, lora_alpha=2 * rank, **backbone.lora))
     return model, processor, dataset
+
+
+def _digest(records: Sequence[Mapping[str, Any]]) -> str:
+    fields = [[record.get(name) for name in (*FIELDS, *CONTEXT_FIELDS)] for record in records]
+    return hashlib.sha256(json.dumps(fields, sort_keys=True, default=str).encode()).hexdigest()
 
 
 def _with_adapter(model: PreTrainedModel, ours: Logic2TextProcessor, adapter: str, recipe: Recipe) -> PeftModel:
@@ -82,6 +96,8 @@ def _with_adapter(model: PreTrainedModel, ours: Logic2TextProcessor, adapter: st
         "input_format": processor.input_format,
         "exact_copy": processor.exact_copy,
     }
+    if (processor.input_format, recipe.input_format) == ("compact", GLOSSED):  # which only adds to it
+        del made_with["input_format"]
     if others := [f"{name}: {value}" for name, value in made_with.items() if value != getattr(recipe, name)]:
         raise InputError(f"{adapter} was trained with other settings. Set {', '.join(others)}.")
     ours.analytic_operators = sorted({*ours.analytic_operators, *processor.analytic_operators})

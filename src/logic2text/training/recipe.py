@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from logic2text.processing import INPUT_FORMATS
+from logic2text.processing import GLOSSED, INPUT_FORMATS
 from logic2text.training.settings import Settings, setting, type_of
 from logic2text.trees import MASK_RULES
 from tablelogic import InputError
@@ -31,6 +31,7 @@ class Recipe(Settings):
     omission_weight: float = setting(
         DEFAULT_OMISSION_WEIGHT, "with edits, what a sentence counts for if it leaves a column unnamed", 0
     )
+    natural_share: float = setting(0.0, "with edits, how much of each type comes from the natural corpus", 0)
     ratio: float = setting(math.inf, "counterfactuals for each original: 0 for none, inf for them alone", 0)
     lora_rank: int = setting(0, "train a LoRA adapter of this rank; 0 trains the model itself", 0)
     adapter: str | None = setting(None, "go on training this adapter, of that rank and backbone: a folder or Hub id")
@@ -63,6 +64,10 @@ class Recipe(Settings):
         super().__post_init__()
         if self.edits is not None:
             object.__setattr__(self, "edits", read_shares(self.edits))
+        if self.natural_share > 1 or (self.natural_share and not (self.edits and self.ratio)):
+            raise InputError("natural_share must be at most 1, and needs edits (such as none=1) and a ratio above 0")
+        if self.input_format == GLOSSED and not self.exact_copy:
+            raise InputError("input_format glossed needs exact_copy")
         if self.train_file and not self.validation_file:
             raise InputError("train_file needs a validation_file, on which the checkpoint is chosen")
 

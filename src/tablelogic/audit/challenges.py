@@ -8,7 +8,6 @@ from tablelogic.audit.shortcuts import PairCounts, pairs_in
 from tablelogic.claims.tools.composer import Composer
 from tablelogic.claims.tools.profile import Profile
 from tablelogic.counterfactual.composition import KINDS
-from tablelogic.counterfactual.stock import table_of
 from tablelogic.errors import InputError
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.io.records import form_of
@@ -25,6 +24,7 @@ from tablelogic.language.forms import (
 from tablelogic.language.operators import Family, Kind, Relation
 from tablelogic.language.type_check import type_check
 from tablelogic.tables.table import Table
+from tablelogic.writing.context import table_of
 
 MAX_RARE_COUNT = 5
 _DRAWS_FOR_A_FORM = 60

@@ -7,13 +7,14 @@ from random import Random
 
 from tablelogic.claims.tools.composer import Composer
 from tablelogic.counterfactual.pairs import Pair
-from tablelogic.counterfactual.stock import Stock, table_of
+from tablelogic.counterfactual.stock import Stock
 from tablelogic.english.row_nouns import row_nouns
 from tablelogic.english.spelling import spaced_freely
 from tablelogic.english.words import PREPOSITIONS, WORD, close_up, plural, set_apart, word_set
 from tablelogic.language.forms import WHOLE_TABLE, compares_values
 from tablelogic.language.operators import Family, Kind
 from tablelogic.realization import Realizer
+from tablelogic.writing.context import table_of
 
 _OPENING = re.compile(r"(in|during|for|at|on|from|according to) .*?(?<!\d(?=,\d)), (?!\d{4}\b)", re.IGNORECASE)
 _SCOPE = r"(among|amongst|of|out of|for|when) [^,]*?{value}[^,]*?, "
@@ -57,7 +58,7 @@ def delete_filter(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
 
 
 def delete_caption(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
-    """A user's table seldom has a caption. The topic becomes the rows' noun, as `describe` gives it, or nothing."""
+    """A user's table seldom has a caption. The topic becomes the rows' noun, unless that has a field of its own."""
     said = spaced_freely(pair.caption)
     pattern = rf"^(in|during|for|at|according to) (the )?{said} ?, | (in|during|at|of) (the )?{said}(?= ?\.$)"
     if match := re.search(pattern, pair.sentence, re.IGNORECASE):
@@ -65,7 +66,8 @@ def delete_caption(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
         nouns = row_nouns(edited.sentence)
         known = _SMALL_WORDS | set(WORD.findall(f"{pair.form} {' '.join([*nouns, *map(plural, nouns)])}".lower()))
         if set(WORD.findall(edited.sentence.lower())) & set(WORD.findall(pair.caption.lower())) <= known:
-            yield replace(edited, caption=plural(nouns[0] if nouns else stock.noun(pair.source)))
+            has_field = "rows" in pair.source
+            yield replace(edited, caption="" if has_field else plural(nouns[0] if nouns else stock.noun(pair.source)))
 
 
 def _value_spans(pair: Pair) -> list[tuple[int, int]]:

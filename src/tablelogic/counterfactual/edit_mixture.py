@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import accumulate
 from random import Random
 from typing import Any
@@ -14,20 +15,23 @@ from tablelogic.counterfactual import clause_edits, leaf_edits, operator_edits
 from tablelogic.counterfactual.composition import compose
 from tablelogic.counterfactual.human_sentences import faithful_pair, unnamed_columns, weight_of
 from tablelogic.counterfactual.pairs import Pair
+from tablelogic.counterfactual.reviewed_sentences import REVIEWED_EDITS, SUBSTITUTIONS, allows, reviewed_pair
 from tablelogic.counterfactual.stock import Stock
 from tablelogic.english.row_nouns import DEFAULT_NOUN
-from tablelogic.english.words import plural, space_out
+from tablelogic.english.words import plural, singular, space_out
 from tablelogic.errors import InputError, did_you_mean
 from tablelogic.glossary.headers import Sense, column_words
 from tablelogic.language.forms import Node
 from tablelogic.language.operators import Family, Relation
 from tablelogic.realization import Realizer
+from tablelogic.writing.context import stated_rows
 
 Edit = Callable[[Pair, Stock, Random], Iterator[Pair]]
 
 EDITS: dict[str, Edit] = {
     "header": leaf_edits.header,
     "value": leaf_edits.value,
+    "noun": leaf_edits.noun,
     "roles": leaf_edits.roles,
     "direction": operator_edits.direction,
     "quantifier": operator_edits.quantifier,
@@ -37,7 +41,7 @@ EDITS: dict[str, Edit] = {
     "delete_filter": clause_edits.delete_filter,
     "delete_caption": clause_edits.delete_caption,
 }
-_NEW_FORMS = ("composed", "paraphrased")
+_NEW_FORMS = ("composed", "paraphrased", "unseen")
 EDIT_TYPES = ("none", *EDITS, *_NEW_FORMS)
 # The shares of the default model's first stage.
 ALL_EDITS = {
@@ -90,18 +94,22 @@ def apply_edit(name: str, pair: Pair, stock: Stock, rng: Random) -> Pair | None:
     """None where the edit declines: its sentence must say the new form and, if the meaning changed, not the old."""
     for edited in EDITS[name](pair, stock, rng):
         # The checker misses words that a form lacks, and so cannot tell these sentences from the old form's.
-        only_adds = name in ("insert_filter", "delete_caption", "header", "roles")
+        only_adds = name in ("insert_filter", "delete_caption", "header", "noun", "roles")
         if edited.is_faithful() and (only_adds or not check(pair.form, edited.sentence, pair.caption).ok):
             return edited
     return None
 
 
 class EditMixture:
+    """`reviewed` records give `reviewed_share` of the examples of each type that they allow."""
+
     def __init__(
         self,
         records: Sequence[Mapping[str, Any]],
         shares: str | Mapping[str, Any],
         omission_weight: float = DEFAULT_OMISSION_WEIGHT,
+        reviewed: Sequence[Mapping[str, Any]] = (),
+        reviewed_share: float = 0.0,
     ) -> None:
         if not 0 < omission_weight <= 1:
             raise InputError(f"the omission weight must be above 0 and at most 1, not {omission_weight}")
@@ -110,12 +118,20 @@ class EditMixture:
         self.pairs = [pair for record in progress if (pair := faithful_pair(record))]
         self._stock = Stock(records)
         self._weights = list(accumulate(weight_of(pair, omission_weight) for pair in self.pairs))
-        self._shapes = Counter(shape_of(pair.form.root) for pair in self.pairs)
+        self._reviewed, self._reviewed_share = list(map(reviewed_pair, reviewed)), reviewed_share
+        self._reviewed_stock = Stock([pair.source for pair in self._reviewed])
+        self._shapes = Counter(shape_of(pair.form.root) for pair in (*self.pairs, *self._reviewed))
         self._spares = {name: self._any_example(name) for name in self.shares}
 
     def draw(self, rng: Random, name: str | None = None) -> dict[str, Any]:
         """A record of the named type or of one drawn by the shares, with that type in `edit`."""
         name = name or rng.choices(list(self.shares), list(self.shares.values()))[0]
+        if self._reviewed and name in REVIEWED_EDITS and rng.random() < self._reviewed_share:
+            edited = (self._reviewed_attempt(name, rng) for _ in range(_TRIES))
+            if pair := next(filter(None, edited), None):
+                record = pair.as_record() | {"edit": name}
+                del record["table_header"], record["table_cont"]
+                return record
         attempts = (self._attempt(name, rng) for _ in range(_TRIES))
         return next(filter(None, attempts), self._spares[name]).as_record() | {"edit": name}
 
@@ -129,18 +145,40 @@ class EditMixture:
         if example := next(filter(None, attempts), None):
             return example
         needs = "table_header and table_cont" if name in (*_NEW_FORMS, "insert_filter") else "a sentence that suits it"
+        needs = "a `rows` that its sentence uses" if name == "noun" else needs
         raise InputError(
             f"no record allows the edit {name!r}, which needs {needs}. The checker passes {len(self.pairs):,} of the "
             "sentences. Add records, or leave that edit out."
         )
 
     def _attempt(self, name: str, rng: Random) -> Pair | None:
+        if name == "unseen":
+            return self._unseen(rng)
         if name in _NEW_FORMS:
             return self._composed(rng, paraphrases=name == "paraphrased")
         if not self.pairs:
             return None
         (pair,) = rng.choices(self.pairs, cum_weights=self._weights)
         return pair if name == "none" else apply_edit(name, pair, self._stock, rng)
+
+    def _reviewed_attempt(self, name: str, rng: Random) -> Pair | None:
+        pair = rng.choice(self._reviewed)
+        if name == "none":
+            return pair
+        if name in SUBSTITUTIONS:
+            return next(EDITS[name](pair, self._reviewed_stock, rng), None)
+        return apply_edit(name, pair, self._reviewed_stock, rng) if allows(name, pair) else None
+
+    def _unseen(self, rng: Random) -> Pair | None:
+        """The rules word only a shape that no sentence has."""
+        if not (drawn := compose(self._stock.with_tables, rng)) or self._shapes[shape_of(drawn[1].root)]:
+            return None
+        record, form = drawn
+        noun, caption = singular(stated_rows(record)) or self._stock.noun(record), record.get("topic") or ""
+        if noun == DEFAULT_NOUN:
+            return None
+        source = {**record, "rows": plural(noun)}
+        return _worded(Pair(form, "", caption, source), caption, noun, rng, paraphrases=rng.random() < 0.5)
 
     def _composed(self, rng: Random, paraphrases: bool) -> Pair | None:
         """Rules word mainly the shapes that people have not, or a model would learn to write like the rules."""
@@ -152,13 +190,17 @@ class EditMixture:
         if topic and rng.random() > _FAMILIAR / (_FAMILIAR + self._shapes[shape_of(form.root)]):
             return None
         setting = "" if topic == plural(noun) else topic
-        wordings = []
-        for _ in range(_WORDINGS_TRIED):
-            voice = Realizer(form.root, None, rng.getrandbits(32), noun if topic else DEFAULT_NOUN, paraphrases)
-            text = voice.sentence(setting)
-            wordings.append(Pair(form, space_out(text) if record["sent"].islower() else text, topic, record))
-        fullest = min(wordings, key=lambda pair: len(unnamed_columns(pair)))
-        return fullest if fullest.is_faithful() else None
+        return _worded(Pair(form, "", topic, record), setting, noun if topic else DEFAULT_NOUN, rng, paraphrases)
+
+
+def _worded(pair: Pair, setting: str, noun: str, rng: Random, paraphrases: bool) -> Pair | None:
+    """With the one of a few wordings by the rules that names the most columns."""
+    wordings = []
+    for _ in range(_WORDINGS_TRIED):
+        text = Realizer(pair.form.root, None, rng.getrandbits(32), noun, paraphrases).sentence(setting)
+        wordings.append(replace(pair, sentence=space_out(text) if pair.source["sent"].islower() else text))
+    fullest = min(wordings, key=lambda one: len(unnamed_columns(one)))
+    return fullest if fullest.is_faithful() else None
 
 
 def shape_of(node: Node) -> Hashable:

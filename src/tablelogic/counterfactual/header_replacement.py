@@ -11,7 +11,7 @@ from typing import Any
 
 from tablelogic.counterfactual.header_pools import HeaderType, header_types, replaceable_words
 from tablelogic.english.words import WORD
-from tablelogic.io.records import FIELDS, form_of
+from tablelogic.io.records import CONTEXT_FIELDS, FIELDS, form_of
 from tablelogic.language.forms import Form, Node, leaves_of
 from tablelogic.language.operators import Kind
 
@@ -67,7 +67,7 @@ class HeaderReplacement:
         for start, end in reversed(self.spans):
             sentence = sentence[:start] + new_words[sentence[start:end].lower()] + sentence[end:]
 
-        edited = {name: self.record[name] for name in FIELDS if name in self.record}
+        edited = {name: self.record[name] for name in (*FIELDS, *CONTEXT_FIELDS) if name in self.record}
         if header := edited.get("table_header"):
             edited["table_header"] = [renamed.get(name.lower(), name) for name in header]
         return edited | {"logic_str": str(form), "sent": sentence}

@@ -9,11 +9,12 @@ from random import Random
 from tablelogic.counterfactual.header_pools import header_types
 from tablelogic.counterfactual.pairs import Pair, Span
 from tablelogic.counterfactual.stock import Stock
-from tablelogic.english.words import cardinal
+from tablelogic.english.words import WORD, cardinal, singular
 from tablelogic.glossary.headers import column_words
 from tablelogic.language.forms import column_of, compares_values, leaf, leaves_of
-from tablelogic.language.operators import Family, Kind
+from tablelogic.language.operators import COUNT_COLUMN, Family, Kind
 from tablelogic.tables.dates import YEAR
+from tablelogic.writing.context import stated_rows, stated_units
 
 _RANDOM_NAME_SHARE = 0.1
 
@@ -29,10 +30,27 @@ def header(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
         if name and name not in pair.sentence.lower() and name not in map(str.lower, taken):
             names[column] = name
     if names:
-        renamed = _with_columns(pair, names)
-        if old := pair.source.get("table_header"):
-            renamed = replace(renamed, source={**pair.source, "table_header": [names.get(name, name) for name in old]})
-        yield renamed
+        source = dict(pair.source)
+        if old := source.get("table_header"):
+            source["table_header"] = [names.get(name, name) for name in old]
+        if units := stated_units(source):
+            source["units"] = {names.get(name, name): unit for name, unit in units.items()}
+        yield replace(_with_columns(pair, names), source=source)
+
+
+def noun(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
+    """The rows' noun for another record's, where neither the form nor the caption has it too."""
+    if not (old := stated_rows(pair.source)):
+        return
+    new = rng.choice(stock.stated_nouns)
+    elsewhere = set(map(singular, WORD.findall(f"{pair.caption} {pair.form}".lower())))
+    changes = {
+        match.span(): after
+        for before, after in ((singular(old), singular(new)), (old, new))
+        for match in pair.free_matches(re.escape(before))
+    }
+    if changes and old not in (new, singular(old)) and elsewhere.isdisjoint(map(singular, f"{old} {new}".split())):
+        yield replace(pair.with_text(changes), source={**pair.source, "rows": new})
 
 
 def value(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
@@ -67,7 +85,10 @@ def roles(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
 
 
 def _named_columns(pair: Pair) -> list[str]:
-    return [name for name in pair.texts(Kind.COLUMN) if pair.column_spans(name) and not pair.echoes_caption(name)]
+    """Not the groups' "count", which is the operator's own word, nor a name that the rows share."""
+    names = [name for name in pair.texts(Kind.COLUMN) if name != COUNT_COLUMN or not pair.form.root.calls(Family.GROUP)]
+    names = [name for name in names if singular(name) != singular(stated_rows(pair.source))]
+    return [name for name in names if pair.column_spans(name) and not pair.echoes_caption(name)]
 
 
 def _with_columns(pair: Pair, names: dict[str, str]) -> Pair:

@@ -30,6 +30,8 @@ class Mixture:
         seed: int = 0,
         edits: str | Mapping[str, float] | None = None,
         omission_weight: float = DEFAULT_OMISSION_WEIGHT,
+        reviewed: Sequence[Mapping[str, Any]] = (),
+        reviewed_share: float = 0.0,
     ) -> None:
         if strategy not in STRATEGIES:
             raise InputError(f"the strategy must be one of {', '.join(STRATEGIES)}, not {strategy!r}")
@@ -41,7 +43,9 @@ class Mixture:
         self.strategy, self.seed = strategy, seed
         self.originals = [] if math.isinf(ratio) else records
         self.counterfactual_count = len(records) if math.isinf(ratio) else round(ratio * len(records))
-        self.edits = EditMixture(records, edits, omission_weight) if edits is not None and ratio else None
+        self.edits = None
+        if edits is not None and ratio:
+            self.edits = EditMixture(records, edits, omission_weight, reviewed, reviewed_share)
         replaces_headers = ratio and edits is None
         self.eligible = [edit for record in records if replaces_headers and (edit := HeaderReplacement.of(record))]
         if self.counterfactual_count and not self.eligible and not self.edits:

@@ -16,7 +16,7 @@ _MAJORITY = "(a|the) majority of( the)?|majority of( the)?|most of( the)?|most"
 # An operator's family or relation, what takes its place, and the same for its words.
 _QUANTIFIERS: tuple[tuple[Family | Relation, dict[str, Any], dict[str, str]], ...] = (
     (Family.MOST, {"family": Family.ALL}, {_MAJORITY: "all of the"}),
-    (Family.ALL, {"family": Family.MOST}, {"all of the|all the|all": "most of the"}),
+    (Family.ALL, {"family": Family.MOST}, {"all of the|all the|all(?! of)": "most of the"}),
     (Relation.GREATER, {"way": Relation.GREATER_EQ}, {"more than|greater than|over": "at least"}),
     (Relation.GREATER_EQ, {"way": Relation.GREATER}, {"at least": "more than"}),
     (Relation.LESS, {"way": Relation.LESS_EQ}, {"less than|fewer than|under": "at most"}),

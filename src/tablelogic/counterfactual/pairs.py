@@ -10,7 +10,7 @@ from typing import Any
 from tablelogic.checking import check
 from tablelogic.english.spelling import spaced_freely
 from tablelogic.english.words import CARDINALS, WORD, with_article
-from tablelogic.io.records import FIELDS
+from tablelogic.io.records import CONTEXT_FIELDS, FIELDS
 from tablelogic.language.forms import Form, Node, rewritten, texts_of, with_leaves
 from tablelogic.language.operators import Kind
 
@@ -26,7 +26,7 @@ class Pair:
     """The record that it comes from, with the table."""
 
     def as_record(self) -> dict[str, Any]:
-        record = {name: self.source[name] for name in FIELDS if name in self.source}
+        record = {name: self.source[name] for name in (*FIELDS, *CONTEXT_FIELDS) if name in self.source}
         return record | {"topic": self.caption, "logic_str": str(self.form), "sent": self.sentence}
 
     def is_faithful(self) -> bool:

@@ -2,10 +2,8 @@
 
 import math
 import re
-import warnings
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
-from functools import lru_cache
 from itertools import accumulate
 from random import Random
 from typing import Any
@@ -13,11 +11,8 @@ from typing import Any
 from tablelogic.claims.tools.composer import MAX_CELL_CHARACTERS
 from tablelogic.counterfactual.header_pools import header_types
 from tablelogic.english.row_nouns import DEFAULT_NOUN, row_nouns
-from tablelogic.errors import InputError, TableWarning
 from tablelogic.glossary.headers import column_words
-from tablelogic.tables.table import Table
-
-_TABLES_KEPT = 8_192
+from tablelogic.writing.context import stated_rows, table_of
 
 
 class Stock:
@@ -25,6 +20,7 @@ class Stock:
         self._nouns: dict[Hashable, Counter[str]] = defaultdict(Counter)
         self.with_tables: list[Mapping[str, Any]] = []
         """One record for each table."""
+        self.stated_nouns = sorted(set(map(stated_rows, records)) - {""})
         names: dict[Hashable, Counter[str]] = defaultdict(Counter)
         self._cells: dict[Hashable, list[str]] = defaultdict(list)
         for record in records:
@@ -59,21 +55,6 @@ class Stock:
         if said := self._nouns.get(_table_key(record)):
             return said.most_common(1)[0][0]
         return ((table := table_of(record)) and table.glossary.rows) or DEFAULT_NOUN
-
-
-def table_of(record: Mapping[str, Any]) -> Table | None:
-    header, rows = record.get("table_header"), record.get("table_cont")
-    return _table(tuple(header), tuple(map(tuple, rows))) if header and rows else None
-
-
-@lru_cache(maxsize=_TABLES_KEPT)
-def _table(header: tuple[str, ...], rows: tuple[tuple[str, ...], ...]) -> Table | None:
-    try:
-        with warnings.catch_warnings(action="ignore", category=TableWarning):
-            table = Table(header, rows)
-            return table if table.rows else None
-    except InputError:
-        return None
 
 
 def _table_key(record: Mapping[str, Any]) -> Hashable:

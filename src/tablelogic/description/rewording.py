@@ -2,33 +2,25 @@
 
 from collections.abc import Sequence
 
-from tablelogic.english.row_nouns import DEFAULT_NOUN
-from tablelogic.english.words import as_sentence, plural
+from tablelogic.english.spelling import NATURAL
+from tablelogic.english.words import as_sentence
 from tablelogic.glossary.meanings import Role
-from tablelogic.language.forms import Form, texts_of, with_leaves
-from tablelogic.language.operators import Family, Kind
+from tablelogic.language.forms import Form
+from tablelogic.language.operators import Family
 from tablelogic.tables.table import Table
 from tablelogic.writing import Proposer, write
 from tablelogic.writing.guard import MODEL, Sentence
 
 
 def reworded(forms: Sequence[Form], table: Table, writer: Proposer, guard: bool) -> dict[Form, str]:
-    """Only where the model succeeds. Elsewhere a statement's own sentence beats the guard's, as it knows the table."""
-    spoken = {form: _spoken(form, table) for form in forms if not _could_mistake_a_row_for_its_group(form, table)}
-    topic = plural(table.glossary.rows or DEFAULT_NOUN)
-    written = write([{"topic": topic, "logic_str": str(form)} for form in spoken.values()], writer, guard)
+    """Only where the model succeeds. Elsewhere a statement keeps its own sentence, whose wording is varied."""
+    asked = [form for form in forms if not _could_mistake_a_row_for_its_group(form, table)]
+    written = write([{"logic_str": str(form), "style": NATURAL} for form in asked], writer, guard, table)
     return {
         form: as_sentence(sentence.text, form.root)
-        for form, sentence in zip(spoken, written, strict=True)
+        for form, sentence in zip(asked, written, strict=True)
         if isinstance(sentence, Sentence) and sentence.source == MODEL
     }
-
-
-def _spoken(form: Form, table: Table) -> Form:
-    headers = [name for name in texts_of(form.root, Kind.COLUMN) if table._index_of(name) is not None]
-    names = {header: table.glossary[header].counted or table.glossary[header].name for header in headers}
-    are_distinct = len(set(names.values())) == len(names)
-    return Form(with_leaves(form.root, Kind.COLUMN, names)) if are_distinct else form
 
 
 def _could_mistake_a_row_for_its_group(form: Form, table: Table) -> bool:

@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 
-from tablelogic.english.words import PREPOSITIONS, WORD, close_up, set_apart, word_set
+from tablelogic.english.words import PREPOSITIONS, WORD, close_up, set_apart, space_out, word_set
 from tablelogic.glossary.headers import in_running_text
 from tablelogic.language.forms import Form, texts_of, with_leaves
 from tablelogic.language.operators import Kind
+
+NATURAL, DATASET = STYLES = ("natural", "dataset")
 
 # A sentence may use these for itself, so their capitals are not spread over it, and a value "A" gets a stand-in.
 _COMMON_WORDS = PREPOSITIONS | word_set(
@@ -38,16 +40,33 @@ def spaced_freely(text: str) -> str:
     return before + body + (r"(?![^\W_])(?!(?<=\d)[.,:]\d)" if letters[-1].isalnum() else "")
 
 
+def guessed_style(form: Form, caption: str) -> str:
+    """A lower-case record with a caption is taken to be the dataset's."""
+    texts = [caption, *texts_of(form.root, Kind.VALUE), *texts_of(form.root, Kind.COLUMN)]
+    return DATASET if caption and all(text == text.lower() for text in texts) else NATURAL
+
+
+def spare_names() -> Iterator[str]:
+    return (name + "a" * lap for lap in count() for name in _NAMES)
+
+
 class Spelling:
     """`form` and `caption` are in lower case with punctuation set apart, as Logic2Text is.
 
     A word that the model cannot write loses its accents or, failing that, gives way to a name or a number that the
-    record does not use. `restore` undoes all this.
+    record does not use. `restore` undoes all this, also for `terms`, which the model is shown beside the form.
     """
 
-    def __init__(self, form: Form, caption: str, can_write: Callable[[str], bool]) -> None:
+    def __init__(
+        self,
+        form: Form,
+        caption: str,
+        can_write: Callable[[str], bool],
+        style: str | None = None,
+        terms: Sequence[str] = (),
+    ) -> None:
         self._can_write = can_write
-        self._in_use = _plain_letters(f"{caption} {form}".lower())
+        self._in_use = _plain_letters(" ".join([caption, str(form), *terms]).lower())
         self._stand_ins: dict[str, str] = {}
         self._replaced_whole: dict[str, str] = {}
         self._originals: dict[str, str] = {}
@@ -59,13 +78,15 @@ class Spelling:
                 text = self._replaced_whole[value] = next(self._fresh(value))
             shown[value], self._originals[squeezed(text)] = text, value
         self.caption = self.shown(caption)
-        names = {name: self.shown(_as_words(name)) for name in texts_of(form.root, Kind.COLUMN)}
+        self.names = names = {name: self.shown(_as_words(name)) for name in texts_of(form.root, Kind.COLUMN)}
         self.form = Form(with_leaves(with_leaves(form.root, Kind.VALUE, shown), Kind.COLUMN, names), form.asserted)
 
         texts = [*shown, caption]
-        self._is_like_the_data = bool(caption) and all(text == text.lower() for text in [*texts, *names])
+        self._guess = guessed_style(form, caption)
+        self._style = style or self._guess
+        others = [(self.caption, caption), *((text, term) for term in terms if (text := self.shown(term)) != term)]
         self._phrases = {text: value for value, text in shown.items()}
-        for text, original in [(self.caption, caption), *((text, word) for word, text in self._stand_ins.items())]:
+        for text, original in [*others, *((text, word) for word, text in self._stand_ins.items())]:
             if text not in _COMMON_WORDS and squeezed(text) not in self._originals:
                 self._phrases.setdefault(text, original)
         self._phrases.pop("", None)
@@ -84,10 +105,10 @@ class Spelling:
         return "".join(self._cut(self.shown(re.sub(r"\.$", " .", sentence)), lambda phrase: phrase))
 
     def restore(self, sentence: str) -> str:
-        """With capitals and normal spacing too, unless the record is itself in the dataset's style."""
+        """With capitals and normal spacing too, in the natural style."""
         parts = self._cut(sentence, self._phrases.__getitem__)
-        if self._is_like_the_data:
-            return "".join(parts)
+        if self._style == DATASET:
+            return "".join(parts) if self._guess == DATASET else space_out("".join(parts))
         parts[::2] = [close_up(WORD.sub(self._capitalised, part)) for part in parts[::2]]
         if parts[-1] == "." and len(parts) > 1 and parts[-2].endswith((".", "!", "?")):
             parts.pop()
@@ -123,8 +144,7 @@ class Spelling:
 
     def _fresh(self, word: str) -> Iterator[str]:
         numbers = map(str, count(371, 23))
-        names = (name + "a" * lap for lap in count() for name in _NAMES)
-        for candidate in numbers if any(map(str.isnumeric, word)) else names:
+        for candidate in numbers if any(map(str.isnumeric, word)) else spare_names():
             if candidate not in self._in_use:
                 self._in_use += f" {candidate}"
                 yield candidate

@@ -14,6 +14,7 @@ from tablelogic.language.forms import Form
 from tablelogic.language.parser import as_form
 
 FIELDS = ("topic", "logic_str", "sent", "table_header", "table_cont")
+CONTEXT_FIELDS = ("rows", "units", "style")
 
 FieldNames = Mapping[str, str | Sequence[str]]
 """What a file calls some of our fields. Only `sent` may have several names, for several references."""
@@ -123,8 +124,9 @@ def source_names(fields: FieldNames | None) -> dict[str, list[str]]:
     names = {}
     for name, given in (fields or {}).items():
         names[name] = list(map(field_name, [given] if isinstance(given, str) else given))
-        if name not in (*FIELDS, "text"):
-            raise InputError(f"{name!r} is not one of a record's fields, which are {', '.join(FIELDS)} and text")
+        if name not in (*FIELDS, *CONTEXT_FIELDS, "text"):
+            known = ", ".join((*FIELDS, *CONTEXT_FIELDS))
+            raise InputError(f"{name!r} is not one of a record's fields, which are {known} and text")
         if len(names[name]) != 1 and name != "sent":
             raise InputError(f"name one source for the field {name!r}. Only 'sent' may have several.")
     return names
@@ -151,8 +153,9 @@ def _unwritten(value: Mapping[str, Any], origin: str) -> Skipped | InputError | 
 def _renamed(given: Mapping[str, Any], origin: str, names: Mapping[str, Sequence[str]]) -> Record:
     record, sources = Record(), set(chain(*names.values()))
     record.origin = origin
+    known = (*FIELDS, *CONTEXT_FIELDS, "text", *sources)
     for written, value in given.items():
-        name = field_name(written) if field_name(written) in (*FIELDS, "text", *sources) else written
+        name = field_name(written) if field_name(written) in known else written
         if name in record:
             raise InputError(f"{origin}: the field {name!r} stands twice. Rename or remove one.")
         record[name] = value
@@ -184,6 +187,8 @@ def _validated(given: Any, origin: str, required: Sequence[str], names: Mapping[
         else:
             record.pop(name, None)
     _validate_table(record)
+    if isinstance(units := record.get("units"), str) and units.startswith("{"):  # a CSV cell holds them as JSON
+        record["units"] = files.parse_json(units, Path(f"{origin}, units"))
     return record
 
 

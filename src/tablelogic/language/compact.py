@@ -7,10 +7,12 @@ Operators are plain words before their arguments, and each column or value ends 
 has a fixed number of arguments, that needs no braces, and forms that differ in meaning never come out the same.
 """
 
+from collections.abc import Mapping, Sequence
 from itertools import count
+from string import ascii_uppercase
 
 from tablelogic.errors import FormError
-from tablelogic.language.forms import Form, Node, Piece, escaped
+from tablelogic.language.forms import WHOLE_TABLE, Form, Node, Piece, escaped
 from tablelogic.language.operators import OPERATORS, Family, Kind, Operator, Relation
 from tablelogic.language.type_check import type_check
 
@@ -54,8 +56,24 @@ def _words(operator: Operator) -> str:
 
 
 OPERATOR_WORDS = {name: _words(operator) for name, operator in OPERATORS.items()}
-_RESERVED = {words.split()[0] for words in OPERATOR_WORDS.values()}
-_RESERVED |= {word for words in REFERENCES.values() for word in words}
+_GLOSSED_WORDS = OPERATOR_WORDS | {
+    **{name: name for name in ("median", "share", "ratio", "change", "correlation", "top", "bottom")},
+    "count_distinct": "distinct",
+    "filter_in": "among",
+    "filter_empty": "missing",
+    "filter_filled": "recorded",
+    "trend_up": "rising",
+    "trend_down": "falling",
+    "group_count": "group count",
+    "group_sum": "group total",
+    "group_avg": "group average",
+    "group_median": "group median",
+    "by_year": "yearly",
+    "by_quarter": "quarterly",
+    "by_month": "monthly",
+    "by_day": "daily",
+    "by_month_of_year": "seasonal",
+}
 
 
 def _closed(text: str) -> str:
@@ -65,32 +83,64 @@ def _closed(text: str) -> str:
 
 def compact_pieces(form: Form, caption: str) -> list[Piece]:
     """The caption and the form, to be joined without spaces. An ill-typed form keeps its braces."""
-    pieces = [Piece(_closed(caption)), Piece(";")]
+    return [Piece(_closed(caption)), Piece(";"), *_form_pieces(form, OPERATOR_WORDS, {}, labels="")]
+
+
+def glossed_pieces(form: Form, fields: Sequence[str], units: Mapping[str, str]) -> list[Piece]:
+    """As `compact_pieces`, for a form in lower case, with a unit after each column's first mention.
+
+    A subtree that recurs beyond the reach of `REFERENCES` is labelled "A=", and is "A" from then on.
+    """
+    opening = Piece(" ".join(f"{_closed(field)};" for field in fields))
+    return [opening, *_form_pieces(form, _GLOSSED_WORDS, dict(units), ascii_uppercase)]
+
+
+def _form_pieces(form: Form, words: Mapping[str, str], units: dict[str, str], labels: str) -> list[Piece]:
     try:
         type_check(form.root)
     except FormError:
-        return pieces + form.pieces()
+        return form.pieces()
+    reserved = {text.split()[0] for text in (*words.values(), *_RELATIONS.values())}.union(*REFERENCES.values())
+    pieces: list[Piece] = []
     numbers = count(1)
     ended: dict[Kind, list[Node]] = {kind: [] for kind in Kind}
+    first_pieces: dict[Node, int] = {}
+    labelled: dict[Node, str] = {}
 
-    def emit(node: Node, parent: int) -> None:
+    def emit_leaf(node: Node, kind: Kind, number: int, parent: int) -> None:
+        # A quotation mark keeps the column "total" from reading as the operator.
+        needs_quote = node.text.partition(" ")[0] in reserved or node.text.startswith(QUOTE)
+        unit = f" [{units.pop(node.text)}]" if kind is Kind.COLUMN and node.text in units else ""
+        pieces.extend([Piece(f" {QUOTE * needs_quote}{_closed(node.text + unit)}", number, parent), Piece(";")])
+
+    def reference(node: Node, number: int, parent: int) -> Piece | None:
+        result = node.operator.result
+        for word, earlier in zip(REFERENCES.get(result, ()), reversed(ended[result]), strict=False):
+            if node == earlier:
+                return Piece(f" {word}", number, parent)
+        if (at := first_pieces.get(node)) is None:
+            return None
+        if node not in labelled and len(labelled) < len(labels):
+            labelled[node] = labels[len(labelled)]
+            pieces[at] = pieces[at]._replace(text=f" {labelled[node]}={pieces[at].text}")
+        # It is the same node, so the mask lets it see the subtree's arguments.
+        return Piece(f" {labelled[node]}", pieces[at].node, parent) if node in labelled else None
+
+    def emit(node: Node, kind: Kind, parent: int) -> None:
         number = next(numbers)
         if not node.args:
-            # A quotation mark keeps the column "total" from reading as the operator.
-            needs_quote = node.text.partition(" ")[0] in _RESERVED or node.text.startswith(QUOTE)
-            pieces.extend([Piece(f" {QUOTE * needs_quote}{_closed(node.text)}", number, parent), Piece(";")])
-            return
-        operator = node.operator
-        for word, earlier in zip(REFERENCES.get(operator.result, ()), reversed(ended[operator.result]), strict=False):
-            if node == earlier:
-                pieces.append(Piece(f" {word}", number, parent))
-                return
-        size = f" {len(node.values)}" if node.family is Family.FILTER_IN else ""
-        pieces.append(Piece(f" {OPERATOR_WORDS[node.text]}{size}", number, parent))
-        for argument, kind in zip(node.args, operator.parameters_for(len(node.args)), strict=True):
-            if argument.args or kind is not Kind.ROWS:  # `all_rows` goes without saying
-                emit(argument, number)
-        ended[operator.result].append(node)
+            emit_leaf(node, kind, number, parent)
+        elif repeat := reference(node, number, parent):
+            pieces.append(repeat)
+        else:
+            if node.args != (WHOLE_TABLE,):  # that is one word anyway
+                first_pieces[node] = len(pieces)
+            size = f" {len(node.values)}" if node.family is Family.FILTER_IN else ""
+            pieces.append(Piece(f" {words[node.text]}{size}", number, parent))
+            for argument, expected in zip(node.args, node.operator.parameters_for(len(node.args)), strict=True):
+                if argument.args or expected is not Kind.ROWS:  # `all_rows` goes without saying
+                    emit(argument, expected, number)
+            ended[node.operator.result].append(node)
 
-    emit(form.root, 0)
+    emit(form.root, Kind.CLAIM, 0)
     return pieces

@@ -1,12 +1,26 @@
 """The one way from forms to sentences: the rules or any model propose, and the guard chooses."""
 
 from collections.abc import Mapping, Sequence
-from itertools import compress
 from typing import Any, Protocol
 
+from tablelogic.english.row_nouns import DEFAULT_NOUN
+from tablelogic.english.spelling import DATASET, NATURAL
+from tablelogic.english.words import singular, space_out
 from tablelogic.errors import InputError
 from tablelogic.io.records import form_of, name_of
-from tablelogic.realization import realize
+from tablelogic.language.parser import as_form
+from tablelogic.language.type_check import type_check
+from tablelogic.realization import Realizer
+from tablelogic.tables.table import Table
+from tablelogic.writing.context import (
+    caption_of,
+    stated_rows,
+    stated_style,
+    style_of,
+    table_of,
+    with_fields,
+    with_glossary,
+)
 from tablelogic.writing.guard import MODEL, RULES, Sentence, guarded
 
 Records = Sequence[Mapping[str, Any]]
@@ -19,41 +33,64 @@ class Proposer(Protocol):
 
 class Rules:
     def propose(self, records: Records) -> list[list[str] | InputError]:
-        return [self._propose(record) for record in records]
-
-    def _propose(self, record: Mapping[str, Any]) -> list[str] | InputError:
-        try:
-            return [realize(record["logic_str"], record.get("topic") or "")]
-        except InputError as error:
-            return InputError(f"{name_of(record)}: {error}")
+        return [found if isinstance(found, InputError) else [found.text] for found in map(_by_rules, records)]
 
 
-def write(records: Records, proposer: Proposer, guard: bool = True) -> list[Sentence | InputError]:
-    """A sentence or an error for each record. The rules need no guard.
+def write(
+    records: Records, proposer: Proposer, guard: bool = True, table: Table | None = None
+) -> list[Sentence | InputError]:
+    """A sentence or an error for each record. The rules need no guard. `table` is the one that all forms are about.
 
     A model is asked only for forms whose analytic operators are among its `analytic_operators`.
     """
-    source = RULES if isinstance(proposer, Rules) else MODEL
+    if isinstance(proposer, Rules):
+        return [_by_rules(record, table) for record in records]
+    results: dict[int, Sentence | InputError] = {}
+    questions: dict[int, Mapping[str, Any]] = {}
+    known = set(getattr(proposer, "analytic_operators", ()))
+    for index, record in enumerate(records):
+        try:
+            if {node.text for node in form_of(record).root.calls() if node.operator.is_analytic} <= known:
+                questions[index] = as_asked(record, proposer, table)
+            else:
+                results[index] = _by_rules(record, table)
+        except InputError as error:
+            results[index] = error
 
-    def chosen(record: Mapping[str, Any], candidates: list[str]) -> Sentence:
-        if guard and source == MODEL:
-            return guarded(form_of(record), record.get("topic") or "", candidates)
-        return Sentence(candidates[0], source)
+    def chosen(record: Mapping[str, Any], asked: Mapping[str, Any], candidates: list[str]) -> Sentence | InputError:
+        if not guard:
+            return Sentence(candidates[0], MODEL)
+        sentence = guarded(form_of(asked), asked.get("topic") or "", candidates)
+        if sentence.source == RULES and (asked is not record or stated_style(record) or stated_rows(record)):
+            return _by_rules(with_fields(record, style=style_of(asked)), table)  # the guard knows less than they do
+        return sentence
 
-    known = getattr(proposer, "analytic_operators", ())
-    asked = [source == RULES or _analytic_operators(record) <= set(known) for record in records]
-    proposed = iter(proposer.propose(list(compress(records, asked))))
-
-    def sentence(record: Mapping[str, Any], is_asked: bool) -> Sentence | InputError:
-        if not is_asked:
-            return write([record], Rules())[0]
-        return found if isinstance(found := next(proposed), InputError) else chosen(record, found)
-
-    return list(map(sentence, records, asked))
+    for (index, asked), found in zip(questions.items(), proposer.propose(list(questions.values())), strict=True):
+        results[index] = found if isinstance(found, InputError) else chosen(records[index], asked, found)
+    return [results[index] for index in range(len(records))]
 
 
-def _analytic_operators(record: Mapping[str, Any]) -> set[str]:
+def as_asked(record: Mapping[str, Any], proposer: Proposer, table: Table | None = None) -> Mapping[str, Any]:
+    """The record with what its table tells. Unless the model `reads_context`, a missing caption is the rows' noun."""
+    reads_context = getattr(proposer, "reads_context", False)
+    if table is not None:
+        try:
+            type_check(form_of(record).root, table)
+        except InputError as error:
+            raise InputError(f"{name_of(record)}: {error}") from None
+        record = with_glossary(record, table)
+    elif reads_context and style_of(record) == NATURAL and (own := table_of(record)):
+        record = with_glossary(record, own)
+    if not reads_context and not caption_of(record) and (rows := stated_rows(record)):
+        return with_fields(record, topic=rows, style=style_of(record))
+    return record
+
+
+def _by_rules(record: Mapping[str, Any], table: Table | None = None) -> Sentence | InputError:
     try:
-        return {node.text for node in form_of(record).root.calls() if node.operator.is_analytic}
-    except InputError:  # which the proposer reports
-        return set()
+        root = as_form(record["logic_str"]).root
+        type_check(root, table)
+        text = Realizer(root, table, None, singular(stated_rows(record)) or DEFAULT_NOUN).sentence(caption_of(record))
+    except InputError as error:
+        return InputError(f"{name_of(record)}: {error}")
+    return Sentence(space_out(text) if stated_style(record) == DATASET else text, RULES)

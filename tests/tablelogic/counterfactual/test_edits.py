@@ -10,8 +10,8 @@ from support import LEAGUE
 from tablelogic import InputError, Table, check, execute, parse
 from tablelogic.claims.tools.composer import Composer
 from tablelogic.counterfactual.composition import KINDS
-from tablelogic.counterfactual.edit_mixture import EDIT_TYPES, EDITS, EditMixture, apply_edit, read_shares
-from tablelogic.counterfactual.human_sentences import faithful_pair, weight_of
+from tablelogic.counterfactual.edit_mixture import EDIT_TYPES, EDITS, EditMixture, apply_edit, read_shares, shape_of
+from tablelogic.counterfactual.human_sentences import faithful_pair, weight_of, with_own_context
 from tablelogic.counterfactual.mixture import Mixture
 from tablelogic.counterfactual.stock import Stock
 from tablelogic.language.operators import OPERATORS
@@ -32,6 +32,10 @@ RECORDS = [
     record("most_greater { all_rows ; wins ; 5 }", "most of the clubs had more than 5 wins in the valley cup ."),
     record(f"eq {{ max {{ {NORTH} ; wins }} ; 22 }}", "among clubs in the north , the most wins was 22 ."),
     record("eq { hop { argmin { all_rows ; wins } ; losses } ; 23 }", "the club with the fewest wins had 23 losses ."),
+]
+NAMED = [
+    *with_own_context(RECORDS),
+    record("most_less { all_rows ; wins ; 9 }", "most of the teams had less than 9 wins .") | {"rows": "teams"},
 ]
 
 
@@ -80,6 +84,7 @@ def test_one_word_moves_both_of_its_operators():
     [
         ("direction", TOP, "hull had the top points ."),
         ("negation", f"eq {{ count {{ {NORTH} }} ; 6 }}", "there were six north clubs ."),
+        ("quantifier", "all_greater { all_rows ; wins ; 5 }", "all of hull 's wins were above 5 ."),
         ("value", "eq { count { all_rows } ; 1 }", "there was one club ."),
         ("value", "most_eq { all_rows ; region ; valley }", "most clubs of the valley cup were in the valley ."),
         ("delete_filter", f"eq {{ count {{ {NORTH} }} ; 6 }}", "of the clubs in the north , six of them are listed ."),
@@ -93,13 +98,14 @@ def test_an_edit_that_cannot_keep_the_sentence_right_declines(name, form, senten
 @settings(max_examples=10)
 @given(st.integers())
 def test_an_edit_changes_both_and_they_still_agree(name, seed):
-    rng, stock = Random(seed), Stock(RECORDS)
-    results = [(pair, apply_edit(name, pair, stock, rng)) for pair in map(faithful_pair, RECORDS * 3)]
+    records = NAMED if name == "noun" else RECORDS
+    rng, stock = Random(seed), Stock(records)
+    results = [(pair, apply_edit(name, pair, stock, rng)) for pair in map(faithful_pair, records * 6)]
     edits = [(pair, edited) for pair, edited in results if edited]
     assert edits
     for pair, edited in edits:
         assert edited.sentence != pair.sentence
-        assert (edited.form, edited.caption) != (pair.form, pair.caption)
+        assert (edited.form, edited.caption, edited.source) != (pair.form, pair.caption, pair.source)
         assert parse(str(edited.form)) == edited.form
         assert check(edited.form, edited.sentence, edited.caption).ok
 
@@ -134,13 +140,13 @@ def test_a_sentence_counts_for_less_if_it_omits_a_column_and_not_at_all_if_it_is
 
 
 def test_the_mixture_follows_its_shares_and_is_seeded():
-    def drawn(seed, edits):
-        mixture = Mixture(RECORDS * 40, ratio=float("inf"), seed=seed, edits=edits)
+    def drawn(seed, edits, records=RECORDS):
+        mixture = Mixture(records * 40, ratio=float("inf"), seed=seed, edits=edits)
         return [mixture.example(index) for index in range(len(mixture))]
 
     counts = Counter(example["edit"] for example in drawn(0, "header=3,composed"))
     assert counts.keys() == {"header", "composed"} and 130 < counts["header"] < 170
-    assert {example["edit"] for example in drawn(0, dict.fromkeys(EDIT_TYPES, 1))} == set(EDIT_TYPES)
+    assert {example["edit"] for example in drawn(0, dict.fromkeys(EDIT_TYPES, 1), NAMED)} == set(EDIT_TYPES)
     assert drawn(1, "value") == drawn(1, "value") != drawn(2, "value")
 
 
@@ -156,3 +162,64 @@ def test_bad_shares_are_explained(shares, message):
 def test_an_edit_that_no_record_allows_is_refused():
     with pytest.raises(InputError, match="'composed', which needs table_header"):
         EditMixture([{"logic_str": TOP, "sent": "hull had the most points ."}], "composed")
+
+
+def test_a_training_record_is_told_the_noun_and_style_of_its_sentence():
+    told = with_own_context([RECORDS[0], record(TOP, "Hull is the team with the most points."), NAMED[-1]])
+    assert [(one["rows"], one["style"]) for one in told] == [
+        ("clubs", "dataset"),
+        ("teams", "natural"),
+        ("teams", "dataset"),
+    ]
+
+
+MEDIANS = "group_median { all_rows ; city ; weight }"
+REVIEWED = [
+    {"logic_str": form, "sent": sentence, "rows": rows, "units": {"weight": "kg"}, "style": "natural", "topic": ""}
+    for rows, form, sentence in [
+        ("orders", "eq { max { all_rows ; weight } ; 73 }", "No order tipped the scales beyond its weight of 73 kg."),
+        (
+            "cars",
+            f"eq {{ hop {{ argmax {{ {MEDIANS} ; weight }} ; city }} ; Hull }}",
+            "Hull has the highest median weight of any city.",
+        ),
+        (
+            "cars",
+            "and { eq { max { all_rows ; height } ; 9 } ; eq { min { all_rows ; height } ; 2 } }",
+            "The highest height was 9, and the lowest height was 2.",
+        ),
+    ]
+]
+
+
+def reviewed_examples(name):
+    mixture = EditMixture(NAMED, name, reviewed=REVIEWED, reviewed_share=1)
+    return [mixture.draw(Random(seed)) for seed in range(30)]
+
+
+def test_reviewed_sentences_are_kept_though_the_checker_fails_them():
+    assert not check(REVIEWED[0]["logic_str"], REVIEWED[0]["sent"]).ok
+    assert all(one | {"edit": "none"} in reviewed_examples("none") for one in REVIEWED)
+
+
+def test_a_noun_changes_in_its_field_and_in_the_sentence():
+    assert {(one["rows"], one["sent"].split()[1]) for one in reviewed_examples("noun")} == {("cars", "car")}
+
+
+def test_a_unit_follows_its_renamed_column():
+    renamed = [one for one in reviewed_examples("header") if "73" in one["sent"]]
+    assert renamed
+    for one in renamed:
+        (name,) = one["units"]
+        assert name != "weight" and f"its {name} of" in one["sent"] and f"; {name} }}" in one["logic_str"]
+
+
+def test_a_direction_changes_over_groups_but_not_in_a_range():
+    assert {(one["logic_str"], one["sent"]) for one in reviewed_examples("direction")} == {
+        (REVIEWED[1]["logic_str"].replace("argmax", "argmin"), "Hull has the lowest median weight of any city.")
+    }
+
+
+def test_the_rules_word_only_shapes_that_no_sentence_has():
+    said = {shape_of(parse(one["logic_str"]).root) for one in (*NAMED, *REVIEWED)}
+    assert said.isdisjoint(shape_of(parse(one["logic_str"]).root) for one in reviewed_examples("unseen"))

@@ -1,0 +1,91 @@
+"""What a writer may know beside a form: its caption, its rows' noun, its columns' names and units, and a style."""
+
+import warnings
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from tablelogic.english.row_nouns import DEFAULT_NOUN
+from tablelogic.english.spelling import STYLES, guessed_style
+from tablelogic.english.words import plural
+from tablelogic.errors import InputError, TableWarning
+from tablelogic.io.records import Record, form_of
+from tablelogic.language.forms import Form, texts_of, with_leaves
+from tablelogic.language.operators import COUNT_COLUMN, Kind
+from tablelogic.tables.table import Table
+
+UNKNOWN_ROWS = plural(DEFAULT_NOUN)
+_TABLES_KEPT = 8_192
+
+
+def caption_of(record: Mapping[str, Any]) -> str:
+    return " ".join(str(record.get("topic") or "").split())
+
+
+# Users' files may have fields of the next three names for their own ends, so what does not fit is passed over.
+def stated_rows(record: Mapping[str, Any]) -> str:
+    rows = record.get("rows")
+    return plural(rows) if isinstance(rows, str) and rows.strip()[:1].isalnum() and not rows.strip().isdigit() else ""
+
+
+def stated_units(record: Mapping[str, Any]) -> dict[str, str]:
+    units = record.get("units")
+    return {name: str(unit) for name, unit in units.items() if unit} if isinstance(units, Mapping) else {}
+
+
+def stated_style(record: Mapping[str, Any]) -> str | None:
+    style = str(record.get("style")).strip().lower()
+    return style if style in STYLES else None
+
+
+def style_of(record: Mapping[str, Any]) -> str:
+    return stated_style(record) or guessed_style(form_of(record), caption_of(record))
+
+
+def noun_of(record: Mapping[str, Any]) -> str:
+    """In the plural: the record's `rows` or, without that field, its table's. Empty if it is unknown."""
+    if record.get("rows") is None and (table := table_of(record)) and table.glossary.rows:
+        return plural(table.glossary.rows)
+    return "" if (rows := stated_rows(record)) == UNKNOWN_ROWS else rows
+
+
+def with_fields(record: Mapping[str, Any], **fields: Any) -> Record:
+    changed = Record({**record, **fields})
+    changed.origin = getattr(record, "origin", "")
+    return changed
+
+
+def with_glossary(record: Mapping[str, Any], table: Table) -> Record:
+    """With the glossary's names in its form, and their units and the rows' noun unless it has its own."""
+    form = form_of(record)
+    columns = texts_of(form.root, Kind.COLUMN)
+    meanings = {name: table.glossary[name] for name in columns if table._index_of(name) is not None}
+    names = {name: meaning.counted or meaning.name for name, meaning in meanings.items()}
+    spoken = [names.get(name, name).casefold() for name in columns]
+    if len(set(spoken)) < len(spoken) or (COUNT_COLUMN in spoken and COUNT_COLUMN not in map(str.lower, columns)):
+        names = {}
+    units = {name: meaning.unit for name, meaning in meanings.items() if meaning.unit} | stated_units(record)
+    return with_fields(
+        record,
+        logic_str=str(Form(with_leaves(form.root, Kind.COLUMN, names), form.asserted)),
+        rows=stated_rows(record) or plural(table.glossary.rows or DEFAULT_NOUN),
+        units={names.get(name, name): unit for name, unit in units.items()},
+        style=style_of(record),
+    )
+
+
+def table_of(record: Mapping[str, Any]) -> Table | None:
+    header, rows = record.get("table_header"), record.get("table_cont")
+    if header is None or rows is None or not len(header) or not len(rows):  # a data frame's are arrays
+        return None
+    return _table(tuple(header), tuple(map(tuple, rows)))
+
+
+@lru_cache(maxsize=_TABLES_KEPT)
+def _table(header: tuple[str, ...], rows: tuple[tuple[str, ...], ...]) -> Table | None:
+    try:
+        with warnings.catch_warnings(action="ignore", category=TableWarning):
+            table = Table(header, rows)
+            return table if table.rows else None
+    except InputError:
+        return None
