@@ -43,7 +43,8 @@ def test_describe(run, saved):
     lines = [json.loads(line) for line in run("describe", LEAGUE, "-n", 4, "--format", "jsonl")]
     assert [line["text"] for line in lines] == run("describe", LEAGUE, "-n", 4, "--model", saved)
     by_pipeline = describe(Table.read(LEAGUE), 4, writer=pipeline("logic2text", saved), guard=False)
-    assert {statement.source for statement in by_pipeline} == {"model"}
+    plain = [one for one in by_pipeline if not any(node.operator.is_analytic for node in one.form.root.calls())]
+    assert plain == [one for one in by_pipeline if one.source == "model"] != []
     assert [one.text for one in by_pipeline] == run("describe", LEAGUE, "-n", 4, "--model", saved, "--no-guard")
     assert [execute(line["logic_str"], Table.read(LEAGUE)) and bool(line["evidence"]) for line in lines] == [True] * 4
 

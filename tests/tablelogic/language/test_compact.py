@@ -37,7 +37,9 @@ def expand(text):
         if word := take(REFERENCES.get(kind, ())):
             return ended[kind][-1 - REFERENCES[kind].index(word)]
         if words := take([words for words, name in NAMES.items() if OPERATORS[name].result is kind]):
-            node = Node(NAMES[words], tuple(read(part) for part in OPERATORS[NAMES[words]].parameters))
+            operator = OPERATORS[NAMES[words]]
+            members = int(take(map(str, range(1, 99)))) if operator.name == "filter_in" else 1
+            node = Node(operator.name, tuple(map(read, operator.parameters_for(len(operator.fields) - 1 + members))))
             ended[kind].append(node)
             return node
         return Node("all_rows" if kind is Kind.ROWS else closed_text()[1:].removeprefix('"'))
