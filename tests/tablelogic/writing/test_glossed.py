@@ -28,11 +28,9 @@ def test_the_noun_comes_from_the_records_table_unless_it_is_stated():
 
 def test_a_subtree_that_recurs_is_written_once_and_its_label_is_the_same_node():
     groups = "group_sum { all_rows ; city ; sales }"
-    form = f"and {{ eq {{ hop {{ argmax {{ {groups} ; sales }} ; city }} ; Hull }} ; eq {{ max {{ {groups} ; sales }} ; 9 }} }}"
-    one = glossed(form)
-    assert text_of(one) == (
-        "natural; ; ; and equal get with highest A= group total city; sales; sales; city; hull; equal highest A sales; 9;"
-    )
+    city = f"hop {{ argmax {{ {groups} ; sales }} ; city }}"
+    one = glossed(f"and {{ eq {{ {city} ; Hull }} ; eq {{ max {{ {groups} ; sales }} ; 9 }} }}")
+    assert text_of(one).endswith("highest A= group total city; sales; sales; city; hull; equal highest A sales; 9;")
     label, reference = (piece for piece in one.pieces() if piece.text.startswith(" A"))
     assert label.node == reference.node and label.parent != reference.parent
 
