@@ -34,6 +34,8 @@ class Generation(Task):
 
     def input_files(self, recipe: Recipe) -> Mapping[str, Path]:
         names = {key: name for key in ("train_file", "validation_file") if (name := getattr(recipe, key))}
+        if recipe.natural_share:
+            names["natural_share"] = "natural-train"
         return {
             key: corpus_file(*SPLITS[name], recipe.data_dir) if is_split(name) else Path(name)
             for key, name in names.items()

@@ -16,6 +16,8 @@ class Corpus:
     """Empty for a corpus that ships in the package."""
     files: dict[str, str]
     fields: tuple[str, ...]
+    style: str = ""
+    """Of every record, where a form and its caption would suggest the other."""
 
 
 CORPORA = {
@@ -34,7 +36,8 @@ CORPORA = {
     "natural": Corpus(
         "",
         {"train": "train.jsonl", "validation": "validation.jsonl"},
-        ("id", "topic", "logic_str", "sent", "rows", "units", "kind", "origin", "table"),
+        ("id", "topic", "logic_str", "sent", "rows", "units", "kind", "origin", "table", "style"),
+        "natural",
     ),
 }
 
@@ -94,4 +97,6 @@ def read_corpus(name: str, split: str, data_dir: str | os.PathLike[str] | None =
     for record in records:
         for field in record.keys() - set(CORPORA[name].fields):
             del record[field]
+        if style := CORPORA[name].style:
+            record["style"] = style
     return records

@@ -21,6 +21,7 @@ from logic2text.loading import load_backbone, load_trained
 from logic2text.training import CounterfactualDataset, Recipe, run
 from support import ROOT, SAMPLE
 from tablelogic import InputError
+from tablelogic.io.corpora import read_corpus
 from tablelogic.io.records import read_records
 
 pytestmark = pytest.mark.filterwarnings("ignore:A sentence was cut off")
@@ -283,3 +284,41 @@ def test_a_recipe_reads_its_own_field_names_and_records_its_analytic_operators(b
     assert Writer(model, processor).analytic_operators == ["median"] and processor.mask_rule == "strict"
     with pytest.raises(InputError, match="must read like"):
         run.training_records(replace(recipe, fields="form"))
+
+
+def test_a_compact_adapter_goes_on_with_the_glossed_input_and_the_natural_corpus(
+    backbones, records, tmp_path, monkeypatch
+):
+    natural, read = read_corpus("natural", "train")[::200], Recipe.read
+    monkeypatch.setattr(Recipe, "read", lambda self, split: natural if split == "natural-train" else read(self, split))
+    first = Recipe(
+        backbone=backbones["t5"], lora_rank=2, input_format="compact", exact_copy=True, output_dir=str(tmp_path)
+    )
+    run.save(*run.prepare(first, records)[:2], first)
+    changes = {"input_format": "glossed", "edits": "none,value,noun", "natural_share": 0.5}
+    recipe = replace(first, adapter=str(tmp_path / "adapter"), output_dir=str(tmp_path / "next"), **changes)
+    model, processor, dataset = run.prepare(recipe, records)
+    styles = {processor.decode(dataset[index]["input_ids"]).replace(" ", "")[:7] for index in range(len(dataset))}
+    assert styles == {"natural", "dataset"}
+    trainer_for(model, processor, dataset, tmp_path / "next").train()
+    run.save(model, processor, recipe)
+
+    saved = load_trained(str(tmp_path / "next" / "adapter"))[1]
+    assert saved.reads_context and "share" in saved.analytic_operators
+    assert saved.training_data == run.prepare(recipe, records)[1].training_data
+    other_edits = run.prepare(replace(recipe, edits="none"), records)[1].training_data
+    assert [other_edits[part] == saved.training_data[part] for part in ("records", "edits")] == [True, False]
+    assert run.prepare(recipe, records[1:])[1].training_data["records"] != saved.training_data["records"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"natural_share": 0.5}, "needs edits"),
+        ({"natural_share": 2, "edits": "none"}, "at most 1"),
+        ({"input_format": "glossed"}, "needs exact_copy"),
+    ],
+)
+def test_settings_that_need_others_say_so(settings, message):
+    with pytest.raises(InputError, match=message):
+        Recipe(**settings)
