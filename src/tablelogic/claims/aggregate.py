@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from tablelogic.claims.finding import MANY_EMPTY
 from tablelogic.claims.tools.composer import Composer
 from tablelogic.claims.tools.drafter import Draft, Drafter
 from tablelogic.claims.tools.inspector import Inspector, Positions
@@ -47,10 +48,12 @@ def check(node: Node, inspector: Inspector, statistic: Family | None = None) -> 
 
 
 def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
-    if profile.is_amount and len(drafter.counts(profile, scope)) > 1:
+    if profile.is_amount and len(counts := drafter.counts(profile, scope)) > 1:
+        has_gaps = counts.total() < (1 - MANY_EMPTY) * len(drafter.rows(scope))
+        rows = call("filter_filled", scope, profile.name) if has_gaps else scope
         for name in drafter.dice("aggregate", profile, scope).sample(["avg", "sum"], 2) if profile.adds_up else ["avg"]:
-            if figure := drafter.stated(value := call(name, scope, profile.name)):
-                yield Draft(figure, (value,))
+            if figure := drafter.stated(call(name, rows, profile.name)):
+                yield Draft(figure, (call(name, scope, profile.name),))
 
 
 def compose(composer: Composer) -> Node:

@@ -19,7 +19,7 @@ from tablelogic.glossary.meanings import Meaning
 from tablelogic.language.forms import Node, call, extreme_row, source_of
 from tablelogic.language.operators import Family, Kind, Relation
 
-_MANY_EMPTY = 0.15
+MANY_EMPTY = 0.15
 _OUT_OF = word_set("of among in across")
 
 
@@ -163,7 +163,7 @@ def empty_cells(rows: Node, column: str) -> dict[str, Node]:
 
 
 def caveats(survey: Survey, part: Slice, meaning: Meaning) -> list[str]:
-    return ["empty"] * (survey.share_empty(part, meaning) > _MANY_EMPTY)
+    return ["empty"] * (survey.share_empty(part, meaning) > MANY_EMPTY)
 
 
 def _figure(node: Node, evaluator: StrictEvaluator) -> Node | None:

@@ -206,6 +206,10 @@ def _of_totals(survey: Survey, part: Slice, by: Meaning, measure: Meaning) -> It
     share, probability = totals[0] / sum(totals), surprise.of_leader(totals[0], sum(totals), squares, len(totals))
     if survey.is_layout(by):  # its groups' sizes are no matter of chance
         probability = surprise.of_means([group.clipped[measure.header] for group in groups])
+        leader = max((group.plain[measure.header] for group in groups), key=lambda one: one.total)
+        is_outdone = any(group.plain[measure.header].mean > leader.mean for group in groups)
+        if survey.is_panel and len(survey.glossary.key) == 2 and is_outdone:
+            return  # it leads only because the table has more of its times
     finding = Ranking(call("group_sum", part.rows, by.header, measure.header), by.header, measure.header)
     kind, wanted = "leader", ["share", *_RUNNERS_UP[: len(totals) > 2]]
     if len(totals) >= _MANY_GROUPS and share < _LARGE_SHARE < sum(totals[:3]) / sum(totals):

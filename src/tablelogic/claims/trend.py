@@ -10,7 +10,7 @@ from tablelogic.claims.figure import Figure
 from tablelogic.claims.finding import Finding, Lead, subject_of, values_in
 from tablelogic.claims.tools import surprise
 from tablelogic.claims.tools.inspector import Inspector, Positions, own_column
-from tablelogic.claims.tools.series import Series, all_series, is_on_a_scale
+from tablelogic.claims.tools.series import Series, Track, all_series, is_on_a_scale
 from tablelogic.claims.tools.survey import Survey
 from tablelogic.claims.tools.verdict import Fault
 from tablelogic.claims.tools.voice import Voice
@@ -250,7 +250,7 @@ def _of_series(survey: Survey, series: Series) -> Iterator[Lead]:
     memory = survey.chance("no memory", surprise.of_memory(series.fine.values))
     rho = surprise.rank_correlation(values) * math.copysign(1, end - start)
     # Its ends must tell its story: not where it came back to where it began.
-    if spread and abs(end - start) >= 0.4 * spread and rho > 0:
+    if spread and abs(end - start) >= 0.4 * spread and rho > 0 and not _is_seasonal(series.shown):
         wanted = _extent(start, end, on_a_scale)
         if _TREND <= rho < _STEADY and len(values) > _FEW:
             wanted.append("up" if end > start else "down")
@@ -268,6 +268,13 @@ def _of_series(survey: Survey, series: Series) -> Iterator[Lead]:
         worth = (0.65 + 0.35 * _size(before, after) + series.bonus) * (_size(before, after) >= _SMALLEST_SHIFT)
         shift = Shift(series.scope, series.time.header, series.column, series.middle)
         yield Lead("trend", shift, _extent(before, after, on_a_scale), worth, series.about, slope)
+
+
+def _is_seasonal(track: Track) -> bool:
+    """Whether its ends differ mostly by their seasons: little has changed between like months of different years."""
+    values, lag = track.values, (len(track.values) - 1) // track.seasons * track.seasons
+    like_for_like = (values[-1] - values[-1 - lag], values[lag] - values[0])
+    return lag > 0 and all(change / (values[-1] - values[0]) < 0.4 for change in like_for_like)
 
 
 def _size(start: float, end: float) -> float:

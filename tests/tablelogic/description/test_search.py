@@ -185,3 +185,46 @@ def test_a_headcount_adds_up_across_places_but_not_across_months():
     statements = describe(table, 30)
     assert "trend" in {statement.kind for statement in statements}
     assert not any("sum" in str(statement.form) for statement in statements)
+
+
+FISCAL_YEAR = ["Jul", "Aug", "Sep", "Oct", "Nov", "Dec", "Jan", "Feb", "Mar", "Apr", "May", "Jun"]
+
+
+@pytest.mark.parametrize("months", [FISCAL_YEAR, FISCAL_YEAR[::-1], FISCAL_YEAR[3:8], ["Dec", "Jan"]])
+def test_months_that_run_over_new_year_are_not_put_in_the_calendars_order(months):
+    sales = [100 + 20 * FISCAL_YEAR.index(month) for month in months]
+    down = Table(["Month", "Sales"], list(zip(months, sales, strict=True)))
+    across = Table(["Product", *months], [["Tea", *sales], ["Coffee", *(2 * one for one in sales)]])
+    assert texts(down, kinds="trend") == texts(across, kinds="trend") == []
+
+
+def test_a_winter_and_the_next_years_summer_are_no_trend():
+    def weather(warming):
+        rows = [[day, round(55 - 25 * cos(at / 58.1) + warming * at, 1)] for at, day in enumerate(days(540))]
+        return Table(["date", "temperature"], rows)
+
+    assert texts(weather(0), kinds="trend") == []
+    assert "January 2021" in texts(weather(0.2), kinds="trend")[0]
+
+
+def test_a_member_that_joins_a_panel_late_makes_no_trend_and_no_other_leader():
+    sizes = {"France": 900, "Italy": 600, "Spain": 200, "Malta": 10}
+    rows = [
+        [country, year, size + year % 2]
+        for country, size in sizes.items()
+        for year in range(2000, 2024)
+        if country != "France" or year > 2011
+    ]
+    for aggregate in ("sum", "mean"):
+        glossary = {"columns": {"exports": {"aggregate": aggregate}}}
+        assert texts(Table(["country", "year", "exports"], rows, glossary=glossary), kinds=["trend", "leader"]) == []
+
+
+def test_a_total_is_not_said_of_all_rows_where_many_are_empty():
+    table = Table(["country", "sales"], [["Aruba", 101], ["China", ""], ["Peru", 30], ["Chad", 13]])
+    assert "The total sales for countries with recorded sales were 144." in texts(table, kinds="aggregation")
+
+
+def test_a_threshold_is_not_a_cell_with_all_its_digits():
+    table = Table(["region", "revenue"], [["North", 4070 / 7], ["South", 2200 / 7], ["West", 1100 / 7]])
+    assert not any("142857" in text for text in texts(table, n=30))

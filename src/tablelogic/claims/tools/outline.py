@@ -1,7 +1,7 @@
 """Which of a table's columns are worth searching for findings, and how the table is laid out."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
@@ -78,6 +78,11 @@ class Outline:
         return first.has_year if isinstance(first, Date) else bool(YEAR.fullmatch(str(int(first))))
 
     @cached_property
+    def wraps_round(self) -> bool:
+        """Whether its times lack a year, and run over New Year or midnight, so that their order is not the clock's."""
+        return self.time is not None and not self.has_years and _wraps_round(self.table.column(self.time.header).values)
+
+    @cached_property
     def is_series(self) -> bool:
         """Whether it has one row for each time."""
         return self.time is not None and self.distinct(self.time) == len(self.table.rows) and self.is_panel
@@ -100,9 +105,11 @@ class Outline:
         runs: dict[tuple[str, Any], list[tuple[Any, Meaning]]] = {}
         for one in self.glossary.columns:
             if one.period and one.role is Role.MEASURE and (date := header_period(one.period)) and self._is_usable(one):
-                runs.setdefault((one.name.replace(one.period, ""), date.grain), []).append((date.start, one))
+                runs.setdefault((one.name.replace(one.period, ""), date.grain), []).append((date, one))
         for run in list(runs.values())[: MAX_COLUMNS[Role.FLAG]]:
-            if len(run := sorted(run, key=lambda pair: pair[0])) > 1:
+            dates = [date for date, _ in run]
+            if len(run) > 1 and (dates[0].has_year or not _wraps_round(dates)):
+                run.sort(key=lambda pair: pair[0].start)
                 yield run[0][1], run[-1][1]
 
     def _chosen(self, role: Role) -> list[Meaning]:
@@ -125,3 +132,11 @@ class Outline:
             amounts = filter(None, self.table.column(meaning.header).values)
             return distinct > 1 and max(map(abs, amounts)) < _LARGEST_AMOUNT
         return distinct > 0 if meaning.role is Role.FLAG else 1 < distinct <= min(_MAX_GROUPS, len(self.table.rows) - 1)
+
+
+def _wraps_round(times: Iterable[Any]) -> bool:
+    """As July to June do, forwards or backwards."""
+    listed = [time for time in dict.fromkeys(times) if time is not None]
+    is_in_order = listed == sorted(listed) or (len(listed) > 2 and listed == sorted(listed, reverse=True))
+    falls = sum(later < earlier for earlier, later in pairwise([*listed, listed[0]]))
+    return not is_in_order and falls in (1, len(listed) - 1)

@@ -121,7 +121,10 @@ class Phrases(ABC):
         """What a filter or quantifier tests; or, for a `hop`, that its cell stands in `relation` to `value`."""
         column = self.column(node)
         if node.family in (Family.FILTER_EMPTY, Family.FILTER_FILLED):
-            return Predicate("had", f"{'no' if node.family is Family.FILTER_EMPTY else 'a'} recorded {column.noun}")
+            is_empty = node.family is Family.FILTER_EMPTY
+            return Predicate(
+                "had", f"no recorded {column.noun}" if is_empty else predicates.indefinite(column, "recorded")
+            )
         if node.family is Family.FILTER_IN:
             members = [
                 self.value(one) if one.args or not one.text else self.literal(node, one.text) for one in node.values

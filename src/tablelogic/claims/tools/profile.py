@@ -13,6 +13,7 @@ from tablelogic.tables.table import Table
 
 MAX_CELL_CHARACTERS = 80
 _VALUES_SORTED = 2_000
+_MAX_DIGITS = 10
 _PLAINER = {(Relation.GREATER, "0"): (Relation.GREATER_EQ, "1"), (Relation.LESS, "1"): (Relation.EQ, "0")}
 
 
@@ -59,7 +60,8 @@ class Profile:
         """The roundest value that has between these shares of the column below it."""
         low, high = (self.ordered[int(share * (len(self.ordered) - 1))] for share in (low_share, high_share))
         if self.column.type is ColumnType.NUMBER:
-            for exponent in range(max(abs(low), abs(high)).adjusted() + 1, int(low.as_tuple().exponent) - 1, -1):
+            first = max(abs(low), abs(high)).adjusted() + 1
+            for exponent in range(first, max(int(low.as_tuple().exponent) - 1, first - _MAX_DIGITS), -1):
                 for step in (Decimal(5).scaleb(exponent), Decimal(1).scaleb(exponent)):
                     if (rounded := (low / step).to_integral_value(ROUND_CEILING) * step) <= high:
                         return self._written(rounded.normalize(), high)

@@ -18,6 +18,8 @@ from tablelogic.tables.time_values import NO_YEAR, Date, Grain
 # Each period, its length in days, and how many whole ones make a story.
 _PERIODS = {Period.DAY: (Grain.DAY, 1, 5), Period.MONTH: (Grain.MONTH, 30, 5), Period.YEAR: (Grain.YEAR, 365, 3)}
 _UNCOVERED = 0.08  # of a period at either end; a year without its January lacks a little more
+_SEASONS = {Grain.MONTH: 12, Grain.QUARTER: 4}
+_SAME_MEMBERS = 0.85  # of a panel's rows at one time, against another
 _ROWS_IN_A_POINT = 2.5
 _ROWS_IN_A_PEAK = 8
 _MANY_NAMES = 200  # fewer named rows are a list, not a log of events
@@ -36,6 +38,8 @@ class Track(NamedTuple):
     """Less those at either end that rest on too few of the table's rows."""
     values: Sequence[float]
     """Of the latter."""
+    seasons: int
+    """How many of its times make a year, if they are months or quarters; else 1."""
 
 
 class Series(NamedTuple):
@@ -100,8 +104,8 @@ class _Timeline:
 
     def series(self) -> Iterator[Series]:
         survey = self._survey
-        if isinstance(self._sample, Date) and not self._sample.has_year and not survey.is_panel:
-            return  # such dates may run over New Year
+        if survey.wraps_round if survey.is_panel else isinstance(self._sample, Date) and not self._sample.has_year:
+            return  # a log's dates may run over New Year in any order
         everything = [points for _, points in self._points(None, self._measures)]
         overall = [one for points in everything for one in self._of(points, survey.whole.rows, self._measures, None)]
         yield from overall
@@ -185,6 +189,8 @@ class _Timeline:
             if told and tested:
                 amounts = [point.amounts[index] for point in points] if measure else []
                 means = [total / count for count, total in amounts if count]
+                if survey.is_panel and not _are_even([count for count, _ in amounts if count]):
+                    means = []  # they would tell who joined or left
                 if survey.is_panel:
                     peaks: tuple[int, ...] = (1, -1) if len(tested.values) == len(fine.points) else (1,)
                 else:  # elsewhere the row that stands out is an outlier
@@ -216,12 +222,13 @@ class _Timeline:
             if (when := level.whole[kept[end]].when) != level.points[end].when:
                 compared = call(test, compared, header, time_text(self._column, when))
         values = [amounts[at][1] / (amounts[at][0] if statistic is Family.AVG else 1) for at in kept]
-        return Track(rows, compared, values)
+        when = level.points[0].when
+        return Track(rows, compared, values, _SEASONS.get(when.grain, 1) if isinstance(when, Date) else 1)
 
     def _comparable(self, filled: Sequence[int], adds_up: bool) -> list[int]:
-        """In a panel, a sum over fewer rows than usual is not. Elsewhere, an average needs a few rows."""
-        is_panel = self._survey.is_panel
-        least = (0.85 if adds_up else 0.5) * max(filled) if is_panel else 0 if adds_up else min(5, median(filled))
+        """In a panel, a figure over fewer rows than usual is not. Elsewhere, an average needs a few rows."""
+        is_panel, usual = self._survey.is_panel, _SAME_MEMBERS if adds_up else 0.8
+        least = usual * max(filled) if is_panel else 0 if adds_up else min(5, median(filled))
         sound = [at for at, count in enumerate(filled) if count and count >= least]
         kept = [at for at in range(sound[0], sound[-1] + 1) if filled[at]] if sound else []
         return [] if is_panel and adds_up and kept != sound else kept
@@ -229,6 +236,12 @@ class _Timeline:
 
 def is_on_a_scale(measure: Meaning) -> bool:
     return measure.unit[:1] in ("%", "°") or measure.lower_is_better or not _SCALES.isdisjoint(measure.name.split())
+
+
+def _are_even(counts: Sequence[int]) -> bool:
+    """Whether the earlier and the later times have about as many rows."""
+    fewer, more = sorted(fmean(half or [0]) for half in (counts[: len(counts) // 2], counts[len(counts) // 2 :]))
+    return fewer >= _SAME_MEMBERS * more
 
 
 def _halves(series: Series) -> tuple[float, float]:
