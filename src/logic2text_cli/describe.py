@@ -43,7 +43,9 @@ def run(options: Namespace) -> None:
         guard=options.guard,
     )
     if len(statements) < count:
-        warnings.warn(f"The table has only {len(statements)} statement(s) worth making.", stacklevel=1)
+        found = f"only {len(statements)} statement(s)" if statements else "no statement"
+        focus = " of those asked for" if options.about or options.kinds else ""
+        warnings.warn(f"The table has {found} worth making{focus}.", stacklevel=1)
     shared.write_lines(_lines(table, statements, options), options.output)
 
 

@@ -22,7 +22,7 @@ _CUES = {Family.AVG: Says.AVERAGE, Family.SUM: Says.TOTAL, Family.MEDIAN: Says.M
 
 def phrase(node: Node, voice: Voice) -> str:
     column, words = voice.column(node), _WORDS[node.operator.family].split()
-    if (word := voice.choose_length(*words)) in column.words:
+    if (word := voice.choose_length(*words)) in (*column.words, column.noun.partition(" ")[0]):
         word = next((other for other in words if other != word), word)
     scope = f"across all {voice.nouns()}" if voice.is_whole_table(node.rows) else f"for {voice.described(node.rows)}"
     is_evident = voice.noun == UNKNOWN_NOUN and voice.is_whole_table(node.rows)

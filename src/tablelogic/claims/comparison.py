@@ -42,6 +42,7 @@ class Contrast(Claim):
             return None
         pair, relation, _ = _as_comparison(head)
         is_parallel = pair.left.family is pair.right.family is Family.HOP and pair.left.column == pair.right.column
+        is_parallel = is_parallel and _derivation(pair.left.rows) == _derivation(pair.right.rows)
         if not is_parallel or relation is Relation.ROUND_EQ or (pair is not head and not relation.direction):
             return None
         facts = [
@@ -93,6 +94,13 @@ class Contrast(Claim):
         if label.sense is Sense.SEQUENCE and len(label.words) == 1:
             return f"{lead} in {label.words[0]} {mine} than in {label.words[0]} {theirs}"
         return f"{lead} when {voice.label_clause(first)} than when it was {theirs}"
+
+
+def _derivation(rows: Node) -> list[tuple[str, str]]:
+    """What was made of the columns: one group's total and another's average are not one column."""
+    if not rows.args:
+        return []
+    return [(rows.text, rows.column)] * (rows.family in (Family.GROUP, Family.PERIOD)) + _derivation(rows.rows)
 
 
 def _as_comparison(claim: Node) -> tuple[Node, Relation, str]:

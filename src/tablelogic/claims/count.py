@@ -52,7 +52,7 @@ def how_many(voice: Voice, amount: str, rows: Node, many: bool) -> str:
     """ "three clubs had …" or "there were 12 clubs with …"."""
     is_filter = rows.family is Family.FILTER
     if is_filter and amount != "no" and (clause := voice.measure_clause(rows)):
-        return f"{clause} for {amount} {voice.group(rows.rows, many)}"
+        return f"{clause} for {voice.some(amount, rows.rows, many)}"
     if is_filter and voice.paraphrases and voice.is_label(rows, rows.value):
         if voice.noun == DEFAULT_NOUN and voice.is_by_cell(rows) and many and amount != "no":
             return f"{voice.label_clause(rows)} {amount} times"
@@ -63,10 +63,10 @@ def how_many(voice: Voice, amount: str, rows: Node, many: bool) -> str:
         and rows != voice.last_rows
         and (voice.has_table or (not amount[0].isdigit() and voice.choose("first", "first", "")))
     ):
-        clause = f"{amount} {voice.group(rows.rows, many)} {verb_phrase([voice.condition(rows)], many)}"
+        clause = f"{voice.some(amount, rows.rows, many)} {verb_phrase([voice.condition(rows)], many)}"
         voice.last_rows = rows
         return clause
-    return f"there {'were' if many else 'was'} {amount} {voice.group(rows, many)}"
+    return f"there {'were' if many else 'was'} {voice.some(amount, rows, many)}"
 
 
 def phrase(node: Node, voice: Voice) -> str:

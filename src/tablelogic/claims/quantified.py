@@ -37,14 +37,14 @@ class Quantified(Claim):
     def say(self, voice: Voice) -> str:
         test = self.test
         if self.of_all and test.relation is Relation.NOT_EQ and test.value.text != "0":
-            return f"no {voice.group(test.rows, many=False)} {verb_phrase([voice.condition(test, Relation.EQ)])}"
+            return f"{voice.some('no', test.rows, many=False)} {verb_phrase([voice.condition(test, Relation.EQ)])}"
         word = voice.choose("all", "every") if self.of_all else voice.choose_length("most", "the majority of")
         many = word != "every"
-        return f"{word} {voice.group(test.rows, many)} {verb_phrase([voice.condition(test)], many)}"
+        return f"{voice.some(word, test.rows, many)} {verb_phrase([voice.condition(test)], many)}"
 
     def paraphrase(self, voice: Voice) -> str | None:
         if clause := voice.measure_clause(self.test):
-            return f"{clause} for {'all' if self.of_all else 'most'} {voice.group(self.test.rows)}"
+            return f"{clause} for {voice.some('all' if self.of_all else 'most', self.test.rows)}"
         if self.test.relation is not Relation.EQ or not voice.is_label(self.test, self.test.value):
             return None
         word = "all of the" if self.of_all else voice.choose_length("most of the", "the majority of")

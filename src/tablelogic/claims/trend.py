@@ -17,7 +17,7 @@ from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.tagging.cues import Says
 from tablelogic.english.tagging.lexicon import APPROXIMATIONS, CURRENCIES
 from tablelogic.english.tagging.reading import Reading
-from tablelogic.english.words import with_article
+from tablelogic.english.words import plural, with_article
 from tablelogic.glossary.meanings import Aggregate
 from tablelogic.language.forms import Node, build, call, extreme_row, source_of
 from tablelogic.language.operators import Family, Relation
@@ -205,6 +205,8 @@ class Trend(Finding):
     def say(self, voice: Voice) -> str:
         claim, way = self.claim, "upward" if self.claim.direction > 0 else "downward"
         measure, time = (voice.words(claim.rows, name).noun for name in (claim.column, claim.by))
+        if claim.rows.family is Family.GROUP and voice.is_time(claim.rows, claim.by):
+            return f"{voice.series(claim.rows, claim.column)} trended {way} over the {plural(time)}"
         return f"the {measure} trended {way} with the {time}{voice.among(claim.rows)}"
 
 

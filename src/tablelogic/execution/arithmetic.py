@@ -13,6 +13,7 @@ from tablelogic.language.operators import Family
 EXACT = Context(prec=2100, rounding=ROUND_HALF_UP)
 _SPARE_DIGITS = 70  # more than a literal can have
 _ROOTS = Context(prec=_SPARE_DIGITS)
+_SHOWN = Context(prec=16)
 MIN_CORRELATED_ROWS = 3
 MIN_TREND_ROWS = 4
 TREND_RHO = Decimal("0.7")
@@ -36,6 +37,11 @@ def _decimal(fraction: Fraction) -> Decimal:
     recurring = _Recurring(Context(prec=digits).divide(numerator, denominator))
     recurring.fraction = fraction
     return recurring
+
+
+def readable(amount: Decimal) -> Decimal:
+    """A quotient that has no last digit, cut to as many as a float shows."""
+    return _SHOWN.plus(amount) if isinstance(amount, _Recurring) else amount
 
 
 def total(amounts: Sequence[Decimal]) -> Decimal:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from tablelogic.execution.arithmetic import STATISTICS
+from tablelogic.execution.arithmetic import STATISTICS, readable
 from tablelogic.execution.evaluator import Rows
 from tablelogic.execution.values import require_amounts
 from tablelogic.language.forms import Node
@@ -47,7 +47,7 @@ def grouped(node: Node, rows: Rows, by: Column, column: Column | None) -> Groups
     for first, group in members.items():
         if amounts := [amount for row in group if (amount := source[row]) is not None]:
             values[first] = amount = statistic(amounts)
-            cells[first] = column.write(amount)
+            cells[first] = column.write(readable(amount))
     return Groups(members, replace(column, cells=cells, values=values))
 
 

@@ -113,3 +113,7 @@ def test_an_evaluator_keeps_its_results_and_gives_each_form_its_own_evidence():
 def test_two_named_rows_add_up():
     projects = {"Project": ["Alder", "Birch", "Cedar", "Dogwood"], "Stars": [36542, 4512, 3934, 120]}
     assert execute("sum { filter_in { all_rows ; project ; Birch ; Cedar } ; stars }", projects) == 8446
+
+
+def test_a_groups_recurring_average_is_shown_to_a_floats_digits():
+    assert list(execute("group_avg { all_rows ; city ; sales }", SALES)[0]) == ["Leeds", "$433.3333333333333"]

@@ -10,8 +10,8 @@ from tablelogic.claims.tools.terms import UNKNOWN_NOUN, GlossaryTerms, Terms
 from tablelogic.english.row_nouns import DEFAULT_NOUN
 from tablelogic.english.words import cardinal, listed, plural
 from tablelogic.glossary.headers import NO_COLUMN, ColumnWords, Sense
-from tablelogic.language.forms import Node, column_of, counts_groups, grouping_of
-from tablelogic.language.operators import Family, Relation
+from tablelogic.language.forms import WHOLE_TABLE, Node, column_of, counts_groups, grouping_of
+from tablelogic.language.operators import Family, Period, Relation
 from tablelogic.tables.columns import name_key
 from tablelogic.tables.table import Table
 
@@ -19,6 +19,7 @@ _HAPPENINGS = {"game": "played", "match": "played"} | dict.fromkeys(
     ("race", "event", "tournament", "competition"), "held"
 )
 _TESTS = (Family.FILTER, Family.FILTER_IN, Family.FILTER_EMPTY, Family.FILTER_FILLED)
+_PRONOUNS = {"no": "none", "every": "each"}
 STATISTICS = {Family.SUM: "total", Family.AVG: "average", Family.MEDIAN: "median"}
 
 
@@ -66,7 +67,7 @@ class Phrases(ABC):
             if is_changed and isinstance(variant := rows.operator.variant, Family):
                 return self.summed(variant, rows.rows, column)
             if is_changed:
-                name = str(rows.operator.variant).replace("_of_", " of the ")
+                name = "calendar month" if variant is Period.MONTH_OF_YEAR else str(variant)
                 return ColumnWords(Sense.DATE, name, tuple(name.split()))
             rows = rows.rows
         return self.terms.words(column)
@@ -111,10 +112,11 @@ class Phrases(ABC):
 
     def name(self, rows: Node, contrasted: bool = False) -> str:
         """ "Leeds" for the rows whose club is Leeds, else empty. In a contrast, most labels can be names."""
-        if not self.is_by_cell(rows):
+        is_of_groups = rows.family is Family.FILTER and rows.rows.family is Family.GROUP and not rows.rows.rows.args
+        if not self.is_by_cell(rows.changed(rows=WHOLE_TABLE) if is_of_groups else rows):
             return ""
         label = rows.value.text
-        is_label = self.column(rows).can_be_subject and label[:1].isalpha()
+        is_label = not is_of_groups and self.column(rows).can_be_subject and label[:1].isalpha()
         return label if contrasted and is_label and not self.has_table else self.cell_as_name(rows, label)
 
     def condition(self, node: Node, relation: Relation | None = None, value: Node | None = None) -> Predicate:
@@ -174,8 +176,16 @@ class Phrases(ABC):
 
     def described(self, rows: Node) -> str:
         """As `group`, with "the" where the rows are a definite few."""
-        is_definite = self._peeled(rows, *_TESTS)[0].family is Family.TOP and rows != self.last_rows
-        return "the " * is_definite + self.group(rows)
+        return "the " * self._is_definite(rows) + self.group(rows)
+
+    def some(self, amount: str, rows: Node, many: bool = True) -> str:
+        """ "three clubs", but "three of the ten clubs with the most wins"."""
+        if amount != "all" and self._is_definite(rows):
+            return f"{_PRONOUNS.get(amount, amount.removesuffix(' of'))} of {self.described(rows)}"
+        return f"{amount} {self.group(rows, many)}"
+
+    def _is_definite(self, rows: Node) -> bool:
+        return self._peeled(rows, *_TESTS)[0].family is Family.TOP and rows != self.last_rows
 
     def _plain_group(self, rows: Node, many: bool) -> str:
         noun = self.nouns(many, rows)
@@ -183,7 +193,7 @@ class Phrases(ABC):
         if base == self.last_rows:
             noun = f"such {noun}"
         elif base.family is Family.PERIOD:
-            period, column = self.column(base).noun, self.words(base.rows, base.column).noun
+            period, column = (self.words(one, base.column).noun for one in (base, base.rows))
             noun = f"{self.group(base.rows, many)} (taking the {column} as its {period})"
         elif base.family is Family.GROUP:
             is_by_period = base.rows.family is Family.PERIOD and base.rows.column == base.by

@@ -170,7 +170,7 @@ class GlossaryTerms(Terms):
             return super().flag_wordings(column, cell)
         holds = typed.read(cell) == typed.read(meaning.yes)
         wordings = {_as_predicate(meaning.holds, "").complement: holds, "": holds}
-        is_antonym = {"not", "no"}.isdisjoint(meaning.fails.split())
+        is_antonym = _is_antonym(meaning.fails)
         return wordings | ({_as_predicate(meaning.fails, "").complement: not holds} if is_antonym else {})
 
     def literal(self, column: str, text: str) -> str:
@@ -206,9 +206,10 @@ class GlossaryTerms(Terms):
     def predicate(self, column: str, cell: str) -> Predicate | None:
         meaning, typed, words = self._glossary[column], self._table.column(column), self.words(column)
         if meaning.role is Role.FLAG:
-            return replace(
-                _as_predicate(meaning.holds, meaning.fails), negated=typed.read(cell) != typed.read(meaning.yes)
-            )
+            fails = typed.read(cell) != typed.read(meaning.yes)
+            if fails and _is_antonym(meaning.fails) and typed.read(cell) in typed.values:
+                return _as_predicate(meaning.fails, meaning.holds)
+            return replace(_as_predicate(meaning.holds, meaning.fails), negated=fails)
         if self.is_question(column):
             reply = f"{self.quoted(column, cell)} {meaning.name.removeprefix('answer ')}"
             return Predicate("", f"answered {reply}", denial=f"did not answer {reply}")
@@ -318,6 +319,11 @@ class GlossaryTerms(Terms):
     def _holds_years(self, column: str) -> bool:
         first = next((value for value in self._table.column(column).values if value is not None), 0)
         return (isinstance(first, Decimal) and abs(first) >= 1000) or "year" in self._glossary[column].name
+
+
+def _is_antonym(fails: str) -> bool:
+    """As "were on time" is, and "were not late" is not."""
+    return {"not", "no"}.isdisjoint(fails.split())
 
 
 def _as_predicate(holds: str, fails: str) -> Predicate:
