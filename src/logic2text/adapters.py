@@ -2,6 +2,7 @@
 
 import copy
 import json
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -49,7 +50,9 @@ def open_adapter(model_class: Any, adapter: str, **options: Any) -> Any:
     if find_file(adapter, CONFIG_NAME, **hub):  # merge in the precision of training
         saved = PreTrainedConfig.get_config_dict(adapter, **hub)[0]
         options["dtype"] = saved.get("dtype") or dtype
-    model = PeftModel.from_pretrained(model_class.from_pretrained(base, **options), adapter, **hub)
+    loaded = model_class.from_pretrained(base, **options)
+    backbone, *loading_info = loaded if options.get("output_loading_info") else [loaded]
+    model = PeftModel.from_pretrained(backbone, adapter, **hub)
     if not model.active_peft_config.is_prompt_learning:
         model = model.merge_and_unload().requires_grad_(True)
         # A further adapter must name this one as its backbone.
@@ -57,11 +60,44 @@ def open_adapter(model_class: Any, adapter: str, **options: Any) -> Any:
     if find_file(adapter, GENERATION_CONFIG_NAME, **hub):
         model.generation_config = GenerationConfig.from_pretrained(adapter, **hub)
     dtype = getattr(torch, dtype, None) if isinstance(dtype, str) else dtype
-    return (model.to(dtype) if dtype and dtype != model.dtype else model).eval()
+    model = (model.to(dtype) if dtype and dtype != model.dtype else model).eval()
+    return (model, *loading_info) if loading_info else model
+
+
+def _has_full_weights(folder: Path) -> bool:
+    return any(folder.glob("model*.safetensors"))
+
+
+class SavesModelConfig:
+    """Goes before a PEFT config class. `AutoModel` keeps the mask only if the model's config is beside the adapter."""
+
+    model_config: PreTrainedConfig | None = None
+
+    def save_pretrained(self, save_directory: str, **kwargs: Any) -> None:
+        super().save_pretrained(save_directory, **kwargs)  # type: ignore[misc]
+        if getattr(self.model_config, "use_structure_mask", False) and not _has_full_weights(Path(save_directory)):
+            config: Any = copy.copy(self.model_config)
+            vars(config).pop("quantization_config", None)  # the adapter is merged into full-precision weights
+            config.save_pretrained(save_directory)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A class that is made on the fly cannot be pickled by its name.
+        return _blank_config, (type(self).__bases__[-1],), vars(self)
+
+
+@cache
+def _saving_class(kind: type) -> type:
+    return kind if issubclass(kind, SavesModelConfig) else type(kind.__name__, (SavesModelConfig, kind), {})
+
+
+def _blank_config(kind: type) -> Any:
+    return object.__new__(_saving_class(kind))
 
 
 class KeepsMaskWithAdapters:
     """Goes before the stock model in a class's bases."""
+
+    config: PreTrainedConfig
 
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
@@ -71,7 +107,7 @@ class KeepsMaskWithAdapters:
         if (
             (folder / ADAPTER_CONFIG_NAME).exists()
             and (folder / CONFIG_NAME).exists()
-            and not any(folder.glob("model*.safetensors"))
+            and not _has_full_weights(folder)
         ):
             kwargs.pop("adapter_kwargs", None)
             return open_adapter(cls, name, **kwargs)
@@ -86,8 +122,9 @@ class KeepsMaskWithAdapters:
     def peft_config(self, configs: dict[str, Any]) -> None:
         # PEFT sets this as it wraps the model. `AutoPeftModel` picks a stock class by an adapter's task, and goes by
         # the class that the adapter names only if it has no task.
-        for name, config in configs.items():
-            configs[name] = config = copy.copy(config)
+        for name, given in configs.items():
+            configs[name] = config = _blank_config(type(given))
+            vars(config).update(vars(given), model_config=self.config)
             config.task_type = None
             config.auto_mapping = {"base_model_class": type(self).__name__, "parent_library": type(self).__module__}
         self._adapter_configs = configs

@@ -1,5 +1,8 @@
 """PEFT, used as its own documentation shows."""
 
+import copy
+import pickle
+
 import pytest
 import torch
 from peft import (
@@ -62,6 +65,18 @@ def test_every_loader_keeps_the_mask_or_fails(loaded, backbone, records, tmp_pat
         load_trained(folder)[0],
     ):
         assert_close(model(**batch).logits, expected, **CLOSE)
+
+
+def test_an_adapter_keeps_the_mask_though_no_processor_is_saved(loaded, records, tmp_path):
+    base, processor = loaded
+    auto = AutoModelForSeq2SeqLM if base.config.is_encoder_decoder else AutoModelForCausalLM
+    model = copy.deepcopy(get_peft_model(base, LoraConfig(task_type=task_of(base), init_lora_weights=False))).eval()
+    assert pickle.loads(pickle.dumps(model.peft_config)) == model.peft_config
+    Trainer(model, TrainingArguments(tmp_path, use_cpu=True), DataCollatorWithStructureMask(processor)).save_model()
+    batch = processor(records[:2], return_tensors="pt")
+    opened, loading_info = auto.from_pretrained(tmp_path, output_loading_info=True)
+    assert type(opened) is type(base) and not loading_info["missing_keys"]
+    assert_close(opened(**batch).logits, model(**batch).logits, **CLOSE)
 
 
 def test_an_adapter_on_a_merged_adapter_keeps_both(loaded, records, tmp_path):
