@@ -1,5 +1,6 @@
 """Pads encoded records into a batch and builds their masks."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -44,12 +45,14 @@ class DataCollatorWithStructureMask:
             "input_ids": padded("input_ids", self.tokenizer.pad_token_id),
             "attention_mask": padded("attention_mask", 0),
         }
-        if not has("structure") and getattr(self.processor, "use_structure_mask", False):
-            raise ValueError(
+        if not has("structure") and getattr(self.processor, "use_structure_mask", True):
+            lost = (
                 "This batch has no structure. The Trainer drops it for a model that cannot take the mask: use a "
-                f"StructureMasked… class, which these model types have: {', '.join(BACKBONES)}. Else encode all "
-                "records with this processor."
+                f"StructureMasked… class, which these model types have: {', '.join(BACKBONES)}."
             )
+            if self.processor is not self.tokenizer:
+                raise ValueError(f"{lost} Else encode all records with this processor.")
+            warnings.warn(lost, stacklevel=2)  # a bare tokenizer does not say whether masks are meant
         if has("structure"):
             real = batch["attention_mask"].bool()
             batch["structure_mask"] = build_structure_mask(padded("structure", 0)) & real[:, :, None] & real[:, None, :]

@@ -62,6 +62,12 @@ def test_any_tree_goes_through_the_collator_and_the_model(loaded):
     assert not torch.equal(model(**batch).logits, model(**opened).logits)
 
 
+def test_a_tree_that_the_trainer_dropped_gets_a_warning():
+    tokenizer = build_tokenizer("t5")
+    with pytest.warns(UserWarning, match="has no structure"):
+        assert "input_ids" in DataCollatorWithStructureMask(tokenizer)([tokenizer("score")])
+
+
 @pytest.mark.parametrize(
     ("spans", "parents", "message"),
     [([(0, 1)], [], "1 spans and 0 parents"), ([(0, 9)], [-1], "has 3 characters"), ([(0, 1)], [0], "another node")],
