@@ -28,6 +28,13 @@ class Result(dict[str, Any]):
     def pop(self, key: str, *default: Any) -> Any:
         return self.details.pop(key) if key in self.details else super().pop(key, *default)
 
+    def copy(self) -> "Result":
+        result = Result(self)
+        result.details = dict(self.details)
+        return result
+
+    __copy__ = copy
+
     def __delitem__(self, key: str) -> None:
         self.pop(key)
 

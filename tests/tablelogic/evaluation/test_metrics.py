@@ -56,6 +56,8 @@ def test_errors_can_still_be_read():
     metric, errors = load("blec"), [[], [], ["5032"]]
     result = metric.compute(**INPUTS)
     assert list(result) == ["blec"] and "errors" in result
+    copied = result.copy()
+    assert copied.pop("errors") == errors and "errors" not in copied
     assert result["errors"] == result.get("errors") == result.pop("errors") == errors
     assert json.loads(json.dumps(metric.compute(**INPUTS, details=True)))["errors"] == errors
 
