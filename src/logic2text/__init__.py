@@ -8,7 +8,7 @@ from logic2text.backbones import BACKBONES
 from logic2text.builders import load_dataset
 from logic2text.configuration import family_of
 from logic2text.data_collator import DataCollatorWithStructureMask
-from logic2text.loading import DEFAULT_MODEL, PipelineLoader
+from logic2text.loading import DEFAULT_MODEL, PipelineLoader, hide_default_notice
 from logic2text.modeling_bart import StructureMaskedBartForConditionalGeneration
 from logic2text.modeling_gpt2 import StructureMaskedGPT2LMHeadModel
 from logic2text.modeling_llama import (
@@ -52,3 +52,4 @@ PIPELINE_REGISTRY.register_pipeline(
     "logic2text", Logic2TextPipeline, PipelineLoader, {"model": (DEFAULT_MODEL, "main")}, type="text"
 )
 hide_cache_notice()
+hide_default_notice()

@@ -1,5 +1,6 @@
 """Open a backbone to train, or a trained model to use, together with its processor."""
 
+import logging
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,12 @@ from logic2text.processing import Logic2TextProcessor
 from tablelogic import InputError
 
 DEFAULT_MODEL = str(Path(__file__).parent / "default_model")
+
+
+def hide_default_notice() -> None:
+    """`pipeline` warns against a default model, which may change on the Hub. Ours is fixed in the package."""
+    notice = f"No model was supplied, defaulted to {DEFAULT_MODEL} "
+    logging.getLogger("transformers.pipelines").addFilter(lambda record: not record.getMessage().startswith(notice))
 
 
 def load_backbone(

@@ -1,10 +1,12 @@
 import json
+import logging
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from peft import AutoPeftModelForSeq2SeqLM
+from transformers import pipeline
 
 from logic2text.loading import DEFAULT_MODEL
 from logic2text.training import Recipe
@@ -38,6 +40,14 @@ def test_it_is_small_and_its_recipe_has_all_the_edits():
 def test_peft_does_not_give_it_a_stock_backbone():
     with pytest.raises(ValueError, match="import_allowlist"):
         AutoPeftModelForSeq2SeqLM.from_pretrained(DEFAULT_MODEL)
+
+
+def test_the_pipeline_takes_it_without_a_notice(caplog, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("transformers"), "propagate", True)
+    for task, is_noted in ("logic2text", False), ("text-classification", True):
+        with pytest.raises((OSError, ValueError)):  # nothing can be downloaded here
+            pipeline(task)
+        assert ("No model was supplied" in caplog.text) == is_noted
 
 
 def test_its_second_stage_goes_on_from_the_first_and_has_its_settings():
