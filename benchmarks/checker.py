@@ -15,15 +15,28 @@ from random import Random
 
 from tqdm import tqdm
 
-from tablelogic import Form, FormError, check, parse, realize
+from tablelogic import Form, FormError, parse, realize
 from tablelogic.blec import blec_errors, blec_star_errors
+from tablelogic.checking import verdict_on
+from tablelogic.claims.base import states
 from tablelogic.english.words import space_out
-from tablelogic.io.corpora import read_corpus
-from tablelogic.language.forms import Node, call, leaf, leaves_of
-from tablelogic.language.operators import Family, Kind, Relation
+from tablelogic.io.corpora import SPLITS, read_corpus
+from tablelogic.language.forms import Node, call, leaf, leaves_of, texts_of
+from tablelogic.language.operators import OPERATORS, Family, Kind, Relation
 from tablelogic.tables.numbers import read_number
+from tablelogic.writing.context import stated_terms
 
 COMPUTING = (Family.EXTREME, Family.EXTREME_ROW, Family.SUM, Family.AVG)
+OTHER_UNITS = {
+    "%": "million",
+    "kg": "lb",
+    "lb": "kg",
+    "m": "ft",
+    "ft": "m",
+    "km": "miles",
+    "days": "weeks",
+    "years": "days",
+}
 
 
 def nodes(form, wanted):
@@ -44,7 +57,7 @@ def with_argument(node, index, text):
 
 
 def cells_of(record, column):
-    header = record["table_header"]
+    header = record.get("table_header", ())
     return [row[header.index(column)] for row in record["table_cont"]] if column in header else []
 
 
@@ -67,7 +80,9 @@ def wrong_value(form, record, rng):
 def dropped_filter(form, record, rng):
     """The form gains a filter, which the sentence has therefore dropped."""
     used = {node.text for _, node in leaves_of(form.root, Kind.COLUMN)}
-    choices = [(name, cell) for name in record["table_header"] if name not in used for cell in cells_of(record, name)]
+    choices = [
+        (name, cell) for name in record.get("table_header", ()) if name not in used for cell in cells_of(record, name)
+    ]
     if not (choices := [(name, cell) for name, cell in choices if re.search(r"\w", cell)]):
         return None
     return replaced(form, Node("all_rows"), call("filter_eq", "all_rows", *rng.choice(choices)))
@@ -107,7 +122,7 @@ def wrong_column(form, record, rng):
             return all(side.family is Family.HOP for side in node.args) and node.operator.relation is not Relation.EQ
         return node.family in COMPUTING or bool(node.direction and len(node.args) == 3)
 
-    if not (candidates := nodes(form, works_on_column)):
+    if not (candidates := nodes(form, works_on_column)) or "table_header" not in record:
         return None
     node = rng.choice(candidates)
     on_sides = node.family in (Family.COMPARE, Family.DIFF)
@@ -143,6 +158,45 @@ def added_negation(form, record, rng):
     return replaced(form, node, Node(node.text.replace("not_", ""), node.args))
 
 
+def another_operator(form, record, rng):
+    """One that takes the same arguments and is worded differently."""
+    node = rng.choice(form.root.calls())
+    own, unworded = node.operator, ("hop", "filter_all", "round_eq")
+    alike = {one.name for one in OPERATORS.values() if (one.fields, one.result) == (own.fields, own.result)}
+    alike -= {own.name, *unworded, *["eq"] * (own.name == "round_eq"), *["filter_in"] * (own.name == "filter_eq")}
+    alike -= {"top", "bottom"} if node.rank == 1 else set()
+    return replaced(form, node, Node(rng.choice(sorted(alike)), node.args)) if alike else None
+
+
+def another_unit_or_scale(form, record, rng):
+    """A figure in the sentence gains a scale or a percent sign, or has its unit changed."""
+    figures = [(text, number) for text in texts_of(form.root, Kind.VALUE) if (number := read_number(text))]
+    if not figures:
+        return None
+    text, number = rng.choice(figures)
+    found = list(re.finditer(rf"(?<![\w.,]){re.escape(text)}(?![\w]|[.,]\d)", record["sent"]))
+    if len(found) != 1 or re.match(" (%|percent|thousand|million|billion)", record["sent"][found[0].end() :]):
+        return None
+    if (unit := number.suffix.strip()) in OTHER_UNITS:
+        wrong = text.removesuffix(unit) + OTHER_UNITS[unit]
+    elif unit or not text[-1].isdigit():
+        return None
+    else:  # unless the column's name gives that scale
+        wrong = f"{text} {rng.choice([one for one in ('%', 'thousand', 'million', 'billion') if one not in str(form)])}"
+    return record["sent"][: found[0].start()] + wrong + record["sent"][found[0].end() :]
+
+
+def count_for_value(form, record, rng):
+    """A count and the number in one of its filters change places."""
+    for claim in nodes(form, lambda node: states(node, Family.COUNT)):
+        for test in claim.left.calls(Family.FILTER):
+            number, count = read_number(test.value.text), read_number(claim.right.text)
+            if number and count and number.amount != count.amount:
+                rows = replaced(Form(claim.left), test, test.changed(value=claim.right)).root
+                return replaced(form, claim, claim.changed(left=rows, right=test.value))
+    return None
+
+
 def negated_sentence(form, record, rng):
     """Few forms have a negation to take away, so here the sentence gains one."""
     sentence, changes = re.subn(r"\b(was|were|is|are)\b", r"\1 not", record["sent"], count=1)
@@ -164,14 +218,19 @@ CORRUPTIONS = (
     added_negation,
     negated_sentence,
     stray_number,
+    another_operator,
+    another_unit_or_scale,
+    count_for_value,
     added_filter,
 )
 
 
 def verdicts(form, sentence, record):
     """BLEC* needs a reference that says the form under test, so it gets the realiser's, where there is one."""
-    passes = {"checker": check(form, sentence, record["topic"]).ok, "BLEC": not blec_errors(form, sentence)}
+    passes = {"checker": verdict_on(form, sentence, record["topic"], stated_terms(record)).ok}
+    passes["strict"] = passes["checker"] and verdict_on(form, sentence, record["topic"], stated_terms(record), True).ok
     with suppress(FormError):
+        passes["BLEC"] = not blec_errors(form, sentence)
         passes["BLEC*"] = not blec_star_errors(form, sentence, space_out(realize(form, record["topic"])))
     return passes
 
@@ -199,13 +258,13 @@ def measure(records):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--splits", nargs="+", default=["test", "lcd"], choices=["train", "validation", "test", "lcd"])
+    parser.add_argument("--splits", nargs="+", default=["test", "lcd"], choices=SPLITS)
     for split in parser.parse_args().splits:
-        records = read_corpus("lcd", "test") if split == "lcd" else read_corpus("logic2text", split)
-        print(f"\n| {split} | Checker | BLEC | BLEC* |\n|---|---|---|---|")
+        records = read_corpus(*SPLITS[split])
+        print(f"\n| {split} | Checker | Strict | BLEC | BLEC* |\n|---|---|---|---|---|")
         for name, judges in measure(records).items():
             title = "human sentences accepted" if name == "accepted" else f"rejected: {name.replace('_', ' ')}"
-            found = [judges[judge] for judge in ("checker", "BLEC", "BLEC*")]
+            found = [judges[judge] for judge in ("checker", "strict", "BLEC", "BLEC*")]
             shares = [f"{100 * sum(hits) / len(hits):.1f} ({len(hits)})" if hits else "" for hits in found]
             print(f"| {title} | {' | '.join(shares)} |")
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tablelogic.checking.leftovers import report_leftovers
+from tablelogic.checking.leftovers import report_leftovers, report_other_columns
 from tablelogic.checking.pairing import check_pairing
 from tablelogic.checking.vocabulary import report_foreign_words
 from tablelogic.claims import HomeOfFigures, claims_in, home_of
@@ -16,7 +16,7 @@ from tablelogic.language.forms import Form, Node
 from tablelogic.language.operators import Kind
 from tablelogic.language.parser import MAX_CHARACTERS, as_form
 from tablelogic.language.type_check import type_check
-from tablelogic.tables.table import as_table
+from tablelogic.tables.table import Table, as_table
 
 MAX_SENTENCE_CHARACTERS = 2 * MAX_CHARACTERS
 
@@ -34,11 +34,18 @@ def check(
         table: a `Table`, a path or a data frame, whose glossary gives names, units and the wording of flags.
         strict: every word must come from the form, the glossary, the caption or one short list.
     """
+    return verdict_on(form, sentence, caption, Terms() if table is None else as_table(table), strict)
+
+
+def verdict_on(
+    form: Form | str, sentence: str, caption: str | None, source: Terms | Table, strict: bool = False
+) -> Verdict:
+    """As `check`, with a table or with what a record states in its place."""
     if not isinstance(sentence, str):
         raise InputError(f"the sentence must be text, not {type(sentence).__name__}")
     if len(sentence) > MAX_SENTENCE_CHARACTERS:
         raise InputError(f"the sentence has {len(sentence):,} characters, and the limit is {MAX_SENTENCE_CHARACTERS:,}")
-    root, table = as_form(form).root, None if table is None else as_table(table)
+    root, table = as_form(form).root, source if isinstance(source, Table) else None
     try:
         result = type_check(root, table)
     except FormError as error:
@@ -46,14 +53,18 @@ def check(
     quoted = (caption or "") + "".join(node.text for _, node in root.walk())
     if "{" in sentence and "{" not in quoted:
         return Verdict((Problem(Fault.OPERATOR, "the text copies the form's syntax instead of saying it", root, ()),))
-    checker = _Checker(root, sentence, caption or "", Terms() if table is None else GlossaryTerms(table))
+    checker = _Checker(
+        root, sentence, caption or "", GlossaryTerms(source) if isinstance(source, Table) else source, strict
+    )
     claims = claims_in(root, has_table=True) if result is Kind.CLAIM else ()
     findings = [claim for claim in claims if isinstance(claim, Finding)]
     for finding in findings:
         finding.check(checker)
     checker.visit(root)
     check_pairing(checker)
-    report_leftovers(checker, is_closed=strict or bool(findings), lets_years_through=caption is None and not strict)
+    report_leftovers(checker, bool(findings), caption is not None)
+    if table is not None:
+        report_other_columns(checker, table.glossary)
     if strict:
         report_foreign_words(checker, table)
     return Verdict(tuple(checker.problems))

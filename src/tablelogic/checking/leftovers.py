@@ -3,25 +3,31 @@
 from tablelogic.claims.tools.inspector import Inspector
 from tablelogic.claims.tools.verdict import Fault
 from tablelogic.english.tagging.cues import Cue, Says
+from tablelogic.english.tagging.lexicon import FUNCTION_WORDS
+from tablelogic.english.tagging.mentions import runs
 from tablelogic.english.tagging.reading import MEASURE_WORDS, Reading
+from tablelogic.english.tagging.tokens import stem, words_in
 from tablelogic.english.words import PREPOSITIONS
+from tablelogic.glossary.meanings import Glossary
 from tablelogic.language.operators import Family
 from tablelogic.tables.dates import YEAR
+from tablelogic.tables.numbers import SCALES
 
 _ALWAYS = {Says.NEGATION: Fault.NEGATION, Says.RISE: Fault.DIRECTION, Says.FALL: Fault.DIRECTION} | dict.fromkeys(
     (Says.AVERAGE, Says.MEDIAN, Says.HEDGE, Says.ALTERNATIVE, Says.CHANGE, Says.DISTINCT), Fault.OPERATOR
 )
-# People use these loosely, so they count only in a finding or under `strict`.
-_WHEN_CLOSED = dict.fromkeys((Says.SUPERLATIVE, Says.COMPARATIVE), Fault.DIRECTION) | dict.fromkeys(
-    (Says.ALL, Says.MOST, Says.ONLY, Says.CORRELATION), Fault.OPERATOR
-)
+# People use these loosely, so they count only among a finding's many figures, or under `strict`.
+_IN_FINDINGS = {Says.SUPERLATIVE: Fault.DIRECTION, Says.COMPARATIVE: Fault.DIRECTION, Says.TOTAL: Fault.OPERATOR}
+_WHEN_STRICT = dict.fromkeys((Says.ALL, Says.MOST, Says.ONLY, Says.CORRELATION), Fault.OPERATOR)
+_STRETCHES = ("the", "all", "time", "that", "this")
 _IDLE_NUMBERS = ("one", "first", "once")
 _MOST_REPORTED = 20
 
 
-def report_leftovers(inspector: Inspector, is_closed: bool, lets_years_through: bool) -> None:
+def report_leftovers(inspector: Inspector, has_findings: bool, has_caption: bool) -> None:
     reading, root, is_sound = inspector.reading, inspector.root, not inspector.problems
-    faults = _ALWAYS | _WHEN_CLOSED if is_closed else _ALWAYS
+    strict = reading.strict
+    faults = _ALWAYS | (_IN_FINDINGS if has_findings or strict else {}) | (_WHEN_STRICT if strict else {})
     ranked = {node.column for node in root.calls(Family.EXTREME, Family.EXTREME_ROW, Family.TOP)}
     found: dict[tuple[Fault, str], None] = {}
     for cue in reading.all_cues:
@@ -38,10 +44,28 @@ def report_leftovers(inspector: Inspector, is_closed: bool, lets_years_through: 
             is_year = YEAR.fullmatch(token.text) or (
                 reading.text(at - 1) == "-" and YEAR.fullmatch(reading.text(at - 2))
             )
-            if not (is_year and lets_years_through):
+            if has_caption or strict or not is_year:
                 found[Fault.NUMBER, f"{token.text!r} is in neither the form nor the caption"] = None
     for kind, message in list(found)[:_MOST_REPORTED]:
         inspector.report(kind, root, message)
+
+
+def report_other_columns(inspector: Inspector, glossary: Glossary) -> None:
+    """A column of the table that the form lacks. The label and the time only say what the rows are."""
+    reading = inspector.reading
+    known = reading.column_keys | reading.noun_keys | reading.caption_keys | set(map(stem, MEASURE_WORDS))
+    own = {glossary[name] for name, naming in reading.namings.items() if naming.names} | {glossary.label, glossary.time}
+    known |= {token.key for one in own if one for token in words_in(f"{one.unit} {one.phrase} {one.holds} {one.fails}")}
+    for meaning in (meaning for meaning in glossary.columns if meaning not in own):
+        for span in runs(words_in(meaning.counted or meaning.name), reading):
+            if any(
+                at not in reading.used
+                and at not in reading.quoted
+                and reading.key(at) not in known
+                and reading.text(at) not in FUNCTION_WORDS
+                for at in span
+            ):
+                inspector.report(Fault.COLUMN, inspector.root, f"it names {meaning.header!r}, which the form does not")
 
 
 def _is_idle(reading: Reading, cue: Cue) -> bool:
@@ -49,10 +73,24 @@ def _is_idle(reading: Reading, cue: Cue) -> bool:
     text, at = reading.text, cue.at
     if reading.is_borrowed(at) or at in reading.in_column or reading.key(at) in reading.noun_keys:
         return True
+    if reading.key(at) in reading.column_keys and cue.says not in (Says.NEGATION, Says.AVERAGE, Says.MEDIAN):
+        return True
+    if text(at) in ("led", "top", "leading") and "high" in reading.column_keys:  # a game's "high rebounds"
+        return True
+    if cue.says is Says.NEGATION:
+        return reading.is_numbering(at)
     if cue.says is Says.ALL:
         return text(at - 1) in PREPOSITIONS | {"across", "among", "than"} or reading.number(at + 1) is not None
     if cue.says is Says.COMPARATIVE:
-        return text(at) == "over" and text(at + 1) in ("the", "all", "time", "that", "this")
+        return text(at) == "short" or (
+            text(at) == "over" and (text(at + 1) in _STRETCHES or reading.is_borrowed(at + 1))
+        )
+    if cue.says is Says.FALL:  # "most days fall in March"
+        return reading.key(at) in ("fall", "fell") and text(at + 1) not in ("from", "to", "by", ",", "")
+    if cue.says is Says.TOTAL:  # "a total of 30 wins", but not "total sales"
+        return at + 1 not in reading.in_column
+    if cue.says is Says.MOST:
+        return text(at - 1) == "at"
     return text(at) == "single" or (cue.says is Says.DISTINCT and text(at) != "distinct")
 
 
@@ -68,9 +106,17 @@ def _column_after(reading: Reading, cue: Cue, ranked: set[str]) -> str | None:
 
 def _is_explained(reading: Reading, at: int) -> bool:
     token, known = reading.tokens[at], reading.caption_keys
+    is_scaled = reading.text(at + 1) in ("%", *SCALES) and not reading.is_borrowed(at + 1)
+    if (
+        at not in reading.used
+        and is_scaled
+        and at not in reading.quoted
+        and reading.text(at + 1) not in reading.value_keys | reading.column_keys
+    ):
+        return False
     if at in reading.used or at in reading.in_value or token.text in _IDLE_NUMBERS:
         return True
-    if token.key in known or token.key in reading.column_keys:
+    if token.key in known or token.key in reading.column_keys or token.key in reading.value_keys:
         return True
     # The caption's "2003 - 04" may be written "03-04" or "2003-2004".
     if len(digits := token.text) == 2:

@@ -3,6 +3,7 @@
 from tablelogic.claims.tools.inspector import Inspector
 from tablelogic.claims.tools.verdict import Fault
 from tablelogic.english.tagging.tokens import stem, words_in
+from tablelogic.english.words import plural
 from tablelogic.language.forms import texts_of
 from tablelogic.language.operators import Kind
 from tablelogic.tables.table import Table
@@ -11,7 +12,7 @@ from tablelogic.tables.table import Table
 # they say a node of the form.
 _FREE = """
     a an the this that these those such its it their they them his her he she whose which who whom where when while
-    whereas and but with as at by for from in into of on to per than among amongst across between against versus vs
+    whereas and or but with as at by for from in into of on to per than among amongst across between against versus vs
     compared during within through throughout out up there both each either any anyone all other also so just only
     exactly about approximately around roughly respectively namely alongside along
     be is are was were been being has have had having do does did get gets got
@@ -22,6 +23,8 @@ _FREE = """
     belong appear occur date dated name named call called title titled mark marked label labelled class classed
     answer answered chose choose report reported post posted carry carried lie lay run ran span range vary
     rank place common frequent often typical single combined together altogether
+    over under fall fell then many numerous recent recently what whether him someone something everything itself
+    use receive represent involve feature end taken shown found tally occasion instance status period
 """
 _FREE_KEYS = frozenset(map(stem, _FREE.split()))
 _MOST_REPORTED = 20
@@ -29,16 +32,19 @@ _MOST_REPORTED = 20
 
 def report_foreign_words(inspector: Inspector, table: Table | None) -> None:
     reading, root = inspector.reading, inspector.root
-    sources = texts_of(root, Kind.VALUE) + [naming.words.noun for naming in reading.namings.values()]
+    sources = texts_of(root, Kind.VALUE) + [
+        f"{one.words.noun} {plural(one.words.noun)} {one.unit}" for one in reading.namings.values()
+    ]
     for column, naming in reading.namings.items() if table else ():
         if table and naming.names:
             meaning = table.glossary[column]
-            sources += [meaning.unit, meaning.holds, meaning.fails, meaning.phrase]
+            sources += [meaning.holds, meaning.fails, meaning.phrase]
     known = {token.key for text in sources for token in words_in(text)}
     known |= _FREE_KEYS | reading.caption_keys | reading.column_keys | reading.noun_keys
     said = (
         reading.used
         | reading.in_value
+        | reading.in_column
         | {at for cue in reading.all_cues if cue.says in inspector.repeatable for at in cue.words}
     )
     words = (token for at, token in enumerate(reading.tokens) if at not in said and token.is_word)

@@ -12,7 +12,7 @@ from tablelogic.claims.tools.verdict import Fault
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.tagging.attachment import is_about
 from tablelogic.english.tagging.cues import Says
-from tablelogic.language.forms import Node, call, counts_groups
+from tablelogic.language.forms import Node, call, counts_groups, grouping_of
 from tablelogic.language.operators import Family
 
 # The words that the rules write, the plainest first.
@@ -41,7 +41,8 @@ def check(node: Node, inspector: Inspector, statistic: Family | None = None) -> 
         cues = [cue for cue in cues if cue.at not in others]
     if not cues:
         return said | inspector.take(node, [], f"nothing says '{statistic}'")
-    cues = [cue for cue in cues if counts_groups(node) or is_about(reading, cue, node.column)]
+    is_evident = counts_groups(node) or (grouping_of(node.rows) and reading.columns[node.column])  # "the median year"
+    cues = [cue for cue in cues if is_evident or is_about(reading, cue, node.column)]
     said |= inspector.take(node, cues, f"the {statistic} is not said of {node.column!r}", Fault.COLUMN)
     inspector.repeatable.add(_CUES[statistic])
     return said

@@ -141,13 +141,14 @@ def _subtracts(reading: Reading) -> bool:
     """Whether a difference is said as such, with its sign, and not as "three more than"."""
     compares_rows = any(reading.number(at + 1) is None for at in reading.where("than"))
     words = {reading.text(cue.at) for cue in reading.cues(Says.DIFFERENCE)}
-    return "minus" in words or bool(words and reading.where("between") and not compares_rows)
+    return "minus" in words or bool(words and not compares_rows)
 
 
 def _check_difference(node: Node, inspector: Inspector) -> Positions:
     said, left_at, right_at = inspector.sides(node)
     said |= inspector.require(node, Says.DIFFERENCE) | check_bare(node, inspector)
-    if left_at is not None and right_at is not None and left_at > right_at:
+    is_range = node.left.direction > 0 > node.right.direction  # which is the same either way round
+    if left_at is not None and right_at is not None and left_at > right_at and not is_range:
         inspector.report(Fault.SIDES, node, "the two sides are exchanged")
     inspector.require_column(node, own_column(node))
     return said

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 from tablelogic.claims.base import Claim, states
@@ -16,15 +17,18 @@ from tablelogic.claims.tools.profile import Profile
 from tablelogic.claims.tools.verdict import Fault
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.row_nouns import DEFAULT_NOUN
+from tablelogic.english.tagging.attachment import distance
 from tablelogic.english.tagging.cues import Says
 from tablelogic.english.tagging.tokens import Span
-from tablelogic.english.words import cardinal, plural
+from tablelogic.english.words import cardinal, is_plural, plural
 from tablelogic.language.forms import Node, build, call
 from tablelogic.language.operators import Family, Relation
+from tablelogic.tables.dates import YEAR
 
 _BOUNDS = {Relation.EQ: "", Relation.ROUND_EQ: "about ", Relation.GREATER: "more than ", Relation.LESS: "fewer than "}
 
 _IN_WORDS = {"1": ("single",), "2": ("both", "pair")}
+_AFTER_A_COUNT = ("with", "are", "were", "have")
 _COUNTING = ("number", "count", "total", "times", "there", "of", "people", "men", "women", "twice", "thrice")
 
 
@@ -76,34 +80,57 @@ def phrase(node: Node, voice: Voice) -> str:
 
 
 def check(node: Node, inspector: Inspector) -> Positions:
-    if node.family is Family.DISTINCT:
-        inspector.require_column(node, node.column)
-        inspector.repeatable.update((Says.DISTINCT, Says.DIFFERENT))
-    return inspector.visit(node.rows)
+    if node.family is Family.COUNT:
+        return inspector.visit(node.rows)
+    inspector.require_column(node, node.column)
+    reading = inspector.reading
+    # "46 cities" needs no "different", but "30 wins" are not 30 numbers of wins.
+    are_many = reading.columns[node.column] and reading.has_plural
+    if are_many and not reading.words(node.column).counted and (reading.where("number") or inspector.values_of[None]):
+        inspector.tacit.add(node)
+    return inspector.visit(node.rows) | inspector.require(node, Says.DISTINCT)
 
 
 def check_figure(claim: Node, inspector: Inspector) -> Positions:
-    reading, value, text = inspector.reading, claim.left, claim.right.text
-
-    def objection(span: Span) -> Objection | None:
-        at, is_many = span[-1], text not in ("0", "1")
-        if value.family is Family.DISTINCT:
-            is_named = not reading.columns[value.column].isdisjoint(range(at + 1, at + 4))
-            is_named = is_named and not reading.words(value.column).counted  # "30 wins" are not 30 numbers of wins
-            if not is_named and not any(cue.at < at + 3 for cue in reading.cues(Says.DISTINCT)):
-                return Fault.COLUMN, f"{text!r} is not said as a number of different {value.column!r} values"
-        if reading.tokens[at].is_ordinal and not reading.is_borrowed(at):
-            return Fault.VALUE, f"{text!r} is said as a place, not as a count"
-        is_equated = reading.text(at + 1) in ("is", "was") and not reading.where("number", "count", "total")
-        has_things = (
-            reading.has_plural or reading.text(at + 1) == "with" or reading.where(*_COUNTING, *reading.noun_keys)
-        )
-        if is_many and (is_equated or not has_things):
-            return Fault.OPERATOR, f"nothing says what {text!r} counts"
-        return None
-
-    words = [(at,) for at in reading.where(*_IN_WORDS.get(text, ())) if claim.relation is Relation.EQ]
+    text = claim.right.text
+    words = [(at,) for at in inspector.reading.where(*_IN_WORDS.get(text, ())) if claim.relation is Relation.EQ]
+    objection = partial(_objection, claim.left, text, inspector)
     return Literal(inspector, claim, claim.relation, text, stand_ins=words, objection=objection).check()
+
+
+def _objection(count: Node, text: str, inspector: Inspector, span: Span) -> Objection | None:
+    """Why these words do not say a number of rows."""
+    reading, at = inspector.reading, span[-1]
+    is_year = YEAR.fullmatch(reading.text(at)) and not is_plural(reading.text(at + 1)) and reading.text(at - 1) == "in"
+    if (
+        is_year
+        or not text.replace(",", "").isdigit()
+        or (reading.tokens[at].is_ordinal and not reading.is_borrowed(at))
+    ):
+        return Fault.VALUE, f"{text!r} is not said as a count"
+    if count.family is Family.DISTINCT and count not in inspector.word_at:
+        is_named = not reading.columns[count.column].isdisjoint(range(at + 1, at + 5))
+        if not is_named and not reading.where("number"):
+            return Fault.COLUMN, f"{text!r} is not said as a number of different {count.column!r} values"
+    for test in count.calls(Family.FILTER):
+        value, named = (
+            inspector.figure_at.get(test),
+            reading.columns[test.column] & reading.in_column_name or reading.columns[test.column],
+        )
+        is_number = (
+            value
+            and not test.direction
+            and not YEAR.fullmatch(test.value.text)
+            and (reading.is_number(value) or test.value.text == "0")
+        )
+        if value and is_number and distance(reading, span, named) + 0.5 < distance(reading, value, named):
+            return Fault.SIDES, f"{text!r} is said of {test.column!r}, not as the count"
+    is_equated = reading.text(at + 1) in ("is", "was") and not reading.where("number", "count", "total")
+    has_things = (
+        reading.has_plural or reading.text(at + 1) in _AFTER_A_COUNT or reading.where(*_COUNTING, *reading.noun_keys)
+    )
+    is_idle = text not in ("0", "1") and (is_equated or not has_things)
+    return (Fault.OPERATOR, f"nothing says what {text!r} counts") if is_idle else None
 
 
 def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:

@@ -13,6 +13,7 @@ from tablelogic.claims.tools.terms import UNKNOWN_NOUN
 from tablelogic.claims.tools.verdict import Fault
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.tagging.cues import Says
+from tablelogic.english.tagging.tokens import Span
 from tablelogic.english.words import word_set
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Meaning
@@ -77,7 +78,14 @@ class Finding(Claim):
         for part in self.parts():
             inspector.visit(part)
         if self.has("empty"):  # "leaving out"
-            inspector.use([at for cue in inspector.reading.negations() for at in cue.words if len(cue.words) > 1])
+            inspector.use(
+                [
+                    at
+                    for cue in inspector.reading.negations()[:1]
+                    for at in cue.words
+                    if inspector.reading.text(at) != "not"
+                ]
+            )
         for name in filter(self.has, ("median", "average", "empty")):
             inspector.require_beside(
                 self.figures[name], values[name].rows if name == "empty" else values[name], self.parts()
@@ -93,11 +101,28 @@ class Finding(Claim):
         if not all(subject_of(claim) in inspector.word_at for claim in claims):
             inspector.require_order(claims)
 
+    def require_range(self, inspector: Inspector, low: str, high: str) -> None:
+        """ "From 13 to 54", with no other amount between its ends."""
+        self.require_order(inspector, low, high)
+        ends = [inspector.figure_at.get(self.figures[name]) for name in (low, high) if self.has(name)]
+        is_bare = bool(ends) and subject_of(self.figures[low]) not in inspector.word_at
+        if is_bare and ends[0] and ends[1] and self._amounts_between(inspector, ends[0], ends[1]):
+            inspector.report(Fault.SIDES, self.figures[low], "another figure stands between the range's ends")
+
+    def _amounts_between(self, inspector: Inspector, first: Span, last: Span) -> bool:
+        amounts = [one for one in self.parts() if is_figure(one) and one.left.family is not Family.HOP]
+        texts = [inspector.reading.key(span[0]) for span in (first, last)]
+        spans = [inspector.figure_at.get(one, first) for one in amounts]
+        return any(first < span < last and inspector.reading.key(span[0]) not in texts for span in spans)
+
     def require_whole(self, inspector: Inspector, part: str, whole: str) -> None:
         """The second figure is what the first is out of: "180 of 1,027"."""
-        reading, spans = inspector.reading, [inspector.figure_at.get(self.figures[name]) for name in (part, whole)]
-        is_base = [span and not _OUT_OF.isdisjoint(map(reading.text, (span[0] - 1, span[0] - 2))) for span in spans]
-        if all(spans) and not is_base[1] and self.cell(part) != self.cell(whole):
+        first, second = (inspector.figure_at.get(self.figures[name]) for name in (part, whole))
+        if not first or not second or self.cell(part) == self.cell(whole):
+            return
+        is_base = not _OUT_OF.isdisjoint(map(inspector.reading.text, (second[0] - 1, second[0] - 2)))
+        is_anothers = inspector.reading.number(second[0] - 2) is not None and first[-1] != second[0] - 2
+        if not is_base or is_anothers or self._amounts_between(inspector, first if first < second else (0,), second):
             message = f"nothing says that {self.cell(part)!r} is out of {self.cell(whole)!r}"
             inspector.report(Fault.SIDES, self.figures[whole], message)
 
@@ -154,7 +179,6 @@ def subject_of(claim: Node) -> Node:
 def ends_of_range(inspector: Inspector, rows: Node, column: str) -> list[Node]:
     """The lowest and the highest row, if the sentence says a range, which needs no superlatives."""
     ends = [extreme_row(rows, column, direction) for direction in (-1, 1)]
-    inspector.require_column(ends[0], column)
     return ends if inspector.reading.cues(Says.RANGE) else []
 
 

@@ -56,7 +56,8 @@ class Extremes(Finding):
 
     def check(self, inspector: Inspector) -> None:
         super().check(inspector)
-        self.require_order(inspector, "low", "high")
+        inspector.require_column(self.figures["low"], self.groups.column)
+        self.require_range(inspector, "low", "high")
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ class Overview(Finding):
 
     def check(self, inspector: Inspector) -> None:
         super().check(inspector)
-        self.require_order(inspector, "first", "last")
+        self.require_range(inspector, "first", "last")
 
 
 def leads(survey: Survey) -> Iterator[Lead]:

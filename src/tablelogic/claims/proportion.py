@@ -36,6 +36,7 @@ _CUES = {
     Family.CHANGE: (Says.CHANGE, Says.RISE, Says.FALL, Says.COMPARATIVE),
 }
 _MULTIPLES = {"2": ("double", "doubled"), "3": ("triple", "tripled")}
+_FRACTIONS = {"0%": ("none", "no"), "25%": ("quarter",), "50%": ("half",), "100%": ("all", "every")}
 _OPENS_A_BASE = word_set("of among amongst for")
 _SMALLEST_GROUP = 5
 _SMALLEST_GAP = 0.05
@@ -112,13 +113,15 @@ def phrase(node: Node, voice: Voice) -> str:
 
 def check(node: Node, inspector: Inspector) -> Positions:
     said, left_at, right_at = inspector.sides(node)
-    is_reversed = left_at is not None and right_at is not None and left_at > right_at
+    # "B was 5% higher than A" says the change from A to B.
+    ends_at_base = node.family is Family.CHANGE and inspector.reading.where("than", "compared")
+    is_reversed = left_at is not None and right_at is not None and (left_at > right_at) != bool(ends_at_base)
     opens_with_base = node.family is Family.SHARE and _is_base(inspector.reading, right_at or 0)
     if is_reversed and not opens_with_base and node not in inspector.tacit:
         inspector.report(Fault.SIDES, node, "the two sides are exchanged")
     cues = inspector.reading.cues(*_CUES[node.operator.family])
     inspector.repeatable.add(_CUES[node.operator.family][0])
-    if not cues:
+    if not cues and not (node.family is Family.SHARE and inspector.reading.where("half", "quarter")):
         inspector.take(node, cues)
     return said | check_bare(node, inspector)
 
@@ -137,8 +140,12 @@ def check_figure(claim: Node, inspector: Inspector) -> Positions:
         return Literal(inspector, claim, claim.relation, text, "times", stand_ins=words, objection=is_multiple).check()
     is_negative, size = text.startswith(("-", "−")), text.lstrip("-−+")
 
+    words = [
+        (at,) for at in reading.where(*_FRACTIONS.get(text, ())) if at not in reading.used and family is Family.SHARE
+    ]
+
     def objection(span: Span) -> Objection | None:
-        if is_marked and reading.text(span[-1] + 1) not in ("%", "percent", "per"):
+        if is_marked and span not in words and reading.text(span[-1] + 1) not in ("%", "percent", "per"):
             return Fault.VALUE, f"{text!r} is not said as a percentage"
         way = _way_of(reading, span)
         if (
@@ -150,7 +157,7 @@ def check_figure(claim: Node, inspector: Inspector) -> Positions:
         return None
 
     unsigned = reading.find(size) if is_negative and family is Family.CHANGE else []
-    said = Literal(inspector, claim, claim.relation, text, "%", stand_ins=unsigned, objection=objection).check()
+    said = Literal(inspector, claim, claim.relation, text, "%", stand_ins=unsigned + words, objection=objection).check()
     if said and family is Family.CHANGE and (way := _way_of(reading, (min(said),))):
         inspector.use(way.words)
     return said

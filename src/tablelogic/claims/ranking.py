@@ -18,6 +18,7 @@ from tablelogic.english.words import listed, singular
 from tablelogic.glossary.meanings import Aggregate, Meaning
 from tablelogic.language.forms import Node, build, call, counts_groups, extreme_row, grouping_of, source_of
 from tablelogic.language.operators import COUNT_COLUMN, Family
+from tablelogic.tables.numbers import SCALES
 
 _PLACES = {"first": 1, "second": 2, "third": 3}
 _RUNNERS_UP = ["second_name second", "second_name second third_name third"]
@@ -100,14 +101,22 @@ class Ranking(Finding):
         super().check(inspector)
         self.require_order(inspector, "first_name", "second_name", "third_name")
         self.require_order(inspector, "first", "second", "third")
-        inspector.require_order([self.figures[name] for name in ("share", "joint_share") if self.has(name)])
+        inspector.require_order([self.figures[name] for name in ("share", "second_name") if self.has(name)])
         if self.has("second"):
             inspector.repeatable.add(Says.NEXT)
             self._require_ladder(inspector)
+            inspector.use(inspector.reading.where("3" if self.has("third") else "2"))  # "the top three"
         if self.has("total"):
             self.require_whole(inspector, "first", "total")
         if self.has("joint_share"):
             inspector.require(self.figures["joint_share"], Says.TOTAL)
+        for name in filter(self.has, _PLACES):
+            end = inspector.figure_at.get(self.figures[name], (0,))[-1]
+            end += inspector.reading.text(end + 1) in SCALES
+            if tuple(map(inspector.reading.text, range(end + 1, end + 4))) == ("of", "the", "total") and not self.has(
+                "total"
+            ):
+                inspector.report(Fault.SIDES, self.figures[name], f"{self.cell(name)!r} is said as the share")
 
     def _require_ladder(self, inspector: Inspector) -> None:
         """ "Ahead of Dallas" says its place as well as "followed by" does, but "behind Dallas" does not."""

@@ -70,7 +70,8 @@ class Spread(Finding):
 
     def check(self, inspector: Inspector) -> None:
         super().check(inspector)
-        self.require_order(inspector, "low", "high")
+        inspector.require_column(self.figures["low"], self.column)
+        self.require_range(inspector, "low", "high")
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,8 @@ _WAYS = {1: Says.RISE, -1: Says.FALL}
 _EXTENTS = ("change", "times")
 _SMALLEST_SHIFT = 0.05
 _ONE_WAY = 0.5
+# What stands before a time, before an end's figure, and before the size of a change.
+_OF_TIMES, _OF_ENDS, _OF_EXTENTS = {"in", "on", "during", "before"}, {"from", "to"}, {"up", "down", "by"}
 _TREND = 0.7
 _STEADY = 0.95
 _MULTIPLE = 3
@@ -52,7 +54,8 @@ class Movement(Finding):
         return f"{text}, {with_article(self.said(voice, 'times'))}-fold increase" if self.has("times") else text
 
     def tacit(self, inspector: Inspector) -> Iterable[Node]:
-        return [self.values()[name] for name in ("start", "end", "rose", "fell", *_EXTENTS)]
+        cells = [value for name in ("start", "end") if (value := self.values()[name]).family is Family.HOP]
+        return [*cells, *(self.values()[name] for name in ("rose", "fell", *_EXTENTS))]
 
     def check(self, inspector: Inspector) -> None:
         super().check(inspector)
@@ -65,8 +68,14 @@ class Movement(Finding):
         first, last = (inspector.figure_at[figure][0] for figure in (start, end))
         if _lead_in(reading, first) == "to" or _lead_in(reading, last) == "from":
             inspector.report(Fault.SIDES, claim, "its start and its end are exchanged")
+        for name in filter(self.has, ("start", "end", *_EXTENTS)):
+            at = inspector.figure_at.get(self.figures[name], (0,))[0]
+            if _lead_in(reading, at) in (_OF_TIMES | _OF_ENDS if name in _EXTENTS else _OF_TIMES | _OF_EXTENTS):
+                inspector.report(
+                    Fault.SIDES, self.figures[name], f"{self.cell(name)!r} stands in another figure's place"
+                )
         for cue in reading.spare(Says.COMPARATIVE):  # "the start was below the end"
-            is_between = min(first, last) < cue.at < max(first, last) and not reading.is_borrowed(cue.at)
+            is_between = cue.at < max(first, last) and not reading.is_borrowed(cue.at)
             if is_between and cue.degree.scale != "time" and (cue.direction == way) == (last < first):
                 inspector.use(cue.words)
 

@@ -40,9 +40,20 @@ class Unique(Lookup):
 def check(node: Node, inspector: Inspector) -> Positions:
     said, reading = inspector.visit(node.rows), inspector.reading
     # Not "more than one" or "only three", though "only 1998" may name the row.
-    ones = [at for at in reading.where("1") if at not in reading.in_value and not reading.tokens[at].is_ordinal]
+    ones = [
+        at
+        for at in reading.where("1")
+        if at not in reading.used and at not in reading.quoted and not reading.tokens[at].is_ordinal
+    ]
     words = [at for at in ones if not bound_on(reading, (at,), NO_COLUMN)]
     words += [at for at in reading.where("only") if at + 1 in reading.in_value or at + 1 in reading.in_caption]
+    if reading.where("but", "except", "other"):  # "no club but Hull"
+        words += [
+            at
+            for cue in reading.negations()
+            if reading.text(cue.words[0]) in ("no", "nobody", "except", "other")
+            for at in cue.words
+        ]
     inspector.repeatable.add(Says.ONLY)
     said |= inspector.take(node, [*reading.cues(Says.ONLY), *(Cue(Says.ONLY, (at,)) for at in words)])
     inspector.use(words)

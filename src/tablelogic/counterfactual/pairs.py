@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tablelogic.checking import check
+from tablelogic.checking import verdict_on
 from tablelogic.english.spelling import spaced_freely
 from tablelogic.english.words import CARDINALS, WORD, with_article
 from tablelogic.io.records import CONTEXT_FIELDS, FIELDS
 from tablelogic.language.forms import Form, Node, rewritten, texts_of, with_leaves
 from tablelogic.language.operators import Kind
+from tablelogic.writing.context import stated_terms
 
 Span = tuple[int, int]
 
@@ -30,7 +31,7 @@ class Pair:
         return record | {"topic": self.caption, "logic_str": str(self.form), "sent": self.sentence}
 
     def is_faithful(self) -> bool:
-        return check(self.form, self.sentence, self.caption).ok
+        return verdict_on(self.form, self.sentence, self.caption, stated_terms(self.source)).ok
 
     def texts(self, kind: Kind) -> list[str]:
         return texts_of(self.form.root, kind)

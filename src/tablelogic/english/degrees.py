@@ -28,7 +28,7 @@ SUPERLATIVES = dict(
     _degrees(
         {
             "amount": ("most maximum max greatest commonest busiest", "least fewest minimum min"),
-            "level": ("highest top tops topped peak peaks peaked peaking", "lowest bottom bottomed"),
+            "level": ("highest top tops topped peak peaks peaked peaking", "lowest bottom bottoms bottomed"),
             "size": ("largest biggest", "smallest"),
             "time": ("latest last newest final", "earliest"),
             "age": ("oldest eldest", "youngest"),
@@ -36,6 +36,8 @@ SUPERLATIVES = dict(
             "speed": ("fastest quickest", "slowest"),
             "extent": ("longest tallest farthest furthest deepest widest", "shortest closest nearest narrowest"),
             "weight": ("heaviest", "lightest"),
+            "heat": ("warmest hottest", "coldest coolest"),
+            "rain": ("wettest rainiest", "driest"),
             "price": ("priciest costliest richest", "cheapest"),
         }
     )
@@ -44,17 +46,23 @@ COMPARATIVES = dict(
     _degrees(
         {
             "amount": (
-                "more greater over exceeding exceeded exceeds exceed excess surpassed beyond >",
-                "less fewer lesser under <",
+                "more greater over exceeding exceeded exceeds exceed excess surpassed surpasses beyond "
+                "tops topped topping >",
+                "less fewer lesser under short trails trailed <",
             ),
             "level": ("higher above", "lower below"),
             "size": ("larger bigger", "smaller"),
-            "time": ("later after newer following", "earlier before prior sooner preceded"),
+            "time": (
+                "later after newer following postdate postdates",
+                "earlier before prior sooner preceded precedes precede predate predates predated",
+            ),
             "age": ("older", "younger"),
             "merit": ("better ahead stronger", "worse behind weaker"),
             "speed": ("faster quicker", "slower"),
             "extent": ("longer taller farther further deeper wider", "shorter closer narrower"),
             "weight": ("heavier", "lighter"),
+            "heat": ("warmer hotter", "colder cooler"),
+            "rain": ("wetter rainier", "drier"),
             "price": ("pricier", "cheaper"),
         }
     )
@@ -62,7 +70,8 @@ COMPARATIVES = dict(
 # Comparatives that take their standard directly, without "than".
 DIRECT_COMPARATIVES = word_set(
     "over exceeding exceeded exceeds exceed excess surpassed beyond > under < above below after before prior "
-    "ahead behind preceded following"
+    "short ahead behind preceded precedes precede following surpasses tops topped topping trails trailed "
+    "predate predates predated postdate postdates"
 )
 
 # What the rules write: a comparative and a superlative towards larger values, then the same towards smaller ones.

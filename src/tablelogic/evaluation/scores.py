@@ -8,11 +8,12 @@ from sacrebleu.metrics import BLEU
 from tqdm.auto import tqdm
 
 from tablelogic.blec import scored_pieces
-from tablelogic.checking import check
+from tablelogic.checking import verdict_on
 from tablelogic.errors import InputError
 from tablelogic.evaluation.attempts import Attempt
 from tablelogic.evaluation.bootstrap import Scores, with_intervals
 from tablelogic.io.records import form_of, name_of
+from tablelogic.writing.context import stated_terms
 
 METRIC_TITLES = {"blec": "BLEC", "blec_star": "BLEC*", "bleu": "BLEU-4", "logic_fidelity": "Checker", "mtr": "MTR"}
 
@@ -44,7 +45,8 @@ def _counts(record: Mapping[str, Any], prediction: str, normalize: bool) -> list
     """The checker reads any style, so it gets the sentence as it was written."""
     attempt = Attempt.at(record, prediction, normalize)
     form = form_of(record) if normalize else attempt.form
-    counts = [1, not attempt.blec_errors(), check(form, prediction, record.get("topic") or "").ok]
+    verdict = verdict_on(form, prediction, record.get("topic") or "", stated_terms(record))
+    counts = [1, not attempt.blec_errors(), verdict.ok]
     if not attempt.references:
         return counts
     star_errors, bleu = attempt.blec_star_errors(), _BLEU.sentence_score(attempt.prediction, attempt.references)

@@ -76,6 +76,8 @@ _IMPLIED = {
     "level": "elevation height",
     "weight": "weight bodyweight mass",
     "price": "price cost fee",
+    "heat": "temperature temp",
+    "rain": "precipitation rain rainfall",
 }
 _UNIT = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
 

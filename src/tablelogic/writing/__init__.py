@@ -16,6 +16,7 @@ from tablelogic.writing.context import (
     caption_of,
     stated_rows,
     stated_style,
+    stated_terms,
     style_of,
     table_of,
     with_fields,
@@ -60,7 +61,12 @@ def write(
     def chosen(record: Mapping[str, Any], asked: Mapping[str, Any], candidates: list[str]) -> Sentence | InputError:
         if not guard:
             return Sentence(candidates[0], MODEL)
-        sentence = guarded(form_of(asked), asked.get("topic") or "", candidates)
+        if table is None:
+            sentence = guarded(form_of(asked), asked.get("topic") or "", candidates, stated_terms(asked))
+        else:  # its glossary knows the columns by their headers
+            sentence = guarded(
+                form_of(record), f"{caption_of(record)} {stated_rows(record)}".strip(), candidates, table
+            )
         if sentence.source == RULES and (asked is not record or stated_style(record) or stated_rows(record)):
             return _by_rules(with_fields(record, style=style_of(asked)), table)  # the guard knows less than they do
         return sentence

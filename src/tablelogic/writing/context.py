@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
+from tablelogic.claims.tools.terms import Terms
 from tablelogic.english.row_nouns import DEFAULT_NOUN
 from tablelogic.english.spelling import STYLES, guessed_style
-from tablelogic.english.words import plural
+from tablelogic.english.words import plural, singular
 from tablelogic.errors import InputError, TableWarning
 from tablelogic.io.records import Record, form_of
 from tablelogic.language.forms import Form, texts_of, with_leaves
@@ -36,6 +37,10 @@ def stated_units(record: Mapping[str, Any]) -> dict[str, str]:
 def stated_style(record: Mapping[str, Any]) -> str | None:
     style = str(record.get("style")).strip().lower()
     return style if style in STYLES else None
+
+
+def stated_terms(record: Mapping[str, Any]) -> Terms:
+    return Terms(singular(stated_rows(record)), stated_units(record))
 
 
 def style_of(record: Mapping[str, Any]) -> str:

@@ -1,6 +1,6 @@
 import pytest
 
-from tablelogic import parse
+from tablelogic import Table, describe, parse, realize
 from tablelogic.writing.guard import guarded
 
 BEAMS = ["Most of the matches had an attendance over 5000.", "Most of the clubs had an attendance over 5000."]
@@ -14,3 +14,28 @@ def test_rows_keep_the_noun_that_they_were_given(caption, kept):
 def test_a_sentence_that_cannot_be_checked_comes_with_a_warning():
     with pytest.warns(UserWarning, match=r"count \{ 5 \}.* cannot be checked"):
         assert guarded(parse("eq { count { 5 } ; 3 }"), "", BEAMS) == (BEAMS[0], "model")
+
+
+VOTERS = Table(["voter", "age", "party"], [[f"{name} Lee", 20 + 7 * at, "Green"] for at, name in enumerate("ABCDEF")])
+
+
+@pytest.mark.parametrize(
+    "invention",
+    ["Most of the teams had an age above 30.", "Most happy voters had an age above 30.", "Most voters may be over 30."],
+)
+def test_for_a_table_the_guard_is_closed(invention):
+    form, good = parse("most_greater { all_rows ; age ; 30 }"), "Most voters are older than 30."
+    assert guarded(form, "", [invention, good], VOTERS) == (good, "model")
+    assert guarded(form, "", [invention], VOTERS).source == "rules"
+
+
+def test_describe_keeps_the_rules_sentence_where_a_model_adds_a_word():
+    class Model:
+        def __init__(self, opening):
+            self.opening = opening
+
+        def propose(self, records):
+            return [[f"{self.opening}, {realize(record['logic_str'], table=VOTERS)}"] for record in records]
+
+    assert "model" in {one.source for one in describe(VOTERS, writer=Model("Overall"))}
+    assert describe(VOTERS, writer=Model("Sadly")) == describe(VOTERS)

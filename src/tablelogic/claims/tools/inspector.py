@@ -23,7 +23,7 @@ NOWHERE: Positions = frozenset()
 
 
 class Inspector(ABC):
-    def __init__(self, root: Node, sentence: str, caption: str, terms: Terms) -> None:
+    def __init__(self, root: Node, sentence: str, caption: str, terms: Terms, strict: bool) -> None:
         self.root, self.terms = root, terms
         self.paths = {node: path for path, node in reversed(list(root.walk()))}
         self.values_of: defaultdict[str | None, set[str]] = defaultdict(set)
@@ -40,7 +40,7 @@ class Inspector(ABC):
         }
         nouns = f"{terms.noun} {plural(terms.noun)}" if terms.noun else caption * (" " not in caption)
         self.reading = Reading(
-            sentence, {text: [*{*all_}] for text, all_ in spellings.items()}, namings, caption, nouns
+            sentence, {text: [*{*all_}] for text, all_ in spellings.items()}, namings, caption, nouns, strict
         )
         self.numeric = {node.column for node in root.calls() if _takes_numbers(node)}
         """The columns that a number could be said of."""
@@ -115,7 +115,7 @@ class Inspector(ABC):
         """No other claim's literal is nearer to the word for the node."""
         if claim in self.figure_at and (word := self.word_at.get(node)):
             rivals = [self.figure_at[one] for one in others if one in self.figure_at and one.right != claim.right]
-            numbers = [span[0] for span in rivals if self.reading.is_number(span)]
+            numbers = [span[0] for span in rivals if self.reading.number(span[0]) is not None]
             passing = self.reading.in_long_name | self.reading.quoted
             if distance(self.reading, word, self.figure_at[claim], passing) > distance(self.reading, word, numbers):
                 self.report(Fault.SIDES, claim, f"{claim.right.text!r} has changed places with another figure")

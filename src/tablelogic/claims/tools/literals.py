@@ -1,7 +1,7 @@
 """Is a literal said, with its relation, in its unit and of its column?"""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from tablelogic.claims.tools.inspector import NOWHERE, Inspector, Positions, own_column
@@ -16,6 +16,7 @@ from tablelogic.english.tagging.reading import MEASURE_WORDS, Reading
 from tablelogic.english.tagging.tokens import Span, tokenize
 from tablelogic.english.words import word_set
 from tablelogic.glossary.headers import Sense
+from tablelogic.glossary.units import scale_of
 from tablelogic.language.forms import Node, compares_values, literal_last
 from tablelogic.language.operators import Family, Relation
 from tablelogic.tables.dates import MONTH_NAMES, YEAR
@@ -25,7 +26,7 @@ Objection = tuple[Fault, str]
 
 _MOST_MENTIONS = 20
 # "Over 3 seasons" and "the first 5" may just be turns of phrase.
-_LOOSE_BOUNDS = word_set("first top following of within through")
+_LOOSE_BOUNDS = word_set("first top following of within through ahead behind")
 _MULTIPLES = word_set("more as higher greater the larger")
 
 
@@ -58,18 +59,26 @@ class Literal:
 
     def __post_init__(self) -> None:
         self.column, self.quantity = own_column(self.node), read_number(self.text)
+        self._is_date = any(token.key in MONTH_NAMES for token in tokenize(self.text))
 
     def check(self) -> Positions:
         """Takes the mention with the fewest objections, and reports those."""
         inspector, reading, claimed = self.inspector, self.reading, self.inspector.claimed
         # One mention cannot be both the count and a column's value, or the value of two columns.
-        spans = [span for span in self._mentions() if self.is_gap or claimed.get(span, self.column) == self.column]
+        is_shared = self.is_gap or bool(self.column and reading.where("both"))
+        spans = [
+            span
+            for span in self._mentions()
+            if claimed.get(span, self.column) == self.column or (is_shared and (self.is_gap or claimed[span]))
+        ]
         # Of mentions that echo the caption, the first is usually the caption itself.
         spans.sort(
             key=lambda span: (span in claimed, len(reading.tokens) - span[0] if span[0] in reading.in_caption else 0)
         )
         literal, worded = [*map(self._match, spans[:_MOST_MENTIONS])], [*self._by_wording()]
-        if not (matches := worded + literal if self.quantity else literal + worded):  # a flag's 1 may be a figure
+        worded += self._by_neighbour() if not literal else []
+        is_code = self.quantity and worded and inspector.terms.is_flag(str(self.column))  # a 1 is then some figure
+        if not (matches := worded + literal if is_code else literal + worded):
             if not any(map(str.isalnum, self.text)):  # a dash or an empty cell has no one wording
                 is_denied = self.relation is Relation.NOT_EQ
                 return require_negation(inspector, self.node, len(reading.tokens)) if is_denied else NOWHERE
@@ -88,8 +97,14 @@ class Literal:
         spans = [*(reading.mentions[self.text] if self.text in reading.mentions else reading.find(self.text))]
         if self.relation is Relation.ROUND_EQ:
             spans += [span for span in rounded_mentions(self.text, reading) if span[0] not in reading.quoted]
-        if self.quantity and self.quantity.amount == 0 and self.relation is Relation.EQ and not self._wordings():
-            spans += [cue.words for cue in reading.negations()]
+        is_blank = not any(map(str.isalnum, self.text)) or self.text.lower().replace(" ", "") in lexicon.BLANKS
+        if (is_blank or (self.quantity and self.quantity.amount == 0)) and self.relation is Relation.EQ:
+            nothing = [cue.words for cue in reading.negations()]
+            spans = (
+                nothing + spans
+                if all(reading.key(span[0]) in reading.column_keys for span in spans)
+                else spans + nothing
+            )
         return [*spans, *self.stand_ins]
 
     def _wordings(self) -> dict[str, bool]:
@@ -98,15 +113,27 @@ class Literal:
 
     def _by_wording(self) -> Iterator[_Match]:
         """ "Did not smoke" says that the flag `smoker` is no."""
-        reading = self.reading
+        reading, is_universal = self.reading, self.node.family is Family.ALL
         for wording, agrees in self._wordings().items():
             named = [(at,) for at in sorted(reading.columns[str(self.column)])] if not wording else []
             for span in (reading.find(wording) if wording else named)[:_MOST_MENTIONS]:
-                negation = negation_before(reading, span[0], reach=4)
+                negation = negation_before(reading, span[0], is_universal, reach=40 if is_universal else 4)
                 is_right = (agrees == (self.relation is Relation.EQ)) == (negation is None)
                 objections = [(Fault.NEGATION, f"{self.column!r} is said the other way round")] * (not is_right)
                 if span not in self.inspector.claimed:
                     yield _Match(span, negation.words if negation else (), objections)
+
+    def _by_neighbour(self) -> list[_Match]:
+        """Of things that are counted, "at least 31" says more than 30, and "had wins" more than 0."""
+        reading, words = self.reading, self.reading.words(self.column)
+        if self.relation is not Relation.GREATER or not self.text.isdecimal() or not self.quantity or not words.counted:
+            return []
+        least = replace(self, relation=Relation.GREATER_EQ, text=str(int(self.text) + 1))
+        if matches := [
+            least._match(span) for span in reading.find(least.text)[:_MOST_MENTIONS] if bound_on(reading, span, words)
+        ]:
+            return matches
+        return [_Match((at,), (), []) for at in reading.columns[str(self.column)] if self.text == "0"]
 
     def _match(self, span: Span) -> _Match:
         unit_words, objections = self._unit(span)
@@ -129,8 +156,11 @@ class Literal:
         is_scaled = token.scaled is not None and (
             token.scaled == abs(self.quantity.amount) or reading.text(after) in SCALES
         )
-        is_own_scale = reading.key(after) in reading.column_keys or reading.text(after) in stated
-        if is_scaled and token.number and token.number == abs(self.quantity.amount) and not is_own_scale:
+        is_own_scale = reading.key(after) in reading.column_keys or reading.text(after) in {
+            *stated,
+            *map(scale_of, stated + named),
+        }
+        if is_scaled and token.number == abs(self.quantity.amount) and not is_own_scale:
             return (), [(Fault.VALUE, f"{self.text!r} is said on another scale")]
         after += is_scaled
         words = [at - 1] * (reading.text(at - 1) in lexicon.CURRENCIES) + [after] * (after not in reading.in_value)
@@ -140,7 +170,8 @@ class Literal:
         is_percentage = lexicon.units_of("%") <= said
         if said and not said & (own | lexicon.units_of(named)) and (own or is_percentage) and not is_rate:
             return (), [(Fault.VALUE, f"{self.text!r} is said in another unit")]
-        if reading.text(after) == "times" and reading.text(after + 1) in _MULTIPLES and self.unit != "times":
+        is_multiple = reading.text(after) == "times" and reading.text(after + 1) in _MULTIPLES
+        if (is_multiple or reading.text(after) == "fold") and self.unit != "times":
             return (), [(Fault.VALUE, f"{self.text!r} is said as a multiple")]
         return (*range(at + 1, after), *(one for one in words if lexicon.units_of([reading.text(one)]) & own)), []
 
@@ -165,6 +196,9 @@ class Literal:
         if bound and self._is_limit(bound):
             return bound, bound.words, [(Fault.DIRECTION, f"{text!r} is said as a limit, not as the value")]
         if relation is Relation.NOT_EQ:
+            # "Hull aside", "Hull was not the first".
+            reach = 2 if self.node.family is Family.COMPARE else 1
+            negation = negation or next((cue for cue in reading.negations() if 0 < cue.at - span[-1] <= reach), None)
             lost = (Fault.NEGATION, f"the negation of {text!r} is lost")
             return None, negation.words if negation else (), [] if negation else [lost]
         return None, (), []
@@ -187,20 +221,32 @@ class Literal:
             return not self._is_out_of_place(span, column)
         if self.node.family is Family.COMPARE:
             value = literal_last(self.node).left
+            labels = {other for other in inspector.values_of if other and span[0] - 1 in reading.columns[other]}
+            if labels and column not in labels and value not in inspector.tacit and span[0] - 1 not in reading.quoted:
+                return False  # "quality 8" names a group
             if value.family is not Family.HOP or before == "(" or value in inspector.tacit:
                 return True  # the superlative, the statistic or the finding has named it
+            if any(compares_values(node) and value in node.args for node in inspector.paths):
+                return True
         degrees = [COMPARATIVES.get(reading.text(at)) for at in (bound.words if bound else ())]
         scales = [one.scale for one in degrees if one and (one.scale != "time" or words.sense is Sense.DATE)]
         if (
-            (words.sense is Sense.DATE and self.quantity is None)
+            (self.quantity is None and (words.sense is Sense.DATE or (self._is_date and reading.columns[column])))
             or (YEAR.fullmatch(self.text) and (words.sense is Sense.DATE or not (bound or words.counted)))
             or (words.sense in (Sense.RANK, Sense.SEQUENCE) and reading.tokens[span[0]].is_ordinal)
+            or (words.sense is Sense.IDENTIFIER and not bound and len(self.text) > 3)
             or any(map(words.is_implied_by, scales))
             or ("%" in self.text and words.is_rate)
         ):
             return True
         fellows = {at for value in inspector.values_of[column] for other in reading.mentions[value] for at in other}
-        rivals = {at for other in inspector.numeric for at in reading.columns[other]}
+        rivals = {
+            at
+            for other in inspector.numeric
+            if self.text not in inspector.values_of[other]
+            for at in reading.columns[other]
+        }
+        rivals -= {at for word in inspector.word_at.values() for at in reading.phrase_after(word[-1])}  # spoken for
         return is_tied_to(reading, span, bound, column, fellows, rivals)
 
     def _is_out_of_place(self, span: Span, column: str) -> bool:
@@ -209,10 +255,10 @@ class Literal:
         if self.quantity and self.node.family is Family.COMPARE and not reading.columns[column]:
             article, noun, joint = (reading.text(span[0] - back) for back in (3, 2, 1))
             return article in ("a", "an") and joint == "of" and noun not in MEASURE_WORDS
-        is_date = any(token.key in MONTH_NAMES for token in tokenize(self.text))
+        is_date = self._is_date
         has_digits = any(map(str.isdigit, self.text))
         misfits = (
-            (is_date and sense in (Sense.SEQUENCE, Sense.COUNT))
+            (is_date and sense in (Sense.SEQUENCE, Sense.COUNT) and "day" not in column.lower())
             if has_digits
             else (not is_date and sense is Sense.DATE)
         )

@@ -1,7 +1,7 @@
 """What rows, columns and cells are called: by a table's glossary or, without a table, by the headers alone."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
@@ -23,7 +23,7 @@ _PREPOSITIONS = {Grain.DAY: "on", Grain.MOMENT: "on", Grain.TIME_OF_DAY: "at"}
 _PERIODS = {"year", "fiscal year", "quarter", "month", "week", "period", "date", "timestamp"}
 _LONGEST_NAME = 5
 _CELLS_READ = 500
-_ANSWERS = dict.fromkeys(("yes", "y", "true"), True) | dict.fromkeys(("no", "n", "false"), False)
+_ANSWERS = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
 _EXTENTS = ("distance", " time", "duration", "wait", "delay")  # which are longer, not higher
 _SORTS = ("sex", "gender", "species", "type", "kind", "class", "status", "color", "colour")
 # These say nothing without their column: "risk level High".
@@ -40,17 +40,20 @@ _TAKES_THE = re.compile(
 class Terms:
     """By the headers alone. Cells stand as the form has them."""
 
-    noun = ""
+    def __init__(self, noun: str = "", units: Mapping[str, str] | None = None) -> None:
+        """A record may state its rows' noun, in the singular, and its columns' units."""
+        self.noun, self._units = noun, units or {}
 
     def words(self, column: str) -> ColumnWords:
         return column_words(column)
 
     def naming(self, column: str) -> Naming:
-        return Naming(self.words(column), [in_running_text(column) or column])
+        return Naming(self.words(column), [in_running_text(column) or column], self._units.get(column, ""))
 
     def flag_wordings(self, column: str, cell: str) -> dict[str, bool]:
         """Words that can stand for a flag's cell, and whether each does so unnegated. "" is the column's name."""
-        return {"": _ANSWERS[cell.lower()]} if cell.lower() in _ANSWERS else {}
+        is_answer = cell.lower() in _ANSWERS and (cell.isalpha() or self.words(column).sense is Sense.PLAIN)
+        return {"": _ANSWERS[cell.lower()]} if is_answer else {}
 
     def literal(self, column: str, text: str) -> str:
         return text
@@ -139,7 +142,7 @@ class Terms:
 class GlossaryTerms(Terms):
     def __init__(self, table: Table) -> None:
         self._table, self._glossary = table, table.glossary
-        self.noun = self._glossary.rows or UNKNOWN_NOUN
+        super().__init__(self._glossary.rows or UNKNOWN_NOUN)
         self._these = plural(self.noun) if self._glossary.rows else "those"
 
     def words(self, column: str) -> ColumnWords:
@@ -167,7 +170,7 @@ class GlossaryTerms(Terms):
     def flag_wordings(self, column: str, cell: str) -> dict[str, bool]:
         meaning, typed = self._glossary[column], self._table.column(column)
         if meaning.role is not Role.FLAG:
-            return super().flag_wordings(column, cell)
+            return super().flag_wordings(column, cell) if cell.isalpha() else {}
         holds = typed.read(cell) == typed.read(meaning.yes)
         wordings = {_as_predicate(meaning.holds, "").complement: holds, "": holds}
         is_antonym = _is_antonym(meaning.fails)

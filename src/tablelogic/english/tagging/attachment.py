@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Iterable
 
 from tablelogic.english.tagging.bounds import Bound
-from tablelogic.english.tagging.cues import Cue
+from tablelogic.english.tagging.cues import REACH, Cue
 from tablelogic.english.tagging.lexicon import CURRENCIES
 from tablelogic.english.tagging.reading import MEASURE_WORDS, Reading
 from tablelogic.english.tagging.tokens import Span, stem
@@ -19,7 +19,7 @@ _DRAFT_WORDS = ("draft", "drafted", "picked", "selected", "chosen")
 _CLAUSE_BREAKS = word_set(", ; and with had among whose when where which that while against")
 _SIGNS = CURRENCIES | word_set("( ) -")
 _FAR = 30
-_NEAR_A_LIMIT = 4
+_NEAR_A_LIMIT = 8
 
 
 def is_about(reading: Reading, cue: Cue, column: str) -> bool:
@@ -34,15 +34,19 @@ def is_about(reading: Reading, cue: Cue, column: str) -> bool:
         return _orders_in_time(reading, cue, words, own, phrase)
     # "The largest city" implies its area, but "the largest budget" does not.
     is_thing = not phrase or phrase[0] in others or _is_row_noun(reading, phrase[0])
-    if words.is_implied_by(scale) and (is_thing or scale not in ("size", "level")):
+    is_generic = words.words in (("amount",), ("value",)) and scale in ("size", "level", "")  # "the largest donation"
+    if (is_generic or words.is_implied_by(scale)) and (is_thing or scale not in ("size", "level")):
         return True
     if scale in ("extent", "speed") and any(one.words.is_implied_by(scale) for one in reading.namings.values()):
         return cue.at + 1 in own and words.sense in (Sense.DURATION, Sense.COUNT)  # "the shortest track" is by length
-    if reading.namings[
-        column
-    ].is_category:  # "the highest player" may be what the form says, but "the oldest player" is not
+    if _is_category(reading, column):
+        # "The highest player" may be what the form says, but "the oldest player" is not.
         return scale in ("level", "amount", "") and cue.at + 1 in own and not others and _ends(reading, own, phrase)
-    if any(reading.text(at - 1) == "by" or reading.text(at - 2) == "terms" for at in own if cue.at < at):
+    if any(
+        "by" in (reading.text(at - 1), reading.text(at - 2)) or reading.text(at - 2) == "terms"
+        for at in own
+        if cue.at < at
+    ):
         return True
     nouns = [at for at in phrase if reading.text(at) not in MEASURE_WORDS]
     if not own.isdisjoint(phrase):  # of "the highest points margin" and "the highest match points", each has one
@@ -53,6 +57,11 @@ def is_about(reading: Reading, cue: Cue, column: str) -> bool:
     is_bare = all(at in reading.in_value or at in reading.in_caption or _is_row_noun(reading, at) for at in nouns)
     before = next((at for at in range(cue.at - 1, cue.at - 4, -1) if at in reading.in_column), None)
     return is_bare or before in own or not scale
+
+
+def _is_category(reading: Reading, column: str) -> bool:
+    is_figure = any(reading.text(at + 1) in ("figure", "number") for at in reading.columns[column])
+    return reading.namings[column].is_category and not is_figure
 
 
 def _is_row_noun(reading: Reading, at: int) -> bool:
@@ -81,11 +90,14 @@ def _orders_in_time(reading: Reading, cue: Cue, words: ColumnWords, own: set[int
     has_dates = any(one.words.sense is Sense.DATE for one in reading.namings.values())
     if has_dates and (words.sense is Sense.PLAIN or reading.text(cue.at) in ("earliest", "latest")):
         # "The earliest race" is by date; "had the earliest kickoff" is by kickoff.
-        return cue.at + 1 in own and reading.text(cue.words[0] - 2) in ("had", "with")
+        return cue.at + 1 in own and (
+            words.sense is Sense.SEQUENCE or reading.text(cue.words[0] - 2) in ("had", "with")
+        )
     if words.sense is Sense.PLAIN and not words.is_implied_by(cue.degree.scale):
         # "The first circuit" is by some date. Only "earlier" and its kin can be said of an unknown column itself.
-        stands_by = not own.isdisjoint(phrase) or (cue.at - 2 in own and reading.text(cue.at - 1) in ("was", "is"))
-        return stands_by and not words.is_category and reading.text(cue.at).startswith(("earl", "late"))
+        stands_by = any((at in phrase or 0 < cue.at - at <= REACH) and at not in reading.in_caption for at in own)
+        is_of_time = reading.text(cue.at).startswith(("earl", "late")) or reading.text(cue.at + 1).startswith("recent")
+        return stands_by and not words.is_category and is_of_time
     if not own.isdisjoint(phrase):
         return True
     if words.is_implied_by(cue.degree.scale):
@@ -122,8 +134,12 @@ def is_tied_to(
     if not (own := {at for at in reading.columns[column] if not is_taken(at) and at not in span}):
         return False
     words, after = sorted((*span, *(bound.words if bound else ()))), span[-1] + 1
-    if bound and reading.namings[column].is_category:
-        return any(0 < span[0] - at < 5 and reading.text(at - 1) in ("a", "an") for at in own)
+    if bound and _is_category(reading, column):
+        return any(
+            0 < span[0] - at < 5
+            and (reading.text(at - 1) in ("a", "an") or reading.text(at + 1) in ("was", "is", "of"))
+            for at in own
+        )
     is_counted = is_plural(reading.text(after)) and reading.text(after) != "times" and after not in reading.in_caption
     if bound and is_counted and after not in own and reading.key(after) not in reading.column_keys:
         # "More than 30 points" is not about laps, unless it follows "laps of" or "laps was".
@@ -134,4 +150,4 @@ def is_tied_to(
     near = distance(reading, (words[0], span[-1]), own, passing)
     if rivals - own:
         return near <= distance(reading, (words[0], span[-1]), rivals - own, passing) + 1
-    return not bound or near <= _NEAR_A_LIMIT
+    return not bound or (near <= _NEAR_A_LIMIT and not own <= reading.in_caption) or near <= 3

@@ -1,5 +1,6 @@
 """The comparison that governs a number: "over 5", "5 or more", "no more than 5"."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from tablelogic.english.degrees import COMPARATIVES, DIRECT_COMPARATIVES
@@ -8,9 +9,11 @@ from tablelogic.english.tagging.cues import REACH
 from tablelogic.english.tagging.reading import Reading
 from tablelogic.english.tagging.tokens import Span
 from tablelogic.english.words import word_set
-from tablelogic.glossary.headers import ColumnWords
+from tablelogic.glossary.headers import ColumnWords, Sense
 
-_FILLERS = word_set("the a an of to year years age date day round week than usd us + - ( #") | lexicon.CURRENCIES
+_FILLERS = (
+    word_set("the a an year years age date day round week usd us + - ( #") | lexicon.CURRENCIES | lexicon.APPROXIMATIONS
+)
 # Phrases before a number, with their direction. All of them include the number itself.
 _INCLUSIVE = {
     ("at", "least"): 1,
@@ -21,6 +24,7 @@ _INCLUSIVE = {
     ("at", "most"): -1,
     ("maximum", "of"): -1,
     ("up", "to"): -1,
+    ("up", "to", "and", "including"): -1,
     ("until",): -1,
     ("through",): -1,
     ("within",): -1,
@@ -39,6 +43,8 @@ class Bound(NamedTuple):
 
 def bound_on(reading: Reading, span: Span, column: ColumnWords) -> Bound | None:
     """The comparison that governs a value's mention, before it ("over 5") or after it ("5 or more")."""
+    if reading.tokens[span[-1]].is_ordinal and column.sense is Sense.PLAIN:  # "5th or worse" is of a place
+        column = replace(column, sense=Sense.RANK)
     return _bound_after(reading, span[-1], column) or _bound_before(reading, span[0], column)
 
 
@@ -61,7 +67,11 @@ def _bound_after(reading: Reading, last: int, column: ColumnWords) -> Bound | No
         degree = COMPARATIVES.get(reading.text(at + 1))
         if degree and (reading.text(at) == "or" or (reading.text(at) == "and" and not _has_standard(reading, at + 1))):
             return Bound(degree.direction_on(column), True, (at, at + 1))
-        if at >= len(reading.tokens) or at in reading.in_value or reading.text(at) in (",", "and", "or"):
+        if (
+            at >= len(reading.tokens)
+            or at in reading.in_value
+            or reading.text(at) in (",", "and", "or", "on", "was", "were")
+        ):
             break
     return None
 
@@ -76,30 +86,38 @@ def _bound_before(reading: Reading, first: int, column: ColumnWords) -> Bound | 
     while (
         at >= 0
         and at > first - 5
-        and (reading.text(at) in _FILLERS - {"than", "of", "to"} or reading.text(at) in lexicon.APPROXIMATIONS)
+        and (reading.text(at) in _FILLERS or (at in reading.in_column_name and reading.text(at) not in COMPARATIVES))
     ):
         at -= 1
+    if reading.text(at) == "top" and reading.text(at - 1) not in ("the", "a", "in", "of"):  # "premiums top 1,000"
+        return Bound(1, False, (at,))
     for phrase, direction in _INCLUSIVE.items():
         span = tuple(range(at - len(phrase) + 1, at + 1))
-        if tuple(map(reading.text, span)) == phrase and reading.quoted.isdisjoint(span):
+        if (
+            tuple(map(reading.text, span)) == phrase
+            and reading.quoted.isdisjoint(span)
+            and reading.used.isdisjoint(span[:-1])
+        ):
             return Bound(direction, True, span)
     if reading.text(at) in ("of", "to"):
         at -= 1
     if reading.text(at) in DIRECT_COMPARATIVES and at not in reading.quoted:
-        return _bound_from(reading, at, column, inclusive=reading.text(at - 1) == "or")
-    inclusive = reading.text(at) == "equal" and reading.text(at - 1) == "or"
-    at -= 2 * inclusive
-    if reading.text(at) == "than" or inclusive:
+        return _bound_from(reading, at, column, ())
+    equal = (at - 1, at) if (reading.text(at - 1), reading.text(at)) == ("or", "equal") else ()
+    at -= len(equal)
+    if reading.text(at) == "than" or equal:
         for word in range(at, at - REACH, -1):
             if reading.text(word) in COMPARATIVES and word not in reading.quoted:
-                return _bound_from(reading, word, column, inclusive or reading.text(word - 1) == "or")
+                return _bound_from(reading, word, column, equal)
     return None
 
 
-def _bound_from(reading: Reading, at: int, column: ColumnWords, inclusive: bool) -> Bound:
-    degree = COMPARATIVES[reading.text(at)]
+def _bound_from(reading: Reading, at: int, column: ColumnWords, equal: Span) -> Bound:
+    """`equal` has the words that include the number: "or equal to", or the "or" of "on or after"."""
+    equal = equal or (at - 1,) * (reading.text(at - 1) == "or")
+    inclusive, degree = bool(equal), COMPARATIVES[reading.text(at)]
     # Beside a number, "above" and "below" mean the number, even for a rank.
     direction = degree.direction if reading.text(at) in ("above", "below") else degree.direction_on(column)
     if reading.text(at - 1) in ("no", "not"):
-        return Bound(-direction, not inclusive, (at - 1, at))
-    return Bound(direction, inclusive, (at,))
+        return Bound(-direction, not inclusive, (at - 1, at, *equal))
+    return Bound(direction, inclusive, tuple(sorted((at, *equal))))

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from tablelogic.english.tagging.lexicon import FUNCTION_WORDS, contrasts_of, synonyms_of
-from tablelogic.english.tagging.mentions import runs
+from tablelogic.english.tagging.lexicon import FUNCTION_WORDS, contrasts_of, synonyms_of, units_of
+from tablelogic.english.tagging.mentions import runs, with_sign
 from tablelogic.english.tagging.tokens import Span, Token, Tokens, tokenize, words_in
 from tablelogic.english.words import word_set
 from tablelogic.glossary.headers import ColumnWords, column_words
@@ -14,7 +14,7 @@ _NEAR = 3
 # Words of a column's name that a writer may leave out, if the name has others.
 _GENERIC = word_set(
     "id code number no num total count us uk high team home away location original overall official games km mhz "
-    "khz kg ft m w usd square million millions made figure value answer % pct percent percentage"
+    "khz kg ft m w usd square million millions made figure value answer % pct percent percentage rate"
 )
 
 
@@ -36,8 +36,8 @@ def column_mentions(columns: Mapping[str, Naming], sentence: Tokens) -> dict[str
     strengths: dict[str, dict[int, float]] = {column: {} for column in columns}
     best: dict[int, float] = {}
     for column, naming in columns.items():
-        for name in naming.names:
-            for at, strength in _strengths(name, sentence).items():
+        for name in {part for whole in naming.names for part in (whole, *_alternatives(whole))}:
+            for at, strength in (_strengths(name, sentence) or _by_unit(f"{name} ({naming.unit})", sentence)).items():
                 strengths[column][at] = max(strength, strengths[column].get(at, 0))
                 best[at] = max(strength, best.get(at, 0))
     return {column: {at for at in own if own[at] == best[at]} for column, own in strengths.items()}
@@ -45,7 +45,11 @@ def column_mentions(columns: Mapping[str, Naming], sentence: Tokens) -> dict[str
 
 def full_names(naming: Naming, sentence: Tokens) -> list[Span]:
     """Where a name stands word for word. Its numbers, negations and superlatives then claim nothing."""
-    return [span for name in naming.names for span in runs(words_in(name), sentence)]
+    return [span for name in naming.names for span in with_sign(name, runs(words_in(name), sentence), sentence)]
+
+
+def _alternatives(name: str) -> list[str]:
+    return [part for part in name.split("/") if len(part.strip()) > 3 and part.count("(") == part.count(")")]
 
 
 def _content(text: str) -> list[Token]:
@@ -75,6 +79,12 @@ def _strengths(name: str, sentence: Tokens) -> dict[int, float]:
             adjacent = _adjacent(sentence, at, own)
             strengths[at] = adjacent + (sentence.key(at) in essential) + adjacent / len(own) / 2
     return strengths
+
+
+def _by_unit(name: str, sentence: Tokens) -> dict[int, float]:
+    """ "Covers 14 km²" says the column "area (km²)"."""
+    units = units_of(token.text for token in tokenize(name.partition("(")[2]) if len(token.text) > 1)
+    return {at: 0.5 for unit in units for at in sentence.where(*unit) if sentence.number(at - 1) is not None}
 
 
 def _is_filler(sentence: Tokens, at: int) -> bool:

@@ -6,9 +6,9 @@ from enum import Enum
 from typing import NamedTuple
 
 from tablelogic.english.degrees import COMPARATIVES, SUPERLATIVES, Degree
-from tablelogic.english.tagging.lexicon import CURRENCIES
+from tablelogic.english.tagging.lexicon import AUXILIARIES, CURRENCIES
 from tablelogic.english.tagging.tokens import Span, Tokens
-from tablelogic.english.words import word_set
+from tablelogic.english.words import PREPOSITIONS, word_set
 
 REACH = 6
 
@@ -20,43 +20,56 @@ class Says(Enum):
     COMPARATIVE = "comparative"
     NEGATION = (
         "not, n't, no, never, none, neither, nor, without, non, except, excluding, besides, outside, unlike, cannot, "
-        "fail, fails, failed, nobody, no one, yet to, all but, but #, other than, apart from, aside from, "
-        "different from, leaving out, leaving aside, false"
+        "fail, fails, failed, nobody, nothing, no one, yet to, all but, but #, other than, apart from, aside from, "
+        "different from, leaving out, leaving aside, setting aside, aside, excepted, ignoring, barring, false"
     )
-    ALL = "all, every, each, always, both, everyone, entirely, exclusively, consistently, none, never, no, nobody"
+    ALL = (
+        "all, every, each, always, whenever, wherever, everything, nothing, both, everyone, entirely, exclusively, "
+        "consistently, none, never, no, nobody, in all of, in all the"
+    )
     MOST = (
         "most, majority, mostly, mainly, usually, predominantly, primarily, more than half, over half, "
-        "more often than not"
+        "more often than not, almost all, nearly all, almost every, nearly every"
     )
     ONLY = "only, sole, solely, lone, unique, single, alone, no other"
     TOTAL = (
         "total, totals, totaled, totalled, totaling, totalling, sum, sums, summed, combined, combine, altogether, "
-        "together, cumulative, aggregate, in all, all told, between them, add up, adds up, added up, collectively"
+        "together, cumulative, aggregate, in all, all told, between them, add up to, adds up to, added up to, "
+        "collectively, career, accumulated, amassed"
     )
     AVERAGE = "average, averages, averaged, averaging, avg, mean"
     MEDIAN = "median"
     DISTINCT = "distinct, different, unique, separate"
-    EMPTY = "no, missing, empty, blank, without, lack, lacks, lacked, lacking, unknown, unrecorded, not"
+    EMPTY = "no, none, missing, empty, blank, without, lack, lacks, lacked, lacking, unknown, unrecorded, not"
     FILLED = "recorded, known, available, given, listed, filled, reported, stated, answered, gave"
-    SAME = "same, equal, equally, identical, both, tied, shared, share, as many, as much, level with"
-    DIFFERENT = "different, differ, differed, differs, unequal, different from"
-    DIFFERENCE = "minus, difference, gap"
+    SAME = (
+        "same, equal, equally, identical, both, tied, shared, share, as many, as much, as often, )level with, "
+        "matched, matches, equals, equalled, equaled"
+    )
+    DIFFERENT = "different, differ, differed, differs, unequal, different from, unlike"
+    DIFFERENCE = (
+        "minus, difference, gap, apart, differ by, differs by, differed by, separate, separates, separated, spread"
+    )
     SHARE = "%, percent, per cent, percentage, share, proportion"
     RATIO = "ratio, times, fold, factor, twice, double, doubled, triple, tripled"
     CHANGE = "change, changed"
     RISE = (
         "rose, rise, rises, risen, rising, grew, grow, grows, grown, growing, growth, increase, increased, increases, "
-        "increasing, climbed, climbs, climbing, jumped, upward, upwards, up #, up by, up from, went up, gone up, "
-        "goes up, go up, trended up, positive, positively"
+        "increasing, climbed, climbs, climbing, jumped, upward, upwards, up #, up about, up by, up from, went up, "
+        "gone up, goes up, go up, trended up, positive, positively"
     )
     FALL = (
         "fell, fall, falls, fallen, falling, drop, dropped, drops, dropping, decline, declined, declines, declining, "
-        "decrease, decreased, decreases, decreasing, shrank, shrunk, slipped, downward, downwards, down #, down by, "
-        "down from, went down, gone down, goes down, go down, trended down, negative, negatively, inverse, inversely"
+        "decrease, decreased, decreases, decreasing, shrank, shrunk, slipped, downward, downwards, down #, "
+        "down about, down by, down from, went down, gone down, goes down, go down, trended down, negative, "
+        "negatively, inverse, inversely"
     )
     TREND = "trend, trends, trended, trending, tend, tends, tended, generally, trended up, trended down"
     CORRELATION = "correlation, correlated, correlates, correlate, r"
-    RANGE = "range, ranged, ranges, ranging, from, between, span, spans, spanned, spanning, varied, varies, vary"
+    RANGE = (
+        "range, ranged, ranges, ranging, from, between, span, spans, spanned, spanning, varied, varies, vary, to, "
+        "through"
+    )
     NEXT = "followed by, ahead of, then, next, runner up, runners up, runner - up, behind, trailed by"
     OTHERS = (
         "others, other, rest, elsewhere, otherwise, remaining, else, from then on, since then, since, thereafter, "
@@ -70,8 +83,9 @@ class Says(Enum):
     ALTERNATIVE = "or"
     HEDGE = "almost, nearly, perhaps, probably, possibly, might, allegedly"
     NOTHING = (
-        "not only, no #, at least, at most, the most, almost #, nearly #, only #, or #, or about, upwards of, "
-        "most recent, most recently, negative #, minus #, in all of, in all the, drop goals, first down, made up"
+        "not only, at least, the most, almost #, nearly #, only #, or #, or about, upwards of, most recent, "
+        "most recently, negative #, minus #, drop goals, first down, made up, make up, makes up, making up, "
+        "counting only"
     )
 
 
@@ -102,6 +116,7 @@ _PHRASES = _phrases()
 _LONGEST = max(map(len, _PHRASES))
 _OPENERS = {phrase[0] for phrase in _PHRASES}
 _PLACING = word_set("ranks ranked rank ranking comes came placed finished stands stood sits")
+_RANKED = SUPERLATIVES.keys() - {"final"}
 _EVERYONE = word_set("any all every anyone everyone anywhere")
 # These are superlatives only as nouns: "a high of 30".
 _ENDS = {"high": Degree(1, "level"), "low": Degree(-1, "level")}
@@ -127,22 +142,28 @@ def _by_phrase(sentence: Tokens, plain: list[str]) -> Iterator[Cue]:
 
 def _degrees(sentence: Tokens, at: int, opaque: Collection[int]) -> Iterator[Cue]:
     text, token = sentence.text, sentence.tokens[at]
-    is_end = token.text in _ENDS and text(at + 1) in ("of", "in", "at", "was") and text(at - 1) != "as"
-    if degree := (_ENDS[token.text] if is_end else SUPERLATIVES.get(token.text)):
-        if text(at - 1) != "at" or token.text not in ("least", "most"):
-            yield from _superlative(sentence, at, _in_context(degree, text(at + 1)), opaque)
-    elif degree := COMPARATIVES.get(token.text):
-        yield (cue := Cue(Says.COMPARATIVE, (at,), _in_context(degree, text(at + 1))))
+    is_end = token.text in _ENDS and text(at + 1) in ("of", "in", "at", "was", "as")
+    degree = _ENDS[token.text] if is_end else SUPERLATIVES.get(token.text)
+    if token.text == "final" and (not text(at + 1).isalpha() or text(at + 1) in PREPOSITIONS | AUXILIARIES):
+        return  # "the final against Leeds"
+    if degree and (text(at - 1) != "at" or token.text not in ("least", "most")):
+        yield from _superlative(sentence, at, _in_context(degree, *map(text, range(at + 1, at + 4))), opaque)
+    if degree := COMPARATIVES.get(token.text):
+        yield (cue := Cue(Says.COMPARATIVE, (at,), _in_context(degree, *map(text, (at + 1, at + 2, at - 2)))))
         yield from _unbeaten(sentence, cue)
-    elif token.is_ordinal and token.number and text(_skipping(sentence, at, 1)) not in SUPERLATIVES:
+    elif token.number and text(at - 1) in ("number", "no", "#") and text(at - 2) in _PLACING:
+        yield Cue(Says.SUPERLATIVE, (at,), Degree(1, "level"), int(token.number))
+    elif token.is_ordinal and token.number and text(_skipping(sentence, at, 1)) not in _RANKED:
         # "Ranks third in sales" counts from the top, and "the third game" from the start.
         is_place = text(at - 1) in _PLACING or text(at + 1) in ("in", "for", "on", "among", "by")
         for degree in [Degree(-1, "time"), Degree(1, "level")][: 1 + is_place]:
             yield Cue(Says.SUPERLATIVE, (at,), degree, int(token.number))
 
 
-def _in_context(degree: Degree, following: str) -> Degree:
-    return Degree(degree.direction, "time") if following in ("recent", "recently") else degree
+def _in_context(degree: Degree, *following: str) -> Degree:
+    if degree.scale == "level" and not {"numbered", "number", "figure"}.isdisjoint(following):  # even of a rank
+        return Degree(degree.direction, "amount")
+    return Degree(degree.direction, "time") if following[0] in ("recent", "recently") else degree
 
 
 def _skipping(sentence: Tokens, at: int, step: int) -> int:
@@ -166,8 +187,8 @@ def _superlative(sentence: Tokens, at: int, degree: Degree, opaque: Collection[i
 def _unbeaten(sentence: Tokens, cue: Cue) -> Iterator[Cue]:
     """ "More than any other" and "nobody had more than" both say the most."""
     text = sentence.text
-    than = next((at for at in range(cue.at + 1, cue.at + REACH + 1) if text(at) == "than"), None)
-    if than is not None and text(than + 1) in _EVERYONE:
+    than = next((at for at in range(cue.at + 1, cue.at + 2 * REACH) if text(at) == "than"), None)
+    if than is not None and text(than + 1 + (text(than + 1) in PREPOSITIONS)) in _EVERYONE:
         yield Cue(Says.SUPERLATIVE, cue.words, cue.degree)
     elif than is not None and sentence.number(than + 1) is None:
         for at in range(cue.at - 2, cue.at - 2 * REACH, -1):

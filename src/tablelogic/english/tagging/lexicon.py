@@ -10,8 +10,11 @@ APPROXIMATIONS = word_set("about approximately around roughly nearly almost just
 CURRENCIES = word_set("$ € £ ¥ ₹")
 AUXILIARIES = word_set("is was are were has had have did does do")
 
+# Cells that say that there is nothing, which any negation can say.
+BLANKS = word_set("n/a na none nil unknown")
+
 _SYNONYMS = (
-    "attendance crowd people spectators fans audience attended attendees",
+    "attendance crowd people spectators fans audience attended attendees drew",
     "viewers viewership viewed watched audience people views viewing",
     "enrollment enrolment students enrolled roll",
     "population people inhabitants populous populated residents",
@@ -46,6 +49,12 @@ _SYNONYMS = (
     "erp power watts",
     "against conceded allowed",
     "person people",
+    "stolen stole steal",
+    "birth born",
+    "wkts wickets",
+    "yds yards",
+    "rec receptions catches",
+    "att attempts",
 )
 _COLUMN_SYNONYMS: dict[str, set[str]] = {}
 for _group in _SYNONYMS:
@@ -81,6 +90,12 @@ VALUE_SYNONYMS = {
     "h": ("home",),
     "a": ("away",),
     "nil": ("none", "no", "zero"),
+    "sf": ("semifinal", "semi final"),
+    "qf": ("quarterfinal", "quarter final"),
+    "dnf": ("not finish",),
+    "dnq": ("not qualify",),
+    "dnp": ("not play",),
+    "ny": ("new york",),
     "ko": ("knockout",),
     "tko": ("technical knockout",),
     "ot": ("overtime",),

@@ -1,26 +1,53 @@
 """Where a sentence says a value."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 
-from tablelogic.english.tagging.lexicon import CURRENCIES, FUNCTION_WORDS, VALUE_SYNONYMS, units_of
-from tablelogic.english.tagging.tokens import Span, Token, Tokens, number_key, tokenize, words_in
-from tablelogic.tables.dates import DATE_ORDERS, MONTH_NAMES, read_date
+from tablelogic.english.tagging.lexicon import AUXILIARIES, CURRENCIES, FUNCTION_WORDS, VALUE_SYNONYMS, units_of
+from tablelogic.english.tagging.tokens import Span, Token, Tokens, number_key, stem, tokenize, words_in
+from tablelogic.tables.dates import DATE_ORDERS, MONTH_NAMES, YEAR, read_date
 from tablelogic.tables.numbers import read_number
 from tablelogic.tables.time_values import UNKNOWN
 
 _BRACKETS = re.compile(r"\([^()]*\)")
 _MARKED = re.compile(r"[^\W\d_]{1,3}([+#]*|-)")  # C++, A-
+_LONGEST_SCATTERED = 12
 _DEMONYM_ENDINGS = ("n", "an", "ian", "ish", "ese", "i", "ic")
 
 
 def value_mentions(value: str, sentence: Tokens, caption_keys: set[str]) -> list[Span]:
     """Each place that says the value, in the most literal way in which the sentence says it at all."""
-    spans = next(filter(None, map(list, _ways_to_say(value, sentence, caption_keys))), [])
-    if value.startswith(("<", ">")):
-        return [(span[0] - 1, *span) if sentence.text(span[0] - 1) == value[0] else span for span in spans]
-    return spans
+    return with_sign(value, next(filter(None, map(list, _ways_to_say(value, sentence, caption_keys))), []), sentence)
+
+
+def with_sign(text: str, spans: Iterable[Span], sentence: Tokens) -> list[Span]:
+    """The "<" of the cell "<5" is part of it, and no limit."""
+    sign = text[0] if text.startswith(("<", ">")) else None
+    return [(span[0] - 1, *span) if sentence.text(span[0] - 1) == sign else span for span in spans]
+
+
+def shortened_mentions(value: str, sentence: Tokens, caption_keys: set[str]) -> list[Span]:
+    """Where a part stands for the whole: "Stuart" for "Stuart, Florida", or a day without its year."""
+    words, ways = [token for token in words_in(_BRACKETS.sub(" ", value)) if token.text not in FUNCTION_WORDS], []
+    keys = [token.key for token in words]
+    if any(read_date(value, order) for order in DATE_ORDERS):
+        if sentence.years <= caption_keys:
+            ways = [[key for key in keys if not YEAR.fullmatch(key)]] * (len(keys) > 2)
+    elif not any(token.number is not None for token in words):
+        ways = [[key for key in keys if key not in caption_keys]]
+        ways += [[token.key for token in words_in(value.partition(",")[0])]] * ("," in value)
+        ways += [keys[:at] + keys[at + 1 :] for at in range(1, len(keys))] * (2 < len(keys) < _LONGEST_SCATTERED)
+    for part in ways:
+        # "New York Giants" does not say "New York Jets".
+        if spans := [span for span in _scattered(part, sentence) if _ends_a_name(sentence, span[-1] + 1)]:
+            return spans
+    return []
+
+
+def _ends_a_name(sentence: Tokens, at: int) -> bool:
+    word = sentence.text(at)
+    return not word.isalpha() or word in FUNCTION_WORDS | AUXILIARIES | {"than"}
 
 
 def rounded_mentions(value: str, sentence: Tokens) -> list[Span]:
@@ -73,8 +100,11 @@ def _ways_to_say(value: str, sentence: Tokens, caption_keys: set[str]) -> Iterat
         return
     outside = words_in(_BRACKETS.sub(" ", value))
     for part in (words, outside):
+        keys = [token.key for token in part if token.text not in FUNCTION_WORDS]
         yield runs(part, sentence)
-        yield _scattered([token.key for token in part if token.text not in FUNCTION_WORDS], sentence)
+        yield _scattered(keys, sentence)
+        if any(token.number is not None for token in part):  # "Lee led with 11" says "lee (11)"
+            yield _scattered(keys, sentence, slack=4)
     if outside and all(token.number is not None for token in outside):  # "13.7 ( 85 )" is 85 points
         yield (span for inner in _BRACKETS.findall(value) for span in runs(words_in(inner), sentence))
     if len(outside) == 1 and len(country := outside[0].text) > 4:
@@ -127,17 +157,22 @@ def runs(words: Sequence[Token], sentence: Tokens) -> Iterator[Span]:
                 break
 
 
-def _scattered(keys: Sequence[str], sentence: Tokens) -> Iterator[Span]:
-    """All the keys close together, in any order, except that numbers alone keep theirs: 2 - 1 is not 1 - 2."""
+def _scattered(keys: Sequence[str], sentence: Tokens, slack: int = 0) -> Iterator[Span]:
+    """All the keys close together, in any order, except that numbers alone keep theirs: 2 - 1 is not 1 - 2.
+
+    Small words may stand between them, and as many others as `slack`.
+    """
     numbers, tokens = [key for key in keys if key[0].isdigit()], sentence.tokens
     ordered = len(numbers) > 1 and not set(keys) & set(MONTH_NAMES)
-    for start in sentence.where(*keys) if len(keys) < 12 else ():
-        wanted, found = list(keys), []
-        for at in range(start, min(len(tokens), start + len(keys) + 3)):
-            if (token := tokens[at]).key in wanted:
-                wanted.remove(token.key)
+    meant = {stem(word): key for key in keys for word in VALUE_SYNONYMS.get(key, ())} | {key: key for key in keys}
+    for start in sentence.where(*meant) if len(keys) < _LONGEST_SCATTERED else ():
+        wanted, found, spare = list(keys), [], slack + 3 * ordered
+        for at in range(start, min(len(tokens), start + len(keys) + 3 + slack)):
+            if (key := meant.get(tokens[at].key)) in wanted:
+                wanted.remove(str(key))
                 found.append(at)
-            elif wanted and token.is_word and token.text not in FUNCTION_WORDS and len(token.text) > 2 and not ordered:
-                break
-        if not wanted and (not ordered or [tokens[at].key for at in found if tokens[at].key in numbers] == numbers):
+            elif wanted and tokens[at].text not in FUNCTION_WORDS and len(tokens[at].text) > 2:
+                spare -= 1
+        is_in_order = not ordered or [tokens[at].key for at in found if tokens[at].key in numbers] == numbers
+        if not wanted and spare >= 0 and is_in_order:
             yield tuple(found)

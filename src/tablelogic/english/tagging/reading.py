@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from tablelogic.english.tagging import lexicon
 from tablelogic.english.tagging.column_names import Naming, column_mentions, full_names
 from tablelogic.english.tagging.cues import REACH, Cue, Says, cues_in
-from tablelogic.english.tagging.mentions import value_mentions
+from tablelogic.english.tagging.mentions import shortened_mentions, value_mentions
 from tablelogic.english.tagging.tokens import Span, Tokens, tokenize, words_in
 from tablelogic.english.words import is_plural, word_set
 from tablelogic.glossary.headers import NO_COLUMN, ColumnWords
@@ -19,14 +19,14 @@ MEASURE_WORDS = word_set(
 _PHRASE_ENDS = (
     lexicon.FUNCTION_WORDS
     | lexicon.AUXILIARIES
-    | word_set(", ; ( than among amongst during when where which who out across compared")
+    | word_set(", ; ( than among amongst during when where which who out across compared any all every")
 )
 _MOST_CUES = 200
 _STATISTICS = (Says.TOTAL, Says.AVERAGE, Says.MEDIAN)
 
 
 class Reading(Tokens):
-    """`values` has each literal's spellings. `nouns` are what the rows are called."""
+    """`values` has each literal's spellings, and `nouns` what rows are called. If `strict`, no name is shortened."""
 
     def __init__(
         self,
@@ -34,10 +34,11 @@ class Reading(Tokens):
         values: Mapping[str, Sequence[str]],
         namings: Mapping[str, Naming],
         caption: str,
-        nouns: str = "",
+        nouns: str,
+        strict: bool,
     ) -> None:
         super().__init__(sentence)
-        self.namings = namings
+        self.namings, self.strict = namings, strict
         self.used: set[int] = set()
         self.caption_keys = {token.key for token in words_in(caption)}
         self.noun_keys = {token.key for token in words_in(nouns)}
@@ -49,6 +50,7 @@ class Reading(Tokens):
         self.in_long_name = {at for span in names if len(span) > 1 for at in span}
         self.column_keys = {token.key for one in namings.values() for token in tokenize(" ".join(one.names))}
 
+        self.value_keys = {token.key for value in values if len(words := tokenize(value)) > 1 for token in words}
         self.mentions: dict[str, list[Span]] = {}
         self.quoted: set[int] = set()
         """Tokens inside a value that is more than a number."""
@@ -72,6 +74,10 @@ class Reading(Tokens):
     def find(self, value: str) -> list[Span]:
         """The value's mentions that are not part of a longer value or name."""
         spans = value_mentions(value, self, self.caption_keys)
+        if not spans and not self.strict:
+            spans = [
+                span for span in shortened_mentions(value, self, self.caption_keys) if self.quoted.isdisjoint(span)
+            ]
         apart = [span for span in spans if not (self.quoted.issuperset(span) or self.in_long_name.issuperset(span))]
         return apart or [span for span in spans if not self.is_number(span)]
 
@@ -84,10 +90,16 @@ class Reading(Tokens):
 
     def negations(self) -> list[Cue]:
         """Those that are spare, and belong to neither the caption nor a column's name."""
-        return [cue for cue in self.spare(Says.NEGATION) if not self.is_borrowed(cue.at)]
+        return [
+            cue for cue in self.spare(Says.NEGATION) if not self.is_borrowed(cue.at) and not self.is_numbering(cue.at)
+        ]
 
     def is_borrowed(self, at: int) -> bool:
         return at in self.in_caption or at in self.in_column_name
+
+    def is_numbering(self, at: int) -> bool:
+        """The "no" of "no 5"."""
+        return self.text(at) == "no" and self.text(at + 1)[:1].isdigit()
 
     def words(self, column: str | None) -> ColumnWords:
         return NO_COLUMN if column is None else self.namings[column].words

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import snowballstemmer
 
 from tablelogic.english.words import CARDINALS, ORDINALS, TENS
-from tablelogic.tables.dates import MONTH_NAMES, MONTHS
+from tablelogic.tables.dates import MONTH_NAMES, MONTHS, YEAR
 from tablelogic.tables.numbers import LETTER_SCALES, SCALES
 
 _TOKEN = re.compile(
@@ -55,6 +55,7 @@ class Tokens:
 
     def __init__(self, sentence: str) -> None:
         self.tokens = tokenize(sentence)
+        self.years = {token.text for token in self.tokens if YEAR.fullmatch(token.text)}
         self._index: defaultdict[str, list[int]] = defaultdict(list)
         for at, token in enumerate(self.tokens):
             keys = {token.key, token.text, *([] if token.scaled is None else [number_key(token.scaled)])}
@@ -94,6 +95,7 @@ def tokenize(text: str) -> tuple[Token, ...]:
     folded = "".join(character for character in folded if not unicodedata.combining(character))
     folded = re.sub(r"n't\b", " n't", re.sub(r" ?'s\b", "", folded))
     folded = _OUTDOING.sub(r"\1\2 more than", folded)
+    folded = re.sub(r"(?<=\w)-?fold\b", " fold", folded)
     tokens: list[Token] = []
     for match in _TOKEN.finditer(folded):
         word = match[0]
