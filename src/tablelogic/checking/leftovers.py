@@ -6,7 +6,7 @@ from tablelogic.english.tagging.cues import Cue, Says
 from tablelogic.english.tagging.lexicon import FUNCTION_WORDS
 from tablelogic.english.tagging.mentions import runs
 from tablelogic.english.tagging.reading import MEASURE_WORDS, Reading
-from tablelogic.english.tagging.tokens import stem, words_in
+from tablelogic.english.tagging.tokens import words_in
 from tablelogic.english.words import PREPOSITIONS
 from tablelogic.glossary.meanings import Glossary
 from tablelogic.language.operators import Family
@@ -53,19 +53,19 @@ def report_leftovers(inspector: Inspector, has_findings: bool, has_caption: bool
 def report_other_columns(inspector: Inspector, glossary: Glossary) -> None:
     """A column of the table that the form lacks. The label and the time only say what the rows are."""
     reading = inspector.reading
-    known = reading.column_keys | reading.noun_keys | reading.caption_keys | set(map(stem, MEASURE_WORDS))
     own = {glossary[name] for name, naming in reading.namings.items() if naming.names} | {glossary.label, glossary.time}
-    known |= {token.key for one in own if one for token in words_in(f"{one.unit} {one.phrase} {one.holds} {one.fails}")}
-    for meaning in (meaning for meaning in glossary.columns if meaning not in own):
-        for span in runs(words_in(meaning.counted or meaning.name), reading):
-            if any(
-                at not in reading.used
-                and at not in reading.quoted
-                and reading.key(at) not in known
-                and reading.text(at) not in FUNCTION_WORDS
-                for at in span
-            ):
-                inspector.report(Fault.COLUMN, inspector.root, f"it names {meaning.header!r}, which the form does not")
+    wordings = " ".join(f"{one.unit} {one.phrase} {one.holds} {one.fails}" for one in own if one)
+    known = reading.column_keys | reading.noun_keys | reading.caption_keys | {one.key for one in words_in(wordings)}
+
+    def is_spare(at: int) -> bool:
+        word = reading.text(at)
+        is_small = word in FUNCTION_WORDS or (word in MEASURE_WORDS and reading.text(at + 1) not in ("was", "is"))
+        return not (is_small or at in reading.used or at in reading.quoted or reading.key(at) in known)
+
+    for meaning in glossary.columns:
+        spans = () if meaning in own else runs(words_in(meaning.counted or meaning.name), reading)
+        if any(is_spare(at) for span in spans for at in span):
+            inspector.report(Fault.COLUMN, inspector.root, f"it names {meaning.header!r}, which the form does not")
 
 
 def _is_idle(reading: Reading, cue: Cue) -> bool:
@@ -89,8 +89,6 @@ def _is_idle(reading: Reading, cue: Cue) -> bool:
         return reading.key(at) in ("fall", "fell") and text(at + 1) not in ("from", "to", "by", ",", "")
     if cue.says is Says.TOTAL:  # "a total of 30 wins", but not "total sales"
         return at + 1 not in reading.in_column
-    if cue.says is Says.MOST:
-        return text(at - 1) == "at"
     return text(at) == "single" or (cue.says is Says.DISTINCT and text(at) != "distinct")
 
 

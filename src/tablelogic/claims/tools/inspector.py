@@ -94,10 +94,12 @@ class Inspector(ABC):
         return self.take(node, self.reading.cues(*kinds))
 
     def require_column(self, node: Node, column: str | None) -> None:
-        """A date goes without saying."""
+        """A date goes without saying, and "heavier" says a weight."""
         reading = self.reading
-        is_unnamed = column and reading.namings[column].names and not reading.columns[column]
-        if is_unnamed and reading.words(column).sense is not Sense.DATE:
+        if column is None or reading.columns[column] or not reading.namings[column].names:
+            return
+        scales = {cue.degree.scale for cue in reading.cues(Says.COMPARATIVE, Says.SUPERLATIVE)} - {"level", "size"}
+        if reading.words(column).sense is not Sense.DATE and not any(map(reading.words(column).is_implied_by, scales)):
             self.report(Fault.COLUMN, node, f"nothing names {column!r}")
 
     def sides(self, pair: Node) -> tuple[Positions, int | None, int | None]:

@@ -217,13 +217,14 @@ class Literal:
         reading, inspector, words = self.reading, self.inspector, self.reading.words(column)
         before = reading.text(span[0] - 1)
         is_amount = self.quantity is not None and self.quantity.unit in ("", "th")
+        if is_amount and reading.key(span[0]) in MONTH_NAMES:
+            return True
         if not is_amount and not self.relation.direction:
             return not self._is_out_of_place(span, column)
         if self.node.family is Family.COMPARE:
             value = literal_last(self.node).left
-            labels = {other for other in inspector.values_of if other and span[0] - 1 in reading.columns[other]}
-            if labels and column not in labels and value not in inspector.tacit and span[0] - 1 not in reading.quoted:
-                return False  # "quality 8" names a group
+            if value not in inspector.tacit and self._follows_a_label(span[0], value):
+                return False
             if value.family is not Family.HOP or before == "(" or value in inspector.tacit:
                 return True  # the superlative, the statistic or the finding has named it
             if any(compares_values(node) and value in node.args for node in inspector.paths):
@@ -248,6 +249,14 @@ class Literal:
         }
         rivals -= {at for word in inspector.word_at.values() for at in reading.phrase_after(word[-1])}  # spoken for
         return is_tied_to(reading, span, bound, column, fellows, rivals)
+
+    def _follows_a_label(self, at: int, value: Node) -> bool:
+        """ "Quality 8" names a group and "order 1044" a row, so neither number is an amount."""
+        reading = self.reading
+        labels = {column for column in self.inspector.values_of if column and at - 1 in reading.columns[column]}
+        if labels and at - 1 not in reading.quoted:
+            return self.column not in labels
+        return value.family is not Family.HOP and reading.text(at - 1) == self.inspector.terms.noun != ""
 
     def _is_out_of_place(self, span: Span, column: str) -> bool:
         """A cell needs no column's name, unless it is unlike the column or another is named: "a height of 12 kg"."""

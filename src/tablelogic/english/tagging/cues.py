@@ -83,7 +83,7 @@ class Says(Enum):
     ALTERNATIVE = "or"
     HEDGE = "almost, nearly, perhaps, probably, possibly, might, allegedly"
     NOTHING = (
-        "not only, at least, the most, almost #, nearly #, only #, or #, or about, upwards of, most recent, "
+        "not only, at least, at most, the most, almost #, nearly #, only #, or #, or about, upwards of, most recent, "
         "most recently, negative #, minus #, drop goals, first down, made up, make up, makes up, making up, "
         "counting only"
     )

@@ -38,7 +38,7 @@ def shortened_mentions(value: str, sentence: Tokens, caption_keys: set[str]) -> 
         ways = [[key for key in keys if key not in caption_keys]]
         ways += [[token.key for token in words_in(value.partition(",")[0])]] * ("," in value)
         ways += [keys[:at] + keys[at + 1 :] for at in range(1, len(keys))] * (2 < len(keys) < _LONGEST_SCATTERED)
-    for part in ways:
+    for part in (part for part in ways if part != keys):
         # "New York Giants" does not say "New York Jets".
         if spans := [span for span in _scattered(part, sentence) if _ends_a_name(sentence, span[-1] + 1)]:
             return spans
