@@ -52,4 +52,6 @@ def run(options: Namespace) -> None:
 
 def _as_line(pair: TypedPair) -> str:
     sides = {"seed": pair.seed._asdict(), "revision": pair.revision._asdict()}
-    return shared.as_json({"type": pair.edit.type, "changes": [one._asdict() for one in pair.edit.changes], **sides})
+    changes = [change._asdict() for change in pair.edit.changes]
+    spans = [{"type": kind, **change._asdict()} for kind, change, _ in pair.spans]
+    return shared.as_json({"type": pair.edit.type, "changes": changes, "spans": spans, **sides})

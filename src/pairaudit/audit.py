@@ -10,12 +10,14 @@ from tqdm.auto import tqdm
 from pairaudit.biases import cue_bias, has_high_overlap, has_negation, tied_words
 from pairaudit.examples import Cluster, Example, examples_of, words_in
 from pairaudit.perturbations import OTHER, TYPES, Perturbation, perturbation
+from pairaudit.spans import Span, typed_spans
 from tablelogic.errors import InputError, shorten
 from tablelogic.evaluation.proportions import share
 
 AUDIT_VERSION = 1
 RARE_SHARE = 0.05
 _AIM_SHARE = 0.1
+_MAX_UNTYPED = 0.2  # of the pairs that change a word; beyond it their mix says too little to advise from
 _EDITS_KEPT = 3
 _WORDS_IN_ADVICE = 5
 _HOW_TO = {
@@ -33,11 +35,12 @@ class TypedPair(NamedTuple):
     seed: Example
     revision: Example
     edit: Perturbation
+    spans: list[Span]
 
 
 def typed_pairs(clusters: Sequence[Cluster]) -> list[TypedPair]:
     return [
-        TypedPair(seed, revision, perturbation(seed.texts, revision.texts))
+        TypedPair(seed, revision, perturbation(seed.texts, revision.texts), typed_spans(seed.texts, revision.texts))
         for seed, revisions in tqdm(clusters, "Typing edits", leave=False, delay=2, disable=None)
         for revision in revisions
     ]
@@ -48,7 +51,7 @@ def build_audit(pairs: Sequence[TypedPair]) -> dict[str, Any]:
     if not pairs:
         raise InputError("the set has no revisions, and an audit needs pairs")
     by_seed: dict[Example, list[Example]] = defaultdict(list)
-    for seed, revision, _ in pairs:
+    for seed, revision, *_ in pairs:
         by_seed[seed._replace(origin="")].append(revision)
     clusters = [Cluster(seed, tuple(revisions)) for seed, revisions in by_seed.items()]
     labels = Counter(example.label for example in examples_of(clusters))
@@ -57,6 +60,7 @@ def build_audit(pairs: Sequence[TypedPair]) -> dict[str, Any]:
     if len(pairs[0].seed.texts) > 1:
         biases["overlap"] = cue_bias(clusters, has_high_overlap, base)
     counts = Counter(pair.edit.type for pair in pairs)
+    edited = [pair.edit.type for pair in pairs if pair.spans]
     audit = {
         "format_version": AUDIT_VERSION,
         "pairs": len(pairs),
@@ -66,9 +70,9 @@ def build_audit(pairs: Sequence[TypedPair]) -> dict[str, Any]:
         "same_label": _where([pair for pair in pairs if pair.seed.label == pair.revision.label]),
         "same_words": _where([pair for pair in pairs if not pair.edit.changes]),
         "types": _types(pairs),
-        "effective_types": _effective_number([counts[name] for name in TYPES]),
-        "missing_types": [name for name in TYPES if not counts[name]],
-        "rare_types": [name for name in TYPES if 0 < counts[name] < RARE_SHARE * len(pairs)],
+        **_diversity(counts),
+        "spans": _spans(pairs),
+        "advice_from": "spans" if edited.count(OTHER) > _MAX_UNTYPED * len(edited) else "pairs",
         "biases": biases,
         "words": tied_words(clusters, base),
     }
@@ -81,7 +85,7 @@ def _where(pairs: Sequence[TypedPair]) -> dict[str, Any]:
 
 def _types(pairs: Sequence[TypedPair]) -> dict[str, Any]:
     edits: dict[str, Counter[tuple[tuple[str, str], ...]]] = {name: Counter() for name in (*TYPES, OTHER)}
-    for _, _, edit in pairs:
+    for _, _, edit, _ in pairs:
         edits[edit.type][tuple((_plain(change.before), _plain(change.after)) for change in edit.changes)] += 1
     return {
         name: {
@@ -91,6 +95,49 @@ def _types(pairs: Sequence[TypedPair]) -> dict[str, Any]:
             "commonest": [{"changes": changes, "pairs": count} for changes, count in seen.most_common(_EDITS_KEPT)],
         }
         for name, seen in edits.items()
+    }
+
+
+def _spans(pairs: Sequence[TypedPair]) -> dict[str, Any]:
+    edits: dict[str, Counter[tuple[str, str]]] = {name: Counter() for name in (*TYPES, OTHER)}
+    for kind, change, _ in (span for pair in pairs for span in pair.spans):
+        edits[kind][_plain(change.before), _plain(change.after)] += 1
+    counts = Counter({name: seen.total() for name, seen in edits.items()})
+    holders = Counter(kind for pair in pairs for kind in {span.type for span in pair.spans})
+    types = {
+        name: {
+            "spans": counts[name],
+            # Spans of one pair are not independent, so this share has no interval.
+            "percent": 100 * counts[name] / max(counts.total(), 1),
+            "pairs": holders[name],
+            "share_of_pairs": share(holders[name], len(pairs)),
+            "distinct_edits": len(seen),
+            "commonest": [{"changes": [change], "spans": count} for change, count in seen.most_common(_EDITS_KEPT)],
+        }
+        for name, seen in edits.items()
+    }
+    return {"spans": counts.total(), "types": types, **_diversity(counts), "negated_side": _negated_side(pairs)}
+
+
+def _negated_side(pairs: Sequence[TypedPair]) -> dict[str, Any] | None:
+    """The label on whose side the edits most often leave more negations. Most long texts have one somewhere."""
+    towards, away = Counter[str](), Counter[str]()
+    for seed, revision, _, spans in pairs:
+        if seed.label != revision.label and (gained := sum(span.negations for span in spans)):
+            towards[(revision if gained > 0 else seed).label] += 1
+            away[(seed if gained > 0 else revision).label] += 1
+    if not towards:
+        return None
+    label = max(sorted(towards), key=lambda label: towards[label] - away[label])
+    is_tied = share(towards[label], towards[label] + away[label])["low"] > 50
+    return {"label": label, "towards": towards[label], "away": away[label], "is_tied": is_tied}
+
+
+def _diversity(counts: Counter[str]) -> dict[str, Any]:
+    return {
+        "effective_types": _effective_number([counts[name] for name in TYPES]),
+        "missing_types": [name for name in TYPES if not counts[name]],
+        "rare_types": [name for name in TYPES if 0 < counts[name] < RARE_SHARE * counts.total()],
     }
 
 
@@ -105,11 +152,18 @@ def _effective_number(counts: Sequence[int]) -> float:
 
 
 def _advice(audit: Mapping[str, Any]) -> Iterator[str]:
-    scarce = {name: audit["types"][name]["pairs"] for name in audit["missing_types"] + audit["rare_types"]}
+    unit = audit["advice_from"]
+    mix, more = (audit["spans"], "more spans") if unit == "spans" else (audit, "more")
+    scarce = {name: mix["types"][name][unit] for name in mix["missing_types"] + mix["rare_types"]}
     # What is collected also adds to the whole.
-    aim = math.ceil(_AIM_SHARE * (audit["pairs"] - sum(scarce.values())) / (1 - _AIM_SHARE * len(scarce)))
+    aim = math.ceil(_AIM_SHARE * (mix[unit] - sum(scarce.values())) / (1 - _AIM_SHARE * len(scarce)))
     for name, count in sorted(scarce.items(), key=lambda item: item[1]):
-        yield f"Collect {aim - count:,} more of the type {name} ({_HOW_TO[name]}), to bring it to {_AIM_SHARE:.0%}."
+        yield f"Collect {aim - count:,} {more} of the type {name} ({_HOW_TO[name]}), to bring it to {_AIM_SHARE:.0%}."
+    if unit == "spans" and (side := mix["negated_side"]) and side["is_tied"]:
+        yield (
+            f"The edits leave more negations on the side labelled {side['label']!r} in {side['towards']:,} pairs, and "
+            f"fewer in {side['away']:,}. Reach other labels by negating too, or a model can count negations."
+        )
     for name, bias in audit["biases"].items():
         if bias["strengthened"]:
             yield (

@@ -4,23 +4,27 @@ The paper used a parser. Here closed classes and the ending "-ing" stand in for 
 """
 
 from collections.abc import Callable, Sequence
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from pairaudit.examples import words_and_spans
+from pairaudit.diff import differences, words_of
 from tablelogic.english.words import CARDINALS, PREPOSITIONS, TENS, word_set
 
 TYPES = ("negation", "quantifier", "lexical", "insert", "delete", "resemantic")
 OTHER = "other"
 
-_NEGATING_MODIFIERS = frozenset(["not", "never", "no longer"])
-_NEGATIVE_WORDS = word_set("no nobody nothing none neither nowhere") | {"no one"}
+_PLAIN_NEGATIONS = frozenset(["not", "never", "no longer"])
+NEGATING_MODIFIERS = _PLAIN_NEGATIONS | word_set("hardly barely scarcely seldom rarely")
+_UNMARKED = {
+    f"{verb}nt": (verb, "not")
+    for verb in word_set("ai are ca could did do does had has have is must need should was were wo would")
+}
+NEGATIVE_WORDS = word_set("no nobody nothing none neither nowhere") | {"no one"}
 _INDEFINITES = word_set("some any someone somebody something anyone anything somewhere he she it they")
 _AGREEING = word_set("a an the is are")
 _NUMERALS = frozenset([*CARDINALS, *TENS]) | word_set("hundred thousand million billion dozen")
-_QUANTIFIERS = word_set("all every each some many few several most both multiple")
+QUANTIFIERS = word_set("all every each some many few several most both multiple")
 _CLASSES = {
-    "determiner": word_set("a an the his her their its my your our this that these those another") | _QUANTIFIERS,
+    "determiner": word_set("a an the his her their its my your our this that these those another") | QUANTIFIERS,
     "preposition": PREPOSITIONS
     | word_set(
         "into onto near through across along around behind beside above below inside outside down up off out without "
@@ -34,7 +38,6 @@ _CLASS_OF = {word: name for name, words in _CLASSES.items() for word in words}
 _NOUNS_IN_ING = word_set("building morning evening clothing ceiling wedding king ring spring thing string sibling")
 _MAX_PHRASES = 4
 _MAX_WORDS_REWRITTEN = 12
-_MAX_WORDS_COMPARED = 2_000  # the diff can take cubic time
 
 
 class Change(NamedTuple):
@@ -52,22 +55,32 @@ class Perturbation(NamedTuple):
     changes: list[Change]
 
 
-def perturbation(seed: str | Sequence[str], revision: str | Sequence[str]) -> Perturbation:
-    """Each side is a text, or as many texts as the other has. Letter case and punctuation do not count."""
+def perturbation(seed: str | Sequence[str], revision: str | Sequence[str], frozen: bool = False) -> Perturbation:
+    """Each side is a text, or as many texts as the other has. Letter case and punctuation do not count.
+
+    A sweep's digest stands for the pairs that its sets select, so those are typed by the `frozen` rules, which must
+    never change. They do not know "hardly" or "didnt".
+    """
+    spelt, negations = (list, _PLAIN_NEGATIONS) if frozen else (spelt_out, NEGATING_MODIFIERS)
     changes, steps = [], []
     sides = ([side] if isinstance(side, str) else side for side in (seed, revision))
     for number, (old, new) in enumerate(zip(*sides, strict=True)):
         if old == new:
             continue
-        (old_words, old_spans), (new_words, new_spans) = words_and_spans(old), words_and_spans(new)
-        for start, end, new_start, new_end in _differences(old_words, new_words):
-            steps.append((old_words[start:end], new_words[new_start:new_end]))
-            here, there = _span(old_spans, start, end), _span(new_spans, new_start, new_end)
+        before, after = words_of(old), words_of(new)
+        for start, end, new_start, new_end in differences(before.words, after.words):
+            steps.append((spelt(before.words[start:end]), spelt(after.words[new_start:new_end])))
+            here, there = before.span(start, end), after.span(new_start, new_end)
             changes.append(Change(number, old[slice(*here)], new[slice(*there)], here, there))
-    return Perturbation(_type_of(steps), changes)
+    return Perturbation(_type_of(steps, negations), changes)
 
 
-def _type_of(steps: Sequence[tuple[list[str], list[str]]]) -> str:
+def spelt_out(words: Sequence[str]) -> list[str]:
+    """With "didnt" as the two words of "didn't"."""
+    return [part for word in words for part in _UNMARKED.get(word, (word,))]
+
+
+def _type_of(steps: Sequence[tuple[list[str], list[str]]], negations: frozenset[str]) -> str:
     removed = [word for old, _ in steps for word in old]
     added = [word for _, new in steps for word in new]
     if sorted(removed) == sorted(added):  # no word changed, or only their order
@@ -83,14 +96,14 @@ def _type_of(steps: Sequence[tuple[list[str], list[str]]]) -> str:
         before, after = ([word.rstrip("s") for word in side if word not in skipped] for side in (removed, added))
         return before == after and not words.isdisjoint(removed + added)
 
-    denies_a_noun = on_one_side(_NEGATIVE_WORDS.__contains__) and alone(_NEGATIVE_WORDS | _INDEFINITES)
-    if on_one_side(_NEGATING_MODIFIERS.__contains__) or denies_a_noun:
+    denies_a_noun = on_one_side(NEGATIVE_WORDS.__contains__) and alone(NEGATIVE_WORDS | _INDEFINITES)
+    if on_one_side(negations.__contains__) or denies_a_noun:
         return "negation"
-    if on_one_side(_is_numeral) or alone(_QUANTIFIERS.union(filter(_is_numeral, removed + added))):
+    if on_one_side(_is_numeral) or alone(QUANTIFIERS.union(filter(_is_numeral, removed + added))):
         return "quantifier"
     if not removed or not added:
         return "insert" if added else "delete"
-    if all(list(map(_class_of, old)) == list(map(_class_of, new)) for old, new in steps):
+    if all(list(map(class_of, old)) == list(map(class_of, new)) for old, new in steps):
         return "lexical"
     return "resemantic" if is_local else OTHER
 
@@ -99,25 +112,7 @@ def _is_numeral(word: str) -> bool:
     return word in _NUMERALS or word.replace(",", "").replace(".", "").isdigit()
 
 
-def _class_of(word: str) -> str:
+def class_of(word: str) -> str:
     if _is_numeral(word):
         return "numeral"
     return _CLASS_OF.get(word) or ("participle" if word.endswith("ing") and word not in _NOUNS_IN_ING else "open")
-
-
-def _differences(old: list[str], new: list[str]) -> list[tuple[int, int, int, int]]:
-    """The common start and end are set aside first, or a repeated word could match its far twin."""
-    most = min(len(old), len(new))
-    lead = next((at for at in range(most) if old[at] != new[at]), most)
-    tail = next((at for at in range(most - lead) if old[-1 - at] != new[-1 - at]), most - lead)
-    if most - lead - tail > _MAX_WORDS_COMPARED:
-        return [(lead, len(old) - tail, lead, len(new) - tail)]
-    opcodes = SequenceMatcher(None, old[lead : len(old) - tail], new[lead : len(new) - tail]).get_opcodes()
-    return [(lead + a, lead + b, lead + c, lead + d) for tag, a, b, c, d in opcodes if tag != "equal"]
-
-
-def _span(spans: list[tuple[int, int]], start: int, end: int) -> tuple[int, int]:
-    if start < end:
-        return spans[start][0], spans[end - 1][1]
-    place = spans[start - 1][1] if start else 0
-    return place, place

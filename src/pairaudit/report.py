@@ -44,6 +44,7 @@ def _summary(audit: Mapping[str, Any]) -> str:
 
 def _sections(audit: Mapping[str, Any], top: int) -> Iterator[Section]:
     yield _types(audit)
+    yield _spans(audit)
     last = "second text" if audit["texts"] > 1 else "text"
     yield _bias(audit, "negation", "Negation", f'"no", "not" or "n\'t" in the {last}')
     if "overlap" in audit["biases"]:
@@ -56,13 +57,31 @@ def _types(audit: Mapping[str, Any]) -> Section:
     for name, kind in audit["types"].items():
         commonest = "".join(f"{_edit(edit['changes'])} ({edit['pairs']:,})" for edit in kind["commonest"][:1])
         rows.append([name, f"{kind['pairs']:,}", _interval(kind["share"]), f"{kind['distinct_edits']:,}", commonest])
-    missing, rare = (", ".join(audit[key]) or "none" for key in ("missing_types", "rare_types"))
-    note = (
-        f"Diversity: that of {audit['effective_types']:.1f} equally common types, of {len(TYPES)}. "
-        f"Missing: {missing}. Under {RARE_SHARE:.0%}: {rare}."
-    )
+    note = _diversity(audit)
+    if audit["advice_from"] == "spans":
+        note = "Too many pairs have no one type, so the diversity and the advice are those of the spans below."
     groups = [(name, f"n = {kind['pairs']:,}", [kind["share"]]) for name, kind in audit["types"].items()]
     return Section("Types of edit", rows, note, bar_chart("Pairs, %", groups))
+
+
+def _spans(audit: Mapping[str, Any]) -> Section:
+    mix = audit["spans"]
+    rows, groups = [["Type", "Spans", "%", "Pairs with one, %", "Distinct edits", "Commonest edit"]], []
+    for name, kind in mix["types"].items():
+        commonest = "".join(f"{_edit(edit['changes'])} ({edit['spans']:,})" for edit in kind["commonest"][:1])
+        figures = [f"{kind['spans']:,}", f"{kind['percent']:.1f}", _interval(kind["share_of_pairs"])]
+        rows.append([name, *figures, f"{kind['distinct_edits']:,}", commonest])
+        groups.append((name, f"n = {kind['spans']:,}", [{"score": kind["percent"]}]))
+    note = f"{mix['spans']:,} spans, {mix['spans'] / audit['pairs']:.1f} a pair. {_diversity(mix)}"
+    return Section("Types of edited span", rows, note, bar_chart("Spans, %", groups))
+
+
+def _diversity(mix: Mapping[str, Any]) -> str:
+    missing, rare = (", ".join(mix[key]) or "none" for key in ("missing_types", "rare_types"))
+    return (
+        f"Diversity: that of {mix['effective_types']:.1f} equally common types, of {len(TYPES)}. "
+        f"Missing: {missing}. Under {RARE_SHARE:.0%}: {rare}."
+    )
 
 
 def _bias(audit: Mapping[str, Any], name: str, title: str, cue: str) -> Section:

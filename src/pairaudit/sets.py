@@ -106,7 +106,7 @@ class SetName(NamedTuple):
                 Cluster(seed, (revision,))
                 for seed, revisions in clusters
                 for revision in revisions
-                if perturbation(seed.texts, revision.texts).type == self.filter
+                if perturbation(seed.texts, revision.texts, frozen=True).type == self.filter
             ]
         return clusters
 
