@@ -9,13 +9,26 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from logic2text_cli import audit, augment, check, describe, draw, evaluate, execute, generate, glossary, register, sweep
+from logic2text_cli import (
+    audit,
+    augment,
+    check,
+    describe,
+    draw,
+    evaluate,
+    execute,
+    generate,
+    glossary,
+    ratings,
+    register,
+    sweep,
+)
 from logic2text_cli.options import BAD_INPUT
 from tablelogic import InputError
 from tablelogic.io.files import STANDARD_STREAM, require_file
 from tablelogic.io.outputs import opened, protecting_inputs
 
-_COMMANDS = (generate, describe, glossary, evaluate, execute, check, augment, audit, sweep, draw, register)
+_COMMANDS = (generate, describe, glossary, evaluate, ratings, execute, check, augment, audit, sweep, draw, register)
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141
 _MODEL_FILES = ("*.safetensors", "*config.json", "tokenizer*")

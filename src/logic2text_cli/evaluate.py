@@ -25,11 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--predictions", type=Path, help="a sentence a line, or JSON Lines with 'text', in the records' order"
     )
     parser.add_argument("--against", help="a second system to compare with: a predictions file, or as for --model")
-    data = parser.add_mutually_exclusive_group()
-    data.add_argument("--split", nargs="+", choices=SPLITS, help="default: test, then lcd")
-    data.add_argument(
-        "--input", type=Path, help="your own records, with logic_str and, if you have them, references in sent"
-    )
+    add_test_sets(parser)
     parser.add_argument("--format", choices=("table", "json"), default="table")
     parser.add_argument(
         "--report", action=shared.Output, metavar="FILE", help="also write an HTML page that shows the failures"
@@ -44,6 +40,21 @@ def add_arguments(parser: ArgumentParser) -> None:
     shared.add_output(parser)
 
 
+def add_test_sets(parser: ArgumentParser) -> None:
+    data = parser.add_mutually_exclusive_group()
+    data.add_argument("--split", nargs="+", choices=SPLITS, help="default: test, then lcd")
+    data.add_argument(
+        "--input", type=Path, help="your own records, with logic_str and, if you have them, references in sent"
+    )
+
+
+def read_test_sets(options: Namespace) -> dict[str, list[Record]]:
+    if options.input:
+        fields = {name: sources for name, sources in source_names(options.fields).items() if name != "text"}
+        return {options.input.name: read_records(options.input, encoding=options.encoding, fields=fields)}
+    return {split: read_corpus(*SPLITS[split], options.data_dir) for split in options.split or ("test", "lcd")}
+
+
 def run(options: Namespace) -> None:
     from tablelogic.evaluation.report import build_report, format_report
     from tablelogic.evaluation.report_page import render_report
@@ -52,14 +63,11 @@ def run(options: Namespace) -> None:
     if [options.input, options.predictions, options.against and Path(options.against)].count(STANDARD_STREAM) > 1:
         raise InputError("only one of --input, --predictions and --against can be standard input")
     names = source_names(options.fields)
+    test_sets = read_test_sets(options)
     if options.input:
-        fields = {name: sources for name, sources in names.items() if name != "text"}
-        test_sets = {options.input.name: read_records(options.input, encoding=options.encoding, fields=fields)}
         has_references(*test_sets.values())
-    else:
-        test_sets = {split: read_corpus(*SPLITS[split], options.data_dir) for split in options.split or ("test", "lcd")}
     if options.predictions:
-        predictions = _read(options.predictions, names.get("text", TEXT_KEYS), test_sets, options)
+        predictions = read_system(options.predictions, names.get("text", TEXT_KEYS), test_sets, options)
         test_sets = {name: test_sets[name] for name in predictions}
     else:
         predictions = _written(options.model, test_sets, options)
@@ -67,7 +75,7 @@ def run(options: Namespace) -> None:
     systems, against = {system: predictions}, None
     if options.against:
         if (path := Path(options.against)) == STANDARD_STREAM or (path.exists() and not path.is_dir()):
-            theirs = _read(path, (*names.get("text", ()), *TEXT_KEYS), test_sets, options)
+            theirs = read_system(path, (*names.get("text", ()), *TEXT_KEYS), test_sets, options)
         else:
             theirs = _written(options.against, test_sets, options)
         if theirs.keys() != test_sets.keys():
@@ -92,7 +100,7 @@ def _written(model: str | None, test_sets: dict[str, list[Record]], options: Nam
     return {name: writer.sentences(records) for name, records in test_sets.items()}
 
 
-def _read(
+def read_system(
     path: Path, keys: Sequence[str], test_sets: dict[str, list[Record]], options: Namespace
 ) -> dict[str, list[str]]:
     found = read_predictions(path, options.encoding, keys, source_names(options.fields).get("logic_str", ()))

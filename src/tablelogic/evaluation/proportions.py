@@ -8,7 +8,7 @@ _Z = 1.96
 Score = dict[str, float]
 
 
-def share(count: int, total: int) -> Score:
+def share(count: float, total: int) -> Score:
     """In percent, with Wilson's 95% interval."""
     middle = (count + _Z**2 / 2) / (total + _Z**2)
     reach = _Z * math.sqrt(count * (total - count) / total + _Z**2 / 4) / (total + _Z**2)
