@@ -3,7 +3,9 @@
 from typing import Any
 
 from tablelogic.checking.leftovers import report_leftovers, report_other_columns
+from tablelogic.checking.nouns import report_wrong_nouns
 from tablelogic.checking.pairing import check_pairing
+from tablelogic.checking.places import report_misplaced_figures
 from tablelogic.checking.vocabulary import report_foreign_words
 from tablelogic.claims import HomeOfFigures, claims_in, home_of
 from tablelogic.claims.finding import Finding
@@ -67,6 +69,9 @@ def verdict_on(
         report_other_columns(checker, table.glossary)
     if strict:
         report_foreign_words(checker, table)
+        report_misplaced_figures(checker)
+    if strict and table is not None:
+        report_wrong_nouns(checker, table)
     return Verdict(tuple(checker.problems))
 
 

@@ -1,13 +1,15 @@
 """Tags that no node accounts for, and that claim something which the form does not."""
 
+from collections import Counter
+
 from tablelogic.claims.tools.inspector import Inspector
 from tablelogic.claims.tools.verdict import Fault
-from tablelogic.english.tagging.cues import Cue, Says
+from tablelogic.english.tagging.cues import REACH, Cue, Says
 from tablelogic.english.tagging.lexicon import FUNCTION_WORDS
 from tablelogic.english.tagging.mentions import runs
 from tablelogic.english.tagging.reading import MEASURE_WORDS, Reading
 from tablelogic.english.tagging.tokens import words_in
-from tablelogic.english.words import PREPOSITIONS
+from tablelogic.english.words import PREPOSITIONS, word_set
 from tablelogic.glossary.meanings import Glossary
 from tablelogic.language.operators import Family
 from tablelogic.tables.dates import YEAR
@@ -19,8 +21,11 @@ _ALWAYS = {Says.NEGATION: Fault.NEGATION, Says.RISE: Fault.DIRECTION, Says.FALL:
 # People use these loosely, so they count only among a finding's many figures, or under `strict`.
 _IN_FINDINGS = {Says.SUPERLATIVE: Fault.DIRECTION, Says.COMPARATIVE: Fault.DIRECTION, Says.TOTAL: Fault.OPERATOR}
 _WHEN_STRICT = dict.fromkeys((Says.ALL, Says.MOST, Says.ONLY, Says.CORRELATION), Fault.OPERATOR)
-_STRETCHES = ("the", "all", "time", "that", "this")
+_STRETCHES = ("the", "all", "time", "that", "this", "their")
+_BEFORE_A_WHOLE = PREPOSITIONS | word_set("across among than led leads tops topped taking")
+_AFTER_FALLING = word_set("in into on under within between outside before after above below short")
 _IDLE_NUMBERS = ("one", "first", "once")
+_IDIOMS = {("date", "from"), ("dates", "from"), ("times", "as")}
 _MOST_REPORTED = 20
 
 
@@ -29,9 +34,14 @@ def report_leftovers(inspector: Inspector, has_findings: bool, has_caption: bool
     strict = reading.strict
     faults = _ALWAYS | (_IN_FINDINGS if has_findings or strict else {}) | (_WHEN_STRICT if strict else {})
     ranked = {node.column for node in root.calls(Family.EXTREME, Family.EXTREME_ROW, Family.TOP)}
+    # Two extremes that took one word may have one each: "the lowest in Leeds was above the lowest in York".
+    takers = Counter(words for node, words in inspector.word_at.items() if node.family is Family.EXTREME_ROW)
+    shared = {(cue.degree, cue.rank) for cue in reading.cues(Says.SUPERLATIVE) if takers[cue.words] > 1}
     found: dict[tuple[Fault, str], None] = {}
     for cue in reading.all_cues:
         if cue.at in reading.used or cue.says in inspector.repeatable or _is_idle(reading, cue):
+            continue
+        if cue.says is Says.SUPERLATIVE and (cue.degree, cue.rank) in shared:
             continue
         words = " ".join(map(reading.text, cue.words))
         # Unless the rest is sound, a spare superlative has already been reported as a misplaced one.
@@ -59,7 +69,9 @@ def report_other_columns(inspector: Inspector, glossary: Glossary) -> None:
 
     def is_spare(at: int) -> bool:
         word = reading.text(at)
-        is_small = word in FUNCTION_WORDS or (word in MEASURE_WORDS and reading.text(at + 1) not in ("was", "is"))
+        if (word, reading.text(at + 1)) in _IDIOMS:
+            return False
+        is_small = word in FUNCTION_WORDS or (word in MEASURE_WORDS and reading.text(at + 1) not in ("was", "is", "("))
         return not (is_small or at in reading.used or at in reading.quoted or reading.key(at) in known)
 
     for meaning in glossary.columns:
@@ -73,20 +85,34 @@ def _is_idle(reading: Reading, cue: Cue) -> bool:
     text, at = reading.text, cue.at
     if reading.is_borrowed(at) or at in reading.in_column or reading.key(at) in reading.noun_keys:
         return True
-    if reading.key(at) in reading.column_keys and cue.says not in (Says.NEGATION, Says.AVERAGE, Says.MEDIAN):
+    if reading.key(at) in reading.column_words and cue.says not in (Says.NEGATION, Says.AVERAGE, Says.MEDIAN):
         return True
     if text(at) in ("led", "top", "leading") and "high" in reading.column_keys:  # a game's "high rebounds"
         return True
     if cue.says is Says.NEGATION:
         return reading.is_numbering(at)
     if cue.says is Says.ALL:
-        return text(at - 1) in PREPOSITIONS | {"across", "among", "than"} or reading.number(at + 1) is not None
-    if cue.says is Says.COMPARATIVE:
-        return text(at) == "short" or (
-            text(at) == "over" and (text(at + 1) in _STRETCHES or reading.is_borrowed(at + 1))
+        is_paired = text(at) == "both" and "and" in map(text, range(at, at + 2 * REACH))
+        is_everywhere = text(at - 1) == "in" and text(at) in ("each", "every")
+        return (
+            (text(at - 1) in _BEFORE_A_WHOLE and not is_everywhere) or reading.number(at + 1) is not None or is_paired
         )
+    if cue.says is Says.ALTERNATIVE:  # "hometown or school" is one column
+        return {at - 1, at + 1} <= reading.in_column or any(
+            span[0] < at < span[-1] for spans in reading.mentions.values() for span in spans[:_MOST_REPORTED]
+        )
+    if text(at) == "first" and cue.words == (at,):  # "first aired" is the original air date
+        return reading.key(at + 1) in ("air", "broadcast") and "origin" in reading.column_keys
+    if cue.says is Says.COMPARATIVE:
+        noun = at + 1 + (text(at + 1) in ("the", "a", "an"))
+        is_named = reading.number(noun) is None and (
+            reading.is_borrowed(noun) or reading.key(noun) in reading.noun_keys
+        )
+        is_crowd = text(at) == "before" and text(noun) in ("crowd", "attendance")
+        is_stretch = text(at) == "over" and (text(at + 1) in _STRETCHES or reading.is_borrowed(at + 1))
+        return text(at) == "short" or is_crowd or is_stretch or (text(at) in ("over", "under") and is_named)
     if cue.says is Says.FALL:  # "most days fall in March"
-        return reading.key(at) in ("fall", "fell") and text(at + 1) not in ("from", "to", "by", ",", "")
+        return reading.key(at) in ("fall", "fell") and text(at + 1) in _AFTER_FALLING
     if cue.says is Says.TOTAL:  # "a total of 30 wins", but not "total sales"
         return at + 1 not in reading.in_column
     return text(at) == "single" or (cue.says is Says.DISTINCT and text(at) != "distinct")
@@ -113,6 +139,8 @@ def _is_explained(reading: Reading, at: int) -> bool:
     ):
         return False
     if at in reading.used or at in reading.in_value or token.text in _IDLE_NUMBERS:
+        return True
+    if {token.key, reading.key(at - 1)} <= reading.unit_keys:  # km²
         return True
     if token.key in known or token.key in reading.column_keys or token.key in reading.value_keys:
         return True

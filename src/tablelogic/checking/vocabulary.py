@@ -1,53 +1,123 @@
 """The closed vocabulary: a strict check allows no word that could bring in a fact of its own."""
 
+from collections.abc import Iterator
+
 from tablelogic.claims.tools.inspector import Inspector
 from tablelogic.claims.tools.verdict import Fault
-from tablelogic.english.tagging.tokens import stem, words_in
-from tablelogic.english.words import plural
+from tablelogic.english.tagging.lexicon import units_of
+from tablelogic.english.tagging.tokens import stem, tokenize
+from tablelogic.english.words import plural, word_set
+from tablelogic.glossary.headers import Sense
 from tablelogic.language.forms import texts_of
-from tablelogic.language.operators import Kind
+from tablelogic.language.operators import Family, Kind
 from tablelogic.tables.table import Table
 
 # Words that claim nothing. None names a kind of thing, a cause or a degree; operator words are allowed only where
 # they say a node of the form.
 _FREE = """
-    a an the this that these those such its it their they them his her he she whose which who whom where when while
-    whereas and or but with as at by for from in into of on to per than among amongst across between against versus vs
-    compared during within through throughout out up there both each either any anyone all other also so just only
-    exactly about approximately around roughly respectively namely alongside along
-    be is are was were been being has have had having do does did get gets got
-    one ones row rows entry entries table data record records recorded list listed case cases item items
-    number count amount value figure level total overall time times rate size share group category type kind
-    account accounts make makes made come comes came go goes went stand stands stood sit sits reach hit show
+    a an the this that these those such its it their they them theirs his her he she him whose which who whom where when
+    while whereas and or but with as at by for from in into of on to per than among amongst across between against
+    versus vs compared during within through throughout out up there both each either any anyone all other also so just
+    only exactly about approximately around roughly respectively namely alongside along according concerning regarding
+    be is are was were been being has have had having do does did done get gets got
+    one ones row rows entry entries table data dataset record records recorded list listed case cases item items
+    number count amount value figure level total overall time times size group category type kind
+    account accounts make makes made come comes came go goes went stand stands stood sit sits sat reach hit show
     cover include contain hold holds held take takes took give gives gave given see saw seen say said put bring brought
-    belong appear occur date dated name named call called title titled mark marked label labelled class classed
+    belong appear occur date dated name named call called title titled mark marked label labelled labeled class classed
     answer answered chose choose report reported post posted carry carried lie lay run ran span range vary
-    rank place common frequent often typical single combined together altogether
-    over under fall fell then many numerous recent recently what whether him someone something everything itself
+    place common frequent often typical single combined together altogether
+    over under fall fell then many numerous recent recently what whether someone something everything itself
     use receive represent involve feature end taken shown found tally occasion instance status period
+    measure measured register log logged cite cited classify classified describe identify indicate note noted
+    associated connection linked related tied correspond apply consist comprise constitute form part whole spread set
+    based located situated somewhere anything remain stay bear bore yield produce collect pair paired observation
 """
-_FREE_KEYS = frozenset(map(stem, _FREE.split()))
+# Words that are idle only in their field: a word before the colon must be in the glossary, the form or the caption.
+_IN_THEIR_FIELD = (
+    "game match player team club opponent season tournament round league cup: play face host compete side met meet",
+    "medal gold silver bronze award prize title seat vote winner: won win",
+    "point goal run try touchdown score: score scorer",
+    "attendance crowd viewer vote spectator: drew draw attract",
+    "rank place position result grid lap: finish",
+    "lap: complete",
+    "high: led lead top",
+    "price fare cost fee premium bill tip salary wage tax: pay paid charge cost spend spent",
+    "salary wage income earnings revenue money gross profit: earn pay paid",
+    "sales: sell sold",
+    "writer written: write wrote written",
+    "director: direct",
+    "builder: build built",
+    "visitor: visit",
+    "answer respondent: ask question respond response reply pick select",
+    "respondent population resident inhabitant: live",
+    "duration length runtime: last",
+    "episode broadcast network: air televise broadcast",
+)
+# These could change what a figure measures, so only the form's own words, the noun and the caption allow them.
+_RESTATING = (
+    "day: daily",
+    "month: monthly",
+    "year: yearly annual annually",
+    "age: year old",
+    "% percent percentage rate: share rate proportion percentage",
+)
+# And those that belong to an operator.
+_OF_OPERATORS = {
+    Family.SHARE: "share rate proportion percentage",
+    Family.EXTREME: "rank",
+    Family.EXTREME_ROW: "rank",
+    Family.TOP: "rank",
+    Family.CORRELATION: "move relationship coefficient",
+    Family.CHANGE: "move",
+    Family.FILTER_EMPTY: "left leave",
+}
 _MOST_REPORTED = 20
 
 
+def _keys(text: str) -> frozenset[str]:
+    return frozenset(map(stem, text.split()))
+
+
+_FREE_KEYS = _keys(_FREE) | {"shared"}  # whose stem is not free
+_FIELDS, _OTHER_WORDS = (
+    [tuple(map(_keys, line.split(":"))) for line in lines] for lines in (_IN_THEIR_FIELD, _RESTATING)
+)
+_PERIODS, _OF_RATES = _keys("year month day"), word_set("per a each every most all by average median")
+
+
 def report_foreign_words(inspector: Inspector, table: Table | None) -> None:
-    reading, root = inspector.reading, inspector.root
-    sources = texts_of(root, Kind.VALUE) + [
-        f"{one.words.noun} {plural(one.words.noun)} {one.unit}" for one in reading.namings.values()
-    ]
-    for column, naming in reading.namings.items() if table else ():
-        if table and naming.names:
-            meaning = table.glossary[column]
-            sources += [meaning.holds, meaning.fails, meaning.phrase]
-    known = {token.key for text in sources for token in words_in(text)}
-    known |= _FREE_KEYS | reading.caption_keys | reading.column_keys | reading.noun_keys
+    reading = inspector.reading
+    sources = [token for text in _sources(inspector, table) for token in tokenize(text)]
+    own = {token.key for token in sources} | reading.caption_keys | reading.column_words | reading.noun_keys
+    topics = own | {token.key for one in (table.glossary.columns if table else ()) for token in tokenize(one.name)}
+    known = own.union(_FREE_KEYS, *map(reading.derived_from, sources))
+    known = known.union(*(words for keys, words in _FIELDS if keys & topics))
+    known = known.union(*(words for keys, words in _OTHER_WORDS if keys & own))
+    known = known.union(*(_keys(_OF_OPERATORS.get(node.operator.family, "")) for node in inspector.root.calls()))
     said = (
         reading.used
         | reading.in_value
         | reading.in_column
         | {at for cue in reading.all_cues if cue.says in inspector.repeatable for at in cue.words}
     )
+    if any(naming.words.sense is Sense.DATE for naming in reading.namings.values()):  # "the year 2004", not "per year"
+        said |= {at for at in reading.where(*_PERIODS) if reading.text(at - 1) not in _OF_RATES}
     words = (token for at, token in enumerate(reading.tokens) if at not in said and token.is_word)
-    foreign = dict.fromkeys(token.text for token in words if token.number is None and token.key not in known)
+    foreign = dict.fromkeys(
+        token.text for token in words if token.number is None and known.isdisjoint((token.key, token.text))
+    )
     for word in list(foreign)[:_MOST_REPORTED]:
-        inspector.report(Fault.WORD, root, f"{word!r} is not a word of the form, the glossary or the caption")
+        inspector.report(Fault.WORD, inspector.root, f"{word!r} is not a word of the form, the glossary or the caption")
+
+
+def _sources(inspector: Inspector, table: Table | None) -> Iterator[str]:
+    yield from texts_of(inspector.root, Kind.VALUE)
+    if table and (label := table.glossary.label):
+        yield label.name
+    for column, naming in inspector.reading.namings.items():
+        yield from (naming.words.noun, plural(naming.words.noun), naming.unit)
+        yield from (" ".join(spellings) for spellings in units_of([naming.unit]))
+        if table and naming.names:
+            meaning = table.glossary[column]
+            yield from (meaning.holds, meaning.fails, meaning.phrase, "yes" * bool(meaning.holds))

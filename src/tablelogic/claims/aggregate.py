@@ -45,6 +45,7 @@ def check(node: Node, inspector: Inspector, statistic: Family | None = None) -> 
     cues = [cue for cue in cues if is_evident or is_about(reading, cue, node.column)]
     said |= inspector.take(node, cues, f"the {statistic} is not said of {node.column!r}", Fault.COLUMN)
     inspector.repeatable.add(_CUES[statistic])
+    inspector.use(reading.where("each") if statistic is not Family.SUM else ())
     return said
 
 

@@ -7,6 +7,7 @@ from tablelogic.claims.tools.inspector import Inspector, Positions
 from tablelogic.claims.tools.literals import Literal, require_negation
 from tablelogic.claims.tools.profile import MAX_CELL_CHARACTERS, Profile
 from tablelogic.claims.tools.verdict import Fault
+from tablelogic.english.tagging.bounds import bound_on
 from tablelogic.english.tagging.cues import Cue, Says
 from tablelogic.language.forms import Node, build
 from tablelogic.language.operators import Family, Relation
@@ -54,10 +55,13 @@ def check_test(node: Node, inspector: Inspector) -> Positions:
         return said
     if node.relation is Relation.NOT_EQ:
         return said | require_negation(inspector, node, min(said))
+    is_inclusive = node.relation in (Relation.GREATER_EQ, Relation.LESS_EQ)
+    bound = bound_on(reading, (min(said),), reading.words(node.column))  # "at least the average"
+    if bound and (bound.direction, bound.inclusive) == (node.direction, is_inclusive):
+        return said | inspector.use(bound.words)
     # The relation to a computed value is the last one that is said before it.
     cues = [cue for cue in reading.spare(Says.COMPARATIVE) if cue.at < min(said)][-1:]
     cues = [cue for cue in cues if cue.degree.direction_on(reading.words(node.column)) == node.direction]
-    is_inclusive = node.relation in (Relation.GREATER_EQ, Relation.LESS_EQ)
     inspector.repeatable.update((Says.ALTERNATIVE, Says.SAME) * is_inclusive)
     return said | inspector.take(node, cues, "the comparison is missing or points the other way", Fault.DIRECTION)
 

@@ -35,7 +35,7 @@ _CUES = {
     Family.RATIO: (Says.RATIO,),
     Family.CHANGE: (Says.CHANGE, Says.RISE, Says.FALL, Says.COMPARATIVE),
 }
-_MULTIPLES = {"2": ("double", "doubled"), "3": ("triple", "tripled")}
+_MULTIPLES = {"2": ("double", "doubled"), "3": ("triple", "tripled"), "4": ("quadrupled",)}
 _FRACTIONS = {"0%": ("none", "no"), "25%": ("quarter",), "50%": ("half",), "100%": ("all", "every")}
 _OPENS_A_BASE = word_set("of among amongst for")
 _SMALLEST_GROUP = 5
@@ -112,9 +112,18 @@ def phrase(node: Node, voice: Voice) -> str:
 
 
 def check(node: Node, inspector: Inspector) -> Positions:
+    reading = inspector.reading
+    if node.family is Family.SHARE and node.left.family is node.right.family is Family.SUM:
+        # "61% of all votes" needs no "total".
+        wholes = {at + step for at in reading.where("%") if reading.text(at + 1) == "of" for step in (2, 3)}
+        inspector.tacit.update(node.args if wholes & reading.columns[node.right.column] else ())
     said, left_at, right_at = inspector.sides(node)
-    # "B was 5% higher than A" says the change from A to B.
-    ends_at_base = node.family is Family.CHANGE and inspector.reading.where("than", "compared")
+    # "B was 5% higher than A" and "B was up 5% from A" say the change from A to B.
+    is_from_base = left_at is not None and right_at is not None and reading.where("up", "down")
+    is_from_base = is_from_base and any(
+        left_at < at < right_at or right_at < at < left_at for at in reading.where("from")
+    )
+    ends_at_base = node.family is Family.CHANGE and (reading.where("than", "compared") or is_from_base)
     is_reversed = left_at is not None and right_at is not None and (left_at > right_at) != bool(ends_at_base)
     opens_with_base = node.family is Family.SHARE and _is_base(inspector.reading, right_at or 0)
     if is_reversed and not opens_with_base and node not in inspector.tacit:
@@ -182,7 +191,8 @@ def _is_base(reading: Reading, at: int) -> bool:
     """Whether a word stands in the phrase that a share is "of", with no main verb between."""
     for before in range(at - 1, max(-1, at - 30), -1):
         word = reading.text(before)
-        if before in reading.quoted or before in reading.in_long_name:
+        is_cells_own = (before, word) == (at - 1, "of") and before - 1 in reading.in_column  # "a grade of B"
+        if before in reading.quoted or before in reading.in_long_name or is_cells_own:
             continue
         if word in _OPENS_A_BASE:
             return True

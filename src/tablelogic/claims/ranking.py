@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from tablelogic.claims.extreme import check_superlative
-from tablelogic.claims.finding import Finding, Lead, caveats, empty_cells, subject_of, values_in
+from tablelogic.claims.finding import Finding, Lead, caveats, empty_cells, ends_of_range, subject_of, values_in
 from tablelogic.claims.tools import surprise
 from tablelogic.claims.tools.inspector import Inspector, Positions
 from tablelogic.claims.tools.survey import Slice, Survey
@@ -94,6 +94,8 @@ class Ranking(Finding):
         values = self.values()
         yield from (values[f"{place}_name"] for place in (*_PLACES, "last"))
         yield from (subject_of(self.figures[place]) for place in ("second", "third") if self.has(place))
+        if self.has("last") and not self.has("second"):
+            yield from ends_of_range(inspector, self.rows, self.column)
         yield from (values["share"], values["share"].right, values["joint_share"], values["times"])
         yield from (values["joint_share"].left, values["joint_share"].left.rows)
 
@@ -109,7 +111,16 @@ class Ranking(Finding):
         if self.has("total"):
             self.require_whole(inspector, "first", "total")
         if self.has("joint_share"):
-            inspector.require(self.figures["joint_share"], Says.TOTAL)
+            self._require_all_three(inspector)
+        if self.has("last") and not self.has("second"):
+            inspector.require_column(self.figures["first"], self.column)
+            self.require_range(inspector, *("last", "first")[:: self.direction])
+        if self.has("times"):
+            multiple, median = self.figures["times"], self.values()["times"].right
+            if inspector.figure_at.get(multiple, (0,)) > inspector.word_at.get(
+                median, (len(inspector.reading.tokens),)
+            ):
+                inspector.report(Fault.SIDES, multiple, "the median is said as the multiple")
         for name in filter(self.has, _PLACES):
             end = inspector.figure_at.get(self.figures[name], (0,))[-1]
             end += inspector.reading.text(end + 1) in SCALES
@@ -117,6 +128,18 @@ class Ranking(Finding):
                 "total"
             ):
                 inspector.report(Fault.SIDES, self.figures[name], f"{self.cell(name)!r} is said as the share")
+
+    def _require_all_three(self, inspector: Inspector) -> None:
+        """Their joint share stands before or after the three, with a word that takes them together."""
+        reading, claim = inspector.reading, self.figures["joint_share"]
+        threes = [Cue(Says.TOTAL, (at,)) for at in reading.where("three") if at not in reading.in_value]
+        inspector.repeatable.add(Says.TOTAL)
+        inspector.take(claim, [*reading.cues(Says.TOTAL), *threes], "nothing says that the share is a joint one")
+        first, share, third = (
+            inspector.figure_at.get(self.figures[name]) for name in ("first_name", "joint_share", "third_name")
+        )
+        if first and share and third and first < share < third:
+            inspector.report(Fault.SIDES, claim, "the joint share is said of one alone")
 
     def _require_ladder(self, inspector: Inspector) -> None:
         """ "Ahead of Dallas" says its place as well as "followed by" does, but "behind Dallas" does not."""

@@ -14,9 +14,8 @@ from tablelogic.claims.tools.series import Series, Track, all_series, is_on_a_sc
 from tablelogic.claims.tools.survey import Survey
 from tablelogic.claims.tools.verdict import Fault
 from tablelogic.claims.tools.voice import Voice
+from tablelogic.english.tagging.attachment import is_about
 from tablelogic.english.tagging.cues import Says
-from tablelogic.english.tagging.lexicon import APPROXIMATIONS, CURRENCIES
-from tablelogic.english.tagging.reading import Reading
 from tablelogic.english.words import plural, with_article
 from tablelogic.glossary.meanings import Aggregate
 from tablelogic.language.forms import Node, build, call, extreme_row, source_of
@@ -66,11 +65,11 @@ class Movement(Finding):
         if not all(figure in inspector.figure_at for figure in (start, end)):
             return
         first, last = (inspector.figure_at[figure][0] for figure in (start, end))
-        if _lead_in(reading, first) == "to" or _lead_in(reading, last) == "from":
+        if reading.lead_in(first) == "to" or reading.lead_in(last) == "from":
             inspector.report(Fault.SIDES, claim, "its start and its end are exchanged")
         for name in filter(self.has, ("start", "end", *_EXTENTS)):
             at = inspector.figure_at.get(self.figures[name], (0,))[0]
-            if _lead_in(reading, at) in (_OF_TIMES | _OF_ENDS if name in _EXTENTS else _OF_TIMES | _OF_EXTENTS):
+            if reading.lead_in(at) in (_OF_TIMES | _OF_ENDS if name in _EXTENTS else _OF_TIMES | _OF_EXTENTS):
                 inspector.report(
                     Fault.SIDES, self.figures[name], f"{self.cell(name)!r} stands in another figure's place"
                 )
@@ -231,13 +230,17 @@ def check(node: Node, inspector: Inspector) -> Positions:
     if not inspector.values_of[node.by]:
         inspector.require_column(node, node.by)
     inspector.repeatable.add(Says.TREND)
-    return inspector.visit(node.rows) | inspector.require(node, _WAYS[node.direction])
-
-
-def _lead_in(reading: Reading, at: int) -> str:
-    """The word before a figure, across its sign and an "about"."""
-    words = map(reading.text, range(at - 1, at - 4, -1))
-    return next((word for word in words if word not in APPROXIMATIONS | CURRENCIES | {"-"}), "")
+    said, reading = inspector.visit(node.rows), inspector.reading
+    comparatives = reading.spare(Says.COMPARATIVE)
+    later = [cue for cue in comparatives if reading.text(cue.at) == "later"]  # "the later, the lower"
+    inspector.use([cue.at for cue in later])
+    ways = [
+        cue
+        for cue in comparatives
+        if later and cue not in later and cue.direction == node.direction and is_about(reading, cue, node.column)
+    ]
+    inspector.repeatable.add(_WAYS[node.direction])
+    return said | inspector.take(node, reading.cues(_WAYS[node.direction]) or ways)
 
 
 def leads(survey: Survey) -> Iterator[Lead]:

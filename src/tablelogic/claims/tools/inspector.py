@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
-from tablelogic.claims.tools.terms import Terms
+from tablelogic.claims.tools.terms import UNKNOWN_NOUN, Terms
 from tablelogic.claims.tools.verdict import Fault, Problem
 from tablelogic.english.tagging.attachment import distance
 from tablelogic.english.tagging.column_names import Naming
@@ -38,7 +38,8 @@ class Inspector(ABC):
             column: Naming(column_words(column), ()) if column in sizes else terms.naming(column)
             for column in texts_of(root, Kind.COLUMN)
         }
-        nouns = f"{terms.noun} {plural(terms.noun)}" if terms.noun else caption * (" " not in caption)
+        nouns = f"{terms.noun} {plural(terms.noun)}" if terms.noun else ""
+        nouns += f" {caption}" * (" " not in caption and terms.noun in ("", UNKNOWN_NOUN))
         self.reading = Reading(
             sentence, {text: [*{*all_}] for text, all_ in spellings.items()}, namings, caption, nouns, strict
         )

@@ -78,6 +78,7 @@ class Literal:
         literal, worded = [*map(self._match, spans[:_MOST_MENTIONS])], [*self._by_wording()]
         worded += self._by_neighbour() if not literal else []
         is_code = self.quantity and worded and inspector.terms.is_flag(str(self.column))  # a 1 is then some figure
+        is_code = is_code and self.relation is Relation.EQ
         if not (matches := worded + literal if is_code else literal + worded):
             if not any(map(str.isalnum, self.text)):  # a dash or an empty cell has no one wording
                 is_denied = self.relation is Relation.NOT_EQ
@@ -122,6 +123,10 @@ class Literal:
                 objections = [(Fault.NEGATION, f"{self.column!r} is said the other way round")] * (not is_right)
                 if span not in self.inspector.claimed:
                     yield _Match(span, negation.words if negation else (), objections)
+        # "Those who did not", where the form has the flag's other cell too.
+        is_denial = self._wordings().get("") == (self.relation is Relation.NOT_EQ)
+        if is_denial and len(self.inspector.values_of[self.column]) > 1:
+            yield from (_Match(cue.words, (), []) for cue in reading.negations()[:_MOST_MENTIONS])
 
     def _by_neighbour(self) -> list[_Match]:
         """Of things that are counted, "at least 31" says more than 30, and "had wins" more than 0."""
@@ -166,9 +171,10 @@ class Literal:
         words = [at - 1] * (reading.text(at - 1) in lexicon.CURRENCIES) + [after] * (after not in reading.in_value)
         said = lexicon.units_of(map(reading.text, words))
         own = lexicon.units_of(stated) or lexicon.units_of(named)
-        is_rate = naming is not None and naming.words.is_rate and not own
-        is_percentage = lexicon.units_of("%") <= said
-        if said and not said & (own | lexicon.units_of(named)) and (own or is_percentage) and not is_rate:
+        # A rate may be in percent, and any bare amount in dollars, but a strict check takes no guess.
+        is_rate = naming is not None and naming.words.is_rate and not own and not reading.strict
+        is_telling = own or lexicon.units_of("%") <= said or (reading.strict and at - 1 in words)
+        if said and not said & (own | lexicon.units_of(named)) and is_telling and not is_rate:
             return (), [(Fault.VALUE, f"{self.text!r} is said in another unit")]
         is_multiple = reading.text(after) == "times" and reading.text(after + 1) in _MULTIPLES
         if (is_multiple or reading.text(after) == "fold") and self.unit != "times":
@@ -197,7 +203,9 @@ class Literal:
             return bound, bound.words, [(Fault.DIRECTION, f"{text!r} is said as a limit, not as the value")]
         if relation is Relation.NOT_EQ:
             # "Hull aside", "Hull was not the first".
-            reach = 2 if self.node.family is Family.COMPARE else 1
+            is_subject = reading.text(span[-1] + 1) in lexicon.AUXILIARIES  # "Hull did not win gold"
+            is_named = not reading.columns.get(self.column or "", set()).isdisjoint(range(span[-1], span[-1] + 6))
+            reach = 2 if self.node.family is Family.COMPARE or (is_subject and is_named) else 1
             negation = negation or next((cue for cue in reading.negations() if 0 < cue.at - span[-1] <= reach), None)
             lost = (Fault.NEGATION, f"the negation of {text!r} is lost")
             return None, negation.words if negation else (), [] if negation else [lost]
@@ -210,7 +218,9 @@ class Literal:
         if is_rounding:
             self.inspector.use(bound.words)
         is_own = word in self.text.lower() or word in _LOOSE_BOUNDS or bound.words[-1] in self.reading.used
-        return not (is_own or is_rounding or any(map(compares_values, self.inspector.paths)))
+        ends_a_range = (word, self.reading.text(bound.words[0])) == ("to", "up") and bool(self.reading.where("from"))
+        is_own = is_own or (before, word) in (("spread", "over"), ("fall", "under"))
+        return not (is_own or is_rounding or ends_a_range or any(map(compares_values, self.inspector.paths)))
 
     def _is_of_column(self, span: Span, bound: Bound | None, column: str) -> bool:
         """A number says little alone, so its column must be named, and no other column of numbers be nearer."""
@@ -219,12 +229,12 @@ class Literal:
         is_amount = self.quantity is not None and self.quantity.unit in ("", "th")
         if is_amount and reading.key(span[0]) in MONTH_NAMES:
             return True
+        value = literal_last(self.node).left if self.node.family is Family.COMPARE else None
+        if value and value not in inspector.tacit and self.quantity and self._follows_a_label(span[0], value):
+            return False
         if not is_amount and not self.relation.direction:
             return not self._is_out_of_place(span, column)
-        if self.node.family is Family.COMPARE:
-            value = literal_last(self.node).left
-            if value not in inspector.tacit and self._follows_a_label(span[0], value):
-                return False
+        if value:
             if value.family is not Family.HOP or before == "(" or value in inspector.tacit:
                 return True  # the superlative, the statistic or the finding has named it
             if any(compares_values(node) and value in node.args for node in inspector.paths):
@@ -253,6 +263,7 @@ class Literal:
     def _follows_a_label(self, at: int, value: Node) -> bool:
         """ "Quality 8" names a group and "order 1044" a row, so neither number is an amount."""
         reading = self.reading
+        at -= reading.text(at - 1) in lexicon.CURRENCIES
         labels = {column for column in self.inspector.values_of if column and at - 1 in reading.columns[column]}
         if labels and at - 1 not in reading.quoted:
             return self.column not in labels

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Collection, Iterable
 
+from tablelogic.english.degrees import DIRECT_COMPARATIVES
 from tablelogic.english.tagging.bounds import Bound
-from tablelogic.english.tagging.cues import REACH, Cue
-from tablelogic.english.tagging.lexicon import CURRENCIES
+from tablelogic.english.tagging.cues import REACH, Cue, Says
+from tablelogic.english.tagging.lexicon import APPROXIMATIONS, CURRENCIES
 from tablelogic.english.tagging.reading import MEASURE_WORDS, Reading
 from tablelogic.english.tagging.tokens import Span, stem
 from tablelogic.english.words import is_plural, word_set
@@ -17,6 +18,7 @@ _EVENTS = {
 }
 _DRAFT_WORDS = ("draft", "drafted", "picked", "selected", "chosen")
 _CLAUSE_BREAKS = word_set(", ; and with had among whose when where which that while against")
+_LEADING = word_set("led leads tops topped")
 _SIGNS = CURRENCIES | word_set("( ) -")
 _FAR = 30
 _NEAR_A_LIMIT = 8
@@ -26,7 +28,8 @@ def is_about(reading: Reading, cue: Cue, column: str) -> bool:
     """Whether a superlative, comparative or statistic is said of this column and not of another."""
     words, scale = reading.words(column), cue.degree.scale
     own = (reading.columns[column] - reading.quoted or reading.columns[column]) - {cue.at}
-    phrase = reading.phrase_after(cue.at)
+    takes_standard = scale != "time" and cue.says is Says.COMPARATIVE and reading.text(cue.at) in DIRECT_COMPARATIVES
+    phrase = [] if takes_standard and cue.at + 1 in reading.in_value else reading.phrase_after(cue.at)
     if reading.text(cue.at + 1) in ("in", "for", "on") and reading.text(cue.at - 1) != "the" and own.isdisjoint(phrase):
         phrase = []  # "highest in class 1", unlike "second in wins"
     others = {at for at in phrase if at in reading.in_column and at not in own}
@@ -48,6 +51,8 @@ def is_about(reading: Reading, cue: Cue, column: str) -> bool:
         if cue.at < at
     ):
         return True
+    if reading.text(cue.at) in _LEADING and any(_is_field(reading, cue, at) for at in own):
+        return True
     nouns = [at for at in phrase if reading.text(at) not in MEASURE_WORDS]
     if not own.isdisjoint(phrase):  # of "the highest points margin" and "the highest match points", each has one
         return next((at for at in nouns if at in own | others), None) not in others or _ends(reading, own, phrase)
@@ -57,6 +62,16 @@ def is_about(reading: Reading, cue: Cue, column: str) -> bool:
     is_bare = all(at in reading.in_value or at in reading.in_caption or _is_row_noun(reading, at) for at in nouns)
     before = next((at for at in range(cue.at - 1, cue.at - 4, -1) if at in reading.in_column), None)
     return is_bare or before in own or not scale
+
+
+def _is_field(reading: Reading, cue: Cue, at: int) -> bool:
+    """The column of "led the clubs in total wins" or "led the clubs with 9 wins"."""
+    is_apart = not 0 < at - cue.at <= 2 * REACH or "," in map(reading.text, range(cue.at, at))
+    words = (one for one in range(at - 1, cue.at, -1) if reading.text(one) not in MEASURE_WORDS | APPROXIMATIONS)
+    return not is_apart and reading.text(next((one for one in words if reading.number(one) is None), -1)) in (
+        "in",
+        "with",
+    )
 
 
 def _is_category(reading: Reading, column: str) -> bool:

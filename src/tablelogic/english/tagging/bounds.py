@@ -45,20 +45,35 @@ def bound_on(reading: Reading, span: Span, column: ColumnWords) -> Bound | None:
     """The comparison that governs a value's mention, before it ("over 5") or after it ("5 or more")."""
     if reading.tokens[span[-1]].is_ordinal and column.sense is Sense.PLAIN:  # "5th or worse" is of a place
         column = replace(column, sense=Sense.RANK)
-    return _bound_after(reading, span[-1], column) or _bound_before(reading, span[0], column)
+    elif column.sense is Sense.RANK and "number" in map(reading.text, range(span[0] - 4, span[0])):
+        column = replace(column, sense=Sense.PLAIN)  # a higher rank number is a worse rank
+    return _bound_after(reading, span, column) or _bound_before(reading, span[0], column)
 
 
 def range_end(reading: Reading, span: Span, inclusive: bool) -> Bound | None:
     """ "Between 5 and 9" and "from 5 to 9" limit both numbers, and leave it open whether they include them."""
-    text, before = reading.text, span[0] - 1 - (reading.text(span[0] - 1) in lexicon.CURRENCIES)
-    if text(before) in ("between", "from") and {"and", "to", "-"} & {text(span[-1] + step) for step in (1, 2)}:
+    text, before = reading.text, span[0] - 1
+    while before > span[0] - 3 and text(before) != "-" and _is_filler(reading, before):
+        before -= 1
+    joints = {text(span[-1] + step) for step in (1, 2)}
+    if text(before) in ("between", "from") and joints & {"and", "to", "-", "through"}:
         return Bound(1, inclusive, (before,))
     if text(before) in ("and", "to", "-") and {"between", "from"} & {text(before - back) for back in range(2, 7)}:
         return Bound(-1, inclusive, (before,))
     return None
 
 
-def _bound_after(reading: Reading, last: int, column: ColumnWords) -> Bound | None:
+def _is_filler(reading: Reading, at: int) -> bool:
+    """What may stand between a limit's word and its number: "under [the age of] 20"."""
+    word = reading.text(at)
+    is_joint = word == "of" and reading.text(at - 1) == "age" and reading.text(at - 2) == "the"
+    return is_joint or word in _FILLERS or (at in reading.in_column_name and word not in COMPARATIVES)
+
+
+def _bound_after(reading: Reading, span: Span, column: ColumnWords) -> Bound | None:
+    last = span[-1]
+    if (reading.text(span[0] - 1), reading.text(last + 1)) == ("from", "on") and last + 2 not in reading.in_value:
+        return Bound(1, True, (last + 1,))
     if reading.text(last + 1) == "+" and reading.is_number((last,)) and last not in reading.quoted:
         return Bound(1, True, (last + 1,))
     for at in range(last + 1, last + 5):
@@ -71,6 +86,7 @@ def _bound_after(reading: Reading, last: int, column: ColumnWords) -> Bound | No
             at >= len(reading.tokens)
             or at in reading.in_value
             or reading.text(at) in (",", "and", "or", "on", "was", "were")
+            or (reading.text(at), reading.text(at + 1)) in (("in", "or"), ("at", "or"))
         ):
             break
     return None
@@ -83,11 +99,7 @@ def _has_standard(reading: Reading, at: int) -> bool:
 
 def _bound_before(reading: Reading, first: int, column: ColumnWords) -> Bound | None:
     at = first - 1
-    while (
-        at >= 0
-        and at > first - 5
-        and (reading.text(at) in _FILLERS or (at in reading.in_column_name and reading.text(at) not in COMPARATIVES))
-    ):
+    while at > first - 5 and _is_filler(reading, at):
         at -= 1
     if reading.text(at) == "top" and reading.text(at - 1) not in ("the", "a", "in", "of"):  # "premiums top 1,000"
         return Bound(1, False, (at,))
@@ -105,7 +117,7 @@ def _bound_before(reading: Reading, first: int, column: ColumnWords) -> Bound | 
         return _bound_from(reading, at, column, ())
     equal = (at - 1, at) if (reading.text(at - 1), reading.text(at)) == ("or", "equal") else ()
     at -= len(equal)
-    if reading.text(at) == "than" or equal:
+    if (reading.text(at) == "than" and reading.text(at - 1) != "other") or equal:
         for word in range(at, at - REACH, -1):
             if reading.text(word) in COMPARATIVES and word not in reading.quoted:
                 return _bound_from(reading, word, column, equal)

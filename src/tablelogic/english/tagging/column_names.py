@@ -14,7 +14,7 @@ _NEAR = 3
 # Words of a column's name that a writer may leave out, if the name has others.
 _GENERIC = word_set(
     "id code number no num total count us uk high team home away location original overall official games km mhz "
-    "khz kg ft m w usd square million millions made figure value answer % pct percent percentage rate"
+    "khz kg ft m w usd square million millions made figure value amount answer % pct percent percentage rate"
 )
 
 
@@ -67,6 +67,8 @@ def _strengths(name: str, sentence: Tokens) -> dict[int, float]:
     # "Director" says "directed by", and "number" says "no".
     nouns = {token.key for token in tokenize(words.noun)} if " " not in words.noun and len(essential) == 1 else set()
     spots = {key: sentence.where(key, *synonyms_of(key) - rivals, *nouns) for key in essential}
+    for token in (token for token in content if token.text not in _GENERIC and not spots[token.key]):
+        spots[token.key] = sentence.where(f"{token.text}s", *sentence.derived_from(token))
     lacks_number = any(not sentence.where(token.key) for token in content if token.text[0].isdigit())
     is_rival_said = own & _SIDES and sentence.where(*_SIDES) and not sentence.where(*own & _SIDES)
     if 3 * sum(map(bool, spots.values())) < 2 * len(essential) or lacks_number or is_rival_said:

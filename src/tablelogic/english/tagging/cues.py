@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tablelogic.english.degrees import COMPARATIVES, SUPERLATIVES, Degree
 from tablelogic.english.tagging.lexicon import AUXILIARIES, CURRENCIES
 from tablelogic.english.tagging.tokens import Span, Tokens
-from tablelogic.english.words import PREPOSITIONS, word_set
+from tablelogic.english.words import PREPOSITIONS, is_plural, word_set
 
 REACH = 6
 
@@ -21,7 +21,7 @@ class Says(Enum):
     NEGATION = (
         "not, n't, no, never, none, neither, nor, without, non, except, excluding, besides, outside, unlike, cannot, "
         "fail, fails, failed, nobody, nothing, no one, yet to, all but, but #, other than, apart from, aside from, "
-        "different from, leaving out, leaving aside, setting aside, aside, excepted, ignoring, barring, false"
+        "different from, leaving out, left out, leaving aside, setting aside, aside, excepted, ignoring, barring, false"
     )
     ALL = (
         "all, every, each, always, whenever, wherever, everything, nothing, both, everyone, entirely, exclusively, "
@@ -40,18 +40,19 @@ class Says(Enum):
     AVERAGE = "average, averages, averaged, averaging, avg, mean"
     MEDIAN = "median"
     DISTINCT = "distinct, different, unique, separate"
-    EMPTY = "no, none, missing, empty, blank, without, lack, lacks, lacked, lacking, unknown, unrecorded, not"
+    EMPTY = "no, none, missing, empty, blank, without, lack, lacks, lacked, lacking, unknown, unrecorded, not, nothing"
     FILLED = "recorded, known, available, given, listed, filled, reported, stated, answered, gave"
     SAME = (
-        "same, equal, equally, identical, both, tied, shared, share, as many, as much, as often, )level with, "
+        "same, equal, equally, identical, both, each, tied, shared, share, as many, as much, as often, level with, "
         "matched, matches, equals, equalled, equaled"
     )
     DIFFERENT = "different, differ, differed, differs, unequal, different from, unlike"
     DIFFERENCE = (
-        "minus, difference, gap, apart, differ by, differs by, differed by, separate, separates, separated, spread"
+        "minus, difference, gap, apart, differ by, differs by, differed by, differ in, differs in, differed in, "
+        "separate, separates, separated, spread"
     )
     SHARE = "%, percent, per cent, percentage, share, proportion"
-    RATIO = "ratio, times, fold, factor, twice, double, doubled, triple, tripled"
+    RATIO = "ratio, times, fold, factor, twice, double, doubled, triple, tripled, quadrupled"
     CHANGE = "change, changed"
     RISE = (
         "rose, rise, rises, risen, rising, grew, grow, grows, grown, growing, growth, increase, increased, increases, "
@@ -85,7 +86,7 @@ class Says(Enum):
     NOTHING = (
         "not only, at least, at most, the most, almost #, nearly #, only #, or #, or about, upwards of, most recent, "
         "most recently, negative #, minus #, drop goals, first down, made up, make up, makes up, making up, "
-        "counting only"
+        "counting only, came up, come up, comes up, shows up, show up, turns up, turn up"
     )
 
 
@@ -135,14 +136,22 @@ def _by_phrase(sentence: Tokens, plain: list[str]) -> Iterator[Cue]:
         is_before_number = sentence.number(at + 1 + (sentence.text(at + 1) in CURRENCIES)) is not None
         options = [tuple(plain[at : at + length]) for length in range(_LONGEST, 0, -1)]
         options[-1:-1] = [(plain[at], "#")] * is_before_number
+        if plain[at] == "at" and _is_majority(sentence, at + 1):
+            continue
         if at >= end and (phrase := next((option for option in options if option in _PHRASES), None)):
             end = at + len(phrase) - phrase.count("#")
             yield from (Cue(says, tuple(range(at, end))) for says in _PHRASES[phrase])
 
 
+def _is_majority(sentence: Tokens, at: int) -> bool:
+    """ "At most games", unlike "at most 5 games"."""
+    following = sentence.text(at + 1)
+    return sentence.text(at) == "most" and (following == "of" or is_plural(following))
+
+
 def _degrees(sentence: Tokens, at: int, opaque: Collection[int]) -> Iterator[Cue]:
     text, token = sentence.text, sentence.tokens[at]
-    is_end = token.text in _ENDS and text(at + 1) in ("of", "in", "at", "was", "as")
+    is_end = token.text in _ENDS and (text(at + 1) in ("of", "in", "at", "was", "as") or text(at - 1) == "its")
     degree = _ENDS[token.text] if is_end else SUPERLATIVES.get(token.text)
     if token.text == "final" and (not text(at + 1).isalpha() or text(at + 1) in PREPOSITIONS | AUXILIARIES):
         return  # "the final against Leeds"

@@ -14,7 +14,7 @@ AUXILIARIES = word_set("is was are were has had have did does do")
 BLANKS = word_set("n/a na none nil unknown")
 
 _SYNONYMS = (
-    "attendance crowd people spectators fans audience attended attendees drew",
+    "attendance crowd people spectators fans audience attended attendees drew draw",
     "viewers viewership viewed watched audience people views viewing",
     "enrollment enrolment students enrolled roll",
     "population people inhabitants populous populated residents",
@@ -55,6 +55,12 @@ _SYNONYMS = (
     "yds yards",
     "rec receptions catches",
     "att attempts",
+    "inns innings",
+    "marriage married wed",
+    "death died dying",
+    "start began begin begun",
+    "earnings earner",
+    "yards yardage",
 )
 _COLUMN_SYNONYMS: dict[str, set[str]] = {}
 for _group in _SYNONYMS:

@@ -4,6 +4,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from tablelogic.english.degrees import SUPERLATIVES
 from tablelogic.english.tagging import lexicon
 from tablelogic.english.tagging.column_names import Naming, column_mentions, full_names
 from tablelogic.english.tagging.cues import REACH, Cue, Says, cues_in
@@ -14,13 +15,14 @@ from tablelogic.glossary.headers import NO_COLUMN, ColumnWords
 
 MEASURE_WORDS = word_set(
     "number amount total count quantity level value recorded overall - percentage sum combined average figure median "
-    "mean single"
+    "mean single share shares figures numbers values"
 )
 _PHRASE_ENDS = (
     lexicon.FUNCTION_WORDS
     | lexicon.AUXILIARIES
     | word_set(", ; ( than among amongst during when where which who out across compared any all every")
 )
+_BEFORE_A_FIGURE = lexicon.APPROXIMATIONS | lexicon.CURRENCIES | {"-"}
 _MOST_CUES = 200
 _STATISTICS = (Says.TOTAL, Says.AVERAGE, Says.MEDIAN)
 
@@ -48,7 +50,11 @@ class Reading(Tokens):
         names = [span for naming in namings.values() for span in full_names(naming, self)]
         self.in_column_name = {at for span in names for at in span}
         self.in_long_name = {at for span in names if len(span) > 1 for at in span}
-        self.column_keys = {token.key for one in namings.values() for token in tokenize(" ".join(one.names))}
+        name_words = [token for one in namings.values() for token in tokenize(" ".join(one.names))]
+        self.column_keys = {token.key for token in name_words}
+        self.column_words = self.column_keys.union(*map(self.derived_from, name_words))
+        """With the stems that the sentence derives from them."""
+        self.unit_keys = {token.key for one in namings.values() for token in tokenize(one.unit)}
 
         self.value_keys = {token.key for value in values if len(words := tokenize(value)) > 1 for token in words}
         self.mentions: dict[str, list[Span]] = {}
@@ -107,10 +113,14 @@ class Reading(Tokens):
     def phrase_after(self, at: int) -> list[int]:
         """The noun phrase that a cue opens: "highest [number of away goals] in the league"."""
         phrase: list[int] = []
+        at += 2 * (self.text(at + 1) == "and" and self.text(at + 2) in SUPERLATIVES)  # "highest and lowest"
         for after in range(at + 1, min(at + REACH + 2, len(self.tokens))):
             text = self.text(after)
             only_measure = all(self.text(word) in MEASURE_WORDS or word in self.in_value for word in phrase)
-            goes_on = only_measure and (text in ("of", "the", "a") or (text in ("in", "for", "on") and not phrase))
+            is_field = not phrase or (
+                text == "for" and self.text(after - 1) in ("figure", "figures", "share", "shares")
+            )
+            goes_on = only_measure and (text in ("of", "the", "a") or (text in ("in", "for", "on") and is_field))
             is_figure = self.text(after - 1) == "of" and (text in lexicon.CURRENCIES or after in self.in_value)
             if (text in _PHRASE_ENDS and after not in self.in_column_name and not goes_on) or (
                 is_figure and not phrase
@@ -119,6 +129,28 @@ class Reading(Tokens):
             if text not in _PHRASE_ENDS and text not in lexicon.APPROXIMATIONS:
                 phrase.append(after)
         return phrase
+
+    def main_verb_after(self, at: int) -> int | None:
+        """The auxiliary that ends a subject which opens here, if the clause plainly has one."""
+        relatives = 0
+        for after in range(at + 1, min(at + 4 * REACH, len(self.tokens))):
+            word = "" if after in self.quoted or after in self.in_long_name else self.text(after)
+            if word in (",", ";", "and", "when", "where", "while", "whose") or (word, self.text(after - 1)) == (
+                "which",
+                "in",
+            ):
+                break
+            relatives += word in ("that", "who", "which")
+            if word in lexicon.AUXILIARIES:
+                if not relatives or self.text(after - 1) not in ("that", "who", "which"):
+                    return None if relatives else after
+                relatives -= 1
+        return None
+
+    def lead_in(self, at: int) -> str:
+        """The word before a figure, across its sign and an "about"."""
+        words = map(self.text, range(at - 1, at - 4, -1))
+        return next((word for word in words if word not in _BEFORE_A_FIGURE), "")
 
     def is_number(self, span: Span) -> bool:
         return len(span) == 1 and self.number(span[0]) is not None

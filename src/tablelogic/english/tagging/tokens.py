@@ -29,6 +29,7 @@ _PLAIN_CHARACTERS = str.maketrans("−–—’", "---'")
 _MINUS = re.compile(r"(?<![\w%)-])-[$€£¥₹]?$")
 _OUTDOING = re.compile(r"\bout(scor|sold|sell|earn|weigh|number|poll|spen[dt])(ed|es?|s|)\b")
 _MOST_OCCURRENCES = 100
+_SHORTEST_ROOT = 5
 
 Span = tuple[int, ...]
 """Token positions, in order."""
@@ -57,7 +58,9 @@ class Tokens:
         self.tokens = tokenize(sentence)
         self.years = {token.text for token in self.tokens if YEAR.fullmatch(token.text)}
         self._index: defaultdict[str, list[int]] = defaultdict(list)
+        self._by_root: defaultdict[str, set[str]] = defaultdict(set)
         for at, token in enumerate(self.tokens):
+            self._by_root[token.key[:_SHORTEST_ROOT]].add(token.key)
             keys = {token.key, token.text, *([] if token.scaled is None else [number_key(token.scaled)])}
             for key in keys:
                 self._index[key].append(at)
@@ -74,6 +77,12 @@ class Tokens:
     def where(self, *keys: str) -> list[int]:
         """Where these words, stems or numbers stand."""
         return sorted({at for key in keys for at in self._index.get(key, [])[:_MOST_OCCURRENCES]})
+
+    def derived_from(self, word: Token) -> set[str]:
+        """The stems here that lengthen the word's, as "withdrawn" does "withdrawal" and "transaction" does "trans"."""
+        root = word.key if len(word.key) >= _SHORTEST_ROOT else word.text
+        found = self._by_root.get(root[:_SHORTEST_ROOT], ()) if len(root) >= _SHORTEST_ROOT and root.isalpha() else ()
+        return {other for other in found if other.startswith(root)}
 
 
 @lru_cache(maxsize=50_000)

@@ -1,0 +1,183 @@
+"""With a table, a strict check knows what the rows are, and so which nouns cannot stand for them."""
+
+from collections.abc import Iterator
+
+from tablelogic.claims.finding import is_figure
+from tablelogic.claims.tools.inspector import Inspector
+from tablelogic.claims.tools.verdict import Fault
+from tablelogic.english.tagging.cues import REACH
+from tablelogic.english.tagging.lexicon import FUNCTION_WORDS, synonyms_of
+from tablelogic.english.tagging.reading import MEASURE_WORDS, Reading
+from tablelogic.english.tagging.tokens import words_in
+from tablelogic.english.words import PREPOSITIONS, is_plural, word_set
+from tablelogic.glossary.meanings import Glossary, Meaning, Role
+from tablelogic.language.forms import Node, counts_groups, grouping_of
+from tablelogic.language.operators import Family, Relation
+from tablelogic.tables.table import Table
+
+_DETERMINERS = word_set("of the all one single different distinct its their")
+_COLLECTIVES = word_set("group groups category categories type types kind kinds class classes cluster")
+_OF_SIZES, _OF_GROUPS = word_set("top leading commonest busiest"), word_set("largest biggest smallest")
+_SUBJECTS_VERBS = word_set("had has have led leads ranks ranked")
+_BEFORE_ROWS = word_set("all every each most majority half no none only one sole single")
+_OF_ONE_ROW = word_set("result outcome score")  # each row has its own, even where they are alike
+_QUANTIFIERS = (Family.ALL, Family.MOST, Family.ONLY)
+
+
+def report_wrong_nouns(inspector: Inspector, table: Table) -> None:
+    glossary = table.glossary
+    meanings = {name: glossary[name] for name, naming in inspector.reading.namings.items() if naming.names}
+    tests = [test for test in inspector.root.calls(Family.FILTER) if test.relation is Relation.EQ]
+    fixed = {meanings[test.column].header for test in tests if test.column in meanings}
+    # Among the rows of one year, a country is one row.
+    groups = {
+        name
+        for name, meaning in meanings.items()
+        if meaning.role not in (Role.MEASURE, Role.TIME, Role.FLAG)
+        and meaning != glossary.label
+        and meaning.name not in (glossary.rows, *_OF_ONE_ROW)
+        and not (glossary.key and {meaning.header, *fixed}.issuperset(glossary.key))
+        and len(set(cells := table.column(name).values)) < len(cells)
+    }
+    counted = {name for name, meaning in meanings.items() if meaning.counted}
+    for node, message in (
+        *_of_rows(inspector, groups, counted),
+        *_of_groups(inspector),
+        *_of_one_row(inspector, groups),
+        *_of_wholes(inspector),
+        *_of_like_columns(inspector, meanings, glossary),
+    ):
+        inspector.report(Fault.COLUMN, node, message)
+
+
+def _head_after(reading: Reading, at: int) -> int | None:
+    """The noun of the phrase that follows: "most [of the late] orders"."""
+    start = next(one for one in range(at + 1, at + REACH) if reading.text(one) not in _DETERMINERS or one > at + 3)
+    head = None
+    for one in range(start, start + REACH):
+        word, is_noun = reading.text(one), reading.key(one) in reading.noun_keys
+        is_named = reading.key(one) in reading.column_keys
+        if (one in reading.quoted or reading.number(one + 1) is not None) and not is_noun and not is_plural(word):
+            head = None
+        elif word in FUNCTION_WORDS or not (is_noun or one in reading.in_column or is_named or word in _COLLECTIVES):
+            break
+        elif is_plural(word) or is_noun:
+            return one
+        elif not word.endswith("ed"):
+            head = one
+    return head
+
+
+def _column_at(reading: Reading, at: int | None, columns: set[str]) -> str | None:
+    """The column that a noun names, unless it is also the rows' noun."""
+    if at is None or reading.key(at) in reading.noun_keys | reading.caption_keys:
+        return None
+    keys = {name: {word.key for word in words_in(" ".join(reading.namings[name].names))} for name in sorted(columns)}
+    return next((name for name in keys if at in reading.columns[name] or reading.key(at) in keys[name]), None)
+
+
+def _counts_rows(value: Node) -> bool:
+    return (value.family is Family.COUNT and not grouping_of(value.rows)) or counts_groups(value)
+
+
+def _of_rows(inspector: Inspector, groups: set[str], counted: set[str]) -> Iterator[tuple[Node, str]]:
+    """What is counted or quantified is rows: not "761 countries" for films, nor "the only team" for its one game."""
+    reading = inspector.reading
+    places = {node: span for node, span in inspector.figure_at.items() if is_figure(node) and _counts_rows(node.left)}
+    places |= {
+        node: span
+        for node, span in inspector.word_at.items()
+        if node.family in _QUANTIFIERS and not grouping_of(node.rows) and reading.text(span[-1]) in _BEFORE_ROWS
+    }
+    for node, span in places.items():
+        at, word = _head_after(reading, span[-1]), reading.text(span[-1])
+        is_count = node.family is Family.COMPARE and reading.text(span[-1] + 1) != "of"
+        if at is not None and (is_plural(reading.text(at)) or not is_count):
+            is_collective = reading.text(at) in _COLLECTIVES and at not in reading.in_column
+            is_collective = is_collective and reading.key(at) not in reading.noun_keys | reading.caption_keys
+            if is_collective or _column_at(reading, at, groups | counted if is_count else groups):
+                yield node, f"the rows are said to be {reading.text(at)!r}"
+        if node.family is Family.ONLY and word == "only":
+            after = span[-1] + 1 + (reading.text(span[-1] + 1) == "the")
+            cells = {inspector.figure_at.get(test, (0,))[0] for test in node.calls(Family.FILTER)}
+            if reading.text(after) in PREPOSITIONS or (span[0] == 0 and after in cells):
+                yield node, "'only' is said of a value, not of the row"
+
+
+def _of_groups(inspector: Inspector) -> Iterator[tuple[Node, str]]:
+    """Groups are not rows, and the most common country is neither "the largest" nor has "the most countries"."""
+    reading = inspector.reading
+    for node, span in inspector.figure_at.items():
+        if is_figure(node) and node.left.family is Family.DISTINCT:
+            at = _head_after(reading, span[-1])
+            if at is not None and at not in reading.columns[node.left.column] and reading.text(at) not in _COLLECTIVES:
+                yield node, f"{node.right.text!r} is said to count {reading.text(at)!r}"
+    for node, span in inspector.word_at.items():
+        if node.family is Family.EXTREME_ROW and (grouping := grouping_of(node.rows)):
+            at, named = span[-1], reading.columns[grouping.by]
+            is_of_group = not _COLLECTIVES.isdisjoint((reading.text(at + 1), reading.text(at + 2)))
+            is_size = reading.text(at) in _OF_SIZES or (is_of_group and reading.text(at) in _OF_GROUPS)
+            if counts_groups(node) and at + 1 in named and not is_size:
+                yield node, f"the groups' sizes are said as their {grouping.by!r}"
+            noun = _noun_with(reading, span[0])
+            if noun is not None and reading.key(noun) in reading.noun_keys and noun not in named:
+                is_period = any(reading.text(noun) == one.operator.variant for one in node.calls(Family.PERIOD))
+                if not is_period:
+                    yield node, f"a group is said to be one {reading.text(noun)!r}"
+
+
+def _noun_with(reading: Reading, at: int) -> int | None:
+    """The noun of "the city with the highest"."""
+    return at - 3 if (reading.text(at - 2), reading.text(at - 1)) == ("with", "the") else None
+
+
+def _of_one_row(inspector: Inspector, groups: set[str]) -> Iterator[tuple[Node, str]]:
+    """The second largest order was in Houston, but Houston did not have the second largest sales."""
+    reading = inspector.reading
+    for claim, span in inspector.figure_at.items():
+        if is_figure(claim) and claim.left.family is Family.HOP and claim.left.column in groups:
+            row = claim.left.rows
+            if grouping_of(row) or not (word := inspector.word_at.get(row)) or reading.where("single"):
+                continue
+            is_subject = reading.text(span[-1] + 1) in _SUBJECTS_VERBS and span < word
+            is_subject = is_subject and not any(reading.key(at) in reading.noun_keys for at in range(span[0]))
+            is_subject = is_subject and reading.text(span[0] - 1) not in PREPOSITIONS
+            if is_subject or _column_at(reading, _noun_with(reading, word[0]), groups):
+                yield claim, f"one row is said as its {claim.left.column!r}"
+
+
+def _of_wholes(inspector: Inspector) -> Iterator[tuple[Node, str]]:
+    """A share of rows is not one of an amount, nor the other way round."""
+    reading = inspector.reading
+    for claim, span in inspector.figure_at.items():
+        if is_figure(claim) and claim.left.family is Family.SHARE and reading.text(span[-1] + 2) == "of":
+            whole, at = claim.left.right, _head_after(reading, span[-1] + 1)
+            if _counts_rows(whole):
+                measures = {name for name, naming in reading.namings.items() if naming.is_measure}
+                is_amount = reading.text(span[-1] + 3 + (reading.text(span[-1] + 3) == "the")) in ("amount", "value")
+                if is_amount or (_column_at(reading, at, measures) and not is_plural(reading.text(at or 0))):
+                    yield claim, "a share of the rows is said of an amount"
+            elif at is not None and whole.family is Family.SUM:
+                is_named = not reading.columns[whole.column].isdisjoint(range(at, at + 3))
+                if not is_named and reading.text(at + 1) != "total":
+                    yield claim, f"a share of {whole.column!r} is said of {reading.text(at)!r}"
+
+
+def _of_like_columns(
+    inspector: Inspector, meanings: dict[str, Meaning], glossary: Glossary
+) -> Iterator[tuple[Node, str]]:
+    """ "Minimum temperature" does not say which, where the table has a record and an average one."""
+    reading = inspector.reading
+
+    def keys(meaning: Meaning) -> set[str]:
+        small = FUNCTION_WORDS | MEASURE_WORDS - {"average", "mean", "median", "total"}
+        return {token.key for token in words_in(meaning.counted or meaning.name) if token.text not in small}
+
+    for name, meaning in meanings.items():
+        own = keys(meaning) if meaning.role is Role.MEASURE and reading.columns[name] else set()
+        said = {key for key in own if reading.where(key, *synonyms_of(key))}
+        is_by_header = all(reading.where(token.key) for token in words_in(reading.namings[name].names[0]))
+        if said and said != own and not is_by_header:
+            alike = (one for one in glossary.columns if one.role is Role.MEASURE and one != meaning)
+            if other := next((one for one in alike if said <= keys(one)), None):
+                yield inspector.root, f"the words for {name!r} could as well mean {other.header!r}"
