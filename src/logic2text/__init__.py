@@ -1,12 +1,13 @@
 """Sentences that say exactly what a logical form says. Importing this registers the Auto classes and the pipeline."""
 
+from typing import Any
+
 import transformers
 from peft.utils import TRANSFORMERS_MODELS_TO_LORA_TARGET_MODULES_MAPPING as LORA_TARGETS
 from transformers.pipelines import PIPELINE_REGISTRY
 
 from logic2text.backbones import BACKBONES
 from logic2text.builders import load_dataset
-from logic2text.configuration import family_of
 from logic2text.data_collator import DataCollatorWithStructureMask
 from logic2text.loading import DEFAULT_MODEL, PipelineLoader, hide_default_notice
 from logic2text.modeling_bart import StructureMaskedBartForConditionalGeneration
@@ -16,10 +17,12 @@ from logic2text.modeling_llama import (
     StructureMaskedMistralForCausalLM,
     StructureMaskedQwen2ForCausalLM,
 )
+from logic2text.modeling_pointer import PointerGeneratorForConditionalGeneration
 from logic2text.modeling_t5 import StructureMaskedT5ForConditionalGeneration
 from logic2text.pictures import draw
 from logic2text.pipelines import Logic2TextPipeline
 from logic2text.processing import Logic2TextProcessor
+from logic2text.processing_pointer import PointerProcessor
 from logic2text.trees import tree_structure
 from tablelogic.evaluation.metric_registry import hide_cache_notice, register
 
@@ -40,14 +43,19 @@ __all__ = [
 ]
 
 
-# No tokenizer is registered: a folder without tokenizer files would then load a blank one in silence.
-for _model_class in (backbone.model_class for backbone in BACKBONES.values()):
-    _config_class = _model_class.config_class
-    transformers.AutoConfig.register(_config_class.model_type, _config_class, exist_ok=True)
-    transformers.AutoProcessor.register(_config_class, Logic2TextProcessor, exist_ok=True)
-    for _name in _model_class.auto_classes:
-        getattr(transformers, _name).register(_config_class, _model_class, exist_ok=True)
-    LORA_TARGETS[_config_class.model_type] = LORA_TARGETS[family_of(_config_class.model_type)]
+def _register(model_class: Any, processor_class: type) -> None:
+    # No tokenizer is registered: a folder without tokenizer files would then load a blank one in silence.
+    config_class = model_class.config_class
+    transformers.AutoConfig.register(config_class.model_type, config_class, exist_ok=True)
+    transformers.AutoProcessor.register(config_class, processor_class, exist_ok=True)
+    for name in model_class.auto_classes:
+        getattr(transformers, name).register(config_class, model_class, exist_ok=True)
+
+
+for _family, _backbone in BACKBONES.items():
+    _register(_backbone.model_class, Logic2TextProcessor)
+    LORA_TARGETS[_backbone.model_class.config_class.model_type] = LORA_TARGETS[_family]
+_register(PointerGeneratorForConditionalGeneration, PointerProcessor)
 PIPELINE_REGISTRY.register_pipeline(
     "logic2text", Logic2TextPipeline, PipelineLoader, {"model": (DEFAULT_MODEL, "main")}, type="text"
 )

@@ -15,6 +15,7 @@ from logic2text.modeling_llama import (
     StructureMaskedMistralForCausalLM,
     StructureMaskedQwen2ForCausalLM,
 )
+from logic2text.modeling_pointer import PointerGeneratorForConditionalGeneration
 from logic2text.modeling_t5 import StructureMaskedT5ForConditionalGeneration
 
 _MAX_LENGTH = 2048  # a mask grows with the square of the length
@@ -71,10 +72,14 @@ BACKBONES = {
     "mistral": _like_llama(StructureMaskedMistralForCausalLM),
     "qwen2": _like_llama(StructureMaskedQwen2ForCausalLM),
 }
+# It takes no mask and starts from nothing, so it is not among those that users choose from.
+_POINTER = Backbone(PointerGeneratorForConditionalGeneration, dropout_keys=["dropout"], length_key="", feed_forward=[])
 
 
 def backbone_of(model_type: str) -> Backbone:
     """The family of a stock model type, or of ours."""
+    if model_type == _POINTER.model_class.config_class.model_type:
+        return _POINTER
     if (family := family_of(model_type)) not in BACKBONES:
         raise ValueError(f"the model type {family!r} has no structure-masked class. These have: {', '.join(BACKBONES)}")
     return BACKBONES[family]

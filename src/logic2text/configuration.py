@@ -1,4 +1,4 @@
-"""Configurations of the structure-masked models.
+"""Configurations of the models.
 
 This file, the modeling files and all that they import by a relative name are copied into every saved folder for
 `trust_remote_code=True`, so they import nothing else of the package.
@@ -7,7 +7,7 @@ This file, the modeling files and all that they import by a relative name are co
 from dataclasses import dataclass
 from typing import Any
 
-from transformers import BartConfig, GPT2Config, LlamaConfig, MistralConfig, Qwen2Config, T5Config
+from transformers import BartConfig, GPT2Config, LlamaConfig, MistralConfig, PreTrainedConfig, Qwen2Config, T5Config
 
 FORMAT_VERSION = 1
 
@@ -74,3 +74,30 @@ class StructureMaskedMistralConfig(StructureMaskedConfig, MistralConfig):
 
 class StructureMaskedQwen2Config(StructureMaskedConfig, Qwen2Config):
     model_type = "structure_masked_qwen2"
+
+
+class PointerGeneratorConfig(PreTrainedConfig):
+    """Of the `vocab_size` ids, the first `word_count` are words, and the rest are temporary."""
+
+    model_type = "pointer_generator"
+    _auto_class = "AutoConfig"
+
+    vocab_size: int = 4608
+    word_count: int = 4096
+    hidden_size: int = 256
+    dropout: float | int = 0.0
+    pad_token_id: int = 0
+    eos_token_id: int = 1
+    unk_token_id: int = 2
+    decoder_start_token_id: int = 0
+    is_encoder_decoder: bool = True
+    use_structure_mask: bool = False
+    format_version: int = FORMAT_VERSION
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        require_known_format(self.format_version, "model")
+        if self.use_structure_mask:
+            raise ValueError("a pointer-generator has no self-attention, so it takes no structure mask")
+        if self.hidden_size % 2:
+            raise ValueError(f"the encoder's two directions need an even hidden_size, not {self.hidden_size}")
+        super().__post_init__(**kwargs)

@@ -13,8 +13,10 @@ from transformers.utils import GENERATION_CONFIG_NAME, PROCESSOR_NAME
 from logic2text.adapters import base_of, find_file, hub_options, open_adapter
 from logic2text.backbones import backbone_of
 from logic2text.checkpoints import masked_config, tokenizer_options
+from logic2text.configuration import PointerGeneratorConfig
 from logic2text.generation.exact import beam_search_config
 from logic2text.processing import Logic2TextProcessor
+from logic2text.processing_pointer import PointerProcessor
 from tablelogic import InputError
 
 DEFAULT_MODEL = str(Path(__file__).parent / "default_model")
@@ -35,6 +37,8 @@ def load_backbone(
 ) -> tuple[PreTrainedModel, Logic2TextProcessor]:
     """Start from any checkpoint of a family in `BACKBONES`. `settings` go to the processor."""
     config = masked_config(name, use_structure_mask, dropout)
+    if isinstance(config, PointerGeneratorConfig):
+        raise InputError(f"{name} is a trained pointer-generator. To train it on, run its recipe with more steps.")
     model = _load_weights(name, config, dtype=torch.float32)  # updates vanish or overflow in half precision
     tokenizer = AutoTokenizer.from_pretrained(name, **tokenizer_options(name))
     max_length = backbone_of(config.model_type).max_length(config)
@@ -67,7 +71,9 @@ def load_processor(name: str, **hub: Any) -> Logic2TextProcessor:
             "examples/train.py, or put your processor beside the weights with `processor.save_pretrained`."
         )
     try:
-        return Logic2TextProcessor.from_pretrained(name, **hub)
+        saved, _ = Logic2TextProcessor.get_processor_dict(name, **hub)
+        kind = PointerProcessor if saved.get("processor_class") == PointerProcessor.__name__ else Logic2TextProcessor
+        return kind.from_pretrained(name, **hub)
     except ValueError as error:
         raise InputError(f"{name}: {error}") from error
 

@@ -8,6 +8,7 @@ import torch
 
 from logic2text.generation.writer import Writer
 from logic2text.loading import DEFAULT_MODEL, load_trained
+from logic2text.processing_pointer import PointerProcessor
 from logic2text.structure_mask import IGNORED_LABEL
 from tablelogic import Form, InputError
 from tablelogic.errors import shorten
@@ -30,6 +31,8 @@ def draw(form: Form | str, caption: str = "", *, model: Any = None, word: str | 
         network, processor = copy.deepcopy(model.model), model.processor  # its attention is about to be replaced
     else:
         network, processor = load_trained(str(model or DEFAULT_MODEL))
+    if isinstance(processor, PointerProcessor):
+        raise InputError("a picture shows a transformer's attention, and this model is a pointer-generator")
     source = processor(record, return_tensors="pt")
     if (length := source["input_ids"].shape[1]) > MAX_TOKENS:
         raise InputError(f"the form and caption take {length:,} tokens, and a picture shows at most {MAX_TOKENS}")

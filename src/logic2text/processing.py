@@ -9,10 +9,12 @@ from typing import Any
 from transformers import BatchFeature, PreTrainedTokenizerBase, ProcessorMixin
 from transformers.utils import CONFIG_NAME
 
-from logic2text.adapters import base_of
+from logic2text.adapters import base_of, hub_options
 from logic2text.checkpoints import masked_config, tokenizer_options
+from logic2text.classification.classifier import Classifier
 from logic2text.configuration import FORMAT_VERSION, require_known_format
 from logic2text.data_collator import DataCollatorWithStructureMask
+from logic2text.snowball.evaluator import EVALUATOR_NAME, reranked
 from logic2text.structure_mask import IGNORED_LABEL
 from logic2text.trees import MASK_RULES, structure_of, with_punctuation_as_nodes
 from tablelogic import InputError
@@ -53,6 +55,7 @@ class Logic2TextProcessor(ProcessorMixin):
             of the paper's text, under which they see only their operator.
         analytic_operators: the operators beyond Logic2Text's that the model was trained on. The rules word the others.
         training_data: SHA-256 digests of what the model was trained on.
+        reranks: whether it is saved with an evaluator that orders the beams, as SNOWBALL's is. `rerank_with` sets it.
     """
 
     def __init__(
@@ -69,6 +72,7 @@ class Logic2TextProcessor(ProcessorMixin):
         mask_rule: str = "released",
         analytic_operators: Sequence[str] = (),
         training_data: Mapping[str, str] | None = None,
+        reranks: bool = False,
     ) -> None:
         for name, value, choices in ("input_format", input_format, INPUT_FORMATS), ("mask_rule", mask_rule, MASK_RULES):
             if value not in choices:
@@ -97,6 +101,8 @@ class Logic2TextProcessor(ProcessorMixin):
         self.mask_rule = mask_rule
         self.analytic_operators = list(analytic_operators)
         self.training_data = dict(training_data or {})
+        self.reranks = reranks
+        self.evaluator: Classifier | None = None
         starts_texts = tokenizer("a")["input_ids"][0] == tokenizer.bos_token_id
         self.add_start_token = starts_texts if add_start_token is None else add_start_token
 
@@ -109,7 +115,14 @@ class Logic2TextProcessor(ProcessorMixin):
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
         mended = tokenizer_options(str(pretrained_model_name_or_path), **kwargs)
-        return super().from_pretrained(pretrained_model_name_or_path, *args, **mended | kwargs)
+        processor = super().from_pretrained(pretrained_model_name_or_path, *args, **mended | kwargs)
+        if getattr(processor, "reranks", False):
+            hub = hub_options(kwargs) | {"subfolder": Path(kwargs.get("subfolder") or "", EVALUATOR_NAME).as_posix()}
+            try:
+                processor.rerank_with(Classifier.load(str(pretrained_model_name_or_path), **hub))
+            except (OSError, ValueError) as error:
+                raise ValueError(f"it reranks with the model in {EVALUATOR_NAME}/, which cannot be opened") from error
+        return processor
 
     def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> Any:
         """Beside an adapter, as the Trainer saves it, this adds the config by which `AutoModel` keeps the mask."""
@@ -119,7 +132,16 @@ class Logic2TextProcessor(ProcessorMixin):
                 masked_config(base[0], **base[1]).save_pretrained(save_directory)
             except InputError as error:
                 warnings.warn(f"`AutoModel` will open this adapter without the mask: {error}", stacklevel=2)
+        if self.evaluator:
+            self.evaluator.save(Path(save_directory, EVALUATOR_NAME))
         return super().save_pretrained(save_directory, *args, **kwargs)
+
+    def rerank_with(self, evaluator: Classifier) -> None:
+        self.reranks, self.evaluator = True, evaluator
+
+    def ranked(self, sentences: list[str], record: Mapping[str, Any]) -> list[str]:
+        """A record's restored beams, in the evaluator's order if there is one."""
+        return reranked(self.evaluator, record, sentences) if self.evaluator else sentences
 
     @property
     def pad_token_id(self) -> int:

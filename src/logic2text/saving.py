@@ -35,7 +35,8 @@ Without the package, `AutoModel.from_pretrained(..., trust_remote_code=True)` lo
 
 ## Limits
 The model puts a form into words; it never sees the table, and cannot tell whether the form is true. It can drop or
-garble a clause. Unless its processor has `exact_copy`, it cannot write characters that its tokenizer lacks.
+garble a clause. Unless its processor has `exact_copy` or it is a pointer-generator, it cannot write characters that its
+tokenizer lacks.
 
 Checkpoint format: {format_version}.
 """

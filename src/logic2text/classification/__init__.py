@@ -1,1 +1,1 @@
-"""Sequence classifiers trained on counterfactually augmented data, for the sweeps of Joshi and He 2022."""
+"""Sequence classifiers for the sweeps of Joshi and He 2022, and for SNOWBALL's evaluator."""

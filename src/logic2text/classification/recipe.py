@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
+from logic2text.classification.classifier import MAX_LENGTH
 from logic2text.training.settings import Settings, setting
 from pairaudit.examples import Cluster, Example, apart_from, examples_of, related_to
 from pairaudit.fields import Columns
@@ -27,7 +28,7 @@ class ClassifierRecipe(Settings):
     warmup: float = setting(0.1, "the share of steps that warm up", 0)
     dropout: bool = setting(True, "keep the backbone's dropout; a CPU is faster without")
     freeze_embeddings: bool = setting(False, "leave the token embeddings as they are")
-    max_length: int = setting(256, "tokens kept of an example; the longer text is cut first", 8)
+    max_length: int = setting(MAX_LENGTH, "tokens kept of an example; the longer text is cut first", 8)
     bf16: bool = setting(False, "train and label in bfloat16 mixed precision")
     text: tuple[str, ...] = setting((), "for your own files, as in `logic2text audit pairs`")
     label: str | None = setting(None, "likewise")

@@ -1,10 +1,9 @@
-"""Trains a sequence classifier on the stock Trainer, and labels examples with it."""
+"""Trains a sequence classifier on the stock Trainer."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import torch
-from tqdm.auto import tqdm
 from transformers import (
     AutoConfig,
     AutoModelForSequenceClassification,
@@ -17,18 +16,16 @@ from transformers import (
 )
 
 from logic2text.checkpoints import tokenizer_options
+from logic2text.classification.classifier import BATCH_SIZE, encode
 from logic2text.classification.recipe import ClassifierRecipe
-from logic2text.training.run import checkpoint_to_resume, common_arguments, uses_bf16
+from logic2text.training.run import checkpoint_to_resume, common_arguments
 from pairaudit.examples import Example
 from pairaudit.scores import require_known_labels
 from tablelogic import InputError
 
-_BATCH_SIZE = 32
 
-
-def train(recipe: ClassifierRecipe) -> None:
+def fit(recipe: ClassifierRecipe, examples: Sequence[Example], validation: Sequence[Example] = ()) -> None:
     """Leaves the model and its tokenizer in the output folder."""
-    examples, validation = recipe.examples()
     labels = sorted({example.label for example in examples})
     require_known_labels(validation, labels, coarser=False)
     numbers = {label: number for number, label in enumerate(labels)}
@@ -36,7 +33,7 @@ def train(recipe: ClassifierRecipe) -> None:
     model, tokenizer = _load_backbone(recipe, numbers)
 
     def encoded(chosen: Sequence[Example]) -> list[dict[str, Any]]:
-        return [_encode(one, tokenizer, recipe) | {"labels": numbers[one.label]} for one in chosen]
+        return [encode(one.texts, tokenizer, recipe.max_length) | {"labels": numbers[one.label]} for one in chosen]
 
     def accuracy(output: EvalPrediction) -> dict[str, float]:
         return {"accuracy": 100 * float((output.predictions.argmax(-1) == output.label_ids).mean())}
@@ -44,7 +41,7 @@ def train(recipe: ClassifierRecipe) -> None:
     arguments = TrainingArguments(
         **common_arguments(recipe),
         num_train_epochs=recipe.epochs,
-        per_device_eval_batch_size=_BATCH_SIZE,
+        per_device_eval_batch_size=BATCH_SIZE,
         train_sampling_strategy="group_by_length",
         logging_strategy="epoch",
         eval_strategy="epoch" if validation else "no",
@@ -66,28 +63,6 @@ def train(recipe: ClassifierRecipe) -> None:
     trainer.save_model()
 
 
-class Classifier:
-    """A finished run."""
-
-    def __init__(self, recipe: ClassifierRecipe) -> None:
-        self._recipe, self._tokenizer = recipe, AutoTokenizer.from_pretrained(recipe.output_dir)
-        model = AutoModelForSequenceClassification.from_pretrained(recipe.output_dir)
-        self._model = model.to(torch.accelerator.current_accelerator(check_available=True) or "cpu").eval()
-
-    @torch.inference_mode()
-    def labels(self, examples: Sequence[Example]) -> list[str]:
-        features = [_encode(example, self._tokenizer, self._recipe) for example in examples]
-        order = sorted(range(len(features)), key=lambda index: len(features[index]["input_ids"]))
-        found: dict[int, int] = {}
-        for start in tqdm(range(0, len(order), _BATCH_SIZE), "Labelling", unit="batch"):
-            indices = order[start : start + _BATCH_SIZE]
-            batch = self._tokenizer.pad([features[index] for index in indices], return_tensors="pt")
-            with torch.autocast(self._model.device.type, torch.bfloat16, enabled=uses_bf16(self._recipe)):
-                logits = self._model(**batch.to(self._model.device)).logits
-            found |= zip(indices, logits.argmax(-1).tolist(), strict=True)
-        return [self._model.config.id2label[found[index]] for index in range(len(features))]
-
-
 def _load_backbone(recipe: ClassifierRecipe, numbers: dict[str, int]) -> tuple[Any, PreTrainedTokenizerBase]:
     try:
         tokenizer = AutoTokenizer.from_pretrained(recipe.backbone, **tokenizer_options(recipe.backbone))
@@ -107,8 +82,3 @@ def _load_backbone(recipe: ClassifierRecipe, numbers: dict[str, int]) -> tuple[A
         if isinstance(module, torch.nn.Dropout):
             module.p = 0
     return model, tokenizer
-
-
-def _encode(example: Example, tokenizer: PreTrainedTokenizerBase, recipe: ClassifierRecipe) -> dict[str, Any]:
-    limit = min(recipe.max_length, tokenizer.model_max_length)
-    return dict(tokenizer(*example.texts, truncation=True, max_length=limit, split_special_tokens=True))

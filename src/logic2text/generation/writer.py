@@ -110,15 +110,18 @@ class Writer:
             found = zip(batch, self.beams([features[index] for index in batch], **options), strict=True)
             return {index: list(map(self.processor.restorer(records[index]), beams)) for index, beams in found}
 
+        def ranked(found: dict[int, list[str]]) -> dict[int, list[str]]:
+            return {index: self.processor.ranked(beams, records[index]) for index, beams in found.items()}
+
         threads = torch.get_num_threads()
         workers = min(threads, len(batches), _MAX_WORKERS)
         if workers < 2 or options or self.exact or self.model.device.type != "cpu":
-            yield from map(run, batches)
+            yield from map(ranked, map(run, batches))
             return
         # A step's operations are too small to share out well, so each core gets whole batches.
         pool = ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(threads // workers,))
         try:
-            yield from pool.map(run, batches)
+            yield from map(ranked, pool.map(run, batches))
         finally:
             pool.shutdown(cancel_futures=True)
             torch.set_num_threads(threads)

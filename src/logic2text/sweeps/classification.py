@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from logic2text.classification import run
+from logic2text.classification.classifier import Classifier
 from logic2text.classification.recipe import ClassifierRecipe
 from logic2text.sweeps.task import Task
+from logic2text.training.run import uses_bf16
 from pairaudit import scores
 from pairaudit.examples import Cluster, examples_of
 from tablelogic import InputError
@@ -45,11 +47,11 @@ class Classification(Task):
         return tests
 
     def train(self, recipe: ClassifierRecipe) -> None:
-        run.train(recipe)
+        run.fit(recipe, *recipe.examples())
 
     def predictor(self, recipe: ClassifierRecipe) -> Callable[[Clusters], list[str]]:
-        classifier = run.Classifier(recipe)
-        return lambda test: classifier.labels(examples_of(test))
+        classifier = Classifier.load(recipe.output_dir, recipe.max_length, uses_bf16(recipe))
+        return lambda test: classifier.labels(self.inputs(recipe, test))
 
     def inputs(self, recipe: ClassifierRecipe, test: Clusters) -> list[Any]:
         return [example.texts for example in examples_of(test)]

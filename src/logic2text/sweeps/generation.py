@@ -5,9 +5,6 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from transformers import Seq2SeqTrainer
-
-from logic2text.data_collator import DataCollatorWithStructureMask
 from logic2text.generation.writer import Writer
 from logic2text.loading import load_trained
 from logic2text.sweeps.task import Task
@@ -61,15 +58,7 @@ class Generation(Task):
         return tests
 
     def train(self, recipe: Recipe) -> None:
-        arguments, checkpoint = run.training_arguments(recipe), run.checkpoint_to_resume(recipe)
-        train_records, validation_records = run.training_records(recipe)
-        model, processor, dataset = run.prepare(recipe, train_records)
-        validation = [processor(record) for record in validation_records]
-        collator, metrics = DataCollatorWithStructureMask(processor), run.blec_star_on(validation_records, processor)
-        trainer = Seq2SeqTrainer(model, arguments, collator, dataset, validation, processor, compute_metrics=metrics)
-        if not run.restore_if_finished(model, checkpoint, recipe):
-            trainer.train(resume_from_checkpoint=checkpoint)
-        run.save(trainer.model, processor, recipe)
+        run.fit(recipe, *run.training_records(recipe))
 
     def predictor(self, recipe: Recipe) -> Callable[[Records], list[str]]:
         return Writer(*load_trained(recipe.output_dir), recipe.exact).sentences

@@ -2,11 +2,11 @@
 
 import hashlib
 import json
-import shutil
 import sys
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stdout
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -15,9 +15,8 @@ from filelock import FileLock
 
 from logic2text.sweeps.plan import task_of
 from logic2text.sweeps.task import Test
+from logic2text.training.output_folder import kept_as_json, train_once
 from logic2text.training.settings import Settings
-
-_TRAINED = "trained"
 
 
 def outputs_of(recipe: Settings, test: Test) -> list[str]:
@@ -45,17 +44,10 @@ def _finish(recipe: Settings, tests: Mapping[str, Test]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     # Another sweep, or a worker that outlived a killed one, may be at the same run.
     with FileLock(folder / "run.lock"), redirect_stdout(sys.stderr):
-        if not (folder / _TRAINED).exists():
-            task_of(recipe).train(recipe)
-            (folder / _TRAINED).touch()
-        for checkpoint in folder.glob("checkpoint-*"):
-            shutil.rmtree(checkpoint)
+        train_once(recipe, partial(task_of(recipe).train, recipe))
         predict = task_of(recipe).predictor(recipe)
         for test in tests.values():
-            if not (file := _outputs_file(recipe, test)).exists():
-                partial = file.with_suffix(".partial")
-                partial.write_text(json.dumps(predict(test)), encoding="utf-8")
-                partial.replace(file)
+            kept_as_json(_outputs_file(recipe, test), partial(predict, test))
 
 
 def _outputs_file(recipe: Settings, test: Test) -> Path:

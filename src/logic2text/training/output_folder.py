@@ -1,10 +1,11 @@
 """What a run leaves in its folder, and how it resumes from there."""
 
 import json
-from collections.abc import Mapping, Sequence
+import shutil
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from accelerate import PartialState
 from accelerate.utils import extract_model_from_parallel
@@ -20,7 +21,10 @@ from logic2text.training.settings import Settings
 from tablelogic import InputError
 from tablelogic.evaluation.report import build_report, format_report
 
+T = TypeVar("T")
+
 RECIPE_NAME = "recipe.yaml"
+_TRAINED = "trained"
 ADAPTER_NAME = "adapter"
 # These change neither the weights nor the choice among them, so a run may resume with other values.
 FREE_SETTINGS = ("output_dir", "data_dir", "test_file", "gradient_checkpointing", "exact")
@@ -35,9 +39,16 @@ def checkpoint_to_resume(recipe: Settings) -> str | None:
             steps[json.loads(state.read_text(encoding="utf-8"))["global_step"]] = str(state.parent)
         except json.JSONDecodeError:
             continue
-    if steps:
+    record_recipe(recipe, has_begun=bool(steps), may_grow="steps")
+    return steps[max(steps)] if steps else None
+
+
+def record_recipe(recipe: Settings, has_begun: bool, may_grow: str) -> None:
+    """Write it into the output folder, unless a run of another recipe has begun there."""
+    folder = Path(recipe.output_dir)
+    if has_begun:
         now, before = asdict(recipe), asdict(recipe.load(folder / RECIPE_NAME))
-        may_differ = FREE_SETTINGS + ("steps",) * (now.get("steps", 0) > before.get("steps", 0))
+        may_differ = FREE_SETTINGS + (may_grow,) * (now.get(may_grow, 0) > before.get(may_grow, 0))
         if changed := [name for name, value in now.items() if value != before[name] and name not in may_differ]:
             raise InputError(
                 f"{folder} holds a run with another {', '.join(changed)}. Choose a new --output-dir, or resume that "
@@ -48,7 +59,26 @@ def checkpoint_to_resume(recipe: Settings) -> str | None:
         folder.mkdir(parents=True, exist_ok=True)
         recipe.save(folder / f"{RECIPE_NAME}.partial")
         (folder / f"{RECIPE_NAME}.partial").replace(folder / RECIPE_NAME)
-    return steps[max(steps)] if steps else None
+
+
+def train_once(recipe: Settings, train: Callable[[], None]) -> None:
+    """For a run that is one of many. Once it is finished, it needs no checkpoints."""
+    folder = Path(recipe.output_dir)
+    if not (folder / _TRAINED).exists():
+        train()
+        (folder / _TRAINED).touch()
+    for checkpoint in folder.glob("checkpoint-*"):
+        shutil.rmtree(checkpoint)
+
+
+def kept_as_json(file: Path, make: Callable[[], T]) -> T:
+    """What the file holds, made first if need be. A kill never leaves half of it."""
+    if not file.exists():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        partial = file.with_suffix(".partial")
+        partial.write_text(json.dumps(make()), encoding="utf-8")
+        partial.replace(file)
+    return json.loads(file.read_text(encoding="utf-8"))
 
 
 def restore_if_finished(model: PreTrainedModel | PeftModel, checkpoint: str | None, recipe: Recipe) -> bool:
@@ -110,6 +140,7 @@ def save_and_report(
     report = build_report(test_sets, predictions)
     (folder / "report.json").write_text(json.dumps(report, indent=2), encoding="utf-8")
     table = format_report(report)
-    card = f"{model_card(model)}\n## Scores\nPlain beam search; `{RECIPE_NAME}` has the run's settings.\n\n{table}\n"
+    search = "Beam search, reranked by the evaluator" if processor.reranks else "Plain beam search"
+    card = f"{model_card(model)}\n## Scores\n{search}; `{RECIPE_NAME}` has the run's settings.\n\n{table}\n"
     (folder / CARD_NAME).write_text(card, encoding="utf-8")
     print(table)

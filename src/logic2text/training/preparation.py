@@ -10,12 +10,15 @@ from peft import LoraConfig, PeftModel, get_peft_model
 from transformers import PreTrainedModel, set_seed
 
 from logic2text.backbones import backbone_of
+from logic2text.configuration import PointerGeneratorConfig
 from logic2text.generation.exact import beam_search_config
 from logic2text.loading import load_backbone
+from logic2text.modeling_pointer import PointerGeneratorForConditionalGeneration
 from logic2text.processing import GLOSSED, Logic2TextProcessor
+from logic2text.processing_pointer import TEMPORARY, PointerProcessor
 from logic2text.training.dataset import CounterfactualDataset
 from logic2text.training.output_folder import ADAPTER_NAME
-from logic2text.training.recipe import Recipe
+from logic2text.training.recipe import POINTER, Recipe
 from tablelogic import InputError
 from tablelogic.io.records import CONTEXT_FIELDS, FIELDS, Record, form_of
 
@@ -43,14 +46,7 @@ def prepare(
 ) -> tuple[PreTrainedModel | PeftModel, Logic2TextProcessor, CounterfactualDataset]:
     """The model, its processor and the training set."""
     set_seed(recipe.seed)
-    model, processor = load_backbone(
-        recipe.backbone,
-        recipe.mask,
-        recipe.dropout,
-        recipe.input_format,
-        exact_copy=recipe.exact_copy,
-        mask_rule=recipe.mask_rule,
-    )
+    model, processor = _untrained(recipe, train_records)
     backbone = backbone_of(model.config.model_type)
     natural = recipe.read("natural-train") if recipe.natural_share else []
     settings = {name: getattr(recipe, name) for name in _FOR_DATASET}
@@ -76,6 +72,17 @@ def prepare(
         task, rank = "SEQ_2_SEQ_LM" if model.config.is_encoder_decoder else "CAUSAL_LM", recipe.lora_rank
         model = get_peft_model(model, LoraConfig(task_type=task, r=rank, lora_alpha=2 * rank, **backbone.lora))
     return model, processor, dataset
+
+
+def _untrained(recipe: Recipe, records: Sequence[Record]) -> tuple[PreTrainedModel, Logic2TextProcessor]:
+    settings: dict[str, Any] = {name: getattr(recipe, name) for name in ("input_format", "exact_copy", "mask_rule")}
+    if recipe.backbone != POINTER:
+        return load_backbone(recipe.backbone, recipe.mask, recipe.dropout, **settings)
+    processor = PointerProcessor.fitted_to(records, recipe.pointer_min_count, **settings)
+    ids = len(processor.tokenizer)
+    sizes = {"vocab_size": ids, "word_count": ids - len(TEMPORARY), "hidden_size": recipe.pointer_size}
+    config = PointerGeneratorConfig.from_dict(sizes | {"dropout": recipe.dropout})
+    return PointerGeneratorForConditionalGeneration(config), processor
 
 
 def _digest(records: Sequence[Mapping[str, Any]]) -> str:

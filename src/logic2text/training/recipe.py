@@ -16,12 +16,14 @@ from tablelogic.counterfactual.mixture import STRATEGIES
 from tablelogic.io.corpora import SPLITS, is_split, read_corpus
 from tablelogic.io.records import Record, read_records
 
+POINTER = "pointer-generator"
+
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Recipe(Settings):
     """The defaults train t5-small with masks and Mix on a CPU."""
 
-    backbone: str = setting("google-t5/t5-small", "the checkpoint to start from: a Hub id or a folder")
+    backbone: str = setting("google-t5/t5-small", f"where to start: a Hub id, a folder, or {POINTER}")
     mask: bool = setting(True, "apply the structure mask")
     mask_rule: str = setting("released", "the authors' code's rule, or their paper's", choices=MASK_RULES)
     input_format: str = setting("paper", "how a form is written for the model", choices=INPUT_FORMATS)
@@ -55,6 +57,8 @@ class Recipe(Settings):
     num_beams: int = setting(2, "beams when generating", 1)
     max_new_tokens: int = setting(180, "the longest sentence, in tokens", 1)
     exact: bool = setting(True, "report with stock `generate`, not with the fast path")
+    pointer_size: int = setting(256, "the width of a new pointer-generator's states, an even number", 2)
+    pointer_min_count: int = setting(5, "the records that must have a word for a new pointer-generator to know it", 1)
     train_file: str | None = setting(None, "your own records, in place of Logic2Text")
     validation_file: str | None = setting(None, "your own records to choose the checkpoint on")
     test_file: str | None = setting(None, "your own records to report on")
@@ -68,6 +72,13 @@ class Recipe(Settings):
             raise InputError("natural_share must be at most 1, and needs edits (such as none=1) and a ratio above 0")
         if self.input_format == GLOSSED and not self.exact_copy:
             raise InputError("input_format glossed needs exact_copy")
+        if self.backbone == POINTER and (
+            self.mask or self.freeze_embeddings or self.lora_rank or self.pointer_size % 2
+        ):
+            raise InputError(
+                "a pointer-generator starts from nothing and takes no mask. Give it --no-mask, --no-freeze-embeddings, "
+                "an even pointer_size and no lora_rank, as examples/recipes/cpu-pointer.yaml does."
+            )
         if self.train_file and not self.validation_file:
             raise InputError("train_file needs a validation_file, on which the checkpoint is chosen")
 

@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
-from transformers import EvalPrediction, Seq2SeqTrainingArguments
+from transformers import EvalPrediction, Seq2SeqTrainer, Seq2SeqTrainingArguments
 
+from logic2text.data_collator import DataCollatorWithStructureMask
 from logic2text.loading import emulates_bf16
 from logic2text.processing import Logic2TextProcessor
 from logic2text.training.output_folder import checkpoint_to_resume, restore_if_finished, save, save_and_report  # noqa: F401
@@ -70,3 +71,15 @@ def blec_star_on(
         return {"blec_star": 100 * passed / len(records)}
 
     return compute_metrics
+
+
+def fit(recipe: Recipe, train_records: Sequence[Record], validation_records: Sequence[Record]) -> None:
+    """What `examples/train.py` does, less the report."""
+    arguments, checkpoint = training_arguments(recipe), checkpoint_to_resume(recipe)
+    model, processor, dataset = prepare(recipe, train_records)
+    validation = [processor(record) for record in validation_records]
+    collator, metrics = DataCollatorWithStructureMask(processor), blec_star_on(validation_records, processor)
+    trainer = Seq2SeqTrainer(model, arguments, collator, dataset, validation, processor, compute_metrics=metrics)
+    if not restore_if_finished(model, checkpoint, recipe):
+        trainer.train(resume_from_checkpoint=checkpoint)
+    save(trainer.model, processor, recipe)

@@ -1,0 +1,19 @@
+# For examples/train_snowball.py: three rounds with smaller models than BART. The first is as long as recipes/cpu.yaml.
+format_version: 1
+backbone: google-t5/t5-small
+input_format: compact
+mask: false
+ratio: 0
+steps: 600
+checkpoint_steps: 150
+validation_examples: 8
+keep_best: false
+num_beams: 4
+exact: false
+rounds: 3
+later_steps: 150
+perturbed: 1000
+evaluator_backbone: distilbert/distilroberta-base
+evaluator_examples: 4000
+evaluator_learning_rate: 3e-5
+output_dir: outputs/snowball
