@@ -22,7 +22,7 @@ OPTIONS = {"--encoding": ["--encoding", "latin-1"], "--number-duplicates": ["--n
 
 
 def first_five(table, checkout, options=()):
-    command = [sys.executable, "-m", "logic2text_cli", "describe", table, "-n", "5", "--model", "rules", *options]
+    command = [sys.executable, "-m", "logic2text_cli", "describe", table, "--model", "rules", *options]
     environment = os.environ | {"PYTHONPATH": str(checkout / "src")}
     result = subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
     named = [words for flag, words in OPTIONS.items() if flag in result.stderr and flag not in options]
@@ -30,7 +30,7 @@ def first_five(table, checkout, options=()):
         return first_five(table, checkout, (*options, *named[0]))
     if result.returncode:
         tqdm.write(f"{checkout}: {result.stderr.strip()[-300:]}", sys.stderr)
-    return result.stdout.splitlines()
+    return result.stdout.splitlines()[:5]
 
 
 def write_sheet(options):

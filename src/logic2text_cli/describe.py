@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from logic2text_cli import models
 from logic2text_cli import options as shared
 from tablelogic import Table, describe
-from tablelogic.description import KINDS, Statement
+from tablelogic.description import IN_A_SUMMARY, KINDS, Statement
 from tablelogic.description.prose import as_markdown, as_paragraph
 
-_STATEMENTS, _IN_A_PARAGRAPH = 10, 4
+_IN_A_PARAGRAPH = 4
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-n",
         type=shared.positive,
-        help=f"how many statements (default: {_STATEMENTS}, or {_IN_A_PARAGRAPH} in a paragraph)",
+        help=f"how many statements (default: up to {IN_A_SUMMARY}, or {_IN_A_PARAGRAPH} in a paragraph)",
     )
     parser.add_argument("--caption", default="", help="the title of the page or the Markdown")
     parser.add_argument("--about", metavar="COLUMN", help="only statements about this column")
@@ -32,17 +32,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     table = shared.read_table(options)
     writer = None if options.model == models.RULES else models.load_writer(options.model, options.exact)
-    count = options.n or (_IN_A_PARAGRAPH if options.format == "paragraph" else _STATEMENTS)
     statements = describe(
         table,
-        count,
+        options.n,
         seed=options.seed,
         about=options.about,
         kinds=options.kinds,
         writer=writer,
         guard=options.guard,
     )
-    if len(statements) < count:
+    if options.format == "paragraph":
+        statements = statements[: options.n or _IN_A_PARAGRAPH]
+    if len(statements) < (options.n or 1):
         found = f"only {len(statements)} statement(s)" if statements else "no statement"
         focus = " of those asked for" if options.about or options.kinds else ""
         warnings.warn(f"The table has {found} worth making{focus}.", stacklevel=1)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from tablelogic.claims.finding import MANY_EMPTY
+from tablelogic.claims.finding import MANY_EMPTY, Lead, Lone
 from tablelogic.claims.tools.composer import Composer
 from tablelogic.claims.tools.drafter import Draft, Drafter
 from tablelogic.claims.tools.inspector import Inspector, Positions
 from tablelogic.claims.tools.profile import Profile
+from tablelogic.claims.tools.survey import Survey
 from tablelogic.claims.tools.terms import UNKNOWN_NOUN
 from tablelogic.claims.tools.verdict import Fault
 from tablelogic.claims.tools.voice import Voice
@@ -17,6 +18,7 @@ from tablelogic.language.operators import Family
 
 # The words that the rules write, the plainest first.
 _WORDS = {Family.AVG: "average average mean", Family.SUM: "total combined", Family.MEDIAN: "median"}
+_FEW_ROWS = 8
 _CUES = {Family.AVG: Says.AVERAGE, Family.SUM: Says.TOTAL, Family.MEDIAN: Says.MEDIAN}
 
 
@@ -25,7 +27,9 @@ def phrase(node: Node, voice: Voice) -> str:
     if (word := voice.choose_length(*words)) in (*column.words, column.noun.partition(" ")[0]):
         word = next((other for other in words if other != word), word)
     scope = f"across all {voice.nouns()}" if voice.is_whole_table(node.rows) else f"for {voice.described(node.rows)}"
-    is_evident = voice.noun == UNKNOWN_NOUN and voice.is_whole_table(node.rows)
+    # Not "the total invoice value across all invoices".
+    is_repeated = voice.has_table and node.family is Family.SUM and voice.noun in column.noun.split()
+    is_evident = (voice.noun == UNKNOWN_NOUN or is_repeated) and voice.is_whole_table(node.rows)
     return f"the {word} {column.noun}" + ("" if is_evident else f" {scope}")
 
 
@@ -49,8 +53,23 @@ def check(node: Node, inspector: Inspector, statistic: Family | None = None) -> 
     return said
 
 
+def leads(survey: Survey) -> Iterator[Lead]:
+    for measure in survey.measures:
+        part = survey.slice_for(measure)
+        statistic, summary = survey.statistic(measure, part), survey.summary(part, measure)
+        if statistic is None or survey.share_empty(part, measure) > MANY_EMPTY:
+            continue
+        if summary.plain.filled > _FEW_ROWS and not survey.is_panel:
+            yield Lead("aggregation", Lone(call("median", part.rows, measure.header)), [], 0.1, (measure,))
+        if statistic is Family.AVG:
+            yield Lead("aggregation", Lone(call("avg", part.rows, measure.header)), [], 0.35, (measure,))
+        elif measure.unit != "%" and summary.low >= 0:  # shares only add up to the whole
+            yield Lead("aggregation", Lone(call("sum", part.rows, measure.header)), [], 0.6, (measure,))
+
+
 def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
-    if profile.is_amount and len(counts := drafter.counts(profile, scope)) > 1:
+    are_shares = profile.adds_up and profile.meaning.unit == "%" and scope == drafter.whole
+    if profile.is_amount and not are_shares and len(counts := drafter.counts(profile, scope)) > 1:
         has_gaps = counts.total() < (1 - MANY_EMPTY) * len(drafter.rows(scope))
         rows = call("filter_filled", scope, profile.name) if has_gaps else scope
         for name in drafter.dice("aggregate", profile, scope).sample(["avg", "sum"], 2) if profile.adds_up else ["avg"]:

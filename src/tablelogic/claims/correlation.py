@@ -24,6 +24,7 @@ from tablelogic.language.operators import Family
 from tablelogic.tables.numbers import read_number
 
 _WEAKEST, _STRONG = 0.3, 0.7
+_WEAKEST_OVER_TIME = 0.5  # any two series that drift are correlated a little
 _NEARLY_A_COPY = 0.985
 _FEWEST_ROWS = 8
 # The sizes of r that a word for its strength can mean, by its stem.
@@ -109,12 +110,13 @@ def check_figure(claim: Node, inspector: Inspector) -> Positions:
 
 
 def leads(survey: Survey) -> Iterator[Lead]:
+    weakest = _WEAKEST_OVER_TIME if survey.is_series else _WEAKEST
     for first, second, count, r, robust in survey.correlations():
         # One far-out row can make a correlation, so it must also hold with the ends clipped.
         strength = min(abs(r), abs(robust)) * (r * robust > 0)
         if count >= _FEWEST_ROWS and abs(r) < _NEARLY_A_COPY:
             finding = Correlation(call("correlation", survey.whole.rows, first.header, second.header))
-            worth = (0.35 + 0.6 * strength - _obviousness(survey, first, second, r)) * (strength >= _WEAKEST)
+            worth = (0.35 + 0.6 * strength - _obviousness(survey, first, second, r)) * (strength >= weakest)
             chance = survey.chance("no correlation", surprise.of_correlation(strength, count))
             yield Lead("correlation", finding, [], worth, (second, first), chance)
 

@@ -49,6 +49,8 @@ class Count(Claim):
 
     def say(self, voice: Voice) -> str:
         amount = _BOUNDS[self.relation] + voice.terms.number(cardinal(self.number))
+        if voice.has_table and not self.rows.args and self.number:
+            return f"the table covers {amount} {voice.nouns(self.number != 1)}"
         return how_many(voice, "no" if amount == "zero" else amount, self.rows, many=self.number != 1)
 
 

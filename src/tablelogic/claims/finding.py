@@ -146,6 +146,24 @@ class Finding(Claim):
         return f", leaving out {count}{noun} with no {lack}"
 
 
+@dataclass(frozen=True)
+class Lone(Finding):
+    """A single figure that the search finds worth stating. Read back, it is a plain count or aggregate."""
+
+    value: Node
+    needs = ("value",)
+
+    @classmethod
+    def subjects(cls, head: Node, rest: Sequence[Node]) -> Iterator[Self]:
+        return iter(())
+
+    def values(self) -> dict[str, Node]:
+        return {"value": self.value}
+
+    def say(self, voice: Voice) -> str:
+        return f"{voice.value(self.value)} was {self.said(voice, 'value')}"
+
+
 class Lead(NamedTuple):
     """A finding that the search's aggregates suggest, before its figures are worked out."""
 

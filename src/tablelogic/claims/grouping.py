@@ -16,8 +16,10 @@ from tablelogic.english.tagging.cues import Says
 from tablelogic.glossary.meanings import Meaning, Role
 from tablelogic.language.forms import Node, build, call, extreme_row
 from tablelogic.language.operators import Family, Period
+from tablelogic.tables.columns import text_key
 
 _PERIODS = {period: Says[period.name] for period in Period}
+_UNEVEN = 3
 _SMALLEST_GROUP = 3
 _SMALLEST_GAP = 0.2  # in standard deviations
 
@@ -120,6 +122,9 @@ def leads(survey: Survey) -> Iterator[Lead]:
                 yield from _of_means(survey, part, by, measure, survey.groups(part, by), part.rows)
         if survey.months and survey.time:
             period, groups = survey.months
+            sizes = [group.size for group in groups]
+            if period is Period.MONTH_OF_YEAR and max(sizes) > _UNEVEN * min(sizes):
+                continue  # the months are then of different years, and a trend would pass for a season
             months = build(Family.PERIOD, period, rows=survey.whole.rows, column=survey.time.header)
             for lead in _of_means(survey, survey.whole, survey.time, measure, groups, months):
                 yield lead._replace(worth=lead.worth - 0.25 * (period is Period.MONTH))
@@ -133,7 +138,8 @@ def _of_means(
     # An average of two or three rows is an anecdote, and in a large table one of ten is.
     enough = max(_SMALLEST_GROUP, min(30, 0.01 * sum(group.size for group in groups)))
     sound = [group for group in ranked if group.plain[name].filled >= enough]
-    if len(sound) < 2 or not spread:
+    # That the winners' votes were high where they won goes without saying.
+    if len(sound) < 2 or not spread or text_key(name) in map(text_key, (sound[0].cell, sound[-1].cell)):
         return
     high, low = sound[0].plain[name], sound[-1].plain[name]
     clipped = [group.clipped[name] for group in sound]

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from tablelogic.claims.finding import Finding, Lead, ends_of_range, values_in
+from tablelogic.claims.finding import Finding, Lead, Lone, ends_of_range, values_in
 from tablelogic.claims.tools.inspector import Inspector
 from tablelogic.claims.tools.survey import Survey
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.words import plural
 from tablelogic.glossary.headers import Sense, column_words
+from tablelogic.glossary.things import takes_part
 from tablelogic.language.forms import WHOLE_TABLE, Node, call
 from tablelogic.language.operators import Family
 
@@ -22,6 +23,7 @@ class Overview(Finding):
     by: str | None
     time: str | None
     needs = ()
+    tells = ("size",)
 
     @classmethod
     def subjects(cls, head: Node, rest: Sequence[Node]) -> Iterator[Self]:
@@ -68,10 +70,18 @@ def leads(survey: Survey) -> Iterator[Lead]:
     usable = [one for one in survey.categories if one.is_clear and not one.totals and len(one.name.split()) < 3]
     # What the table is laid out by; else things, such as cities, before properties, such as sex.
     named = [one for one in usable if one.header in glossary.key] or [
-        one for one in usable if column_words(one.name).entity and 2 < survey.distinct(one) < survey.size / 4
+        one
+        for one in usable
+        if column_words(one.name).entity and not takes_part(one.name) and 2 < survey.distinct(one) < survey.size / 4
     ]
     by, time = next(iter(named), None), survey.time if survey.has_years else None
-    if survey.size > _SEEN_AT_A_GLANCE:
-        wanted = ["size"] * bool(glossary.rows) + ["groups"] * bool(by) + ["first last"] * bool(time)
-        finding = Overview(by.header if by else None, time.header if time else None)
+    if survey.size <= _SEEN_AT_A_GLANCE:
+        return
+    # Rows without a noun are counted only for want of anything else, and totals among the rows not at all.
+    tells_size = survey.whole.rows == WHOLE_TABLE and bool(glossary.rows or not (by and time))
+    wanted = ["size"] * tells_size + ["groups"] * bool(by) + ["first last"] * bool(time)
+    finding = Overview(by.header if by else None, time.header if time else None)
+    if len(wanted) > 1:
         yield Lead("overview", finding, wanted, _WORTH, ())
+    elif tells_size and glossary.rows:
+        yield Lead("overview", Lone(finding.values()["size"]), [], _WORTH, ())

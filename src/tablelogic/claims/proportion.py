@@ -21,7 +21,7 @@ from tablelogic.english.tagging.lexicon import AUXILIARIES
 from tablelogic.english.tagging.reading import Reading
 from tablelogic.english.tagging.tokens import Span
 from tablelogic.english.words import word_set
-from tablelogic.glossary.meanings import Meaning, Role
+from tablelogic.glossary.meanings import Aggregate, Meaning, Role
 from tablelogic.language.forms import Node, call, grouping_of
 from tablelogic.language.operators import Family, Relation
 
@@ -212,6 +212,18 @@ def leads(survey: Survey) -> Iterator[Lead]:
             for by in survey.groupings if is_flag else survey.categories:
                 if survey.can_group(survey.whole, by, flag) and not (survey.is_layout(flag) and survey.is_layout(by)):
                     yield from _by_group(survey, flag, by)
+    for measure in survey.measures:
+        yield from _against_zero(survey, measure)
+
+
+def _against_zero(survey: Survey, measure: Meaning) -> Iterator[Lead]:
+    """Zero is the one threshold that nobody chose: it parts gains from losses, and some from none."""
+    summary, rows = survey.summary(survey.whole, measure), survey.whole.rows
+    is_parted = summary.high > 0 and (summary.low < 0 or summary.median == 0)
+    if is_parted and measure.aggregate is not Aggregate.NONE and summary.plain.filled > _BY_DEFINITION:
+        among = call("filter_filled", rows, measure.header) if summary.plain.filled < survey.size else rows
+        finding = Rate(call("filter_greater", rows, measure.header, "0"), among)
+        yield Lead("rate", finding, ["part whole"], 0.45, (measure,))
 
 
 def _rate(survey: Survey, flag: Meaning, rows: Node) -> Rate:

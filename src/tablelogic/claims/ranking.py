@@ -227,6 +227,8 @@ def _of_counts(survey: Survey, by: Meaning) -> Iterator[Lead]:
         worth = 0.45 + 0.3 * min(1.0, share * len(sizes) - 1, 5 * share) * (share < 0.85) + 0.15 * survey.counts_matter
         chance = survey.chance("equal groups", surprise.of_leader(sizes[0], sum(sizes), sum(sizes), len(sizes)))
         yield Lead("leader", finding, wanted, worth, (by,), chance)
+        if not survey.measures:  # counts are all that there is to tell, whether or not they differ by chance
+            yield Lead("count", finding, wanted, worth - 0.4, (by,))
 
 
 def _of_totals(survey: Survey, part: Slice, by: Meaning, measure: Meaning) -> Iterator[Lead]:

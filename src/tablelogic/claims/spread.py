@@ -178,6 +178,8 @@ def _of_series(survey: Survey, series: Series) -> Iterator[Lead]:
     for direction in series.peaks if len(series.fine.values) > _FEW_VALUES else ():
         values = [direction * value for value in series.fine.values]
         at, middle, edge = values.index(top := max(values)), median(values), max(1, len(values) // 10)
+        if at == 0 and series.measure is None:
+            continue  # a log's first period often gathers all that came before
         finding = Peak(series.fine.rows, series.column, (series.time.header,), direction)
         spike = survey.chance(series.null("no spike"), surprise.of_spike(series.fine.values, at))
         height = 1.0 if series.measure and is_on_a_scale(series.measure) else 2 * (top - middle) / (abs(middle) or 1e-9)

@@ -1,12 +1,11 @@
 """From a table to true sentences about it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
 from typing import Any
 
 from tablelogic.description import sampler, search
-from tablelogic.description.plans import best_forms
+from tablelogic.description.plans import Plan, best_forms
 from tablelogic.description.rewording import reworded
 from tablelogic.errors import InputError, did_you_mean, shorten, tell
 from tablelogic.execution import execute
@@ -19,7 +18,7 @@ from tablelogic.tables.table import Table, as_table
 from tablelogic.writing import Proposer
 from tablelogic.writing.guard import MODEL, RULES
 
-MAX_STATEMENTS = 1_000
+MAX_STATEMENTS, IN_A_SUMMARY = 1_000, 10
 KINDS = (*search.KINDS, *sampler.KINDS, sampler.LOOKUP)
 
 
@@ -44,7 +43,7 @@ class Statement:
 
 def describe(
     table: Any,
-    n: int = 10,
+    n: int | None = None,
     *,
     seed: int = 0,
     about: str | None = None,
@@ -56,12 +55,13 @@ def describe(
 
     Args:
         table: a `Table`, a path or a data frame.
+        n: without it, up to ten, and fewer where only arbitrary details are left.
         seed: varies the details and their wording. The findings do not depend on it.
         about: only statements about this column.
         kinds: only statements of these kinds, such as "trend" and "leader".
         writer: a model, such as `pipeline("logic2text")`. The rules word what it cannot, or the `guard` rejects.
     """
-    if not 1 <= n <= MAX_STATEMENTS:
+    if n is not None and not 1 <= n <= MAX_STATEMENTS:
         raise InputError(f"the number of statements must be from 1 to {MAX_STATEMENTS:,}, not {n}")
     table = as_table(table)
     focus, wanted = None if about is None else _focus(table, about), KINDS if kinds is None else _kinds(kinds)
@@ -73,12 +73,23 @@ def describe(
         [*search.finding_plans(evaluator, focus), *sampler.sample_plans(evaluator, seed, focus)] if table.rows else []
     )
     plans = [plan for plan in plans if plan.kind in wanted and (focus is None or focus.header in plan.columns)]
-    statements = [
-        Statement(realize(form, table=table, seed=seed * MAX_STATEMENTS + index), form, kind, table)
-        for index, (kind, form) in enumerate(islice(best_forms(plans, evaluator), n))
-    ]
+    statements = []
+    if n is None and kinds is None:
+        statements = _stated([plan for plan in plans if not plan.is_detail], evaluator, IN_A_SUMMARY, seed)
+    statements = statements or _stated(plans, evaluator, n or IN_A_SUMMARY, seed)
     texts = reworded([statement.form for statement in statements], table, writer, guard) if writer else {}
     return [replace(one, text=texts[one.form], source=MODEL) if one.form in texts else one for one in statements]
+
+
+def _stated(plans: Sequence[Plan], evaluator: StrictEvaluator, n: int, seed: int) -> list[Statement]:
+    """A column and its copy may give one sentence twice."""
+    by_text: dict[str, Statement] = {}
+    for kind, form in best_forms(plans, evaluator):
+        text = realize(form, table=evaluator.table, seed=seed * MAX_STATEMENTS + len(by_text))
+        by_text.setdefault(text, Statement(text, form, kind, evaluator.table))
+        if len(by_text) == n:
+            break
+    return list(by_text.values())
 
 
 def _focus(table: Table, name: str) -> Meaning:

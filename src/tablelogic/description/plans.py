@@ -26,6 +26,8 @@ class Plan:
     repeats: tuple[tuple[str, Any], ...]
     """What it has in common with others, each of which costs it some worth once it is said."""
     columns: frozenset[str]
+    is_detail: bool = False
+    """True, but one of many like it: a threshold, a pair of rows, a single cell."""
 
     def cost(self, said: Counter[tuple[str, Any]]) -> float:
         return sum(_REPEAT_COSTS[repeat[0]] * said[repeat] for repeat in self.repeats) - self.worth

@@ -1,6 +1,7 @@
 """Plans for Logic2Text's kinds of statement, which suit a small table of named rows and are details of any other."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from random import Random
@@ -68,7 +69,8 @@ def sample_plans(evaluator: StrictEvaluator, seed: int, about: Meaning | None) -
     size = count.Count(WHOLE_TABLE, len(table.rows)).build()
     plans += [Plan("count", -3 * _LAST_RESORT_COST, iter([Draft(size)]), (), frozenset())] * (len(table.rows) > 1)
     profiles = [one for one in profiles if one.meaning.role in _ROLE_COSTS and not _is_an_order(one.meaning)]
-    suits = glossary.label is not None and len(table.rows) <= _SMALL_TABLE
+    is_small = len(table.rows) <= _SMALL_TABLE
+    suits = glossary.label is not None and is_small
     by_use = sorted(
         profiles,
         key=lambda one: (_ROLE_COSTS[one.meaning.role] + 0.1 * one.ranks_rows, drafter.dice("scope", one).random()),
@@ -98,4 +100,4 @@ def sample_plans(evaluator: StrictEvaluator, seed: int, about: Meaning | None) -
                         kind, worth, drafts(drafter, profile, scope), tuple(repeats), frozenset({profile.name, *scoped})
                     )
                 )
-    return plans
+    return [replace(plan, is_detail=not is_small or plan.worth <= -_LAST_RESORT_COST) for plan in plans]

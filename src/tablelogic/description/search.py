@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing
 
-from tablelogic.claims import correlation, grouping, overview, proportion, ranking, spread, trend
+from tablelogic.claims import aggregate, correlation, grouping, overview, proportion, ranking, spread, trend
 from tablelogic.claims.finding import Lead
 from tablelogic.claims.tools.drafter import Draft
 from tablelogic.claims.tools.survey import Survey
@@ -30,7 +30,8 @@ KINDS = (
 # The chance that noise passes any test of one null. There are ten nulls, so under 5% of noise tables get a finding.
 _LEVEL = 0.004
 _TOO_SMALL_TO_TEST = 12
-_HOMES = (overview, trend, spread, ranking, grouping, proportion, correlation)
+_DULL = 0.1
+_HOMES = (overview, trend, spread, ranking, grouping, proportion, correlation, aggregate)
 
 
 def finding_plans(evaluator: StrictEvaluator, about: Meaning | None) -> list[Plan]:
@@ -42,8 +43,10 @@ def finding_plans(evaluator: StrictEvaluator, about: Meaning | None) -> list[Pla
 
 
 def _is_notable(lead: Lead, survey: Survey) -> bool:
-    if survey.size <= _TOO_SMALL_TO_TEST and lead.kind in ("trend", "leader"):
-        return True  # such a table is a summary already, and its reader wants its course and its leader
+    # Such a table is a summary already, and its reader wants its course and its leader. Named rows have their own.
+    is_wanted = lead.kind == "trend" or (lead.kind == "leader" and survey.glossary.label is None)
+    if survey.size <= _TOO_SMALL_TO_TEST and is_wanted:
+        return True
     return lead.chance is None or lead.chance.probability * survey.tried[lead.chance.null] <= _LEVEL
 
 
@@ -54,7 +57,7 @@ def _plan(lead: Lead, worth: float, evaluator: StrictEvaluator) -> Plan:
         if one.role is not Role.LABEL:
             repeats.append(("by" if one.role is Role.CATEGORY else "column", one.header))
     columns = frozenset(name for value in lead.finding.values().values() for name in texts_of(value, Kind.COLUMN))
-    return Plan(lead.kind, worth, _drafts(lead, evaluator), tuple(repeats), columns)
+    return Plan(lead.kind, worth, _drafts(lead, evaluator), tuple(repeats), columns, is_detail=lead.worth <= _DULL)
 
 
 def _drafts(lead: Lead, evaluator: StrictEvaluator) -> Iterator[Draft]:

@@ -64,6 +64,7 @@ _MEDALS = word_set("gold silver bronze")
 _LONGEST_SEASON = 170
 _ROWS_TRIED = 5000
 _LONG_RUN = 20
+_MOSTLY_WHOLE = 0.7  # some counts are estimates
 _MOST_GROUPS = 40
 
 
@@ -152,7 +153,8 @@ def counted_by(column: Evidence, unit: str) -> str:
     if len(spoken) > 1 and spoken[0] in ("number", "no", "#", "count"):
         things = spoken[1 + (spoken[1] == "of") :]
         return " ".join(things) if any(map(is_plural, things)) and "per" not in things else ""
-    if not (column.is_whole or unit) or phrase.has(_LEVELS) or is_unit(phrase.head):
+    is_whole = column.share(lambda cell: (value := column.value_of[cell]) == value.to_integral_value()) > _MOSTLY_WHOLE
+    if not (is_whole or unit) or phrase.has(_LEVELS) or is_unit(phrase.head):
         return ""
     if phrase.grammar.sense is not Sense.COUNT or not is_common_word(phrase.head):
         return ""
@@ -172,7 +174,14 @@ def aggregate_of(
         return Aggregate.NONE, False
     if unit == "%" and phrase.head == "share" and len(key) == 1 and key[0] is not time and makes_a_hundred(column):
         return Aggregate.SUM, False
-    if phrase.has(_LEVELS) or unit in ("%", *TIME_UNITS) or "/" in unit or column.column.type is ColumnType.DURATION:
+    is_per_head = "per" in phrase.remark.split()
+    if (
+        phrase.has(_LEVELS)
+        or is_per_head
+        or unit in ("%", *TIME_UNITS)
+        or "/" in unit
+        or column.column.type is ColumnType.DURATION
+    ):
         return Aggregate.MEAN, False
     is_count = bool(counted_by(column, unit)) or (column.is_whole and phrase.words[:1] == ("number",))
     is_count |= is_headcount(column)

@@ -16,7 +16,7 @@ from tablelogic.glossary.quantities import Quantities
 from tablelogic.glossary.readings import pinned_reading
 from tablelogic.glossary.roles import COUNTED_FROM_AN_EPOCH, periods_across, roles_of
 from tablelogic.glossary.row_noun import row_noun
-from tablelogic.glossary.row_phrases import bare_flag_phrases, category_phrase, flag_phrases, is_cast_list
+from tablelogic.glossary.row_phrases import are_tags, bare_flag_phrases, category_phrase, flag_phrases, is_cast_list
 from tablelogic.glossary.stated import stated_fields, stated_key, stated_role
 from tablelogic.glossary.wholes import totals_among
 from tablelogic.tables.columns import Column, ColumnType
@@ -96,6 +96,7 @@ class _Shape:
         self.periods = periods_across(list(roles))
         self.quantities = Quantities(self.measures, self.periods, self.groups, titles, rows)
         self.is_cast_list = is_cast_list(having(roles, Role.FLAG))
+        self.are_tags = are_tags(having(roles, Role.FLAG))
 
     def other(self, column: Evidence, role: Role, stated: Mapping[str, Any]) -> Meaning:
         name, is_clear = name_of(column, role, "")
@@ -114,6 +115,8 @@ class _Shape:
             )
         if role is Role.FLAG:
             phrases = flag_phrases(column, name, stated["yes"], is_clear)
+            if self.are_tags and column.is_number and (phrases is None or phrases[0] == f"were {name}"):
+                phrases = f'were tagged "{name.lower()}"', f'were not tagged "{name.lower()}"'
             holds, fails = phrases or bare_flag_phrases(column, name, stated["yes"])
             is_clear = bool(phrases and is_clear) or stated.get("holds", holds) != holds
             return replace(meaning, holds=holds, fails=fails, is_clear=is_clear)

@@ -17,7 +17,7 @@ _NEARLY_FULL = 0.8
 _WIDEST_KEY = 4
 _ROWS_TRIED_FIRST = 200
 # These can name rows, but beside another name they describe it: a club has a coach and a city.
-_ATTRIBUTES = word_set(
+ATTRIBUTES = word_set(
     "coach manager director author writer owner stadium venue capital city town country nation region state county"
 )
 _ASIDES = word_set("birth born dob founded established incorporated record updated modified as")
@@ -54,7 +54,7 @@ def label_of(roles: Roles) -> Evidence | None:
         labels,
         key=lambda column: (
             not column.phrase.grammar.names_rows and column is not first,
-            column.phrase.head in _ATTRIBUTES and column is not first,
+            column.phrase.head in ATTRIBUTES and column is not first,
             not column.is_unique,
         ),
         default=None,

@@ -23,6 +23,7 @@ from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.headers import Sense
 from tablelogic.glossary.phrasing import YEARS, Phrase, phrase_of
 from tablelogic.glossary.roles import SHORT_TABLE
+from tablelogic.glossary.row_noun import TIME_NOUNS
 from tablelogic.glossary.units import is_money, is_unit
 
 _QUANTITIES = AMOUNTS | word_set(
@@ -39,6 +40,8 @@ _TRADING = {"open": "opening", "close": "closing", "high": "high", "low": "low",
 _RESULTS = word_set("win tie draw loss")
 _OPINIONS = word_set("agree disagree approve disapprove support oppose favor favour")
 _ATTITUDES = word_set("favorable unfavorable satisfied dissatisfied undecided unsure neutral")
+_PEOPLE = word_set("men women male female boys girls")
+_LONGEST_CODE = 6
 _CHANGES = word_set("change difference total gap")
 # In a title these are too vague, or are about the table rather than its figures.
 _NO_SUBJECTS = word_set("/ total value data per record best high low index count size unit level force area stock age")
@@ -139,7 +142,9 @@ class Quantities:
             return _said(phrase, text, "level")
         if is_share or is_percent:
             return _said(phrase, text, "share" if is_share else "percentage")
-        if column in self._names:
+        if _is_a_code(phrase) and self._rows and self._rows not in TIME_NOUNS:
+            return _said(phrase, text.upper())  # over time it may be a share's ticker instead
+        if column in self._names or (len(phrase.words) == 1 and last in _PEOPLE):
             return _said(phrase, "figure for", text)
         is_thing = is_noun(last) and PREPOSITIONS.isdisjoint(phrase.words)
         is_clear = phrase.is_clear and (is_thing or phrase.words[0] in PREPOSITIONS)
@@ -149,6 +154,13 @@ class Quantities:
 def _said(phrase: Phrase, *parts: str, is_clear: bool | None = None) -> Phrase:
     is_clear = phrase.is_clear if is_clear is None else is_clear
     return replace(phrase, spoken=tuple(" ".join(parts).split()), is_clear=is_clear)
+
+
+def _is_a_code(phrase: Phrase) -> bool:
+    """Such as "PDI" or "idv", which its readers know as a quantity's name."""
+    word = "".join(phrase.spoken)
+    is_short = len(phrase.spoken) == 1 and word.isalpha() and 2 < len(word) <= _LONGEST_CODE
+    return is_short and (word.isupper() or (word.islower() and not phrase.is_clear))
 
 
 def _is_a_sum(phrase: Phrase) -> bool:

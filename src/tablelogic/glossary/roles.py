@@ -54,7 +54,8 @@ _POSITION = re.compile(r"\(?-?\d+\.\d{3,}, ?-?\d+\.\d{3,}\)?")
 _SEPARATOR = re.compile(r"[/,;|]")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 _CODE = re.compile(r"(?=.*\d)[\w#+./:-]+|[\d ()+.-]{7,}|[A-Z]+ ?[\d/. -]{3,}")
-_RANGE = re.compile(r"\D{0,2}[\d,.]{1,7} ?([-–:]|to) ?\D?[\d,.]{1,7}\D{0,8}|\d+\+")
+# "18-24" and the score "2:1", but not the duration "1:30".
+_RANGE = re.compile(r"\D{0,2}[\d,.]{1,7} ?([-–]|:(?![0-5]\d\b)|to) ?\D?[\d,.]{1,7}\D{0,8}|\d+\+")
 
 
 class Verdict(NamedTuple):

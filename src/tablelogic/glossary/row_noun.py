@@ -10,10 +10,10 @@ from tablelogic.english.words import PREPOSITIONS, is_plural, plural, singular, 
 from tablelogic.glossary.amounts import is_tallied
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.headers import Sense
-from tablelogic.glossary.keys import Roles, having, is_fixture_list, is_full_grid
+from tablelogic.glossary.keys import ATTRIBUTES, Roles, having, is_fixture_list, is_full_grid
 from tablelogic.glossary.meanings import Role
 from tablelogic.glossary.phrasing import phrase_of
-from tablelogic.glossary.roles import NUMBERING, SHORT_TABLE, is_years
+from tablelogic.glossary.roles import NEARLY_UNIQUE, NUMBERING, SHORT_TABLE, is_years
 from tablelogic.glossary.things import NAMING, is_thing, thing_named
 from tablelogic.glossary.units import TIME_UNITS
 from tablelogic.tables.time_values import Grain
@@ -37,6 +37,7 @@ _SIGNS = {
     "reading": ("sensor", "timestamp|time"),
     "person": ("name", "last name|surname|occupation"),
 }
+_LONG_LIST = 500
 _SUMMARIES = word_set("average mean median count")
 _OCCASIONS = word_set("championship award election playoff qualifier trial")
 _TALLIES = (("count",), ("frequency",), ("value",), ("data", "value"))
@@ -48,6 +49,7 @@ _DAYS_IN: dict[str, Sequence[float]] = {
     "quarter": range(89, 93),
     "year": [365, 366],
 }
+TIME_NOUNS = frozenset(_DAYS_IN)
 _STEPS = {days: noun for noun, lengths in _DAYS_IN.items() for days in lengths}
 
 
@@ -101,7 +103,7 @@ def _may_be_chance(label: Evidence, roles: Roles) -> bool:
     """Whether it only happens to be unique, as a driver's team may be in a short list of seasons."""
     if label.size >= SHORT_TABLE or label.phrase.head in _EVENTS or label.phrase.has(NAMING):
         return False
-    before = takewhile(lambda column: column is not label, roles)
+    before = (c for c in takewhile(lambda column: column is not label, roles) if c.phrase.head not in ATTRIBUTES)
     return any(column.is_unique and roles[column] in (Role.TIME, Role.CATEGORY, Role.LABEL) for column in before)
 
 
@@ -148,4 +150,11 @@ def _recurs(noun: str, roles: Roles) -> bool:
         is_repeated_id = role is Role.IDENTIFIER and column.phrase.has(NUMBERING) and not column.is_unique
         if names_it and (is_shared or is_repeated_id):
             return True
-    return any(c.phrase.words == ("name",) and c.distinct < 0.8 * c.size for c in having(roles, Role.CATEGORY))
+    return any(map(_repeats_names, having(roles, Role.CATEGORY)))
+
+
+def _repeats_names(column: Evidence) -> bool:
+    """More often than namesakes would, which are rare in a short list."""
+    is_own_name = column.phrase.words == ("name",) or (column.phrase.head == "name" and not thing_named(column))
+    most = NEARLY_UNIQUE if column.size < _LONG_LIST and column.distinct > column.size / 2 else 0.8
+    return is_own_name and column.distinct < most * column.size

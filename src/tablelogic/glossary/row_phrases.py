@@ -40,6 +40,8 @@ _UNCOUNTED = word_set(
     "diabetes hypertension cancer asthma anemia anaemia pain internet"
 )
 
+_MANY_TAGS = 5
+
 _PLACES = word_set(
     "state city country county province continent borough town municipality prefecture territory neighborhood "
     "neighbourhood location jurisdiction nation"
@@ -106,6 +108,12 @@ def bare_flag_phrases(column: Evidence, name: str, yes: str) -> tuple[str, str]:
         return f'had a 1 for "{mark}"', f'had {"a 0" if 0 in column.counts else "nothing"} for "{mark}"'
     mark = f'"{mark}"' if yes.lower() in _PLAIN_YES else f'"{yes}" for {name}'
     return f"were marked {mark}", f"were not marked {mark}"
+
+
+def are_tags(flags: Sequence[Evidence]) -> bool:
+    """Whether there are many, of 0 and 1 and under everyday words: what a painting shows, or a sweet contains."""
+    tags = [flag for flag in flags if flag.is_number and all(map(is_common_word, flag.phrase.words))]
+    return len(tags) >= max(_MANY_TAGS, len(flags) / 2)
 
 
 def is_cast_list(flags: Sequence[Evidence]) -> bool:

@@ -29,8 +29,13 @@ def thing_named(column: Evidence) -> str:
     if phrase.question or not 0 < len(words) < 3 or not PREPOSITIONS.isdisjoint(words) or not phrase.is_clear:
         return ""
     noun = noun if is_thing(noun := singular(words[-1])) else words[-1]
-    is_part = noun in _PARTS or words[0] == "winning" or (column.is_text and names_an_amount(phrase_of(noun)))
-    return " ".join([*words[:-1], noun]) if is_thing(noun) and not is_part else ""
+    name, is_amount = " ".join([*words[:-1], noun]), column.is_text and names_an_amount(phrase_of(noun))
+    return name if is_thing(noun) and not takes_part(name) and not is_amount else ""
+
+
+def takes_part(name: str) -> bool:
+    words = name.split()
+    return words[-1] in _PARTS or words[0] == "winning"
 
 
 def is_thing(noun: str) -> bool:

@@ -11,7 +11,7 @@ _SPREADSHEET_ERRORS = ("#n/a", "#null!", "#div/0!", "#value!", "#ref!", "#name?"
 EMPTY_CELLS = frozenset({"", "-", "'-", "--", "–", "—", "n/a", "<na>", "\\n", *_SPREADSHEET_ERRORS})
 # Among numbers these mean "no value"; among words they may be a country's code or a real answer.
 _EMPTY_UNLESS_TEXT = frozenset(
-    {"na", "nan", "nat", "null", "none", "?", "tba", "tbd", "unknown", ".", "..", "...", ":"}
+    {"na", "nan", "nat", "null", "none", "?", "tba", "tbd", "unknown", ".", "..", "...", ":", "*", "**", "***"}
 )
 
 

@@ -94,7 +94,9 @@ def _calendar_dates(filled: list[str], conventions: Conventions, latest_year: in
     # Days that are misread as years scatter over three decades, so the year is first only if that draws them together.
     spans = {order: max(dates.values()).start - min(dates.values()).start for order, dates in readings.items()}
     if YEAR_FIRST in spans and any(spans.get(order, timedelta.max) <= spans[YEAR_FIRST] for order in DATE_ORDERS):
-        del readings[YEAR_FIRST]
+        firsts = {date.month for date in readings[YEAR_FIRST].values() if date.day == 1}
+        if len(firsts) < max(3, len(filled)):  # or if it gives the firsts of a year's months
+            del readings[YEAR_FIRST]
     if first_difference(readings):
         settled = _monthly(readings) or (YEAR_FIRST not in readings and conventions.settle_date_order())
         readings = {settled: readings[settled]} if settled else readings

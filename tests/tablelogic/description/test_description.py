@@ -92,7 +92,7 @@ def test_validation_tables_get_true_statements(corpus):
     sizes = []
     for record in list({record["url"]: record for record in corpus["validation"]}.values())[::5]:
         table = Table(record["table_header"], record["table_cont"])
-        sizes.append(len(statements := describe(table)))
+        sizes.append(len(statements := describe(table, 10)))
         assert all(execute(statement.form, table) is True for statement in statements)
     assert min(sizes) > 0
     assert sizes.count(10) > 0.9 * len(sizes)

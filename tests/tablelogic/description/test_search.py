@@ -228,3 +228,30 @@ def test_a_total_is_not_said_of_all_rows_where_many_are_empty():
 def test_a_threshold_is_not_a_cell_with_all_its_digits():
     table = Table(["region", "revenue"], [["North", 4070 / 7], ["South", 2200 / 7], ["West", 1100 / 7]])
     assert not any("142857" in text for text in texts(table, n=30))
+
+
+def test_details_are_left_out_unless_a_number_is_asked_for():
+    rng = Random(0)
+    table = Table(["city", "rainfall_mm"], [[f"Town {index}", rng.randrange(200, 900)] for index in range(40)])
+    summary, more = describe(table), describe(table, 12)
+    assert len(summary) < 10 and not {"count", "majority", "comparative"} & {one.kind for one in summary}
+    assert len(more) == 12 and {one.form for one in summary} < {one.form for one in more}
+
+
+def test_zero_is_the_one_threshold_that_is_a_finding():
+    rows = [[f"Shop {index}", profit] for index, profit in enumerate(range(-95, 305, 10))]
+    assert texts(Table(["shop", "profit"], rows), kinds="rate") == [
+        "75% of shops had a profit of more than 0 (30 of 40)."
+    ]
+
+
+def test_a_total_does_not_name_the_rows_twice():
+    rows = [[f"A-{1000 + index}", 10 * index] for index in range(1, 41)]
+    assert "The total invoice value was 8,200." in texts(Table(["invoice_id", "total"], rows))
+
+
+def test_a_column_and_its_copy_give_a_sentence_once():
+    rows = [[f"Club {index}", index * 3, index * 3] for index in range(1, 9)]
+    glossary = {"columns": {name: {"name": "rating"} for name in ("rating", "copy")}}
+    said = texts(Table(["club", "rating", "copy"], rows, glossary=glossary), n=40)
+    assert len(set(said)) == len(said)

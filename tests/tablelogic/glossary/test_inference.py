@@ -496,3 +496,18 @@ def test_only_a_sort_of_row_stands_before_its_noun():
     columns = {"sex": drawn(["male", "female"]), "lunch": drawn(["standard", "free"], seed=1)}
     terms = GlossaryTerms(table_of(columns, "Students"))
     assert (terms.attribute("sex", "male"), terms.attribute("lunch", "standard")) == ("male", "")
+
+
+def test_many_columns_of_zero_and_one_are_tags():
+    tags = {name: drawn([0, 1], seed=seed) for seed, name in enumerate(["TREE", "LAKE", "CABIN", "BRIDGE", "FENCE"])}
+    assert table_of(tags).glossary["LAKE"].holds == 'were tagged "lake"'
+
+
+def test_a_code_is_a_name_of_its_own():
+    table = table_of({"country": [f"Land {index}" for index in range(60)], "pdi": amounts()})
+    assert table.glossary["pdi"].name == "PDI"
+
+
+def test_rows_whose_names_repeat_are_not_the_things_that_the_title_lists():
+    names = [f"Hero {index % 40}" for index in range(60)]
+    assert table_of({"name": names, "score": amounts()}, "characters").glossary.rows == ""

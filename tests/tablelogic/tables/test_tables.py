@@ -118,7 +118,7 @@ def test_other_columns_settle_the_decimal_mark(tmp_path):
         CLEAN + 'Total,,,129,133,276,"75,365",\n',
         CLEAN.upper(),
         CLEAN.replace("Coach\n", "Coach\n,,(year),-,-,-,[people],\n"),
-        pd.read_csv(LEAGUE).iloc[:, ::-1].to_csv(index=False),
+        pd.read_csv(LEAGUE).iloc[:, [1, 7, 6, 5, 4, 3, 2, 0]].to_csv(index=False),
         CLEAN.replace("\n", ",\n"),
     ],
     ids=["bom", "semicolons", "sep", "empty rows", "title", "totals", "capitals", "units", "order", "trailing comma"],
@@ -247,3 +247,11 @@ def test_a_merged_label_belongs_to_each_of_its_rows(tmp_path):
     workbook.active.merge_cells("B2:B3")
     workbook.save(tmp_path / "a.xlsx")
     assert Table.read(tmp_path / "a.xlsx").column("team").cells == ["IT", "IT", "HR"]
+
+
+def test_firsts_of_months_with_the_year_first_are_not_taken_for_days_of_one_year():
+    assert "--date-order" in column(*(f"14-{month:02}-01" for month in range(1, 13))).why_text
+
+
+def test_stars_among_numbers_are_empty_cells():
+    assert column("4", "*", "**", "7").values == [4, None, None, 7]

@@ -20,6 +20,7 @@ _LARGEST_AMOUNT = 1e100  # its square must be a float
 _MAX_COLUMNS_AT_A_GLANCE = 15
 _FEW_AMOUNTS = 4
 _FEW_VALUES = 6
+_RARE = 0.05
 
 
 class Outline:
@@ -58,6 +59,7 @@ class Outline:
             # People sort a table by what matters to them.
             (0.2, is_measure and not self.time and len(present) > 4 and all(a >= b for a, b in pairwise(present))),
             (0.1, is_category and (meaning.header in self.glossary.key or bool(column_words(meaning.name).entity))),
+            (-0.3, meaning.role is Role.FLAG and self._is_rare(meaning)),
             (-0.3, is_category and self.distinct(meaning) > 8 and not isinstance(present[0], str)),
         )
         return sum(weight for weight, holds in signs if holds)
@@ -117,6 +119,10 @@ class Outline:
         usable = [one for one in self.glossary.columns if one.role is role and self._is_usable(one)]
         ranked = sorted(usable, key=lambda one: (one != self._about, -self.interest(one)))
         return ranked[: MAX_COLUMNS[role]]
+
+    def _is_rare(self, flag: Meaning) -> bool:
+        column = self.table.column(flag.header)
+        return column.values.count(column.read(flag.yes)) < _RARE * len(column.values)
 
     def _as_flag(self, category: Meaning) -> Meaning:
         """Whether a row has its most common value. Where there is little else, such rates are the story."""

@@ -89,7 +89,7 @@ class Terms:
         text, noun = self.literal(column, cell), self.words(column).noun
         if self.is_question(column):
             return self.quoted(column, cell)
-        is_vague = len(text) < 3 or text.lower() in _VAGUE or not re.search(r"[^\W\d_]{2}", text)
+        is_vague = len(text) < 3 or text.lower() in _VAGUE or not re.search(r"[^\W\d_]\.?[^\W\d_]", text)
         return f"{noun} {text}" if is_vague and not YEAR.fullmatch(text) else self.quoted(column, cell)
 
     def quoted(self, column: str, cell: str) -> str:
