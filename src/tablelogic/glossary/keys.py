@@ -17,7 +17,7 @@ _NEARLY_FULL = 0.8
 _WIDEST_KEY = 4
 _ROWS_TRIED_FIRST = 200
 # These can name rows, but beside another name they describe it: a club has a coach and a city.
-ATTRIBUTES = word_set(
+_ATTRIBUTES = word_set(
     "coach manager director author writer owner stadium venue capital city town country nation region state county"
 )
 _ASIDES = word_set("birth born dob founded established incorporated record updated modified as")
@@ -39,6 +39,11 @@ def is_fixture_list(columns: Sequence[Evidence]) -> bool:
     return is_dated and not sides.isdisjoint(("opponent", "opponents"))
 
 
+def is_an_aside(column: Evidence) -> bool:
+    """Whether it tells of what another column names, as a club's coach or year of founding does."""
+    return column.phrase.head in _ATTRIBUTES or column.phrase.has(_ASIDES)
+
+
 def label_of(roles: Roles) -> Evidence | None:
     """Of the columns that could name rows, the one that does."""
     columns = list(roles)
@@ -54,7 +59,7 @@ def label_of(roles: Roles) -> Evidence | None:
         labels,
         key=lambda column: (
             not column.phrase.grammar.names_rows and column is not first,
-            column.phrase.head in ATTRIBUTES and column is not first,
+            column.phrase.head in _ATTRIBUTES and column is not first,
             not column.is_unique,
         ),
         default=None,

@@ -10,7 +10,7 @@ from tablelogic.english.words import PREPOSITIONS, is_plural, plural, singular, 
 from tablelogic.glossary.amounts import is_tallied
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.headers import Sense
-from tablelogic.glossary.keys import ATTRIBUTES, Roles, having, is_fixture_list, is_full_grid
+from tablelogic.glossary.keys import Roles, having, is_an_aside, is_fixture_list, is_full_grid
 from tablelogic.glossary.meanings import Role
 from tablelogic.glossary.phrasing import phrase_of
 from tablelogic.glossary.roles import NEARLY_UNIQUE, NUMBERING, SHORT_TABLE, is_years
@@ -103,7 +103,7 @@ def _may_be_chance(label: Evidence, roles: Roles) -> bool:
     """Whether it only happens to be unique, as a driver's team may be in a short list of seasons."""
     if label.size >= SHORT_TABLE or label.phrase.head in _EVENTS or label.phrase.has(NAMING):
         return False
-    before = (c for c in takewhile(lambda column: column is not label, roles) if c.phrase.head not in ATTRIBUTES)
+    before = (c for c in takewhile(lambda column: column is not label, roles) if not is_an_aside(c))
     return any(column.is_unique and roles[column] in (Role.TIME, Role.CATEGORY, Role.LABEL) for column in before)
 
 
