@@ -2,4 +2,4 @@
 format_version: 1
 recipe: ../../recipes/short.yaml
 grid:
-  ratio: [0, 1, inf]
+  ratio: [0, 1, 5, 10, 20, inf]

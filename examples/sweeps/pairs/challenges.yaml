@@ -8,3 +8,4 @@ cells:
   seeds: {train: snli-original, validation: "snli:dev:seeds"}
   augmented: {train: "snli:train", validation: "snli:dev"}
 tests: [stress-negation, "mnli:negated", "hans:non-entailment"]
+against: seeds

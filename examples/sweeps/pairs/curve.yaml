@@ -9,3 +9,4 @@ cells:
 grid:
   size: [500, 1000, 2000, 4000, 7500]
 tests: [mnli]
+against: seeds

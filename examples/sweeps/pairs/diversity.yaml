@@ -19,3 +19,4 @@ cells:
   + negation:
     train: [*insert, *lexical, *resemantic, *delete, *quantifier, "snli:train:negation"]
 tests: [mnli]
+against: seeds

@@ -7,3 +7,4 @@ cells:
   mask: {ratio: 0}
   counterfactuals: {mask: false}
   both: {}
+against: neither

@@ -46,6 +46,7 @@ def fit(recipe: ClassifierRecipe, examples: Sequence[Example], validation: Seque
         logging_strategy="epoch",
         eval_strategy="epoch" if validation else "no",
         save_strategy="epoch",
+        save_total_limit=2,
         load_best_model_at_end=bool(validation),
         metric_for_best_model="accuracy" if validation else None,
     )

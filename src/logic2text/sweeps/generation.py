@@ -1,9 +1,13 @@
 """Sweeps over models that turn forms into sentences."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from random import Random
 from typing import Any
+
+from transformers.trainer_utils import PREFIX_CHECKPOINT_DIR
 
 from logic2text.generation.writer import Writer
 from logic2text.loading import load_trained
@@ -14,7 +18,7 @@ from tablelogic.counterfactual.edit_mixture import EditMixture, read_shares
 from tablelogic.evaluation import report, scores
 from tablelogic.evaluation.scores import Records
 from tablelogic.io.corpora import SPLITS, corpus_file, is_split
-from tablelogic.io.records import read_records
+from tablelogic.io.records import form_of, read_records
 
 EDITED_EXAMPLES = 400
 
@@ -39,7 +43,7 @@ class Generation(Task):
         }
 
     def load_tests(self, names: Sequence[str], recipes: Sequence[Recipe]) -> dict[str, Records]:
-        """A split, a file, or "edit:TYPE" for the test set's records under that edit."""
+        """A split, a file, "edit:TYPE" for the test set's records under that edit, or "deeper:LEVELS"."""
         edits = {name: next(iter(read_shares(name[5:]))) for name in names if name.lower().startswith("edit:")}
         mixture = edits and EditMixture(recipes[0].read("test"), dict.fromkeys(edits.values(), 1))
         tests: dict[str, Records] = {}
@@ -48,17 +52,24 @@ class Generation(Task):
                 rng = Random(name)
                 drawn = (mixture.draw(rng, edits[name]) for _ in range(EDITED_EXAMPLES))
                 tests[name] = list({record["logic_str"]: record for record in drawn}.values())
+            elif name.lower().startswith("deeper:"):
+                tests[name] = _deeper(name, recipes[0])
             elif name.lower() in SPLITS:
                 tests[name] = recipes[0].read(name.lower())
             elif Path(name).is_file():
                 tests[name] = read_records(name)
             else:
-                raise InputError(f"the test {name!r} is not a file, edit:TYPE, or one of {', '.join(SPLITS)}")
+                raise InputError(f"the test {name!r} is not a file, edit:TYPE, deeper:N or one of {', '.join(SPLITS)}")
             scores.has_references(tests[name])
         return tests
 
     def train(self, recipe: Recipe) -> None:
         run.fit(recipe, *run.training_records(recipe))
+
+    def stages(self, recipe: Recipe) -> list[Recipe]:
+        steps = range(recipe.checkpoint_steps, recipe.steps, recipe.checkpoint_steps) if recipe.keep_checkpoints else ()
+        folders = {step: Path(recipe.output_dir, f"{PREFIX_CHECKPOINT_DIR}-{step}") for step in steps}
+        return [*(replace(recipe, steps=step, output_dir=str(folder)) for step, folder in folders.items()), recipe]
 
     def predictor(self, recipe: Recipe) -> Callable[[Records], list[str]]:
         return Writer(*load_trained(recipe.output_dir), recipe.exact).sentences
@@ -68,3 +79,13 @@ class Generation(Task):
 
     def training_size(self, recipe: Recipe) -> int:
         return recipe.steps * recipe.batch_size * recipe.gradient_accumulation
+
+
+def _deeper(name: str, recipe: Recipe) -> Records:
+    levels = name.partition(":")[2].strip()
+    if not levels.isdecimal():
+        raise InputError(f"the test {name!r} must end in a number of levels, as in deeper:4")
+    records = chain.from_iterable(run.sets_to_report(recipe).values())
+    if deeper := [record for record in records if form_of(record).root.depth() > int(levels)]:
+        return deeper
+    raise InputError(f"the test {name!r} is empty: no test form has more than {levels} levels")

@@ -21,7 +21,7 @@ from tablelogic.io.records import MAX_FILE_BYTES
 SWEEP_VERSION = 1
 MAX_RUNS = 10_000
 TASKS: dict[str, Task] = {"generation": Generation(), "classification": Classification()}
-_KEYS = ("task", "recipe", "settings", "cells", "grid", "seeds", "tests", "metrics", "output_dir")
+_KEYS = ("task", "recipe", "settings", "cells", "grid", "seeds", "tests", "metrics", "against", "output_dir")
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,8 @@ class Sweep:
     tests: list[str]
     metrics: list[str]
     folder: Path
+    baselines: dict[str, str]
+    """For each cell that is compared with another, that one."""
 
     @classmethod
     def load(cls, path: Path, output_dir: Path | None = None, data_dir: str | None = None) -> Self:
@@ -49,8 +51,10 @@ class Sweep:
         shared = by_name(written.get("settings") or {}, f"{path}: settings") | (
             {"data_dir": data_dir} if data_dir else {}
         )
-        cells = {}
-        for title, own in _cells(written, path).items():
+        cells, baselines = {}, {}
+        for title, (own, baseline) in _cells(written, path).items():
+            if baseline:
+                baselines[title] = baseline
             place, settings = f"{path}: {title}", shared | own
             seeds = _listed(
                 settings.pop("seeds", None), _listed(written.get("seeds"), [settings.get("seed", base.seed)])
@@ -65,7 +69,10 @@ class Sweep:
         if unknown := next((name for name in metrics if name not in titles), None):
             raise InputError(f"{path}: {unknown!r} is not a metric. They are {', '.join(titles)}.")
         tests = list(map(str, _listed(written.get("tests"), list(task.default_tests))))
-        return cls(path.stem, cells, tests, metrics, folder)
+        for title, baseline in baselines.items():
+            if {run.seed for run in cells[title]}.isdisjoint(run.seed for run in cells[baseline]):
+                raise InputError(f"{path}: {title} is compared with {baseline} seed by seed. Give them a common seed.")
+        return cls(path.stem, cells, tests, metrics, folder, baselines)
 
     @property
     def task(self) -> Task:
@@ -80,8 +87,8 @@ def task_of(recipe: Settings) -> Task:
     return next(task for task in TASKS.values() if isinstance(recipe, task.recipe_class))
 
 
-def _cells(written: dict[str, Any], path: Path) -> dict[str, dict[str, Any]]:
-    """Every named cell at every point of the grid."""
+def _cells(written: dict[str, Any], path: Path) -> dict[str, tuple[dict[str, Any], str | None]]:
+    """Every named cell at every point of the grid: its settings, and the title of the `against` cell at that point."""
     named = written.get("cells") or {"": {}}
     if not isinstance(named, dict):
         raise InputError(f"{path}: cells must hold lines such as 'plain: {{mask: false}}'")
@@ -89,12 +96,19 @@ def _cells(written: dict[str, Any], path: Path) -> dict[str, dict[str, Any]]:
     size = len(named) * math.prod(map(len, grid.values())) * len(_listed(written.get("seeds"), [0]))
     if not 0 < size <= MAX_RUNS:
         raise InputError(f"{path} has {size:,} runs, and a sweep takes from 1 to {MAX_RUNS:,}. Check its grid's lists.")
+    against = None if written.get("against") is None else str(written["against"])
+    if against is not None and against not in map(str, named):
+        raise InputError(f"{path}: against must name one of the cells, not {against!r}")
     cells = {}
     for (name, own), values in product(named.items(), product(*grid.values())):
         point = dict(zip(grid, values, strict=True))
-        title = ", ".join(filter(None, [str(name), *(f"{key} {value}" for key, value in point.items())])) or path.stem
-        cells[title] = by_name(own or {}, f"{path}: {name}") | point
+        baseline = None if against in (None, str(name)) else _title(str(against), point)
+        cells[_title(str(name), point) or path.stem] = by_name(own or {}, f"{path}: {name}") | point, baseline
     return cells
+
+
+def _title(name: str, point: dict[str, Any]) -> str:
+    return ", ".join(filter(None, [name, *(f"{key} {value}" for key, value in point.items())]))
 
 
 def _listed(value: Any, default: list[Any]) -> list[Any]:

@@ -24,7 +24,8 @@ def outputs_of(recipe: Settings, test: Test) -> list[str]:
 
 
 def is_finished(recipe: Settings, tests: Mapping[str, Test]) -> bool:
-    return all(_outputs_file(recipe, test).exists() for test in tests.values())
+    stages = task_of(recipe).stages(recipe)
+    return all(_outputs_file(stage, test).exists() for stage in stages for test in tests.values())
 
 
 def finish_all(recipes: Sequence[Settings], tests: Mapping[str, Test], jobs: int) -> None:
@@ -40,14 +41,16 @@ def finish_all(recipes: Sequence[Settings], tests: Mapping[str, Test], jobs: int
 
 
 def _finish(recipe: Settings, tests: Mapping[str, Test]) -> None:
-    folder = Path(recipe.output_dir)
+    folder, task = Path(recipe.output_dir), task_of(recipe)
     folder.mkdir(parents=True, exist_ok=True)
     # Another sweep, or a worker that outlived a killed one, may be at the same run.
     with FileLock(folder / "run.lock"), redirect_stdout(sys.stderr):
-        train_once(recipe, partial(task_of(recipe).train, recipe))
-        predict = task_of(recipe).predictor(recipe)
-        for test in tests.values():
-            kept_as_json(_outputs_file(recipe, test), partial(predict, test))
+        stages = task.stages(recipe)
+        train_once(recipe, partial(task.train, recipe), kept=[stage.output_dir for stage in stages])
+        for stage in stages:
+            predict = task.predictor(stage)
+            for test in tests.values():
+                kept_as_json(_outputs_file(stage, test), partial(predict, test))
 
 
 def _outputs_file(recipe: Settings, test: Test) -> Path:

@@ -30,6 +30,10 @@ class Task(Protocol):
     def train(self, recipe: Any) -> None:
         """Resumes from any checkpoint, and leaves the model in the recipe's output folder."""
 
+    def stages(self, recipe: Any) -> list[Any]:
+        """A recipe for each of the run's models that is scored, with its own length and folder. The run is the last."""
+        return [recipe]
+
     def predictor(self, recipe: Any) -> Callable[[Test], list[str]]: ...
 
     def inputs(self, recipe: Any, test: Test) -> list[Any]:

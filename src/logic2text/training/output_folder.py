@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,6 +11,7 @@ from accelerate import PartialState
 from accelerate.utils import extract_model_from_parallel
 from peft import PeftModel
 from transformers import PreTrainedModel, TrainerState
+from transformers.trainer import OPTIMIZER_NAME
 
 from logic2text.generation.exact import beam_search_config
 from logic2text.generation.writer import Writer
@@ -61,14 +62,17 @@ def record_recipe(recipe: Settings, has_begun: bool, may_grow: str) -> None:
         (folder / f"{RECIPE_NAME}.partial").replace(folder / RECIPE_NAME)
 
 
-def train_once(recipe: Settings, train: Callable[[], None]) -> None:
-    """For a run that is one of many. Once it is finished, it needs no checkpoints."""
+def train_once(recipe: Settings, train: Callable[[], None], kept: Collection[str] = ()) -> None:
+    """For a run that is one of many. Once it is finished, it needs only the models of the `kept` checkpoints."""
     folder = Path(recipe.output_dir)
     if not (folder / _TRAINED).exists():
         train()
         (folder / _TRAINED).touch()
     for checkpoint in folder.glob("checkpoint-*"):
-        shutil.rmtree(checkpoint)
+        if str(checkpoint) in kept:
+            (checkpoint / OPTIMIZER_NAME).unlink(missing_ok=True)
+        else:
+            shutil.rmtree(checkpoint)
 
 
 def kept_as_json(file: Path, make: Callable[[], T]) -> T:

@@ -29,8 +29,16 @@ _FOR_DATASET = ("strategy", "ratio", "seed", "batch_size", "group_by_sentence", 
 def training_records(recipe: Recipe) -> tuple[list[Record], list[Record]]:
     """The training records, and the validation records that choose the checkpoint."""
     train, validation = recipe.read("train", recipe.train_file), recipe.read("validation", recipe.validation_file)
+    if recipe.max_depth:
+        train, validation = _no_deeper(train, recipe.max_depth), _no_deeper(validation, recipe.max_depth)
     count = min(recipe.validation_examples or len(validation), len(validation))
     return train, sorted(Random(0).sample(validation, count), key=lambda record: len(record["logic_str"]))
+
+
+def _no_deeper(records: Sequence[Record], depth: int) -> list[Record]:
+    if kept := [record for record in records if form_of(record).root.depth() <= depth]:
+        return kept
+    raise InputError(f"max_depth {depth} leaves no form to train or to validate on. Raise it.")
 
 
 def sets_to_report(recipe: Recipe) -> dict[str, list[Record]]:

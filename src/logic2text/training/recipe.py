@@ -54,11 +54,13 @@ class Recipe(Settings):
     checkpoint_steps: int = setting(200, "steps between validations and checkpoints", 1)
     validation_examples: int = setting(160, "validation records that choose the checkpoint; 0 for all", 0)
     keep_best: bool = setting(True, "end with the checkpoint that validated best, not with the last")
+    keep_checkpoints: bool = setting(False, "keep every checkpoint, not the last two; a sweep then scores each")
     num_beams: int = setting(2, "beams when generating", 1)
     max_new_tokens: int = setting(180, "the longest sentence, in tokens", 1)
     exact: bool = setting(True, "report with stock `generate`, not with the fast path")
     pointer_size: int = setting(256, "the width of a new pointer-generator's states, an even number", 2)
     pointer_min_count: int = setting(5, "the records that must have a word for a new pointer-generator to know it", 1)
+    max_depth: int = setting(0, "train and validate only on forms of at most this many levels; 0 for all", 0)
     train_file: str | None = setting(None, "your own records, in place of Logic2Text")
     validation_file: str | None = setting(None, "your own records to choose the checkpoint on")
     test_file: str | None = setting(None, "your own records to report on")
@@ -70,6 +72,8 @@ class Recipe(Settings):
             object.__setattr__(self, "edits", read_shares(self.edits))
         if self.natural_share > 1 or (self.natural_share and not (self.edits and self.ratio)):
             raise InputError("natural_share must be at most 1, and needs edits (such as none=1) and a ratio above 0")
+        if self.max_depth and self.edits:
+            raise InputError("max_depth does not go with edits, which make deeper forms. Use a strategy instead.")
         if self.input_format == GLOSSED and not self.exact_copy:
             raise InputError("input_format glossed needs exact_copy")
         if self.backbone == POINTER and (

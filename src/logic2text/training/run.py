@@ -31,7 +31,7 @@ def common_arguments(recipe: Any) -> dict[str, Any]:
         "bf16": uses_bf16(recipe)
     }
     renamed = {"per_device_train_batch_size": recipe.batch_size, "warmup_steps": recipe.warmup}
-    return same | renamed | {"use_cpu": not torch.accelerator.is_available(), "save_total_limit": 2}
+    return same | renamed | {"use_cpu": not torch.accelerator.is_available()}
 
 
 def training_arguments(recipe: Recipe) -> Seq2SeqTrainingArguments:
@@ -50,6 +50,7 @@ def training_arguments(recipe: Recipe) -> Seq2SeqTrainingArguments:
             eval_strategy="steps",
             eval_steps=min(recipe.checkpoint_steps, recipe.steps),
             save_steps=min(recipe.checkpoint_steps, recipe.steps),
+            save_total_limit=None if recipe.keep_checkpoints else 2,
             predict_with_generate=True,
             load_best_model_at_end=recipe.keep_best,
             metric_for_best_model="blec_star",

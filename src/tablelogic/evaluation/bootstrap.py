@@ -25,6 +25,16 @@ def with_intervals(runs: Sequence[np.ndarray], metrics: Metrics, seed: int = 0) 
     return {name: _summary(value, samples, name) for name, value in mean(runs, slice(None)).items()}
 
 
+def paired_intervals(first: Sequence[np.ndarray], second: Sequence[np.ndarray], metrics: Metrics) -> Scores:
+    """The first runs less the second, which go with them one for one. Both get the same resampled examples and runs."""
+
+    def difference(totals: np.ndarray) -> dict[str, float]:
+        ours, theirs = map(metrics, np.split(totals, 2))
+        return {name: ours[name] - theirs[name] for name in ours}
+
+    return with_intervals([np.hstack(pair) for pair in zip(first, second, strict=True)], difference)
+
+
 def paired_test(first: np.ndarray, second: np.ndarray, metrics: Metrics, seed: int = 0) -> Scores:
     """The first system less the second, with an interval, and `p` from swapping their outputs example by example."""
 

@@ -60,8 +60,12 @@ def control_rows(records: Records, seed: int = 0, normalize: bool = False, autho
 
 def score_cell(score: Mapping[str, float]) -> str:
     if "p" in score:
-        return "{score:+.2f} [{low:+.1f}, {high:+.1f}] p={p:.3f}".format(**score)
+        return f"{difference_cell(score)} p={score['p']:.3f}"
     return "{score:.2f} [{low:.1f}, {high:.1f}]".format(**score)
+
+
+def difference_cell(score: Mapping[str, float]) -> str:
+    return "{score:+.2f} [{low:+.1f}, {high:+.1f}]".format(**score)
 
 
 def report_rows(report: Mapping[str, Any]) -> list[list[str]]:

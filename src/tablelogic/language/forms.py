@@ -104,6 +104,10 @@ class Node:
         for index, argument in enumerate(self.args):
             yield from argument.walk((*path, index))
 
+    def depth(self) -> int:
+        """The tree's levels, its leaves among them."""
+        return 1 + max(len(path) for path, _ in self.walk())
+
     def calls(self, *families: Family) -> list[Node]:
         """The distinct nodes that have arguments; of these families, if any are named."""
         nodes = (node for _, node in self.walk() if node.args and (not families or node.family in families))

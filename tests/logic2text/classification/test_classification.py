@@ -65,6 +65,9 @@ def test_each_shipped_sweep_runs_with_a_tiny_model(path, sweep, encoder):
     results = sweep(written | {"seeds": [0], "recipe": str(path.parent / written["recipe"])})
     assert len(results["cells"]) >= len(written["cells"])
     assert all(list(cell["scores"]) == written["tests"] for cell in results["cells"])
+    for cell in results["cells"] if "against" in written else ():
+        name, comma, point = cell["name"].partition(",")
+        assert cell.get("difference", {}).get("against") == (None if name == "seeds" else f"seeds{comma}{point}")
 
 
 def test_a_model_learns_a_users_pairs(sweep, encoder, reviews, capsys):

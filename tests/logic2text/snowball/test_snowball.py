@@ -17,9 +17,17 @@ from logic2text.snowball.recipe import SnowballRecipe
 from logic2text.training import run
 from support import ROOT, SAMPLE
 from tablelogic import InputError, parse
+from tablelogic.evaluation import bootstrap
 
 pytestmark = pytest.mark.filterwarnings("ignore:A sentence was cut off")
 RECIPES = ROOT / "examples" / "snowball"
+
+
+@pytest.fixture(scope="module", autouse=True)
+def few_resamples():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(bootstrap, "RESAMPLES", 10)
+        yield
 
 
 @pytest.fixture(scope="module")
