@@ -117,7 +117,8 @@ class Logic2TextProcessor(ProcessorMixin):
         mended = tokenizer_options(str(pretrained_model_name_or_path), **kwargs)
         processor = super().from_pretrained(pretrained_model_name_or_path, *args, **mended | kwargs)
         if getattr(processor, "reranks", False):
-            hub = hub_options(kwargs) | {"subfolder": Path(kwargs.get("subfolder") or "", EVALUATOR_NAME).as_posix()}
+            hub = hub_options(kwargs)
+            hub["subfolder"] = Path(kwargs.get("subfolder") or "", EVALUATOR_NAME).as_posix()
             try:
                 processor.rerank_with(Classifier.load(str(pretrained_model_name_or_path), **hub))
             except (OSError, ValueError) as error:

@@ -62,6 +62,8 @@ def tiny_sweep(backbones, tmp_path, monkeypatch):
         settings |= files | sizes | {"backbone": backbones[family], "checkpoint_steps": 1 if settings else 2}
         if "edits" in settings:  # the others need tables, which the sample lacks
             settings["edits"] = "none,header"
+        if grid := written.get("grid"):  # the other tests train with ratios of 0, 1 and inf
+            grid["ratio"] = grid["ratio"][2:-1]
         written |= {"recipe": str(SWEEPS / "cpu" / written["recipe"]), "seeds": 0}
         written.setdefault("tests", files["test_file"])
         (tmp_path / "tiny.yaml").write_text(yaml.safe_dump(written, sort_keys=False))
@@ -72,7 +74,7 @@ def tiny_sweep(backbones, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "family", "rows"), [("ablation-gpt2", "gpt2", 4), ("ratio", "t5", 6), ("mask-compact", "t5", 6)]
+    ("name", "family", "rows"), [("ablation-gpt2", "gpt2", 4), ("ratio", "t5", 3), ("mask-compact", "t5", 6)]
 )
 def test_shipped_sweeps_run_with_a_tiny_model(tiny_sweep, name, family, rows):
     assert len(tiny_sweep(name, family)["cells"]) == rows

@@ -38,11 +38,11 @@ class SnowballRecipe(Recipe):
         return Path(self.output_dir, f"round-{number}")
 
     def generator(self, number: int) -> Recipe:
-        settings = {each.name: getattr(self, each.name) for each in fields(Recipe)}
+        settings = {each.name: getattr(self, each.name) for each in fields(Recipe) if each.name != "edits"}
         settings |= {"output_dir": str(self.folder(number) / "generator"), "seed": self.seed + number - 1}
         if number > 1:
             settings |= {"backbone": self.generator(number - 1).output_dir, "steps": self.later_steps or self.steps}
-        return Recipe(**settings | {"edits": None})
+        return Recipe(**settings)
 
     def evaluator(self, number: int) -> ClassifierRecipe:
         return ClassifierRecipe(
