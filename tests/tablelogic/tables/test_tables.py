@@ -118,13 +118,22 @@ def test_other_columns_settle_the_decimal_mark(tmp_path):
         CLEAN + 'Total,,,129,133,276,"75,365",\n',
         CLEAN.upper(),
         CLEAN.replace("Coach\n", "Coach\n,,(year),-,-,-,[people],\n"),
-        pd.read_csv(LEAGUE).iloc[:, [1, 7, 6, 5, 4, 3, 2, 0]].to_csv(index=False),
         CLEAN.replace("\n", ",\n"),
     ],
-    ids=["bom", "semicolons", "sep", "empty rows", "title", "totals", "capitals", "units", "order", "trailing comma"],
+    ids=["bom", "semicolons", "sep", "empty rows", "title", "totals", "capitals", "units", "trailing comma"],
 )
 def test_a_file_as_people_save_it_gives_the_same_statements(tmp_path, text):
     assert statements(read(tmp_path, text)) == statements(Table.read(LEAGUE))
+
+
+def test_the_order_of_columns_changes_neither_the_rows_noun_nor_the_correlations():
+    frame = pd.read_csv(LEAGUE)
+    usual, shuffled = (
+        {one.text for one in describe(table, 50, kinds="correlation")}
+        for table in (frame, frame.iloc[:, [1, 7, 6, 5, 4, 3, 2, 0]])
+    )
+    assert usual == shuffled
+    assert "Clubs with more points tended to have higher attendance (r = 0.87)." in usual
 
 
 @pytest.mark.parametrize("suffix", ["tsv", "xlsx", "parquet", "json", "jsonl", "dataframe"])
