@@ -69,8 +69,8 @@ def leads(survey: Survey) -> Iterator[Lead]:
 
 def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
     are_shares = profile.adds_up and profile.meaning.unit == "%" and scope == drafter.whole
-    if profile.is_amount and not are_shares and len(counts := drafter.counts(profile, scope)) > 1:
-        has_gaps = counts.total() < (1 - MANY_EMPTY) * len(drafter.rows(scope))
+    if profile.is_amount and not are_shares and (tally := drafter.tally(profile, scope)).least != tally.greatest:
+        has_gaps = tally.filled < (1 - MANY_EMPTY) * len(drafter.rows(scope))
         rows = call("filter_filled", scope, profile.name) if has_gaps else scope
         for name in drafter.dice("aggregate", profile, scope).sample(["avg", "sum"], 2) if profile.adds_up else ["avg"]:
             if figure := drafter.stated(call(name, rows, profile.name)):

@@ -224,7 +224,7 @@ def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
 
 def compose_rows(composer: Composer) -> Node:
     rng = composer.rng
-    column = composer.column("ranks_rows" if rng.random() < 0.85 else "counts")
+    column = composer.column("ranks_rows" if rng.random() < 0.85 else "tally")
     scope, label = composer.scope(most_filters=rng.random() < 0.15), composer.column()
     rows = (composer.named(label, scope) if rng.random() < 0.85 else composer.extreme_row(scope) for _ in range(2))
     sides = [call("hop", row, column.name) for row in rows]

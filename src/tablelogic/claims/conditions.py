@@ -80,7 +80,7 @@ def filters(drafter: Drafter, profile: Profile, scope: Node | None = None) -> It
     """Tests of a column that some rows in scope pass, and some do not."""
     tests, scope = [], scope or drafter.whole
     if profile.groups_rows:
-        common = drafter.counts(profile, scope).most_common(DRAFTS_OF_A_KIND)
+        common = drafter.tally(profile, scope).commonest(DRAFTS_OF_A_KIND)
         tests += [(Relation.EQ, profile.spelling(value)) for value, count in common if count > 1]
     if profile.ranks_rows:
         limits = [profile.limit(*limit) for limit in drafter.dice("filter", profile, scope).sample(_LIMITS, 3)]

@@ -1,7 +1,6 @@
 """Superlatives and ordinals: "Leeds had the most points", "the second lowest score was 4"."""
 
 from collections.abc import Callable, Iterator, Sequence
-from heapq import nlargest, nsmallest
 
 from tablelogic.claims.base import all_of, states
 from tablelogic.claims.lookup import Lookup
@@ -91,19 +90,20 @@ def check_superlative(node: Node, rank: int, inspector: Inspector) -> Positions:
 
 
 def drafts(drafter: Drafter, profile: Profile, scope: Node, ranks: Sequence[int] = (1,)) -> Iterator[Draft]:
-    counts = drafter.counts(profile, scope)
+    tally = drafter.tally(profile, scope)
     first = -1 if profile.meaning.lower_is_better or profile.meaning.role is Role.TIME else 1  # what people ask first
     for direction in (first, -first) if profile.ranks_rows and not profile.is_layout else ():
         for rank in ranks:
-            top = (nlargest if direction > 0 else nsmallest)(rank, counts)
+            top = dict(tally.ends(direction, rank))
             # Nothing may hang on a tie, at this place or above it; and the second of three is no news.
-            if counts.total() < 2 * rank or len(top) < rank or any(counts[value] > 1 for value in top):
+            if tally.filled < 2 * rank or len(top) < rank or max(top.values()) > 1:
                 continue
-            row, ranked = drafter.row_with(profile, top[-1], scope), extreme_row(scope, profile.name, direction, rank)
+            *_, value = top
+            row, ranked = drafter.row_with(profile, value, scope), extreme_row(scope, profile.name, direction, rank)
             if (figure := drafter.stated(ranked.changed(Family.EXTREME))) is None:
                 continue
             naming = drafter.naming(ranked)
-            states_rank = naming and profile.meaning.lower_is_better and top[-1] == rank
+            states_rank = naming and profile.meaning.lower_is_better and value == rank
             yield Draft(all_of(naming if states_rank else [figure, *naming]), ((profile.name, row), figure.left))
 
 

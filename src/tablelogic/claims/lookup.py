@@ -106,7 +106,7 @@ def check(node: Node, inspector: Inspector) -> Positions:
 
 def drafts(drafter: Drafter, profile: Profile) -> Iterator[Draft]:
     for row, value in enumerate(profile.column.values[:DRAFTS_OF_A_KIND]):
-        named = value is not None and len(profile.counts) > 1 and drafter.by_name(row, profile)
+        named = value is not None and profile.tally.variety > 1 and drafter.by_name(row, profile)
         if named and (fact := drafter.stated(call("hop", named, profile.name))):
             yield Draft(fact, ((profile.name, row), fact.left))
 

@@ -78,19 +78,17 @@ def _require_test_as_predicate(node: Node, inspector: Inspector) -> None:
 
 
 def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
-    size, counts = len(drafter.rows(scope)), drafter.counts(profile, scope)
-    if (
-        size < 3 or profile.is_layout or counts.total() < size
-    ):  # "most" must hold whatever an empty cell would have said
+    size, tally = len(drafter.rows(scope)), drafter.tally(profile, scope)
+    if size < 3 or profile.is_layout or tally.filled < size:  # "most" must hold whatever an empty cell would have said
         return
-    (value, count), tests = counts.most_common(1)[0], []
+    (value, count), tests = tally.commonest(1)[0], []
     if (
         2 * count > size
         and (profile.groups_rows or value == 0)
         and len(text := profile.spelling(value)) <= MAX_CELL_CHARACTERS
     ):
         # If the whole table has one value, saying it of a part would mislead.
-        tests = [(Relation.EQ, text)] * (scope == drafter.whole or len(profile.counts) > 1)
+        tests = [(Relation.EQ, text)] * (scope == drafter.whole or profile.tally.variety > 1)
     elif profile.ranks_rows:
         tests = [profile.limit(*limit) for limit in drafter.dice("majority", profile, scope).sample(_LIMITS, 2)]
     for relation, text in tests:

@@ -61,17 +61,18 @@ def check(node: Node, inspector: Inspector) -> Positions:
 
 
 def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
-    counts = drafter.counts(profile, scope)
+    if not profile.groups_rows:
+        return
+    number, singles = (tally := drafter.tally(profile, scope)).singles
     # Being the only one is news only where most rows share their value with another.
-    singles = [value for value, count in counts.items() if count == 1]
-    if counts.total() >= 3 and 2 * len(singles) <= counts.total() and profile.groups_rows:
+    if tally.filled >= 3 and 2 * number <= tally.filled:
         yield from _drafts_of(drafter, profile, scope, singles)
 
 
 def plain_drafts(drafter: Drafter, profile: Profile) -> Iterator[Draft]:
     """For a table that has little else to tell: what sets single rows apart."""
-    singles = [value for value, count in drafter.counts(profile, drafter.whole).items() if count == 1]
     if len(profile.column.cells) > 1 and profile.meaning.role in (Role.CATEGORY, Role.FLAG):
+        _, singles = drafter.tally(profile, drafter.whole).singles
         drawn = drafter.dice("facts", profile).sample(singles, min(len(singles), DRAFTS_OF_A_KIND))
         yield from _drafts_of(drafter, profile, drafter.whole, drawn)
 

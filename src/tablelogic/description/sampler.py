@@ -55,7 +55,7 @@ def sample_plans(evaluator: StrictEvaluator, seed: int, about: Meaning | None) -
     if len(meanings) > _MAX_COLUMNS:
         drawn = {*meanings[:12], *Random(seed).sample(meanings[12:], _MAX_COLUMNS - 12), about, glossary.label}
         meanings = [one for one in meanings if one in drawn]
-    profiles = [profile for one in meanings if (profile := Profile(table, one.header)).counts]
+    profiles = [profile for one in meanings if (profile := Profile(table, one.header)).tally.filled]
     drafter = Drafter(evaluator, profiles, seed)
     plans = [
         Plan(kind, -cost, drafts(drafter, profile), (("column", profile.name),), frozenset([profile.name]))

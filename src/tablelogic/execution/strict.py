@@ -25,6 +25,7 @@ from tablelogic.language.operators import Family, Relation
 from tablelogic.language.type_check import error_at
 from tablelogic.tables.columns import SPANS, Column, ColumnType, name_key
 from tablelogic.tables.table import Table
+from tablelogic.tables.tally import Tally
 from tablelogic.tables.time_values import Date
 
 _MAX_PAIRS = 1_000_000
@@ -48,6 +49,16 @@ class StrictEvaluator(Evaluator[Column]):
     def header(self, rows: Node) -> Sequence[str]:
         grouping = grouping_of(rows)
         return (grouping.by, grouping.column) if grouping else self.table.header
+
+    def tally(self, rows: Node, name: str) -> Tally:
+        """Of the named column's values in these rows."""
+        column = self.column(rows, name)
+        return Tally([column.values[row] for row in self.rows(rows)]) if rows.args else column.tally
+
+    def first_row(self, rows: Node, name: str, value: Any) -> int:
+        """The first of these rows that has the value in the named column."""
+        values = self.column(rows, name).values
+        return next(row for row in self.rows(rows) if values[row] == value)
 
     def listed(self, node: Node) -> list[Sequence[str]]:
         if not node.calls(Family.GROUP, Family.PERIOD):

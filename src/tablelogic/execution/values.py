@@ -37,8 +37,8 @@ class Values(NamedTuple):
 
 
 def require_order(node: Node, column: Column) -> None:
-    if column.type is ColumnType.TEXT and any(value is not None for value in column.values):
-        example = next(cell for cell, value in zip(column.cells, column.values, strict=True) if value is not None)
+    if column.type is ColumnType.TEXT and column.first is not None:
+        example = column.examples.tally.spelling(column.first)
         cause = column.why_text or f"it has cells such as {shorten(example, 40)!r}"
         raise error_at(node, f"{node.text} needs numbers, dates or durations, but {column.name!r} is text: {cause}.")
 
@@ -65,7 +65,7 @@ def literal(node: Node, text: str, column: Column, ordered: bool) -> Any:
 
 def _require_parts(node: Node, date: Date, column: Column) -> None:
     """A date may have fewer parts than a column's, and is then compared on those. It may not have more."""
-    if part := next(value for value in column.values if value).lacks(date):
+    if part := column.first.lacks(date):
         raise error_at(
             node, f"the dates in {column.name!r} have no {part}, so they cannot be compared with one that has"
         )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice, pairwise
+from itertools import pairwise
 from statistics import median
 from typing import Any
 
@@ -15,6 +15,7 @@ from tablelogic.glossary.phrasing import Phrase
 from tablelogic.glossary.units import TIME_UNITS, bracketed_unit, is_money, is_scale, is_unit, scale_of, unit_of_cells
 from tablelogic.tables.columns import ColumnType
 from tablelogic.tables.periods import header_period
+from tablelogic.tables.tally import FIRST_ROWS
 
 _MONEY = word_set(
     "sales revenue revenues profit profits cost costs amount earnings winnings expenses expense spend spending "
@@ -100,7 +101,7 @@ def is_rank(column: Evidence) -> bool:
     is_named = column.phrase.grammar.sense is Sense.RANK and not column.phrase.question
     if column.column.sample is not None:
         return column.column.sample.suffix == "th" and (is_named or column.least < 10)
-    return is_named and column.is_within(0, 1e6) and column.counts[0] <= 1
+    return is_named and column.is_within(0, 1e6) and column.tally.count(0) <= 1
 
 
 def is_headcount(column: Evidence) -> bool:
@@ -109,7 +110,7 @@ def is_headcount(column: Evidence) -> bool:
 
 
 def makes_a_hundred(column: Evidence) -> bool:
-    return column.is_within(0, 100) and abs(sum(column.present) - 100) < 1
+    return column.is_within(0, 100) and abs(column.tally.total - 100) < 1
 
 
 def is_tallied(plural: str) -> bool:
@@ -153,7 +154,9 @@ def counted_by(column: Evidence, unit: str) -> str:
     if len(spoken) > 1 and spoken[0] in ("number", "no", "#", "count"):
         things = spoken[1 + (spoken[1] == "of") :]
         return " ".join(things) if any(map(is_plural, things)) and "per" not in things else ""
-    is_whole = column.share(lambda cell: (value := column.value_of[cell]) == value.to_integral_value()) > _MOSTLY_WHOLE
+    is_whole = (
+        column.share(lambda cell: (value := column.column.read(cell)) == value.to_integral_value()) > _MOSTLY_WHOLE
+    )
     if not (is_whole or unit) or phrase.has(_LEVELS) or is_unit(phrase.head):
         return ""
     if phrase.grammar.sense is not Sense.COUNT or not is_common_word(phrase.head):
@@ -233,17 +236,31 @@ def _gives_unit(group: Evidence, column: Evidence) -> bool:
 
 
 def _varies_widely(column: Evidence) -> bool:
-    return bool(column.greatest > 20 * median(column.present[:: 1 + column.size // 500]))
+    middle = median(map(column.tally.at, ((column.filled - 1) // 2, column.filled // 2)))
+    return bool(column.greatest > 20 * middle)
 
 
 def _never_falls(column: Evidence, time: Evidence, groups: Sequence[Evidence]) -> bool:
     """Whether it is a running total: in each series it starts low and only rises."""
-    others = [group.codes for group in groups]
-    series: dict[tuple[int, ...], list[tuple[Any, Any]]] = {}
-    for when, value, *group in islice(zip(time.values, column.values, *others, strict=True), _ROWS_TRIED):
+    first = _series(column, time, groups, FIRST_ROWS)
+    rises, falls = _steps(first)
+    if falls > 10 + rises / 4 or len(first) > _ROWS_TRIED / _LONG_RUN:
+        return False  # with no need to read on
+    runs = [run for run in _series(column, time, groups, _ROWS_TRIED) if len(run) > _LONG_RUN]
+    rises, falls = _steps(runs)
+    return rises >= _LONG_RUN and falls <= rises / 50 and sum(run[0] for run in runs) * 5 < sum(run[-1] for run in runs)
+
+
+def _series(column: Evidence, time: Evidence, groups: Sequence[Evidence], rows: int) -> list[list[Any]]:
+    """Each group's values in the first rows, in order of time."""
+    series: dict[tuple[Any, ...], list[tuple[Any, Any]]] = {}
+    for when, value, *group in zip(*(one.values[:rows] for one in (time, column, *groups)), strict=True):
         if when is not None and value is not None:
             series.setdefault(tuple(group), []).append((when, value))
-    runs = [[value for _, value in sorted(points)] for points in series.values() if len(points) > _LONG_RUN]
+    return [[value for _, value in sorted(points)] for points in series.values()]
+
+
+def _steps(runs: Sequence[Sequence[Any]]) -> tuple[int, int]:
+    """How many rise, and how many fall."""
     steps = [b - a for run in runs for a, b in pairwise(run)]
-    rises, falls = sum(step > 0 for step in steps), sum(step < 0 for step in steps)
-    return rises >= _LONG_RUN and falls <= rises / 50 and sum(run[0] for run in runs) * 5 < sum(run[-1] for run in runs)
+    return sum(step > 0 for step in steps), sum(step < 0 for step in steps)

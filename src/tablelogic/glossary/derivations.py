@@ -12,12 +12,12 @@ from tablelogic.glossary.amounts import is_rank
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.keys import Roles, having
 from tablelogic.glossary.meanings import Role
+from tablelogic.tables.tally import stride
 
 Floats = NDArray[np.float64]
 Derivation = tuple[Evidence, Sequence[Evidence]]
 
 _MOST_COLUMNS = 40
-_MOST_ROWS = 120
 _FEWEST_ROWS = 4
 _ROUNDING_SLACK = 1.01
 _RESULTS = word_set("total change difference margin net rate ratio share percentage per average / rank cumulative")
@@ -25,7 +25,7 @@ _RESULTS = word_set("total change difference margin net rate ratio share percent
 
 def derivations(roles: Roles, key: Sequence[Evidence]) -> dict[Evidence, list[Evidence]]:
     """For each derived column, those that it comes from."""
-    measures = [column for column in having(roles, Role.MEASURE) if column.distinct > 2][:_MOST_COLUMNS]
+    measures = [column for column in having(roles, Role.MEASURE) if column.tally.variety > 2][:_MOST_COLUMNS]
     groupings = having(roles, Role.CATEGORY, Role.FLAG, Role.TIME, Role.IDENTIFIER, Role.LABEL)[:_MOST_COLUMNS]
     sources: dict[Evidence, list[Evidence]] = {}
     with np.errstate(all="ignore"):
@@ -58,8 +58,9 @@ def _is_part_of_date(part: Evidence, date: Evidence, roles: Roles) -> bool:
 def _bands(groupings: Sequence[Evidence], measures: Sequence[Evidence]) -> Iterator[Derivation]:
     """An age group from an age: each group has a range of the measure to itself."""
     for group in groupings:
-        if 1 < group.distinct <= min(12, group.filled / 5) and group.size > 20 and group.chance_of_a_match < 0.9:
-            codes = np.array(group.codes[:: _stride(group)])
+        if 1 < group.tally.variety <= min(12, group.filled / 5) and group.size > 20 and group.chance_of_a_match < 0.9:
+            numbers = {value: number for number, value in enumerate([None, *group.counts])}
+            codes = np.array([numbers[value] for value in _sample(group)])
             for measure in measures:
                 values = _floats(measure)
                 rows = (codes > 0) & ~np.isnan(values)
@@ -91,7 +92,7 @@ def _same_order(measures: Sequence[Evidence], values: Floats) -> Iterator[Deriva
         if is_monotone and (is_rank(column) or np.ptp(a / a.sum() - b / b.sum()) < 1e-3 / len(a) or _is_linear(a, b)):
             yield column, [origin]
         for total, part, x, y in ((second, first, b, a), (first, second, a, b)):
-            if _stride(origin) == 1 and np.allclose(x / x[-1], np.cumsum(y) / y.sum(), atol=0.002, rtol=0):
+            if stride(origin.size) == 1 and np.allclose(x / x[-1], np.cumsum(y) / y.sum(), atol=0.002, rtol=0):
                 yield measures[total], [measures[part]]
 
 
@@ -132,12 +133,8 @@ def _rounding(column: Evidence) -> float:
     return 0.0 if column.is_whole else _ROUNDING_SLACK * 10.0 ** min(places, 0)
 
 
-def _stride(column: Evidence) -> int:
-    return 1 + column.size // _MOST_ROWS
-
-
 def _sample(column: Evidence) -> list[Any]:
-    return list(column.values[:: _stride(column)])
+    return list(column.values[:: stride(column.size)])
 
 
 def _floats(column: Evidence) -> Floats:

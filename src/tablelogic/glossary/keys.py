@@ -9,13 +9,13 @@ from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.meanings import Role
 from tablelogic.glossary.roles import is_years, names_an_identifier
 from tablelogic.glossary.things import thing_named
+from tablelogic.tables.tally import FEW_VALUES
 
 Roles = Mapping[Evidence, Role]
 
 _MOST_CANDIDATES = 9
 _NEARLY_FULL = 0.8
 _WIDEST_KEY = 4
-_ROWS_TRIED_FIRST = 200
 # These can name rows, but beside another name they describe it: a club has a coach and a city.
 _ATTRIBUTES = word_set(
     "coach manager director author writer owner stadium venue capital city town country nation region state county"
@@ -117,25 +117,24 @@ def _panel(roles: Roles) -> tuple[Evidence, ...]:
     candidates += [
         column
         for column in having(roles, Role.MEASURE)
-        if 2 < column.distinct < column.size / 2 and len(set(column.counts.values())) == 1
+        if 2 < column.tally.variety < min(column.size / 2, FEW_VALUES) and len(set(column.counts.values())) == 1
     ]
     # A panel's columns use each of their values about equally often.
     candidates.sort(key=lambda column: (round(column.chance_of_a_match * column.distinct), column.header))
     candidates = [column for column in roles if column in candidates[:_MOST_CANDIDATES]]
     for width in range(2, _WIDEST_KEY + 1):
-        keys = [columns for columns in combinations(candidates, width) if _is_key(columns)]
-        if keys:
-            return min(keys, key=lambda key: (prod(c.distinct for c in key), sum(c.is_number for c in key)))
+        choices = sorted(
+            filter(_could_be_key, combinations(candidates, width)),
+            key=lambda key: (prod(c.distinct for c in key), sum(c.is_number for c in key)),
+        )
+        tallies = [tuple(column.tally for column in key) for key in choices]
+        for key in candidates[0].tally.keys_among(tallies) if choices else ():
+            return choices[tallies.index(tuple(key))]
     return ()
 
 
-def _is_key(columns: Sequence[Evidence]) -> bool:
+def _could_be_key(columns: Sequence[Evidence]) -> bool:
     size = columns[0].size
     combinations_possible = prod(column.distinct for column in columns)
     clashes_expected = size * (size - 1) / 2 * prod(column.chance_of_a_match for column in columns)
-    if combinations_possible < size or (size < _NEARLY_FULL * combinations_possible and clashes_expected < 5):
-        return False
-    return all(
-        len(set(zip(*(column.codes[:rows] for column in columns), strict=True))) == min(rows, size)
-        for rows in (_ROWS_TRIED_FIRST, size)
-    )
+    return combinations_possible >= size and (size >= _NEARLY_FULL * combinations_possible or clashes_expected >= 5)

@@ -17,6 +17,7 @@ from tablelogic.glossary.phrasing import phrase_of
 from tablelogic.glossary.units import is_money, is_scale
 from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.conventions import Reading
+from tablelogic.tables.tally import filled_once
 
 _CELLS_TRIED = 500
 _MOMENTS = word_set(
@@ -104,7 +105,7 @@ def _loses_its_spelling(column: Column) -> bool:
     if column.type is not ColumnType.NUMBER:
         return column.type is not ColumnType.TEXT
     is_plain = re.compile(r"(0|[1-9]\d*)(\.0)?").fullmatch
-    return not all(is_plain(cell) for cell, value in zip(column.cells, column.values, strict=True) if value is not None)
+    return not all(map(is_plain, filled_once(column.examples.cells, column.examples.values)))
 
 
 def _is_shortened(column: Column) -> bool:

@@ -14,6 +14,7 @@ from tablelogic.glossary.phrasing import Phrase
 from tablelogic.tables.columns import ColumnType
 from tablelogic.tables.dates import DATE_ORDERS, YEAR, read_date
 from tablelogic.tables.periods import header_period
+from tablelogic.tables.tally import FIRST_ROWS
 from tablelogic.tables.time_values import Date
 
 NEARLY_UNIQUE = 0.98  # two people may share a name
@@ -137,10 +138,10 @@ def has_leading_zeros(column: Evidence) -> bool:
 
 def is_row_number(column: Evidence) -> bool:
     return (
-        column.is_unique
-        and column.is_whole
+        column.is_whole
         and column.size > 2
         and column.greatest - column.least == column.size - 1
+        and column.is_unique
         and column.is_sorted
     )
 
@@ -237,7 +238,7 @@ def _as_time(column: Evidence) -> Verdict | None:
 
 
 def _repeats(column: Evidence, most: int) -> bool:
-    return column.distinct <= min(most, column.filled / 2)
+    return column.tally.variety <= min(most, column.filled / 2)
 
 
 def _numbers_rows(column: Evidence) -> bool:
@@ -312,7 +313,7 @@ def _holds_lists(column: Evidence) -> bool:
         for value, count in column.counts.items()
         if len(parts := {*_SEPARATOR.split(value)}) > 1 and 2 * len(parts & column.counts.keys()) > len(parts)
     )
-    return lists > _FEW_LISTS * column.filled
+    return lists > _FEW_LISTS * column.counts.total()
 
 
 def _is_provenance(column: Evidence, columns: Sequence[Evidence]) -> bool:
@@ -335,9 +336,9 @@ def _is_provenance(column: Evidence, columns: Sequence[Evidence]) -> bool:
 def _is_alphabetical(rank: Evidence, names: Sequence[Evidence]) -> bool:
     if not rank.is_unique or rank.size < 10:
         return False
-    order = sorted(range(rank.size), key=rank.values.__getitem__)
-    runs = ([name.values[row] for row in order] for name in names if name.is_unique)
-    return any(sum(a > b for a, b in pairwise(run)) <= rank.size / 20 for run in runs)
+    ranks = rank.values[:FIRST_ROWS]
+    runs = (sorted(zip(ranks, name.values[:FIRST_ROWS], strict=True)) for name in names if name.is_unique)
+    return any(sum(a[1] > b[1] for a, b in pairwise(run)) <= len(ranks) / 20 for run in runs)
 
 
 def _role_of_unread(column: Evidence) -> Role:
@@ -369,5 +370,5 @@ def _stands_for_a_name(column: Evidence, verdict: Verdict, names: Sequence[Evide
     if verdict.role is Role.LABEL:
         is_named = column.phrase.grammar.names_rows or column.size < 10
         return not is_named and any(name.distinct >= NEARLY_UNIQUE * name.size for name in names)
-    is_code = names_an_identifier(column.phrase) or (column.is_number and column.distinct > _MOST_CODES)
-    return is_code and any(name.distinct == column.distinct and name.determines(column) for name in names)
+    is_code = names_an_identifier(column.phrase) or (column.is_number and column.tally.variety > _MOST_CODES)
+    return is_code and any(name.determines(column) and name.distinct == column.distinct for name in names)

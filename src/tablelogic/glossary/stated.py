@@ -49,10 +49,9 @@ def _misfit(column: Evidence, role: Role | None) -> str:
 
 def stated_key(evidence: Mapping[str, Evidence], stated: Overrides) -> tuple[Evidence, ...]:
     key = tuple(evidence[header] for header in stated.table["key"])
-    first_rows: dict[tuple[int, ...], int] = {}
-    for row, codes in enumerate(zip(*(column.codes for column in key), strict=True), start=1):
-        if (first := first_rows.setdefault(codes, row)) != row:
-            raise stated.error("key", f"rows {first} and {row} have the same values there. Add a column, or write [].")
+    if key and (clash := key[0].tally.first_clash([column.tally for column in key[1:]])):
+        first, row = (row + 1 for row in clash)
+        raise stated.error("key", f"rows {first} and {row} have the same values there. Add a column, or write [].")
     return key
 
 
@@ -67,7 +66,7 @@ def stated_fields(column: Evidence, role: Role, stated: Overrides) -> dict[str, 
         fields = {name: value for name, value in fields.items() if name not in idle}
 
     def cell(text: str) -> str:
-        if (value := column.column.read(text)) not in column.counts:
+        if not column.tally.count(value := column.column.read(text)):
             raise stated.error(place, f"no cell is {text!r}.{did_you_mean(text, column.spellings)}")
         return column.spelling(value)
 

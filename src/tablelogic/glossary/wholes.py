@@ -3,13 +3,16 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from tablelogic.glossary.evidence import Evidence
+from tablelogic.tables.tally import FEW_VALUES
 
 _WHOLE = re.compile(
     r"(?i)(all|both)( [a-z]+s| (causes?|persons?|people))?|(grand )?total|overall|world(wide)?|nationwide"
 )
 _NATION = re.compile(r"(?i)united states( of america)?|u\.?s\.?a?\.?|national")
+_BEGINNINGS = ("all", "both", "grand", "total", "overall", "world", "nation", "united", "us", "u.s")  # of both
 _MEASURES_TRIED = 3
 _TOLERANCE = 0.005
 
@@ -24,12 +27,13 @@ def totals_among(column: Evidence, key: Sequence[Evidence], measures: Sequence[E
         is_of_states = column.phrase.head == "state" and "texas" in column.counts
         found = {
             value
-            for cell, value in column.value_of.items()
+            for cell, value in column.tally.starting_with(_BEGINNINGS).items()
             if _WHOLE.fullmatch(cell) or (is_of_states and _NATION.fullmatch(cell))
         }
-    if column in key:
+    if column in key and column.tally.variety <= FEW_VALUES:
         found |= _sums_of_the_rest(column, [part for part in key if part is not column], measures[:_MEASURES_TRIED])
-    return tuple(column.spelling(value) for value in column.counts if value in found)
+    in_order = [*(value for value in column.counts if value in found), *sorted(found - column.counts.keys())]
+    return tuple(map(column.spelling, in_order))
 
 
 def _sums_of_the_rest(column: Evidence, others: Sequence[Evidence], measures: Sequence[Evidence]) -> set[str]:
@@ -37,8 +41,8 @@ def _sums_of_the_rest(column: Evidence, others: Sequence[Evidence], measures: Se
     trials = 0
     halves: dict[str, int] = defaultdict(int)
     for measure in measures:
-        figures: dict[tuple[int, ...], dict[str, float]] = defaultdict(dict)
-        for value, amount, *place in zip(column.values, measure.values, *(part.codes for part in others), strict=True):
+        figures: dict[tuple[Any, ...], dict[str, float]] = defaultdict(dict)
+        for value, amount, *place in column.tally.side_by_side([part.tally for part in others], measure.tally):
             if value and amount:
                 figures[tuple(place)][value] = float(amount)
         for by_value in (by_value for by_value in figures.values() if len(by_value) > 2):

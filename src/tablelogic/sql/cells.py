@@ -52,10 +52,10 @@ class Cells:
         if rows.family is Family.GROUP:
             source = self.of(rows.rows, name) if name_key(name) == name_key(rows.by) else self.statistic(rows)
             return source.having(self.reference(typed))
-        shape = next(filter(None, typed.values)) if typed.type is ColumnType.DATE else None
+        shape = typed.first if typed.type is ColumnType.DATE else None
         if rows.args and shape and (source := self.of(rows.rows, name)).shape:
             return Term(periods.within(source.expression, source.shape, shape), typed, shape=shape)
-        digits = digits_of(typed.values if typed.type in AMOUNTS else ())
+        digits = digits_of(typed.examples.values if typed.type in AMOUNTS else ())
         return Term(
             self.reference(typed), typed, digits, Accuracy.EXACT if digits.fit_decimal else Accuracy.NEAREST, shape
         )

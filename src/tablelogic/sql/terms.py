@@ -53,7 +53,7 @@ class Term:
     def is_void(self) -> bool:
         """Whether it is known to have no value, and so has no type that an engine could check."""
         return isinstance(self.expression, exp.Null) or (
-            self.column.type is ColumnType.TEXT and not any(self.column.values) and not self.is_constant
+            self.column.type is ColumnType.TEXT and self.column.first is None and not self.is_constant
         )
 
     @property

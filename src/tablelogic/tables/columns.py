@@ -20,6 +20,7 @@ from tablelogic.tables.numbers import (
     write_number,
 )
 from tablelogic.tables.periods import read_period, write_date
+from tablelogic.tables.tally import Tally
 from tablelogic.tables.time_values import Date, Grain
 
 HOURS_FIRST = "h:mm"
@@ -68,10 +69,24 @@ class Column:
     flags: re.Pattern[str] | None = None
     """The notes that may end a cell, and are no part of its value."""
 
+    @property
+    def examples(self) -> "Column":
+        """Cells that show every way in which it is written, with its extremes: all of them, unless an engine has it."""
+        return self
+
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally(self.values, self.cells)
+
+    @cached_property
+    def first(self) -> Any:
+        """Its first value; None if it is empty."""
+        return next((value for value in self.examples.values if value is not None), None)
+
     @cached_property
     def grain(self) -> Grain | None:
         """The grain that all of its dates have; None for another type."""
-        return next((value.grain for value in self.values if value), None) if self.type is ColumnType.DATE else None
+        return self.first.grain if self.type is ColumnType.DATE and self.first else None
 
     def read(self, text: str) -> Any:
         """A form's value as this column would hold it; None if it cannot. A date keeps its own grain."""
@@ -134,16 +149,16 @@ class Column:
 
     @cached_property
     def _has_hours(self) -> bool:
-        return any(cell.count(":") != 1 and read_duration(cell) for cell in self.cells)
+        return any(cell.count(":") != 1 and read_duration(cell) for cell in self.examples.cells)
 
     @cached_property
     def _has_eras(self) -> bool:
-        return any(cell.upper().endswith(("BC", "BCE")) for cell in self.cells)
+        return any(cell.upper().endswith(("BC", "BCE")) for cell in self.examples.cells)
 
     @cached_property
     def _is_grouped(self) -> bool:
         separator = "." if self.convention == "," else ","
-        return any(separator in cell for cell in self.cells)
+        return any(separator in cell for cell in self.examples.cells)
 
 
 def _counting(unit: str) -> Column:

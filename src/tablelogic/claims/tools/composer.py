@@ -37,7 +37,7 @@ class Composer:
                 _PROFILES[table] = [Profile(table, name) for name in table.header]
         self.rng, self.evaluator, self._excluded = rng, StrictEvaluator(table), set(excluded)
         self._used: set[str] = set()
-        self._profiles = [profile for profile in _PROFILES[table] if len(profile.counts) > 1 and profile.name]
+        self._profiles = [profile for profile in _PROFILES[table] if profile.tally.variety > 1 and profile.name]
 
     def claim(self, draw: Callable[["Composer"], Node]) -> Form | None:
         """The drawn claim if it holds under strict semantics; None if this draw found none."""
@@ -70,7 +70,7 @@ class Composer:
         at_most = at_most or len(self.evaluator.rows(rows)) - (not may_keep_all)
         relation = self.rng.choice((Relation.EQ,) * 6 + (Relation.NOT_EQ,) + _ORDERINGS)
         for _ in range(_TRIES):
-            column = self.column("ranks_rows" if relation in _ORDERINGS else "counts")
+            column = self.column("ranks_rows" if relation in _ORDERINGS else "tally")
             value: Node | str = self._cell(column, rows)
             if relation in _ORDERINGS and (chance := self.rng.random()) < 0.5:
                 share = 0.8 * self.rng.random()
@@ -113,7 +113,7 @@ class Composer:
         is_rough = shown != amount or (node.family in (Family.SUM, Family.AVG) and self.rng.random() < 0.7)
         return call("round_eq" if is_rough else "eq", node, column.write(shown.normalize(EXACT)))
 
-    def column(self, quality: str = "counts") -> Profile:
+    def column(self, quality: str = "tally") -> Profile:
         taken = self._excluded if self.rng.random() < _REUSE_SHARE else self._excluded | self._used
         fitting = [profile for profile in self._profiles if profile.name not in taken and getattr(profile, quality)]
         if not fitting:

@@ -1,6 +1,5 @@
 """A table's rows and names, from which each kind of claim drafts forms that should hold, its best first."""
 
-from collections import Counter
 from collections.abc import Sequence
 from random import Random
 from typing import Any, NamedTuple
@@ -11,6 +10,7 @@ from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.language.forms import WHOLE_TABLE, Node, call, texts_of
 from tablelogic.language.operators import Kind
 from tablelogic.tables.columns import text_key
+from tablelogic.tables.tally import Tally
 
 DRAFTS_OF_A_KIND = 30
 
@@ -40,16 +40,14 @@ class Drafter:
         return stated(value, self._evaluator)
 
     def row_with(self, profile: Profile, value: Any, scope: Node) -> int:
-        return next(row for row in self.rows(scope) if profile.column.values[row] == value)
+        return self._evaluator.first_row(scope, profile.name, value)
 
-    def counts(self, profile: Profile, scope: Node) -> Counter[Any]:
-        if scope == WHOLE_TABLE:
-            return profile.counts
-        return Counter(value for row in self.rows(scope) if (value := profile.column.values[row]) is not None)
+    def tally(self, profile: Profile, scope: Node) -> Tally:
+        return self._evaluator.tally(scope, profile.name)
 
     def by_name(self, row: int, beside: Profile) -> Node | None:
         """The row, picked by the one cell that tells it apart."""
-        if (key := self._name) is None or key is beside or key.counts[key.column.values[row]] != 1:
+        if (key := self._name) is None or key is beside or key.tally.count(key.column.values[row]) != 1:
             return None
         cell = key.column.cells[row]
         return call("filter_eq", WHOLE_TABLE, key.name, cell) if len(cell) <= MAX_CELL_CHARACTERS else None

@@ -1,6 +1,5 @@
 """Which of a table's columns are worth searching for findings, and how the table is laid out."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -12,40 +11,38 @@ from tablelogic.glossary.meanings import Aggregate, Meaning, Role
 from tablelogic.tables.dates import YEAR
 from tablelogic.tables.periods import header_period
 from tablelogic.tables.table import Table
+from tablelogic.tables.tally import FEW_VALUES
 from tablelogic.tables.time_values import Date
 
 MAX_COLUMNS = {Role.MEASURE: 16, Role.CATEGORY: 12, Role.FLAG: 8}
-_MAX_GROUPS = 1_000
 _LARGEST_AMOUNT = 1e100  # its square must be a float
 _MAX_COLUMNS_AT_A_GLANCE = 15
 _FEW_AMOUNTS = 4
-_FEW_VALUES = 6
+_FEW_LEVELS = 6
 _RARE = 0.05
 
 
 class Outline:
     def __init__(self, table: Table, about: Meaning | None = None) -> None:
         self.table, self.glossary, self._about = table, table.glossary, about
-        self._distinct: dict[str, int] = {}
         self.time = self.glossary.time if self.glossary.time and self.distinct(self.glossary.time) > 1 else None
         self.measures, self.categories, self.flags = map(self._chosen, MAX_COLUMNS)
         self.groupings = [*self.categories, *self.flags]
         if len(self.measures) + len(self.flags) < _FEW_AMOUNTS:
-            few = [one for one in self.categories if self.distinct(one) <= _FEW_VALUES and not self.is_layout(one)]
+            few = [one for one in self.categories if self.distinct(one) <= _FEW_LEVELS and not self.is_layout(one)]
             self.flags += map(self._as_flag, few[:_FEW_AMOUNTS])
 
     def distinct(self, meaning: Meaning) -> int:
-        if meaning.header not in self._distinct:
-            self._distinct[meaning.header] = len({*self.table.column(meaning.header).values} - {None})
-        return self._distinct[meaning.header]
+        """Counted no further than one past `FEW_VALUES`."""
+        return self.table.column(meaning.header).tally.variety
 
     def interest(self, meaning: Meaning) -> float:
         """How much more or less than about any column a reader is likely to care about this one."""
         meaning = self.glossary[meaning.header]
         peers = [one for one in self.glossary.columns if one.role is meaning.role]
         place = peers[:: -1 if meaning.period else 1].index(meaning)  # the latest period matters most
-        values = self.table.column(meaning.header).values
-        present = [value for value in values if value is not None]
+        column = self.table.column(meaning.header)
+        tally = column.tally
         is_measure, is_category = meaning.role is Role.MEASURE, meaning.role is Role.CATEGORY
         is_last = place == len(peers) - 1 and len(peers) <= _MAX_COLUMNS_AT_A_GLANCE  # as an outcome often is
         signs = (
@@ -53,14 +50,14 @@ class Outline:
             (-0.45, not meaning.is_clear),
             (-0.03 * max(0, len(meaning.name.split()) - 4) ** 0.75, not meaning.is_question),
             (0.2, meaning.is_question),  # beside which the rest only describes the sample
-            (-0.45 * (1 - len(present) / len(values)), self.distinct(meaning) > 1),
+            (-0.45 * (1 - tally.filled / tally.size), self.distinct(meaning) > 1),
             (0.08, is_measure and (meaning.aggregate is Aggregate.SUM or bool(meaning.unit))),
             (-0.3, is_measure and meaning.aggregate is Aggregate.NONE),
             # People sort a table by what matters to them.
-            (0.2, is_measure and not self.time and len(present) > 4 and all(a >= b for a, b in pairwise(present))),
+            (0.2, is_measure and not self.time and tally.filled > 4 and tally.runs(-1)),
             (0.1, is_category and (meaning.header in self.glossary.key or bool(column_words(meaning.name).entity))),
             (-0.3, meaning.role is Role.FLAG and self._is_rare(meaning)),
-            (-0.3, is_category and self.distinct(meaning) > 8 and not isinstance(present[0], str)),
+            (-0.3, is_category and self.distinct(meaning) > 8 and not isinstance(column.first, str)),
         )
         return sum(weight for weight, holds in signs if holds)
 
@@ -75,19 +72,20 @@ class Outline:
 
     @cached_property
     def has_years(self) -> bool:
-        values = self.table.column(self.time.header).values if self.time else ()
-        first = next((value for value in values if value is not None), 0)
+        first = self.table.column(self.time.header).first if self.time else 0
         return first.has_year if isinstance(first, Date) else bool(YEAR.fullmatch(str(int(first))))
 
     @cached_property
     def wraps_round(self) -> bool:
         """Whether its times lack a year, and run over New Year or midnight, so that their order is not the clock's."""
-        return self.time is not None and not self.has_years and _wraps_round(self.table.column(self.time.header).values)
+        if self.time is None or self.has_years:
+            return False
+        return _wraps_round(self.table.column(self.time.header).tally.counts)
 
     @cached_property
     def is_series(self) -> bool:
         """Whether it has one row for each time."""
-        return self.time is not None and self.distinct(self.time) == len(self.table.rows) and self.is_panel
+        return self.time is not None and self.is_panel and self.table.column(self.time.header).tally.is_unique
 
     @cached_property
     def has_finer_times(self) -> bool:
@@ -122,22 +120,22 @@ class Outline:
 
     def _is_rare(self, flag: Meaning) -> bool:
         column = self.table.column(flag.header)
-        return column.values.count(column.read(flag.yes)) < _RARE * len(column.values)
+        return column.tally.count(column.read(flag.yes)) < _RARE * column.tally.size
 
     def _as_flag(self, category: Meaning) -> Meaning:
         """Whether a row has its most common value. Where there is little else, such rates are the story."""
-        column = self.table.column(category.header)
-        ((common, _),) = Counter(value for value in column.values if value is not None).most_common(1)
-        return replace(category, role=Role.FLAG, yes=column.cells[column.values.index(common)], totals=())
+        tally = self.table.column(category.header).tally
+        ((common, _),) = tally.commonest(1)
+        return replace(category, role=Role.FLAG, yes=tally.spelling(common), totals=())
 
     def _is_usable(self, meaning: Meaning) -> bool:
         if meaning.is_unread:
             return False
         distinct = self.distinct(meaning)
         if meaning.role is Role.MEASURE:
-            amounts = filter(None, self.table.column(meaning.header).values)
-            return distinct > 1 and max(map(abs, amounts)) < _LARGEST_AMOUNT
-        return distinct > 0 if meaning.role is Role.FLAG else 1 < distinct <= min(_MAX_GROUPS, len(self.table.rows) - 1)
+            tally = self.table.column(meaning.header).tally
+            return distinct > 1 and max(-tally.least, tally.greatest) < _LARGEST_AMOUNT
+        return distinct > 0 if meaning.role is Role.FLAG else 1 < distinct <= min(FEW_VALUES, len(self.table.rows) - 1)
 
 
 def _wraps_round(times: Iterable[Any]) -> bool:

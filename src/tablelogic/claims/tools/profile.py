@@ -1,8 +1,6 @@
 """What can sensibly be said about a column: whether it ranks rows, groups them, or adds up."""
 
-from collections import Counter
 from decimal import ROUND_CEILING, Decimal
-from functools import cached_property
 from typing import Any
 
 from tablelogic.english.figures import to_digits
@@ -12,7 +10,6 @@ from tablelogic.tables.columns import ColumnType
 from tablelogic.tables.table import Table
 
 MAX_CELL_CHARACTERS = 80
-_VALUES_SORTED = 2_000
 _MAX_DIGITS = 10
 _PLAINER = {(Relation.GREATER, "0"): (Relation.GREATER_EQ, "1"), (Relation.LESS, "1"): (Relation.EQ, "0")}
 
@@ -21,44 +18,31 @@ class Profile:
     def __init__(self, table: Table, name: str) -> None:
         glossary, self.column = table.glossary, table.column(name)
         self.name, self.meaning = self.column.name, glossary[name]
-        self.counts: Counter[Any] = Counter(self.column.values)
-        self.counts.pop(None, None)
+        self.tally = self.column.tally
         role, aggregate = Role.IGNORE if self.meaning.is_unread else self.meaning.role, self.meaning.aggregate
         # Dates without years may run over New Year.
-        has_years = self.column.type is not ColumnType.DATE or all(date.has_year for date in self.counts)
-        self.ranks_rows = role in (Role.MEASURE, Role.TIME) and has_years and len(self.counts) > 1
+        has_years = self.column.type is not ColumnType.DATE or self.column.first.has_year
+        self.ranks_rows = role in (Role.MEASURE, Role.TIME) and has_years and self.tally.variety > 1
         self.groups_rows = role in (Role.CATEGORY, Role.FLAG)
         self.is_amount = role is Role.MEASURE and aggregate is not Aggregate.NONE
         self.adds_up = aggregate is Aggregate.SUM or (aggregate is Aggregate.STOCK and not glossary.time)
         self.is_layout = self.name in glossary.key or self.meaning == glossary.time
 
-    @cached_property
-    def present(self) -> list[Any]:
-        return [value for value in self.column.values if value is not None]
-
-    @cached_property
-    def ordered(self) -> list[Any]:
-        """Enough of the values, sorted, to place a threshold."""
-        return sorted(self.present[:: 1 + len(self.present) // _VALUES_SORTED])
-
     def is_related_to(self, other: Meaning) -> bool:
         return other.header in self.meaning.derived_from or self.name in other.derived_from
 
     def spelling(self, value: Any) -> str:
-        """The value as its first cell has it."""
-        return self.column.cells[self.column.values.index(value)]
+        return self.tally.spelling(value)
 
     def limit(self, relation: Relation, low_share: float, high_share: float) -> tuple[Relation, str]:
         """A relation and a round value, put as people put them: "at least one win", not "more than zero"."""
         limit = (relation, self.threshold(low_share, high_share))
-        counts_from_none = (
-            self.meaning.counted and min(self.counts) == 0 and all(one == int(one) for one in self.counts)
-        )
+        counts_from_none = self.meaning.counted and self.tally.least == 0 and self.tally.is_whole
         return _PLAINER.get(limit, limit) if counts_from_none else limit
 
     def threshold(self, low_share: float, high_share: float) -> str:
         """The roundest value that has between these shares of the column below it."""
-        low, high = (self.ordered[int(share * (len(self.ordered) - 1))] for share in (low_share, high_share))
+        low, high = (self.tally.at(int(share * (self.tally.filled - 1))) for share in (low_share, high_share))
         if self.column.type is ColumnType.NUMBER:
             first = max(abs(low), abs(high)).adjusted() + 1
             for exponent in range(first, max(int(low.as_tuple().exponent) - 1, first - _MAX_DIGITS), -1):

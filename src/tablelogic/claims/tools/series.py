@@ -99,7 +99,7 @@ def all_series(survey: Survey) -> list[Series]:
 class _Timeline:
     def __init__(self, survey: Survey, meaning: Meaning) -> None:
         self._survey, self._time, self._column = survey, meaning, survey.table.column(meaning.header)
-        self._sample = next(value for value in self._column.values if value is not None)
+        self._sample = self._column.first
         self._measures = [one for one in survey.measures if not survey.are_related(one, meaning)]
 
     def series(self) -> Iterator[Series]:

@@ -46,7 +46,7 @@ def time_text(column: Column, value: Date | Decimal | int) -> str:
     if not isinstance(value, Date):
         return f"{Decimal(value).normalize():f}"
     if value.grain is Grain.DAY and value.has_year and value.day == 1:
-        dates = {date for date in column.values if date}
+        dates = {date for date in column.examples.values if date}
         if len(dates) > 2 and all(date.day == 1 for date in dates):
             value = value.cut(Grain.YEAR if all(date.month == 1 for date in dates) else Grain.MONTH)
     return column.write(value)

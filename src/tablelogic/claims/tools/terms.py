@@ -196,7 +196,7 @@ class GlossaryTerms(Terms):
 
     def row_name(self, column: str, cell: str) -> str:
         meaning, typed, glossary = self._glossary[column], self._table.column(column), self._glossary
-        if not cell or typed.values.count(typed.read(cell)) > 1:
+        if not cell or typed.tally.count(typed.read(cell)) > 1:
             return ""
         if meaning.role is Role.LABEL and meaning == glossary.label:
             is_word = len(cell) > 1 and re.search(r"[^\W\d_]", cell)
@@ -210,7 +210,7 @@ class GlossaryTerms(Terms):
         meaning, typed, words = self._glossary[column], self._table.column(column), self.words(column)
         if meaning.role is Role.FLAG:
             fails = typed.read(cell) != typed.read(meaning.yes)
-            if fails and _is_antonym(meaning.fails) and typed.read(cell) in typed.values:
+            if fails and _is_antonym(meaning.fails) and typed.tally.count(typed.read(cell)):
                 return _as_predicate(meaning.fails, meaning.holds)
             return replace(_as_predicate(meaning.holds, meaning.fails), negated=fails)
         if self.is_question(column):
@@ -312,7 +312,7 @@ class GlossaryTerms(Terms):
         return singular(phrase) if text == "1" else phrase
 
     def _is_unique(self, column: str) -> bool:
-        return len(set(values := self._table.column(column).values)) == len(values)
+        return (tally := self._table.column(column).tally).distinct + (tally.filled < tally.size) == tally.size
 
     def _holds_months(self, column: str) -> bool:
         """Of the calendar. With no year beside it, month 3 may be the third of a trial."""
@@ -320,7 +320,7 @@ class GlossaryTerms(Terms):
         return self._glossary[column].name == "month" and {"year", "month"} <= {*times}
 
     def _holds_years(self, column: str) -> bool:
-        first = next((value for value in self._table.column(column).values if value is not None), 0)
+        first = self._table.column(column).first
         return (isinstance(first, Decimal) and abs(first) >= 1000) or "year" in self._glossary[column].name
 
 
