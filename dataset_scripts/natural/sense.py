@@ -26,7 +26,7 @@ def sayable_columns(table: Table) -> list[Profile]:
     """Those with a clear name that no other column shares."""
     names = [COUNT_COLUMN, *(spoken(one).casefold() for one in table.glossary.columns)]
     return [
-        Profile(table.column(one.header), one, table.glossary)
+        Profile(table, one.header)
         for one in table.glossary.columns
         if one.is_clear
         and one.role not in (Role.IGNORE, Role.TEXT, Role.IDENTIFIER)
