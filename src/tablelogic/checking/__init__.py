@@ -3,9 +3,12 @@
 from typing import Any
 
 from tablelogic.checking.leftovers import report_leftovers, report_other_columns
+from tablelogic.checking.names import report_misplaced_names
 from tablelogic.checking.nouns import report_wrong_nouns
 from tablelogic.checking.pairing import check_pairing
 from tablelogic.checking.places import report_misplaced_figures
+from tablelogic.checking.scope import report_scopes
+from tablelogic.checking.small_words import report_small_words
 from tablelogic.checking.vocabulary import report_foreign_words
 from tablelogic.claims import HomeOfFigures, claims_in, home_of
 from tablelogic.claims.finding import Finding
@@ -70,7 +73,10 @@ def verdict_on(
     if strict:
         report_foreign_words(checker, table)
         report_misplaced_figures(checker)
+        report_misplaced_names(checker)
+        report_scopes(checker)
     if strict and table is not None:
+        report_small_words(checker)
         report_wrong_nouns(checker, table)
     return Verdict(tuple(checker.problems))
 

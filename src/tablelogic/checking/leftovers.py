@@ -65,7 +65,7 @@ def report_other_columns(inspector: Inspector, glossary: Glossary) -> None:
     reading = inspector.reading
     own = {glossary[name] for name, naming in reading.namings.items() if naming.names} | {glossary.label, glossary.time}
     wordings = " ".join(f"{one.unit} {one.phrase} {one.holds} {one.fails}" for one in own if one)
-    known = reading.column_keys | reading.noun_keys | reading.caption_keys | {one.key for one in words_in(wordings)}
+    known = reading.column_words | reading.noun_keys | reading.caption_keys | {one.key for one in words_in(wordings)}
 
     def is_spare(at: int) -> bool:
         word = reading.text(at)

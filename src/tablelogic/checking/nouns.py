@@ -1,6 +1,7 @@
 """With a table, a strict check knows what the rows are, and so which nouns cannot stand for them."""
 
 from collections.abc import Iterator
+from itertools import count
 
 from tablelogic.claims.finding import is_figure
 from tablelogic.claims.tools.inspector import Inspector
@@ -8,7 +9,7 @@ from tablelogic.claims.tools.verdict import Fault
 from tablelogic.english.tagging.cues import REACH
 from tablelogic.english.tagging.lexicon import FUNCTION_WORDS, synonyms_of
 from tablelogic.english.tagging.reading import MEASURE_WORDS, Reading
-from tablelogic.english.tagging.tokens import words_in
+from tablelogic.english.tagging.tokens import Span, words_in
 from tablelogic.english.words import PREPOSITIONS, is_plural, word_set
 from tablelogic.glossary.meanings import Glossary, Meaning, Role
 from tablelogic.language.forms import Node, counts_groups, grouping_of
@@ -21,6 +22,7 @@ _OF_SIZES, _OF_GROUPS = word_set("top leading commonest busiest"), word_set("lar
 _SUBJECTS_VERBS = word_set("had has have led leads ranks ranked")
 _BEFORE_ROWS = word_set("all every each most majority half no none only one sole single")
 _OF_ONE_ROW = word_set("result outcome score")  # each row has its own, even where they are alike
+_PERIODS = word_set("days weeks months quarters years")
 _QUANTIFIERS = (Family.ALL, Family.MOST, Family.ONLY)
 
 
@@ -39,12 +41,17 @@ def report_wrong_nouns(inspector: Inspector, table: Table) -> None:
         and not (glossary.key and {meaning.header, *fixed}.issuperset(glossary.key))
         and len(set(cells := table.column(name).values)) < len(cells)
     }
-    counted = {name for name, meaning in meanings.items() if meaning.counted}
+    uncountable = {
+        name
+        for name, meaning in meanings.items()
+        if meaning.counted or (meaning.role is Role.TIME and glossary.key != (meaning.header,))
+    }
     for node, message in (
-        *_of_rows(inspector, groups, counted),
+        *_of_rows(inspector, groups, uncountable),
+        *_of_numbers(inspector, groups | uncountable - {name for name in meanings if meanings[name].counted}),
         *_of_groups(inspector),
         *_of_one_row(inspector, groups),
-        *_of_wholes(inspector),
+        *_of_wholes(inspector, groups),
         *_of_like_columns(inspector, meanings, glossary),
     ):
         inspector.report(Fault.COLUMN, node, message)
@@ -60,7 +67,7 @@ def _head_after(reading: Reading, at: int) -> int | None:
         if (one in reading.quoted or reading.number(one + 1) is not None) and not is_noun and not is_plural(word):
             head = None
         elif word in FUNCTION_WORDS or not (is_noun or one in reading.in_column or is_named or word in _COLLECTIVES):
-            break
+            return one if word in _PERIODS and head is None else head
         elif is_plural(word) or is_noun:
             return one
         elif not word.endswith("ed"):
@@ -80,7 +87,7 @@ def _counts_rows(value: Node) -> bool:
     return (value.family is Family.COUNT and not grouping_of(value.rows)) or counts_groups(value)
 
 
-def _of_rows(inspector: Inspector, groups: set[str], counted: set[str]) -> Iterator[tuple[Node, str]]:
+def _of_rows(inspector: Inspector, groups: set[str], others: set[str]) -> Iterator[tuple[Node, str]]:
     """What is counted or quantified is rows: not "761 countries" for films, nor "the only team" for its one game."""
     reading = inspector.reading
     places = {node: span for node, span in inspector.figure_at.items() if is_figure(node) and _counts_rows(node.left)}
@@ -92,16 +99,47 @@ def _of_rows(inspector: Inspector, groups: set[str], counted: set[str]) -> Itera
     for node, span in places.items():
         at, word = _head_after(reading, span[-1]), reading.text(span[-1])
         is_count = node.family is Family.COMPARE and reading.text(span[-1] + 1) != "of"
+        if is_count and _is_amount(reading, span[-1] + 1):
+            yield node, f"the rows are said to be {reading.text(span[-1] + 1)!r}"
         if at is not None and (is_plural(reading.text(at)) or not is_count):
             is_collective = reading.text(at) in _COLLECTIVES and at not in reading.in_column
             is_collective = is_collective and reading.key(at) not in reading.noun_keys | reading.caption_keys
-            if is_collective or _column_at(reading, at, groups | counted if is_count else groups):
+            is_period = is_count and reading.text(at) in _PERIODS and reading.key(at) not in reading.noun_keys
+            if is_collective or is_period or _column_at(reading, at, groups | others if is_count else groups):
                 yield node, f"the rows are said to be {reading.text(at)!r}"
         if node.family is Family.ONLY and word == "only":
             after = span[-1] + 1 + (reading.text(span[-1] + 1) == "the")
             cells = {inspector.figure_at.get(test, (0,))[0] for test in node.calls(Family.FILTER)}
             if reading.text(after) in PREPOSITIONS or (span[0] == 0 and after in cells):
                 yield node, "'only' is said of a value, not of the row"
+
+
+def _is_amount(reading: Reading, at: int) -> bool:
+    """Whether a measure's name stands here as a whole noun, unlike in "45 tips of" or "3 sales calls"."""
+    for name, naming in reading.namings.items():
+        if naming.is_measure and at in reading.columns[name] and reading.key(at) not in reading.noun_keys:
+            end = next(one for one in count(at) if one not in reading.columns[name])
+            is_verb = reading.text(end - 1).endswith("ed") or not reading.in_column_name >= {at, end - 1}
+            return not is_verb and reading.text(end) in ("", ",", "had", "has", "have")
+    return False
+
+
+def _of_numbers(inspector: Inspector, columns: set[str]) -> Iterator[tuple[Node, str]]:
+    """ "The number of orders" needs a count of rows, and "the number of cities" one of different cities."""
+    reading, calls = inspector.reading, inspector.root.calls()
+    counts = any(Family.COUNT in (node.family, node.operator.variant) for node in calls)
+    counted = {node.column for node in calls if node.family is Family.DISTINCT}
+    for at in reading.where("number"):
+        noun = at + 2
+        if reading.text(at + 1) == "of" and is_plural(reading.text(noun)) and not reading.is_borrowed(at):
+            is_rows = reading.key(noun) in reading.noun_keys and noun not in reading.in_column
+            is_counted = bool(counted) or any(_counts_groups_as_rows(node) for node in calls)
+            if (is_rows and not counts and not counted) or (_column_at(reading, noun, columns) and not is_counted):
+                yield inspector.root, f"the form does not count {reading.text(noun)!r}"
+
+
+def _counts_groups_as_rows(node: Node) -> bool:
+    return node.family is Family.COUNT and grouping_of(node.rows) is not None
 
 
 def _of_groups(inspector: Inspector) -> Iterator[tuple[Node, str]]:
@@ -119,11 +157,24 @@ def _of_groups(inspector: Inspector) -> Iterator[tuple[Node, str]]:
             is_size = reading.text(at) in _OF_SIZES or (is_of_group and reading.text(at) in _OF_GROUPS)
             if counts_groups(node) and at + 1 in named and not is_size:
                 yield node, f"the groups' sizes are said as their {grouping.by!r}"
+            if counts_groups(node) and _is_about_rows(reading, span, named):
+                yield node, "the groups' sizes are said as something else about the rows"
             noun = _noun_with(reading, span[0])
             if noun is not None and reading.key(noun) in reading.noun_keys and noun not in named:
                 is_period = any(reading.text(noun) == one.operator.variant for one in node.calls(Family.PERIOD))
                 if not is_period:
                     yield node, f"a group is said to be one {reading.text(noun)!r}"
+
+
+def _is_about_rows(reading: Reading, word: Span, named: set[int]) -> bool:
+    """ "The largest orders", "the most common order" and a bare "most orders", for the city with the most."""
+    at, text = word[-1], reading.text
+    noun = at + 1 + (text(at + 1) in ("common", "frequent"))
+    is_rows = reading.key(noun) in reading.noun_keys and named.isdisjoint((noun, noun + 1))
+    if text(at) not in ("most", "fewest", "least", "more", "fewer"):
+        return is_rows and is_plural(text(noun))
+    is_majority = text(at) == "most" and text(word[0] - 1) in ("", ",") and noun == at + 1
+    return is_majority or (is_rows and noun > at + 1 and text(noun + 1) not in _COLLECTIVES)
 
 
 def _noun_with(reading: Reading, at: int) -> int | None:
@@ -139,14 +190,18 @@ def _of_one_row(inspector: Inspector, groups: set[str]) -> Iterator[tuple[Node, 
             row = claim.left.rows
             if grouping_of(row) or not (word := inspector.word_at.get(row)) or reading.where("single"):
                 continue
-            is_subject = reading.text(span[-1] + 1) in _SUBJECTS_VERBS and span < word
+            verb = reading.text(span[-1] + 1)
+            is_verb = verb.isalpha() and verb not in FUNCTION_WORDS and span[-1] + 1 not in reading.in_column
+            is_subject = span < word and (
+                verb in _SUBJECTS_VERBS or (is_verb and not reading.where(*reading.noun_keys))
+            )
             is_subject = is_subject and not any(reading.key(at) in reading.noun_keys for at in range(span[0]))
             is_subject = is_subject and reading.text(span[0] - 1) not in PREPOSITIONS
             if is_subject or _column_at(reading, _noun_with(reading, word[0]), groups):
                 yield claim, f"one row is said as its {claim.left.column!r}"
 
 
-def _of_wholes(inspector: Inspector) -> Iterator[tuple[Node, str]]:
+def _of_wholes(inspector: Inspector, groups: set[str]) -> Iterator[tuple[Node, str]]:
     """A share of rows is not one of an amount, nor the other way round."""
     reading = inspector.reading
     for claim, span in inspector.figure_at.items():
@@ -157,6 +212,8 @@ def _of_wholes(inspector: Inspector) -> Iterator[tuple[Node, str]]:
                 is_amount = reading.text(span[-1] + 3 + (reading.text(span[-1] + 3) == "the")) in ("amount", "value")
                 if is_amount or (_column_at(reading, at, measures) and not is_plural(reading.text(at or 0))):
                     yield claim, "a share of the rows is said of an amount"
+                elif at is not None and is_plural(reading.text(at)) and _column_at(reading, at, groups):
+                    yield claim, f"the rows are said to be {reading.text(at)!r}"
             elif at is not None and whole.family is Family.SUM:
                 is_named = not reading.columns[whole.column].isdisjoint(range(at, at + 3))
                 if not is_named and reading.text(at + 1) != "total":

@@ -1,91 +1,166 @@
-"""A strict check also asks where a figure or a name stands: "9 more wins" and "had 9 wins" have the same words."""
+"""A strict check also asks where a figure stands: "9 more wins" and "had 9 wins" have the same words."""
 
-from collections import Counter
 from collections.abc import Iterator
+from itertools import takewhile
 
 from tablelogic.claims.finding import is_figure
 from tablelogic.claims.tools.inspector import Inspector, own_column
 from tablelogic.claims.tools.verdict import Fault
 from tablelogic.english.degrees import COMPARATIVES, DIRECT_COMPARATIVES, SUPERLATIVES
+from tablelogic.english.tagging.cues import REACH
 from tablelogic.english.tagging.lexicon import FUNCTION_WORDS
-from tablelogic.english.tagging.reading import Reading
-from tablelogic.english.tagging.tokens import Span
-from tablelogic.english.words import PREPOSITIONS, is_plural, word_set
+from tablelogic.english.words import is_plural, word_set
 from tablelogic.glossary.headers import Sense
-from tablelogic.language.forms import Node, counts_groups, leaves_of
-from tablelogic.language.operators import Family, Kind
-from tablelogic.tables.dates import YEAR
+from tablelogic.language.forms import Node, compares_values, counts_groups
+from tablelogic.language.operators import Family
+from tablelogic.tables.dates import MONTH_NAMES, YEAR
 from tablelogic.tables.numbers import SCALES
 
-_AMOUNTS = (Family.HOP, Family.EXTREME, Family.SUM, Family.AVG, Family.MEDIAN)
+_TYPICAL, _ADDING = (Family.AVG, Family.MEDIAN), (Family.SUM, Family.COUNT)
+_AMOUNTS = (Family.HOP, Family.EXTREME, Family.SUM, *_TYPICAL)
+_AFTER_A_GAP = COMPARATIVES.keys() - DIRECT_COMPARATIVES | {"ahead", "behind"}  # but not "9 before 2020"
 _GAPS = word_set("change margin difference gain growth increase decrease improvement lead")
+_LEADING = word_set("ahead behind led leads")
 _COUNTING = word_set("number count total there tally")
-_PERIODS = word_set("year quarter month week day")
+_PERIODS = word_set("year quarter month week day season")
+_BEFORE_A_LABEL = word_set("when where with in for")
 
 
 def report_misplaced_figures(inspector: Inspector) -> None:
     for claim, span in inspector.figure_at.items():
         if span and is_figure(claim) and inspector.reading.is_number(span):
-            for role in _other_roles(claim, span[0], inspector):
+            for role in _Place(inspector, claim, span[0]).other_roles():
                 inspector.report(Fault.VALUE, claim, f"{claim.right.text!r} is said as {role}")
-    _report_repeated_names(inspector)
-    _report_names_of_other_columns(inspector)
 
 
-def _other_roles(claim: Node, at: int, inspector: Inspector) -> Iterator[str]:
-    reading, family = inspector.reading, claim.left.family
-    end = at + 1
-    while end < at + 3 and (reading.text(end) in ("%", *SCALES) or reading.key(end) in reading.unit_keys):
-        end += 1
-    before, after, words = reading.lead_in(at), reading.text(end), reading.words(own_column(claim))
-    if family in _AMOUNTS and words.sense is not Sense.DATE and end not in reading.quoted:
-        is_ahead = after in COMPARATIVES and after not in DIRECT_COMPARATIVES and not reading.is_borrowed(end)
-        is_margin = before == "by" and reading.text(at - 2) != "followed" and not counts_groups(claim)
-        if (is_ahead or is_margin) and _GAPS.isdisjoint(words.words):
+class _Place:
+    """A figure, with the words on both sides of it and its unit."""
+
+    def __init__(self, inspector: Inspector, claim: Node, at: int) -> None:
+        self.inspector, self.reading, self.value, self.at = inspector, inspector.reading, claim.left, at
+        reading, self.column, end = inspector.reading, own_column(claim), at + 1
+        while end < at + 3 and (reading.text(end) in ("%", *SCALES) or reading.key(end) in reading.unit_keys):
+            end += 1
+        self.end, self.before, self.after = end, reading.lead_in(at), reading.text(end)
+        self.words = reading.words(self.column)
+        is_own = self.column is not None and end in reading.columns[self.column]
+        self.counts_rows = is_plural(self.after) and reading.key(end) in reading.noun_keys and not is_own
+
+    def other_roles(self) -> Iterator[str]:
+        family, reading = self.value.family, self.reading
+        is_day = self.after in MONTH_NAMES and reading.number(self.end + 1) is not None
+        if is_day and self.words.sense not in (Sense.DATE, Sense.SEQUENCE):
+            yield "a day"
+        elif family in _AMOUNTS and self.words.sense is Sense.DATE:
+            if self.end in reading.in_column and is_plural(self.after) and self.before in ("had", "with", "of"):
+                yield "an amount"
+        elif family in _AMOUNTS and self.end not in reading.quoted:
+            yield from self._of_amount()
+        elif family is Family.COUNT:
+            yield from self._of_count()
+        else:
+            yield from self._of_relation()
+        if self.before == "than" and self._is_before_its_rival():
+            yield "a limit, not as the value"
+
+    def _of_amount(self) -> Iterator[str]:
+        reading, at, is_size = self.reading, self.at, counts_groups(self.value)
+        is_agent = is_size and _LEADING.isdisjoint(map(reading.text, range(at - 4, at)))  # "held by 9"
+        is_margin = self.before == "by" and reading.text(at - 2) != "followed" and not is_agent
+        is_ahead = self.after in _AFTER_A_GAP and not reading.is_borrowed(self.end)
+        if (is_margin or is_ahead) and _GAPS.isdisjoint(self.words.words):
             yield "a difference"
-        if before == "in" and YEAR.fullmatch(reading.text(at - 2)) and not after.isalpha():
+        is_ordered = reading.tokens[at].is_ordinal or self.words.sense in (Sense.SEQUENCE, Sense.RANK)
+        if not is_ordered and self._is_a_time():
             yield "a time"
-        is_plain = not reading.tokens[at].is_ordinal and not counts_groups(claim) and not reading.is_borrowed(end)
-        counts_rows = is_plural(after) and reading.key(end) in reading.noun_keys and end not in reading.in_column
-        if is_plain and (counts_rows or after in SUPERLATIVES) and words.sense is not Sense.SEQUENCE:
+        is_plain = not (is_ordered or is_size or self.end in reading.in_caption | reading.in_long_name)
+        if is_plain and (self.counts_rows or self.after in SUPERLATIVES):
             yield "a number of rows"
-    is_equated = before in ("was", "is") or (before == "of" and at - 2 in reading.in_column and end - 1 == at)
-    if family is Family.COUNT and is_equated and not after.isalpha() and not reading.where(*_COUNTING):
-        yield "a value, not as a count"
-    if family in (Family.CHANGE, Family.RATIO) and after in ("per", "a", "each") and reading.text(end + 1) in _PERIODS:
-        yield "a change in each period"
+        adds_up = any(node.family in _ADDING or node.operator.variant in _ADDING for node in self.value.calls())
+        is_total = tuple(map(reading.text, range(at - 3, at))) == ("a", "total", "of") and not adds_up
+        if is_total and (self.value.family in _TYPICAL or not self.words.counted) and "total" not in self.words.words:
+            yield "a total"
+        if is_size and self.value.family is Family.SUM and self.before in ("its", "their") and not reading.in_caption:
+            yield "one group's rows"
+        if label := self._label_before():
+            yield f"a cell of {label!r}"
 
+    def _of_count(self) -> Iterator[str]:
+        reading, at = self.reading, self.at
+        is_of_column = self.before == "of" and at - 2 in reading.in_column and self.end == at + 1
+        if (
+            (self.before in ("was", "is") or is_of_column)
+            and not self.after.isalpha()
+            and not reading.where(*_COUNTING)
+        ):
+            yield "a value, not as a count"
 
-def _report_repeated_names(inspector: Inspector) -> None:
-    """A name that is said once too often narrows something else: "100 males, of 156 male passengers"."""
-    reading, root = inspector.reading, inspector.root
-    uses = Counter(text for text, _ in {(leaf.text, root.at(path[:-1])) for path, leaf in leaves_of(root, Kind.VALUE)})
-    for text, spans in reading.mentions.items():
-        own = [span for span in spans if _is_name(reading, span)]
-        if len(own) > uses[text] and any(_narrows(reading, span) for span in own if span not in inspector.claimed):
-            inspector.report(Fault.FILTER, root, f"{text!r} is said more often than the form has it")
+    def _of_relation(self) -> Iterator[str]:
+        reading, family, after = self.reading, self.value.family, self.after
+        if family in (Family.DIFF, Family.CORRELATION) and self.counts_rows:
+            yield "a number of rows"
+        is_of_column = self.before == "of" and self.at - 2 in reading.in_column
+        if family is Family.CORRELATION and (self.end > self.at + 1 or is_of_column or self.before == "in"):
+            yield "an amount"
+        if family is Family.DIFF and not self._is_a_gap():
+            yield "a value, not as a difference"
+        is_rate = after in ("per", "a", "each") and reading.text(self.end + 1) in _PERIODS
+        if family in (Family.CHANGE, Family.RATIO) and is_rate:
+            yield "a change in each period"
+        if family is Family.CHANGE and after == "of":
+            yield "a share"
+        if family is Family.SHARE and after == "of" and not self.value.right.calls(Family.FILTER):
+            cells = (
+                span
+                for claim, span in self.inspector.figure_at.items()
+                if is_figure(claim) and not self.reading.is_number(span)
+            )
+            if any(span[0] == self.end + 1 for span in cells):  # "41% of Northgate's"
+                yield "a share of another figure"
+            if reading.text(self.end + 1) in ("its", "their") and not reading.in_caption:
+                yield "a share of one group's own"
 
+    def _is_a_time(self) -> bool:
+        """ "In 536", "the 536 season", "April 536"."""
+        reading, at, after = self.reading, self.at, self.after
+        is_bare = self.end == at + 1 and (not after.isalpha() or after in FUNCTION_WORDS - {"of"} or after == "than")
+        has_years = bool(reading.years) and not YEAR.fullmatch(reading.text(at))
+        is_dated = reading.text(at - 1) == "in" and is_bare and has_years and not counts_groups(self.value)
+        is_period = reading.text(at - 1) == "the" and after in _PERIODS and self.end == at + 1 and has_years
+        return is_dated or is_period or reading.text(at - 1) in MONTH_NAMES
 
-def _is_name(reading: Reading, span: Span) -> bool:
-    """Not a number, nor words that the sentence may have for another reason."""
-    shared = reading.caption_keys | reading.column_keys | reading.noun_keys | FUNCTION_WORDS
-    return all(reading.number(at) is None for at in span) and not shared.issuperset(map(reading.key, span))
+    def _label_before(self) -> str | None:
+        """Another column that the figure is said to be a cell of: "in class 79.5", "when quality is 0.07"."""
+        reading = self.reading
+        last = self.at - 1 - (reading.text(self.at - 1) in ("is", "was", "of"))
+        for column, cells in self.inspector.values_of.items():
+            if (
+                column
+                and column != self.column
+                and last in reading.columns[column] - reading.columns.get(self.column or "", set())
+            ):
+                words = (at for at in range(last, last - REACH, -1) if at not in reading.columns[column])
+                opener = next((reading.text(at) for at in words if reading.text(at) not in ("a", "an", "the")), "")
+                is_numbered = (
+                    all(cell[:1].isdigit() for cell in cells) and reading.words(column).sense is not Sense.DATE
+                )
+                if cells and is_numbered and opener in _BEFORE_A_LABEL:
+                    return column
+        return None
 
+    def _is_a_gap(self) -> bool:
+        """ "12 more wins", "12 wins more" or "by 12", unless the sentence speaks of a difference outright."""
+        text = self.reading.text
+        if self.value in self.inspector.word_at or self.before == "by" or self.reading.where(*_GAPS):
+            return True
+        following = takewhile(lambda at: text(at).isalpha() or text(at) == "-", range(self.end, self.end + REACH))
+        word = next((at for at in following if text(at) in COMPARATIVES), None)
+        return word is not None and (text(word) != "over" or word == self.end)
 
-def _narrows(reading: Reading, span: Span) -> bool:
-    """Whether it follows a figure closely."""
-    return any(reading.number(at) is not None for at in range(span[0] - 6, span[0]))
-
-
-def _report_names_of_other_columns(inspector: Inspector) -> None:
-    """ "The Leeds region", where Leeds is the club and the form has a region too."""
-    reading = inspector.reading
-    cells = {node: span for node, span in inspector.figure_at.items() if span and _is_name(reading, span)}
-    columns = {column for node in cells if (column := own_column(node))}
-    for node, span in cells.items():
-        after, own = span[-1] + 1, own_column(node)
-        is_attribute = reading.text(span[0] - 1) == "the" and reading.text(span[0] - 2) in PREPOSITIONS
-        is_free = after in reading.in_column and reading.key(after) not in reading.noun_keys | reading.caption_keys
-        named = {column for column in columns if after in reading.columns[column]}
-        if is_attribute and is_free and named and own not in named:
-            inspector.report(Fault.COLUMN, node, f"a cell of {own!r} is said of {min(named)!r}")
+    def _is_before_its_rival(self) -> bool:
+        """Where two rows are compared, "more than 39" may end the comparison, but cannot be the first row's figure."""
+        for pair in filter(compares_values, self.inspector.paths):
+            starts = [min(self.inspector.said_at.get(side, ()), default=0) for side in pair.args]
+            if self.value in (pair, pair.args[starts.index(min(starts))]) and self.at < max(starts):
+                return True
+        return False

@@ -35,7 +35,10 @@ _FREE = """
 """
 # Words that are idle only in their field: a word before the colon must be in the glossary, the form or the caption.
 _IN_THEIR_FIELD = (
-    "game match player team club opponent season tournament round league cup: play face host compete side met meet",
+    "game match player team club opponent season tournament round league cup: play compete side",
+    "game match opponent visitor: face met meet",
+    "game match race event round venue: host",
+    "wins losses draws played: game match",
     "medal gold silver bronze award prize title seat vote winner: won win",
     "point goal run try touchdown score: score scorer",
     "attendance crowd viewer vote spectator: drew draw attract",

@@ -102,6 +102,8 @@ def check_figure(claim: Node, inspector: Inspector) -> Positions:
     for cues in (signs, [cue for cue in ways if cue not in signs]):
         if cues and (math.prod(map(direction, cues)) < 0) != (r.amount < 0):
             inspector.report(Fault.DIRECTION, claim, "the correlation points the other way")
+    if reading.strict and [cue.says for cue in ways] == [Says.COMPARATIVE]:
+        inspector.report(Fault.DIRECTION, claim, "only one of the two columns is said to go a way")
     for word, (least, most) in _STRENGTHS.items():
         found = [at for at in reading.where(word) if at not in reading.quoted and at not in reading.in_column]
         if inspector.use(found) and not least <= abs(r.amount) <= most:

@@ -108,6 +108,8 @@ class Finding(Claim):
         is_bare = bool(ends) and subject_of(self.figures[low]) not in inspector.word_at
         if is_bare and ends[0] and ends[1] and self._amounts_between(inspector, ends[0], ends[1]):
             inspector.report(Fault.SIDES, self.figures[low], "another figure stands between the range's ends")
+        if is_bare and ends[0] and ends[1] and inspector.reading.lead_in(ends[1][0]) == "from":
+            inspector.report(Fault.SIDES, self.figures[high], "the range is said to start at its end")
 
     def _amounts_between(self, inspector: Inspector, first: Span, last: Span) -> bool:
         amounts = [one for one in self.parts() if is_figure(one) and one.left.family is not Family.HOP]
@@ -122,6 +124,7 @@ class Finding(Claim):
             return
         is_base = not _OUT_OF.isdisjoint(map(inspector.reading.text, (second[0] - 1, second[0] - 2)))
         is_anothers = inspector.reading.number(second[0] - 2) is not None and first[-1] != second[0] - 2
+        is_anothers = is_anothers or (second[-1] + 2 == first[0] and inspector.reading.text(first[0] - 1) == "of")
         if not is_base or is_anothers or self._amounts_between(inspector, first if first < second else (0,), second):
             message = f"nothing says that {self.cell(part)!r} is out of {self.cell(whole)!r}"
             inspector.report(Fault.SIDES, self.figures[whole], message)

@@ -105,6 +105,13 @@ class Rate(Finding):
             is_group_the_base = _is_base(inspector.reading, group[0]) and (group < test or test < figure < group)
             if not is_group_the_base:
                 inspector.report(Fault.SIDES, rate, "the share is said of other rows")
+        other = inspector.figure_at.get(self.figures["others"]) if self.has("others") else None
+        if figure and other and group and not inspector.reading.where("respectively"):
+            is_excluded = any(0 < group[0] - cue.at <= 2 for cue in inspector.reading.cues(Says.NEGATION))
+            if figure < other and (
+                other < group or (is_excluded and not inspector.terms.is_flag(self.test.rows.column))
+            ):
+                inspector.report(Fault.SIDES, rate, "the group is said with the others' share")
 
 
 def phrase(node: Node, voice: Voice) -> str:

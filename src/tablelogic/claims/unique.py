@@ -12,6 +12,7 @@ from tablelogic.claims.tools.profile import MAX_CELL_CHARACTERS, Profile
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.tagging.bounds import bound_on
 from tablelogic.english.tagging.cues import Cue, Says
+from tablelogic.english.tagging.reading import Reading
 from tablelogic.glossary.headers import NO_COLUMN
 from tablelogic.glossary.meanings import Role
 from tablelogic.language.forms import Node, call
@@ -45,7 +46,7 @@ def check(node: Node, inspector: Inspector) -> Positions:
         for at in reading.where("1")
         if at not in reading.used and at not in reading.quoted and not reading.tokens[at].is_ordinal
     ]
-    words = [at for at in ones if not bound_on(reading, (at,), NO_COLUMN)]
+    words = [at for at in ones if not bound_on(reading, (at,), NO_COLUMN) and not _is_one_of_them(reading, at)]
     words += [at for at in reading.where("only") if at + 1 in reading.in_value or at + 1 in reading.in_caption]
     if reading.where("but", "except", "other"):  # "no club but Hull"
         words += [
@@ -58,6 +59,11 @@ def check(node: Node, inspector: Inspector) -> Positions:
     said |= inspector.take(node, [*reading.cues(Says.ONLY), *(Cue(Says.ONLY, (at,)) for at in words)])
     inspector.use(words)
     return said
+
+
+def _is_one_of_them(reading: Reading, at: int) -> bool:
+    """ "Hull was one club that did", unlike "there was one club that did"."""
+    return reading.text(at - 1) in ("was", "is") and reading.text(at - 2) != "there"
 
 
 def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:

@@ -5,12 +5,13 @@ from collections.abc import Collection, Iterable
 
 from tablelogic.english.degrees import DIRECT_COMPARATIVES
 from tablelogic.english.tagging.bounds import Bound
+from tablelogic.english.tagging.column_names import Naming
 from tablelogic.english.tagging.cues import REACH, Cue, Says
 from tablelogic.english.tagging.lexicon import APPROXIMATIONS, CURRENCIES
 from tablelogic.english.tagging.reading import MEASURE_WORDS, Reading
 from tablelogic.english.tagging.tokens import Span, stem
 from tablelogic.english.words import is_plural, word_set
-from tablelogic.glossary.headers import ColumnWords, Sense, column_words
+from tablelogic.glossary.headers import Sense, column_words
 
 _EVENTS = {
     stem(word)
@@ -34,7 +35,10 @@ def is_about(reading: Reading, cue: Cue, column: str) -> bool:
         phrase = []  # "highest in class 1", unlike "second in wins"
     others = {at for at in phrase if at in reading.in_column and at not in own}
     if scale == "time":
-        return _orders_in_time(reading, cue, words, own, phrase)
+        return _orders_in_time(reading, cue, reading.namings[column], own, phrase)
+    is_of_rows = reading.key(cue.at + 1) in reading.noun_keys and is_plural(reading.text(cue.at + 1))
+    if scale == "amount" and is_of_rows and own.isdisjoint(phrase) and reading.strict:  # "the most clubs"
+        return False
     # "The largest city" implies its area, but "the largest budget" does not.
     is_thing = not phrase or phrase[0] in others or _is_row_noun(reading, phrase[0])
     is_generic = words.words in (("amount",), ("value",)) and scale in ("size", "level", "")  # "the largest donation"
@@ -93,8 +97,9 @@ def _ends(reading: Reading, own: set[int], phrase: list[int]) -> bool:
     return not rest or rest[0] in reading.in_value or rest[0] in reading.in_column_name
 
 
-def _orders_in_time(reading: Reading, cue: Cue, words: ColumnWords, own: set[int], phrase: list[int]) -> bool:
+def _orders_in_time(reading: Reading, cue: Cue, naming: Naming, own: set[int], phrase: list[int]) -> bool:
     """ "Earliest" and "third" need no column's name, but must not stand with the name of another order."""
+    words = naming.words
     named = {reading.text(at) for at in phrase if at not in own and at not in reading.in_caption}
     if words.sense is Sense.DATE:
         # A bare date goes without saying. "Date closed" does not, where the sentence speaks of opening.
@@ -112,7 +117,7 @@ def _orders_in_time(reading: Reading, cue: Cue, words: ColumnWords, own: set[int
         # "The first circuit" is by some date. Only "earlier" and its kin can be said of an unknown column itself.
         stands_by = any((at in phrase or 0 < cue.at - at <= REACH) and at not in reading.in_caption for at in own)
         is_of_time = reading.text(cue.at).startswith(("earl", "late")) or reading.text(cue.at + 1).startswith("recent")
-        return stands_by and not words.is_category and is_of_time
+        return stands_by and not words.is_category and is_of_time and not naming.is_measure
     if not own.isdisjoint(phrase):
         return True
     if words.is_implied_by(cue.degree.scale):

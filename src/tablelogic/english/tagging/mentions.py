@@ -91,9 +91,9 @@ def _ways_to_say(value: str, sentence: Tokens, caption_keys: set[str]) -> Iterat
         for date in dates:
             year = [str(date.year)] * (date.year != UNKNOWN)
             day = [MONTH_NAMES[date.month - 1], *[str(date.day)] * (date.day != UNKNOWN)]
-            yield _scattered(day + year, sentence)
+            yield _dates(day + year, sentence)
             if year and year[0] in caption_keys:
-                yield _scattered(day, sentence)
+                yield _dates(day, sentence)
             if year and date.day != UNKNOWN and value.startswith(year[0]):
                 yield runs(tokenize(f"{date.month} {date.day} {date.year}"), sentence)
                 yield runs(tokenize(f"{date.day} {date.month} {date.year}"), sentence)
@@ -110,6 +110,14 @@ def _ways_to_say(value: str, sentence: Tokens, caption_keys: set[str]) -> Iterat
     if len(outside) == 1 and len(country := outside[0].text) > 4:
         forms = {root + ending for root in (country, country[:-1], country[:-2]) for ending in ("", *_DEMONYM_ENDINGS)}
         yield ((at,) for at in sentence.where(*forms) if sentence.text(at).endswith(_DEMONYM_ENDINGS))
+
+
+def _dates(keys: Sequence[str], sentence: Tokens) -> Iterator[Span]:
+    """A day stands by its month: "July 2023, with 14" is not 14 July."""
+    for span in _scattered(keys, sentence):
+        ends = [at for at in span if not YEAR.fullmatch(sentence.text(at))] or [span[0]]
+        if all(sentence.text(at) in ("of", "the", "-", ",") for at in range(ends[0] + 1, ends[-1])):
+            yield span
 
 
 def _numbers(size: Decimal, is_negative: bool, sentence: Tokens) -> Iterator[Span]:
