@@ -27,6 +27,8 @@ from tablelogic.tables.numbers import read_number
 from tablelogic.writing.context import stated_terms
 
 COMPUTING = (Family.EXTREME, Family.EXTREME_ROW, Family.SUM, Family.AVG)
+OPPOSITES = {"max": "min", "greater": "less", "top": "bottom", "_up": "_down"}
+OPPOSITES |= {second: first for first, second in OPPOSITES.items()}
 OTHER_UNITS = {
     "%": "million",
     "kg": "lb",
@@ -72,8 +74,9 @@ def wrong_value(form, record, rng):
     squeezed = value.text.replace(" ", "")
     others = [cell for cell in cells if re.search(r"\w", cell) and squeezed not in cell.replace(" ", "")]
     if number := read_number(value.text):
+        step = 10 ** max(0, number.amount.adjusted() - 1) if value.text.endswith("illion") else 1  # beyond rounding
         others = [cell for cell in others if (read_number(cell) or [None])[0] != number.amount]
-        others = others or [str(number.amount + rng.choice((1, 2, 3)))]
+        others = others or [str(number.amount + rng.choice((1, 2, 3)) * step)]
     return replaced(form, parent, with_argument(parent, path[-1], rng.choice(others))) if others else None
 
 
@@ -100,8 +103,11 @@ def reversed_direction(form, record, rng):
     if not (directed := nodes(form, lambda node: node.direction)):
         return None
     node = rng.choice(directed)
-    opposite = {"max": "min", "min": "max", "greater": "less", "less": "greater"}
-    return replaced(form, node, Node(re.sub("|".join(opposite), lambda word: opposite[word[0]], node.text), node.args))
+    is_extreme = node.family in (Family.EXTREME, Family.EXTREME_ROW)  # the top score and its row turn together
+    for old in map(node.changed, (Family.EXTREME, Family.EXTREME_ROW)) if is_extreme else [node]:
+        name = re.sub("|".join(OPPOSITES), lambda word: OPPOSITES[word[0]], old.text)
+        form = replaced(form, old, Node(name, old.args))
+    return form
 
 
 def exchanged_columns(form, record, rng):
@@ -136,7 +142,9 @@ def wrong_column(form, record, rng):
 def exchanged_sides(form, record, rng):
     def is_ordered_pair(node):
         ordered = node.family is Family.DIFF or (node.family is Family.COMPARE and node.direction)
-        return ordered and node.args[0] != node.args[1]
+        return ordered and node.args[0] != node.args[1] and node not in ties
+
+    ties = {claim.left for claim in nodes(form, lambda node: states(node, Family.DIFF)) if claim.right.text == "0"}
 
     if not (pairs := nodes(form, is_ordered_pair)):
         return None

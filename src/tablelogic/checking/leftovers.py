@@ -4,6 +4,7 @@ from collections import Counter
 
 from tablelogic.claims.tools.inspector import Inspector
 from tablelogic.claims.tools.verdict import Fault
+from tablelogic.english.tagging.attachment import is_about
 from tablelogic.english.tagging.cues import REACH, Cue, Says
 from tablelogic.english.tagging.lexicon import FUNCTION_WORDS
 from tablelogic.english.tagging.mentions import runs
@@ -11,7 +12,8 @@ from tablelogic.english.tagging.reading import MEASURE_WORDS, Reading
 from tablelogic.english.tagging.tokens import words_in
 from tablelogic.english.words import PREPOSITIONS, word_set
 from tablelogic.glossary.meanings import Glossary
-from tablelogic.language.operators import Family
+from tablelogic.language.forms import Node
+from tablelogic.language.operators import Family, Relation
 from tablelogic.tables.dates import YEAR
 from tablelogic.tables.numbers import SCALES
 
@@ -24,6 +26,7 @@ _WHEN_STRICT = dict.fromkeys((Says.ALL, Says.MOST, Says.ONLY, Says.CORRELATION),
 _STRETCHES = ("the", "all", "time", "that", "this", "their")
 _BEFORE_A_WHOLE = PREPOSITIONS | word_set("across among than led leads tops topped taking")
 _AFTER_FALLING = word_set("in into on under within between outside before after above below short")
+_THE_REST = word_set("other others rest elsewhere")
 _IDLE_NUMBERS = ("one", "first", "once")
 _IDIOMS = {("date", "from"), ("dates", "from"), ("times", "as")}
 _MOST_REPORTED = 20
@@ -47,6 +50,10 @@ def report_leftovers(inspector: Inspector, has_findings: bool, has_caption: bool
         # Unless the rest is sound, a spare superlative has already been reported as a misplaced one.
         if cue.says is Says.SUPERLATIVE and is_sound and (column := _column_after(reading, cue, ranked)):
             found[Fault.COLUMN, f"{words!r} is said of {column!r}, which the form does not rank"] = None
+        elif cue.says is Says.SUPERLATIVE and is_sound and _is_other_end(inspector, cue):
+            found[Fault.DIRECTION, f"{words!r} names an end that the form does not"] = None
+        elif words in _THE_REST and (has_findings or strict) and is_sound and not _sets_rows_apart(root):
+            found[Fault.FILTER, f"{words!r} adds a choice of rows"] = None
         elif cue.says in faults and (is_sound or cue.says is Says.NEGATION):
             found[faults[cue.says], f"{words!r} adds {'a negation' if cue.says is Says.NEGATION else 'a claim'}"] = None
     for at, token in enumerate(reading.tokens):
@@ -116,6 +123,23 @@ def _is_idle(reading: Reading, cue: Cue) -> bool:
     if cue.says is Says.TOTAL:  # "a total of 30 wins", but not "total sales"
         return at + 1 not in reading.in_column
     return text(at) == "single" or (cue.says is Says.DISTINCT and text(at) != "distinct")
+
+
+def _is_other_end(inspector: Inspector, cue: Cue) -> bool:
+    """The "lowest" of "the highest and the lowest score", where the form has the highest twice."""
+    reading, root = inspector.reading, inspector.root
+    is_majority = reading.text(cue.at) == "most" and reading.text(cue.words[0] - 1) != "the"
+    ends = [node for node in root.calls(Family.EXTREME, Family.EXTREME_ROW) if node.rank == cue.rank]
+    is_paired = "and" in map(reading.text, range(cue.at - 2, cue.at + 3))
+    ends = [node for node in ends if is_paired or is_about(reading, cue, node.column)]
+    is_opposite = all(cue.degree.direction_on(reading.words(node.column)) != node.direction for node in ends)
+    return bool(ends) and is_opposite and not is_majority and cue.degree.scale != "time"
+
+
+def _sets_rows_apart(root: Node) -> bool:
+    """Whether the form gives "the others" a meaning."""
+    picks = (Family.HOP, Family.EXTREME, Family.ONLY, Family.TOP, Family.FILTER_EMPTY)
+    return any(node.family in picks or node.operator.relation is Relation.NOT_EQ for node in root.calls())
 
 
 def _column_after(reading: Reading, cue: Cue, ranked: set[str]) -> str | None:

@@ -36,9 +36,9 @@ class _Backing:
         self._families = {node.family for node in calls} | {node.operator.variant for node in calls}
         relations = {node.operator.relation for node in calls}
         self.rounds = Relation.ROUND_EQ in relations
-        self.excludes = Relation.NOT_EQ in relations or Says.OTHERS in inspector.repeatable
+        excludes = Relation.NOT_EQ in relations
         self.equates = any(compares_values(node) and not node.direction for node in calls)
-        self.compares = self.excludes or self.has(*_RELATIVE) or any(node.direction for node in calls)
+        self.compares = excludes or self.has(*_RELATIVE) or any(node.direction for node in calls)
         figures = [span for node, span in inspector.figure_at.items() if node.family is Family.COMPARE]
         self.has_two_sides = sum(any(reading.number(at) is not None for at in span) for span in figures) > 1 or any(
             map(compares_values, calls)
@@ -63,8 +63,8 @@ def _claims(reading: Reading, at: int, form: _Backing) -> bool:
             return not (form.has(*_OF_ONE_ROW, Family.CORRELATION) or form.has_two_sides)
         case "single":
             return form.only_adds_up and form.groups.isdisjoint((at + 1, at + 2))
-        case "other" | "others" | "rest" | "elsewhere":
-            return before == "only" or not (form.excludes or form.has(*_OF_ONE_ROW, Family.FILTER_EMPTY))
+        case "other":
+            return before == "only"
         case "recent" | "recently":
             return at - 1 not in reading.used or not before.isalpha()
         case "common" | "frequent" | "often" | "numerous":

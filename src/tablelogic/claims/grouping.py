@@ -13,13 +13,17 @@ from tablelogic.claims.tools.survey import Group, Slice, Survey
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.degrees import superlative
 from tablelogic.english.tagging.cues import Says
+from tablelogic.english.words import word_set
 from tablelogic.glossary.meanings import Meaning, Role
 from tablelogic.language.forms import Node, build, call, extreme_row
 from tablelogic.language.operators import Family, Period
 from tablelogic.tables.columns import text_key
+from tablelogic.tables.dates import YEAR
+from tablelogic.tables.numbers import read_number
 
 _PERIODS = {period: Says[period.name] for period in Period}
 _UNEVEN = 3
+_BEFORE_A_PERIOD = word_set("by any other all")
 _SMALLEST_GROUP = 3
 _SMALLEST_GAP = 0.2  # in standard deviations
 
@@ -98,7 +102,11 @@ def check(node: Node, inspector: Inspector) -> Positions:
     """Stated groups show what they are: "in 2019" needs no "by year", nor "Houston" a "by city"."""
     variant = node.operator.variant
     if isinstance(variant, Period):
-        if inspector.values_of[node.column]:
+        reading, cells = inspector.reading, inspector.values_of[node.column]
+        own = (variant, Period.MONTH, Period.YEAR) if variant is Period.MONTH_OF_YEAR else (variant,)
+        others = reading.cues(*(says for period, says in _PERIODS.items() if period not in own))
+        is_by_another = any(reading.text(cue.words[0] - 1) in _BEFORE_A_PERIOD for cue in others)
+        if any(YEAR.fullmatch(cell) or not read_number(cell) for cell in cells) and not is_by_another:
             inspector.tacit.add(node)
         return inspector.visit(node.rows) | inspector.require(node, _PERIODS[variant])
     if not inspector.values_of[node.by]:

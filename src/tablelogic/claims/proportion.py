@@ -108,9 +108,8 @@ class Rate(Finding):
         other = inspector.figure_at.get(self.figures["others"]) if self.has("others") else None
         if figure and other and group and not inspector.reading.where("respectively"):
             is_excluded = any(0 < group[0] - cue.at <= 2 for cue in inspector.reading.cues(Says.NEGATION))
-            if figure < other and (
-                other < group or (is_excluded and not inspector.terms.is_flag(self.test.rows.column))
-            ):
+            is_flag = inspector.terms.flag_wordings(self.test.rows.column, self.test.rows.value.text)
+            if figure < other and (other < group or (is_excluded and not is_flag)):
                 inspector.report(Fault.SIDES, rate, "the group is said with the others' share")
 
 

@@ -48,7 +48,7 @@ def check(node: Node, inspector: Inspector) -> Positions:
     ]
     words = [at for at in ones if not bound_on(reading, (at,), NO_COLUMN) and not _is_one_of_them(reading, at)]
     words += [at for at in reading.where("only") if at + 1 in reading.in_value or at + 1 in reading.in_caption]
-    if reading.where("but", "except", "other"):  # "no club but Hull"
+    if reading.where("but", "except", "other") and reading.where("no", "nobody", "none"):  # "no club but Hull"
         words += [
             at
             for cue in reading.negations()

@@ -45,6 +45,8 @@ class Inspector(ABC):
         )
         self.numeric = {node.column for node in root.calls() if _takes_numbers(node)}
         """The columns that a number could be said of."""
+        self.amounts = {node.column for node in root.calls() if _is_statistic(node)}
+        """Those of them that a name or a date could not be said of."""
         self.problems: list[Problem] = []
         self.said_at: dict[Node, Positions] = {}
         self.tacit: set[Node] = set()
@@ -128,6 +130,10 @@ def own_column(node: Node) -> str | None:
     """The table's column that a test's or a comparison's literal belongs to."""
     node = literal_last(node) if node.family is Family.COMPARE else node
     return None if counts_groups(node) else column_of(node)
+
+
+def _is_statistic(node: Node) -> bool:
+    return not {node.family, node.operator.variant}.isdisjoint((Family.SUM, Family.AVG, Family.MEDIAN))
 
 
 def _takes_numbers(node: Node) -> bool:

@@ -1,5 +1,6 @@
 """Is a literal said, with its relation, in its unit and of its column?"""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -17,7 +18,7 @@ from tablelogic.english.tagging.tokens import Span, tokenize
 from tablelogic.english.words import word_set
 from tablelogic.glossary.headers import Sense
 from tablelogic.glossary.units import scale_of
-from tablelogic.language.forms import Node, compares_values, literal_last
+from tablelogic.language.forms import Node, compares_values, counts_groups, literal_last
 from tablelogic.language.operators import Family, Relation
 from tablelogic.tables.dates import MONTH_NAMES, YEAR
 from tablelogic.tables.numbers import SCALES, read_number
@@ -25,6 +26,7 @@ from tablelogic.tables.numbers import SCALES, read_number
 Objection = tuple[Fault, str]
 
 _MOST_MENTIONS = 20
+_LETTERS = re.compile(r"[^\W\d]{2}")
 # "Over 3 seasons" and "the first 5" may just be turns of phrase.
 _LOOSE_BOUNDS = word_set("first top following of within through ahead behind")
 _MULTIPLES = word_set("more as higher greater the larger")
@@ -145,6 +147,8 @@ class Literal:
         if self.is_gap:
             return _Match(span, unit_words, objections)
         bound, words, against = self._relation(span)
+        if self.node.family is Family.COMPARE and counts_groups(literal_last(self.node)) and not self.quantity:
+            against.append((Fault.COLUMN, f"{self.text!r} is no number of rows"))
         if self.column is not None and not self._is_of_column(span, bound, self.column):
             against.append((Fault.COLUMN, f"{self.text!r} is not said of {self.column!r}"))
         return _Match(span, words + unit_words, [*objections, *against, *filter(None, [self.objection(span)])])
@@ -281,6 +285,12 @@ class Literal:
             (is_date and sense in (Sense.SEQUENCE, Sense.COUNT) and "day" not in column.lower())
             if has_digits
             else (not is_date and sense is Sense.DATE)
+        )
+        misfits = misfits or (
+            self.relation is Relation.EQ
+            and column in self.inspector.amounts
+            and not self.quantity
+            and _LETTERS.search(self.text) is not None
         )
         return misfits and not any(
             span[0] - 2 <= at <= span[-1] + 5 and (at < span[0] or reading.text(span[-1] + 1) == "as")

@@ -65,7 +65,9 @@ def is_about(reading: Reading, cue: Cue, column: str) -> bool:
     # With no noun of its own ("the crowd was larger", "scored the most"), a cue takes a column from elsewhere.
     is_bare = all(at in reading.in_value or at in reading.in_caption or _is_row_noun(reading, at) for at in nouns)
     before = next((at for at in range(cue.at - 1, cue.at - 4, -1) if at in reading.in_column), None)
-    return is_bare or before in own or not scale
+    if not scale:  # a statistic, but not of the year in "an average of 9 per year"
+        return any(reading.text(at - 1) not in ("per", "all", "each") for at in own)
+    return is_bare or (before in own and reading.text(cue.words[0] - 2) != "had")
 
 
 def _is_field(reading: Reading, cue: Cue, at: int) -> bool:
@@ -104,7 +106,12 @@ def _orders_in_time(reading: Reading, cue: Cue, naming: Naming, own: set[int], p
     if words.sense is Sense.DATE:
         # A bare date goes without saying. "Date closed" does not, where the sentence speaks of opening.
         is_specific = not {"date", "year", "season", "years"}.issuperset(words.words)
-        if is_specific and not own and reading.where(*_EVENTS - {stem(word) for word in words.words}):
+        is_another = any(
+            reading.text(at + 1) == "of" and at + 2 not in reading.in_caption and reading.text(at + 2) != "the"
+            for at in phrase
+            if reading.text(at) == "date"
+        )
+        if is_specific and not own and (is_another or reading.where(*_EVENTS - {stem(word) for word in words.words})):
             return False
         return not own.isdisjoint(phrase) or named.isdisjoint(("round", "pick"))
     has_dates = any(one.words.sense is Sense.DATE for one in reading.namings.values())

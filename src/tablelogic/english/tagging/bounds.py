@@ -58,7 +58,8 @@ def range_end(reading: Reading, span: Span, inclusive: bool) -> Bound | None:
     joints = {text(span[-1] + step) for step in (1, 2)}
     if text(before) in ("between", "from") and joints & {"and", "to", "-", "through"}:
         return Bound(1, inclusive, (before,))
-    if text(before) in ("and", "to", "-") and {"between", "from"} & {text(before - back) for back in range(2, 7)}:
+    is_joint = text(before) in ("and", "to") or (text(before) == "-" and reading.number(before - 1) is not None)
+    if is_joint and {"between", "from"} & {text(before - back) for back in range(2, 7)}:
         return Bound(-1, inclusive, (before,))
     return None
 
