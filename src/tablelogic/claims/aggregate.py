@@ -19,6 +19,7 @@ from tablelogic.language.operators import Family
 # The words that the rules write, the plainest first.
 _WORDS = {Family.AVG: "average average mean", Family.SUM: "total combined", Family.MEDIAN: "median"}
 _FEW_ROWS = 8
+_AVERAGED = ("average ", "mean ", "median ")  # an average of these weighs its rows wrongly
 _CUES = {Family.AVG: Says.AVERAGE, Family.SUM: Says.TOTAL, Family.MEDIAN: Says.MEDIAN}
 
 
@@ -61,9 +62,9 @@ def leads(survey: Survey) -> Iterator[Lead]:
             continue
         if summary.plain.filled > _FEW_ROWS and not survey.is_panel:
             yield Lead("aggregation", Lone(call("median", part.rows, measure.header)), [], 0.1, (measure,))
-        if statistic is Family.AVG:
+        if statistic is Family.AVG and not measure.name.startswith(_AVERAGED):
             yield Lead("aggregation", Lone(call("avg", part.rows, measure.header)), [], 0.35, (measure,))
-        elif measure.unit != "%" and summary.low >= 0:  # shares only add up to the whole
+        elif statistic is Family.SUM and measure.unit != "%" and summary.low >= 0:  # shares only add up to the whole
             yield Lead("aggregation", Lone(call("sum", part.rows, measure.header)), [], 0.6, (measure,))
 
 

@@ -124,8 +124,14 @@ def leads(survey: Survey) -> Iterator[Lead]:
 
 
 def _obviousness(survey: Survey, first: Meaning, second: Meaning, r: float) -> float:
-    """Two versions of one quantity rise together, as do two amounts that grow with a row's size or with time."""
+    """Two versions of one quantity rise together, as do two amounts that grow with a row's size or with time.
+
+    Two shares of one whole go opposite ways.
+    """
     words = [{*WORD.findall((one.counted or one.name).lower())} - {"of", "in", "per", "the"} for one in (first, second)]
     are_alike = 2 * len(words[0] & words[1]) >= min(map(len, words))
     are_sizes = all(one.aggregate in (Aggregate.SUM, Aggregate.STOCK) for one in (first, second))
-    return (0.35 * are_alike + 0.15 * are_sizes) * (r > 0) + 0.2 * (abs(r) > 0.97) + 0.15 * survey.is_series
+    by_nature = (
+        0.35 * are_alike + 0.15 * are_sizes if r > 0 else 0.35 * (are_alike and first.unit == second.unit == "%")
+    )
+    return by_nature + 0.2 * (abs(r) > 0.97) + 0.15 * survey.is_series

@@ -40,6 +40,7 @@ _FRACTIONS = {"0%": ("none", "no"), "25%": ("quarter",), "50%": ("half",), "100%
 _OPENS_A_BASE = word_set("of among amongst for")
 _SMALLEST_GROUP = 5
 _SMALLEST_GAP = 0.05
+_IMPLIED = 0.95
 _BY_DEFINITION = 25  # rows that all pass a test, or none of which does, seldom do so as a matter of fact
 
 
@@ -243,6 +244,9 @@ def _by_group(survey: Survey, flag: Meaning, by: Meaning) -> Iterator[Lead]:
     groups = {group.cell: group.plain[flag.header] for group in survey.groups(survey.whole, by)}
     hits, size = sum(one.total for one in groups.values()), sum(one.filled for one in groups.values())
     sound = {cell: one for cell, one in groups.items() if _SMALLEST_GROUP <= one.filled <= size - _SMALLEST_GROUP}
+    if survey.glossary[by.header].role is Role.FLAG:  # "of those that were not…, against the others" is a riddle
+        read = survey.table.column(by.header).read
+        sound = {cell: one for cell, one in sound.items() if read(cell) == read(by.yes)}
     if not sound:
         return
     chances = {cell: surprise.of_rates(one.total, one.filled, hits, size) for cell, one in sound.items()}
@@ -261,5 +265,6 @@ def _by_group(survey: Survey, flag: Meaning, by: Meaning) -> Iterator[Lead]:
     extremes = (not 0 < group.mean < 1) + (not 0 < others < 1)
     if extremes == 2 or (extremes and (group.filled > _BY_DEFINITION or not is_flag)):
         return
+    worth -= 0.5 * (by.role is Role.FLAG and group.mean > _IMPLIED)  # the one is likely a kind of the other
     worth -= 0.2 * (not is_flag) + 0.6 * (by.is_question and flag.is_question)  # two questions overload a sentence
     yield Lead("rate", finding, ["others"], worth, (flag, by), chance)

@@ -23,7 +23,7 @@ from tablelogic.tables.numbers import SCALES
 _PLACES = {"first": 1, "second": 2, "third": 3}
 _RUNNERS_UP = ["second_name second", "second_name second third_name third"]
 _MANY_GROUPS = 8
-_LARGE_SHARE = 0.25
+_SMALL_SHARE, _LARGE_SHARE = 0.05, 0.25
 _LOPSIDED = 25
 
 
@@ -225,10 +225,11 @@ def _of_counts(survey: Survey, by: Meaning) -> Iterator[Lead]:
         runners_up = _RUNNERS_UP[: (len(sizes) > 2) + (share < _LARGE_SHARE and len(sizes) > 4)]
         wanted = ["total share", *runners_up, *caveats(survey, survey.whole, by)]
         worth = 0.45 + 0.3 * min(1.0, share * len(sizes) - 1, 5 * share) * (share < 0.85) + 0.15 * survey.counts_matter
+        worth -= 0.4 * (share < _SMALL_SHARE)
         chance = survey.chance("equal groups", surprise.of_leader(sizes[0], sum(sizes), sum(sizes), len(sizes)))
         yield Lead("leader", finding, wanted, worth, (by,), chance)
         if not survey.measures:  # counts are all that there is to tell, whether or not they differ by chance
-            yield Lead("count", finding, wanted, worth - 0.4, (by,))
+            yield Lead("count", finding, wanted, worth - 0.3, (by,))
 
 
 def _of_totals(survey: Survey, part: Slice, by: Meaning, measure: Meaning) -> Iterator[Lead]:

@@ -1,7 +1,9 @@
 """From a table to true sentences about it."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from tablelogic.description import sampler, search
@@ -73,18 +75,17 @@ def describe(
         [*search.finding_plans(evaluator, focus), *sampler.sample_plans(evaluator, seed, focus)] if table.rows else []
     )
     plans = [plan for plan in plans if plan.kind in wanted and (focus is None or focus.header in plan.columns)]
-    statements = []
-    if n is None and kinds is None:
-        statements = _stated([plan for plan in plans if not plan.is_detail], evaluator, IN_A_SUMMARY, seed)
-    statements = statements or _stated(plans, evaluator, n or IN_A_SUMMARY, seed)
+    stated = partial(_stated, plans, evaluator, n or IN_A_SUMMARY, seed)
+    is_summary = n is None and kinds is None
+    statements = (stated(sampler.least_in_a_summary(table)) if is_summary else []) or stated(-math.inf)
     texts = reworded([statement.form for statement in statements], table, writer, guard) if writer else {}
     return [replace(one, text=texts[one.form], source=MODEL) if one.form in texts else one for one in statements]
 
 
-def _stated(plans: Sequence[Plan], evaluator: StrictEvaluator, n: int, seed: int) -> list[Statement]:
+def _stated(plans: Sequence[Plan], evaluator: StrictEvaluator, n: int, seed: int, least: float) -> list[Statement]:
     """A column and its copy may give one sentence twice."""
     by_text: dict[str, Statement] = {}
-    for kind, form in best_forms(plans, evaluator):
+    for kind, form in best_forms(plans, evaluator, least):
         text = realize(form, table=evaluator.table, seed=seed * MAX_STATEMENTS + len(by_text))
         by_text.setdefault(text, Statement(text, form, kind, evaluator.table))
         if len(by_text) == n:

@@ -26,20 +26,18 @@ class Plan:
     repeats: tuple[tuple[str, Any], ...]
     """What it has in common with others, each of which costs it some worth once it is said."""
     columns: frozenset[str]
-    is_detail: bool = False
-    """True, but one of many like it: a threshold, a pair of rows, a single cell."""
 
     def cost(self, said: Counter[tuple[str, Any]]) -> float:
         return sum(_REPEAT_COSTS[repeat[0]] * said[repeat] for repeat in self.repeats) - self.worth
 
 
-def best_forms(plans: Sequence[Plan], evaluator: StrictEvaluator) -> Iterator[tuple[str, Form]]:
-    """Kinds and forms that hold under strict semantics, best first, until the plans have no more."""
+def best_forms(plans: Sequence[Plan], evaluator: StrictEvaluator, least: float) -> Iterator[tuple[str, Form]]:
+    """Kinds and forms that hold under strict semantics, best first, while their repeats leave them the `least` worth."""
     said: Counter[tuple[str, Any]] = Counter()
     told: set[Any] = set()
     queue = [(plan.cost(said), index) for index, plan in enumerate(plans)]
     heapq.heapify(queue)
-    while queue:
+    while queue and -queue[0][0] >= least:
         cost, index = heapq.heappop(queue)
         plan = plans[index]
         if plan.cost(said) <= cost:  # costs only rise, so an entry that is up to date is the best

@@ -1,7 +1,6 @@
 """Plans for Logic2Text's kinds of statement, which suit a small table of named rows and are details of any other."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import islice
 from random import Random
@@ -15,6 +14,7 @@ from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Aggregate, Meaning, Role
 from tablelogic.language.forms import WHOLE_TABLE, Node, texts_of
 from tablelogic.language.operators import Kind
+from tablelogic.tables.table import Table
 
 Drafts = Callable[[Drafter, Profile, Node], Iterator[Draft]]
 
@@ -44,6 +44,11 @@ def _is_an_order(meaning: Meaning) -> bool:
     return meaning.role is Role.MEASURE and meaning.aggregate is Aggregate.NONE and not meaning.lower_is_better
 
 
+def least_in_a_summary(table: Table) -> float:
+    """The worth below which a summary stops. Details are much of what a small table has to tell."""
+    return 1 - _LAST_RESORT_COST if len(table.rows) <= _SMALL_TABLE else 0.05
+
+
 def sample_plans(evaluator: StrictEvaluator, seed: int, about: Meaning | None) -> list[Plan]:
     """Choices depend on values and column names, never on how cells are spelt."""
     table, glossary = evaluator.table, evaluator.table.glossary
@@ -69,8 +74,7 @@ def sample_plans(evaluator: StrictEvaluator, seed: int, about: Meaning | None) -
     size = count.Count(WHOLE_TABLE, len(table.rows)).build()
     plans += [Plan("count", -3 * _LAST_RESORT_COST, iter([Draft(size)]), (), frozenset())] * (len(table.rows) > 1)
     profiles = [one for one in profiles if one.meaning.role in _ROLE_COSTS and not _is_an_order(one.meaning)]
-    is_small = len(table.rows) <= _SMALL_TABLE
-    suits = glossary.label is not None and is_small
+    suits = glossary.label is not None and len(table.rows) <= _SMALL_TABLE
     by_use = sorted(
         profiles,
         key=lambda one: (_ROLE_COSTS[one.meaning.role] + 0.1 * one.ranks_rows, drafter.dice("scope", one).random()),
@@ -100,4 +104,4 @@ def sample_plans(evaluator: StrictEvaluator, seed: int, about: Meaning | None) -
                         kind, worth, drafts(drafter, profile, scope), tuple(repeats), frozenset({profile.name, *scoped})
                     )
                 )
-    return [replace(plan, is_detail=not is_small or plan.worth <= -_LAST_RESORT_COST) for plan in plans]
+    return plans

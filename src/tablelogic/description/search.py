@@ -30,7 +30,6 @@ KINDS = (
 # The chance that noise passes any test of one null. There are ten nulls, so under 5% of noise tables get a finding.
 _LEVEL = 0.004
 _TOO_SMALL_TO_TEST = 12
-_DULL = 0.1
 _HOMES = (overview, trend, spread, ranking, grouping, proportion, correlation, aggregate)
 
 
@@ -57,7 +56,7 @@ def _plan(lead: Lead, worth: float, evaluator: StrictEvaluator) -> Plan:
         if one.role is not Role.LABEL:
             repeats.append(("by" if one.role is Role.CATEGORY else "column", one.header))
     columns = frozenset(name for value in lead.finding.values().values() for name in texts_of(value, Kind.COLUMN))
-    return Plan(lead.kind, worth, _drafts(lead, evaluator), tuple(repeats), columns, is_detail=lead.worth <= _DULL)
+    return Plan(lead.kind, worth, _drafts(lead, evaluator), tuple(repeats), columns)
 
 
 def _drafts(lead: Lead, evaluator: StrictEvaluator) -> Iterator[Draft]:

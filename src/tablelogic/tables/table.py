@@ -212,9 +212,10 @@ class Table:
     @cached_property
     def _data_row_indices(self) -> list[int]:
         filled = [index for index, row in enumerate(self._given_rows) if not EMPTY_CELLS.issuperset(row)]
-        if len(self.header) > 1 and self.header in self._given_rows:
+        # Stacked tables repeat the header, and may spell its later cells another way.
+        if len(start := self.header[:2]) > 1 and any(row[:2] == start for row in self._given_rows):
             tell("Rows that repeat the header are left out.")
-            filled = [index for index in filled if self._given_rows[index] != self.header]
+            filled = [index for index in filled if self._given_rows[index][:2] != start]
         if self._totals == "keep":
             return filled
         totals = total_rows(self.header, [self._given_rows[index] for index in filled], self._totals == "drop")

@@ -255,3 +255,26 @@ def test_a_column_and_its_copy_give_a_sentence_once():
     glossary = {"columns": {name: {"name": "rating"} for name in ("rating", "copy")}}
     said = texts(Table(["club", "rating", "copy"], rows, glossary=glossary), n=40)
     assert len(set(said)) == len(said)
+
+
+def test_two_flags_are_compared_among_the_rows_where_the_one_holds():
+    rows = [[index < 20, index >= 20 and index % 4 > 0 or index == 0] for index in range(200)]
+    forms = [str(one.form) for one in describe(Table(["smoker", "runner"], rows), kinds="rate")]
+    assert any("filter_not_eq" in form for form in forms) and not any("False" in form for form in forms)
+
+
+def test_the_latest_period_is_told_before_earlier_ones():
+    rng = Random(0)
+    rows = [[f"Town {index}", *rng.sample(range(100, 9000), 3)] for index in range(40)]
+    said = texts(Table(["town", "votes 2019", "votes 2021", "votes 2023"], rows))
+    assert all("2023" in text for text in said[1:5])
+
+
+def test_averages_are_not_averaged_in_a_summary():
+    rng = Random(0)
+    rows = [[f"Town {index}", rng.randrange(100, 900) / 4] for index in range(40)]
+    assert not any(
+        str(one.form).count("avg") == 1
+        for one in describe(Table(["town", "average rent"], rows))
+        if "median" not in one.text
+    )

@@ -264,3 +264,8 @@ def test_firsts_of_months_with_the_year_first_are_not_taken_for_days_of_one_year
 
 def test_stars_among_numbers_are_empty_cells():
     assert column("4", "*", "**", "7").values == [4, None, None, 7]
+
+
+def test_a_stacked_tables_header_may_spell_its_later_cells_another_way(tmp_path):
+    with pytest.warns(TableWarning, match="repeat the header"):
+        assert len(read(tmp_path, "Show,Season,Score 1\nA,1,5\nShow,Season,1\nB,2,7\n").rows) == 2

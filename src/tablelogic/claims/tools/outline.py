@@ -20,6 +20,8 @@ _MAX_COLUMNS_AT_A_GLANCE = 15
 _FEW_AMOUNTS = 4
 _FEW_LEVELS = 6
 _RARE = 0.05
+# Of how a row was measured, or a side of what another column tells.
+_INCIDENTAL = ("sample size", "margin of error", "opening price", "high price", "low price")
 
 
 class Outline:
@@ -45,6 +47,7 @@ class Outline:
         tally = column.tally
         is_measure, is_category = meaning.role is Role.MEASURE, meaning.role is Role.CATEGORY
         is_last = place == len(peers) - 1 and len(peers) <= _MAX_COLUMNS_AT_A_GLANCE  # as an outcome often is
+        rate = self._rate(meaning) if meaning.role is Role.FLAG else 0
         signs = (
             (-0.18 * place / (place + 3), not is_last),
             (-0.45, not meaning.is_clear),
@@ -56,7 +59,9 @@ class Outline:
             # People sort a table by what matters to them.
             (0.2, is_measure and not self.time and tally.filled > 4 and tally.runs(-1)),
             (0.1, is_category and (meaning.header in self.glossary.key or bool(column_words(meaning.name).entity))),
-            (-0.3, meaning.role is Role.FLAG and self._is_rare(meaning)),
+            (-0.35, is_measure and (meaning.name.endswith(_INCIDENTAL) or meaning.header in self._of_earlier_periods)),
+            (-0.3, meaning.role is Role.FLAG and rate < _RARE),
+            (0.4 * rate - 0.1, meaning.role is Role.FLAG and len(peers) > MAX_COLUMNS[Role.FLAG]),  # common tags first
             (-0.3, is_category and self.distinct(meaning) > 8 and not isinstance(column.first, str)),
         )
         return sum(weight for weight, holds in signs if holds)
@@ -102,15 +107,19 @@ class Outline:
 
     def period_spans(self) -> Iterator[tuple[Meaning, Meaning]]:
         """The first and the last of each run of columns that hold one measure for several periods."""
+        return ((run[0], run[-1]) for run in self._period_runs[: MAX_COLUMNS[Role.FLAG]])
+
+    @cached_property
+    def _period_runs(self) -> list[list[Meaning]]:
         runs: dict[tuple[str, Any], list[tuple[Any, Meaning]]] = {}
         for one in self.glossary.columns:
             if one.period and one.role is Role.MEASURE and (date := header_period(one.period)) and self._is_usable(one):
                 runs.setdefault((one.name.replace(one.period, ""), date.grain), []).append((date, one))
-        for run in list(runs.values())[: MAX_COLUMNS[Role.FLAG]]:
-            dates = [date for date, _ in run]
-            if len(run) > 1 and (dates[0].has_year or not _wraps_round(dates)):
-                run.sort(key=lambda pair: pair[0].start)
-                yield run[0][1], run[-1][1]
+        return [
+            [one for _, one in sorted(run, key=lambda pair: pair[0].start)]
+            for run in runs.values()
+            if len(run) > 1 and (run[0][0].has_year or not _wraps_round(date for date, _ in run))
+        ]
 
     def _chosen(self, role: Role) -> list[Meaning]:
         """The columns most worth searching. One that the user asks about is among them."""
@@ -118,9 +127,13 @@ class Outline:
         ranked = sorted(usable, key=lambda one: (one != self._about, -self.interest(one)))
         return ranked[: MAX_COLUMNS[role]]
 
-    def _is_rare(self, flag: Meaning) -> bool:
+    @cached_property
+    def _of_earlier_periods(self) -> set[str]:
+        return {one.header for run in self._period_runs for one in run[:-1]}
+
+    def _rate(self, flag: Meaning) -> float:
         column = self.table.column(flag.header)
-        return column.tally.count(column.read(flag.yes)) < _RARE * column.tally.size
+        return column.tally.count(column.read(flag.yes)) / column.tally.size
 
     def _as_flag(self, category: Meaning) -> Meaning:
         """Whether a row has its most common value. Where there is little else, such rates are the story."""

@@ -110,7 +110,8 @@ class _Timeline:
         overall = [one for points in everything for one in self._of(points, survey.whole.rows, self._measures, None)]
         yield from overall
         keys = [one for one in survey.categories if one.header in survey.glossary.key]
-        for by in [] if survey.is_series else list(dict.fromkeys(keys + survey.categories))[:_GROUPINGS]:
+        is_a_list = survey.glossary.label is not None and not survey.is_panel and survey.size < _MANY_NAMES
+        for by in [] if survey.is_series or is_a_list else list(dict.fromkeys(keys + survey.categories))[:_GROUPINGS]:
             if not survey.are_related(by, self._time):
                 yield from self._in_groups(by, {one.column: _growth(one) for one in overall})
 

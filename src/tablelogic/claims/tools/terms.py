@@ -288,6 +288,7 @@ class GlossaryTerms(Terms):
         meaning = self._glossary[column]
         is_name = re.fullmatch(r"[^\W\d_]{3,}([ -][^\W\d_]+)?", cell) and self.member(column, cell) == cell
         is_name = is_name and (cell[0].isupper() or meaning.name.endswith(_SORTS))  # not "standard" for a lunch
+        is_name = is_name and not re.search(r" [a-z]+ed$", cell)  # "Fully denied" may be what they did
         return cell if is_name and meaning.role is Role.CATEGORY and self._glossary.rows and not meaning.phrase else ""
 
     def split_period(self, column: str) -> tuple[str, str]:
