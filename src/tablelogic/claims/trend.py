@@ -308,4 +308,4 @@ def _across(survey: Survey) -> Iterator[Lead]:
             row = call("filter_eq", whole.rows, label.header if label else "", name)
             finding = ChangeAcross(call("hop", row, first.header), call("hop", row, last.header))
             size = abs(end - start) / max(abs(later - earlier) for _, earlier, later in moves)
-            yield Lead("trend", finding, _extent(start, end, is_percentage), 0.6 + 0.3 * size, (last,))
+            yield Lead("trend", finding, _extent(start, end, is_percentage), 0.8 + 0.3 * size, (last,))

@@ -32,7 +32,7 @@ class Plan:
 
 
 def best_forms(plans: Sequence[Plan], evaluator: StrictEvaluator, least: float) -> Iterator[tuple[str, Form]]:
-    """Kinds and forms that hold under strict semantics, best first, while their repeats leave them the `least` worth."""
+    """Kinds and forms that hold under strict semantics, best first, while they have the `least` worth."""
     said: Counter[tuple[str, Any]] = Counter()
     told: set[Any] = set()
     queue = [(plan.cost(said), index) for index, plan in enumerate(plans)]

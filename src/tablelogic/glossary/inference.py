@@ -14,7 +14,7 @@ from tablelogic.glossary.overrides import Overrides
 from tablelogic.glossary.phrasing import in_context
 from tablelogic.glossary.quantities import Quantities
 from tablelogic.glossary.readings import pinned_reading
-from tablelogic.glossary.roles import COUNTED_FROM_AN_EPOCH, periods_across, roles_of
+from tablelogic.glossary.roles import COUNTED_FROM_AN_EPOCH, periods_across, roles_of, years_across
 from tablelogic.glossary.row_noun import row_noun
 from tablelogic.glossary.row_phrases import are_tags, bare_flag_phrases, category_phrase, flag_phrases, is_cast_list
 from tablelogic.glossary.stated import stated_fields, stated_key, stated_role
@@ -94,6 +94,7 @@ class _Shape:
         self.groups = having(roles, Role.CATEGORY)
         self.measures = having(roles, Role.MEASURE)
         self.periods = periods_across(list(roles))
+        self.years = years_across(self.measures)
         self.quantities = Quantities(self.measures, self.periods, self.groups, titles, rows)
         self.is_cast_list = is_cast_list(having(roles, Role.FLAG))
         self.are_tags = are_tags(having(roles, Role.FLAG))
@@ -128,6 +129,7 @@ class _Shape:
 
     def measure(self, column: Evidence, sources: Sequence[Evidence], stated: Mapping[str, Any]) -> Meaning:
         period = write_date(self.periods[column]) if column in self.periods else ""
+        year = self.years.get(column, "")
         quantity = self.quantities.of_all if period else self.quantities.completed(column, sources)
         column = column.called(quantity) if quantity else column
         unit = unit_of(column) or unit_beside(column, self.groups, len(self.measures) == 1 or bool(period))
@@ -146,7 +148,7 @@ class _Shape:
             aggregate,
             counted,
             lower_is_better=is_rank(column),
-            period=period,
+            period=period or year * name.endswith(f" in {year}"),
             is_clear=is_clear,
             guesses=frozenset(["aggregate"] * is_guess),
         )

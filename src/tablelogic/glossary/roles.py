@@ -93,6 +93,18 @@ def periods_across(columns: Sequence[Evidence]) -> dict[Evidence, Date]:
     }
 
 
+def years_across(measures: Sequence[Evidence]) -> dict[Evidence, str]:
+    """The columns whose headers differ from another's only in a year, as "votes 2019" does from "votes 2023"."""
+    runs: dict[tuple[str, ...], dict[Evidence, str]] = {}
+    for column in measures:
+        words = column.phrase.words
+        if len(years := list(filter(YEAR.fullmatch, words))) == 1 and len(words) > 1 and not column.phrase.question:
+            runs.setdefault(tuple(word for word in words if word not in years), {})[column] = years[0]
+    return {
+        column: year for run in runs.values() if len(set(run.values())) == len(run) > 1 for column, year in run.items()
+    }
+
+
 def yes_of(column: Evidence) -> str:
     """The cell that means yes, if the column is one of yes and no."""
     if column.is_number:

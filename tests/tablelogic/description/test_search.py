@@ -1,5 +1,6 @@
 """Each kind of finding on a table whose figures can be worked out by hand."""
 
+import re
 from datetime import date, timedelta
 from math import cos
 from random import Random
@@ -258,7 +259,7 @@ def test_a_column_and_its_copy_give_a_sentence_once():
 
 
 def test_two_flags_are_compared_among_the_rows_where_the_one_holds():
-    rows = [[index < 20, index >= 20 and index % 4 > 0 or index == 0] for index in range(200)]
+    rows = [[index < 20, index % 4 > 0 if index >= 20 else index == 0] for index in range(200)]
     forms = [str(one.form) for one in describe(Table(["smoker", "runner"], rows), kinds="rate")]
     assert any("filter_not_eq" in form for form in forms) and not any("False" in form for form in forms)
 
@@ -268,13 +269,11 @@ def test_the_latest_period_is_told_before_earlier_ones():
     rows = [[f"Town {index}", *rng.sample(range(100, 9000), 3)] for index in range(40)]
     said = texts(Table(["town", "votes 2019", "votes 2021", "votes 2023"], rows))
     assert all("2023" in text for text in said[1:5])
+    assert any(re.search(r"votes for Town \d+ rose from [\d,]+ in 2019 to [\d,]+ in 2023", text) for text in said)
 
 
 def test_averages_are_not_averaged_in_a_summary():
     rng = Random(0)
     rows = [[f"Town {index}", rng.randrange(100, 900) / 4] for index in range(40)]
-    assert not any(
-        str(one.form).count("avg") == 1
-        for one in describe(Table(["town", "average rent"], rows))
-        if "median" not in one.text
-    )
+    assert texts(Table(["town", "rent"], rows), kinds="aggregation")[0] in texts(Table(["town", "rent"], rows))
+    assert not any("mean" in text for text in texts(Table(["town", "average rent"], rows)))

@@ -41,8 +41,9 @@ class Outline:
     def interest(self, meaning: Meaning) -> float:
         """How much more or less than about any column a reader is likely to care about this one."""
         meaning = self.glossary[meaning.header]
-        peers = [one for one in self.glossary.columns if one.role is meaning.role]
-        place = peers[:: -1 if meaning.period else 1].index(meaning)  # the latest period matters most
+        earlier = self._of_earlier_periods
+        peers = [one for one in self.glossary.columns if one.role is meaning.role and one.header not in earlier]
+        place = len(peers) + earlier[meaning.header] if meaning.header in earlier else peers.index(meaning)
         column = self.table.column(meaning.header)
         tally = column.tally
         is_measure, is_category = meaning.role is Role.MEASURE, meaning.role is Role.CATEGORY
@@ -59,7 +60,7 @@ class Outline:
             # People sort a table by what matters to them.
             (0.2, is_measure and not self.time and tally.filled > 4 and tally.runs(-1)),
             (0.1, is_category and (meaning.header in self.glossary.key or bool(column_words(meaning.name).entity))),
-            (-0.35, is_measure and (meaning.name.endswith(_INCIDENTAL) or meaning.header in self._of_earlier_periods)),
+            (-0.35, is_measure and (meaning.name.endswith(_INCIDENTAL) or meaning.header in earlier)),
             (-0.3, meaning.role is Role.FLAG and rate < _RARE),
             (0.4 * rate - 0.1, meaning.role is Role.FLAG and len(peers) > MAX_COLUMNS[Role.FLAG]),  # common tags first
             (-0.3, is_category and self.distinct(meaning) > 8 and not isinstance(column.first, str)),
@@ -128,8 +129,9 @@ class Outline:
         return ranked[: MAX_COLUMNS[role]]
 
     @cached_property
-    def _of_earlier_periods(self) -> set[str]:
-        return {one.header for run in self._period_runs for one in run[:-1]}
+    def _of_earlier_periods(self) -> dict[str, int]:
+        """For each, how many periods lie between it and the latest, which matters most."""
+        return {one.header: gap for run in self._period_runs for gap, one in enumerate(run[-2::-1])}
 
     def _rate(self, flag: Meaning) -> float:
         column = self.table.column(flag.header)

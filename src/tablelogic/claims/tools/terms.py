@@ -163,7 +163,8 @@ class GlossaryTerms(Terms):
 
     def naming(self, column: str) -> Naming:
         meaning = self._glossary[column]
-        names = [in_running_text(column) or column, meaning.name, meaning.counted, meaning.period]
+        names = [in_running_text(column) or column, meaning.name, meaning.counted]
+        names += [meaning.period] * bool(header_period(column))
         is_measure = meaning.role is Role.MEASURE
         return Naming(self.words(column), list(dict.fromkeys(filter(None, names))), meaning.unit, is_measure)
 
