@@ -10,7 +10,7 @@ import pytest
 
 from support import LEAGUE, ROOT, SAMPLE, SCORE_FORM
 
-LAYERS = ("tablelogic", "pairaudit", "logic2text", "logic2text_cli")
+LAYERS = ("tablelogic", "pairaudit", "logic2text", "logic2text_app", "logic2text_cli")
 MODULES = {
     ".".join(path.relative_to(ROOT / "src").with_suffix("").parts).removesuffix(".__init__"): path
     for path in (ROOT / "src").rglob("*.py")
@@ -49,7 +49,7 @@ def test_imports_point_down(package):
 
 
 def test_only_the_plugin_imports_torch():
-    imported = set(map(package_of, imported_by("tablelogic", "pairaudit", "logic2text_cli")))
+    imported = set(map(package_of, imported_by("tablelogic", "pairaudit", "logic2text_app", "logic2text_cli")))
     assert not imported & {"torch", "transformers", "peft", "accelerate", "evaluate"}
 
 

@@ -21,6 +21,7 @@ from logic2text_cli import (
     glossary,
     ratings,
     register,
+    serve,
     sweep,
 )
 from logic2text_cli.options import BAD_INPUT
@@ -28,7 +29,21 @@ from tablelogic import InputError
 from tablelogic.io.files import STANDARD_STREAM, require_file
 from tablelogic.io.outputs import opened, protecting_inputs
 
-_COMMANDS = (generate, describe, glossary, evaluate, ratings, execute, check, augment, audit, sweep, draw, register)
+_COMMANDS = (
+    generate,
+    describe,
+    glossary,
+    serve,
+    evaluate,
+    ratings,
+    execute,
+    check,
+    augment,
+    audit,
+    sweep,
+    draw,
+    register,
+)
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141
 _MODEL_FILES = ("*.safetensors", "*config.json", "tokenizer*")

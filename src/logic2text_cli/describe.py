@@ -8,9 +8,7 @@ from logic2text_cli import models
 from logic2text_cli import options as shared
 from tablelogic import Table, describe
 from tablelogic.description import IN_A_SUMMARY, KINDS, Statement
-from tablelogic.description.prose import as_markdown, as_paragraph
-
-_IN_A_PARAGRAPH = 4
+from tablelogic.description.prose import IN_A_PARAGRAPH, as_markdown, as_paragraph
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-n",
         type=shared.positive,
-        help=f"how many statements (default: up to {IN_A_SUMMARY}, or {_IN_A_PARAGRAPH} in a paragraph)",
+        help=f"how many statements (default: up to {IN_A_SUMMARY}, or {IN_A_PARAGRAPH} in a paragraph)",
     )
     parser.add_argument("--caption", default="", help="the title of the page or the Markdown")
     parser.add_argument("--about", metavar="COLUMN", help="only statements about this column")
@@ -42,7 +40,7 @@ def run(options: Namespace) -> None:
         guard=options.guard,
     )
     if options.format == "paragraph":
-        statements = statements[: options.n or _IN_A_PARAGRAPH]
+        statements = statements[: options.n or IN_A_PARAGRAPH]
     if len(statements) < (options.n or 1):
         found = f"only {len(statements)} statement(s)" if statements else "no statement"
         focus = " of those asked for" if options.about or options.kinds else ""

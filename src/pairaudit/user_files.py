@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain, islice, pairwise
@@ -13,7 +12,7 @@ from tqdm.auto import tqdm
 
 from pairaudit.examples import Cluster, Example, examples_of, words_in
 from pairaudit.fields import OF_A_REVISION, Columns
-from tablelogic.errors import InputError, shorten
+from tablelogic.errors import InputError, shorten, tell
 from tablelogic.io import files
 from tablelogic.io.objects import field_name, read_objects
 
@@ -68,9 +67,7 @@ def _rows(path: Path, columns: Columns, encoding: str | None, suffix: str | None
     if not columns.texts:
         found.require_no_rivals(list(first[1]), str(path), revisions)
     elif revisions:
-        warnings.warn(
-            f"{path}: {revisions[0]!r} looks like revisions. To read them, pass --revised-text.", stacklevel=1
-        )
+        tell(f"{path}: {revisions[0]!r} looks like revisions. To read them, pass --revised-text.")
     return chain(top, rows), found
 
 

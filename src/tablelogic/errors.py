@@ -1,8 +1,12 @@
 """Errors about what a user gave us. Each message says where the fault is and how to mend it."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
+
+_notes: ContextVar[list[str] | None] = ContextVar("notes", default=None)
 
 
 class InputError(ValueError):
@@ -28,7 +32,20 @@ class TableWarning(UserWarning):
 
 
 def tell(message: str) -> None:
-    warnings.warn(message, TableWarning, stacklevel=3)
+    if (notes := _notes.get()) is None:
+        warnings.warn(message, TableWarning, stacklevel=3)
+    else:
+        notes.append(message)
+
+
+@contextmanager
+def collected_notes() -> Iterator[list[str]]:
+    """What this thread would `tell`. A server cannot use `catch_warnings`, which all threads share."""
+    token = _notes.set(notes := list[str]())
+    try:
+        yield notes
+    finally:
+        _notes.reset(token)
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

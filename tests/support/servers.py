@@ -1,8 +1,13 @@
-"""Loopback stand-ins for GitHub and the Hub."""
+"""Loopback stand-ins for GitHub and the Hub, and the web page as a process."""
 
 import base64
 import hashlib
 import json
+import os
+import re
+import signal
+import socket
+import subprocess
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
@@ -16,6 +21,21 @@ def serving(handler):
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
+
+
+@contextmanager
+def web_page(command, folder, **environment):
+    """Runs the command in `folder`, which also takes its temporary files, and gives the address that it prints."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = str(free.getsockname()[1])
+    environment = os.environ | {"GRADIO_SERVER_PORT": port, "TMPDIR": str(folder)} | environment
+    with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield re.search(r"http://\S+", process.stdout.readline())[0]
+            process.send_signal(signal.SIGINT)
+            process.wait(60)
+        finally:
+            process.kill()
 
 
 def hub_handler(uploads, token=None):

@@ -7,6 +7,7 @@ from tablelogic.description import Statement
 from tablelogic.io.markdown import escaped_block
 from tablelogic.writing.guard import RULES
 
+IN_A_PARAGRAPH = 4
 # The rules' sentences about the course of one measure. They have no second subject that a joined verb could go with.
 _COURSE = re.compile(r"(?P<subject>.+?) (?P<rest>(?:rose|fell|ranged) from .+|(?:peaked at|hit a low of|trended) .+)\.")
 _COURSE_KINDS = ("trend", "peak", "spread")
