@@ -13,7 +13,7 @@ from tablelogic.english.tagging.lexicon import AUXILIARIES, FUNCTION_WORDS
 from tablelogic.english.tagging.reading import MEASURE_WORDS, Reading
 from tablelogic.english.tagging.tokens import Span
 from tablelogic.english.words import PREPOSITIONS, is_plural, word_set
-from tablelogic.language.forms import Node, leaves_of
+from tablelogic.language.forms import Node, compares_values, leaves_of
 from tablelogic.language.operators import Family, Kind
 
 _BEFORE_A_NOUN = word_set("any other per average median total common frequent most fewest") | {
@@ -33,6 +33,7 @@ def report_misplaced_names(inspector: Inspector) -> None:
         *_of_other_columns(inspector, names),
         *_in_one_phrase(inspector, names),
         *_for_nouns(inspector, names),
+        *_as_rivals(inspector, names),
         *_said_of_themselves(inspector),
     ):
         inspector.report(Fault.COLUMN, node, message)
@@ -90,11 +91,26 @@ def _in_one_phrase(inspector: Inspector, names: dict[Node, Span]) -> Iterator[tu
             yield second, "one row is said to belong to another"
 
 
+def _as_rivals(inspector: Inspector, names: dict[Node, Span]) -> Iterator[tuple[Node, str]]:
+    """The one cell that picks all the rows is not something that they are "compared with"."""
+    reading = inspector.reading
+    for node, span in names.items():
+        is_rival = "compared" in (reading.text(span[0] - 2), reading.text(span[0] - 3))
+        if is_rival and node.family is Family.FILTER and len(inspector.values_of[node.column]) == 1:
+            tests = {test.relation for test in inspector.root.calls(Family.FILTER) if test.column == node.column}
+            if len(tests) == 1 and not any(
+                compares_values(one)
+                for one in inspector.paths
+                if one.family is Family.COMPARE and node not in one.left.calls()
+            ):
+                yield node, "a filter is said as the other side of a comparison"
+
+
 def _for_nouns(inspector: Inspector, names: dict[Node, Span]) -> Iterator[tuple[Node, str]]:
     """A name that ends a phrase which needs a common noun: "than any other Leeds", "21 Leeds in 2019"."""
     reading = inspector.reading
     amounts = {
-        span[-1]
+        span[-1]: reading.words(column)
         for claim, span in inspector.figure_at.items()
         if is_figure(claim) and reading.is_number(span) and (column := own_column(claim))
         if reading.namings[column].is_measure
@@ -103,7 +119,8 @@ def _for_nouns(inspector: Inspector, names: dict[Node, Span]) -> Iterator[tuple[
         before, last, after = span[0] - 1, reading.text(span[-1]), reading.text(span[-1] + 1)
         ends_phrase = not after.isalpha() or after in FUNCTION_WORDS | AUXILIARIES | {"than"}
         is_headless = _is_reported(node) and reading.text(before) in _BEFORE_A_NOUN and before not in reading.quoted
-        if ends_phrase and (is_headless or (before in amounts and not is_plural(last) and last not in _ADVERBS)):
+        is_counted = before in amounts and not (is_plural(last) and amounts[before].counted) and last not in _ADVERBS
+        if ends_phrase and (is_headless or is_counted):
             yield node, f"{' '.join(map(reading.text, span))!r} stands in a noun's place"
 
 

@@ -159,7 +159,7 @@ def _of_groups(inspector: Inspector) -> Iterator[tuple[Node, str]]:
                 yield node, f"the groups' sizes are said as their {grouping.by!r}"
             if counts_groups(node) and _is_about_rows(reading, span, named):
                 yield node, "the groups' sizes are said as something else about the rows"
-            noun = _noun_with(reading, span[0])
+            noun = _noun_with(reading, span[0]) or _noun_after_any(reading, at)
             if noun is not None and reading.key(noun) in reading.noun_keys and noun not in named:
                 is_period = any(reading.text(noun) == one.operator.variant for one in node.calls(Family.PERIOD))
                 if not is_period:
@@ -175,6 +175,13 @@ def _is_about_rows(reading: Reading, word: Span, named: set[int]) -> bool:
         return is_rows and is_plural(text(noun))
     is_majority = text(at) == "most" and text(word[0] - 1) in ("", ",") and noun == at + 1
     return is_majority or (is_rows and noun > at + 1 and text(noun + 1) not in _COLLECTIVES)
+
+
+def _noun_after_any(reading: Reading, at: int) -> int | None:
+    """The noun of "the highest of any city" or "more than any other city"."""
+    word = next((one for one in range(at, at + 2 * REACH) if reading.text(one) == "any"), None)
+    noun = word and word + 1 + (reading.text(word + 1) == "other")
+    return noun if noun and noun + 1 not in reading.in_column else None
 
 
 def _noun_with(reading: Reading, at: int) -> int | None:
@@ -197,8 +204,12 @@ def _of_one_row(inspector: Inspector, groups: set[str]) -> Iterator[tuple[Node, 
             )
             is_subject = is_subject and not any(reading.key(at) in reading.noun_keys for at in range(span[0]))
             is_subject = is_subject and reading.text(span[0] - 1) not in PREPOSITIONS
-            if is_subject or _column_at(reading, _noun_with(reading, word[0]), groups):
+            if is_subject:
                 yield claim, f"one row is said as its {claim.left.column!r}"
+    for row, word in inspector.word_at.items():
+        is_row = row.family is Family.EXTREME_ROW and not grouping_of(row.rows) and not reading.where("single")
+        if is_row and (column := _column_at(reading, _noun_with(reading, word[0]), groups)):
+            yield row, f"one row is said as its {column!r}"
 
 
 def _of_wholes(inspector: Inspector, groups: set[str]) -> Iterator[tuple[Node, str]]:

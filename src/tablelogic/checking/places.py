@@ -1,5 +1,6 @@
 """A strict check also asks where a figure stands: "9 more wins" and "had 9 wins" have the same words."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import takewhile
 
@@ -31,6 +32,21 @@ def report_misplaced_figures(inspector: Inspector) -> None:
         if span and is_figure(claim) and inspector.reading.is_number(span):
             for role in _Place(inspector, claim, span[0]).other_roles():
                 inspector.report(Fault.VALUE, claim, f"{claim.right.text!r} is said as {role}")
+    for text in _said_again(inspector):
+        inspector.report(Fault.NUMBER, inspector.root, f"{text!r} is said more often than the form has it")
+
+
+def _said_again(inspector: Inspector) -> Iterator[str]:
+    """A figure's second mention is some other claim: "a median of 29 and a total of 29"."""
+    reading = inspector.reading
+    figures = Counter(claim.right.text for claim in inspector.figure_at if is_figure(claim))
+    tests = {node.value.text for node in inspector.paths if node.args and "value" in node.fields}
+    for text in sorted(figures.keys() - tests):
+        spans = [span for span in reading.mentions[text] if reading.is_number(span)]
+        digits = [at for (at,) in spans if reading.text(at)[0].isdigit() and not reading.is_borrowed(at)]
+        is_shared = YEAR.fullmatch(text) or any(reading.key(at) in reading.column_keys for at in digits)
+        if len(digits) > figures[text] and not is_shared and not reading.used.issuperset(digits):
+            yield text
 
 
 class _Place:
@@ -60,6 +76,11 @@ class _Place:
             yield from self._of_count()
         else:
             yield from self._of_relation()
+        is_rest = (reading.text(self.at - 2), self.before) == ("the", "other")
+        if is_rest and family in (Family.SHARE, Family.EXTREME):
+            yield "all the rest"
+        if self.before in ("was", "were") and self.end > self.at + 1 and self._is_before_a_flag():
+            yield "a degree"
         if self.before == "than" and self._is_before_its_rival():
             yield "a limit, not as the value"
 
@@ -107,6 +128,10 @@ class _Place:
         is_rate = after in ("per", "a", "each") and reading.text(self.end + 1) in _PERIODS
         if family in (Family.CHANGE, Family.RATIO) and is_rate:
             yield "a change in each period"
+        following = tuple(map(reading.text, range(self.end, self.end + 3)))
+        is_of_total = following == ("times", "the", "total") and self.value.right.family is not Family.SUM
+        if family is Family.RATIO and (is_of_total or following == ("times", "in", "all")):
+            yield "a multiple of something else"
         if family is Family.CHANGE and after == "of":
             yield "a share"
         if family is Family.SHARE and after == "of" and not self.value.right.calls(Family.FILTER):
@@ -128,6 +153,13 @@ class _Place:
         is_dated = reading.text(at - 1) == "in" and is_bare and has_years and not counts_groups(self.value)
         is_period = reading.text(at - 1) == "the" and after in _PERIODS and self.end == at + 1 and has_years
         return is_dated or is_period or reading.text(at - 1) in MONTH_NAMES
+
+    def _is_before_a_flag(self) -> bool:
+        """ "Were 35 minutes late"."""
+        flags = (
+            name for name, naming in self.reading.namings.items() if naming.names and self.inspector.terms.is_flag(name)
+        )
+        return any(self.end in self.reading.columns[flag] for flag in flags)
 
     def _label_before(self) -> str | None:
         """Another column that the figure is said to be a cell of: "in class 79.5", "when quality is 0.07"."""

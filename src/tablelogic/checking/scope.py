@@ -20,7 +20,7 @@ _RELATIVES = word_set("that who which where when whose with")
 def report_scopes(inspector: Inspector) -> None:
     for node in (*_tests_in_the_base(inspector), *_cells_as_scopes(inspector)):
         inspector.report(Fault.SIDES, node, "what the form claims is said as a choice of rows")
-    for node in (*_filters_as_predicates(inspector), *_filters_as_clauses(inspector)):
+    for node in (*_filters_as_predicates(inspector), *_filters_as_clauses(inspector), *_filters_as_asides(inspector)):
         inspector.report(Fault.FILTER, node, "a filter is said as a claim")
 
 
@@ -83,15 +83,33 @@ def _is_joint(reading: Reading, at: int) -> bool:
 
 
 def _filters_as_clauses(inspector: Inspector) -> Iterator[Node]:
-    """A last clause that has nothing but a filter: "…, and the distance was above 10 km"."""
+    """A last clause that has nothing but a filter: "…, and the distance was above 10 km", "…, which is in Kent"."""
+    reading, text = inspector.reading, inspector.reading.text
+    joints = [
+        at
+        for at in reading.where("and")
+        if text(at + 1) in AUXILIARIES or (text(at - 1) == "," and text(at + 1) in _SUBJECTS)
+    ]
+    # In "the only club that had 5 wins and was in Kent", the clause is one more filter.
+    joints = [at for at in joints[-1:] if (_RELATIVES - {"with"}).isdisjoint(map(text, range(at)))]
+    joints += [at for at in reading.where("which", "who") if text(at - 1) == "," and text(at + 1) in AUXILIARIES]
+    joint = max((at for at in joints if at not in reading.quoted), default=len(reading.tokens))
+    said = [node for node, span in (*inspector.figure_at.items(), *inspector.word_at.items()) if span[0] > joint]
+    has_verb = not AUXILIARIES.isdisjoint(map(text, range(joint, len(reading.tokens))))
+    is_of_one = inspector.root.calls(Family.HOP, Family.EXTREME, Family.AVG, Family.SUM, Family.MEDIAN)
+    is_plain = is_of_one and has_verb and not any(map(compares_values, inspector.paths))
+    if is_plain and all(node.family is Family.FILTER for node in said):
+        yield from said
+
+
+def _filters_as_asides(inspector: Inspector) -> Iterator[Node]:
+    """ "Leeds, in the north, had the most wins" does not limit the ranking to the north."""
     reading = inspector.reading
-    joints = [at for at in reading.where("and") if reading.text(at - 1) == "," and reading.text(at + 1) in _SUBJECTS]
-    if joints and joints[-1] not in reading.quoted:
-        said = [
-            node for node, span in (*inspector.figure_at.items(), *inspector.word_at.items()) if span[0] > joints[-1]
-        ]
-        words = set(map(reading.text, range(joints[-1], len(reading.tokens))))
-        is_own_clause = all(reading.text(at) not in _RELATIVES for at in range(joints[-1])) and words & AUXILIARIES
-        has_two_sides = any(map(compares_values, inspector.paths))
-        if is_own_clause and not has_two_sides and all(node.family is Family.FILTER for node in said):
-            yield from said
+    for claim, name in inspector.figure_at.items():
+        if is_figure(claim) and claim.left.family is Family.HOP and reading.text(name[-1] + 1) == ",":
+            word = inspector.word_at.get(claim.left.rows, name)
+            for test in claim.left.calls(Family.FILTER):
+                span = inspector.figure_at.get(test, name)
+                is_closed = "," in map(reading.text, range(span[-1] + 1, span[-1] + 3))
+                if name[0] == 0 and name < span < word and span[0] - name[-1] <= 4 and is_closed:
+                    yield test

@@ -48,6 +48,8 @@ class _Backing:
         self.groups = {at for node in calls if node.family is Family.GROUP for at in reading.columns[node.by]}
         """The tokens that name a grouping or a period."""
         self.groups |= {cue.at for cue in reading.cues(*inspector.repeatable.intersection(_PERIODS))}
+        flags = [name for name, naming in reading.namings.items() if naming.names and inspector.terms.is_flag(name)]
+        self.flags = {at for name in flags for at in reading.columns[name] if not reading.text(at).endswith("ed")}
         self.only_adds_up = self.has(Family.SUM) and not self.has(*_TYPICAL)
 
     def has(self, *families: Family) -> bool:
@@ -74,6 +76,8 @@ def _claims(reading: Reading, at: int, form: _Backing) -> bool:
         case "tied" | "shared":
             is_of_a_cell = after in ("to", "by") or (form.has(*_OF_MANY_ROWS) and not form.has(Family.EXTREME))
             return not (is_of_a_cell or form.equates)
+        case "by":  # "late by 5 km"
+            return at - 1 in form.flags and (after in ("a", "an", "about") or reading.number(at + 1) is not None)
         case "just":
             return after in COMPARATIVES and not form.rounds
         case "than":

@@ -8,8 +8,7 @@ from tablelogic.english.tagging.lexicon import units_of
 from tablelogic.english.tagging.tokens import stem, tokenize
 from tablelogic.english.words import plural, word_set
 from tablelogic.glossary.headers import Sense
-from tablelogic.language.forms import texts_of
-from tablelogic.language.operators import Family, Kind
+from tablelogic.language.operators import Family
 from tablelogic.tables.table import Table
 
 # Words that claim nothing. None names a kind of thing, a cause or a degree; operator words are allowed only where
@@ -115,7 +114,8 @@ def report_foreign_words(inspector: Inspector, table: Table | None) -> None:
 
 
 def _sources(inspector: Inspector, table: Table | None) -> Iterator[str]:
-    yield from texts_of(inspector.root, Kind.VALUE)
+    for column, cells in inspector.values_of.items():  # a change of 9% is no percentage of anything
+        yield from (cell if column else cell.removesuffix("%") for cell in cells)
     if table and (label := table.glossary.label):
         yield label.name
     for column, naming in inspector.reading.namings.items():

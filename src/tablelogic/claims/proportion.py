@@ -35,7 +35,7 @@ _CUES = {
     Family.RATIO: (Says.RATIO,),
     Family.CHANGE: (Says.CHANGE, Says.RISE, Says.FALL, Says.COMPARATIVE),
 }
-_MULTIPLES = {"2": ("double", "doubled"), "3": ("triple", "tripled"), "4": ("quadrupled",)}
+_MULTIPLES = {"2": ("double", "doubled", "doubling"), "3": ("triple", "tripled", "tripling"), "4": ("quadrupled",)}
 _FRACTIONS = {"0%": ("none", "no"), "25%": ("quarter",), "50%": ("half",), "100%": ("all", "every")}
 _OPENS_A_BASE = word_set("of among amongst for")
 _SMALLEST_GROUP = 5
@@ -126,9 +126,9 @@ def check(node: Node, inspector: Inspector) -> Positions:
         inspector.tacit.update(node.args if wholes & reading.columns[node.right.column] else ())
     said, left_at, right_at = inspector.sides(node)
     # "B was 5% higher than A" and "B was up 5% from A" say the change from A to B.
-    is_from_base = left_at is not None and right_at is not None and reading.where("up", "down")
-    is_from_base = is_from_base and any(
-        left_at < at < right_at or right_at < at < left_at for at in reading.where("from")
+    starts = sorted(at for at in (left_at, right_at) if at is not None)
+    is_from_base = reading.where("up", "down") and any(
+        starts[0] < at < starts[-1] for at in reading.where("from") if starts
     )
     ends_at_base = node.family is Family.CHANGE and (reading.where("than", "compared") or is_from_base)
     is_reversed = left_at is not None and right_at is not None and (left_at > right_at) != bool(ends_at_base)

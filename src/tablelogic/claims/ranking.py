@@ -144,6 +144,15 @@ class Ranking(Finding):
     def _require_ladder(self, inspector: Inspector) -> None:
         """ "Ahead of Dallas" says its place as well as "followed by" does, but "behind Dallas" does not."""
         reading, name = inspector.reading, inspector.figure_at.get(self.figures["second_name"], (0,))
+        leader = inspector.word_at.get(subject_of(self.figures["first"]), name)
+        later = [cue for cue in reading.cues(Says.SUPERLATIVE) if leader < name < cue.words and cue.rank == 1]
+        # Unlike "the top three", or the last one's "the fewest".
+        is_first_too = any(
+            reading.text(cue.at + 1) in ("", ",", "(") and reading.text(cue.at) == reading.text(leader[-1])
+            for cue in later
+        )
+        if is_first_too or reading.text(name[0] - 1) in ("including", "which", "to"):
+            inspector.report(Fault.SIDES, self.figures["second_name"], "the runner-up is not said to come second")
         for cue in reading.spare(Says.COMPARATIVE):
             is_before = 0 < name[0] - cue.at <= 3 and reading.text(cue.at + 1) not in (",", "came", "were", "was")
             if is_before and reading.text(cue.at) == "behind":

@@ -52,7 +52,7 @@ class Says(Enum):
         "separate, separates, separated, spread"
     )
     SHARE = "%, percent, per cent, percentage, share, proportion"
-    RATIO = "ratio, times, fold, factor, twice, double, doubled, triple, tripled, quadrupled"
+    RATIO = "ratio, times, fold, factor, twice, double, doubled, doubling, triple, tripled, tripling, quadrupled"
     CHANGE = "change, changed"
     RISE = (
         "rose, rise, rises, risen, rising, grew, grow, grows, grown, growing, growth, increase, increased, increases, "
@@ -155,6 +155,8 @@ def _degrees(sentence: Tokens, at: int, opaque: Collection[int]) -> Iterator[Cue
     degree = _ENDS[token.text] if is_end else SUPERLATIVES.get(token.text)
     if token.text == "final" and (not text(at + 1).isalpha() or text(at + 1) in PREPOSITIONS | AUXILIARIES):
         return  # "the final against Leeds"
+    if token.text == "most" and text(at - 1) in ("with", "and", ",") and text(at + 1) in AUXILIARIES | {"at", "of"}:
+        return  # "with most at 5"
     if degree and (text(at - 1) != "at" or token.text not in ("least", "most")):
         yield from _superlative(sentence, at, _in_context(degree, *map(text, range(at + 1, at + 4))), opaque)
     if degree := COMPARATIVES.get(token.text):
