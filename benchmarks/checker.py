@@ -9,13 +9,15 @@ any wrong value.
 
 import argparse
 import re
+import time
 from collections import defaultdict
 from contextlib import suppress
+from pathlib import Path
 from random import Random
 
 from tqdm import tqdm
 
-from tablelogic import Form, FormError, parse, realize
+from tablelogic import Form, FormError, Table, parse, realize
 from tablelogic.blec import blec_errors, blec_star_errors
 from tablelogic.checking import verdict_on
 from tablelogic.claims.base import states
@@ -27,6 +29,8 @@ from tablelogic.tables.numbers import read_number
 from tablelogic.writing.context import stated_terms
 
 COMPUTING = (Family.EXTREME, Family.EXTREME_ROW, Family.SUM, Family.AVG)
+TIMED_FORM = "eq { hop { argmax { filter_less { all_rows ; Losses ; 9 } ; Points } ; Club } ; Millbrook }"
+REPEATED = ("not ", "9 ", "the most points ", "Millbrook had the most points of clubs with fewer than 9 losses, and ")
 OPPOSITES = {"max": "min", "greater": "less", "top": "bottom", "_up": "_down"}
 OPPOSITES |= {second: first for first, second in OPPOSITES.items()}
 OTHER_UNITS = {
@@ -264,9 +268,19 @@ def measure(records):
     return rows
 
 
+def milliseconds(characters):
+    """The slowest of some sentences that repeat a form's own words, in strict mode and with a table."""
+    table, times = Table.read(Path(__file__).parents[1] / "examples/tables/league.csv"), []
+    for words in REPEATED:
+        start = time.process_time()
+        verdict_on(TIMED_FORM, words * (characters // len(words)), "", table, strict=True)
+        times.append(time.process_time() - start)
+    return 1000 * max(times)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--splits", nargs="+", default=["test", "lcd"], choices=SPLITS)
+    parser.add_argument("--splits", nargs="+", default=["test", "lcd", "natural-validation"], choices=SPLITS)
     for split in parser.parse_args().splits:
         records = read_corpus(*SPLITS[split])
         print(f"\n| {split} | Checker | Strict | BLEC | BLEC* |\n|---|---|---|---|---|")
@@ -275,6 +289,10 @@ def main():
             found = [judges[judge] for judge in ("checker", "strict", "BLEC", "BLEC*")]
             shares = [f"{100 * sum(hits) / len(hits):.1f} ({len(hits)})" if hits else "" for hits in found]
             print(f"| {title} | {' | '.join(shares)} |")
+    milliseconds(100)  # loads what the first call needs
+    print("\n| Characters | CPU ms |\n|---|---|")
+    for characters in (2_500, 5_000, 10_000, 20_000):
+        print(f"| {characters:,} | {milliseconds(characters):.0f} |")
 
 
 if __name__ == "__main__":

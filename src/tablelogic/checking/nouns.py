@@ -148,7 +148,8 @@ def _of_groups(inspector: Inspector) -> Iterator[tuple[Node, str]]:
     for node, span in inspector.figure_at.items():
         if is_figure(node) and node.left.family is Family.DISTINCT:
             at = _head_after(reading, span[-1])
-            if at is not None and at not in reading.columns[node.left.column] and reading.text(at) not in _COLLECTIVES:
+            is_named = at is None or not reading.columns[node.left.column].isdisjoint((at, at + 1))
+            if at and not is_named and reading.text(at) not in _COLLECTIVES:
                 yield node, f"{node.right.text!r} is said to count {reading.text(at)!r}"
     for node, span in inspector.word_at.items():
         if node.family is Family.EXTREME_ROW and (grouping := grouping_of(node.rows)):
@@ -227,7 +228,7 @@ def _of_wholes(inspector: Inspector, groups: set[str]) -> Iterator[tuple[Node, s
                     yield claim, f"the rows are said to be {reading.text(at)!r}"
             elif at is not None and whole.family is Family.SUM:
                 is_named = not reading.columns[whole.column].isdisjoint(range(at, at + 3))
-                if not is_named and reading.text(at + 1) != "total":
+                if not is_named and "total" not in (reading.text(at), reading.text(at + 1)):
                     yield claim, f"a share of {whole.column!r} is said of {reading.text(at)!r}"
 
 

@@ -94,7 +94,7 @@ class _Place:
         is_ordered = reading.tokens[at].is_ordinal or self.words.sense in (Sense.SEQUENCE, Sense.RANK)
         if not is_ordered and self._is_a_time():
             yield "a time"
-        is_plain = not (is_ordered or is_size or self.end in reading.in_caption | reading.in_long_name)
+        is_plain = not (is_ordered or is_size or self.end in reading.in_caption or self.end in reading.in_long_name)
         if is_plain and (self.counts_rows or self.after in SUPERLATIVES):
             yield "a number of rows"
         adds_up = any(node.family in _ADDING or node.operator.variant in _ADDING for node in self.value.calls())
@@ -165,18 +165,20 @@ class _Place:
         """Another column that the figure is said to be a cell of: "in class 79.5", "when quality is 0.07"."""
         reading = self.reading
         last = self.at - 1 - (reading.text(self.at - 1) in ("is", "was", "of"))
+        if last in reading.columns.get(self.column or "", ()):
+            return None
         for column, cells in self.inspector.values_of.items():
-            if (
-                column
-                and column != self.column
-                and last in reading.columns[column] - reading.columns.get(self.column or "", set())
-            ):
-                words = (at for at in range(last, last - REACH, -1) if at not in reading.columns[column])
-                opener = next((reading.text(at) for at in words if reading.text(at) not in ("a", "an", "the")), "")
-                is_numbered = (
-                    all(cell[:1].isdigit() for cell in cells) and reading.words(column).sense is not Sense.DATE
+            if column and cells and last in reading.columns[column] and reading.words(column).sense is not Sense.DATE:
+                words = (
+                    at
+                    for at in range(last, last - REACH, -1)
+                    if at not in reading.columns[column] and at not in reading.in_long_name
                 )
-                if cells and is_numbered and opener in _BEFORE_A_LABEL:
+                opener = next((reading.text(at) for at in words if reading.text(at) not in ("a", "an", "the")), "")
+                has_its_cell = not reading.in_value.isdisjoint(range(last - 4, last)) or not all(
+                    cell[:1].isdigit() for cell in cells
+                )
+                if opener in _BEFORE_A_LABEL and not has_its_cell:
                     return column
         return None
 

@@ -72,12 +72,13 @@ def _filters_as_predicates(inspector: Inspector) -> Iterator[Node]:
                 first, last = sorted((inspector.figure_at.get(one, test)[0], test[0]))
                 subject = set(map(reading.text, range(word[-1] + 1, first)))
                 is_predicate = subject & AUXILIARIES and subject.isdisjoint(_RELATIVES)
-                joints = (at for at in range(first + 1, last) if at not in reading.quoted | reading.in_long_name)
-                if is_predicate and any(_is_joint(reading, at) for at in joints):
+                if is_predicate and any(_is_joint(reading, at) for at in range(first + 1, last)):
                     yield one
 
 
 def _is_joint(reading: Reading, at: int) -> bool:
+    if at in reading.quoted or at in reading.in_long_name:
+        return False
     is_range = reading.number(at - 1) is not None and reading.number(at + 1) is not None
     return (reading.text(at) == "and" and not is_range) or (reading.text(at - 1), reading.text(at)) == (",", "as")
 

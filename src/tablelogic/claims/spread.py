@@ -103,10 +103,11 @@ class Peak(Finding):
         cells = {place: self.cell(name) for at, place in enumerate(self.places) if self.has(name := f"place{at}")}
         where = "".join(f" {voice.terms.placed(place, cell)}" for place, cell in cells.items())
         peak, middle = self.said(voice, "peak"), self.said(voice, "median")
-        if len(cells) == 1 and voice.is_series(self.rows, *cells):
+        words = voice.words(self.rows, self.column)
+        # A rank's peak would be its smallest number.
+        if len(cells) == 1 and voice.is_series(self.rows, *cells) and not words.reverses("level"):
             verb = "peaked at" if self.direction > 0 else "hit a low of"
             return f"{voice.series(self.rows, self.column)} {verb} {peak}{where}, against a median of {middle}"
-        words = voice.words(self.rows, self.column)
         top, noun = superlative(words, self.direction, of_noun=True), voice.noun_of(self.rows)
         top = (
             f"the {top} single {words.noun}" if noun == UNKNOWN_NOUN else f"the {top} {words.noun} for a single {noun}"

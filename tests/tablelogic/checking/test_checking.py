@@ -9,7 +9,10 @@ from hypothesis import strategies as st
 from support import SCORE_FORM
 from support.strategies import texts, typed_nodes
 from tablelogic import Form, Table, check, parse, realize
+from tablelogic.checking import verdict_on
+from tablelogic.io.corpora import read_corpus
 from tablelogic.language.operators import Kind
+from tablelogic.writing.context import stated_terms
 from tablelogic.writing.guard import guarded
 
 TOP = "eq { hop { argmax { filter_less { all_rows ; losses ; 9 } ; points } ; club } ; castleford }"
@@ -140,6 +143,12 @@ def test_validation_sentences(corpus):
 
     assert share(lambda record: record["sent"]) >= 0.77
     assert share(lambda record: realize(record["logic_str"], record["topic"])) >= 0.99
+
+
+def test_the_natural_corpus_is_accepted():
+    records = read_corpus("natural", "validation")
+    verdicts = [verdict_on(one["logic_str"], one["sent"], one["topic"], stated_terms(one)).ok for one in records]
+    assert sum(verdicts) / len(verdicts) >= 0.92
 
 
 MISJUDGED = [json.loads(line) for line in Path(__file__).with_name("misjudged.jsonl").read_text("utf-8").splitlines()]
