@@ -265,6 +265,7 @@ def _by_group(survey: Survey, flag: Meaning, by: Meaning) -> Iterator[Lead]:
     extremes = (not 0 < group.mean < 1) + (not 0 < others < 1)
     if extremes == 2 or (extremes and (group.filled > _BY_DEFINITION or not is_flag)):
         return
-    worth -= 0.5 * (by.role is Role.FLAG and group.mean > _IMPLIED)  # the one is likely a kind of the other
+    # The one flag is then likely a kind of the other, or its opposite.
+    worth -= 0.5 * (by.role is Role.FLAG and not 1 - _IMPLIED < group.mean < _IMPLIED)
     worth -= 0.2 * (not is_flag) + 0.6 * (by.is_question and flag.is_question)  # two questions overload a sentence
     yield Lead("rate", finding, ["others"], worth, (flag, by), chance)

@@ -161,8 +161,9 @@ def counted_by(column: Evidence, unit: str) -> str:
         return ""
     if phrase.grammar.sense is not Sense.COUNT or not is_common_word(phrase.head):
         return ""
-    if is_plural(phrase.head) and not (len(phrase.head) < 4 and phrase.head.endswith("s")):  # which is likely a code
-        return " ".join(spoken)
+    if is_plural(phrase.head):
+        is_a_code = len(phrase.head) < 4 and phrase.head.endswith("s")
+        return "" if is_a_code else " ".join(spoken)
     if len(spoken) > 1 or column.least > (10 if phrase.head in _MEDALS else _LONGEST_SEASON):
         return ""  # the price of gold, say
     return f"{phrase.head} medals" if phrase.head in _MEDALS else phrase.grammar.counted

@@ -511,3 +511,7 @@ def test_a_code_is_a_name_of_its_own():
 def test_rows_whose_names_repeat_are_not_the_things_that_the_title_lists():
     names = [f"Hero {index % 40}" for index in range(60)]
     assert table_of({"name": names, "score": amounts()}, "characters").glossary.rows == ""
+
+
+def test_three_letters_that_end_in_s_count_nothing():
+    assert (meaning("mas", amounts()).counted, meaning("wins", amounts()).counted) == ("", "wins")
