@@ -41,3 +41,19 @@ def test_the_readme_shows_what_the_commands_print(monkeypatch, capsys):
     for command, output in shown:
         main(shlex.split(command))
         assert capsys.readouterr().out == output
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    links = [
+        (page.name, (page.parent / (path or page.name)).resolve(), anchor)
+        for page in pages
+        for path, anchor in re.findall(r"\]\((?!http)([^#)]*)#?([^)]*)\)", page.read_text("utf-8"))
+    ]
+    assert [link for link in links if not link[1].exists() or (link[2] and link[2] not in anchors(link[1]))] == []
+    assert set(ROOT.resolve().glob("docs/*.md")) <= {path for source, path, _ in links if source == "README.md"}

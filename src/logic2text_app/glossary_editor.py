@@ -16,7 +16,7 @@ _BY_ROLE = {
         "lower_is_better": "Better",
     },
     Role.FLAG: {"yes": "The cell for yes", "holds": "If yes, rows…", "fails": "If no, rows…"},
-    Role.CATEGORY: {"phrase": "Phrase (“from {}”)"},
+    Role.CATEGORY: {"phrase": "Phrase (“from {}”)", "yes": "If a flag, the cell for yes"},
 }
 _CHOICES = {
     "role": {role.value: role.value for role in Role},
@@ -38,6 +38,8 @@ def corrected(corrections: Mapping[str, Any], edit: Edit) -> dict[str, Any]:
     fields = columns.get(edit.column, {})
     if edit.name == "role":
         fields = {name: value for name, value in fields.items() if name in _FOR_ALL}
+    elif edit.name == "yes" and edit.value:  # most categories cannot become a flag without it, so it sets both
+        fields = {name: value for name, value in fields.items() if name != "phrase"} | {"role": Role.FLAG.value}
     return {**corrections, "columns": {**columns, edit.column: _with(fields, edit)}}
 
 

@@ -43,6 +43,9 @@ class Attempt(Generic[T]):
                 self.result = work(visit)
             except InputError as error:
                 self._error = str(error)
+            except UnicodeEncodeError as error:  # JSON can spell half of an emoji, which no page can hold
+                half = ascii(error.object[error.start])
+                self._error = f"{visit.upload.path.name} has half of a character, {half}. Remove it."
 
     @property
     def error(self) -> str:

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from logic2text_app import table_tab
 from logic2text_app.questions import options_from, without_flags
 from logic2text_app.table_reading import QUESTIONS, SUFFIXES
 from logic2text_app.uploads import Upload
@@ -32,3 +33,8 @@ def test_only_the_questions_options_can_be_set():
     assert options_from(QUESTIONS, answers) == {"missing": ["n/a", "?"], "header_row": 3}
     with pytest.raises(InputError, match="whole number"):
         options_from(QUESTIONS, {"header_row": "third"})
+
+
+def test_half_of_an_emoji_is_named(tmp_path):
+    (tmp_path / "posts.json").write_text(r'[{"post": "Hi \ud83d", "likes": 1}, {"post": "Bye", "likes": 2}]')
+    assert "half of a character" in table_tab._opened(tmp_path / "posts.json").notices
