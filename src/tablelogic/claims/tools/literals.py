@@ -178,7 +178,8 @@ class Literal:
         # A rate may be in percent, and any bare amount in dollars, but a strict check takes no guess.
         is_rate = naming is not None and naming.words.is_rate and not own and not reading.strict
         is_telling = own or lexicon.units_of("%") <= said or (reading.strict and at - 1 in words)
-        if said and not said & (own | lexicon.units_of(named)) and is_telling and not is_rate:
+        is_twofold = len(words) == 2 and reading.text(after) == "%"  # "$700%"
+        if is_twofold or (said and not said & (own | lexicon.units_of(named)) and is_telling and not is_rate):
             return (), [(Fault.VALUE, f"{self.text!r} is said in another unit")]
         is_multiple = reading.text(after) == "times" and reading.text(after + 1) in _MULTIPLES
         if (is_multiple or reading.text(after) == "fold") and self.unit != "times":

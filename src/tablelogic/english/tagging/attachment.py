@@ -33,9 +33,23 @@ def is_about(reading: Reading, cue: Cue, column: str) -> bool:
     phrase = [] if takes_standard and cue.at + 1 in reading.in_value else reading.phrase_after(cue.at)
     if reading.text(cue.at + 1) in ("in", "for", "on") and reading.text(cue.at - 1) != "the" and own.isdisjoint(phrase):
         phrase = []  # "highest in class 1", unlike "second in wins"
+    # A figure opens another phrase: "the most poles brought 44 points", "lowest for the 2010 decade".
+    figures = (
+        at
+        for at in phrase
+        if at in reading.in_value and reading.number(at) is not None and at not in reading.in_long_name
+    )
+    figure = next(figures, None) if cue.says is Says.SUPERLATIVE else None
+    if figure is not None and own.isdisjoint(range(cue.at, figure)):
+        is_spoken_for = reading.text(cue.at + 1) in ("in", "for") or not reading.in_column.isdisjoint(
+            range(cue.at + 1, figure)
+        )
+        own -= set(range(figure, figure + REACH)) if is_spoken_for else set()
     others = {at for at in phrase if at in reading.in_column and at not in own}
     if scale == "time":
         return _orders_in_time(reading, cue, reading.namings[column], own, phrase)
+    if words.sense is Sense.DATE and scale in ("level", "amount", "size") and own.isdisjoint(phrase):
+        return not own.isdisjoint(range(cue.at - 3, cue.at))  # "the year was highest", not "by year, sales were"
     is_of_rows = reading.key(cue.at + 1) in reading.noun_keys and is_plural(reading.text(cue.at + 1))
     if scale == "amount" and is_of_rows and own.isdisjoint(phrase) and reading.strict:  # "the most clubs"
         return False
