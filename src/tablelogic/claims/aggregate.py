@@ -28,6 +28,8 @@ def phrase(node: Node, voice: Voice) -> str:
     if (word := voice.choose_length(*words)) in (*column.words, column.noun.partition(" ")[0]):
         word = next((other for other in words if other != word), word)
     scope = f"across all {voice.nouns()}" if voice.is_whole_table(node.rows) else f"for {voice.described(node.rows)}"
+    if voice.has_table and voice.noun == UNKNOWN_NOUN and voice.is_by_cell(node.rows):
+        scope = voice.terms.placed(node.rows.column, node.rows.value.text)
     # Not "the total invoice value across all invoices".
     is_repeated = voice.has_table and node.family is Family.SUM and voice.noun in column.noun.split()
     is_evident = (voice.noun == UNKNOWN_NOUN or is_repeated) and voice.is_whole_table(node.rows)

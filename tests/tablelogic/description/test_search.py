@@ -277,3 +277,9 @@ def test_averages_are_not_averaged_in_a_summary():
     rows = [[f"Town {index}", rng.randrange(100, 900) / 4] for index in range(40)]
     assert texts(Table(["town", "rent"], rows), kinds="aggregation")[0] in texts(Table(["town", "rent"], rows))
     assert not any("mean" in text for text in texts(Table(["town", "average rent"], rows)))
+
+
+def test_an_average_of_nameless_rows_needs_no_noun():
+    table = Table(["site", "year", "yield"], [[site, year, 4.5] for site in "ABC" for year in (2022, 2023)])
+    said = realize("eq { avg { filter_eq { all_rows ; year ; 2023 } ; yield } ; 4.5 }", table=table)
+    assert said == "The average yield in 2023 was 4.5."
