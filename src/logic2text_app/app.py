@@ -1,6 +1,8 @@
 """The web page. `logic2text serve` calls `serve`, and a Hugging Face Space runs this file."""
 
+import os
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import gradio as gr
 
@@ -14,18 +16,32 @@ _MAX_WAITING = 100
 
 def serve(model: str | None = None, host: str | None = None, port: int | None = None, rules_only: bool = False) -> None:
     """Runs until it is interrupted. Without a `host`, Gradio takes the one that a Space sets, or else loopback."""
-    writer = BackgroundModel()
+    # Gradio's own folder for uploads is open to all users, and is not emptied if it stops while a tab is open.
+    with TemporaryDirectory(prefix="logic2text-") as folder:
+        os.environ["GRADIO_TEMP_DIR"] = folder
+        page = _built(None if rules_only else BackgroundModel(model))
+        print(f"The page is at {_launched(page, host, port)} (Ctrl+C stops it)", flush=True)
+        page.block_thread()
+
+
+def _built(model: BackgroundModel | None) -> gr.Blocks:
     with gr.Blocks(
         title="logic2text", analytics_enabled=False, delete_cache=(_SECONDS_TO_SWEEP, _SECONDS_TO_SWEEP)
     ) as page:
         gr.Markdown("# logic2text\nSentences that say exactly what a table or a logical form says.")
         with gr.Tabs(overflow_behavior="wrap"):
             with gr.Tab("Describe a table"):
-                table_tab.build(page)
+                shown = table_tab.build(page)
             with gr.Tab("Write from a form"):
-                form_tab.build(None if rules_only else writer)
+                form_tab.build(model)
             with gr.Tab("Audit pairs"):
                 pairs_tab.build()
+        if model:  # not sooner, since importing torch would hold up the first page
+            shown.then(model.start_loading)
+    return page
+
+
+def _launched(page: gr.Blocks, host: str | None, port: int | None) -> str:
     _, address, _ = page.queue(api_open=False, max_size=_MAX_WAITING).launch(
         server_name=host,
         server_port=port,
@@ -43,10 +59,7 @@ def serve(model: str | None = None, host: str | None = None, port: int | None = 
         quiet=True,
         prevent_thread_lock=True,
     )
-    print(f"The page is at {address} (Ctrl+C stops it)", flush=True)
-    if not rules_only:
-        writer.start_loading(model)
-    page.block_thread()
+    return address
 
 
 if __name__ == "__main__":

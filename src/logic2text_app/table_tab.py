@@ -37,7 +37,8 @@ class _Outputs(NamedTuple):
     findings: Any = ""
 
 
-def build(page: gr.Blocks) -> None:
+def build(page: gr.Blocks) -> Any:
+    """Returns the event that shows the first example."""
     visit = gr.State()
     with gr.Row():
         file = drop_zone("A table", SUFFIXES, "table-file")
@@ -58,13 +59,13 @@ def build(page: gr.Blocks) -> None:
         "show_progress": "minimal",
         "show_progress_on": [file, paragraph],
     }
-    page.load(partial(_opened, _EXAMPLES[0]), **shared)
     on_drop(file, _opened, **shared)
     for button, path in examples.items():
         button.click(partial(_opened, path), **shared)
     notices.edit(_answered, visit, **shared)
     glossary.edit(_corrected, visit, **shared)
     findings.edit(_focused, visit, **shared)
+    return page.load(partial(_opened, _EXAMPLES[0]), **shared)
 
 
 def _opened(path: str | Path) -> _Outputs:

@@ -30,19 +30,19 @@ from tablelogic.io.files import STANDARD_STREAM, require_file
 from tablelogic.io.outputs import opened, protecting_inputs
 
 _COMMANDS = (
-    generate,
     describe,
     glossary,
     serve,
+    execute,
+    generate,
+    check,
     evaluate,
     ratings,
-    execute,
-    check,
+    register,
     augment,
-    audit,
     sweep,
     draw,
-    register,
+    audit,
 )
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141

@@ -162,10 +162,13 @@ def test_as_a_space_on_a_phone_the_rules_work_while_the_model_loads_and_after_it
         visitor.until(lambda: visitor.find("#findings iframe").rect["width"] < 360)
         assert browser.execute_script("return document.documentElement.scrollWidth") <= 360
         visitor.until(lambda: len(visitor.shown("[role=tab]")) == 3)
+        visitor.drops("#table-file", "mine.csv", LEAGUE.read_bytes())
+        visitor.sees(PARAGRAPH, "Harbour Town")
+        assert list(tmp_path.glob("*/**/mine.csv"))
         visitor.presses("Write from a form")
         visitor.types(FORM, SCORE_FORM + Keys.ENTER)
         visitor.sees("#by-rules", realize(SCORE_FORM))
         visitor.sees("#by-model", "still loading")
         answering.set()
         visitor.sees("#by-model", "could not be loaded")
-        browser.get("about:blank")
+    assert not list(tmp_path.glob("*/**/mine.csv")), "Ctrl+C should delete the server's copies"

@@ -38,7 +38,8 @@ def test_a_link_in_place_of_an_upload_is_refused(client):
     assert (reply.status_code, reply.json()["detail"]) == (403, "Upload the file itself.")
 
 
-def test_a_port_in_use_is_named(capsys):
+def test_a_port_in_use_is_named(monkeypatch, capsys, tmp_path):
+    monkeypatch.setenv("GRADIO_TEMP_DIR", str(tmp_path))  # so that it is put back
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert main(["serve", "--model", "rules", "--port", str(port)]) == 2

@@ -15,7 +15,7 @@ class Visitor:
 
     def until(self, condition, message=""):
         unsettled = (NoSuchElementException, StaleElementReferenceException)
-        return WebDriverWait(self.browser, PATIENCE, 0.1, unsettled).until(lambda _: condition(), message)
+        return WebDriverWait(self.browser, PATIENCE, 0.3, unsettled).until(lambda _: condition(), message)
 
     def all(self, selector):
         return self.browser.find_elements("css selector", selector)
