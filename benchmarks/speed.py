@@ -21,7 +21,6 @@ from tempfile import TemporaryDirectory
 
 FAST_RECIPE = Path(__file__).parents[1] / "examples" / "recipes" / "fast.yaml"
 DEFAULT_MODEL = Path(__file__).parents[1] / "src" / "logic2text" / "default_model"
-BEAMS = 2
 WARM_UP_STEPS = 3
 SINGLE_FORMS = 15
 
@@ -157,9 +156,7 @@ def writer_for(folder, exact=False):
     from logic2text.generation.writer import Writer
     from logic2text.loading import load_trained
 
-    model, processor = load_trained(folder)
-    model.generation_config.num_beams = BEAMS
-    return Writer(model, processor, exact)
+    return Writer(*load_trained(folder), exact)
 
 
 def our_generator(folder):
@@ -193,13 +190,14 @@ def convert_for_ctranslate2(folder, target):
 
 
 def ctranslate2_generator(folder, converted, workers, batch_size):
-    """The same weights and input, without the mask, which it cannot take."""
+    """The same weights, input and beam width, without the mask, which it cannot take."""
     import ctranslate2
     import torch
+    from transformers import GenerationConfig
 
     from logic2text import Logic2TextProcessor
 
-    processor = Logic2TextProcessor.from_pretrained(folder)
+    processor, settings = Logic2TextProcessor.from_pretrained(folder), GenerationConfig.from_pretrained(folder)
     threads = {"inter_threads": workers, "intra_threads": max(1, torch.get_num_threads() // workers)}
     translator, tokenizer = (
         ctranslate2.Translator(f"{converted}/int8", compute_type="int8", **threads),
@@ -211,7 +209,10 @@ def ctranslate2_generator(folder, converted, workers, batch_size):
             tokenizer.convert_ids_to_tokens(processor.encode(r, with_sentence=False)["input_ids"]) for r in records
         ]
         results = translator.translate_batch(
-            sources, beam_size=BEAMS, max_decoding_length=180, max_batch_size=batch_size
+            sources,
+            beam_size=settings.num_beams,
+            max_decoding_length=settings.max_new_tokens,
+            max_batch_size=batch_size,
         )
         best = [processor.decode(tokenizer.convert_tokens_to_ids(result.hypotheses[0])) for result in results]
         return list(map(processor.restore, best, records))
@@ -258,6 +259,7 @@ def main():
     parser.add_argument("--model", default=str(DEFAULT_MODEL), help="a trained T5 model's folder")
     parser.add_argument("--records", type=int, help="how many validation records to generate from (default: all)")
     parser.add_argument("--seconds", type=float, default=400, help="how long the stock recipe trains")
+    parser.add_argument("--no-stock", action="store_true", help="leave out stock `generate`, the slowest side")
     options = parser.parse_args()
     if options.part == "training":
         results = {"fast recipe": alone(train, our_trainer, 128), "stock recipe": alone(train, stock_trainer, 40)}
@@ -274,10 +276,11 @@ def main():
                 "ours": (our_generator, options.model),
                 "CTranslate2 int8, one worker": (ctranslate2_generator, options.model, converted, 1, 64),
                 "CTranslate2 int8, two workers": (ctranslate2_generator, options.model, converted, 2, 32),
-                "stock `generate`": (stock_generator, options.model),
             }
+            if not options.no_stock:
+                sides["stock `generate`"] = (stock_generator, options.model)
             results = {name: alone(generate, options.records, *side) for name, side in sides.items()}
-        print_table(results, ["sentences/s", "tokens/s"])
+        print_table(results, ["sentences/s", "tokens/s", "one form, ms"])
 
 
 if __name__ == "__main__":

@@ -5,23 +5,67 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 from transformers.models.llama.modeling_llama import apply_rotary_pos_emb
 
 from logic2text.generation.fast import Decoding
 
+_STEPS_RESERVED = 48
+
 
 class _FromPrompts(Decoding):
-    _PER_INPUT = ("_positions",)
+    """An input's beams are its attention's queries, so they share one copy of the prompt's keys.
+
+    Their own keys are never reordered either: all beams' steps lie side by side, and a mask shows each beam its
+    ancestors.
+    """
 
     def __init__(self, model: Any, batch: Mapping[str, Tensor], beams: int, max_steps: int) -> None:
-        self._model = model
         # The prompt's last token belongs to no node and sees everything, so it can be the first step's input.
+        super().__init__(batch["input_ids"][:, -1], beams, max_steps)
         prompts = {name: tensor[:, :-1, :-1] if tensor.ndim == 3 else tensor[:, :-1] for name, tensor in batch.items()}
         cache = model(**prompts, use_cache=True, logits_to_keep=1).cache
         prefix = torch.stack([torch.stack([layer.keys, layer.values], dim=1) for layer in cache.layers], dim=1)
         is_real = prompts["attention_mask"].bool()
-        super().__init__(prefix, is_real, batch["input_ids"][:, -1], beams, max_steps)
-        self._positions = is_real.sum(dim=1, keepdim=True)
+        self._model, self._positions = model, is_real.sum(dim=1, keepdim=True)
+        self._step, self._slots = 0, prefix.shape[-2]
+        self._own = prefix.new_empty(*prefix.shape[:-2], self._slots + _STEPS_RESERVED * beams, prefix.shape[-1])
+        self._own[..., : self._slots, :] = prefix
+        self._ancestors = prefix.new_zeros(len(prefix), beams, self._slots).masked_fill_(~is_real[:, None], -torch.inf)
+        self._oneself = prefix.new_full((beams, beams), -torch.inf).fill_diagonal_(0)
+
+    def follow(self, parents: Tensor) -> None:
+        self._ancestors = self._ancestors.take_along_dim(parents[:, :, None], dim=1)
+
+    def keep(self, unfinished: Tensor) -> Tensor:
+        """The last rows move into the gaps."""
+        size = int(unfinished.sum())
+        gaps, movers = (~unfinished[:size]).nonzero()[:, 0], size + unfinished[size:].nonzero()[:, 0]
+        self._own[gaps, ..., : self._slots, :] = self._own[movers, ..., : self._slots, :]
+        self._own = self._own[:size]
+        for name in ("_ancestors", "_positions"):
+            state = getattr(self, name)
+            state[gaps] = state[movers]
+            setattr(self, name, state[:size])
+        return torch.arange(size, device=unfinished.device).index_copy_(0, gaps, movers)
+
+    def _begin_step(self) -> Tensor:
+        """The mask of the step's self-attention."""
+        self._step += 1
+        self._slots += self.beams
+        if self._slots > self._own.shape[-2]:
+            self._own = torch.cat([self._own, torch.empty_like(self._own)], dim=-2)
+        self._ancestors = torch.cat([self._ancestors, self._oneself.expand(len(self._ancestors), -1, -1)], dim=-1)
+        return self._ancestors[:, None]
+
+    def _attend_to_oneself(self, layer: int, query: Tensor, key_and_value: Tensor, bias: Tensor) -> Tensor:
+        """The step's `query` is `[B, H, K, D]`, and its `key_and_value` `[2, B, H, K, D]`, perhaps with fewer heads."""
+        self._own[:, layer, :, :, self._slots - self.beams : self._slots] = key_and_value.transpose(0, 1)
+        key, value = self._own[:, layer, :, :, : self._slots].unbind(1)
+        mixed = functional.scaled_dot_product_attention(
+            query, key, value, attn_mask=bias, scale=1.0, enable_gqa=key.shape[1] < query.shape[1]
+        )
+        return mixed.transpose(1, 2).flatten(2).flatten(0, 1)
 
 
 class GPT2Decoding(_FromPrompts):

@@ -1,46 +1,18 @@
 """Beam search with the scores and stopping rule of stock `generate`, which drops each input as it finishes."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
-_STEPS_RESERVED = 48
 _IMPOSSIBLE = -1e9
 
 
-def attend(query: Tensor, keys_and_values: Tensor, bias: Tensor) -> Tensor:
-    """`[B, H, Q, D]` over `[B, 2, H, L, D]`, unscaled, to `[B * Q, H * D]`."""
-    key, value = keys_and_values.unbind(1)
-    mixed = functional.scaled_dot_product_attention(
-        query, key, value, attn_mask=bias, scale=1.0, enable_gqa=key.shape[1] < query.shape[1]
-    )
-    return mixed.transpose(1, 2).flatten(2).flatten(0, 1)
-
-
 class Decoding(ABC):
-    """An input's beams are its attention's queries, so they share one copy of the input's keys.
+    """A batch's state during the search. `starts` has the token that each input's first step reads."""
 
-    Their own keys are never reordered either: all beams' steps lie side by side, and a mask shows each beam its
-    ancestors.
-
-    Args:
-        prefix: keys and values that every beam sees, `[B, layers, 2, H, L, D]`, and `is_real`, which are not padding.
-        starts: the token that each input's first step reads.
-    """
-
-    _PER_INPUT: ClassVar[tuple[str, ...]]
-    """A subclass's tensors that have a row for each input."""
-
-    def __init__(self, prefix: Tensor, is_real: Tensor, starts: Tensor, beams: int, max_steps: int) -> None:
+    def __init__(self, starts: Tensor, beams: int, max_steps: int) -> None:
         self.starts, self.beams, self.max_steps = starts, beams, max_steps
-        self._step, self._slots = 0, prefix.shape[-2]
-        self._own = prefix.new_empty(*prefix.shape[:-2], self._slots + _STEPS_RESERVED * beams, prefix.shape[-1])
-        self._own[..., : self._slots, :] = prefix
-        self._ancestors = prefix.new_zeros(len(starts), beams, self._slots).masked_fill_(~is_real[:, None], -torch.inf)
-        self._oneself = prefix.new_full((beams, beams), -torch.inf).fill_diagonal_(0)
 
     @abstractmethod
     def log_probabilities(self, tokens: Tensor) -> Tensor:
@@ -49,35 +21,13 @@ class Decoding(ABC):
     def tokens_of(self, choices: Tensor) -> Tensor:
         return choices
 
+    @abstractmethod
     def follow(self, parents: Tensor) -> None:
         """Each beam now continues the beam `parents[input, beam]`."""
-        self._ancestors = self._ancestors.take_along_dim(parents[:, :, None], dim=1)
 
+    @abstractmethod
     def keep(self, unfinished: Tensor) -> Tensor:
-        """Drops finished inputs, and returns the former row of each that is left. The last rows move into the gaps."""
-        size = int(unfinished.sum())
-        gaps, movers = (~unfinished[:size]).nonzero()[:, 0], size + unfinished[size:].nonzero()[:, 0]
-        self._own[gaps, ..., : self._slots, :] = self._own[movers, ..., : self._slots, :]
-        self._own = self._own[:size]
-        for name in ("_ancestors", *self._PER_INPUT):
-            state = getattr(self, name)
-            state[gaps] = state[movers]
-            setattr(self, name, state[:size])
-        return torch.arange(size, device=unfinished.device).index_copy_(0, gaps, movers)
-
-    def _begin_step(self) -> Tensor:
-        """The mask of the step's self-attention."""
-        self._step += 1
-        self._slots += self.beams
-        if self._slots > self._own.shape[-2]:
-            self._own = torch.cat([self._own, torch.empty_like(self._own)], dim=-2)
-        self._ancestors = torch.cat([self._ancestors, self._oneself.expand(len(self._ancestors), -1, -1)], dim=-1)
-        return self._ancestors[:, None]
-
-    def _attend_to_oneself(self, layer: int, query: Tensor, key_and_value: Tensor, bias: Tensor) -> Tensor:
-        """The step's `query` is `[B, H, K, D]`, and its `key_and_value` `[2, B, H, K, D]`, perhaps with fewer heads."""
-        self._own[:, layer, :, :, self._slots - self.beams : self._slots] = key_and_value.transpose(0, 1)
-        return attend(query, self._own[:, layer, :, :, : self._slots], bias)
+        """Drops finished inputs, and returns the former row of each that is left."""
 
 
 def beam_search(decoding: Decoding, end_token: int) -> list[list[list[int]]]:

@@ -1,49 +1,105 @@
-"""A linear layer with 8-bit arithmetic, on oneDNN's kernels."""
+"""Layers with 8-bit arithmetic, on oneDNN's kernels.
+
+Each input row is scaled alone. That suits T5's outliers, and keeps a sentence independent of its batch. Passes over
+the rows cost as much as the products, so every factor that can wait is folded into a row's scale or the weights.
+"""
 
 import platform
 
 import torch
+from torch import Tensor
 
-_ACTIVATION_LIMIT = 127
-_ZERO = 128
 _TOLERANCE = 0.05
 
 
 def is_supported(device: torch.device) -> bool:
-    """The kernels are private to torch, so they are tried on a product whose result is known."""
+    """The kernels are private to torch, so they are tried on products whose results are known."""
     if device.type != "cpu" or platform.machine().lower() not in ("x86_64", "amd64"):
         return False
     rows, weight = torch.arange(40.0 * 64).square().sin().view(40, 64).split([8, 32])
     rows[0], weight[0] = 1, 1  # the largest sum, which must not overflow
     exact = rows @ weight.T
     try:
-        return bool(((Int8Linear(weight)(rows) - exact).norm(dim=1) < _TOLERANCE * exact.norm(dim=1)).all())
+        found = [(layer(weight)(rows), exact) for layer in (Int8Linear, PackedLinear)]
+        found.append((torch.mul(*_Product(weight, relu=True)(rows)), exact.relu()))
+        return all(((ours - true).norm(dim=1) < _TOLERANCE * true.norm(dim=1)).all() for ours, true in found)
     except (AttributeError, RuntimeError, TypeError, ValueError):
         return False
 
 
-class Int8Linear:
-    """Each input row is scaled alone. That suits T5's outliers, and keeps a sentence independent of its batch.
+class _Product:
+    """Rows times a weight, as a result and the factor that each of its rows still lacks. It overwrites the rows."""
 
-    A norm's `gain` is applied to the rows before they are rounded, since it is what tames those outliers.
-    """
-
-    def __init__(self, weight: torch.Tensor, gain: torch.Tensor | float = 1.0) -> None:
-        weight = weight.detach().float()
-        # Inputs that meet large weights get more of the range.
-        balance = weight.square().mean(dim=0).clamp(min=1e-12) ** 0.25
-        weight, self._gain = weight / balance, gain * balance
+    def __init__(self, weight: Tensor, signed: bool = True, relu: bool = False) -> None:
+        self._signed, self._activation = signed, "relu" if relu else "none"
+        self._zero, self._range = 128 if signed else 0, torch.tensor(127.0 if signed else 255.0)
+        self._offset = torch.tensor(self._zero + 0.5)  # the half makes the cast round
         # Without VNNI, x86 adds pairs of products in 16 bits, which full-range weights would overflow.
         limit = 127 if any(map(torch.cpu.get_capabilities().get, ("avx512_vnni", "avx_vnni"))) else 63
-        self._scales = weight.abs().amax(dim=1).clamp(min=1e-12) / limit
-        self._packed = torch.ops.onednn.qlinear_prepack((weight / self._scales[:, None]).round().to(torch.int8), None)
-        self._zeros = torch.zeros(len(weight), dtype=torch.long)
+        scales = weight.abs().amax(dim=1).clamp(min=1e-12) / limit
+        packed = torch.ops.onednn.qlinear_prepack((weight / scales[:, None]).round().to(torch.int8), None)
+        self._weight = packed, scales, torch.zeros(len(weight), dtype=torch.long)
+        self._kernel = torch.ops.onednn.qlinear_pointwise.default
 
-    def __call__(self, rows: torch.Tensor) -> torch.Tensor:
-        rows = rows * self._gain
-        scales = rows.abs().amax(dim=-1, keepdim=True).clamp_(min=1e-12).div_(_ACTIVATION_LIMIT)
-        quantised = rows.div_(scales).add_(_ZERO + 0.5).to(torch.uint8)  # the half makes the cast round
-        product = torch.ops.onednn.qlinear_pointwise(
-            quantised, 1.0, _ZERO, self._packed, self._scales, self._zeros, None, 1.0, 0, torch.float32, "none", [], ""
-        )
-        return product.mul_(scales)
+    def __call__(self, rows: Tensor) -> tuple[Tensor, Tensor]:
+        # A row of zeros is rounded to anything, and its factor of zero mends that.
+        factors = (rows.abs() if self._signed else rows).amax(dim=-1, keepdim=True).div_(self._range)
+        # Only the casts by way of 16 bits are vectorised.
+        rounded = rows.div_(factors).add_(self._offset).to(torch.int16).to(torch.uint8)
+        options = None, 1.0, 0, torch.float32, self._activation, [], ""
+        return self._kernel(rounded, 1.0, self._zero, *self._weight, *options), factors
+
+    def after_norm(self, hidden: Tensor, gain: Tensor) -> tuple[Tensor, Tensor]:
+        """For rows brought to unit length, so T5's norm needs a `gain` with the root of their size in it."""
+        product, factors = self(hidden * gain)
+        return product, factors.div_(torch.linalg.vector_norm(hidden, dim=-1, keepdim=True))
+
+
+def _balance(weight: Tensor) -> Tensor:
+    """Inputs that meet large weights get more of the range."""
+    return weight.square().mean(dim=0).clamp(min=1e-12) ** 0.25
+
+
+class Int8Linear:
+    """A norm's `gain` is applied to the rows before they are rounded, since it is what tames their outliers."""
+
+    def __init__(self, weight: Tensor, gain: Tensor | float = 1.0) -> None:
+        weight = weight.detach().float()
+        balance = _balance(weight)
+        self._product, self._gain = _Product(weight / balance), gain * balance
+        self._normed_gain = self._gain * weight.shape[1] ** 0.5
+
+    def __call__(self, rows: Tensor) -> Tensor:
+        return Tensor.mul_(*self._product(rows * self._gain))
+
+    def after_norm(self, hidden: Tensor) -> Tensor:
+        return Tensor.mul_(*self._product.after_norm(hidden, self._normed_gain))
+
+    def add_to(self, hidden: Tensor, rows: Tensor) -> None:
+        hidden.addcmul_(*self._product(rows * self._gain))
+
+
+class Int8ReluLayer:
+    """Adds a feed-forward layer's output to its input. Positive factors pass through ReLU, so they can wait."""
+
+    def __init__(self, widen: Tensor, gain: Tensor, narrow: Tensor) -> None:
+        widen, narrow = widen.detach().float(), narrow.detach().float()
+        outer, inner = _balance(widen), _balance(narrow)
+        self._gain = gain * outer * widen.shape[1] ** 0.5
+        self._widen = _Product(widen / outer * inner[:, None], relu=True)
+        self._narrow = _Product(narrow / inner, signed=False)
+
+    def __call__(self, hidden: Tensor) -> None:
+        wide, earlier = self._widen.after_norm(hidden, self._gain)
+        product, factors = self._narrow(wide)
+        hidden.addcmul_(product, factors.mul_(earlier))
+
+
+class PackedLinear:
+    """For a layer that bears no rounding: float32, with the weight laid out once for the kernel."""
+
+    def __init__(self, weight: Tensor, gain: Tensor | float = 1.0) -> None:
+        self._weight = torch.ops.mkldnn._reorder_linear_weight((weight.detach() * gain).float(), None)
+
+    def __call__(self, rows: Tensor) -> Tensor:
+        return torch.ops.mkldnn._linear_pointwise(rows, self._weight, None, "none", [], "")

@@ -8,39 +8,65 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from logic2text.generation.fast import Decoding, attend
-from logic2text.generation.int8 import Int8Linear, is_supported
+from logic2text.generation.fast import Decoding
+from logic2text.generation.int8 import Int8Linear, Int8ReluLayer, PackedLinear, is_supported
+from logic2text.generation.picked_attention import PickedAttention
 from logic2text.structure_mask import additive_mask
 
-Linear = Callable[[Tensor], Tensor]
 _ENCODED_AT_ONCE = 16
+_STEPS_RESERVED = 48
+
+
+class _FloatLinear:
+    """`Int8Linear`'s methods, without rounding."""
+
+    def __init__(self, weight: Tensor, gain: Tensor | float = 1.0, *, dtype: torch.dtype, epsilon: float) -> None:
+        self._weight, self._epsilon = (weight * gain).to(dtype), epsilon
+
+    def __call__(self, rows: Tensor) -> Tensor:
+        return functional.linear(rows, self._weight)
+
+    def after_norm(self, hidden: Tensor) -> Tensor:
+        return self(functional.rms_norm(hidden, hidden.shape[-1:], eps=self._epsilon))
+
+    def add_to(self, hidden: Tensor, rows: Tensor) -> None:
+        hidden += self(rows)
+
+
+MakeLinear = Callable[..., Int8Linear | _FloatLinear]
 
 
 class _Block:
     """One layer's projections. Those with the same input are joined, and each takes in the norm's gain."""
 
-    def __init__(self, block: Any, linear: Callable[..., Linear]) -> None:
-        def after_norm(layer: Any, *projections: Any) -> Linear:
-            return linear(torch.cat([projection.weight for projection in projections]), layer.layer_norm.weight)
-
+    def __init__(self, block: Any, linear: MakeLinear) -> None:
         own, *cross, feed_forward = block.layer
-        attention, dense = own.SelfAttention, feed_forward.DenseReluDense
-        self.query_key_value = after_norm(own, attention.q, attention.k, attention.v)
+        attention = own.SelfAttention
+        self.query_key_value = linear(_joined(attention.q, attention.k, attention.v), own.layer_norm.weight)
         self.output = linear(attention.o.weight)
         for layer in cross:
-            self.cross_query = after_norm(layer, layer.EncDecAttention.q)
-            self.cross_key_value = linear(torch.cat([layer.EncDecAttention.k.weight, layer.EncDecAttention.v.weight]))
+            self.cross_query = linear(layer.EncDecAttention.q.weight, layer.layer_norm.weight)
+            self.cross_key_value = linear(_joined(layer.EncDecAttention.k, layer.EncDecAttention.v))
             self.cross_output = linear(layer.EncDecAttention.o.weight)
-        self._is_gated = hasattr(dense, "wi_0")
-        self._widen = after_norm(feed_forward, *([dense.wi_0, dense.wi_1] if self._is_gated else [dense.wi]))
-        self._activation, self._narrow = dense.act, linear(dense.wo.weight)
+        self.add_feed_forward = _feed_forward(feed_forward.DenseReluDense, feed_forward.layer_norm.weight, linear)
 
-    def feed_forward(self, normed: Tensor) -> Tensor:
-        wide = self._widen(normed)
-        if self._is_gated:
-            gate, value = wide.chunk(2, dim=-1)
-            return self._narrow(self._activation(gate) * value)
-        return self._narrow(self._activation(wide))
+
+def _joined(*projections: Any) -> Tensor:
+    return torch.cat([projection.weight for projection in projections])
+
+
+def _feed_forward(dense: Any, gain: Tensor, linear: MakeLinear) -> Callable[[Tensor], None]:
+    is_gated = hasattr(dense, "wi_0")
+    if linear is Int8Linear and isinstance(dense.act, torch.nn.ReLU) and not is_gated:
+        return Int8ReluLayer(dense.wi.weight, gain, dense.wo.weight)
+    widen = linear(_joined(dense.wi_0, dense.wi_1) if is_gated else dense.wi.weight, gain)
+    narrow = linear(dense.wo.weight)
+
+    def add_to(hidden: Tensor) -> None:
+        wide, *values = widen.after_norm(hidden).chunk(1 + is_gated, dim=-1)
+        narrow.add_to(hidden, dense.act(wide) * values[0] if is_gated else dense.act(wide))
+
+    return add_to
 
 
 class T5Runtime:
@@ -48,13 +74,10 @@ class T5Runtime:
 
     @torch.inference_mode()
     def __init__(self, model: Any, vocabulary: Sequence[int] | None, int8: bool) -> None:
-        def linear(weight: Tensor, gain: Tensor | float = 1.0, int8: bool = int8) -> Linear:
-            if int8:
-                return Int8Linear(weight, gain)
-            return partial(functional.linear, weight=(weight * gain).to(self.dtype))
-
         self.model, self.config = model, model.config
         self.dtype = torch.float32 if int8 else model.dtype
+        in_floats = partial(_FloatLinear, dtype=self.dtype, epsilon=self.config.layer_norm_epsilon)
+        linear: MakeLinear = Int8Linear if int8 else in_floats
         self.encoder = [_Block(block, linear) for block in model.encoder.block]
         self.decoder = [_Block(block, linear) for block in model.decoder.block]
         size = self.config.vocab_size
@@ -65,7 +88,8 @@ class T5Runtime:
         scale = self.config.d_model**-0.5 if self.config.scale_decoder_outputs else 1.0
         self._output_gain = model.decoder.final_layer_norm.weight * scale
         # Rounding costs more here than in all other layers together, so a small output layer is spared it.
-        self.common_logits = linear(model.lm_head.weight[self.common], self._output_gain, int8 and not vocabulary)
+        output_layer = PackedLinear if int8 and vocabulary else linear
+        self.common_logits = output_layer(model.lm_head.weight[self.common], self._output_gain)
 
     def output_rows(self, tokens: Tensor) -> Tensor:
         return (self.model.lm_head.weight[tokens] * self._output_gain).to(self.dtype)
@@ -86,36 +110,39 @@ class T5Runtime:
         bias = positions.to(self.dtype) + additive_mask(allowed, self.dtype) / 2  # halved, so that the sum stays finite
         hidden = self.model.shared(input_ids).flatten(0, 1).to(self.dtype)
         for block in self.encoder:
-            projected = self.heads(block.query_key_value(self.norm(hidden)), batch)
-            hidden += block.output(attend(projected[0], projected[1:].transpose(0, 1), bias))
-            hidden += block.feed_forward(self.norm(hidden))
+            query, key, value = self.heads(block.query_key_value.after_norm(hidden), batch)
+            mixed = functional.scaled_dot_product_attention(query, key, value, attn_mask=bias, scale=1.0)
+            block.output.add_to(hidden, mixed.transpose(1, 2).reshape(batch * length, -1))
+            block.add_feed_forward(hidden)
         return self.norm(hidden) * self.model.encoder.final_layer_norm.weight.to(self.dtype)
 
 
 class T5Decoding(Decoding):
-    _PER_INPUT = ("_source", "_source_bias", "_rare", "_rare_rows", "_rare_bias")
+    """Keys and values stay where they were written. Beams and inputs only hold their rows' numbers."""
 
     def __init__(self, runtime: T5Runtime, batch: Mapping[str, Tensor], beams: int, max_steps: int) -> None:
-        self._runtime = runtime
         input_ids, real = batch["input_ids"], batch["attention_mask"].bool()
         (size, length), config = input_ids.shape, runtime.config
+        super().__init__(torch.full_like(input_ids[:, 0], config.decoder_start_token_id), beams, max_steps)
+        self._runtime = runtime
         like: dict[str, Any] = {"dtype": runtime.dtype, "device": input_ids.device}
         allowed = batch.get("structure_mask", real[:, None, :].expand(-1, length, -1))
 
         layers, heads = len(runtime.decoder), config.num_heads
-        nothing_yet = torch.zeros(size, layers, 2, heads, 0, config.d_kv, **like)
-        starts = torch.full_like(input_ids[:, 0], config.decoder_start_token_id)
-        super().__init__(nothing_yet, real[:, :0], starts, beams, max_steps)
-        self._source = torch.zeros(size, layers, 2, heads, length, config.d_kv, **like)
+        source = torch.zeros(layers, 2, size, heads, length, config.d_kv, **like)
         for start in range(0, size, _ENCODED_AT_ONCE):  # small enough to stay in the cache, and to need little padding
             rows = slice(start, start + _ENCODED_AT_ONCE)
             width = int(real[rows].sum(dim=1).max())
             encoded = runtime.encode(input_ids[rows, :width], allowed[rows, :width, :width])
             for layer, block in enumerate(runtime.decoder):
-                projected = runtime.heads(block.cross_key_value(encoded), len(input_ids[rows]))
-                self._source[rows, layer, :, :, :width] = projected.transpose(0, 1)
+                source[layer, :, rows, :, :width] = runtime.heads(block.cross_key_value(encoded), len(input_ids[rows]))
+        self._source = [tuple(layer) for layer in source.flatten(2, 4)]
+        self._source_rows = torch.arange(size * heads * length, device=real.device).view(size, 1, heads, length)
         self._source_bias = torch.zeros(size, 1, 1, length, **like).masked_fill_(~real[:, None, None], -torch.inf)
+        self._over_source = self._source_attention()
 
+        self._own = torch.empty(layers, 2, _STEPS_RESERVED * size * beams * heads, config.d_kv, **like)
+        self._written, self._ancestors = 0, input_ids.new_empty(size, beams, heads, 0)
         attention = runtime.model.decoder.block[0].layer[0].SelfAttention
         self._positions = attention.compute_bias(max_steps, max_steps, device=input_ids.device)[0, :, -1].to(
             runtime.dtype
@@ -128,17 +155,42 @@ class T5Decoding(Decoding):
         self._rare_rows = runtime.output_rows(self._rare)
         self._rare_bias = torch.zeros(order.shape, **like).masked_fill_(~is_rare.gather(1, order), -torch.inf)[:, None]
 
+    def _source_attention(self) -> PickedAttention:
+        rows = self._source_rows.expand(-1, self.beams, -1, -1)
+        return PickedAttention(rows, self._source_bias, len(self._source[0][0]))
+
+    def _begin_step(self) -> tuple[slice, PickedAttention]:
+        """Where the step's keys and values go, and its self-attention."""
+        size, beams, heads, step = self._ancestors.shape
+        new = slice(self._written, self._written + size * beams * heads)
+        self._written = new.stop
+        if new.stop > self._own.shape[2]:
+            self._own = torch.cat([self._own, torch.empty_like(self._own)], dim=2)
+        rows = torch.arange(new.start, new.stop, device=self._own.device).view(size, beams, heads, 1)
+        self._ancestors = torch.cat([self._ancestors, rows], dim=-1)
+        return new, PickedAttention(self._ancestors, self._positions[:, -step - 1 :], self._own.shape[2])
+
+    def follow(self, parents: Tensor) -> None:
+        self._ancestors = self._ancestors.gather(1, parents[:, :, None, None].expand_as(self._ancestors))
+
+    def keep(self, unfinished: Tensor) -> Tensor:
+        rows = unfinished.nonzero()[:, 0]
+        for name in ("_ancestors", "_source_rows", "_source_bias", "_rare", "_rare_rows", "_rare_bias"):
+            setattr(self, name, getattr(self, name).index_select(0, rows))
+        self._over_source = self._source_attention()
+        return rows
+
     def log_probabilities(self, tokens: Tensor) -> Tensor:
         runtime, beams, size = self._runtime, self.beams, len(tokens)
-        bias = self._begin_step() + self._positions[:, None, -self._step :].repeat_interleave(beams, dim=-1)
+        new, over_ancestors = self._begin_step()
 
         hidden = runtime.model.shared(tokens.flatten()).to(runtime.dtype)
-        for layer, block in enumerate(runtime.decoder):
-            projected = runtime.heads(block.query_key_value(runtime.norm(hidden)), size)
-            hidden += block.output(self._attend_to_oneself(layer, projected[0], projected[1:], bias))
-            (query,) = runtime.heads(block.cross_query(runtime.norm(hidden)), size)
-            hidden += block.cross_output(attend(query, self._source[:, layer], self._source_bias))
-            hidden += block.feed_forward(runtime.norm(hidden))
+        for block, own, source in zip(runtime.decoder, self._own, self._source, strict=True):
+            projected = block.query_key_value.after_norm(hidden).view(len(hidden), 3, -1).transpose(0, 1)
+            own[:, new].view(2, len(hidden), -1).copy_(projected[1:])
+            block.output.add_to(hidden, over_ancestors(projected[0], *own))
+            block.cross_output.add_to(hidden, self._over_source(block.cross_query.after_norm(hidden), *source))
+            block.add_feed_forward(hidden)
         hidden = runtime.norm(hidden)
         rare = torch.baddbmm(self._rare_bias, hidden.view(size, beams, -1), self._rare_rows.transpose(1, 2))
         return (

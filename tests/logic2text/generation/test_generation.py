@@ -8,6 +8,7 @@ from transformers import T5ForConditionalGeneration
 from logic2text.generation import int8
 from logic2text.generation.exact import stock_generate
 from logic2text.generation.fast import beam_search
+from logic2text.generation.picked_attention import PickedAttention
 from logic2text.generation.t5_runtime import T5Decoding, T5Runtime
 from logic2text.generation.writer import Writer
 from logic2text.loading import load_backbone
@@ -89,6 +90,40 @@ def test_int8_is_close_and_cannot_overflow():
         assert ((int8.Int8Linear(weight)(rows) - exact).norm(dim=1) < 0.02 * exact.norm(dim=1)).all()
 
 
+@needs_int8
+def test_a_relu_layer_in_int8_is_close_and_may_be_silent():
+    torch.manual_seed(0)
+    hidden, gain, widen, narrow = torch.randn(5, 64), torch.rand(64), torch.randn(96, 64), torch.randn(64, 96)
+    widen[:, 0], hidden[0] = -widen[:, 0].abs() - 1, torch.eye(64)[0]  # this row wakes no unit
+    added = (torch.nn.functional.rms_norm(hidden, [64], gain) @ widen.T).relu() @ narrow.T
+    result = hidden.clone()
+    int8.Int8ReluLayer(widen, gain, narrow)(result)
+    assert result[0].equal(hidden[0])
+    assert ((result - hidden - added)[1:].norm(dim=1) < 0.03 * added[1:].norm(dim=1)).all()
+
+
+@needs_int8
+@pytest.mark.parametrize("vocabulary", [None, range(20, 40)])
+@torch.inference_mode()
+def test_int8_gives_nearly_the_same_probabilities(t5, records, vocabulary):
+    model, processor = t5
+    batch = processor(forms(records), return_tensors="pt")
+    decodings = [T5Decoding(T5Runtime(model, vocabulary, in_int8), batch, 2, 9) for in_int8 in (True, False)]
+    for tokens in torch.tensor([[0, 0], [21, 22], [23, 24]]):
+        rounded, exact = (each.log_probabilities(tokens.expand(len(records), 2)).exp() for each in decodings)
+        assert (rounded - exact).abs().sum(dim=-1).mean() < 0.1
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64])  # only the first takes the sparse kernel
+def test_picked_attention_is_masked_attention(dtype):
+    torch.manual_seed(0)
+    query, keys, values = torch.randn(3, 7, 8, dtype=dtype)
+    picks, bias = torch.rand(7, 7).argsort()[:, :3].sort().values, torch.tensor([0.5, -torch.inf, -1], dtype=dtype)
+    mask = torch.full((7, 7), -torch.inf, dtype=dtype).scatter(1, picks, bias.expand(7, 3))
+    expected = (query @ keys.T + mask).softmax(dim=-1) @ values
+    torch.testing.assert_close(PickedAttention(picks, bias, 7)(query, keys, values), expected)
+
+
 def test_bf16_runs(t5, records):
     model, processor = t5
     halved = type(model).from_pretrained(model.name_or_path, dtype=torch.bfloat16)
@@ -132,7 +167,8 @@ def test_batches_on_several_threads_come_back_in_order(t5, records):
 def test_generation_goes_on_in_floats_if_the_int8_kernels_fail(t5, records, monkeypatch, fault):
     real = torch.ops.onednn.qlinear_pointwise
     kernel = {"changed": lambda *given: real(*given[:-1]), "inexact": lambda *given: real(*given) * 1.2}.get(fault)
-    kernels = SimpleNamespace(qlinear_prepack=torch.ops.onednn.qlinear_prepack, qlinear_pointwise=kernel)
+    overloads = SimpleNamespace(default=kernel)
+    kernels = SimpleNamespace(qlinear_prepack=torch.ops.onednn.qlinear_prepack, qlinear_pointwise=overloads)
     monkeypatch.setattr(torch.ops, "onednn", kernels if kernel else SimpleNamespace())
     assert not int8.is_supported(torch.device("cpu"))
     assert Writer(*t5).propose(records[:4], max_new_tokens=9) == Writer(*t5, True).propose(
