@@ -56,7 +56,7 @@ def prepare(
     set_seed(recipe.seed)
     model, processor = _untrained(recipe, train_records)
     backbone = backbone_of(model.config.model_type)
-    natural = recipe.read("natural-train") if recipe.natural_share else []
+    natural = recipe.natural_records()
     settings = {name: getattr(recipe, name) for name in _FOR_DATASET}
     dataset = CounterfactualDataset(
         train_records, processor, reviewed=natural, reviewed_share=recipe.natural_share, **settings

@@ -3,6 +3,7 @@
 import argparse
 import dataclasses
 import math
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -34,6 +35,7 @@ class Recipe(Settings):
         DEFAULT_OMISSION_WEIGHT, "with edits, what a sentence counts for if it leaves a column unnamed", 0
     )
     natural_share: float = setting(0.0, "with edits, how much of each type comes from the natural corpus", 0)
+    natural_repeats: str | None = setting(None, "draw its kinds or origins more often, as in trend=2,repair=6")
     ratio: float = setting(math.inf, "counterfactuals for each original: 0 for none, inf for them alone", 0)
     lora_rank: int = setting(0, "train a LoRA adapter of this rank; 0 trains the model itself", 0)
     adapter: str | None = setting(None, "go on training this adapter, of that rank and backbone: a folder or Hub id")
@@ -43,6 +45,7 @@ class Recipe(Settings):
     dropout: float = setting(0.0, "the backbone's dropout rate", 0)
     optimizer: str = setting("adamw_torch_fused", "one of the Trainer's optimisers, such as sgd")
     learning_rate: float = setting(6e-4, "the peak learning rate", 0)
+    final_learning_rate: float = setting(0.0, "where a linear schedule ends, if another run is to go on from it", 0)
     schedule: str = setting("linear", "one of the Trainer's schedules, such as constant")
     warmup: float = setting(0.05, "the share of steps that warm up", 0)
     steps: int = setting(600, "optimiser steps", 1)
@@ -72,6 +75,8 @@ class Recipe(Settings):
             object.__setattr__(self, "edits", read_shares(self.edits))
         if self.natural_share > 1 or (self.natural_share and not (self.edits and self.ratio)):
             raise InputError("natural_share must be at most 1, and needs edits (such as none=1) and a ratio above 0")
+        if self.final_learning_rate and (self.schedule != "linear" or self.final_learning_rate >= self.learning_rate):
+            raise InputError("final_learning_rate needs the linear schedule, and must be below learning_rate")
         if self.max_depth and self.edits:
             raise InputError("max_depth does not go with edits, which make deeper forms. Use a strategy instead.")
         if self.input_format == GLOSSED and not self.exact_copy:
@@ -91,6 +96,24 @@ class Recipe(Settings):
         if not file or is_split(file):
             return read_corpus(*SPLITS[file or split], self.data_dir)
         return read_records(file, require=["sent"], fields=self._field_names())
+
+    def natural_records(self) -> list[Record]:
+        """The natural corpus's training part, each record as many times as its kind and its origin multiply to."""
+        records = self.read("natural-train") if self.natural_share else []
+        pairs = (
+            [pair.strip().partition("=") for pair in self.natural_repeats.split(",")] if self.natural_repeats else []
+        )
+        if not all(re.fullmatch(r" *\d\d?", times) for *_, times in pairs):
+            raise InputError(f"natural_repeats must read like trend=2,repair=6, up to 99, not {self.natural_repeats!r}")
+        repeats = {name.strip(): int(times) for name, _, times in pairs}
+        names = sorted({record[field] for record in records for field in ("kind", "origin")})
+        if unknown := sorted(repeats.keys() - names):
+            raise InputError(f"natural_repeats has {unknown[0]!r}. The kinds and origins are {', '.join(names)}.")
+
+        def times(record: Record) -> int:
+            return repeats.get(record["kind"], 1) * repeats.get(record["origin"], 1)
+
+        return [record for record in records for _ in range(times(record))]
 
     def _field_names(self) -> dict[str, str]:
         pairs = [pair.partition("=") for pair in self.fields.split(",")] if self.fields else []

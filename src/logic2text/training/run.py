@@ -43,7 +43,9 @@ def training_arguments(recipe: Recipe) -> Seq2SeqTrainingArguments:
             gradient_accumulation_steps=recipe.gradient_accumulation,
             activation_checkpointing=recipe.gradient_checkpointing,
             optim=recipe.optimizer,
-            lr_scheduler_type=recipe.schedule,
+            # A polynomial schedule is linear by default, and has an end of its own.
+            lr_scheduler_type="polynomial" if recipe.final_learning_rate else recipe.schedule,
+            lr_scheduler_kwargs={"lr_end": recipe.final_learning_rate} if recipe.final_learning_rate else {},
             ddp_find_unused_parameters=False,
             train_sampling_strategy="sequential",  # CounterfactualDataset shuffles itself
             logging_steps=min(25, recipe.checkpoint_steps),

@@ -6,6 +6,7 @@ import runpy
 import subprocess
 import sys
 import time
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -311,12 +312,35 @@ def test_a_compact_adapter_goes_on_with_the_glossed_input_and_the_natural_corpus
     assert run.prepare(recipe, records[1:])[1].training_data["records"] != saved.training_data["records"]
 
 
+def test_the_corpus_is_repeated_by_kind_and_origin():
+    recipe = Recipe(edits="none", natural_share=0.5)
+    plain, repeated = (
+        Counter((record["origin"], record["kind"]) for record in each.natural_records())
+        for each in (recipe, replace(recipe, natural_repeats="trend=2, repair=3, composed=0"))
+    )
+    keys = [("describe", "rate"), ("describe", "trend"), ("repair", "trend"), ("composed", "diff")]
+    assert [repeated[key] / plain[key] for key in keys] == [1, 2, 6, 0]
+    for written, message in ("trends=2", "kinds and origins are"), ("trend=0.5", "must read like"):
+        with pytest.raises(InputError, match=message):
+            replace(recipe, natural_repeats=written).natural_records()
+
+
+def test_a_linear_schedule_may_end_above_zero(tmp_path):
+    recipe = Recipe(learning_rate=0.5, final_learning_rate=0.1, warmup=0, steps=4, output_dir=str(tmp_path))
+    trainer = Seq2SeqTrainer(
+        torch.nn.Linear(1, 1), replace(run.training_arguments(recipe), eval_strategy="no", load_best_model_at_end=False)
+    )
+    trainer.create_optimizer_and_scheduler(recipe.steps)
+    assert [0.5 * trainer.lr_scheduler.lr_lambdas[0](step) for step in (0, 2, 4)] == pytest.approx([0.5, 0.3, 0.1])
+
+
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
         ({"natural_share": 0.5}, "needs edits"),
         ({"natural_share": 2, "edits": "none"}, "at most 1"),
         ({"input_format": "glossed"}, "needs exact_copy"),
+        ({"final_learning_rate": 1e-4, "schedule": "cosine"}, "needs the linear schedule"),
     ],
 )
 def test_settings_that_need_others_say_so(settings, message):
