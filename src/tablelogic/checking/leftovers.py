@@ -105,8 +105,11 @@ def _is_idle(reading: Reading, cue: Cue) -> bool:
             (text(at - 1) in _BEFORE_A_WHOLE and not is_everywhere) or reading.number(at + 1) is not None or is_paired
         )
     if cue.says is Says.ALTERNATIVE:  # "hometown or school" is one column
-        return {at - 1, at + 1} <= reading.in_column or any(
-            span[0] < at < span[-1] for spans in reading.mentions.values() for span in spans[:_MOST_REPORTED]
+        joins_nouns = not reading.strict and reading.in_value.isdisjoint(range(at - 1, at + 4))  # "cities or towns"
+        return (
+            joins_nouns
+            or {at - 1, at + 1} <= reading.in_column
+            or any(span[0] < at < span[-1] for spans in reading.mentions.values() for span in spans[:_MOST_REPORTED])
         )
     if text(at) == "first" and cue.words == (at,):  # "first aired" is the original air date
         return reading.key(at + 1) in ("air", "broadcast") and "origin" in reading.column_keys
@@ -162,7 +165,8 @@ def _is_explained(reading: Reading, at: int) -> bool:
         and reading.text(at + 1) not in reading.value_keys | reading.column_keys
     ):
         return False
-    if at in reading.used or at in reading.in_value or token.text in _IDLE_NUMBERS:
+    is_unit = (reading.text(at - 1), token.text) == ("per", "second")
+    if at in reading.used or at in reading.in_value or token.text in _IDLE_NUMBERS or is_unit:
         return True
     if {token.key, reading.key(at - 1)} <= reading.unit_keys:  # km²
         return True

@@ -182,6 +182,7 @@ class Literal:
         if is_twofold or (said and not said & (own | lexicon.units_of(named)) and is_telling and not is_rate):
             return (), [(Fault.VALUE, f"{self.text!r} is said in another unit")]
         is_multiple = reading.text(after) == "times" and reading.text(after + 1) in _MULTIPLES
+        is_multiple = is_multiple and reading.text(at - 2) != "there"  # "there were 4 times the region was"
         if (is_multiple or reading.text(after) == "fold") and self.unit != "times":
             return (), [(Fault.VALUE, f"{self.text!r} is said as a multiple")]
         return (*range(at + 1, after), *(one for one in words if lexicon.units_of([reading.text(one)]) & own)), []
@@ -238,7 +239,7 @@ class Literal:
         if value and value not in inspector.tacit and self.quantity and self._follows_a_label(span[0], value):
             return False
         if not is_amount and not self.relation.direction:
-            return not self._is_out_of_place(span, column)
+            return not (value and self._is_out_of_place(span, column))
         if value:
             if value.family is not Family.HOP or before == "(" or value in inspector.tacit:
                 return True  # the superlative, the statistic or the finding has named it
@@ -246,10 +247,13 @@ class Literal:
                 return True
         degrees = [COMPARATIVES.get(reading.text(at)) for at in (bound.words if bound else ())]
         scales = [one.scale for one in degrees if one and (one.scale != "time" or words.sense is Sense.DATE)]
+        is_placing = words.sense in (Sense.RANK, Sense.SEQUENCE) or words.words == ("result",)
         if (
             (self.quantity is None and (words.sense is Sense.DATE or (self._is_date and reading.columns[column])))
             or (YEAR.fullmatch(self.text) and (words.sense is Sense.DATE or not (bound or words.counted)))
-            or (words.sense in (Sense.RANK, Sense.SEQUENCE) and reading.tokens[span[0]].is_ordinal)
+            or (is_placing and reading.tokens[span[0]].is_ordinal)
+            or (words.sense is Sense.RANK and before == "top")
+            or not words.words
             or (words.sense is Sense.IDENTIFIER and not bound and len(self.text) > 3)
             or any(map(words.is_implied_by, scales))
             or ("%" in self.text and words.is_rate)
@@ -277,7 +281,7 @@ class Literal:
     def _is_out_of_place(self, span: Span, column: str) -> bool:
         """A cell needs no column's name, unless it is unlike the column or another is named: "a height of 12 kg"."""
         reading, sense = self.reading, self.reading.words(column).sense
-        if self.quantity and self.node.family is Family.COMPARE and not reading.columns[column]:
+        if self.quantity and not reading.columns[column]:
             article, noun, joint = (reading.text(span[0] - back) for back in (3, 2, 1))
             return article in ("a", "an") and joint == "of" and noun not in MEASURE_WORDS
         is_date = self._is_date
@@ -285,7 +289,7 @@ class Literal:
         misfits = (
             (is_date and sense in (Sense.SEQUENCE, Sense.COUNT) and "day" not in column.lower())
             if has_digits
-            else (not is_date and sense is Sense.DATE)
+            else (not is_date and sense is Sense.DATE and "/" not in column)
         )
         misfits = misfits or (
             self.relation is Relation.EQ

@@ -17,6 +17,8 @@ _EVENTS = {
     stem(word)
     for word in word_set("start end open close launch commission appoint join retire release build built die born")
 }
+# Columns that hold a time, though their names do not say "date".
+_TIMELY = word_set("laid took debut premiere election elected first since broadcast release")
 _DRAFT_WORDS = ("draft", "drafted", "picked", "selected", "chosen")
 _CLAUSE_BREAKS = word_set(", ; and with had among whose when where which that while against")
 _LEADING = word_set("led leads tops topped")
@@ -71,6 +73,12 @@ def is_about(reading: Reading, cue: Cue, column: str) -> bool:
         return True
     if reading.text(cue.at) in _LEADING and any(_is_field(reading, cue, at) for at in own):
         return True
+    if (
+        words.words == ("against",)
+        and scale in ("amount", "level")
+        and not own.isdisjoint(range(cue.at, cue.at + REACH))
+    ):
+        return True  # "more points against England"
     nouns = [at for at in phrase if reading.text(at) not in MEASURE_WORDS]
     if not own.isdisjoint(phrase):  # of "the highest points margin" and "the highest match points", each has one
         return next((at for at in nouns if at in own | others), None) not in others or _ends(reading, own, phrase)
@@ -134,6 +142,8 @@ def _orders_in_time(reading: Reading, cue: Cue, naming: Naming, own: set[int], p
         return cue.at + 1 in own and (
             words.sense is Sense.SEQUENCE or reading.text(cue.words[0] - 2) in ("had", "with")
         )
+    if own and not naming.is_measure and not _TIMELY.isdisjoint(words.words):
+        return True
     if words.sense is Sense.PLAIN and not words.is_implied_by(cue.degree.scale):
         # "The first circuit" is by some date. Only "earlier" and its kin can be said of an unknown column itself.
         stands_by = any((at in phrase or 0 < cue.at - at <= REACH) and at not in reading.in_caption for at in own)

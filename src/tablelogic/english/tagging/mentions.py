@@ -12,6 +12,8 @@ from tablelogic.tables.time_values import UNKNOWN
 
 _BRACKETS = re.compile(r"\([^()]*\)")
 _MARKED = re.compile(r"[^\W\d_]{1,3}([+#]*|-)")  # C++, A-
+_DECADE = re.compile("(?:1[5-9]|20)[0-9]")
+_SEASON = re.compile(r"((?:19|20)[0-9]{2}) ?[-–/] ?([0-9]{2})")
 _LONGEST_SCATTERED = 12
 _DEMONYM_ENDINGS = ("n", "an", "ian", "ish", "ese", "i", "ic")
 
@@ -36,9 +38,11 @@ def shortened_mentions(value: str, sentence: Tokens, caption_keys: set[str]) -> 
             ways = [[key for key in keys if not YEAR.fullmatch(key)]] * (len(keys) > 2)
     elif not any(token.number is not None for token in words):
         ways = [[key for key in keys if key not in caption_keys]]
-        ways += [[token.key for token in words_in(value.partition(",")[0])]] * ("," in value)
+        ways += [[token.key for token in words_in(part)] for part in value.split(",")] * ("," in value)
         ways += [keys[:at] + keys[at + 1 :] for at in range(1, len(keys))] * (2 < len(keys) < _LONGEST_SCATTERED)
-    for part in (part for part in ways if part != keys):
+    elif words[0].number is not None and len(words[0].text) < 3 and all(one.number is None for one in words[1:]):
+        ways = [keys[1:]] * (len(words) > 1 and not read_number(value))  # a ranked team: "7 usc"
+    for part in (part for part in ways if part and part != keys):
         # "New York Giants" does not say "New York Jets".
         if spans := [span for span in _scattered(part, sentence) if _ends_a_name(sentence, span[-1] + 1)]:
             return spans
@@ -72,6 +76,8 @@ def _ways_to_say(value: str, sentence: Tokens, caption_keys: set[str]) -> Iterat
     words, is_negative = words_in(value), value.lstrip("($€£ ").startswith(("-", "−"))
     if len(words) == 1 and words[0].number is not None:
         yield _numbers(words[0].number, is_negative, sentence)
+        if _DECADE.fullmatch(value):  # Logic2Text finds the 1990s by "199"
+            yield ((at, at + 1) for at in sentence.where(f"{value}0") if sentence.text(at + 1) == "s")
         return
     if words and (marked := _MARKED.fullmatch(value)) and value.lower() not in VALUE_SYNONYMS:
         yield _marked(words, marked[1], sentence)
@@ -83,6 +89,8 @@ def _ways_to_say(value: str, sentence: Tokens, caption_keys: set[str]) -> Iterat
         if quantity.amount < 0:
             return
     yield runs(words, sentence)
+    if (season := _SEASON.fullmatch(value)) and int(season[2]) == (int(season[1]) + 1) % 100:
+        yield runs(words_in(f"{season[1]} {int(season[1]) + 1}"), sentence)
     for synonym in VALUE_SYNONYMS.get(" ".join(token.text for token in words), ()):
         yield runs(tokenize(synonym), sentence)
     if quantity := read_number(value, ","):

@@ -104,6 +104,7 @@ def tokenize(text: str) -> tuple[Token, ...]:
     folded = "".join(character for character in folded if not unicodedata.combining(character))
     folded = re.sub(r"n't\b", " n't", re.sub(r" ?'s\b", "", folded))
     folded = _OUTDOING.sub(r"\1\2 more than", folded)
+    folded = re.sub(r"\ba (?=million\b|billion\b|thousand\b)", "one ", folded)
     folded = re.sub(r"(?<=\w)-?fold\b", " fold", folded)
     tokens: list[Token] = []
     for match in _TOKEN.finditer(folded):
