@@ -187,7 +187,7 @@ def another_unit_or_scale(form, record, rng):
         return None
     text, number = rng.choice(figures)
     found = list(re.finditer(rf"(?<![\w.,]){re.escape(text)}(?![\w]|[.,]\d)", record["sent"]))
-    if len(found) != 1 or re.match(" (%|percent|thousand|million|billion)", record["sent"][found[0].end() :]):
+    if len(found) != 1 or re.match(" ?(%|percent|thousand|million|billion)", record["sent"][found[0].end() :]):
         return None
     if (unit := number.suffix.strip()) in OTHER_UNITS:
         wrong = text.removesuffix(unit) + OTHER_UNITS[unit]

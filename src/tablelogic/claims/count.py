@@ -19,6 +19,7 @@ from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.row_nouns import DEFAULT_NOUN
 from tablelogic.english.tagging.attachment import distance
 from tablelogic.english.tagging.cues import Says
+from tablelogic.english.tagging.reading import Reading
 from tablelogic.english.tagging.tokens import Span
 from tablelogic.english.words import cardinal, is_plural, plural
 from tablelogic.language.forms import Node, build, call
@@ -125,7 +126,7 @@ def _objection(count: Node, text: str, inspector: Inspector, span: Span) -> Obje
             and not YEAR.fullmatch(test.value.text)
             and (reading.is_number(value) or test.value.text == "0")
         )
-        if value and is_number and distance(reading, span, named) + 0.5 < distance(reading, value, named):
+        if value and is_number and _are_exchanged(reading, span, value, named):
             return Fault.SIDES, f"{text!r} is said of {test.column!r}, not as the count"
     is_equated = reading.text(at + 1) in ("is", "was") and not reading.where("number", "count", "total")
     has_things = (
@@ -133,6 +134,14 @@ def _objection(count: Node, text: str, inspector: Inspector, span: Span) -> Obje
     )
     is_idle = text not in ("0", "1") and (is_equated or not has_things)
     return (Fault.OPERATOR, f"nothing says what {text!r} counts") if is_idle else None
+
+
+def _are_exchanged(reading: Reading, count: Span, value: Span, named: set[int]) -> bool:
+    """Whether the count is nearer to the value's column, or the value counts things: "9 teams won exactly 2"."""
+    noun = value[-1] + 1
+    is_thing = is_plural(reading.text(noun)) or reading.key(noun) in reading.noun_keys
+    counts_things = is_thing and noun not in reading.in_column and any(noun < at < count[0] <= at + 3 for at in named)
+    return counts_things or distance(reading, count, named) + 0.5 < distance(reading, value, named)
 
 
 def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:

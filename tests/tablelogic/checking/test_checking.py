@@ -189,6 +189,14 @@ LINK = "round_eq { correlation { all_rows ; weight ; mileage } ; -0.83 }"
             "Weight and mileage are strongly correlated, at -0.83.",
             "Weight and mileage are weakly correlated, at -0.83.",
         ),
+        (
+            "eq { count { filter_eq { all_rows ; won ; 9 } } ; 2 }",
+            "2 teams won exactly 9 games.",
+            "9 teams won exactly 2 games.",
+        ),
+        ("all_eq { all_rows ; year ; 199 }", "All were from the 1990s.", "All were from the 1980s."),
+        ("eq { max { all_rows ; season } ; 2011 - 12 }", "The last season was 2011-2012.", "The last was 2011-2013."),
+        ("round_eq { avg { all_rows ; mean score } ; 62 }", "Mean scores averaged 62.", "Mean scores averaged 62%."),
         ("eq { max { all_rows ; swing } ; -5 kg }", "The largest swing was -5 kg.", "The largest swing was 5 kg."),
         (
             "only { filter_eq { all_rows ; team ; New York Jets } }",

@@ -26,6 +26,7 @@ from tablelogic.tables.numbers import SCALES, read_number
 Objection = tuple[Fault, str]
 
 _MOST_MENTIONS = 20
+_AVERAGES = word_set("average avg mean median")
 _LETTERS = re.compile(r"[^\W\d]{2}")
 # "Over 3 seasons" and "the first 5" may just be turns of phrase.
 _LOOSE_BOUNDS = word_set("first top following of within through ahead behind")
@@ -177,6 +178,7 @@ class Literal:
         own = lexicon.units_of(stated) or lexicon.units_of(named)
         # A rate may be in percent, and any bare amount in dollars, but a strict check takes no guess.
         is_rate = naming is not None and naming.words.is_rate and not own and not reading.strict
+        is_rate = is_rate and _AVERAGES.isdisjoint(named)
         is_telling = own or lexicon.units_of("%") <= said or (reading.strict and at - 1 in words)
         is_twofold = len(words) == 2 and reading.text(after) == "%"  # "$700%"
         if is_twofold or (said and not said & (own | lexicon.units_of(named)) and is_telling and not is_rate):

@@ -35,18 +35,7 @@ def is_about(reading: Reading, cue: Cue, column: str) -> bool:
     phrase = [] if takes_standard and cue.at + 1 in reading.in_value else reading.phrase_after(cue.at)
     if reading.text(cue.at + 1) in ("in", "for", "on") and reading.text(cue.at - 1) != "the" and own.isdisjoint(phrase):
         phrase = []  # "highest in class 1", unlike "second in wins"
-    # A figure opens another phrase: "the most poles brought 44 points", "lowest for the 2010 decade".
-    figures = (
-        at
-        for at in phrase
-        if at in reading.in_value and reading.number(at) is not None and at not in reading.in_long_name
-    )
-    figure = next(figures, None) if cue.says is Says.SUPERLATIVE else None
-    if figure is not None and own.isdisjoint(range(cue.at, figure)):
-        is_spoken_for = reading.text(cue.at + 1) in ("in", "for") or not reading.in_column.isdisjoint(
-            range(cue.at + 1, figure)
-        )
-        own -= set(range(figure, figure + REACH)) if is_spoken_for else set()
+    own -= _labels(reading, cue, words.sense, own, phrase)
     others = {at for at in phrase if at in reading.in_column and at not in own}
     if scale == "time":
         return _orders_in_time(reading, cue, reading.namings[column], own, phrase)
@@ -57,8 +46,9 @@ def is_about(reading: Reading, cue: Cue, column: str) -> bool:
         return False
     # "The largest city" implies its area, but "the largest budget" does not.
     is_thing = not phrase or phrase[0] in others or _is_row_noun(reading, phrase[0])
+    is_thing = is_thing and (bool(own or phrase) or not _has_another_subject(reading, cue))
     is_generic = words.words in (("amount",), ("value",)) and scale in ("size", "level", "")  # "the largest donation"
-    if (is_generic or words.is_implied_by(scale)) and (is_thing or scale not in ("size", "level")):
+    if (is_generic or words.is_implied_by(scale)) and (is_thing or scale not in ("size", "level", "merit")):
         return True
     if scale in ("extent", "speed") and any(one.words.is_implied_by(scale) for one in reading.namings.values()):
         return cue.at + 1 in own and words.sense in (Sense.DURATION, Sense.COUNT)  # "the shortest track" is by length
@@ -89,7 +79,28 @@ def is_about(reading: Reading, cue: Cue, column: str) -> bool:
     before = next((at for at in range(cue.at - 1, cue.at - 4, -1) if at in reading.in_column), None)
     if not scale:  # a statistic, but not of the year in "an average of 9 per year"
         return any(reading.text(at - 1) not in ("per", "all", "each") for at in own)
-    return is_bare or (before in own and reading.text(cue.words[0] - 2) != "had")
+    is_counted = scale == "amount" and is_plural(reading.text(cue.at + 1))  # "finished more laps" is not by finish
+    is_by_synonym = before is not None and reading.key(before) not in reading.column_words
+    return is_bare or (before in own and reading.text(cue.words[0] - 2) != "had" and not (is_counted and is_by_synonym))
+
+
+def _labels(reading: Reading, cue: Cue, sense: Sense, own: set[int], phrase: list[int]) -> set[int]:
+    """Where the column is named for a value's sake: "lowest for the 2010 decade", "more points after game 63"."""
+    if cue.says is Says.COMPARATIVE and sense is Sense.SEQUENCE:
+        values = reading.quoted if cue.degree.scale == "time" else reading.in_value
+        return {at for at in own if at + 1 in values}
+    figures = (at for at in phrase if at in reading.in_value and at not in reading.in_long_name)
+    figure = next((at for at in figures if reading.number(at) is not None), None)
+    if cue.says is not Says.SUPERLATIVE or figure is None or not own.isdisjoint(range(cue.at, figure)):
+        return set()
+    has_its_noun = not reading.in_column.isdisjoint(range(cue.at + 1, figure))  # "the most poles brought 44 points"
+    return set(range(figure, figure + REACH)) if has_its_noun or reading.text(cue.at + 1) in ("in", "for") else set()
+
+
+def _has_another_subject(reading: Reading, cue: Cue) -> bool:
+    """ "The population of Leeds is larger" does not imply an area."""
+    nouns = (at - 1 for at in reading.where("of") if at < cue.at and at + 1 in reading.quoted)
+    return any(reading.text(at - 1) == "the" and not _is_row_noun(reading, at) for at in nouns)
 
 
 def _is_field(reading: Reading, cue: Cue, at: int) -> bool:
