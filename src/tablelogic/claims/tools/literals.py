@@ -249,10 +249,11 @@ class Literal:
                 return True
         degrees = [COMPARATIVES.get(reading.text(at)) for at in (bound.words if bound else ())]
         scales = [one.scale for one in degrees if one and (one.scale != "time" or words.sense is Sense.DATE)]
+        is_year = YEAR.fullmatch(self.text + "0" * (reading.text(span[-1]) == "s"))  # or a decade
         is_placing = words.sense in (Sense.RANK, Sense.SEQUENCE) or words.words == ("result",)
         if (
             (self.quantity is None and (words.sense is Sense.DATE or (self._is_date and reading.columns[column])))
-            or (YEAR.fullmatch(self.text) and (words.sense is Sense.DATE or not (bound or words.counted)))
+            or (is_year and (words.sense is Sense.DATE or not (bound or words.counted)))
             or (is_placing and reading.tokens[span[0]].is_ordinal)
             or (words.sense is Sense.RANK and before == "top")
             or not words.words

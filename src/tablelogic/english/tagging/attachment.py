@@ -79,7 +79,8 @@ def is_about(reading: Reading, cue: Cue, column: str) -> bool:
     before = next((at for at in range(cue.at - 1, cue.at - 4, -1) if at in reading.in_column), None)
     if not scale:  # a statistic, but not of the year in "an average of 9 per year"
         return any(reading.text(at - 1) not in ("per", "all", "each") for at in own)
-    is_counted = scale == "amount" and is_plural(reading.text(cue.at + 1))  # "finished more laps" is not by finish
+    noun = reading.text(cue.at + 1)  # "won more games" is by wins, but "finished more laps" is not by finish
+    is_counted = scale == "amount" and is_plural(noun) and noun not in ("games", "matches", "times")
     is_by_synonym = before is not None and reading.key(before) not in reading.column_words
     return is_bare or (before in own and reading.text(cue.words[0] - 2) != "had" and not (is_counted and is_by_synonym))
 
