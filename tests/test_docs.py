@@ -1,5 +1,7 @@
 import re
 import shlex
+import subprocess
+import sys
 from importlib import import_module
 
 import pytest
@@ -41,6 +43,20 @@ def test_the_readme_shows_what_the_commands_print(monkeypatch, capsys):
     for command, output in shown:
         main(shlex.split(command))
         assert capsys.readouterr().out == output
+
+
+@pytest.mark.download
+def test_the_readmes_python_runs(online, tmp_path):
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)
+    elsewhere = online | {"HF_MODULES_CACHE": str(tmp_path)}  # `register` writes there
+    subprocess.run([sys.executable, "-c", f"{example}assert '5032' in text"], cwd=tmp_path, env=elsewhere, check=True)
+
+
+def test_the_readmes_scores_are_those_of_the_results_page():
+    scores = re.findall(r"\| (\d+\.\d+) ", (ROOT / "README.md").read_text("utf-8"))
+    results = (ROOT / "docs" / "results.md").read_text("utf-8")
+    assert scores
+    assert [score for score in scores if f"| {score} " not in results] == []
 
 
 def anchors(page):
