@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
+from typing import NoReturn
 
 from logic2text_cli import (
     audit,
@@ -26,6 +27,8 @@ from logic2text_cli import (
 )
 from logic2text_cli.options import BAD_INPUT
 from tablelogic import InputError
+from tablelogic.engines.databases import without
+from tablelogic.engines.urls import passwords_in
 from tablelogic.io.files import STANDARD_STREAM, require_file
 from tablelogic.io.outputs import opened, protecting_inputs
 
@@ -50,9 +53,13 @@ _MODEL_FILES = ("*.safetensors", "*config.json", "tokenizer*")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(
-        prog="logic2text", description="Sentences that say exactly what a logical form says."
-    )
+    passwords = [one for text in arguments or sys.argv[1:] if "://" in text for one in passwords_in(text)]
+
+    class Parser(argparse.ArgumentParser):
+        def error(self, message: str) -> NoReturn:  # which may repeat an argument
+            super().error(without(passwords, message))
+
+    parser = Parser(prog="logic2text", description="Sentences that say exactly what a logical form says.")
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('logic2text')}")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
     for command in _COMMANDS:
@@ -75,7 +82,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 status = options.run(options) or 0
             return status
         except (InputError, OSError) as error:
-            print(f"error: {error}", file=sys.stderr)
+            print(f"error: {without(passwords, str(error))}", file=sys.stderr)
             return BAD_INPUT
         except KeyboardInterrupt:
             return _INTERRUPTED

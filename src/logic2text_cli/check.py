@@ -21,7 +21,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--sentence", help="the sentence that should say it")
     parser.add_argument("--input", type=Path, help="records with logic_str, and text or sent")
     parser.add_argument("--caption", help="the table's caption, whose numbers a sentence may use")
-    parser.add_argument("--table", type=Path, help="the forms' table, whose glossary gives names, units and nouns")
+    parser.add_argument(
+        "--table", type=shared.path_or_url, help="the forms' table, whose glossary gives names, units and nouns"
+    )
     parser.add_argument("--strict", action="store_true", help="allow no word that could add a fact of its own")
     parser.add_argument("--format", choices=("text", "jsonl"), default="text")
     shared.add_record_options(parser)

@@ -54,7 +54,9 @@ def _lines(table: Table, statements: Sequence[Statement], options: Namespace) ->
         case "html":
             from tablelogic.description.page import render_page
 
-            return [render_page(table, statements, title or options.table.stem)]
+            return [
+                render_page(table, statements, title or getattr(options.table, "stem", options.table_name or "Query"))
+            ]
         case "jsonl":
             return map(_as_json, statements)
         case "markdown":

@@ -28,7 +28,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--caption", default="", help="the table's caption, for forms that have no topic")
     parser.add_argument(
-        "--table", type=Path, metavar="FILE", help="the forms' table, whose glossary names its rows and columns"
+        "--table",
+        type=shared.path_or_url,
+        metavar="FILE",
+        help="the forms' table, whose glossary names its rows and columns",
     )
     parser.add_argument(
         "--style",

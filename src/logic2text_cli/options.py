@@ -6,20 +6,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from tablelogic import Table
+from tablelogic import InputError, Table
+from tablelogic.engines.urls import is_url, url_grid
 from tablelogic.io.objects import field_name
 from tablelogic.io.outputs import opened
 from tablelogic.tables.formats import FILE_TYPES
 from tablelogic.tables.table import DATE_ORDER_CHOICES, HIDDEN_CHOICES, TOTALS_CHOICES
 
 BAD_INPUT = 2
+_FILE_OPTIONS = ("encoding", "delimiter", "file_type", "sheet", "hidden", "header_row")
 _TABLE_OPTIONS = (
-    "encoding",
-    "delimiter",
-    "file_type",
-    "sheet",
-    "hidden",
-    "header_row",
     "date_order",
     "latest_year",
     "decimal",
@@ -80,14 +76,21 @@ def add_record_options(parser: ArgumentParser) -> None:
     add_encoding(parser)
 
 
+def path_or_url(text: str) -> Path | str:
+    return text if is_url(text) else Path(text)
+
+
 def add_table(parser: ArgumentParser) -> None:
-    parser.add_argument("table", type=Path, help="a CSV, TSV, xlsx, Parquet, JSON or JSON Lines file, or -")
+    meaning = "a CSV, TSV, xlsx, Parquet, JSON or JSON Lines file, -, a folder or pattern of files, or a database's URL"
+    parser.add_argument("table", type=path_or_url, help=meaning)
+    parser.add_argument("--table", dest="table_name", metavar="NAME", help="the database's table or view")
     add_encoding(add_table_options(parser))
 
 
 def add_table_options(parser: ArgumentParser) -> Any:
     """All but --encoding, which a command with records has already. Returns their group."""
     group = parser.add_argument_group("reading the table (a message says when one is needed)")
+    group.add_argument("--query", metavar="SQL", help="the SELECT that gives the table, if a URL names a database")
     group.add_argument("--file-type", choices=FILE_TYPES, type=str.lower, help="where no suffix shows it")
     group.add_argument("--delimiter", help="the character between cells, or 'tab'")
     group.add_argument("--sheet", help="the workbook's sheet")
@@ -116,7 +119,15 @@ def add_table_options(parser: ArgumentParser) -> Any:
 
 
 def read_table(options: Namespace) -> Table:
-    return Table.read(options.table, **{name: getattr(options, name) for name in _TABLE_OPTIONS})
+    of_file, of_table = ({name: getattr(options, name) for name in names} for names in (_FILE_OPTIONS, _TABLE_OPTIONS))
+    name = getattr(options, "table_name", None)
+    if isinstance(options.table, Path):
+        if name is not None or options.query is not None:
+            raise InputError("--table NAME and --query are for a database. Name it by a URL, such as duckdb:///FILE.")
+        return Table.read(options.table, **of_file, **of_table)
+    if stray := next((option for option, value in of_file.items() if value and option != "encoding"), None):
+        raise InputError(f"--{stray.replace('_', '-')} is for files, not for a database. Leave it out.")
+    return Table(url_grid(options.table, name, options.query), **of_table)
 
 
 def as_json(value: Any) -> str:

@@ -11,6 +11,7 @@ from tablelogic.description.plans import Plan, best_forms
 from tablelogic.description.rewording import reworded
 from tablelogic.errors import InputError, did_you_mean, shorten, tell
 from tablelogic.execution import execute
+from tablelogic.execution.delegated import evaluator_for
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Meaning, Role
 from tablelogic.language.forms import Form
@@ -70,14 +71,14 @@ def describe(
     for column in map(table.column, table.header):
         if table.glossary[column.name].is_unread:
             tell(f"Column {column.name!r} is read as text, so it is not ranked or added up: {column.why_text}.")
-    evaluator = StrictEvaluator(table)
-    plans = (
-        [*search.finding_plans(evaluator, focus), *sampler.sample_plans(evaluator, seed, focus)] if table.rows else []
-    )
-    plans = [plan for plan in plans if plan.kind in wanted and (focus is None or focus.header in plan.columns)]
-    stated = partial(_stated, plans, evaluator, n or IN_A_SUMMARY, seed)
-    is_summary = n is None and kinds is None
-    statements = (stated(sampler.least_in_a_summary(table)) if is_summary else []) or stated(-math.inf)
+    evaluator = evaluator_for(table)
+    with table._body.working():
+        plans = search.finding_plans(evaluator, focus) if table.rows else []
+        plans += sampler.sample_plans(evaluator, seed, focus) if table.rows else []
+        plans = [plan for plan in plans if plan.kind in wanted and (focus is None or focus.header in plan.columns)]
+        stated = partial(_stated, plans, evaluator, n or IN_A_SUMMARY, seed)
+        is_summary = n is None and kinds is None
+        statements = (stated(sampler.least_in_a_summary(table)) if is_summary else []) or stated(-math.inf)
     texts = reworded([statement.form for statement in statements], table, writer, guard) if writer else {}
     return [replace(one, text=texts[one.form], source=MODEL) if one.form in texts else one for one in statements]
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from tablelogic.description import Statement
 from tablelogic.description.charts import chart_of
+from tablelogic.execution.delegated import evaluator_for
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.language.forms import Node
 from tablelogic.language.operators import Family
@@ -18,13 +19,13 @@ _FEW_ROWS = 25
 
 def render_page(table: Table, statements: Sequence[Statement], title: str) -> str:
     """A long table shows its first rows, and some of the later ones that each statement singles out."""
-    evaluator, width = StrictEvaluator(table), len(table.header)
+    evaluator, width = evaluator_for(table), len(table.header)
     roots = [statement.form.root for statement in statements]
     shown = set(range(min(len(table.rows), MAX_CELLS_SHOWN // width)))
     if len(shown) < len(table.rows):
         for root in roots:
             shown.update(row for rows in _named_rows(root, evaluator) for row in rows[:_FEW_ROWS])
-    position = {row: index for index, row in enumerate(sorted(shown))}
+    position = {row: index for index, row in enumerate(evaluator.fetched(sorted(shown)))}
     findings = [
         {
             "statement": statement,
@@ -32,7 +33,7 @@ def render_page(table: Table, statements: Sequence[Statement], title: str) -> st
             "sql": query_of(root, evaluator),
             "cells": [position[row] * width + column for row, column in evaluator.evidence(root, shown)],
             "rows": dict.fromkeys(
-                position[row] for rows in _named_rows(root, evaluator) for row in rows if row in shown
+                position[row] for rows in _named_rows(root, evaluator) for row in evaluator.shown(rows, shown)
             ),
         }
         for statement, root in zip(statements, roots, strict=True)

@@ -34,7 +34,7 @@ _HOMES = (overview, trend, spread, ranking, grouping, proportion, correlation, a
 
 
 def finding_plans(evaluator: StrictEvaluator, about: Meaning | None) -> list[Plan]:
-    with closing(Survey(evaluator.table, about)) as survey:
+    with closing(Survey(evaluator, about)) as survey:
         leads = [lead for home in _HOMES for lead in home.leads(survey)] if survey.size > 1 else []
         notable = [lead for lead in leads if lead.worth > 0 and _is_notable(lead, survey)]
         interest = {one: survey.interest(one) for one in {one for lead in notable for one in lead.about}}

@@ -4,7 +4,7 @@ from typing import Any
 
 from tablelogic.errors import InputError
 from tablelogic.execution.benchmark import run_benchmark
-from tablelogic.execution.strict import StrictEvaluator
+from tablelogic.execution.delegated import evaluator_for
 from tablelogic.execution.unmatched import warn_of_unmatched_values
 from tablelogic.language.forms import Form
 from tablelogic.language.parser import as_form
@@ -19,7 +19,7 @@ def execute(form: Form | str, table: Any, semantics: str = "strict", *, return_e
 
     A claim gives a bool; a value a number or a cell's text (a list if tied rows differ, None if there is none); rows
     a list of rows. With `return_evidence`, the result is the answer and the cells that it rests on, as sorted
-    (row, column) indices into `table.rows`.
+    (row, column) indices into `table.rows`. Where an engine holds the table, those are the first 100 of each column.
 
     "strict" means what a reader would take the claim to mean. "benchmark" is as lenient as the executor that
     validated Logic2Text. docs/forms.md compares them. Under "strict", a filter's value that is in no cell gets a
@@ -34,9 +34,10 @@ def execute(form: Form | str, table: Any, semantics: str = "strict", *, return_e
     table = as_table(table)
     type_check(root, table)
     if semantics == "strict":
-        evaluator: Any = StrictEvaluator(table)
-        answer = evaluator.answer(root)
-        warn_of_unmatched_values(root, evaluator)
+        evaluator: Any = evaluator_for(table)
+        with table._body.working():
+            answer = evaluator.answer(root)
+            warn_of_unmatched_values(root, evaluator)
     else:
         answer, evaluator = run_benchmark(root, table)
     return (answer, evaluator.evidence(root)) if return_evidence else answer

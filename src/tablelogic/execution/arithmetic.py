@@ -57,10 +57,13 @@ def minus(first: Decimal, second: Decimal) -> Decimal:
 
 
 def mean(amounts: Sequence[Decimal]) -> Decimal:
-    whole = total(amounts)
-    quotient = _decimal(_fraction(whole) / len(amounts))
+    return mean_of(total(amounts), len(amounts))
+
+
+def mean_of(whole: Decimal, count: int) -> Decimal:
+    quotient = _decimal(_fraction(whole) / count)
     # Decimal division keeps the cells' trailing zeros.
-    return quotient if isinstance(quotient, _Recurring) else EXACT.divide(whole, len(amounts))
+    return quotient if isinstance(quotient, _Recurring) else EXACT.divide(whole, count)
 
 
 def median(amounts: Sequence[Decimal]) -> Decimal:

@@ -75,7 +75,7 @@ class _LooseColumn:
 
 class _LooseTable:
     def __init__(self, table: Table) -> None:
-        rows = table._given_rows
+        rows = list(table._body.given)
         label = rows[-1][0].lower() if rows else ""
         is_summary = any(word in label or " ".join(word) in label for word in _SUMMARY_WORDS)
         self.rows = rows[:-1] if is_summary else rows
@@ -112,7 +112,8 @@ class BenchmarkEvaluator(Evaluator[int]):
         self._numeric = numeric_equalities
 
     def evidence(self, root: Node, among: set[int] | None = None) -> list[tuple[int, int]]:
-        positions = {given: position for position, given in enumerate(self.table._data_row_indices)}
+        _ = self.table.rows
+        positions = {given: position for position, given in enumerate(self.table._body.kept)}
         cells = [(positions[row], column) for row, column in super().evidence(root) if row in positions]
         return [cell for cell in cells if among is None or cell[0] in among]
 

@@ -36,19 +36,22 @@ def grouped(node: Node, rows: Rows, by: Column, column: Column | None) -> Groups
         by_key.setdefault(keys[row], []).append(row)
     by_key.pop(None, None)
     members = {group[0]: group for group in by_key.values()}
-    cells = [""] * len(keys)
     values: list[Decimal | None] = [None] * len(keys)
-    if column is None:
-        for first, group in members.items():
-            cells[first], values[first] = str(len(group)), Decimal(len(group))
-        return Groups(members, Column(COUNT_COLUMN, cells, ColumnType.NUMBER, values))
-    require_amounts(node, column)
-    statistic, source = STATISTICS[node.operator.variant], column.values
+    if column is not None:
+        require_amounts(node, column)
     for first, group in members.items():
-        if amounts := [amount for row in group if (amount := source[row]) is not None]:
-            values[first] = amount = statistic(amounts)
-            cells[first] = column.write(readable(amount))
-    return Groups(members, replace(column, cells=cells, values=values))
+        if column is None:
+            values[first] = Decimal(len(group))
+        elif amounts := [amount for row in group if (amount := column.values[row]) is not None]:
+            values[first] = STATISTICS[node.operator.variant](amounts)
+    return Groups(members, statistic_column(column, values))
+
+
+def statistic_column(column: Column | None, values: list[Decimal | None]) -> Column:
+    """Without a column, the values are the groups' sizes."""
+    if column is None:
+        return Column(COUNT_COLUMN, ["" if size is None else str(size) for size in values], ColumnType.NUMBER, values)
+    return replace(column, cells=["" if one is None else column.write(readable(one)) for one in values], values=values)
 
 
 def cut_to_period(node: Node, column: Column) -> Column:

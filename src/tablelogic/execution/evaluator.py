@@ -48,9 +48,11 @@ class Evaluator(ABC, Generic[C]):
         if root.operator.result is Kind.ROWS and (grouping := grouping_of(root)):
             uses.append((root, self.rows(root), grouping.column))
         cells = [(rows, self.table._position(name)) for use in uses for rows, name in self.sources(*use)]
-        if among is not None:
-            cells = [(list(among.intersection(rows)), column) for rows, column in cells]
-        return sorted({(row, column) for rows, column in cells for row in rows})
+        return sorted({(row, column) for rows, column in cells for row in self.shown(rows, among)})
+
+    def shown(self, rows: Rows, among: set[int] | None) -> Rows:
+        """Those of these rows that are given as evidence."""
+        return rows if among is None else sorted(among.intersection(rows))
 
     def rows(self, node: Node) -> Rows:
         return self.evaluate(node) if node.args else range(len(self.cells))

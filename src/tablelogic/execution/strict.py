@@ -60,6 +60,20 @@ class StrictEvaluator(Evaluator[Column]):
         values = self.column(rows, name).values
         return next(row for row in self.rows(rows) if values[row] == value)
 
+    def fetched(self, rows: Rows) -> Rows:
+        """These rows of the table, ready for their cells to be read one by one."""
+        return rows
+
+    def leading(self, rows: Node, name: str, direction: int, number: int) -> Rows:
+        """The rows with the greatest or the least values, in that order."""
+        values = self.column(rows, name).values
+        filled = (row for row in self.rows(rows) if values[row] is not None)
+        return sorted(filled, key=values.__getitem__, reverse=direction > 0)[:number]
+
+    def spaced(self, rows: Node, number: int) -> Rows:
+        found = self.rows(rows)
+        return [found[place] for place in evenly_spaced(len(found), number)]
+
     def listed(self, node: Node) -> list[Sequence[str]]:
         if not node.calls(Family.GROUP, Family.PERIOD):
             return super().listed(node)
@@ -165,8 +179,22 @@ class StrictEvaluator(Evaluator[Column]):
         return [row for row in rows if (value := values[row]) is not None and test(value, option)]
 
     def quantify(self, node: Node, rows: Rows, column: Column) -> bool:
-        matches, filled = len(self.matching(node, node.relation, rows, column)), len(_filled(column, rows))
+        matches, filled = len(self.matching(node, node.relation, rows, column)), self.filled(rows, column)
         return 0 < matches == filled if node.family is Family.ALL else 2 * matches > filled
+
+    def filled(self, rows: Rows, column: Column) -> int:
+        return len(_filled(column, rows))
+
+    def among(self, rows: Rows, column: Column, members: Sequence[Any]) -> Rows:
+        """The rows whose value is one of these, as far as a date's parts go."""
+        by_shape: dict[Any, set[Any]] = {}
+        for member in members:
+            by_shape.setdefault(shape_of(member), set()).add(member)
+        found: set[int] = set()
+        for alike in by_shape.values():
+            values = as_fine_as(next(iter(alike)), column)
+            found.update([row for row in rows if values[row] in alike])
+        return [row for row in rows if row in found]
 
     def compare(self, node: Node, left: Values | str, right: Values | str) -> bool:
         rounds = node.relation is Relation.ROUND_EQ
@@ -196,16 +224,8 @@ class StrictEvaluator(Evaluator[Column]):
         )
 
     def _members(self, node: Node, rows: Rows, column: Column) -> Rows:
-        by_shape: dict[Any, set[Any]] = {}
-        for member in node.values:
-            options = wanted_of(node, column, self.evaluate(member), ordered=False)
-            if len(set(options)) == 1:
-                by_shape.setdefault(shape_of(options[0]), set()).add(options[0])
-        found: set[int] = set()
-        for members in by_shape.values():
-            values = as_fine_as(next(iter(members)), column)
-            found.update([row for row in rows if values[row] in members])
-        return [row for row in rows if row in found]
+        wanted = (wanted_of(node, column, self.evaluate(member), ordered=False) for member in node.values)
+        return self.among(rows, column, [options[0] for options in wanted if len(set(options)) == 1])
 
     def _top(self, node: Node, rows: Rows, column: Column) -> Rows:
         require_order(node, column)
@@ -235,8 +255,15 @@ class StrictEvaluator(Evaluator[Column]):
     def _period_of(self, node: Node) -> Column:
         column = self.column(node.rows, node.column)
         if (node.text, column) not in self._periods:
-            self._periods[node.text, column] = cut_to_period(node, column)
+            self._periods[node.text, column] = self._cut_to_period(node, column)
         return self._periods[node.text, column]
+
+    def _cut_to_period(self, node: Node, column: Column) -> Column:
+        return cut_to_period(node, column)
+
+
+def evenly_spaced(size: int, most: int) -> list[int]:
+    return [index * size // min(size, most) for index in range(min(size, most))]
 
 
 def _filled(column: Column, rows: Rows) -> list[Any]:

@@ -7,10 +7,10 @@ from typing import Any
 
 from tablelogic.errors import shorten, tell
 from tablelogic.execution.strict import StrictEvaluator
-from tablelogic.execution.values import as_fine_as, shape_of
-from tablelogic.language.forms import Node
+from tablelogic.language.forms import WHOLE_TABLE, Node
 from tablelogic.language.operators import Family
 from tablelogic.tables.columns import Column, text_key
+from tablelogic.tables.tally import FEW_VALUES
 from tablelogic.tables.time_values import Date
 
 _MAX_COMPARED = 10_000  # difflib is slow
@@ -19,25 +19,35 @@ _MAX_COMPARED = 10_000  # difflib is slow
 def warn_of_unmatched_values(root: Node, evaluator: StrictEvaluator) -> None:
     filters = [node for node in root.calls(Family.FILTER, Family.FILTER_IN) if not node.direction]
     literals = [(node, value.text) for node in filters for value in node.values if not value.args]
-    present: dict[Any, set[Any]] = {}
-    for column, text in dict.fromkeys((evaluator.column(node.rows, node.column), text) for node, text in literals):
-        wanted = column.read(text)
-        if (key := (column, shape_of(wanted))) not in present:
-            present[key] = set(as_fine_as(wanted, column)) - {None}
-        if wanted not in present[key]:
+    told = set()
+    for node, text in literals:
+        column = evaluator.column(node.rows, node.column)
+        if not _is_present(wanted := column.read(text), column, evaluator) and (column, text) not in told:
+            told.add((column, text))
             tell(f"No cell of the column {column.name!r} is {shorten(text)!r}. {_hint(column, text, wanted)}")
 
 
+def _is_present(wanted: Any, column: Column, evaluator: StrictEvaluator) -> bool:
+    if not isinstance(wanted, Date):
+        return wanted is not None and column.tally.count(wanted) > 0
+    rows = range(len(column.values)) if column.examples is column else evaluator.rows(WHOLE_TABLE)
+    return bool(evaluator.among(rows, column, [wanted]))
+
+
 def _hint(column: Column, text: str, wanted: Any) -> str:
-    cells = {value: cell for value, cell in zip(column.values, column.cells, strict=True) if value is not None}
+    examples = column.examples
+    cells = {value: cell for value, cell in zip(examples.values, examples.cells, strict=True) if value is not None}
     if not cells:
         return "The column is empty."
+    such_as = f"It has cells such as {', '.join(repr(shorten(cell, 40)) for cell in islice(cells.values(), 3))}."
+    if examples is not column and column.tally.variety > FEW_VALUES:  # the nearest may be no example
+        return such_as
     if isinstance(wanted, Decimal):
         nearest = cells[min(cells, key=lambda amount: abs(amount - wanted))]
     elif isinstance(wanted, Date):
         nearest = cells[min(cells, key=lambda date: abs(date.within(wanted).start - wanted.start))]
     elif not (nearest := _nearest_spelling(text_key(text), {text_key(cell): cell for cell in cells.values()})):
-        return f"It has cells such as {', '.join(repr(shorten(cell, 40)) for cell in islice(cells.values(), 3))}."
+        return such_as
     return f"The nearest is {shorten(nearest)!r}."
 
 

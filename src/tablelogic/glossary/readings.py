@@ -92,7 +92,8 @@ def _inferred(column: Column, role: Role | None) -> Reading | None:
 
 
 def _first_cells(column: Column) -> Iterator[str]:
-    filled = (cell for cell, value in zip(column.cells, column.values, strict=True) if value is not None)
+    examples = column.examples
+    filled = (cell for cell, value in zip(examples.cells, examples.values, strict=True) if value is not None)
     return islice(filled, _CELLS_TRIED)
 
 
@@ -121,10 +122,10 @@ def _has_clock_digits(column: Column) -> bool:
 
 def _has_zeros_apart(column: Column) -> bool:
     """Whether 0 recurs, and lies many of their usual steps below the other values."""
-    values = sorted({*column.values} - {None})
-    if len(values) < 20 or values[0] != 0 or column.values.count(0) < 2:
+    if column.tally.least != 0 or column.tally.count(0) < 2 or len(values := sorted(column.tally.counts)) < 20:
         return False
-    return bool(values[1] > max(5 * median(b - a for a, b in pairwise(values)), median(values) / 20))
+    lowest = column.tally.ends(-1, 2)[1][0]
+    return bool(lowest > max(5 * median(b - a for a, b in pairwise(values)), median(values) / 20))
 
 
 def _spans_a_day(column: Column) -> bool:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from tablelogic.errors import InputError
+from tablelogic.execution.delegated import evaluator_for
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.execution.unmatched import warn_of_unmatched_values
 from tablelogic.language.forms import Form, Node
@@ -26,7 +27,7 @@ def to_sql(form: Form | str, table: Any, dialect: str = "duckdb") -> str:
         raise InputError(f"dialect must be {' or '.join(map(repr, DIALECTS))}, not {dialect!r}")
     root, table = as_form(form).root, as_table(table)
     type_check(root, table)
-    evaluator = StrictEvaluator(table)
+    evaluator = evaluator_for(table)
     query = query_of(root, evaluator, dialect)
     warn_of_unmatched_values(root, evaluator)
     return query

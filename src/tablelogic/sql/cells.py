@@ -1,6 +1,7 @@
 """What a column's name stands for in a query: the table's column, its periods, or a grouping's statistic."""
 
 from dataclasses import replace
+from typing import Any
 
 from sqlglot import exp
 
@@ -55,7 +56,12 @@ class Cells:
         shape = typed.first if typed.type is ColumnType.DATE else None
         if rows.args and shape and (source := self.of(rows.rows, name)).shape:
             return Term(periods.within(source.expression, source.shape, shape), typed, shape=shape)
-        digits = digits_of(typed.examples.values if typed.type in AMOUNTS else ())
+        digits = digits_of([*typed.examples.values, *_ends(typed)] if typed.type in AMOUNTS else ())
         return Term(
             self.reference(typed), typed, digits, Accuracy.EXACT if digits.fit_decimal else Accuracy.NEAREST, shape
         )
+
+
+def _ends(typed: Column) -> tuple[Any, ...]:
+    """Its examples may lack them."""
+    return () if typed.examples is typed else (typed.tally.least, typed.tally.greatest)

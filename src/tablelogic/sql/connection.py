@@ -1,11 +1,17 @@
-"""A private DuckDB database that holds the typed table."""
+"""Where queries about a table's typed values run: in the engine that holds it, or else in a private DuckDB."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
+from tablelogic.engines.body import EngineBody
+from tablelogic.engines.columns import StoredValues, stored_values
+from tablelogic.engines.engine import Row, interruptible, literal
 from tablelogic.tables.table import Table
+from tablelogic.tables.time_values import Date, Grain
+from tablelogic.tables.typed_table import spelling_of
 
 if TYPE_CHECKING:
     import duckdb
@@ -22,3 +28,69 @@ def connect(table: Table, columns: Iterable[str] | None = None) -> duckdb.DuckDB
     # Given an Arrow table instead of a stream, DuckDB imports pyarrow.dataset, and with it pandas.
     connection.from_arrow(table.to_arrow(columns).__arrow_c_stream__()).create(TABLE_NAME)
     return connection
+
+
+class Queries(ABC):
+    """They read `t`, whose column `r` counts its rows, and keep to SQL that sqlglot can translate."""
+
+    @abstractmethod
+    def ask(self, query: str) -> list[Row]: ...
+
+    @abstractmethod
+    def value(self, header: str) -> str: ...
+
+    @abstractmethod
+    def literal(self, header: str, value: Any) -> str:
+        """What the column's `value` is where it has this one."""
+
+    def amount(self, header: str) -> str:
+        return f"CAST({self.value(header)} AS DOUBLE)"
+
+    def close(self) -> None:  # noqa: B027
+        pass
+
+
+def queries_of(table: Table, headers: Sequence[str]) -> Queries:
+    return _Delegated(table) if isinstance(table._body, EngineBody) else _Loaded(table, headers)
+
+
+class _Loaded(Queries):
+    def __init__(self, table: Table, headers: Sequence[str]) -> None:
+        self._table, self._names = table, {header: f"v{at}" for at, header in enumerate(headers)}
+        self._connection = connect(table, headers)
+        self._rows = f"SELECT *, rowid AS r FROM memory.main.t AS given({', '.join(self._names.values())})"
+
+    def ask(self, query: str) -> list[Row]:
+        with interruptible(self._connection):
+            return self._connection.execute(f"WITH t AS ({self._rows}) {query}").fetchall()
+
+    def value(self, header: str) -> str:
+        return self._names[header]
+
+    def literal(self, header: str, value: Any) -> str:
+        if isinstance(value, Date):
+            return f"CAST({literal(value.start)} AS {'TIME' if value.grain is Grain.TIME_OF_DAY else 'TIMESTAMP'})"
+        return literal(spelling_of(self._table.column(header), value) or value if isinstance(value, str) else value)
+
+    def close(self) -> None:
+        self._connection.close()
+
+
+class _Delegated(Queries):
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    def ask(self, query: str) -> list[Row]:
+        return self._stored(self._table.header[0]).source.ask(query)
+
+    def value(self, header: str) -> str:
+        return self._stored(header).sql
+
+    def literal(self, header: str, value: Any) -> str:
+        return self._stored(header).literal(value)
+
+    def amount(self, header: str) -> str:
+        return self._stored(header).amount
+
+    def _stored(self, header: str) -> StoredValues:
+        return stored_values(self._table.column(header))

@@ -15,7 +15,7 @@ from tablelogic.sql import periods
 from tablelogic.sql.syntax import as_decimal, both, cast, constant, for_all, is_filled, scalar, where
 from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.time_values import Date
-from tablelogic.tables.typed_table import DECIMAL_DIGITS, Digits, digits_of, spellings
+from tablelogic.tables.typed_table import DECIMAL_DIGITS, Digits, digits_of, spelling_of, spellings
 
 TRUSTED_DIGITS = 13
 """Of a DOUBLE's 15 or 16, once arithmetic has worn it."""
@@ -98,7 +98,7 @@ def literal_term(value: Any, column: Column, text: str = "") -> Term:
         return Term(constant(value), column, digits._replace(scale=max(0, -int(value.as_tuple().exponent))))
     if isinstance(value, Date):
         return Term(constant(value), column, shape=value)
-    spelling = spellings(column).get(value) if column.type is ColumnType.TEXT else None
+    spelling = spelling_of(column, value) if column.type is ColumnType.TEXT else None
     return Term(constant(spelling or text or value), replace(column, type=ColumnType.TEXT, values=()))
 
 

@@ -27,7 +27,7 @@ _ATTEMPTS: dict[Reading | None, tuple[_Attempt, ...]] = {
     Reading.NONZERO: (as_numbers,),
 }
 _MOSTLY = 0.7
-_WRITTEN_FOR_NOTHING = frozenset({"NA", "NULL", "NaN"})  # by R, SQL and pandas
+WRITTEN_FOR_NOTHING = frozenset({"NA", "NULL", "NaN"})  # by R, SQL and pandas
 _CAPITALS = re.compile("[A-Z]{2,5}")
 
 
@@ -45,7 +45,7 @@ def typed_column(name: str, cells: Sequence[str], conventions: Conventions) -> C
         if result and attempt is as_dates:
             break
     if conventions.reading is not Reading.TEXT:
-        why_text = why_text or _stray_cell(filled, cells)
+        why_text = why_text or _stray_cell(filled, cells, conventions.rows or range(len(cells)))
     return Column(name, cells, ColumnType.TEXT, _text_keys(cells, conventions.missing), why_text=why_text)
 
 
@@ -67,14 +67,14 @@ def _without_flags(name: str, cells: Sequence[str], conventions: Conventions) ->
 def _text_keys(cells: Sequence[str], missing: frozenset[str]) -> list[str | None]:
     empty = EMPTY_CELLS | missing
     keys = {cell: key for cell in dict.fromkeys(cells) if (key := text_key(cell)) not in empty}
-    others = keys.keys() - _WRITTEN_FOR_NOTHING
-    for cell in _WRITTEN_FOR_NOTHING & keys.keys():
+    others = keys.keys() - WRITTEN_FOR_NOTHING
+    for cell in WRITTEN_FOR_NOTHING & keys.keys():
         if cell != "NA" or 2 * sum(map(bool, map(_CAPITALS.fullmatch, others))) < max(len(others), 1):
             del keys[cell]  # but among other codes, NA is Namibia or North America
     return list(map(keys.get, cells))
 
 
-def _stray_cell(filled: Sequence[str], cells: Sequence[str]) -> str:
+def _stray_cell(filled: Sequence[str], cells: Sequence[str], rows: Sequence[int]) -> str:
     """Names the cell that keeps a column of mostly numbers, dates or durations from being one."""
     readers: dict[str, Callable[[str], object]] = {
         "date": lambda cell: read_date(cell, "dmy") or read_date(cell, "mdy"),
@@ -87,7 +87,7 @@ def _stray_cell(filled: Sequence[str], cells: Sequence[str]) -> str:
         mostly = fitting >= max(2, min(_MOSTLY * len(sample), len(sample) - 1))
         if mostly and (stray := next((cell for cell in filled if not read(cell)), None)):
             return (
-                f"{shorten(stray, 40)!r} in row {cells.index(stray) + 1} is not a {kind}. Correct it or, if it stands "
-                "for no value, name it with --missing (missing= in Python)"
+                f"{shorten(stray, 40)!r} in row {rows[cells.index(stray)] + 1} is not a {kind}. Correct it or, if it "
+                "stands for no value, name it with --missing (missing= in Python)"
             )
     return ""

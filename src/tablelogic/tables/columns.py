@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import time, timedelta
@@ -45,6 +46,16 @@ def name_key(name: str) -> str:
     return text_key(name.replace("_", ""))
 
 
+class Stored(ABC):
+    """A column's values where an engine holds them. To walk over them would fetch every row."""
+
+    examples: "Column"
+
+    @property
+    @abstractmethod
+    def tally(self) -> Tally: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     """Cells as written, and their values: a Decimal, a Date or a text key, and None where a cell is empty."""
@@ -71,12 +82,12 @@ class Column:
 
     @property
     def examples(self) -> "Column":
-        """Cells that show every way in which it is written, with its extremes: all of them, unless an engine has it."""
-        return self
+        """Cells that show every way in which it is written: all of them, unless an engine has it."""
+        return self.values.examples if isinstance(self.values, Stored) else self
 
     @cached_property
     def tally(self) -> Tally:
-        return Tally(self.values, self.cells)
+        return self.values.tally if isinstance(self.values, Stored) else Tally(self.values, self.cells)
 
     @cached_property
     def first(self) -> Any:

@@ -1,6 +1,6 @@
 """What settles how cells are read, where the cells themselves leave a choice."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, TypeVar
@@ -52,6 +52,8 @@ class Conventions:
     """Marks after a number that are notes on it, as p for provisional."""
     latest_year: int | None = None
     reading: Reading | None = None
+    rows: Sequence[int] = ()
+    """Where the cells stand, if they are only some of their column's."""
 
 
 def filled_cells(cells: Iterable[str], missing: Collection[str] = ()) -> list[str]:

@@ -38,13 +38,7 @@ def read_grid(
     file_type: str | None = None,
 ) -> Grid:
     files.require_file(path, MAX_FILE_BYTES)
-    suffix = files.suffix_of(path)
-    kind = file_type or next((kind for kind, suffixes in FILE_TYPES.items() if suffix in suffixes), None)
-    if kind is None:
-        raise InputError(
-            f"{path}: tables are read from .csv, .tsv, .xlsx, .parquet, .json and .jsonl files. Save it as one or, "
-            f"if it is one, pass {_TYPE_OPTION}."
-        )
+    suffix, kind = files.suffix_of(path), file_type_of(path, file_type)
     if kind == "xlsx":
         from tablelogic.tables.spreadsheets import read_sheet
 
@@ -67,9 +61,23 @@ def read_grid(
     return replace(grid, path=path)
 
 
-def _read_delimited(text: str, path: Path, delimiter: str | None, header_row: int | None) -> Grid:
-    if text[:4].lower() == "sep=" and text[5:6] == "\n":  # Excel's way to name the separator
-        delimiter, text = delimiter or text[4], text[5:]
+def file_type_of(path: Path, stated: str | None) -> str:
+    suffix = files.suffix_of(path)
+    if kind := stated or next((kind for kind, suffixes in FILE_TYPES.items() if suffix in suffixes), None):
+        return kind
+    raise InputError(
+        f"{path}: tables are read from .csv, .tsv, .xlsx, .parquet, .json and .jsonl files. Save it as one or, "
+        f"if it is one, pass {_TYPE_OPTION}."
+    )
+
+
+def separator_named(text: str) -> str:
+    """By a first line, as Excel has it."""
+    return text[4] if text[:4].lower() == "sep=" and text[5:6] == "\n" else ""
+
+
+def delimiter_of(text: str, delimiter: str | None) -> tuple[str, int]:
+    """The stated one or the likeliest, and how many cells it cuts most rows into."""
     delimiter = {"\\t": "\t", "tab": "\t"}.get(delimiter or "", delimiter)
     if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n'):
         raise InputError(f"the delimiter must be one character, such as ';', or 'tab'; got {delimiter!r}")
@@ -78,11 +86,18 @@ def _read_delimited(text: str, path: Path, delimiter: str | None, header_row: in
     delimiter = max(reversed(widths), key=lambda candidate: widths[candidate][0])
     if not widths[delimiter][0]:
         delimiter = next(iter(widths))
-    rows = _within_limits(files.delimited_rows(io.StringIO(text), delimiter, path), widths[delimiter][1])
+    return delimiter, widths[delimiter][1]
+
+
+def _read_delimited(text: str, path: Path, delimiter: str | None, header_row: int | None) -> Grid:
+    if named := separator_named(text):
+        delimiter, text = delimiter or named, text[5:]
+    delimiter, width = delimiter_of(text, delimiter)
+    rows = _within_limits(files.delimited_rows(io.StringIO(text), delimiter, path), width)
     if delimiter == "\t" and rows and isinstance(rows[-1][1], InputError):
         # Many programs write tabs without any quoting, so that a quote is part of its cell.
         lines = ((number, line.rstrip("\n")) for number, line in enumerate(io.StringIO(text), 1) if line.strip())
-        rows = _within_limits(((number, line.split("\t")) for number, line in lines), widths[delimiter][1])
+        rows = _within_limits(((number, line.split("\t")) for number, line in lines), width)
     if rows:
         files.or_raise(rows[-1][1])
     return find_grid(rows, path, header_row, delimiter)

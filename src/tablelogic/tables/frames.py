@@ -9,7 +9,7 @@ from tablelogic.tables.dates import YEAR
 from tablelogic.tables.layout import Grid
 from tablelogic.tables.limits import MAX_ROWS, require_size
 
-_ROW_NUMBERS = re.compile(r"__index_level_\d+__")  # pandas' unnamed index, once stored
+ROW_NUMBERS = re.compile(r"__index_level_\d+__")  # pandas' unnamed index, once stored
 
 
 def is_frame(source: Any) -> bool:
@@ -43,7 +43,7 @@ def arrow_grid(content: Any) -> Grid:
         for name, column in zip(content.column_names, content.columns, strict=True):
             if pyarrow.types.is_floating(column.type) and column.type.bit_width < 64:
                 columns.append((name, _narrow_floats(column.to_numpy())))
-            elif not (_ROW_NUMBERS.fullmatch(name) and pyarrow.types.is_integer(column.type)):
+            elif not (ROW_NUMBERS.fullmatch(name) and pyarrow.types.is_integer(column.type)):
                 columns.append((name, column.to_pylist()))
     except InputError:
         raise

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tablelogic.errors import InputError, shorten, tell
+from tablelogic.tables.body import Body
 from tablelogic.tables.cells import cell_text
 from tablelogic.tables.conventions import filled_cells
 from tablelogic.tables.dates import YEAR, read_date
@@ -27,10 +28,12 @@ _FOOTNOTE = re.compile(
 @dataclass
 class Grid:
     header: Sequence[Any]
-    rows: Sequence[Iterable[Any]]
+    rows: Sequence[Iterable[Any]] | Body
     title: str = ""
     delimiter: str = ""
     path: Path | None = None
+    name: str = ""
+    """Of a database's table."""
 
 
 def is_filled(cell: Any) -> bool:
@@ -39,6 +42,28 @@ def is_filled(cell: Any) -> bool:
 
 def find_grid(rows: list[NumberedRow], path: Path, header_row: int | None, delimiter: str = "") -> Grid:
     """`rows` are the rows that are not blank, each with its line number."""
+    header, title, body = find_header(rows, path, header_row)
+    leave_out_footnotes(body, header, path)
+    leave_out_units(body, path)
+    _tell_of_a_second_table(body, path)
+    if delimiter:
+        require_even_rows(header, body, path, delimiter)
+
+    width = max(len(header), max((len(row) for _, row in body), default=0))
+    header = [*header, *[""] * (width - len(header))]
+    used = [
+        at
+        for at in range(width)
+        if is_filled(header[at]) or any(at < len(row) and is_filled(row[at]) for _, row in body)
+    ]
+    cells = [row if len(used) == width else [row[at] for at in used if at < len(row)] for _, row in body]
+    return Grid([header[at] for at in used], cells, title, delimiter)
+
+
+def find_header(
+    rows: list[NumberedRow], path: Path, header_row: int | None
+) -> tuple[Sequence[Any], str, list[NumberedRow]]:
+    """The header, the title above it, and the rows below."""
     if not rows:
         raise InputError(f"{path} is empty: it has no header and no rows")
     start = _header_position(rows, path, header_row)
@@ -57,27 +82,19 @@ def find_grid(rows: list[NumberedRow], path: Path, header_row: int | None, delim
             f"{path}: line {header_line} is read as the header, below {shorten(above[0], 50)!r}. "
             "If it is not, pass --header-row."
         )
+    return header, above[0].lstrip("# ") if above else "", rows[end:]
 
-    body = rows[end:]
-    while len(body) > 1 and _is_footnote(body, len(_filled(header))):
+
+def leave_out_footnotes(body: list[NumberedRow], header: Sequence[Any], path: Path) -> None:
+    while len(body) > 1 and is_footnote(body, len(_filled(header))):
         line, row = body.pop()
         tell(f"{path}, line {line}: left out as a footnote: {shorten(_as_text(row), 50)!r}")
+
+
+def leave_out_units(body: list[NumberedRow], path: Path) -> None:
     if len(body) > 1 and all(_UNIT.fullmatch(str(body[0][1][at]).strip()) for at in _filled(body[0][1])):
         line, row = body.pop(0)
         tell(f"{path}, line {line}: left out as a row of units: {shorten(_as_text(row), 50)!r}")
-    _tell_of_a_second_table(body, path)
-    if delimiter:
-        _require_even_rows(header, body, path, delimiter)
-
-    width = max(len(header), max((len(row) for _, row in body), default=0))
-    header = [*header, *[""] * (width - len(header))]
-    used = [
-        at
-        for at in range(width)
-        if is_filled(header[at]) or any(at < len(row) and is_filled(row[at]) for _, row in body)
-    ]
-    cells = [row if len(used) == width else [row[at] for at in used if at < len(row)] for _, row in body]
-    return Grid([header[at] for at in used], cells, above[0].lstrip("# ") if above else "", delimiter)
 
 
 def _filled(row: Sequence[Any]) -> list[int]:
@@ -183,7 +200,7 @@ def _is_data(cell: Any) -> bool:
     return bool(read_date(text, "dmy") or read_date(text, "mdy") or (read_number(text) and text[-1].isdigit()))
 
 
-def _is_footnote(body: list[NumberedRow], columns: int) -> bool:
+def is_footnote(body: list[NumberedRow], columns: int) -> bool:
     (line_before, _), (line, row) = body[-2:]
     if columns < 2 or not is_filled(row[0]):
         return False
@@ -194,7 +211,7 @@ def _is_footnote(body: list[NumberedRow], columns: int) -> bool:
     return alone and set_apart and len(str(row[0]).split()) > 3
 
 
-def _require_even_rows(header: Sequence[Any], body: list[NumberedRow], path: Path, delimiter: str) -> None:
+def require_even_rows(header: Sequence[Any], body: list[NumberedRow], path: Path, delimiter: str) -> None:
     uneven = [(line, row) for line, row in body if len(row) != len(header)]
     for line, row in uneven:
         if any(map(is_filled, row[len(header) :])):

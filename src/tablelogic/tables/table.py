@@ -6,22 +6,23 @@ import datetime
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import compress
 from numbers import Integral, Number
-from operator import itemgetter
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
+from tablelogic.engines.databases import database_grid
+from tablelogic.engines.files import scanned_grid
+from tablelogic.engines.urls import is_url
 from tablelogic.errors import InputError, shorten, tell
 from tablelogic.glossary.inference import infer
 from tablelogic.glossary.meanings import Glossary
 from tablelogic.glossary.overrides import GlossarySource, read_overrides
 from tablelogic.glossary.readings import reading_of
-from tablelogic.tables.cells import cell_text, rows_as_text
-from tablelogic.tables.column_types import typed_column
+from tablelogic.tables.body import Body, ListedBody
+from tablelogic.tables.cells import cell_text
 from tablelogic.tables.columns import Column, ColumnType, name_key, text_key
-from tablelogic.tables.conventions import EMPTY_CELLS, Conventions, Reading, filled_cells
+from tablelogic.tables.conventions import Conventions, Reading, filled_cells
 from tablelogic.tables.date_columns import shown_order
 from tablelogic.tables.dates import DATE_ORDERS, YEAR_FIRST
 from tablelogic.tables.formats import FILE_TYPES, objects_grid, read_grid
@@ -29,7 +30,7 @@ from tablelogic.tables.frames import frame_grid, is_frame
 from tablelogic.tables.layout import Grid
 from tablelogic.tables.limits import require_size
 from tablelogic.tables.number_columns import decimal_marks
-from tablelogic.tables.totals import KEEP_OPTION, margin_columns, total_rows
+from tablelogic.tables.totals import KEEP_OPTION, margin_columns
 from tablelogic.tables.typed_table import arrow_table, sql_names
 
 DATE_ORDER_CHOICES = (*DATE_ORDERS, YEAR_FIRST)
@@ -79,9 +80,9 @@ class Table:
         self.caption = caption or grid.title
         self._totals = totals
         try:
-            require_size(len(grid.rows), len(grid.header))
+            require_size(0, len(grid.header))
             self.header = _distinct_names([cell_text(name) for name in grid.header], number_duplicates)
-            self._given_rows, self._cell_types = rows_as_text(grid.rows, len(self.header))
+            self._body = grid.rows if isinstance(grid.rows, Body) else ListedBody(grid.rows, len(self.header))
         except InputError as error:
             raise InputError(f"{grid.path}: {error}" if grid.path else str(error)) from None
         if totals != "keep":
@@ -101,7 +102,9 @@ class Table:
         self._columns: dict[int, Column] = {}
         self._readings: dict[tuple[int, Reading | None], Column] = {}
         self._stated = read_overrides(glossary, self.header)
-        self._file_name = Path(grid.path.name.removesuffix(".gz")).stem if grid.path else ""
+        self._file_name = Path(grid.path.name.removesuffix(".gz")).stem if grid.path else grid.name
+        if isinstance(grid.rows, Body):
+            _ = self.rows  # an engine's queries count the rows that are left
         if grid.path and not self.rows:
             raise InputError(f"{grid.path} has a header but no rows. If its header is elsewhere, pass --header-row.")
         if glossary is not None:
@@ -125,10 +128,12 @@ class Table:
 
         It may be a pipe, `-` or packed as `.gz`. `file_type` stands in for a suffix. A title above the header becomes
         the caption, unless one is given. `header_row` counts lines from 1. `hidden` is for a sheet's hidden cells.
+        A large CSV or Parquet file, or a folder or pattern of them, is scanned where it lies, and must not change.
         """
         _require_choice("hidden", hidden, (None, *HIDDEN_CHOICES))
         _require_choice("file_type", file_type, (None, *FILE_TYPES))
-        grid = read_grid(Path(path), encoding, delimiter, sheet, header_row, hidden, file_type)
+        grid = scanned_grid(_path(path), encoding, delimiter, header_row, file_type)
+        grid = grid or read_grid(Path(path), encoding, delimiter, sheet, header_row, hidden, file_type)
         return cls(grid, None, caption, **options)
 
     @classmethod
@@ -136,10 +141,19 @@ class Table:
         """From any data frame. A pandas index that has a name or holds labels becomes the first columns."""
         return cls(frame, None, caption, **options)
 
+    @classmethod
+    def from_sql(cls, connection: Any, table_or_query: str, caption: str = "", **options: Any) -> Table:
+        """A table that stays in its database. `options` are the constructor's.
+
+        `connection` is a DB-API connection to PostgreSQL, DuckDB or SQLite, or a `SparkSession`. It must stay open,
+        and the rows must not change, while the table is in use. Only SELECT is sent.
+        """
+        return cls(database_grid(connection, table_or_query), None, caption, **options)
+
     @cached_property
-    def rows(self) -> list[tuple[str, ...]]:
-        """The rows that hold data: not empty ones, repeats of the header, or totals."""
-        return [self._given_rows[index] for index in self._data_row_indices]
+    def rows(self) -> Sequence[tuple[str, ...]]:
+        """The rows that hold data: not empty ones, repeats of the header, or totals. An engine's are lazy."""
+        return self._body.settle(self.header, self._totals)
 
     def column(self, name: str | int) -> Column:
         """A typed column, by position or by name in any case or spacing."""
@@ -153,8 +167,10 @@ class Table:
     @cached_property
     def glossary(self) -> Glossary:
         """What a row is and what each column means: inferred, except where the `glossary` option says."""
-        columns, readings = zip(*map(self._settled, range(len(self.header))), strict=True)
-        return infer(columns, readings, (self.caption, self._file_name), self._stated)
+        with self._body.working():
+            columns, readings = zip(*map(self._settled, range(len(self.header))), strict=True)
+            self._body.prepare(columns)
+            return infer(columns, readings, (self.caption, self._file_name), self._stated)
 
     def to_arrow(self, columns: Iterable[str] | None = None) -> Any:
         """The typed table, or these columns of it, as a `pyarrow.Table`. The queries of `to_sql` run on it."""
@@ -169,18 +185,20 @@ class Table:
             conventions = replace(self._conventions, reading=reading)
             if self._has_fractions(index):
                 conventions = replace(conventions, decimal=".")
-            if reading is None and self._cell_types[index] == {datetime.time}:
+            if reading is None and self._body.cell_types[index] == {datetime.time}:
                 conventions = replace(conventions, reading=Reading.TIME_OF_DAY)
-            column = typed_column(self.header[index], list(map(itemgetter(index), self.rows)), conventions)
-            self._readings.setdefault((index, reading), column)
+            _ = self.rows
+            self._readings.setdefault((index, reading), self._body.column(index, self.header[index], conventions))
         return self._readings[index, reading]
 
     def _settled(self, index: int) -> tuple[Column, Reading | None]:
         """A column as its header or the user's glossary has it read."""
         reading = reading_of(partial(self._column_as, index), self._stated.columns.get(self.header[index], {}))
         column = self._column_as(index, reading)
-        if column.type is ColumnType.TEXT and reading not in (None, Reading.TEXT) and any(column.values):
-            cause = column.why_text or f"it has cells such as {shorten(next(filter(None, column.cells)), 40)!r}"
+        if column.type is ColumnType.TEXT and reading not in (None, Reading.TEXT) and column.first is not None:
+            cause = (
+                column.why_text or f"it has cells such as {shorten(next(filter(None, column.examples.cells)), 40)!r}"
+            )
             raise InputError(f"the column {column.name!r} cannot be read as {str(reading)!r}: {cause}.")
         return column, reading
 
@@ -191,7 +209,7 @@ class Table:
         return index
 
     def __repr__(self) -> str:
-        return f"<Table of {len(self._given_rows):,} rows: {shorten(', '.join(self.header))}>"
+        return f"<Table of {len(self._body.given):,} rows: {shorten(', '.join(self.header))}>"
 
     def _index_of(self, name: str) -> int | None:
         index = self._indices.get(name)
@@ -199,31 +217,14 @@ class Table:
 
     def _has_fractions(self, index: int) -> bool:
         """Whether it was given typed numbers, whose decimal mark is then known."""
-        return any(issubclass(kind, Number) and not issubclass(kind, Integral) for kind in self._cell_types[index])
+        return any(issubclass(kind, Number) and not issubclass(kind, Integral) for kind in self._body.cell_types[index])
 
     def _leave_out_margins(self) -> None:
-        if margins := margin_columns(self.header, self._given_rows):
+        if margins := margin_columns(self.header, self._body.given):
             tell(f"Left out as a total: the column {self.header[margins[0]]!r}. To keep it, {KEEP_OPTION}.")
-            kept = [index not in margins for index in range(len(self.header))]
-            self.header = tuple(compress(self.header, kept))
-            self._cell_types = list(compress(self._cell_types, kept))
-            self._given_rows = [tuple(compress(row, kept)) for row in self._given_rows]
-
-    @cached_property
-    def _data_row_indices(self) -> list[int]:
-        filled = [index for index, row in enumerate(self._given_rows) if not EMPTY_CELLS.issuperset(row)]
-        # Stacked tables repeat the header, and may spell its later cells another way.
-        if len(start := self.header[:2]) > 1 and any(row[:2] == start for row in self._given_rows):
-            tell("Rows that repeat the header are left out.")
-            filled = [index for index in filled if self._given_rows[index][:2] != start]
-        if self._totals == "keep":
-            return filled
-        totals = total_rows(self.header, [self._given_rows[index] for index in filled], self._totals == "drop")
-        if totals:
-            first = shorten(", ".join(filter(None, self._given_rows[filled[min(totals)]])), 50)
-            more = f" and {len(totals) - 1} more" if len(totals) > 1 else ""
-            tell(f"Left out as a total: the row {first!r}{more}. To keep it, {KEEP_OPTION}.")
-        return [index for position, index in enumerate(filled) if position not in totals]
+            kept = [index for index in range(len(self.header)) if index not in margins]
+            self.header = tuple(self.header[index] for index in kept)
+            self._body.keep_columns(kept)
 
     @cached_property
     def _shown_decimal(self) -> str | None:
@@ -237,7 +238,7 @@ class Table:
     def _written_columns(self) -> Iterator[list[str]]:
         for index in range(len(self.header)):
             if not self._has_fractions(index):
-                yield filled_cells(row[index] for row in self.rows)
+                yield filled_cells(self._body.cells(index))
 
 
 def as_table(source: Any) -> Table:
@@ -249,7 +250,7 @@ def _grid_of(source: Any) -> Grid:
     if isinstance(source, Grid):
         return source
     if isinstance(source, str | PathLike):
-        return read_grid(Path(source))
+        return scanned_grid(_path(source)) or read_grid(Path(source))
     if is_frame(source):
         return frame_grid(source)
     if isinstance(source, dict) or (isinstance(source, list) and all(isinstance(row, dict | list) for row in source)):
@@ -257,6 +258,12 @@ def _grid_of(source: Any) -> Grid:
     raise InputError(
         f"a table cannot be made from this {type(source).__name__}. Pass a path, a data frame, or a header and rows."
     )
+
+
+def _path(place: str | PathLike[str]) -> Path:
+    if isinstance(place, str) and is_url(place):  # which may hold a password, and so is not repeated
+        raise InputError("this is a URL, not a path. Download the file or, for a database, use Table.from_sql.")
+    return Path(place)
 
 
 def _require_choice(name: str, value: Any, choices: Sequence[str | None]) -> None:

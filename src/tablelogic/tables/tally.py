@@ -88,6 +88,13 @@ class Tally:
         """The greatest or the least values, each with its count."""
         return [(one, self.counts[one]) for one in (nlargest if direction > 0 else nsmallest)(number, self.counts)]
 
+    def binned(self, low: Any, high: Any, bins: int) -> Counter[int]:
+        """How many values lie in each of so many equal stretches."""
+        found: Counter[int] = Counter()
+        for value, count in self.counts.items():
+            found[min(int((value - low) * bins / (high - low)), bins - 1)] += count
+        return found
+
     def commonest(self, number: int) -> list[tuple[Any, int]]:
         return self.counts.most_common(number)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from decimal import MAX_PREC, Context, Decimal
 from itertools import accumulate
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 DECIMAL_DIGITS = 38
-_MAX_DIGITS = 30  # leaves room for the sum of a hundred million rows
+MAX_DIGITS = 30  # leaves room for the sum of a hundred million rows
 _INTEGER_DIGITS = 15
 _EPOCH = datetime(1970, 1, 1)
 _UNROUNDED = Context(prec=MAX_PREC)
@@ -39,9 +40,20 @@ def sql_names(header: Sequence[str]) -> list[str]:
 def spellings(column: Column) -> dict[str, str]:
     """Each text under its key, spelt as its first cell, so that plain `=` ignores case and spacing."""
     if column not in _SPELLINGS:
-        firsts = dict(zip(reversed(column.values), reversed(column.cells), strict=True))
+        firsts = dict(zip(column.values[::-1], column.cells[::-1], strict=True))
         _SPELLINGS[column] = {key: encodable(cell) for key, cell in firsts.items() if key is not None}
     return _SPELLINGS[column]
+
+
+def spelling_of(column: Column, key: str) -> str | None:
+    """As `spellings` has it, without a walk over a column that an engine holds."""
+    if column.examples is column:
+        return spellings(column).get(key)
+    return encodable(column.tally.spelling(key)) if column.tally.count(key) else None
+
+
+def without_padding(amount: Decimal) -> Decimal:
+    return Decimal(f"{amount.normalize(_UNROUNDED):f}")
 
 
 class Digits(NamedTuple):
@@ -52,7 +64,7 @@ class Digits(NamedTuple):
 
     @property
     def fit_decimal(self) -> bool:
-        return max(self.whole, 1) + self.scale <= _MAX_DIGITS
+        return max(self.whole, 1) + self.scale <= MAX_DIGITS
 
 
 def digits_of(amounts: Iterable[Decimal | None]) -> Digits:
@@ -64,7 +76,8 @@ def digits_of(amounts: Iterable[Decimal | None]) -> Digits:
 def arrow_table(columns: dict[str, Column]) -> pa.Table:
     import pyarrow as pa
 
-    return pa.Table.from_arrays([_array(column) for column in columns.values()], names=list(columns))
+    loaded = (one if one.examples is one else replace(one, values=list(one.values)) for one in columns.values())
+    return pa.Table.from_arrays(list(map(_array, loaded)), names=list(columns))
 
 
 def _array(column: Column) -> pa.Array:

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, time, timedelta
+from decimal import Decimal
+from functools import cache
 from itertools import groupby, pairwise
 from statistics import fmean, median
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from tablelogic.claims.tools.stating import time_text
-from tablelogic.claims.tools.survey import Survey
+from tablelogic.claims.tools.survey import Survey, settled
 from tablelogic.english.words import word_set
 from tablelogic.glossary.meanings import Aggregate, Meaning
 from tablelogic.language.forms import Node, build, call
@@ -100,6 +102,7 @@ class _Timeline:
     def __init__(self, survey: Survey, meaning: Meaning) -> None:
         self._survey, self._time, self._column = survey, meaning, survey.table.column(meaning.header)
         self._sample = self._column.first
+        self._cut, self._time_of = cache(Date.cut), cache(self._as_time)  # each group has the same times
         self._measures = [one for one in survey.measures if not survey.are_related(one, meaning)]
 
     def series(self) -> Iterator[Series]:
@@ -118,8 +121,10 @@ class _Timeline:
     def _in_groups(self, by: Meaning, growths: Mapping[str, float]) -> Iterator[Series]:
         survey, measures, found = self._survey, self._measures[:_MEASURES_IN_GROUPS], list[Series]()
         is_laid_out = survey.is_panel and survey.is_layout(by)
-        for cell, points in self._points(by, measures):
-            if is_laid_out or sum(point.size for point in points) >= max(_SMALLEST_GROUP, survey.size / 50):
+        least = 0 if is_laid_out else max(_SMALLEST_GROUP, survey.size / 50)
+        is_any = any(group.size >= least for group in survey.groups(survey.whole, by))
+        for cell, points in self._points(by, measures) if is_any else ():
+            if sum(point.size for point in points) >= least:
                 found += self._of(points, call("filter_eq", survey.whole.rows, by.header, cell), measures, by)
         largest: dict[str, float] = {}
         for one in found:
@@ -132,16 +137,14 @@ class _Timeline:
 
     def _points(self, by: Meaning | None, measures: Sequence[Meaning]) -> Iterator[tuple[str, list[_Point]]]:
         survey = self._survey
-        when, key = survey.column(self._time), survey.column(by) if by else "''"
-        if self._starts_at_days:
-            when = f"{when}::DATE"
-        lists = "".join(f", [count({x}), coalesce(fsum({x}), 0)]" for x in map(survey.amount, measures))
-        rows = survey.ask(
-            f"SELECT {key}::VARCHAR, {when}, count(*){lists} FROM {survey.whole.source} "
-            f"WHERE {key} IS NOT NULL AND {when} IS NOT NULL GROUP BY 1, 2 ORDER BY 1, 2 LIMIT {_MAX_POINTS + 1}"
-        )
-        for cell, group in groupby(rows if len(rows) <= _MAX_POINTS else (), lambda row: row[0]):
-            yield cell, [_Point(self._as_time(at), size, amounts) for _, at, size, *amounts in group]
+        when = f"CAST({survey.column(self._time)} AS DATE)" if self._starts_at_days else survey.column(self._time)
+        sums = [one for x in measures for one in (survey.filled(x), f"SUM({survey.amount(x)})")]
+        for cell, rows in survey.grouped(survey.whole, by, when, sums, _MAX_POINTS):
+            points = [
+                _Point(self._time_of(at), size, list(zip(found[::2], map(settled, found[1::2]), strict=True)))
+                for at, size, *found in rows
+            ]
+            yield cell, points
 
     @property
     def _starts_at_days(self) -> bool:
@@ -151,7 +154,7 @@ class _Timeline:
 
     def _as_time(self, value: Any) -> Any:
         if not isinstance(self._sample, Date):
-            return value
+            return Decimal(str(value))
         if isinstance(value, time):
             value = datetime.combine(datetime(NO_YEAR, 1, 1), value)
         start = value if isinstance(value, datetime) else datetime.combine(value, time())
@@ -166,8 +169,8 @@ class _Timeline:
         for period, (grain, days, enough) in _PERIODS.items():
             if first.grain is grain or not first.has(grain) or step > timedelta(days) / 2:
                 continue
-            cut = [point._replace(when=point.when.cut(grain)) for point in points]
-            merged = [_merged(when, list(run)) for when, run in groupby(cut, lambda point: point.when)]
+            periods = groupby(points, lambda point: self._cut(point.when, grain))  # noqa: B023
+            merged = [_merged(when, list(run)) for when, run in periods]
             late = (first.start - merged[0].when.start) / timedelta(days)
             early = 1 - (points[-1].when.start - merged[-1].when.start + step) / timedelta(days)
             whole = merged[late > _UNCOVERED : len(merged) - (early > _UNCOVERED)]

@@ -15,7 +15,7 @@ from tablelogic.tables.time_values import Date, Grain
 def stated(node: Node, evaluator: StrictEvaluator) -> Node | None:
     """None if the table gives it no value, several, or one too long to say."""
     values = evaluator.evaluate(node)
-    if len(values.options) != 1:
+    if len(values.options[:2]) != 1:
         return None
     (exact,), column = values.options, values.column
     if isinstance(exact, Date):
@@ -23,7 +23,8 @@ def stated(node: Node, evaluator: StrictEvaluator) -> Node | None:
     name = None if counts_groups(node) else column_of(node)
     meaning = None if name is None else evaluator.table.glossary[name]
     if meaning and meaning.role is not Role.MEASURE:
-        cell = values.texts()[0]
+        is_shared = meaning.role in (Role.CATEGORY, Role.FLAG) and column.type is ColumnType.TEXT
+        cell = column.tally.spelling(exact) if is_shared else values.texts()[0]  # one name for a group
         return call("eq", node, cell) if len(cell) <= MAX_CELL_CHARACTERS else None
     is_cell = (bool(values.rows) or node.family is Family.MEDIAN) and not node.calls(Family.GROUP)
     if node.family in (Family.SHARE, Family.CHANGE):

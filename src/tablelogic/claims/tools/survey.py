@@ -1,23 +1,33 @@
 """A table seen through aggregate queries: all that the search for findings needs to know of its rows."""
 
+import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from functools import cache, cached_property
 from itertools import combinations
+from numbers import Number
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from tablelogic.claims.tools.outline import Outline
 from tablelogic.claims.tools.stating import time_text, without_totals
 from tablelogic.claims.tools.surprise import Moments
+from tablelogic.engines.engine import Row, both, literal, rows_where
+from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Aggregate, Meaning, Role
 from tablelogic.language.forms import Node, call
 from tablelogic.language.operators import Family, Period
-from tablelogic.sql.connection import connect
-from tablelogic.tables.table import Table
+from tablelogic.sql.connection import queries_of
+from tablelogic.tables.columns import ColumnType, text_key
+from tablelogic.tables.tally import Tally
 from tablelogic.tables.time_values import Grain
+from tablelogic.tables.typed_table import without_padding
 
 _CLIPPED = 0.05
 _FULL = 0.8
+_NOISE = 1e-11
+_MOST_GROUPS = 50_000
 _YEARLY = (None, Grain.YEAR, Grain.FISCAL_YEAR, Grain.SPLIT_YEAR)
 
 
@@ -32,7 +42,7 @@ class Slice(NamedTuple):
     """Some of the rows, as a form and as SQL."""
 
     rows: Node
-    source: str
+    where: str
     size: int
 
 
@@ -59,33 +69,63 @@ class Group(NamedTuple):
 
 
 class Survey(Outline):
-    """In its queries, `x3` is the third amount as a float (a flag is 0 or 1), and `c3` the third column as it is."""
+    """Its queries run wherever the table is. In them an amount is a float, and a flag is 0 or 1."""
 
-    def __init__(self, table: Table, about: Meaning | None = None) -> None:
-        super().__init__(table, about)
+    def __init__(self, evaluator: StrictEvaluator, about: Meaning | None = None) -> None:
+        super().__init__(table := evaluator.table, about)
         self.tried: Counter[str] = Counter()
         ends = [end for span in self.period_spans() for end in span]
         self._amounts = list(dict.fromkeys([*self.measures, *self.flags, *ends]))
         with_totals = [one for one in self.glossary.columns if one.totals]
         others = [*self.categories, *with_totals, self.time, self.glossary.label]
-        self._headers = list(dict.fromkeys(one.header for one in (*self._amounts, *others) if one))
+        headers = list(dict.fromkeys(one.header for one in (*self._amounts, *others) if one))
         self._summaries: dict[str, dict[str, Summary]] = {}
         self._groups: dict[tuple[str, str], list[Group]] = {}
-        self._connection = connect(table, self._headers or table.header[:1])
-        self.whole = self._prepared()
+        self._tally = cache(evaluator.tally)
+        self._queries = queries_of(table, headers or table.header[:1])
+        tests = (f"{self.column(one)} <> {self._literal(one, total)}" for one in with_totals for total in one.totals)
+        rows = without_totals(self.glossary)
+        self.whole = Slice(rows, both(*tests), len(evaluator.rows(rows)))
         self.size = self.whole.size
 
     def close(self) -> None:
-        self._connection.close()
-
-    def ask(self, query: str) -> list[Any]:
-        return self._connection.execute(query).fetchall()
+        self._queries.close()
 
     def column(self, meaning: Meaning) -> str:
-        return f"c{self._headers.index(meaning.header)}"
+        return self._queries.value(meaning.header)
 
     def amount(self, meaning: Meaning) -> str:
-        return f"x{self._amounts.index(meaning)}"
+        if meaning.role is not Role.FLAG:
+            return self._queries.amount(meaning.header)
+        column, yes = self.column(meaning), self._literal(meaning, meaning.yes)
+        is_no = f"WHEN {column} IS NOT NULL THEN" if self.distinct(meaning) > 1 else "ELSE"  # in a column of ticks
+        return f"CAST(CASE WHEN {column} = {yes} THEN 1 {is_no} 0 END AS DOUBLE)"
+
+    def filled(self, amount: Meaning) -> str:
+        """The aggregate that counts its values."""
+        is_full = self.summary(self.whole, amount).plain.filled == self.size
+        return "COUNT(*)" if is_full else f"COUNT({self.amount(amount)})"
+
+    def grouped(
+        self, part: Slice, by: Meaning | None, within: str, aggregates: Sequence[str], most: int
+    ) -> list[tuple[str, list[Row]]]:
+        """Each group's cell, and a row for each value of `within` there: the value, its size and the aggregates.
+
+        Nothing, if that would be over `most` rows. Python sorts them, since each engine has its own alphabet.
+        """
+        keys = [*([self.column(by)] if by else []), *filter(None, [within])]
+        listed = [keys[0] if by else "NULL", within or "NULL", "COUNT(*)", *aggregates]
+        rows = rows_where(part.where, *(f"{key} IS NOT NULL" for key in keys))
+        places = {one: at for at, one in enumerate(dict.fromkeys(listed))}
+        named = ", ".join(f"{one} AS found{at}" for one, at in places.items())
+        as_listed = itemgetter(*(1 + places[one] for one in listed[1:]))
+        groups = f"SELECT COUNT(*) OVER () AS number, {named} FROM {rows} GROUP BY {', '.join(keys)}"
+        found: dict[Any, list[Row]] = {}
+        for row in self._queries.ask(f"SELECT * FROM ({groups}) s WHERE number <= {most}"):
+            found.setdefault(row[1], []).append(as_listed(row))
+        cells = dict(zip(found, self._cells(by, list(found)) if by else [""] * len(found), strict=True))
+        in_order = sorted(found, key=lambda key: cells[key] if isinstance(key, str) else key)
+        return [(cells[key], sorted(found[key], key=itemgetter(0))) for key in in_order]
 
     def chance(self, null: str, probability: float) -> Chance:
         """Counts a test, since among many tests of one null some come out surprising."""
@@ -118,15 +158,16 @@ class Survey(Outline):
         return {Aggregate.SUM: Family.SUM, Aggregate.MEAN: Family.AVG, Aggregate.NONE: None}[measure.aggregate]
 
     def summary(self, part: Slice, amount: Meaning) -> Summary:
-        if part.source not in self._summaries:
-            lists = []
+        if part.where not in self._summaries:
+            sums = []
             for x in map(self.amount, self._amounts):
-                logs = _moments(f"CASE WHEN {x} >= 0 THEN ln(1 + abs({x})) END")
-                lists.append(f"[{_moments(x)}, {logs}, min({x}), median({x})], max({x}, 3)")
-            (row,) = self.ask(f"SELECT {', '.join(lists)} FROM {part.source}")
-            summaries = map(_summary, row[::2], row[1::2])
-            self._summaries[part.source] = dict(zip((one.header for one in self._amounts), summaries, strict=True))
-        return self._summaries[part.source][amount.header]
+                sums += [*_moments(x), *_moments(f"CASE WHEN {x} >= 0 THEN LN(1 + ABS({x})) END")]
+            found = self._aggregated(part, sums)
+            self._summaries[part.where] = {
+                one.header: self._summary(part, one, _read(found, 6 * at), _read(found, 6 * at + 3))
+                for at, one in enumerate(self._amounts)
+            }
+        return self._summaries[part.where][amount.header]
 
     def share_empty(self, part: Slice, meaning: Meaning) -> float:
         if meaning in self._amounts:
@@ -134,7 +175,7 @@ class Survey(Outline):
         return 1 - sum(group.size for group in self.groups(part, meaning)) / part.size
 
     def groups(self, part: Slice, by: Meaning) -> list[Group]:
-        return self._grouped(part, self.column(by))
+        return self._groups_by(part, by, "")
 
     @cached_property
     def months(self) -> tuple[Period, list[Group]] | None:
@@ -143,100 +184,124 @@ class Survey(Outline):
         if not self.time or not column or column.grain not in (Grain.MONTH, Grain.DAY, Grain.MOMENT):
             return None
         time = self.column(self.time)
-        months = self._grouped(self.whole, f"date_trunc('month', {time})")
-        if len(months) >= 24:
-            return Period.MONTH_OF_YEAR, self._grouped(self.whole, f"month({time})")
-        return (Period.MONTH, months) if len(months) >= 12 else None
+        month = f"CAST(DATE_TRUNC('MONTH', {time}) AS DATE)"
+        (months,) = self._aggregated(self.whole, [f"COUNT(DISTINCT {month})"])
+        if months >= 24:
+            return Period.MONTH_OF_YEAR, self._groups_by(self.whole, None, f"EXTRACT(MONTH FROM {time})")
+        return (Period.MONTH, self._groups_by(self.whole, None, month)) if months >= 12 else None
 
     def correlations(self) -> Iterator[tuple[Meaning, Meaning, int, float, float]]:
         """Each pair of measures, the rows that have both, and Pearson's r: plain, and with the ends clipped."""
         usable = [one for one in self.measures if one.aggregate is not Aggregate.NONE and not one.period]
         pairs = [pair for pair in combinations(usable, 2) if not self.are_related(*pair)]
-        names = [(self.amount(first), self.amount(second)) for first, second in pairs]
-        lists = [f"[count({x} + {y}), corr({x}, {y}), corr(clipped_{x}, clipped_{y})]" for x, y in names]
-        found = self.ask(f"SELECT {', '.join(lists)} FROM {self.whole.source}")[0] if pairs else []
-        for pair, (count, r, robust) in zip(pairs, found, strict=True):
-            if r is not None and r == r and robust is not None and robust == robust:
-                yield *pair, int(count), r, robust
+        sums = [one for pair in pairs for side in (self.amount, self._clipped) for one in self._products(pair, side)]
+        found = self._aggregated(self.whole, sums) if pairs else []
+        for pair, at in zip(pairs, range(0, len(found), 12), strict=True):
+            r, robust = _pearson(*found[at : at + 6]), _pearson(*found[at + 6 : at + 12])
+            if r is not None and robust is not None:
+                yield *pair, found[at], r, robust
 
     def pairs(self, first: Meaning, last: Meaning) -> list[tuple[str, float, float]]:
         """The name, and both amounts, of the rows that rose and fell the most from one column to the other."""
         if (label := self.glossary.label) is None:
             return []
         name, x, y = self.column(label), self.amount(first), self.amount(last)
-        rows = f"SELECT {name}::VARCHAR, {x}, {y} FROM {self.whole.source} WHERE {name} IS NOT NULL AND {y} <> {x}"
-        return [row for way in ("DESC", "ASC") for row in self.ask(f"{rows} ORDER BY {y} - {x} {way}, 1 LIMIT 1")]
+        rows = rows_where(self.whole.where, f"{name} IS NOT NULL AND {y} <> {x}")
+        queries = (
+            f"SELECT {name}, {x}, {y} FROM {rows} ORDER BY {y} - {x} {way}, r LIMIT 1" for way in ("DESC", "ASC")
+        )
+        return [(self._cells(label, [key])[0], *ends) for query in queries for key, *ends in self._queries.ask(query)]
 
-    def _prepared(self) -> Slice:
-        """The rows that are not totals of other rows, with their amounts as floats."""
-        tests, amounts, cells = ["true"], [], []
-        for one in self._amounts:
-            column = self.column(one)
-            if one.role is Role.FLAG:
-                cells.append(self._spelt(one, one.yes))
-                is_yes = (
-                    f"{column}::VARCHAR = ${len(cells)}" if isinstance(cells[-1], str) else f"{column} = ${len(cells)}"
-                )
-                column = is_yes if self.distinct(one) > 1 else f"coalesce({is_yes}, false)"  # a column of ticks
-            amounts.append(f", ({column})::DOUBLE AS {self.amount(one)}")
-        for one in self.glossary.columns:
-            for total in one.totals:
-                cells.append(self._spelt(one, total))
-                tests.append(f"{self.column(one)} <> ${len(cells)}")
-        names = ", ".join(f"c{index}" for index in range(len(self._headers) or 1))
-        plain = f"SELECT *{''.join(amounts)} FROM t AS given({names}) WHERE {' AND '.join(tests)}"
-        self._connection.execute(f"CREATE TEMP TABLE plain AS {plain}", cells)
-        xs = [self.amount(one) for one in self._amounts]
-        ends = "".join(f", quantile_cont({x}, [{_CLIPPED}, {1 - _CLIPPED}])" for x in xs)
-        ((size, *bounds),) = self.ask(f"SELECT count(*){ends} FROM plain")
-        clipped = [
-            f", greatest(least({x}, {high:.17e}), {low:.17e}) + 0 * {x} AS clipped_{x}"  # an empty cell stays empty
-            for x, (low, high) in zip(xs, (pair or (0, 0) for pair in bounds), strict=True)
-        ]
-        self.ask(f"CREATE TEMP VIEW whole AS SELECT *{''.join(clipped)} FROM plain")
-        return Slice(without_totals(self.glossary), "whole", size)
+    def _literal(self, meaning: Meaning, cell: str) -> str:
+        return self._queries.literal(meaning.header, self.table.column(meaning.header).read(cell))
 
-    def _spelt(self, meaning: Meaning, cell: str) -> Any:
-        """As the typed table has it."""
+    def _cells(self, meaning: Meaning, keys: Sequence[Any]) -> list[str]:
+        """Values that a query gave, as a form can have them."""
         column = self.table.column(meaning.header)
-        value = column.read(cell)
-        return column.cells[column.values.index(value)] if isinstance(value, str) and value in column.values else value
+        if column.type is ColumnType.TEXT:
+            return column.tally.spell(list(map(text_key, keys)))
+        return [f"{without_padding(Decimal(str(key))):f}" if isinstance(key, Number) else str(key) for key in keys]
+
+    def _aggregated(self, part: Slice, aggregates: Sequence[str]) -> list[Any]:
+        distinct = list(dict.fromkeys(aggregates))
+        (row,) = self._queries.ask(f"SELECT {', '.join(distinct)} FROM {rows_where(part.where)}")
+        return list(map(dict(zip(distinct, row, strict=True)).__getitem__, aggregates))
+
+    def _summary(self, part: Slice, amount: Meaning, plain: Moments, logs: Moments) -> Summary:
+        if amount.role is Role.FLAG or not plain.filled:
+            return Summary(plain, None, 0, 0, [0])
+        tally = self._tally(part.rows, amount.header)
+        top = [float(tally.at(place)) for place in range(plain.filled)[:-4:-1]]
+        return Summary(
+            plain, logs if logs.filled == plain.filled else None, float(tally.at(0)), _quantile(tally, 0.5), top
+        )
+
+    def _clipped(self, amount: Meaning) -> str:
+        x = self.amount(amount)
+        if amount.role is Role.FLAG or not (tally := self._tally(self.whole.rows, amount.header)).filled:
+            return x
+        low, high = (literal(_quantile(tally, share)) for share in (_CLIPPED, 1 - _CLIPPED))
+        clipped = f"GREATEST(LEAST({x}, {high}), {low})"
+        return clipped if tally.filled == self.size else f"({clipped} + 0 * {x})"  # an empty cell stays empty
+
+    def _sums(self, amount: Meaning, side: Callable[[Meaning], str]) -> list[str]:
+        return [self.filled(amount), *_moments(side(amount))[1:]]
+
+    def _products(self, pair: Sequence[Meaning], side: Callable[[Meaning], str]) -> list[str]:
+        """What `_pearson` needs, about the medians. Full columns' own sums then serve all of their pairs."""
+        summaries = [self.summary(self.whole, one) for one in pair]
+        a, b = (f"({side(one)} - {literal(float(found.median))})" for one, found in zip(pair, summaries, strict=True))
+        x, y = (
+            own if found.plain.filled == self.size else f"({own} + 0 * {other})"
+            for own, other, found in ((a, b, summaries[1]), (b, a, summaries[0]))
+        )
+        return [f"COUNT({x})", f"SUM({x})", f"SUM({y})", f"SUM({x} * {x})", f"SUM({y} * {y})", f"SUM({a} * {b})"]
 
     @cached_property
     def _latest(self) -> Slice | None:
         if not self.time or not self.is_panel or self.is_series or self.has_finer_times:
             return None
-        time, column = self.column(self.time), self.table.column(self.time.header)
-        sizes = self.ask(f"SELECT count(*) FROM whole WHERE {time} IS NOT NULL GROUP BY {time} ORDER BY {time}")
-        if not sizes or sizes[-1][0] < max(2, _FULL * max(sizes)[0]):
+        tally, column = self._tally(self.whole.rows, self.time.header), self.table.column(self.time.header)
+        if not tally.filled or (size := tally.count(last := tally.greatest)) < max(2, _FULL * tally.commonest(1)[0][1]):
             return None
-        rows = call("filter_eq", self.whole.rows, self.time.header, time_text(column, max({*column.values} - {None})))
-        return Slice(rows, f"(SELECT * FROM whole WHERE {time} = (SELECT max({time}) FROM whole))", sizes[-1][0])
+        rows = call("filter_eq", self.whole.rows, self.time.header, time_text(column, last))
+        is_last = f"{self.column(self.time)} = {self._queries.literal(self.time.header, last)}"
+        return Slice(rows, both(self.whole.where, is_last), size)
 
-    def _grouped(self, part: Slice, key: str) -> list[Group]:
-        if (part.source, key) not in self._groups:
-            lists = "".join(f", [{_moments(x)}, {_moments(f'clipped_{x}')}]" for x in map(self.amount, self._amounts))
-            query = f"SELECT {key}::VARCHAR, count(*){lists} FROM {part.source} WHERE {key} IS NOT NULL GROUP BY {key}"
-            headers = [one.header for one in self._amounts]
-            self._groups[part.source, key] = [
-                Group(
-                    cell,
-                    size,
-                    *({name: _read(one, at) for name, one in zip(headers, found, strict=True)} for at in (0, 3)),
-                )
-                for cell, size, *found in self.ask(f"{query} ORDER BY {key}")
+    def _groups_by(self, part: Slice, by: Meaning | None, period: str) -> list[Group]:
+        if (key := (part.where, by.header if by else period)) not in self._groups:
+            sums = [one for x in self._amounts for side in (self.amount, self._clipped) for one in self._sums(x, side)]
+            places = {one.header: 6 * at for at, one in enumerate(self._amounts)}
+            self._groups[key] = [
+                Group(cell, size, *({name: _read(found, at + more) for name, at in places.items()} for more in (0, 3)))
+                for cell, rows in self.grouped(part, by, period, sums, _MOST_GROUPS)
+                for _, size, *found in rows
             ]
-        return self._groups[part.source, key]
+        return self._groups[key]
 
 
-def _summary(found: Sequence[Any], top: list[float] | None) -> Summary:
-    plain, logs = _read(found, 0), _read(found, 3)
-    return Summary(plain, logs if logs.filled == plain.filled else None, found[6] or 0, found[7] or 0, top or [0])
+def settled(total: float | None) -> float:
+    """Without the digits that depend on the order of adding, so that a tie is one in every engine."""
+    return float(f"{total or 0:.12e}")
 
 
-def _moments(x: str) -> str:
-    return f"count({x}), fsum({x}), fsum(({x}) * ({x}))"
+def _quantile(tally: Tally, share: float) -> float:
+    place, beyond = divmod(share * (tally.filled - 1), 1)
+    low = float(tally.at(int(place)))
+    return low + beyond * (float(tally.at(int(place) + 1)) - low) if beyond else low
+
+
+def _pearson(count: int, *sums: float | None) -> float | None:
+    x, y, xx, yy, xy = map(settled, sums)
+    spreads = [count * squares - total * total for total, squares in ((x, xx), (y, yy))]
+    if min(spreads[0] - _NOISE * count * xx, spreads[1] - _NOISE * count * yy) <= 0:
+        return None
+    return max(-1.0, min(1.0, (count * xy - x * y) / math.sqrt(spreads[0]) / math.sqrt(spreads[1])))
+
+
+def _moments(x: str) -> list[str]:
+    return [f"COUNT({x})", f"SUM({x})", f"SUM(({x}) * ({x}))"]
 
 
 def _read(found: Sequence[Any], at: int) -> Moments:
-    return Moments(int(found[at]), found[at + 1] or 0.0, found[at + 2] or 0.0)
+    return Moments(found[at], settled(found[at + 1]), settled(found[at + 2]))

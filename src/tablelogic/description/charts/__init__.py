@@ -40,8 +40,8 @@ def chart_of(root: Node, evaluator: StrictEvaluator) -> Chart | None:
 def _overview(claim: Overview, drawing: Drawing) -> Chart | None:
     """Where the rows lie, unless every group and time has as many as the next."""
     for by in (name for name in (claim.time, claim.by) if name is not None):
-        sizes = drawing.evaluator.evaluate(call("hop", call("group_count", WHOLE_TABLE, by), COUNT_COLUMN)).options
-        if len(sizes) > 1:
+        tally = drawing.evaluator.tally(WHOLE_TABLE, by)
+        if tally.commonest(1)[0][1] * tally.distinct > tally.filled:
             return drawing.compared(call("group_count", drawing.in_periods(WHOLE_TABLE, by), by), by, COUNT_COLUMN)
     return None
 
@@ -136,7 +136,7 @@ def _passing(drawing: Drawing, test: Node) -> Chart | None:
         marks = [] if threshold is None else [Item("", threshold, drawing.voice.literal(test, test.value.text))]
         return drawing.distributed(test.rows, test.column, marks)
     groups = call("group_count", test.rows, test.column)
-    if not test.direction and len(drawing.evaluator.rows(groups)) > 1:
+    if not test.direction and drawing.evaluator.tally(test.rows, test.column).variety > 1:
         return drawing.compared(groups, test.column, COUNT_COLUMN, marked=test.changed(rows=groups))
     part, whole = (len(drawing.evaluator.rows(rows)) for rows in (test, test.rows))
     return _shares(

@@ -20,7 +20,7 @@ from tablelogic.tables.periods import write_date
 from tablelogic.tables.time_values import Date, Grain
 
 MOST_BARS = 8
-_SHORTEST_LINE = 4
+_SHORTEST_LINE, _LONGEST_LINE = 4, 50_000
 _MOST_PERIODS = 60
 _MOST_MARKS = 4
 _STATISTICS = {Family.MEDIAN: "median", Family.AVG: "average"}
@@ -40,34 +40,35 @@ class Drawing:
         """A line if the rows are times; else the leading bars, and those of the rows that are named or `marked`."""
         if marked is None and self.is_series(rows, label):
             return self.over_time(rows, label, column)
-        if len(filled := self._filled(rows, column)) < 2:
+        if not self.holds_amounts(rows, column) or (size := self.evaluator.tally(rows, column).filled) < 2:
             return None
-        values = self.evaluator.column(rows, column).values
-        ranked = sorted(filled, key=values.__getitem__, reverse=direction > 0)
+        values, leading = (
+            self.evaluator.column(rows, column).values,
+            self.evaluator.leading(rows, column, direction, MOST_BARS),
+        )
         named = self._named(rows) if marked is None else set(self.evaluator.rows(marked))
+        filled = [row for row in self.evaluator.shown(self.evaluator.rows(rows), named) if values[row] is not None]
+        ranked = sorted(dict.fromkeys([*leading, *filled]), key=values.__getitem__, reverse=direction > 0)
         shown = set(sorted(ranked, key=lambda row: row not in named)[:MOST_BARS])
         items = [self._item(rows, label, column, row, row in named) for row in ranked if row in shown]
         title = self.title(rows, column, f" by {self.voice.words(rows, label).noun}")
         gaps = "" if shown.issuperset(ranked[:MOST_BARS]) else "; some that lie between them are not"
-        return shapes.bars(
-            title, items, f"{len(shown)} of {len(ranked):,} are shown{gaps}." * (len(shown) < len(ranked))
-        )
+        return shapes.bars(title, items, f"{len(shown)} of {size:,} are shown{gaps}." * (len(shown) < size))
 
     def is_series(self, rows: Node, column: str) -> bool:
         times = self.evaluator.column(rows, column)
         if self.glossary[column].role is not Role.TIME or times.type is ColumnType.TEXT:
             return False
-        filled = [time for row in self.evaluator.rows(rows) if (time := times.values[row]) is not None]
-        return len(set(filled)) == len(filled) >= _SHORTEST_LINE
+        tally = self.evaluator.tally(rows, column)
+        return _SHORTEST_LINE <= tally.filled <= _LONGEST_LINE and tally.distinct == tally.filled
 
     def in_periods(self, rows: Node, column: str) -> Node:
         """The rows, with their dates cut to the finest period that leaves few enough to follow."""
-        periods, times = rows, self.evaluator.evaluate(call("hop", rows, column)).options
+        periods, first = rows, self.evaluator.column(rows, column).first
         for grain in (Grain.DAY, Grain.MONTH, Grain.YEAR):
-            if len(times) > _MOST_PERIODS and isinstance(times[0], Date) and times[0].has(grain):
-                coarser = list({time.cut(grain) for time in times})
-                if len(coarser) >= 2 * _SHORTEST_LINE:
-                    periods, times = call(f"by_{grain}", rows, column), coarser
+            if isinstance(first, Date) and first.has(grain) and self._variety(periods, column) > _MOST_PERIODS:
+                coarser = call(f"by_{grain}", rows, column)
+                periods = coarser if self._variety(coarser, column) >= 2 * _SHORTEST_LINE else periods
         return periods
 
     def over_time(self, rows: Node, time: str, column: str, levels: Sequence[Item] = ()) -> Chart | None:
@@ -90,17 +91,18 @@ class Drawing:
         return shapes.line(title, self.quantity(rows, column), items, levels)
 
     def distributed(self, rows: Node, column: str, marks: Sequence[Item] = ()) -> Chart | None:
-        values = self.evaluator.column(rows, column).values
-        if len(amounts := [values[row] for row in self._filled(rows, column)]) < 2:
+        if not self.holds_amounts(rows, column) or (amounts := self.evaluator.tally(rows, column)).filled < 2:
             return None
         quantity = self.quantity(rows, column)._replace(name=self.title(rows, column))
         return shapes.histogram(quantity, self.voice.nouns(rows=rows), amounts, marks or self._marks(column))
 
     def scattered(self, rows: Node, across: str, up: str, r: str) -> Chart:
         xs, ys = (self.evaluator.column(rows, name).values for name in (across, up))
-        pairs = [(xs[row], ys[row]) for row in self.evaluator.rows(rows) if None not in (xs[row], ys[row])]
+        full = call("filter_filled", call("filter_filled", rows, across), up)
+        tallies = [self.evaluator.tally(full, name) for name in (across, up)]
+        pairs = [(xs[row], ys[row]) for row in self.evaluator.spaced(full, shapes.MOST_POINTS)]
         x, y = (self.quantity(rows, name) for name in (across, up))
-        return shapes.scatter(x, y, self.voice.nouns(rows=rows) + self.voice.among(source_of(rows)), pairs, r)
+        return shapes.scatter(x, y, self.voice.nouns(rows=rows) + self.voice.among(source_of(rows)), tallies, pairs, r)
 
     def item(self, label: str, value: Node) -> Item | None:
         """None unless the table gives the value one amount."""
@@ -137,9 +139,13 @@ class Drawing:
         alike = [cell for cell in cells if grouping_of(cell.rows) == grouping_of(rows)]
         return {row for cell in alike for row in self.evaluator.evaluate(cell).rows}
 
+    def _variety(self, rows: Node, column: str) -> int:
+        return self.evaluator.tally(rows, column).variety
+
     def _filled(self, rows: Node, column: str) -> list[int]:
-        values = self.evaluator.column(rows, column).values
-        return [row for row in self.evaluator.rows(rows) if values[row] is not None] * self.holds_amounts(rows, column)
+        values, found = self.evaluator.column(rows, column).values, self.evaluator.rows(rows)
+        found = found if grouping_of(rows) else self.evaluator.fetched(found)
+        return [row for row in found if values[row] is not None] * self.holds_amounts(rows, column)
 
     def _item(self, rows: Node, label: str, column: str, row: int, is_marked: bool) -> Item:
         labels, amount = self.evaluator.column(rows, label), self.evaluator.column(rows, column).values[row]

@@ -1,12 +1,12 @@
 """Figures laid out as bars, a line, a histogram or a scatter. Places are percentages, to fit any width."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import ClassVar, NamedTuple
 
 from tablelogic.description.charts.axes import Axis, Tick, axis_over
+from tablelogic.tables.tally import Tally
 
 MOST_POINTS = 400
 _FEW_POINTS = 30
@@ -137,21 +137,20 @@ def line(title: str, quantity: Quantity, items: Sequence[Item], levels: Sequence
     )
 
 
-def histogram(quantity: Quantity, nouns: str, amounts: Sequence[Decimal], marks: Sequence[Item]) -> Plot:
+def histogram(quantity: Quantity, nouns: str, amounts: Tally, marks: Sequence[Item]) -> Plot:
     """Few distinct values each stand where they lie, which for a handful of rows is a strip of dots."""
-    counts, title = Counter(amounts), quantity.name
-    x = axis_over([*counts, *(mark.amount for mark in marks)], quantity.write_duration)
+    counts, title = amounts.counts, quantity.name
+    x = axis_over([*counts, amounts.least, amounts.greatest, *(mark.amount for mark in marks)], quantity.write_duration)
     callouts = _stacked([Callout(f"{mark.label} {mark.text}".strip(), x.place(mark.amount)) for mark in marks])
-    alternative = _alternative(f"Distribution of {len(amounts):,} {nouns}", title, marks)
-    if len(amounts) == len(counts) <= _FEW_POINTS:
-        dots = [(x.place(amount), 50.0) for amount in amounts]
+    alternative = _alternative(f"Distribution of {amounts.filled:,} {nouns}", title, marks)
+    if amounts.filled == amounts.variety <= _FEW_POINTS:
+        dots = [(x.place(amount), 50.0) for amount in counts]
         return Plot("strip", title, alternative, "", x.ticks, dots=dots, callouts=callouts)
-    if len(counts) <= _FEW_POINTS:
+    if amounts.variety <= _FEW_POINTS:
         width, heights = 1.6, {x.place(amount) - 0.8: count for amount, count in counts.items()}
     else:
-        bins, in_bins = _BINS_TO_A_TICK * (len(x.labels) - 1), Counter[int]()
-        for amount, count in counts.items():
-            in_bins[min(int((amount - x.low) * bins / (x.high - x.low)), bins - 1)] += count
+        bins = _BINS_TO_A_TICK * (len(x.labels) - 1)
+        in_bins = amounts.binned(x.low, x.high, bins)
         width, heights = 100 / bins, {100 * index / bins: count for index, count in in_bins.items()}
     y = axis_over([_ZERO, Decimal(max(heights.values()))])
     columns = [Span(round(start, 2), round(width, 2), y.place(count)) for start, count in sorted(heights.items())]
@@ -159,13 +158,18 @@ def histogram(quantity: Quantity, nouns: str, amounts: Sequence[Decimal], marks:
     return Plot("histogram", title, alternative, note, x.ticks, y.ticks, columns=columns, callouts=callouts)
 
 
-def scatter(across: Quantity, up: Quantity, nouns: str, pairs: Sequence[tuple[Decimal, Decimal]], r: str) -> Plot:
-    """The axes cover every pair, though only an evenly spaced sample may be drawn."""
-    x, y = (axis_over([pair[side] for pair in pairs], one.write_duration) for side, one in enumerate((across, up)))
-    count = min(len(pairs), MOST_POINTS)
-    dots = [(x.place(a), y.place(b)) for a, b in (pairs[index * len(pairs) // count] for index in range(count))]
-    title, total = f"{up.name} against {across.name}", f"{len(pairs):,} {nouns}"
-    note = f"Across: {across.name}. r = {r} over {total}{f', of which {count} are drawn' * (count < len(pairs))}."
+def scatter(
+    across: Quantity, up: Quantity, nouns: str, tallies: Sequence[Tally], pairs: Sequence[Sequence[Decimal]], r: str
+) -> Plot:
+    """The axes cover all that the two tallies have, though the `pairs` that are drawn may be a sample."""
+    x, y = (
+        axis_over([tally.least, tally.greatest, *(pair[side] for pair in pairs)], one.write_duration)
+        for side, (one, tally) in enumerate(zip((across, up), tallies, strict=True))
+    )
+    count, size = len(pairs), tallies[0].filled
+    dots = [(x.place(a), y.place(b)) for a, b in pairs]
+    title, total = f"{up.name} against {across.name}", f"{size:,} {nouns}"
+    note = f"Across: {across.name}. r = {r} over {total}{f', of which {count} are drawn' * (count < size)}."
     return Plot("scatter", title, f"Scatter plot: {title}, for {total}; r = {r}.", note, x.ticks, y.ticks, dots=dots)
 
 

@@ -1,0 +1,197 @@
+"""A column that an engine holds: typed from examples of its cells, and confirmed on every row."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from datetime import datetime, time
+from decimal import Decimal
+from functools import partial
+from typing import Any
+
+from tablelogic.engines.engine import literal
+from tablelogic.engines.notations import DOUBLE, NO_NOTATION, Notation, notation_of, sql_type, text_value
+from tablelogic.engines.source import Count, Lazy, Source, Storage
+from tablelogic.engines.tally import EngineTally
+from tablelogic.tables.column_types import typed_column
+from tablelogic.tables.columns import Column, ColumnType, Stored, text_key
+from tablelogic.tables.conventions import Conventions, Reading
+from tablelogic.tables.tally import FEW_VALUES, FIRST_ROWS
+from tablelogic.tables.time_values import Date, Grain
+from tablelogic.tables.typed_table import without_padding
+
+_MOST_CASES = 20
+_MOST_ODD_TEXTS = 100_000
+_MOST_GUESSES = 12
+
+
+class StoredValues(Lazy, Stored):
+    """`sql` gives them in the source's queries, and `amount` as floats."""
+
+    def __init__(
+        self, source: Source, index: int, examples: Column, sql: str, read: Callable[[str], Any], is_double: bool
+    ) -> None:
+        super().__init__(source, lambda row: read(source.cell(row, index)))
+        self.index, self.examples, self.sql, self.read, self.is_double = index, examples, sql, read, is_double
+        self.amount = f"CAST({sql} AS DOUBLE)"
+        self.cells = Lazy(source, partial(source.cell, index=index))
+        self.spelt: Mapping[str, str] = {}
+        """The texts that the engine has in place of their keys."""
+        self.counts: list[Count] | None = None
+        """Of all its values, if the cells have shown them."""
+        self.seen: set[Any] = set()
+        """Values that an answer has shown it to have."""
+        self._tallies: dict[str, EngineTally] = {}
+        self._as_written = {value: value for value in reversed(examples.values)}
+
+    @property
+    def tally(self) -> EngineTally:
+        return self.tally_where("")
+
+    @property
+    def column(self) -> Column:
+        return replace(self.examples, cells=self.cells, values=self)
+
+    def tally_where(self, where: str) -> EngineTally:
+        return self._tallies.get(where) or self._tallies.setdefault(where, EngineTally(self, where))
+
+    def literal(self, value: Any) -> str:
+        if isinstance(value, str):
+            return literal(self.spelt.get(value, value))
+        return literal(float(value) if self.is_double else _plain(value))
+
+    def near(self, value: Any) -> str:
+        """A condition on the stored cell that each row with this value passes, by which an engine can skip others."""
+        if self.amount != f"c{self.index}":
+            return ""
+        low, high = sorted(float(value) * (1 + slack) for slack in (-1e-14, 1e-14))
+        return f"{self.amount} BETWEEN {literal(low)} AND {literal(high)}"
+
+    def decode(self, found: Any) -> Any:
+        """A value as a query gave it."""
+        if found is None or isinstance(found, str):
+            return found and text_key(found)
+        if isinstance(shape := self.examples.first, Date):
+            return shape._replace(start=found if isinstance(found, datetime) else datetime.combine(found, time()))
+        amount = Decimal(repr(found) if isinstance(found, float) else found)
+        return self._as_written.get(amount) or without_padding(amount)
+
+
+def stored_values(column: Column) -> StoredValues:
+    assert isinstance(column.values, StoredValues)
+    return column.values
+
+
+def stored_column(source: Source, index: int, name: str, conventions: Conventions) -> Column:
+    typist = _Typist(source, index, name, conventions)
+    few = source.few_cells(index)
+    return (typist.of_many_cells() if few is None else typist.of_few_cells(few)).column
+
+
+class _Typist:
+    def __init__(self, source: Source, index: int, name: str, conventions: Conventions) -> None:
+        self._source, self._index, self._name, self._conventions = source, index, name, conventions
+        self._field, self._cell = source.fields[index], f"c{index}"
+        self._examples = [(row, source.stored_row(row)[index]) for row in source.sample]
+
+    def of_few_cells(self, few: list[Count]) -> StoredValues:
+        """Python reads them all."""
+        column = self._typed_with(few)
+        read = dict(zip(column.cells, column.values, strict=True))
+        values = {one.value: read[self._field.text(one.value)] for one in few}
+        spelt, notation = {}, self._notation(column)
+        if column.type is ColumnType.TEXT:
+            is_text = self._field.storage is Storage.TEXT
+            spelt = {key: cell if is_text else key for cell, key in reversed(values.items()) if key is not None}
+            odd = {cell: spelt.get(key) for cell, key in values.items() if spelt.get(key) != cell}
+            notation = Notation("", self._cell) if is_text else NO_NOTATION
+        elif self._field.storage is Storage.TEXT or notation == NO_NOTATION:
+            odd, notation = values, NO_NOTATION
+        else:
+            odd = {cell: None for cell, value in values.items() if value is None}
+        stored = self._stored(column, notation, odd)
+        stored.spelt, stored.counts = spelt, [one._replace(value=values[one.value]) for one in few]
+        return stored
+
+    def of_many_cells(self) -> StoredValues:
+        """The engine reads those in the usual notation, and Python the rest, which may change the column's type."""
+        column, limit = self._typed_with([]), FEW_VALUES
+        if column.why_text:  # the first stray cell may lie between the sampled ones
+            head = self._typed([one for one in self._examples if one[0] < FIRST_ROWS])
+            column = head if head.type is not ColumnType.TEXT else column
+        for _ in range(_MOST_GUESSES):
+            notation = self._notation(column) if column.first is not None else NO_NOTATION
+            odd = self._source.counted(self._cell, f"NOT ({notation.fits})", limit) if notation.fits else []
+            column = self._typed_with(odd)
+            if self._notation(column) != notation:
+                continue
+            most = self._source.engine.most_cells
+            most = min(most, _MOST_ODD_TEXTS) if column.type is ColumnType.TEXT else most
+            if len(odd) <= limit:
+                read = dict(zip(column.cells, column.values, strict=True))
+                return self._stored(column, notation, {one.value: read[self._field.text(one.value)] for one in odd})
+            if limit == most:
+                break
+            limit = most
+        return self._as_plain_text(column)
+
+    def _as_plain_text(self, column: Column) -> StoredValues:
+        if column.type is not ColumnType.TEXT:
+            why = (
+                f"it has over {self._source.engine.most_cells:,} different cells, such as "
+                f"{column.tally.spelling(column.first)!r}, in a notation that the engine cannot read. Store or "
+                "cast it as plain numbers or ISO dates"
+            )
+            as_text = replace(self._conventions, reading=Reading.TEXT)
+            column = replace(typed_column(self._name, column.cells, as_text), why_text=why)
+        key, is_filled = text_value(self._cell, self._conventions)
+        return self._stored(column, Notation("", f"CASE WHEN {is_filled} THEN {key} END"), {})
+
+    def _notation(self, column: Column) -> Notation:
+        return notation_of(column, self._cell, self._field.storage, self._conventions, self._source.engine.dialect)
+
+    def _typed_with(self, more: list[Count]) -> Column:
+        seen = {(stored, row) for row, stored in self._examples}
+        self._examples += [(one.first_row, one.value) for one in more if (one.value, one.first_row) not in seen]
+        self._examples.sort(key=lambda example: example[0])
+        return self._typed(self._examples)
+
+    def _typed(self, examples: list[tuple[int, Any]]) -> Column:
+        conventions = replace(self._conventions, rows=[row for row, _ in examples])
+        return typed_column(self._name, [self._field.text(stored) for _, stored in examples], conventions)
+
+    def _stored(self, column: Column, notation: Notation, odd: Mapping[Any, Any]) -> StoredValues:
+        cell, storage, join = self._cell, self._field.storage, ""
+        kind = sql_type(column, storage)
+        value = f"CAST(NULL AS {kind})" if notation == NO_NOTATION else notation.value
+        if len(odd) > _MOST_CASES:
+            pairs = self._source.engine.lookup({_as_text(cell) or "": _as_text(one) for cell, one in odd.items()})
+            alias = f"odd{self._index}"
+            join = f"LEFT JOIN {pairs} AS {alias}(cell, meant) ON CAST({alias}.cell AS {storage}) = {cell}"
+            value = f"CASE WHEN {alias}.cell IS NULL THEN {value} ELSE CAST({alias}.meant AS {kind}) END"
+        elif odd:
+            cases = (f"WHEN {literal(cell)} THEN CAST({literal(_as_text(one))} AS {kind})" for cell, one in odd.items())
+            value = f"CASE {cell} {' '.join(cases)} ELSE {value} END"
+        known = dict(zip(column.cells, column.values, strict=True))
+        is_nonzero = self._conventions.reading is Reading.NONZERO
+
+        def read(text: str) -> Any:
+            if text in known or not text:
+                return known.get(text)
+            return column.read(text) or None if is_nonzero else column.read(text)
+
+        is_double = kind == DOUBLE and storage in (Storage.TEXT, Storage.DOUBLE)
+        stored = StoredValues(self._source, self._index, column, self._source.define(value, join), read, is_double)
+        if storage is Storage.DOUBLE and not odd and not is_nonzero:
+            stored.amount = cell
+        return stored
+
+
+def _plain(value: Any) -> Any:
+    if not isinstance(value, Date):
+        return value
+    return value.start if value.grain in (Grain.MOMENT, Grain.TIME_OF_DAY) else value.start.date()
+
+
+def _as_text(value: Any) -> str | None:
+    return None if value is None else f"{value:f}" if isinstance(value, Decimal) else str(_plain(value))

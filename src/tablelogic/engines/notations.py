@@ -1,0 +1,172 @@
+"""The usual spellings of cells, which an engine can read by itself.
+
+They decide nothing. A column's type comes from `typed_column`, which also reads each cell that its notation leaves.
+"""
+
+import re
+from datetime import datetime
+from decimal import Decimal
+from itertools import product
+from typing import NamedTuple
+
+from tablelogic.engines.engine import both, literal
+from tablelogic.engines.source import Storage
+from tablelogic.tables.column_types import WRITTEN_FOR_NOTHING
+from tablelogic.tables.columns import Column, ColumnType
+from tablelogic.tables.conventions import EMPTY_CELLS, Conventions, Reading
+from tablelogic.tables.dates import zone_of
+from tablelogic.tables.numbers import PLAIN_NUMBER
+from tablelogic.tables.tally import filled_once
+from tablelogic.tables.time_values import Grain
+from tablelogic.tables.typed_table import DECIMAL_DIGITS, MAX_DIGITS, digits_of
+
+DOUBLE = "DOUBLE"
+_QUICK_DIGITS = 18  # of a DECIMAL that fits 64 bits
+_DOUBLES_DIGITS = 13  # that it keeps beside binary noise
+_NUMBERS = (Storage.INTEGER, Storage.DECIMAL, Storage.DOUBLE)
+# Characters whose `text_key` is just their lower case.
+_PLAIN_TEXT = "[ -~£«°»À-Þà-įıĴ-ľŁ-ňŊ-žΑ-Ρά-ρσ-ώЀ-џ–—‘’“”•€ぁ-ゖァ-ヺ一-鿿가-힣]*"
+_ISO_DAY = (
+    "([12][0-9]{3}-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)"
+    "|([12][0-9](0[48]|[2468][048]|[13579][26])|2000)-02-29)"
+)
+_ISO_TIME = "[T ]([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]([.][0-9]{1,6})?"
+_ZONE = re.compile(r"(?<=\d)(Z| ?UTC|[-+]\d\d(:?\d\d)?)$")
+_DAYS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%Y", "%Y/%m/%d", "%Y-%m-%d")
+_TIMES = ("%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p")
+_PARTS = {"%Y": "[12][0-9]{3}", "%M": "[0-5][0-9]", "%S": "[0-5][0-9]", "%p": "[AP]M", ".": "[.]"}
+
+
+class Notation(NamedTuple):
+    fits: str
+    """The condition under which `value` is what Python would read. Empty if it always is."""
+    value: str
+
+
+NO_NOTATION = Notation("FALSE", "NULL")
+
+
+def sql_type(column: Column, storage: Storage) -> str:
+    """One that holds these values."""
+    if column.type is ColumnType.TEXT:
+        return "TEXT"
+    if column.grain:
+        return "TIMESTAMP" if column.grain in (Grain.MOMENT, Grain.TIME_OF_DAY) else "DATE"
+    whole, scale = digits = digits_of(column.values)
+    if max(whole, 1) + scale <= (_DOUBLES_DIGITS if storage is Storage.DOUBLE else _QUICK_DIGITS):
+        return f"DECIMAL({_QUICK_DIGITS}, {scale})"
+    are_floats = all(Decimal(repr(float(value))) == value for value in column.values if value is not None)
+    if not digits.fit_decimal or storage is Storage.DOUBLE or (storage is Storage.TEXT and scale and are_floats):
+        return DOUBLE
+    return f"DECIMAL({DECIMAL_DIGITS}, {scale})"
+
+
+def notation_of(column: Column, cell: str, storage: Storage, conventions: Conventions, dialect: str) -> Notation:
+    """For the cells that are written as these examples mostly are."""
+    if column.type is ColumnType.TEXT:
+        key, is_filled = text_value(cell, conventions)
+        return Notation(both(_matches(f"CAST({cell} AS TEXT)", _PLAIN_TEXT), is_filled), key)
+    if column.type is ColumnType.NUMBER and storage in _NUMBERS:
+        fits, value = _stored_number(column, cell, storage)
+    elif column.type is ColumnType.NUMBER:
+        fits, value = _written_number(column, cell)
+    elif storage in (Storage.DATE, Storage.TIMESTAMP) and column.grain is Grain.DAY:
+        fits, value = f"{cell} = CAST({cell} AS DATE)" * (storage is Storage.TIMESTAMP), f"CAST({cell} AS DATE)"
+    elif storage is Storage.TIMESTAMP and column.grain is Grain.MOMENT:
+        fits, value = "", cell
+    elif storage is Storage.TEXT and column.grain in (Grain.DAY, Grain.MOMENT):
+        fits, value = _written_date(column, cell, dialect)
+    else:
+        return NO_NOTATION
+    if (fits, value) == NO_NOTATION:
+        return NO_NOTATION
+    if conventions.reading is Reading.NONZERO:
+        value = f"NULLIF({value}, 0)"
+    return Notation(both(fits, _is_not_missing(cell, storage, conventions)), value)
+
+
+def text_value(cell: str, conventions: Conventions) -> tuple[str, str]:
+    """A text's key, and the condition that it is surely not an empty cell."""
+    key = _key(cell)
+    empty = sorted(EMPTY_CELLS | conventions.missing | set(map(str.lower, WRITTEN_FOR_NOTHING)))
+    return key, f"{key} NOT IN ({', '.join(map(literal, empty))})"
+
+
+def _key(cell: str) -> str:
+    return f"LOWER(REPLACE(CAST({cell} AS TEXT), ' ', ''))"
+
+
+def _is_not_missing(cell: str, storage: Storage, conventions: Conventions) -> str:
+    if storage in _NUMBERS:
+        listed = [literal(Decimal(text)) for text in sorted(conventions.missing) if PLAIN_NUMBER.fullmatch(text)]
+    else:
+        cell, listed = _key(cell), list(map(literal, sorted(conventions.missing)))
+    return f"{cell} NOT IN ({', '.join(listed)})" if listed else ""
+
+
+def _stored_number(column: Column, cell: str, storage: Storage) -> Notation:
+    kind, scale = sql_type(column, storage), digits_of(column.values).scale
+    if storage is Storage.INTEGER:
+        return Notation("", cell)
+    if storage is Storage.DECIMAL:
+        return Notation(f"{cell} = ROUND({cell}, {scale})", cell)
+    if kind == DOUBLE:
+        return Notation(f"ABS({cell}) <= 1.797e308", cell)
+    whole = f"({cell} * 1e{scale})"
+    fits = f"ABS({whole}) < 1e{_DOUBLES_DIGITS} AND ABS({whole} - ROUND({whole})) <= 5e-16 * ABS({whole})"
+    return Notation(fits, f"CAST({cell} AS {kind})")
+
+
+def _written_number(column: Column, cell: str) -> Notation:
+    kind, scale = sql_type(column, Storage.TEXT), digits_of(column.values).scale
+    room = 15 if kind == DOUBLE else (_QUICK_DIGITS if f"({_QUICK_DIGITS}," in kind else MAX_DIGITS) - scale
+    point, group = (",", ".") if column.convention == "," else (".", ",")
+    cells = filled_once(column.cells, column.values)
+    wholes, dropped = ["0", f"[1-9][0-9]{{0,{room - 1}}}"], []
+    if column.convention and any(group in one for one in cells) and room >= 6:
+        wholes, dropped = [*wholes, f"[1-9][0-9]{{0,2}}([{group}][0-9]{{3}}){{1,{room // 3 - 1}}}"], [group]
+    places = f"[0-9]{{1,{25 if kind == DOUBLE else scale}}}0{{0,9}}" if scale else "0{1,9}"
+    digits = f"({'|'.join(wholes)})" + f"([{point}]{places})?" * bool(column.convention)
+    if column.doubt:  # 1.234 may be a thousand times as much, until a cell of another shape settles it
+        digits = "[1-9][0-9]{0,2}" + f"([{point}][0-9]{{3}})?" * (scale >= 3 and room >= 3)
+    prefix, suffix = column.sample[1:] if column.sample else ("", "")
+    value = cell
+    for text in filter(None, (prefix, suffix, *dropped)):
+        value = f"REPLACE({value}, {literal(text)}, '')"
+    value = f"REPLACE({value}, ',', '.')" if point == "," else value
+    fits = _matches(cell, f" *-?{re.escape(prefix)}{digits}{re.escape(suffix)} *")
+    return Notation(fits, f"CAST({value} AS {kind})")
+
+
+def _written_date(column: Column, cell: str, dialect: str) -> Notation:
+    example, date = column.tally.spelling(column.first), column.first
+    if column.grain is Grain.DAY:
+        midnight = "([T ]00:00:00([.]0{1,9})?)?"
+        is_iso = re.fullmatch(_ISO_DAY + midnight, example)
+        day = Notation(_matches(cell, _ISO_DAY + midnight), f"CAST(SUBSTRING({cell}, 1, 10) AS DATE)")
+        return day if is_iso else NO_NOTATION
+    zone = found[0] if column.zone is not None and (found := _ZONE.search(example)) else ""
+    if column.zone is not None and zone_of(example) != column.zone:
+        return NO_NOTATION
+    if re.fullmatch(pattern := _ISO_DAY + _ISO_TIME + re.escape(zone), example):
+        bare = f"SUBSTRING({cell}, 1, LENGTH({cell}) - {len(zone)})" if zone else cell
+        return Notation(_matches(cell, pattern), f"CAST({bare} AS TIMESTAMP)")
+    order = {"dmy": "%m/%d", "mdy": "%d"}.get(column.convention)  # how the other order's layouts begin
+    for layout in map(" ".join, product(_DAYS, _TIMES)) if dialect == "duckdb" and column.zone is None else ():
+        is_in_order = layout.startswith("%Y") or (order and not layout.startswith(order))
+        if is_in_order and _strptime(example, layout) == date.start:
+            pattern = re.sub(r"%.|\.", lambda part: _PARTS.get(part[0], "[0-9]{1,2}"), layout)
+            value = f"TRY_STRPTIME({cell}, '{layout}')"
+            return Notation(both(_matches(cell, pattern), f"{value} IS NOT NULL"), value)
+    return NO_NOTATION
+
+
+def _strptime(text: str, layout: str) -> datetime | None:
+    try:
+        return datetime.strptime(text, layout)
+    except ValueError:
+        return None
+
+
+def _matches(cell: str, pattern: str) -> str:
+    return f"REGEXP_MATCHES({cell}, {literal(f'^({pattern})$')})"

@@ -1,0 +1,83 @@
+"""A private DuckDB that scans files. What it has to store goes to a temporary folder, so memory stays bounded."""
+
+import glob
+import json
+import shutil
+import tempfile
+import weakref
+from collections.abc import Mapping, Sequence
+from itertools import count
+from pathlib import Path
+
+import duckdb
+
+from tablelogic.engines.engine import Engine, Row, interruptible, literal
+from tablelogic.errors import InputError, shorten
+from tablelogic.tables.limits import MAX_ROWS
+
+_MEMORY = "1GB"
+
+
+class ScanError(InputError):
+    """DuckDB cannot read the files as it was told to."""
+
+
+class Scanner(Engine):
+    most_cells = most_rows = MAX_ROWS
+
+    def __init__(self, place: Path, files: Sequence[Path]) -> None:
+        """It can read these files and no others, and reaches no network."""
+        super().__init__()
+        self._place, self._numbers = place, count()
+        self._folder = Path(tempfile.mkdtemp(prefix="logic2text-"))
+        config: dict = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+        config |= {"memory_limit": _MEMORY, "temp_directory": str(self._folder / "spilled")}
+        self._connection = duckdb.connect(config=config)
+        weakref.finalize(self, _close, self._connection, self._folder)
+        allowed = {
+            literal(name) for file in files for name in (str(file.absolute()), glob.escape(str(file.absolute())))
+        }
+        self.run(
+            f"SET allowed_paths = [{', '.join(allowed)}]; SET allowed_directories = [{literal(str(self._folder))}]; "
+            "SET enable_external_access = false; SET enable_progress_bar = false; SET parquet_metadata_cache = true; "
+            "SET enable_external_file_cache = false"
+        )
+
+    def scratch(self, suffix: str) -> Path:
+        return self._folder / f"{next(self._numbers)}{suffix}"
+
+    def copy(self, query: str) -> Path:
+        """As Parquet, in the query's order."""
+        path = self.scratch(".parquet")
+        self.run(f"COPY ({query}) TO {literal(str(path))} (COMPRESSION uncompressed, WRITE_BLOOM_FILTER false)")
+        return path
+
+    def keep(self, query: str, given: str) -> str:
+        path = self.copy(f"WITH {given}, {query.removeprefix('WITH ')}")
+        return f"SELECT *, file_row_number FROM read_parquet({path_literal(path)}, hive_partitioning = false)"
+
+    def lookup(self, pairs: Mapping[str, str | None]) -> str:
+        path = self.scratch(".jsonl")
+        with path.open("w", encoding="utf-8") as file:
+            file.writelines(json.dumps({"cell": cell, "meant": meant}) + "\n" for cell, meant in pairs.items())
+        columns = "columns = {cell: 'TEXT', meant: 'TEXT'}, format = 'newline_delimited', hive_partitioning = false"
+        self.run(f"CREATE TABLE lookup{path.stem} AS FROM read_json({path_literal(path)}, {columns})")
+        return f"lookup{path.stem}"
+
+    def _fetch(self, query: str) -> list[Row]:
+        try:
+            with interruptible(self._connection):
+                return self._connection.execute(query).fetchall()
+        except duckdb.Error as error:
+            cause = shorten(str(error).partition("\n")[0], 300)
+            raise ScanError(f"{self._place} cannot be scanned: {cause}") from None
+
+
+def path_literal(path: Path) -> str:
+    """DuckDB takes every path for a pattern."""
+    return literal(glob.escape(str(path.absolute())))
+
+
+def _close(connection: duckdb.DuckDBPyConnection, folder: Path) -> None:
+    connection.close()
+    shutil.rmtree(folder, ignore_errors=True)
