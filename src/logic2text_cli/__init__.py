@@ -6,6 +6,7 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from contextlib import ExitStack
 from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
@@ -72,7 +73,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), ExitStack() as options.connections:
         warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
         named = {f"{flag} {path}": path for flag, path in getattr(options, "outputs", {}).items()}
         status = _BROKEN_PIPE if named else 0  # stands if a closed pipe ends the run, perhaps with a file unwritten

@@ -127,7 +127,7 @@ def read_table(options: Namespace) -> Table:
         return Table.read(options.table, **of_file, **of_table)
     if stray := next((option for option, value in of_file.items() if value and option != "encoding"), None):
         raise InputError(f"--{stray.replace('_', '-')} is for files, not for a database. Leave it out.")
-    return Table(url_grid(options.table, name, options.query), **of_table)
+    return Table(options.connections.enter_context(url_grid(options.table, name, options.query)), **of_table)
 
 
 def as_json(value: Any) -> str:

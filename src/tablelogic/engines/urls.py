@@ -2,6 +2,8 @@
 
 import re
 import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
@@ -27,11 +29,13 @@ def passwords_in(url: str) -> list[str]:
     return [*written, *map(unquote, written)]
 
 
-def url_grid(url: str, table: str | None, query: str | None) -> Grid:
+@contextmanager
+def url_grid(url: str, table: str | None, query: str | None) -> Iterator[Grid]:
     if (table is None) == (query is None):
         raise InputError("a database needs either --table NAME or --query 'SELECT …'.")
     hidden = passwords_in(url)
-    return database_grid(_connect(url, hidden), table or query or "", query is not None, hidden)
+    with closing(_connect(url, hidden)) as connection:
+        yield database_grid(connection, table or query or "", query is not None, hidden)
 
 
 def _parts(url: str) -> tuple[str, str, str]:

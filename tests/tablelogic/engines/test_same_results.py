@@ -1,0 +1,136 @@
+"""Wherever a table is held, it gives what it gives from a small file."""
+
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+from functools import cache, partial
+from random import Random
+
+import pyarrow
+import pytest
+
+from support.engines import orders, told, write_csv
+from support.random_forms import RandomForms, random_table
+from tablelogic import Form, FormError, InputError, Table, describe, execute, parse
+from tablelogic.description.page import render_page
+from tablelogic.execution.delegated import EVIDENCE_ROWS
+from tablelogic.language.operators import Kind
+from tablelogic.tables.columns import text_key
+
+pytestmark = pytest.mark.filterwarnings("ignore::tablelogic.TableWarning")
+
+ENGINES = ("csv", "parquet", "duckdb", "postgres", "spark")
+SIZE = 1_500  # so that columns have more distinct values than are ever fetched
+ORDERS = orders(SIZE)
+
+
+@pytest.fixture(scope="module")
+def from_a_small_file(tmp_path_factory):
+    path = write_csv(tmp_path_factory.mktemp("small") / "orders.csv", ORDERS)
+    return cache(lambda n: told(partial(Table.read, path), n))
+
+
+@pytest.mark.parametrize("engine", [*ENGINES, "sqlite"])
+def test_the_same_statements(engine, held_by, from_a_small_file):
+    expected = from_a_small_file(n := 60 if engine == "parquet" else 20)
+    assert told(partial(held_by, engine, ORDERS), n) == expected
+    said = " ".join(text for text, _ in expected[2])
+    assert len(expected[2]) == n and "O'Neil; Sons" in said and 'The "Lark"' in said
+
+
+def comparable(answer):
+    if isinstance(answer, list | tuple):
+        return sorted(map(comparable, answer), key=str)
+    if isinstance(answer, str):
+        return text_key(answer.rstrip("0").rstrip(".") if "." in answer else answer)
+    return round(answer, 9) if isinstance(answer, float) else answer
+
+
+def outcome(root, table):
+    try:
+        return comparable(execute(Form(root), table))
+    except FormError as error:
+        return str(error)
+
+
+@pytest.mark.parametrize(("engine", "seeds"), [("parquet", range(8)), ("postgres", range(8, 12)), ("spark", [12, 13])])
+def test_random_forms_have_the_same_answers(engine, seeds, held_by):
+    answers = []
+    for seed in seeds:
+        drawn = random_table(rng := Random(seed))
+        columns = {f"c{at}": [row[at].replace("\0", "") for row in drawn.rows] for at in range(len(drawn.header))}
+        small, held = Table(columns, totals="keep"), held_by(engine, columns, totals="keep")
+        forms = RandomForms(small, rng)
+        for root in map(forms.node, [Kind.CLAIM] * 6 + [Kind.VALUE] * 8 + [Kind.ROWS] * 2):
+            answers.append(outcome(root, small))
+            assert outcome(root, held) == answers[-1], (seed, str(root))
+    assert True in answers and False in answers
+
+
+def moment(row):
+    return datetime(2020, 2, 20) + timedelta(seconds=7_919 * row)
+
+
+WRITTEN = {
+    "money": lambda row: f"${row * 1013.5:,.2f}" if row % 97 else f"(${row})",
+    "commas": lambda row: f"{row * 7},{row % 9} %",
+    "codes": lambda row: f"{1000 + row}" if row < SIZE - 40 else f"0{row}",
+    "late fraction": lambda row: f"{row}" if row != 777 else "0.000125",
+    "late giant": lambda row: f"{row}.5" if row != 777 else "12345678901234567890.25",
+    "settled late": lambda row: f"{1 + row // 100}.{row % 1000:03}" if row != 777 else "1.5",
+    "stray": lambda row: f"{row}.25" if row not in (778, SIZE - 1) else f"DNF{row}",
+    "gaps": lambda row: ["n/a", "", "NULL", "?", f"{row}"][min(row % 40, 4)],
+    "empty at first": lambda row: "" if row < 400 or row % 13 == 0 else f"{row}",
+    "iso": lambda row: f"{moment(row):%Y-%m-%dT%H:%M:%S}Z",
+    "no such day": lambda row: f"{moment(row * 20):%Y-%m-%d}" if row != 777 else "2021-02-29",
+    "american": lambda row: f"{moment(row):%m/%d/%Y %I:%M:%S %p}",
+    "laps": lambda row: f"{row // 60}:{row % 60:02}.5",
+    "names": lambda row: ["Strauß", "STRAUSS", "É é", "-"][row % 4] + f" {row // 2}" * (row % 4 < 3),
+}
+STORED = {
+    "noise": lambda row: row / 10 + 0.2 if row % 50 else float("nan"),
+    "one third": lambda row: row / 4 if row != 777 else 1 / 3,
+    "infinite": lambda row: row / 4 if row != 777 else float("inf"),
+    "decimals": lambda row: Decimal(row) if row != 777 else Decimal("0.001"),
+    "dep_time": lambda row: row % 1440 // 60 * 100 + row % 60,
+    "zoned": lambda row: moment(row).replace(tzinfo=UTC),
+    "midnights": lambda row: datetime(2020, 1, 1) + timedelta(row),
+    "one noon": lambda row: datetime(2020, 1, 1) + timedelta(row + (row == 777) / 2),
+    "sentinel": lambda row: row if row != 777 else -999,
+}
+
+
+@pytest.mark.parametrize("engine", ["parquet", "postgres", "spark"])
+def test_a_type_is_confirmed_on_every_row(engine, held_by):
+    columns = {name: [make(row) for row in range(SIZE)] for name, make in (WRITTEN | STORED).items()}
+    columns["narrow"] = pyarrow.array([row / 10 for row in range(SIZE)], pyarrow.float32())
+    small, held = Table(pyarrow.table(columns), missing=["-999"]), held_by(engine, columns, missing=["-999"])
+    for name in columns:
+        ours, theirs = (
+            (one.type, one.why_text, one.doubt, one.zone, one.tally.filled, one.tally.distinct, one.values[777])
+            for one in (held.column(name), small.column(name))
+        )
+        assert ours == theirs, name
+        for form in (f"{operator} {{ all_rows ; {name} }}" for operator in ("sum", "max")):
+            root = parse(form).root
+            assert outcome(root, held) == outcome(root, small), form
+    assert "'DNF778' in row 779 is not a number" in held.column("stray").why_text
+
+
+def test_evidence_and_pages_show_a_bounded_part(held_by, tmp_path):
+    held, small = held_by("parquet", ORDERS), Table(write_csv(tmp_path / "orders.csv", ORDERS))
+    pages = []
+    for table in (held, small):
+        pages.append(render_page(table, statements := describe(table, 14), "Orders"))
+    charts = [[part.partition("</figure>")[0] for part in page.split("<figure")[1:]] for page in pages]
+    assert charts[0] == charts[1] and len(charts[0]) > 8
+    for statement in statements:
+        cells = execute(statement.form, held, return_evidence=True)[1]
+        assert cells and set(cells) <= set(statement.evidence) and len(cells) <= 12 * EVIDENCE_ROWS
+
+
+def test_more_rows_than_may_be_fetched_are_refused(held_by):
+    table = held_by("duckdb", {"size": list(range(200)), "kind": ["a", "b"] * 100})
+    table._body.source.engine.most_rows = 150
+    assert len(execute("filter_eq { all_rows ; kind ; a }", table)) == 100
+    with pytest.raises(InputError, match="over 150 rows"):
+        execute("filter_all { all_rows ; kind }", table)
