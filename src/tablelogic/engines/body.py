@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
 
@@ -83,9 +82,10 @@ class EngineBody(Body):
             both(*(f"c{at} IS NULL" if cell is None else f"c{at} = {literal(cell)}" for at, cell in enumerate(cells)))
             for cells in map(source.stored_row, sorted(totals))
         ]
-        if len(ledger.hinted) == _TOTALS_CHECKED and totals.issuperset(ledger.hinted):
+        is_cut_short = not ledger.has_seen(source.size - 1)
+        if is_cut_short and totals.issuperset(ledger.hinted):
             alike.append(ledger.is_labelled)
-        elif len(ledger.hinted) == _TOTALS_CHECKED:
+        elif is_cut_short:
             tell(
                 f"Only the first {_TOTALS_CHECKED} rows that are labelled as totals were checked. Later ones are kept."
             )
@@ -119,6 +119,9 @@ class _Ledger(Ledger):
         self._source.load(rows := [row for (row,) in self._source.ask(query)])
         return rows
 
+    def has_seen(self, row: int) -> bool:
+        return len(self.hinted) < _TOTALS_CHECKED or row <= self.hinted[-1]
+
     def count(self, column: int, cell: str) -> int:
         return int(self._source.one("COUNT(*)", where=f"TRIM(CAST(c{column} AS TEXT)) = {literal(cell)}")[0])
 
@@ -127,8 +130,8 @@ class _Ledger(Ledger):
 
     def amounts(self, rows: range, skipped: Collection[int], column: int, mark: str) -> Amounts | None:
         if (column, mark) not in self._numbers:
-            conventions = Conventions(reading=Reading.NUMBER)
-            self._numbers[column, mark] = stored_column(self._source, column, "", replace(conventions, decimal=mark))
+            conventions = Conventions(decimal=mark, reading=Reading.NUMBER)
+            self._numbers[column, mark] = stored_column(self._source, column, "", conventions)
         typed = self._numbers[column, mark]
         if typed.type is not ColumnType.NUMBER or not isinstance(typed.values, StoredValues):
             return None

@@ -126,7 +126,7 @@ def interruptible(connection: Any) -> Iterator[Any]:
     try:
         yield connection
     except RuntimeError as error:
-        if not isinstance(error.__cause__, KeyboardInterrupt):
+        if str(error) != "Query interrupted":
             raise
         connection.interrupt()
         raise KeyboardInterrupt from None

@@ -56,6 +56,10 @@ class Ledger:
         """The rows whose label may be a total's."""
         return [index for index, row in enumerate(self.rows) if HINT.search(" ".join(row[:LABEL_COLUMNS]).lower())]
 
+    def has_seen(self, row: int) -> bool:
+        """Whether `hinted` lacks none of the rows above this one."""
+        return True
+
     def count(self, column: int, cell: str) -> int:
         return self._counts(column)[cell]
 
@@ -103,7 +107,7 @@ def total_rows(header: Row, ledger: Ledger, trust_labels: bool = False) -> set[i
             neighbours = rows[max(0, index - 20) : index] or rows[1:20]
             if trust_labels or _is_total(row, label, groups, neighbours):
                 totals.add(index)
-            elif index == size - 1 or _ONLY_TOTAL.fullmatch(label):
+            elif ledger.has_seen(index) and (index == size - 1 or _ONLY_TOTAL.fullmatch(label)):
                 doubted.append(label)
         elif at_edge and (
             _is_summary(row, groups[0], is_last=index == size - 1)

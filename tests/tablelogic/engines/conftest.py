@@ -52,11 +52,11 @@ def spark(tmp_path_factory):
 
 
 @pytest.fixture
-def held_by(request, tmp_path):
+def held_by(request, tmp_path_factory):
     """Puts some columns into the named engine, and opens them there as the table `orders`."""
 
     def opened(engine, columns, **options):
-        (folder := tmp_path / engine / "orders").mkdir(parents=True, exist_ok=True)
+        (folder := tmp_path_factory.mktemp(engine) / "orders").mkdir()
         if engine == "csv":  # a folder is scanned whatever its size
             write_csv(folder / "all.csv", columns)
             return Table.read(folder, **options)
@@ -69,7 +69,7 @@ def held_by(request, tmp_path):
             (connection := duckdb.connect()).from_arrow(typed).create("orders")
         elif engine == "spark":
             connection = request.getfixturevalue("spark")
-            parquet.write_table(typed, whole := tmp_path / f"{len(list(tmp_path.iterdir()))}.parquet")
+            parquet.write_table(typed, whole := folder.with_suffix(".parquet"))
             connection.read.parquet(str(whole)).createOrReplaceTempView("orders")
         else:
             connection = sqlite3.connect(":memory:") if engine == "sqlite" else request.getfixturevalue("postgres")
