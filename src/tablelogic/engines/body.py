@@ -52,7 +52,7 @@ class EngineBody(Body):
         """Where numbers and dates are stored as text, the search would read them again for each query."""
         stored = [column.values for column in columns if isinstance(column.values, StoredValues)]
         parsed = [one for one in stored if one.examples.type is not ColumnType.TEXT]
-        if any(self.source.fields[one.index].storage is Storage.TEXT for one in parsed):
+        if any(self.source.fields[one.position].storage is Storage.TEXT for one in parsed):
             self.source.keep([one.sql for one in stored] + [one.amount for one in stored if one.amount.isalnum()])
 
     def working(self) -> AbstractContextManager[None]:

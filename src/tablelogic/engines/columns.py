@@ -32,7 +32,7 @@ class StoredValues(Lazy, Stored):
         self, source: Source, index: int, examples: Column, sql: str, read: Callable[[str], Any], is_double: bool
     ) -> None:
         super().__init__(source, lambda row: read(source.cell(row, index)))
-        self.index, self.examples, self.sql, self.read, self.is_double = index, examples, sql, read, is_double
+        self.position, self.examples, self.sql, self.read, self.is_double = index, examples, sql, read, is_double
         self.amount = f"CAST({sql} AS DOUBLE)"
         self.cells = Lazy(source, partial(source.cell, index=index))
         self.spelt: Mapping[str, str] = {}
@@ -62,7 +62,7 @@ class StoredValues(Lazy, Stored):
 
     def near(self, value: Any) -> str:
         """A condition on the stored cell that each row with this value passes, by which an engine can skip others."""
-        if self.amount != f"c{self.index}":
+        if self.amount != f"c{self.position}":
             return ""
         low, high = sorted(float(value) * (1 + slack) for slack in (-1e-14, 1e-14))
         return f"{self.amount} BETWEEN {literal(low)} AND {literal(high)}"

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from tablelogic.engines.body import EngineBody
-from tablelogic.engines.engine import Engine, Row, interruptible, literal
+from tablelogic.engines.engine import Engine, Row, duckdb_rows, literal
 from tablelogic.engines.source import Source
 from tablelogic.errors import InputError, shorten
 from tablelogic.tables.layout import Grid
@@ -55,16 +55,14 @@ class _Connection(_Database):
         self.dialect = self._dialect()
 
     def result(self, query: str) -> tuple[list[str], list[Row]]:
-        with self._explaining(), self._cursor() as cursor:
-            cursor.execute(query)
-            return [column[0] for column in cursor.description], list(map(tuple, cursor.fetchall()))
-
-    def _cursor(self) -> Any:
-        if self._driver == "duckdb":  # whose cursors are new connections, without this one's views and frames
-            return interruptible(self._connection)
-        if self._driver == "psycopg":
-            return self._connection.cursor(row_factory=lambda cursor: tuple)
-        return closing(self._connection.cursor())
+        with self._explaining():
+            if self._driver == "duckdb":  # whose cursors are new connections, without this one's views and frames
+                rows = duckdb_rows(self._connection, query)
+                return [column[0] for column in self._connection.description], rows
+            as_tuples = {"row_factory": lambda _: tuple} if self._driver == "psycopg" else {}
+            with closing(self._connection.cursor(**as_tuples)) as cursor:
+                cursor.execute(query)
+                return [column[0] for column in cursor.description], list(map(tuple, cursor.fetchall()))
 
     def _dialect(self) -> str:
         if self._driver == "sqlite3":

@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from datetime import date, datetime
 from decimal import Decimal
@@ -120,13 +121,13 @@ def rows_where(*conditions: str) -> str:
     return f"t WHERE {both(*conditions)}" if any(conditions) else "t"
 
 
-@contextmanager
-def interruptible(connection: Any) -> Iterator[Any]:
-    """DuckDB answers Ctrl-C with an error of its own, and leaves its threads at work."""
-    try:
-        yield connection
-    except RuntimeError as error:
-        if str(error) != "Query interrupted":
-            raise
-        connection.interrupt()
-        raise KeyboardInterrupt from None
+def duckdb_rows(connection: Any, query: str) -> list[Row]:
+    """Fetched by another thread, since one that is inside DuckDB may not see Ctrl-C until the query ends."""
+    with ThreadPoolExecutor(1) as worker:
+        rows = worker.submit(lambda: connection.execute(query).fetchall())
+        try:
+            return rows.result()
+        finally:
+            while not rows.done():
+                connection.interrupt()
+                wait([rows], 0.05)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import duckdb
 
-from tablelogic.engines.engine import Engine, Row, interruptible, literal
+from tablelogic.engines.engine import Engine, Row, duckdb_rows, literal
 from tablelogic.errors import InputError, shorten
 from tablelogic.tables.limits import MAX_ROWS
 
@@ -66,8 +66,7 @@ class Scanner(Engine):
 
     def _fetch(self, query: str) -> list[Row]:
         try:
-            with interruptible(self._connection):
-                return self._connection.execute(query).fetchall()
+            return duckdb_rows(self._connection, query)
         except duckdb.Error as error:
             cause = shorten(str(error).partition("\n")[0], 300)
             raise ScanError(f"{self._place} cannot be scanned: {cause}") from None

@@ -127,9 +127,9 @@ class EngineTally(Tally):
     def spelling(self, value: Any) -> str:
         if self.stored.counts is not None:
             return self._firsts[value]
-        cell = f"c{self.stored.index}"
+        cell = f"c{self.stored.position}"
         ((found,),) = self._source.ask(f"SELECT {cell} FROM {rows_where(self._having(value))} ORDER BY r LIMIT 1")
-        return self._source.fields[self.stored.index].text(found)
+        return self._source.fields[self.stored.position].text(found)
 
     def spell(self, values: Sequence[Any]) -> list[str]:
         return list(map(self.spelling, values))
@@ -137,7 +137,7 @@ class EngineTally(Tally):
     def starting_with(self, beginnings: Iterable[str]) -> dict[str, Any]:
         if self.stored.counts is not None:
             return self.stored.examples.tally.starting_with(beginnings)
-        cell, starts = f"c{self.stored.index}", literal(f"^({'|'.join(map(re.escape, beginnings))})")
+        cell, starts = f"c{self.stored.position}", literal(f"^({'|'.join(map(re.escape, beginnings))})")
         rows = rows_where(f"REGEXP_MATCHES({self._sql}, {starts})")
         found = self._source.ask(f"SELECT {cell} FROM {rows} GROUP BY 1 ORDER BY LENGTH({cell}), 1 LIMIT {FEW_VALUES}")
         return {(text := one.strip()): self.stored.read(text) for (one,) in found}

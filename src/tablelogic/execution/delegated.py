@@ -192,10 +192,10 @@ class DelegatingEvaluator(StrictEvaluator):
 
         def firsts(limit: int) -> list[int]:
             """The first row of each distinct cell."""
-            cell, filled = f"c{stored.index}", rows_where(rows.where, _is_filled(column))
+            cell, filled = f"c{stored.position}", rows_where(rows.where, _is_filled(column))
             found = self.source.ask(f"SELECT MIN(r), {cell} FROM {filled} GROUP BY 2 ORDER BY 1 LIMIT {limit + 1}")
             for row, one in found:
-                self.source.note(row, stored.index, one)
+                self.source.note(row, stored.position, one)
             return [row for row, _ in found]
 
         @cache
@@ -324,7 +324,7 @@ class DelegatingEvaluator(StrictEvaluator):
         key, statistic = stored_values(by), node.operator.variant
         rows = rows_where(self._selection(node.rows).where, _is_filled(by))
         # The spelling of one of a few values is known, and that of a number or a date follows from its column's.
-        cell = f"c{key.index}" if by.type is ColumnType.TEXT and key.counts is None else "CAST(NULL AS TEXT)"
+        cell = f"c{key.position}" if by.type is ColumnType.TEXT and key.counts is None else "CAST(NULL AS TEXT)"
         parts = f"COUNT(*), COUNT(*), MIN({cell})"
         if column is not None:
             require_amounts(node, column)
@@ -356,7 +356,7 @@ class DelegatingEvaluator(StrictEvaluator):
         def read(cell: str) -> Date | None:
             return (date := whole.read(cell)) and date.within(examples.first)
 
-        periods = StoredValues(self.source, whole.index, examples, _as_fine_as(column, examples.first), read, False)
+        periods = StoredValues(self.source, whole.position, examples, _as_fine_as(column, examples.first), read, False)
         periods.cells = Lazy(self.source, lambda row: column.write(date) if (date := periods[row]) else "")
         return periods.column
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from tablelogic.engines.body import EngineBody
 from tablelogic.engines.columns import StoredValues, stored_values
-from tablelogic.engines.engine import Row, interruptible, literal
+from tablelogic.engines.engine import Row, duckdb_rows, literal
 from tablelogic.tables.table import Table
 from tablelogic.tables.time_values import Date, Grain
 from tablelogic.tables.typed_table import spelling_of
@@ -61,8 +61,7 @@ class _Loaded(Queries):
         self._rows = f"SELECT *, rowid AS r FROM memory.main.t AS given({', '.join(self._names.values())})"
 
     def ask(self, query: str) -> list[Row]:
-        with interruptible(self._connection):
-            return self._connection.execute(f"WITH t AS ({self._rows}) {query}").fetchall()
+        return duckdb_rows(self._connection, f"WITH t AS ({self._rows}) {query}")
 
     def value(self, header: str) -> str:
         return self._names[header]

@@ -10,7 +10,8 @@ from logic2text_cli import main
 from tablelogic import InputError, Table, describe, execute
 
 SALES = (
-    "SELECT 'Customer ' || i AS customer, DATE '2020-01-01' + CAST(i % 900 AS INT) AS day, 'Area ' || i * i % 7 AS region, "
+    "SELECT 'Customer ' || i AS customer, DATE '2020-01-01' + CAST(i % 900 AS INT) AS day, "
+    "'Area ' || i * i % 7 AS region, "
     "i * 7919 % 10007 + i % 900 AS sales FROM generate_series(1, {}) AS numbers(i)"
 )
 PASSWORD = "p@ss/w:rd#42"

@@ -115,7 +115,7 @@ def test_ctrl_c_stops_a_query_at_once_and_leaves_nothing(tmp_path):
             assert list(scratch.iterdir())
             time.sleep(0.5)
             process.send_signal(signal.SIGINT)
-            assert process.wait(60) == 130  # the query would take hours
+            assert process.wait(20) == 130  # the query would take hours
         finally:
             process.kill()
     assert not list(scratch.iterdir())

@@ -196,7 +196,7 @@ def test_subtotals_are_left_out_and_the_user_is_told():
         ("a.csv", 'a,b\n"1,2\n3,4', "line 2"),
         ("a.csv", CLEAN.encode("cp1252"), "--encoding"),
         ("a.csv", CLEAN.encode("utf-16-le"), "--encoding"),
-        ("a.json", json.dumps([[1]] * 1_200_000), "limit is 1,100,000"),
+        ("a.csv", ",".join(f"c{at}" for at in range(2_001)) + "\n1", "limit is 2,000"),
         ("a.xlsx", "a,b", "not a readable xlsx"),
         ("a.parquet", "a,b", "not a readable Parquet"),
         ("a.json", json.dumps([{"a": 1}, 2]), "row 2"),
