@@ -8,6 +8,7 @@ any wrong value.
 """
 
 import argparse
+import gc
 import re
 import time
 from collections import defaultdict
@@ -272,6 +273,7 @@ def milliseconds(characters):
     """The slowest of some sentences that repeat a form's own words, in strict mode and with a table."""
     table, times = Table.read(Path(__file__).parents[1] / "examples/tables/league.csv"), []
     for words in REPEATED:
+        gc.collect()  # the corpora are still in memory
         start = time.process_time()
         verdict_on(TIMED_FORM, words * (characters // len(words)), "", table, strict=True)
         times.append(time.process_time() - start)

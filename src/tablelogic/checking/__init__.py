@@ -18,7 +18,7 @@ from tablelogic.claims.tools.terms import GlossaryTerms, Terms
 from tablelogic.claims.tools.verdict import Fault, Problem, Verdict
 from tablelogic.errors import FormError, InputError
 from tablelogic.language.forms import Form, Node
-from tablelogic.language.operators import Kind
+from tablelogic.language.operators import Family, Kind
 from tablelogic.language.parser import MAX_CHARACTERS, as_form
 from tablelogic.language.type_check import type_check
 from tablelogic.tables.table import Table, as_table
@@ -66,6 +66,8 @@ def verdict_on(
     for finding in findings:
         finding.check(checker)
     checker.visit(root)
+    if result is not Kind.CLAIM:
+        _require_a_phrase(checker)
     check_pairing(checker)
     report_leftovers(checker, bool(findings), caption is not None)
     if table is not None:
@@ -79,6 +81,15 @@ def verdict_on(
         report_small_words(checker)
         report_wrong_nouns(checker, table)
     return Verdict(tuple(checker.problems))
+
+
+def _require_a_phrase(inspector: Inspector) -> None:
+    """A form that is only a value has no figure to say, so the sentence must name what it measures."""
+    root = inspector.root
+    if root.family is Family.COUNT and not inspector.reading.where("number", "count", "many", "total"):
+        inspector.report(Fault.OPERATOR, root, "nothing says 'count'")
+    elif root.family is Family.HOP:
+        inspector.require_column(root, root.column)
 
 
 class _Checker(Inspector):

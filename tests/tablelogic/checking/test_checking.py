@@ -197,6 +197,14 @@ LINK = "round_eq { correlation { all_rows ; weight ; mileage } ; -0.83 }"
         ("all_eq { all_rows ; year ; 199 }", "All were from the 1990s.", "All were from the 1980s."),
         ("eq { max { all_rows ; season } ; 2011 - 12 }", "The last season was 2011-2012.", "The last was 2011-2013."),
         ("round_eq { avg { all_rows ; mean score } ; 62 }", "Mean scores averaged 62.", "Mean scores averaged 62%."),
+        ("count { all_rows }", "The number of rows.", "Hello."),
+        (
+            "most_eq { all_rows ; opponent ; boston bruins }",
+            "Most were against the Bruins.",
+            "Most were at Boston Park.",
+        ),
+        ("most_eq { all_rows ; day ; wed }", "Most were on a Wednesday.", "Most were on a Monday."),
+        ("all_greater_eq { all_rows ; seats ; 80 }", "All have 80 seats at least.", "All have 80 seats at most."),
         ("eq { max { all_rows ; swing } ; -5 kg }", "The largest swing was -5 kg.", "The largest swing was 5 kg."),
         (
             "only { filter_eq { all_rows ; team ; New York Jets } }",

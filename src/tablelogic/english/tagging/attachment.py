@@ -18,7 +18,7 @@ _EVENTS = {
     for word in word_set("start end open close launch commission appoint join retire release build built die born")
 }
 # Columns that hold a time, though their names do not say "date".
-_TIMELY = word_set("laid took debut premiere election elected first since broadcast release")
+_TIMELY = word_set("laid took debut premiere election elected first since broadcast release discontinued withdrawal")
 _DRAFT_WORDS = ("draft", "drafted", "picked", "selected", "chosen")
 _CLAUSE_BREAKS = word_set(", ; and with had among whose when where which that while against")
 _LEADING = word_set("led leads tops topped")

@@ -80,6 +80,9 @@ def _bound_after(reading: Reading, span: Span, column: ColumnWords) -> Bound | N
     for at in range(last + 1, last + 5):
         if reading.text(at) in ("onward", "onwards"):
             return Bound(1, True, (at,))
+        phrase = (reading.text(at), reading.text(at + 1))
+        if phrase in (("at", "least"), ("at", "most")) and reading.text(at + 2) in ("", ","):  # "80 seats at least"
+            return Bound(_INCLUSIVE[phrase], True, (at, at + 1))
         degree = COMPARATIVES.get(reading.text(at + 1))
         if degree and (reading.text(at) == "or" or (reading.text(at) == "and" and not _has_standard(reading, at + 1))):
             return Bound(degree.direction_on(column), True, (at, at + 1))

@@ -6,7 +6,8 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 
 from tablelogic.english.tagging.lexicon import AUXILIARIES, CURRENCIES, FUNCTION_WORDS, VALUE_SYNONYMS, units_of
 from tablelogic.english.tagging.tokens import Span, Token, Tokens, number_key, stem, tokenize, words_in
-from tablelogic.tables.dates import DATE_ORDERS, MONTH_NAMES, YEAR, read_date
+from tablelogic.english.words import is_plural
+from tablelogic.tables.dates import DATE_ORDERS, MONTH_NAMES, YEAR, read_date, weekday_named
 from tablelogic.tables.numbers import read_number
 from tablelogic.tables.time_values import UNKNOWN
 
@@ -39,6 +40,8 @@ def shortened_mentions(value: str, sentence: Tokens, caption_keys: set[str]) -> 
     elif not any(token.number is not None for token in words):
         ways = [[key for key in keys if key not in caption_keys]]
         ways += [[token.key for token in words_in(part)] for part in value.split(",")] * ("," in value)
+        if len(words) > 1 and is_plural(words[-1].text):  # "the Bruins"
+            ways += [keys[-1:]] * any(sentence.text(at - 1) == "the" for at in sentence.where(keys[-1]))
         ways += [keys[:at] + keys[at + 1 :] for at in range(1, len(keys))] * (2 < len(keys) < _LONGEST_SCATTERED)
     elif words[0].number is not None and len(words[0].text) < 3 and all(one.number is None for one in words[1:]):
         ways = [keys[1:]] * (len(words) > 1 and not read_number(value))  # a ranked team: "7 usc"
@@ -79,6 +82,8 @@ def _ways_to_say(value: str, sentence: Tokens, caption_keys: set[str]) -> Iterat
         if _DECADE.fullmatch(value):  # Logic2Text finds the 1990s by "199"
             yield ((at, at + 1) for at in sentence.where(f"{value}0") if sentence.text(at + 1) == "s")
         return
+    if weekday := weekday_named(value):
+        yield runs(tokenize(weekday), sentence)
     if words and (marked := _MARKED.fullmatch(value)) and value.lower() not in VALUE_SYNONYMS:
         yield _marked(words, marked[1], sentence)
         return

@@ -121,6 +121,7 @@ class Reading(Tokens):
                 text == "for" and self.text(after - 1) in ("figure", "figures", "share", "shares")
             )
             goes_on = only_measure and (text in ("of", "the", "a") or (text in ("in", "for", "on") and is_field))
+            goes_on = goes_on or (text in ("in", "the") and [*map(self.text, phrase)] == ["score"])  # "in the slalom"
             is_figure = self.text(after - 1) == "of" and (text in lexicon.CURRENCIES or after in self.in_value)
             if (text in _PHRASE_ENDS and after not in self.in_column_name and not goes_on) or (
                 is_figure and not phrase
