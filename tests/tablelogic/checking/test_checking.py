@@ -42,6 +42,7 @@ OLDEST = "eq { hop { nth_argmin { all_rows ; year born ; 2 } ; player } ; adam w
         (COUNT, "Twenty-one games had crowds of 1,200 or more."),
         (COUNT, "There were 21 games with a crowd of no less than 1200."),
         (NOT_HOME, "The majority weren't played at Home Park."),
+        ("eq { hop { argmax { all_rows ; power } ; name } ; 9 ad }", "The engine with the highest power was 9 ad."),
         (OLDEST, "Adam Wojcik is the 2nd oldest player."),
         ("eq { max { all_rows ; date } ; 2020-03-05 }", "The most recent game was on March 5th, 2020."),
         ("only { filter_eq { all_rows ; title ; Not the Most } }", 'Only one film is called "Not the Most".'),

@@ -235,6 +235,7 @@ class Literal:
         reading, inspector, words = self.reading, self.inspector, self.reading.words(column)
         before = reading.text(span[0] - 1)
         is_amount = self.quantity is not None and self.quantity.unit in ("", "th")
+        is_amount = is_amount and not (words.names_rows and _LETTERS.search(self.text))  # an engine named "9 AD"
         if is_amount and reading.key(span[0]) in MONTH_NAMES:
             return True
         value = literal_last(self.node).left if self.node.family is Family.COMPARE else None
