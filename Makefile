@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/installed
 
-.PHONY: demo test lint style model-check install-check default-model
+.PHONY: demo test lint style model-check install-check postgres-check spark-check default-model
 
 demo: $(READY)
 	$(BIN)/logic2text describe examples/tables/deliveries.csv
@@ -27,6 +27,16 @@ model-check: $(READY)
 # Installs a built wheel, then the last commit, each into a new environment, and uses them.
 install-check: $(READY)
 	$(BIN)/pytest -m install
+
+# The engines' tests on a PostgreSQL server that lasts only as long as they do. Needs Debian's postgresql.
+postgres-check: $(READY)
+	pg_virtualenv -t -c --locale=C.UTF-8 sh -c \
+		'LOGIC2TEXT_POSTGRES=postgresql://$$PGUSER:$$PGPASSWORD@$$PGHOST:$$PGPORT/$$PGDATABASE $(BIN)/pytest -m postgres'
+
+# The same on Spark in local mode. Needs Java 17, such as Debian's default-jre-headless.
+spark-check: $(READY)
+	$(BIN)/pip install --constraint constraints.txt pyspark
+	LOGIC2TEXT_SPARK=1 $(BIN)/pytest -m spark
 
 # Trains the model in the package afresh, into outputs/default-closing/adapter.
 default-model: $(READY)

@@ -6,10 +6,13 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from random import Random
 
+import pytest
+
 from tablelogic import describe
 from tablelogic.glossary.overrides import as_yaml
 
 CARRIERS = ["O'Neil; Sons", 'The "Lark"', "Über ${env:HOME} 100%", "back\\slash --", "Kite"]
+POSTGRES, SPARK = (pytest.param(name, marks=getattr(pytest.mark, name)) for name in ("postgres", "spark"))
 
 
 def orders(size):

@@ -105,7 +105,7 @@ class _Ledger(Ledger):
         tests = []
         for at, field in enumerate(self._source.fields[:LABEL_COLUMNS]):
             if field.storage is Storage.TEXT:
-                hint = f"REGEXP_MATCHES(LOWER(c{at}), {literal(HINT.pattern)})"
+                hint = f"REGEXP_MATCHES(c{at}, {literal('(?i)' + HINT.pattern)})"
                 found = self._source.few_cells(at) or self._source.counted(f"c{at}", hint, 5 * FEW_VALUES)
                 labels = [one.value for one in found if may_be_total(one.value.strip(), one.rows, self._source.size)]
                 tests += [f"c{at} IN ({', '.join(map(literal, labels))})"] * bool(labels)

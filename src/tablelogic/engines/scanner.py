@@ -16,6 +16,7 @@ from tablelogic.errors import InputError, shorten
 from tablelogic.tables.limits import MAX_ROWS
 
 _MEMORY = "1GB"
+_QUICK_TO_WRITE = "COMPRESSION uncompressed, WRITE_BLOOM_FILTER false, DICTIONARY_SIZE_LIMIT 1000"
 
 
 class ScanError(InputError):
@@ -49,7 +50,7 @@ class Scanner(Engine):
     def copy(self, query: str) -> Path:
         """As Parquet, in the query's order."""
         path = self.scratch(".parquet")
-        self.run(f"COPY ({query}) TO {literal(str(path))} (COMPRESSION uncompressed, WRITE_BLOOM_FILTER false)")
+        self.run(f"COPY ({query}) TO {literal(str(path))} ({_QUICK_TO_WRITE})")
         return path
 
     def keep(self, query: str, given: str) -> str:

@@ -172,9 +172,16 @@ class Source:
         stored = self._cells[row, index] if (row, index) in self._cells else self.stored_row(row)[index]
         return self.fields[index].text(stored)
 
-    def note(self, row: int, index: int, stored: Any) -> None:
-        """A cell that came with a query's answer. A database may number its rows otherwise the next time."""
-        self._cells[row, index] = stored
+    def firsts(self, index: int, value: str, where: str, limit: int) -> list[int]:
+        """The first row of each of a column's values, whose cell is then at hand."""
+        rows, cell = rows_where(where, f"{value} IS NOT NULL"), f"c{index}"
+        if not self._is_numbered:  # a database may number its rows otherwise the next time
+            found = self.ask(f"SELECT MIN(r), {cell} FROM {rows} GROUP BY 2 ORDER BY 1 LIMIT {limit}")
+        elif found := self.ask(f"SELECT MIN(r) FROM {rows} GROUP BY {value} ORDER BY 1 LIMIT {limit}"):
+            listed = ", ".join(str(row) for (row,) in found)
+            found = self.ask(f"SELECT r, {cell} FROM t WHERE r IN ({listed}) ORDER BY r")
+        self._cells |= {(row, index): stored for row, stored in found}
+        return [row for row, _ in found]
 
     def _fields(self) -> list[Field]:
         function = "PG_TYPEOF" if self.engine.dialect == "postgres" else "TYPEOF"

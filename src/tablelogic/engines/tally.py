@@ -54,7 +54,8 @@ class EngineTally(Tally):
     def is_unique(self) -> bool:
         if self._few is None and not self._where and (None in self.sample or self.counts.most_common(1)[0][1] > 1):
             return False
-        return self.distinct == self.size
+        is_large = self._few is None and self._source.size > 4 * PROBED_ROWS
+        return not (is_large and self._repeats_early()) and self.distinct == self.size
 
     @cached_property
     def matches(self) -> int:
@@ -87,11 +88,14 @@ class EngineTally(Tally):
     def at(self, place: int) -> Any:
         if not self._is_open:
             return super().at(place)
+        if place in (0, self.filled - 1):
+            return self.greatest if place else self.least
         if place not in self._ranked:
             # Thresholds, medians and ends come in one query.
             last = self.filled - 1
-            steps = [int(step / _STEPS * last) + more for step in range(_STEPS) for more in (0, 1)]
-            usual = [*steps, *range(_ENDS), *range(last - _ENDS, last + 1)] * (not self._ranked)
+            steps = [int(step / _STEPS * last) for step in range(1, _STEPS)]
+            nexts = [steps[at] + 1 for at in (0, _STEPS // 2 - 1, -1)]
+            usual = [*steps, *nexts, *range(last - _ENDS, last)] * (not self._ranked)
             places = sorted({one for one in (place, *usual) if 0 <= one <= last})
             query = self._source.engine.ranked(self._sql, rows_where(self._filled), places, self.filled)
             self._ranked |= zip(places, map(self.stored.decode, self._source.ask(query)[0]), strict=True)
@@ -194,6 +198,11 @@ class EngineTally(Tally):
             counts[value] += count
         counts.pop(None, None)
         return counts if len(counts) <= FEW_VALUES else None
+
+    def _repeats_early(self) -> bool:
+        probed = both(self._where, f"r < {PROBED_ROWS}")
+        size, distinct = self._source.one("COUNT(*)", f"COUNT(DISTINCT {self._sql})", where=probed)
+        return bool(distinct < size)
 
     def _seems_varied(self) -> bool:
         probed = both(self._where, f"r < {10 * FEW_VALUES}")

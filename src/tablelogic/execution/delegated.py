@@ -191,12 +191,7 @@ class DelegatingEvaluator(StrictEvaluator):
         tally = stored.tally_where(rows.where)
 
         def firsts(limit: int) -> list[int]:
-            """The first row of each distinct cell."""
-            cell, filled = f"c{stored.position}", rows_where(rows.where, _is_filled(column))
-            found = self.source.ask(f"SELECT MIN(r), {cell} FROM {filled} GROUP BY 2 ORDER BY 1 LIMIT {limit + 1}")
-            for row, one in found:
-                self.source.note(row, stored.position, one)
-            return [row for row, _ in found]
+            return self.source.firsts(stored.position, stored.sql, rows.where, limit + 1)
 
         @cache
         def fetched() -> Values:

@@ -78,7 +78,9 @@ def key_of(roles: Roles, label: Evidence | None) -> tuple[Evidence, ...]:
 
 
 def time_of(roles: Roles, key: Sequence[Evidence]) -> Evidence | None:
-    times = [column for column in having(roles, Role.TIME) if column.distinct > 1 and column.filled > column.size / 2]
+    times = [
+        column for column in having(roles, Role.TIME) if column.tally.variety > 1 and column.filled > column.size / 2
+    ]
     times = [column for column in times if column in key or not column.phrase.has(_ASIDES)]
     # A month or an hour without its year is the main time only where the table has no other.
     dated = [column for column in times if _has_years(column)]

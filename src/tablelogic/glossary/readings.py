@@ -124,8 +124,8 @@ def _has_zeros_apart(column: Column) -> bool:
     """Whether 0 recurs, and lies many of their usual steps below the other values."""
     if column.tally.least != 0 or column.tally.count(0) < 2 or len(values := sorted(column.tally.counts)) < 20:
         return False
-    lowest = column.tally.ends(-1, 2)[1][0]
-    return bool(lowest > max(5 * median(b - a for a, b in pairwise(values)), median(values) / 20))
+    apart = max(5 * median(b - a for a, b in pairwise(values)), median(values) / 20)
+    return bool(values[1] > apart and column.tally.ends(-1, 2)[1][0] > apart)  # the counts may be a sample's
 
 
 def _spans_a_day(column: Column) -> bool:

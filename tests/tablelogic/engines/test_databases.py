@@ -7,6 +7,7 @@ import duckdb
 import pytest
 
 from logic2text_cli import main
+from support.engines import POSTGRES
 from tablelogic import InputError, Table, describe, execute
 
 SALES = (
@@ -62,7 +63,7 @@ def test_only_one_select_is_taken(query):
     assert spy.queries == ["SELECT version()"]
 
 
-@pytest.mark.parametrize("engine", ["duckdb", "sqlite", "postgres"])
+@pytest.mark.parametrize("engine", ["duckdb", "sqlite", POSTGRES])
 def test_names_and_queries_as_people_write_them(engine, request):
     openers = {"duckdb": duckdb.connect, "sqlite": lambda: sqlite3.connect(":memory:")}
     connection = openers.get(engine, lambda: request.getfixturevalue("postgres"))()
@@ -107,6 +108,7 @@ def guest(postgres, postgres_url):
     postgres.execute("DROP TABLE open, closed; DROP ROLE guest")
 
 
+@pytest.mark.postgres
 def test_no_output_shows_a_password(guest, capsys):
     right, wrong = guest.format(PASSWORD), guest.format(f"{PASSWORD}3")
     for arguments, expected in [
@@ -124,6 +126,7 @@ def test_no_output_shows_a_password(guest, capsys):
         Table(right)
 
 
+@pytest.mark.postgres
 def test_a_lost_connection(postgres, postgres_url):
     import psycopg
 

@@ -8,7 +8,7 @@ from random import Random
 import pyarrow
 import pytest
 
-from support.engines import orders, told, write_csv
+from support.engines import POSTGRES, SPARK, orders, told, write_csv
 from support.random_forms import RandomForms, random_table
 from tablelogic import Form, FormError, InputError, Table, describe, execute, parse
 from tablelogic.description.page import render_page
@@ -18,7 +18,7 @@ from tablelogic.tables.columns import text_key
 
 pytestmark = pytest.mark.filterwarnings("ignore::tablelogic.TableWarning")
 
-ENGINES = ("csv", "parquet", "duckdb", "postgres", "spark")
+ENGINES = ("csv", "parquet", "duckdb", POSTGRES, SPARK)
 SIZE = 1_500  # so that columns have more distinct values than are ever fetched
 ORDERS = orders(SIZE)
 
@@ -52,10 +52,10 @@ def outcome(root, table):
         return str(error)
 
 
-@pytest.mark.parametrize(("engine", "seeds"), [("parquet", range(8)), ("postgres", range(8, 12)), ("spark", [12, 13])])
-def test_random_forms_have_the_same_answers(engine, seeds, held_by):
+@pytest.mark.parametrize("engine", ["parquet", POSTGRES, SPARK])
+def test_random_forms_have_the_same_answers(engine, held_by):
     answers = []
-    for seed in seeds:
+    for seed in {"parquet": range(8), "postgres": range(8, 12), "spark": range(12, 14)}[engine]:
         drawn = random_table(rng := Random(seed))
         columns = {f"c{at}": [row[at].replace("\0", "") for row in drawn.rows] for at in range(len(drawn.header))}
         small, held = Table(columns, totals="keep"), held_by(engine, columns, totals="keep")
@@ -99,7 +99,7 @@ STORED = {
 }
 
 
-@pytest.mark.parametrize("engine", ["parquet", "postgres", "spark"])
+@pytest.mark.parametrize("engine", ["parquet", POSTGRES, SPARK])
 def test_a_type_is_confirmed_on_every_row(engine, held_by):
     columns = {name: [make(row) for row in range(SIZE)] for name, make in (WRITTEN | STORED).items()}
     columns["narrow"] = pyarrow.array([row / 10 for row in range(SIZE)], pyarrow.float32())

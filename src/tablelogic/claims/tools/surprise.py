@@ -147,7 +147,7 @@ def _of_deviance(cells: Sequence[tuple[float, float]]) -> float:
 
 
 def _of_variance_ratio(between: float, first: int, within: float, second: int) -> float:
-    """The F test, by the beta function's series. `first` and `second` are the degrees of freedom."""
+    """The F test, by the beta function's continued fraction. `first` and `second` are the degrees of freedom."""
     if first < 1 or second < 1 or between <= 0:
         return 1.0
     if (x := max(within, 0) / (max(within, 0) + between)) == 0:
@@ -159,11 +159,15 @@ def _of_variance_ratio(between: float, first: int, within: float, second: int) -
 def _beta_share(x: float, a: float, b: float) -> float:
     if x <= 0:
         return 0.0
-    term = total = 1.0
-    for step in range(100_000):
-        term *= x * (a + b + step) / (a + 1 + step)
-        total += term
-        if term < 1e-6 * total:
+    numerator, denominator = 1.0, 1 / (1 - (a + b) * x / (a + 1))  # Lentz's method
+    total = denominator
+    for step in range(1, 100_000):
+        even = step * (b - step) * x / ((a + 2 * step - 1) * (a + 2 * step))
+        odd = -(a + step) * (a + b + step) * x / ((a + 2 * step) * (a + 2 * step + 1))
+        for term in (even, odd):
+            numerator, denominator = (1 + term / numerator) or 1e-300, 1 / ((1 + term * denominator) or 1e-300)
+            total *= numerator * denominator
+        if abs(numerator * denominator - 1) < 1e-9:
             break
     log_beta = math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
     return total * math.exp(a * math.log(x) + b * math.log1p(-x) - log_beta) / a
