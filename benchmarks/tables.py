@@ -1,14 +1,10 @@
-"""The executor and `describe` on real and on large tables. Run it on an idle machine.
+"""The executor and `describe` on tables that are loaded. Run it on an idle machine.
 
 python benchmarks/tables.py
 """
 
 import csv
 import datetime
-import os
-import subprocess
-import sys
-import time
 import warnings
 from collections import Counter
 from pathlib import Path
@@ -17,6 +13,7 @@ from tempfile import TemporaryDirectory
 from timeit import repeat
 
 import pandas as pd
+from large_tables import measured
 
 from tablelogic import FormError, Table, TableWarning, execute, parse
 from tablelogic.io.corpora import read_corpus
@@ -87,31 +84,11 @@ def write_table(path, rows):
         csv.writer(file).writerows([makers, *([make(row) for make in makers.values()] for row in range(rows))])
 
 
-def print_describe_speed():
-    print()
-    seconds = []
+def print_describe_speed(rows=10_000):
     with TemporaryDirectory() as folder:
-        for rows in (10_000, 100_000):
-            write_table(path := Path(folder, "table.csv"), rows)
-            start = time.perf_counter()
-            command = [
-                sys.executable,
-                "-m",
-                "logic2text_cli",
-                "describe",
-                path,
-                "--model",
-                "rules",
-                "--format",
-                "jsonl",
-            ]
-            process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-            _, status, usage = os.wait4(process.pid, 0)
-            if status:
-                sys.exit("describe failed")
-            seconds.append(time.perf_counter() - start)
-            print(f"describe, {rows:,} rows by 20: {seconds[-1]:.1f} s, {usage.ru_maxrss / 1000:.0f} MB at the peak")
-    print(f"Ten times the rows take {seconds[1] / seconds[0]:.1f} times as long")
+        write_table(path := Path(folder, "table.csv"), rows)
+        seconds, _, memory = measured("-m", "logic2text_cli", "describe", path, "--model", "rules", "--format", "jsonl")
+    print(f"describe, {rows:,} rows by 20: {seconds:.1f} s, {memory:.0f} MB at the peak")
 
 
 if __name__ == "__main__":

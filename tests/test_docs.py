@@ -13,6 +13,7 @@ from support import ROOT
 PAGES = [
     "docs/forms.md",
     "docs/tables.md",
+    "docs/large-tables.md",
     "docs/findings.md",
     "docs/glossary.md",
     "docs/checker.md",

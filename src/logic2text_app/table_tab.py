@@ -18,6 +18,7 @@ from tablelogic.description.page import render_page
 from tablelogic.description.prose import IN_A_PARAGRAPH, as_paragraph
 from tablelogic.glossary.meanings import Glossary
 from tablelogic.glossary.overrides import as_yaml
+from tablelogic.tables.limits import require_size
 
 _EXAMPLES = sorted((EXAMPLES / "tables").glob("*.csv"))
 
@@ -98,6 +99,7 @@ def _focused(visit: Visit | None, event: gr.EventData) -> _Outputs:
 def _described(visit: Visit) -> _Description:
     path = visit.upload.path
     table = Table.read(path, glossary=visit.corrections, **options_from(QUESTIONS, visit.answers))
+    require_size(len(table.rows), len(table.header))  # a small Parquet file can hold a billion rows
     statements = describe(table, about=visit.about or None)
     page = render_page(table, statements, table.caption or path.stem)
     columns = {"": "The whole table"} | {name: name for name in table.header if name}

@@ -1,4 +1,4 @@
-"""How large a table may be."""
+"""How large a table may be that is loaded. One that an engine holds has only the limit on columns."""
 
 from tablelogic.errors import InputError
 
