@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime, time
 from decimal import Decimal
@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from tablelogic.engines.engine import literal
-from tablelogic.engines.notations import DOUBLE, NO_NOTATION, Notation, notation_of, sql_type, text_value
+from tablelogic.engines.notations import DOUBLE, NO_NOTATION, Notation, lowered, notation_of, sql_type, text_value
 from tablelogic.engines.source import Count, Lazy, Source, Storage
 from tablelogic.engines.tally import EngineTally
 from tablelogic.tables.column_types import typed_column
@@ -37,6 +37,8 @@ class StoredValues(Lazy, Stored):
         self.cells = Lazy(source, partial(source.cell, index=index))
         self.spelt: Mapping[str, str] = {}
         """The texts that the engine has in place of their keys."""
+        self.heard: dict[str, str] | None = None
+        """Where its texts are only lowered, and so may differ from their keys: a spelling of each key in use."""
         self.counts: list[Count] | None = None
         """Of all its values, if the cells have shown them."""
         self.seen: set[Any] = set()
@@ -56,9 +58,15 @@ class StoredValues(Lazy, Stored):
         return self._tallies.get(where) or self._tallies.setdefault(where, EngineTally(self, where))
 
     def literal(self, value: Any) -> str:
+        if self.heard and value in self.heard:
+            return lowered(literal(self.heard[value]))
         if isinstance(value, str):
             return literal(self.spelt.get(value, value))
         return literal(float(value) if self.is_double else _plain(value))
+
+    def hear(self, texts: Iterable[str]) -> None:
+        if self.heard is not None:
+            self.heard.update((text_key(text), text) for text in texts)
 
     def near(self, value: Any) -> str:
         """A condition on the stored cell that each row with this value passes, by which an engine can skip others."""
@@ -145,10 +153,12 @@ class _Typist:
             as_text = replace(self._conventions, reading=Reading.TEXT)
             column = replace(typed_column(self._name, column.cells, as_text), why_text=why)
         key, is_filled = text_value(self._cell, self._conventions)
-        return self._stored(column, Notation("", f"CASE WHEN {is_filled} THEN {key} END"), {})
+        stored = self._stored(column, Notation("", f"CASE WHEN {is_filled} THEN {key} END"), {})
+        stored.heard = {}
+        return stored
 
     def _notation(self, column: Column) -> Notation:
-        return notation_of(column, self._cell, self._field.storage, self._conventions, self._source.engine.dialect)
+        return notation_of(column, self._cell, self._field.storage, self._conventions, self._source.engine)
 
     def _typed_with(self, more: list[Count]) -> Column:
         seen = {(stored, row) for row, stored in self._examples}

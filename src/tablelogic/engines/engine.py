@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from datetime import date, datetime
 from decimal import Decimal
+from functools import cached_property
 from threading import Event, RLock, Thread
 from typing import Any
 
@@ -46,6 +47,11 @@ class Engine(ABC):
 
     @abstractmethod
     def _fetch(self, query: str) -> list[Row]: ...
+
+    @cached_property
+    def lowers_accents(self) -> bool:
+        """PostgreSQL's C locale does not."""
+        return bool(self.ask("SELECT LOWER('ÉЯ')")[0][0] == "éя")
 
     def lookup(self, pairs: Mapping[str, str | None]) -> str:
         """A relation of two text columns."""

@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
 LARGE_ROWS = 50_000
 """From here on, a file is scanned. A smaller one is quicker to load."""
-_SMALL_BYTES = 200_000
 _LINES_WEIGHED = 1_000
 _PACKED = 4  # about how many times larger a CSV file is than its .gz
 _IN_FOLDERS = (".csv", ".tsv", ".parquet", ".pq")
@@ -104,7 +103,7 @@ def _is_large(path: Path, encoding: str | None, file_type: str | None) -> bool:
             found = _metadata(path)
             is_large = found.num_rows >= LARGE_ROWS or found.num_rows * found.num_columns > MAX_CELLS
             return size > MAX_FILE_BYTES or (is_large and not _needs_pandas(found))
-    if kind != "csv" or size < min(_SMALL_BYTES, LARGE_ROWS) or not (file_type or files.suffix_of(path)):
+    if kind != "csv" or size < LARGE_ROWS or not (file_type or files.suffix_of(path)):
         return False
     with closing(files.read_lines(path, encoding)) as lines:
         first = list(islice(lines, _LINES_WEIGHED))

@@ -9,7 +9,7 @@ from decimal import Decimal
 from itertools import product
 from typing import NamedTuple
 
-from tablelogic.engines.engine import both, literal
+from tablelogic.engines.engine import Engine, both, literal
 from tablelogic.engines.source import Storage
 from tablelogic.tables.column_types import WRITTEN_FOR_NOTHING
 from tablelogic.tables.columns import Column, ColumnType
@@ -61,11 +61,12 @@ def sql_type(column: Column, storage: Storage) -> str:
     return f"DECIMAL({DECIMAL_DIGITS}, {scale})"
 
 
-def notation_of(column: Column, cell: str, storage: Storage, conventions: Conventions, dialect: str) -> Notation:
+def notation_of(column: Column, cell: str, storage: Storage, conventions: Conventions, engine: Engine) -> Notation:
     """For the cells that are written as these examples mostly are."""
     if column.type is ColumnType.TEXT:
         key, is_filled = text_value(cell, conventions)
-        return Notation(both(_matches(f"CAST({cell} AS TEXT)", _PLAIN_TEXT), is_filled), key)
+        plain = _PLAIN_TEXT if engine.lowers_accents else "[ -~]*"
+        return Notation(both(_matches(f"CAST({cell} AS TEXT)", plain), is_filled), key)
     if column.type is ColumnType.NUMBER and storage in _NUMBERS:
         fits, value = _stored_number(column, cell, storage)
     elif column.type is ColumnType.NUMBER:
@@ -75,7 +76,7 @@ def notation_of(column: Column, cell: str, storage: Storage, conventions: Conven
     elif storage is Storage.TIMESTAMP and column.grain is Grain.MOMENT:
         fits, value = "", cell
     elif storage is Storage.TEXT and column.grain in (Grain.DAY, Grain.MOMENT):
-        fits, value = _written_date(column, cell, dialect)
+        fits, value = _written_date(column, cell, engine.dialect)
     else:
         return NO_NOTATION
     if (fits, value) == NO_NOTATION:
@@ -87,12 +88,12 @@ def notation_of(column: Column, cell: str, storage: Storage, conventions: Conven
 
 def text_value(cell: str, conventions: Conventions) -> tuple[str, str]:
     """A text's key, and the condition that it is surely not an empty cell."""
-    key = _key(cell)
+    key = lowered(cell)
     empty = sorted(EMPTY_CELLS | conventions.missing | set(map(str.lower, WRITTEN_FOR_NOTHING)))
     return key, f"{key} NOT IN ({', '.join(map(literal, empty))})"
 
 
-def _key(cell: str) -> str:
+def lowered(cell: str) -> str:
     return f"LOWER(REPLACE(CAST({cell} AS TEXT), ' ', ''))"
 
 
@@ -100,7 +101,7 @@ def _is_not_missing(cell: str, storage: Storage, conventions: Conventions) -> st
     if storage in _NUMBERS:
         listed = [literal(Decimal(text)) for text in sorted(conventions.missing) if PLAIN_NUMBER.fullmatch(text)]
     else:
-        cell, listed = _key(cell), list(map(literal, sorted(conventions.missing)))
+        cell, listed = lowered(cell), list(map(literal, sorted(conventions.missing)))
     return f"{cell} NOT IN ({', '.join(listed)})" if listed else ""
 
 

@@ -80,7 +80,7 @@ def _postgres(url: str, hidden: list[str]) -> Any:
         raise InputError("the URL cannot be read. Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE.") from None
     hidden.append(str(stated.get("password", "")))
     try:
-        connection = psycopg.connect(**{"connect_timeout": _SECONDS_TO_CONNECT, **stated})  # type: ignore[arg-type]
+        connection = psycopg.connect(**{"connect_timeout": _SECONDS_TO_CONNECT, "client_encoding": "utf8", **stated})  # type: ignore[arg-type]
         # Every query sees the same rows, and a scan of them starts at the first.
         connection.read_only, connection.isolation_level = True, psycopg.IsolationLevel.REPEATABLE_READ
         connection.execute("SELECT set_config('synchronize_seqscans', 'off', true), set_config('jit', 'off', true)")

@@ -169,6 +169,8 @@ class DelegatingEvaluator(StrictEvaluator):
     def compute(self, node: Node) -> Any:
         if "rows" not in node.fields or grouping_of(node.rows):
             return super().compute(node)
+        if "value" in node.fields:
+            stored_values(self.column(node.rows, node.column)).hear(one.text for one in node.values if not one.args)
         match node.family:
             case Family.DISTINCT:
                 return self.number(self.tally(node.rows, node.column).distinct)
@@ -200,6 +202,7 @@ class DelegatingEvaluator(StrictEvaluator):
 
         first = super().hop(firsts(_FEW_TIES), column)
         stored.seen.update(first.options)
+        stored.hear(first.texts())
         if len(first.rows) <= _FEW_TIES:
             return first
         options = Deferred(lambda: tally.distinct, lambda: fetched().options, first.options)

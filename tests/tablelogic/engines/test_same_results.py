@@ -128,6 +128,15 @@ def test_evidence_and_pages_show_a_bounded_part(held_by, tmp_path):
         assert cells and set(cells) <= set(statement.evidence) and len(cells) <= 12 * EVIDENCE_ROWS
 
 
+def test_more_odd_cells_than_may_be_fetched(held_by):
+    columns = {"street": [f"Straße {row}" for row in range(SIZE)], "lap": list(map(WRITTEN["laps"], range(SIZE)))}
+    table = held_by("duckdb", columns)
+    table._body.source.engine.most_cells = 1_200
+    assert execute("hop { filter_eq { all_rows ; street ; straße 777 } ; lap }", table) == "12:57.5"
+    with pytest.raises(FormError, match=r"over 1,200 different cells, such as '0:00\.5'"):
+        execute("max { all_rows ; lap }", table)
+
+
 def test_more_rows_than_may_be_fetched_are_refused(held_by):
     table = held_by("duckdb", {"size": list(range(200)), "kind": ["a", "b"] * 100})
     table._body.source.engine.most_rows = 150
