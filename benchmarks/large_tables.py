@@ -62,7 +62,9 @@ def main():
     paths = {(kind, rows): options.folder / f"orders{rows}.{kind}" for kind, rows in CASES}
     for (_, rows), path in paths.items():
         if not path.exists():
-            measured("-c", _DUCKDB, f"COPY ({orders(rows)}) TO '{path}'")
+            partial = path.with_stem("partial")
+            measured("-c", _DUCKDB, f"COPY ({orders(rows)}) TO '{partial}'")
+            partial.rename(path)
     if options.write_only:
         return
     print("| File | Rows | `SUMMARIZE` | `describe` | Ratio | Ratio of CPU time | Peak memory |\n" + "|---" * 7 + "|")

@@ -99,10 +99,12 @@ def _is_large(path: Path, encoding: str | None, file_type: str | None) -> bool:
     kind = file_type_of(path, file_type)
     size = path.stat().st_size * (_PACKED if path.suffix.lower() == ".gz" else 1)
     if kind == "parquet" and path.suffix.lower() != ".gz":
+        if size > MAX_FILE_BYTES:
+            return True
         with suppress(InputError):  # loading it will say what is wrong
             found = _metadata(path)
             is_large = found.num_rows >= LARGE_ROWS or found.num_rows * found.num_columns > MAX_CELLS
-            return size > MAX_FILE_BYTES or (is_large and not _needs_pandas(found))
+            return is_large and not _needs_pandas(found)
     if kind != "csv" or size < LARGE_ROWS or not (file_type or files.suffix_of(path)):
         return False
     with closing(files.read_lines(path, encoding)) as lines:
