@@ -102,6 +102,8 @@ STORED = {
 @pytest.mark.parametrize("engine", ["parquet", POSTGRES, SPARK])
 def test_a_type_is_confirmed_on_every_row(engine, held_by):
     columns = {name: [make(row) for row in range(SIZE)] for name, make in (WRITTEN | STORED).items()}
+    if engine == "spark":  # whose times are on the session's clock
+        del columns["zoned"]
     columns["narrow"] = pyarrow.array([row / 10 for row in range(SIZE)], pyarrow.float32())
     small, held = Table(pyarrow.table(columns), missing=["-999"]), held_by(engine, columns, missing=["-999"])
     for name in columns:
