@@ -89,7 +89,7 @@ def _is_regular(scanner: Scanner, copy: Path, first: Sequence[NumberedRow], head
 
 
 def _even_rows(header: Sequence[str], rows: Iterator[NumberedRow], path: Path, delimiter: str) -> Iterator[list[str]]:
-    width, uneven, waiting = len(header), [], deque[NumberedRow]()
+    width, uneven, waiting = len(header), list[NumberedRow](), deque[NumberedRow]()
 
     def even(line: int, row: Sequence[str]) -> list[str]:
         if any(map(str.strip, row[width:])):

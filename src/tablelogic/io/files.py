@@ -11,7 +11,7 @@ import re
 import stat
 import sys
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
@@ -95,7 +95,7 @@ def read_text(path: Path, encoding: str | None = None, max_bytes: float = math.i
     return "".join(read_lines(path, encoding, max_bytes))
 
 
-def read_lines(path: Path, encoding: str | None = None, max_bytes: float = math.inf) -> Iterator[str]:
+def read_lines(path: Path, encoding: str | None = None, max_bytes: float = math.inf) -> Generator[str, None, None]:
     """As `read_bytes`, but as lines of UTF-8 or the named encoding, each read when it is needed."""
     try:
         "".encode(codecs.lookup(encoding or "utf-8").name)

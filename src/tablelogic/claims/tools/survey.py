@@ -210,7 +210,7 @@ class Survey(Outline):
         queries = (
             f"SELECT {name}, {x}, {y} FROM {rows} ORDER BY {y} - {x} {way}, r LIMIT 1" for way in ("DESC", "ASC")
         )
-        return [(self._cells(label, [key])[0], *ends) for query in queries for key, *ends in self._queries.ask(query)]
+        return [(self._cells(label, [key])[0], a, b) for query in queries for key, a, b in self._queries.ask(query)]
 
     def _literal(self, meaning: Meaning, cell: str) -> str:
         return self._queries.literal(meaning.header, self.table.column(meaning.header).read(cell))
