@@ -28,6 +28,7 @@ _MANY_NAMES = 200  # fewer named rows are a list, not a log of events
 _SMALLEST_GROUP = 20
 _SCALES = word_set("percentage share rate temperature margin probability")
 _MAX_POINTS = 50_000
+_TIES_MATTER = 1_000  # points; among more, one changes no rank enough to show
 _GROUPINGS, _MEASURES_IN_GROUPS = 4, 5
 
 
@@ -140,8 +141,9 @@ class _Timeline:
         when = f"CAST({survey.column(self._time)} AS DATE)" if self._starts_at_days else survey.column(self._time)
         sums = [one for x in measures for one in (survey.filled(x), f"SUM({survey.amount(x)})")]
         for cell, rows in survey.grouped(survey.whole, by, when, sums, _MAX_POINTS):
+            total = settled if len(rows) <= _TIES_MATTER else lambda found: found or 0.0
             points = [
-                _Point(self._time_of(at), size, list(zip(found[::2], map(settled, found[1::2]), strict=True)))
+                _Point(self._time_of(at), size, list(zip(found[::2], map(total, found[1::2]), strict=True)))
                 for at, size, *found in rows
             ]
             yield cell, points
