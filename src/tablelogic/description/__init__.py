@@ -18,6 +18,7 @@ from tablelogic.language.forms import Form
 from tablelogic.realization import realize
 from tablelogic.sql import to_sql
 from tablelogic.tables.table import Table, as_table
+from tablelogic.tables.tally import FEW_VALUES
 from tablelogic.writing import Proposer
 from tablelogic.writing.guard import MODEL, RULES
 
@@ -68,9 +69,7 @@ def describe(
         raise InputError(f"the number of statements must be from 1 to {MAX_STATEMENTS:,}, not {n}")
     table = as_table(table)
     focus, wanted = None if about is None else _focus(table, about), KINDS if kinds is None else _kinds(kinds)
-    for column in map(table.column, table.header):
-        if table.glossary[column.name].is_unread:
-            tell(f"Column {column.name!r} is read as text, so it is not ranked or added up: {column.why_text}.")
+    _tell_of_untidy_columns(table)
     evaluator = evaluator_for(table)
     with table._body.working():
         plans = search.finding_plans(evaluator, focus) if table.rows else []
@@ -81,6 +80,20 @@ def describe(
         statements = (stated(sampler.least_in_a_summary(table)) if is_summary else []) or stated(-math.inf)
     texts = reworded([statement.form for statement in statements], table, writer, guard) if writer else {}
     return [replace(one, text=texts[one.form], source=MODEL) if one.form in texts else one for one in statements]
+
+
+def _tell_of_untidy_columns(table: Table) -> None:
+    for column in map(table.column, table.header):
+        meaning = table.glossary[column.name]
+        if meaning.is_unread:
+            tell(f"Column {column.name!r} is read as text, so it is not ranked or added up: {column.why_text}.")
+        elif meaning.role is Role.CATEGORY and isinstance(column.first, str) and column.tally.variety <= FEW_VALUES:
+            values = column.tally.counts
+            if stray := next((one for one in values if one[-1:] in ".,;" and one[:-1] in values), None):
+                first, second = column.tally.spell([stray, stray[:-1]])
+                tell(
+                    f"Column {column.name!r} has both {first!r} and {second!r}. To count them as one, spell them alike."
+                )
 
 
 def _stated(plans: Sequence[Plan], evaluator: StrictEvaluator, n: int, seed: int, least: float) -> list[Statement]:

@@ -269,3 +269,9 @@ def test_stars_among_numbers_are_empty_cells():
 def test_a_stacked_tables_header_may_spell_its_later_cells_another_way(tmp_path):
     with pytest.warns(TableWarning, match="repeat the header"):
         assert len(read(tmp_path, "Show,Season,Score 1\nA,1,5\nShow,Season,1\nB,2,7\n").rows) == 2
+
+
+def test_a_stray_full_stop_that_parts_a_group_is_told():
+    table = Table(["vehicle", "km"], [[name, km] for km, name in enumerate(["Van.", *["Van", "Bike"] * 9])])
+    with pytest.warns(TableWarning, match=r"both 'Van\.' and 'Van'"):
+        describe(table)
