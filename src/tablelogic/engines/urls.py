@@ -71,7 +71,7 @@ def _postgres(url: str, hidden: list[str]) -> Any:
     try:
         import psycopg
     except ImportError:
-        raise InputError("PostgreSQL needs a driver: pip install 'logic2text[postgres]'") from None
+        raise InputError("PostgreSQL needs a driver. In the project's folder, run: pip install '.[postgres]'") from None
     login, place, parameters = _parts(url)
     login = ":".join(quote(unquote(part), safe="") for part in login.split(":", 1))
     try:
