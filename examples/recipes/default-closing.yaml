@@ -1,5 +1,5 @@
-# The last stage of the model that ships in the package, after default.yaml: more human sentences, and looser wording
-# for the rest. The run leaves the model in outputs/default-closing/adapter.
+# The second stage of the model that ships in the package, after default.yaml: more human sentences, and looser wording
+# for the rest. natural.yaml goes on from its adapter.
 format_version: 1
 backbone: google-t5/t5-small
 adapter: outputs/default/adapter

@@ -1,5 +1,6 @@
 import json
 import logging
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,11 +9,12 @@ import pytest
 from peft import AutoPeftModelForSeq2SeqLM
 from transformers import pipeline
 
-from logic2text.loading import DEFAULT_MODEL
+from logic2text.loading import DEFAULT_MODEL, load_processor
 from logic2text.training import Recipe
 from support import LEAGUE, ROOT, SCORE_FORM
 from tablelogic import check
 from tablelogic.counterfactual.edit_mixture import ALL_EDITS
+from tablelogic.language.operators import OPERATORS
 
 VALUES = ["Peña", "Łódź", "東京", "½", "<5", "2008 - 09", "$1,234.50", "2024-03-05", "O'Neil & Sons"]
 USE = """
@@ -50,13 +52,16 @@ def test_the_pipeline_takes_it_without_a_notice(caplog, monkeypatch):
         assert ("No model was supplied" in caplog.text) == is_noted
 
 
-def test_its_second_stage_goes_on_from_the_first_and_has_its_settings():
-    first, second = (
-        Recipe.load(ROOT / "examples" / "recipes" / f"{name}.yaml") for name in ("default", "default-closing")
-    )
-    assert second.adapter == f"{first.output_dir}/adapter"
-    adapter = json.loads(Path(DEFAULT_MODEL, "adapter_config.json").read_text())
-    assert (adapter["base_model_name_or_path"], adapter["r"]) == (second.backbone, second.lora_rank)
+def test_each_stage_goes_on_from_the_last_and_it_has_their_settings():
+    names = re.findall(r"--recipe (\S+)", (ROOT / "Makefile").read_text().partition("\ndefault-model:")[2])
+    stages = [Recipe.load(ROOT / name) for name in names]
+    assert [stage.adapter for stage in stages] == [None, *(f"{stage.output_dir}/adapter" for stage in stages[:-1])]
+    adapter, last = json.loads(Path(DEFAULT_MODEL, "adapter_config.json").read_text()), stages[-1]
+    assert (adapter["base_model_name_or_path"], adapter["r"]) == (last.backbone, last.lora_rank)
+    processor = load_processor(DEFAULT_MODEL)
+    assert processor.input_format == last.input_format
+    assert processor.training_data.keys() == {"records", "edits"}
+    assert set(processor.analytic_operators) == {one.name for one in OPERATORS.values() if one.is_analytic}
 
 
 @pytest.mark.download
@@ -73,3 +78,16 @@ def test_it_describes_a_table(online):
     command = [sys.executable, "-m", "logic2text_cli", "describe", LEAGUE, "--format", "jsonl", "--model", "default"]
     output = subprocess.run(command, env=online, check=True, stdout=subprocess.PIPE).stdout
     assert [json.loads(line)["source"] for line in output.splitlines()].count("model") >= 8
+
+
+@pytest.mark.download
+def test_it_takes_a_noun_and_a_style_and_copies_a_long_number(online):
+    form = "round_eq { median { all_rows ; weight } ; 1234567.25 }"
+    records = [{"logic_str": form, "rows": "parcels", "style": style} for style in ("natural", "dataset")]
+    command = [sys.executable, "-m", "logic2text_cli", "generate", "--input", "-", "--no-guard"]
+    lines = "".join(json.dumps(record) + "\n" for record in records)
+    output = subprocess.run(command, env=online, check=True, input=lines, stdout=subprocess.PIPE, text=True).stdout
+    natural, dataset = output.splitlines()
+    assert "parcel" in natural.lower() and "median" in natural and "1234567.25" in natural.replace(",", "")
+    assert natural[0].isupper() and not natural.endswith(" .")
+    assert dataset.islower() and dataset.endswith(" .")

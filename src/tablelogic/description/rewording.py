@@ -14,7 +14,7 @@ from tablelogic.writing.guard import MODEL, Sentence
 
 def reworded(forms: Sequence[Form], table: Table, writer: Proposer, guard: bool) -> dict[Form, str]:
     """Only where the model succeeds. Elsewhere a statement keeps its own sentence, whose wording is varied."""
-    asked = [form for form in forms if not _could_mistake_a_row_for_its_group(form, table)]
+    asked = [form for form in forms if is_for_a_model(form, table)]
     written = write([{"logic_str": str(form), "style": NATURAL} for form in asked], writer, guard, table)
     return {
         form: as_sentence(sentence.text, form.root)
@@ -23,7 +23,7 @@ def reworded(forms: Sequence[Form], table: Table, writer: Proposer, guard: bool)
     }
 
 
-def _could_mistake_a_row_for_its_group(form: Form, table: Table) -> bool:
-    """A model says "Houston was the city with…" of one of Houston's rows."""
+def is_for_a_model(form: Form, table: Table) -> bool:
+    """Not where it could take a row for its group: "Houston was the city with…" of one of Houston's rows."""
     hops = [hop for hop in form.root.calls(Family.HOP) if not hop.calls(Family.GROUP)]
-    return any(table.glossary[hop.column].role in (Role.CATEGORY, Role.TIME, Role.FLAG) for hop in hops)
+    return not any(table.glossary[hop.column].role in (Role.CATEGORY, Role.TIME, Role.FLAG) for hop in hops)
