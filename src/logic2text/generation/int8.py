@@ -46,7 +46,7 @@ class _Product:
         factors = (rows.abs() if self._signed else rows).amax(dim=-1, keepdim=True).div_(self._range)
         # Only the casts by way of 16 bits are vectorised.
         rounded = rows.div_(factors).add_(self._offset).to(torch.int16).to(torch.uint8)
-        options = None, 1.0, 0, torch.float32, self._activation, [], ""
+        options: tuple[object, ...] = None, 1.0, 0, torch.float32, self._activation, [], ""
         return self._kernel(rounded, 1.0, self._zero, *self._weight, *options), factors
 
     def after_norm(self, hidden: Tensor, gain: Tensor) -> tuple[Tensor, Tensor]:
