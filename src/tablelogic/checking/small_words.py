@@ -61,6 +61,8 @@ def _claims(reading: Reading, at: int, form: _Backing) -> bool:
     match reading.text(at):
         case "per" | "each" if after.isalpha() and after != "cent" and (before == "for" or reading.text(at) == "per"):
             return _divides(reading, at, form)
+        case "a" | "an" if reading.key(at + 1) in reading.noun_keys and at + 1 not in reading.in_column:
+            return form.only_adds_up and not form.has(*_OF_ONE_ROW)  # "the total on a day"
         case "one":
             return not (form.has(*_OF_ONE_ROW, Family.CORRELATION) or form.has_two_sides)
         case "single":

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from tablelogic.english.spelling import NATURAL
-from tablelogic.english.words import as_sentence
-from tablelogic.glossary.meanings import Role
-from tablelogic.language.forms import Form
-from tablelogic.language.operators import Family
+from tablelogic.english.words import as_sentence, plural
+from tablelogic.glossary.meanings import Meaning, Role
+from tablelogic.language.forms import Form, texts_of
+from tablelogic.language.operators import Family, Kind
 from tablelogic.tables.table import Table
 from tablelogic.writing import Proposer, write
 from tablelogic.writing.guard import MODEL, Sentence
@@ -26,4 +26,15 @@ def reworded(forms: Sequence[Form], table: Table, writer: Proposer, guard: bool)
 def is_for_a_model(form: Form, table: Table) -> bool:
     """Not where it could take a row for its group: "Houston was the city with…" of one of Houston's rows."""
     hops = [hop for hop in form.root.calls(Family.HOP) if not hop.calls(Family.GROUP)]
-    return not any(table.glossary[hop.column].role in (Role.CATEGORY, Role.TIME, Role.FLAG) for hop in hops)
+    if any(table.glossary[hop.column].role in (Role.CATEGORY, Role.TIME, Role.FLAG) for hop in hops):
+        return False
+    columns = [name for name in texts_of(form.root, Kind.COLUMN) if table._index_of(name) is not None]
+    return all(_is_told_by_its_name(table.glossary[name]) for name in columns)
+
+
+def _is_told_by_its_name(meaning: Meaning) -> bool:
+    """A model is given the name alone. It misquotes a survey's question, and guesses what an unclear flag says."""
+    if meaning.is_question:
+        return False
+    wordings = {f"{verb}{name}" for verb in ("", "were ", "had ") for name in (meaning.name, plural(meaning.name))}
+    return meaning.role is not Role.FLAG or meaning.holds in wordings

@@ -23,6 +23,7 @@ from tablelogic.writing.context import (
     with_glossary,
 )
 from tablelogic.writing.guard import MODEL, RULES, Sentence, guarded
+from tablelogic.writing.respelling import Respelling
 
 Records = Sequence[Mapping[str, Any]]
 
@@ -59,6 +60,8 @@ def write(
             results[index] = error
 
     def chosen(record: Mapping[str, Any], asked: Mapping[str, Any], candidates: list[str]) -> Sentence | InputError:
+        if table is not None and style_of(asked) == NATURAL:
+            candidates = list(map(Respelling(form_of(record).root, caption_of(record), table), candidates))
         if not guard:
             return Sentence(candidates[0], MODEL)
         if table is None:

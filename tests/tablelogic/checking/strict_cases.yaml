@@ -356,6 +356,7 @@
   - The clubs had 129 wins between them.
   wrong:
   - Each club had a total of 129 wins.
+  - The total number of wins for a club was 129.
   - A total of 129 clubs had wins.
   - One club had a total of 129 wins.
   - The clubs had a total of 129 wins each.
