@@ -65,6 +65,10 @@ def _claims(reading: Reading, at: int, form: _Backing) -> bool:
             return form.only_adds_up and not form.has(*_OF_ONE_ROW)  # "the total on a day"
         case "one":
             return not (form.has(*_OF_ONE_ROW, Family.CORRELATION) or form.has_two_sides)
+        case "include" | "includes" | "included" | "including":  # of rows that the form leaves out
+            return form.has(Family.FILTER_EMPTY)
+        case "or" if reading.number(at + 1) is not None:  # "24, or 43%" restates a figure, and "24 or 30" does not
+            return not form.has(Family.SHARE, Family.RATIO, Family.CHANGE, Family.DIFF, Family.FILTER_IN)
         case "single":
             return form.only_adds_up and form.groups.isdisjoint((at + 1, at + 2))
         case "other":

@@ -12,6 +12,7 @@ from tablelogic.errors import FormError, shorten
 from tablelogic.language.forms import Form
 from tablelogic.realization import realize
 from tablelogic.tables.table import Table
+from tablelogic.writing.quoting import misquotes
 
 MODEL, RULES = "model", "rules"
 _SPARE_REPEATS = 2
@@ -26,7 +27,7 @@ def guarded(form: Form, caption: str, candidates: Sequence[str], source: Terms |
     """The first candidate that passes every test here, else the realiser's sentence in the candidates' style.
 
     For a user's table the guard is closed: no word may come from outside the form, the glossary, the caption and
-    the checker's own list.
+    the checker's own list, and the names that the rules quote must stand whole.
     """
     table = source if isinstance(source, Table) else None
     try:
@@ -36,6 +37,8 @@ def guarded(form: Form, caption: str, candidates: Sequence[str], source: Terms |
         return Sentence(candidates[0], MODEL)
     for candidate in candidates:
         if _repeats(candidate) > _repeats(by_rules) + _SPARE_REPEATS or _renames_rows(form, caption, candidate):
+            continue
+        if table is not None and misquotes(candidate, by_rules, form.root, table):
             continue
         if verdict_on(form, candidate, caption, Terms() if source is None else source, strict=table is not None):
             return Sentence(candidate, MODEL)

@@ -39,3 +39,48 @@ def test_describe_keeps_the_rules_sentence_where_a_model_adds_a_word():
 
     assert "model" in {one.source for one in describe(VOTERS, writer=Model("Overall"))}
     assert describe(VOTERS, writer=Model("Sadly")) == describe(VOTERS)
+
+
+TOWNS = Table(
+    ["town", "stance", "avg_tp", "wins", "note"],
+    [
+        ["Lafayette, IN", "Denied", 210, 9, "Late"],
+        ["Iowa City, IA", "Denied", 180, 4, ""],
+        ["12-Rivière-des-Prés", "Accepted", 90, 2, "Late"],
+        ["Winchester, VA", "Denied", 150, 7, "Early"],
+    ],
+)
+MOST_WINS = "eq { hop { argmax { all_rows ; wins } ; town } ; Lafayette, IN }"
+MORE_WINS = (
+    "and { greater { hop { filter_eq { all_rows ; town ; Lafayette, IN } ; wins } ; "
+    "hop { filter_eq { all_rows ; town ; Iowa City, IA } ; wins } } ; "
+    "and { eq { hop { filter_eq { all_rows ; town ; Lafayette, IN } ; wins } ; 9 } ; "
+    "eq { hop { filter_eq { all_rows ; town ; Iowa City, IA } ; wins } ; 4 } } }"
+)
+
+
+@pytest.mark.parametrize(
+    ("form", "garbled", "good"),
+    [
+        (MOST_WINS, "Lafayette, IN IN had the most wins.", "Lafayette, IN had the most wins."),
+        (
+            "eq { hop { argmin { all_rows ; wins } ; town } ; 12-Rivière-des-Prés }",
+            "12 - Rivière - Rivière - des - Prés had the fewest wins.",
+            "12-Rivière-des-Prés had the fewest wins.",
+        ),
+        ("most_eq { all_rows ; stance ; Denied }", "Most towns were Denied.", "The stance was Denied in most towns."),
+        (
+            MORE_WINS,
+            "Lafayette, IN had more wins than Iowa City, IA, 9 or 4.",
+            "Lafayette, IN had more wins than Iowa City, IA, 9 against 4.",
+        ),
+        (
+            "and { eq { count { filter_eq { all_rows ; note ; Late } } ; 2 } ; "
+            "eq { count { filter_empty { all_rows ; note } } ; 1 } }",
+            "The note was Late for 2 towns; this includes 1 town with no note.",
+            "The note was Late for 2 towns; 1 town had no note.",
+        ),
+    ],
+)
+def test_for_a_table_a_garbled_sentence_gives_way_to_the_next(form, garbled, good):
+    assert guarded(parse(form), "", [garbled, good], TOWNS) == (good, "model")

@@ -1,0 +1,40 @@
+"""The checker lets a person shorten a name. A model that changes one has more likely garbled it."""
+
+import re
+
+from tablelogic.claims.tools.predicates import is_bare_number
+from tablelogic.english.tagging.lexicon import FUNCTION_WORDS
+from tablelogic.english.tagging.tokens import tokenize
+from tablelogic.glossary.meanings import Meaning, Role
+from tablelogic.language.forms import Node, texts_of
+from tablelogic.language.operators import Kind
+from tablelogic.tables.table import Table
+
+_PADDING = FUNCTION_WORDS | {"figure", "figures", "number"}
+
+
+def misquotes(sentence: str, by_rules: str, root: Node, table: Table) -> bool:
+    """Whether it lacks the name of a cell or a column as the rules' sentence has it."""
+    cells = [
+        text for text in texts_of(root, Kind.VALUE) if re.search(r"[^\W\d_]{2}", text) and not is_bare_number(text)
+    ]
+    if any(_has_cell(by_rules, cell) and not _has_cell(sentence, cell) for cell in cells):
+        return True
+    meanings = [table.glossary[name] for name in texts_of(root, Kind.COLUMN) if table._index_of(name) is not None]
+    names = [_stems(meaning.counted or meaning.name) for meaning in meanings if not _has_synonyms(meaning)]
+    return any(name in _stems(by_rules) and name not in _stems(sentence) for name in names)
+
+
+def _has_cell(sentence: str, cell: str) -> bool:
+    """Letter for letter, or in the plural, and not run on into another name or a number."""
+    return bool(re.search(rf"(?<!\w)(?i:{re.escape(cell)})s?(?!\w| [A-Z]| \d+[,;] )", sentence))
+
+
+def _has_synonyms(meaning: Meaning) -> bool:
+    """ "Older" says an age, and "in 2019" a year."""
+    return meaning.is_clear and meaning.role in (Role.MEASURE, Role.TIME, Role.FLAG) and " " not in meaning.name
+
+
+def _stems(text: str) -> str:
+    words = [token for token in tokenize(text) if token.text[0].isalnum() and token.text not in _PADDING]
+    return f" {' '.join(token.key for token in words)} "
