@@ -1,5 +1,6 @@
 """Keeps a model's sentence only if the checker passes it."""
 
+import re
 import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -36,7 +37,9 @@ def guarded(form: Form, caption: str, candidates: Sequence[str], source: Terms |
         warnings.warn(f"the sentence for {shorten(str(form))} cannot be checked: {error.cause}", stacklevel=2)
         return Sentence(candidates[0], MODEL)
     for candidate in candidates:
-        if _repeats(candidate) > _repeats(by_rules) + _SPARE_REPEATS or _renames_rows(form, caption, candidate):
+        if _repeats(candidate) > _repeats(by_rules) + _SPARE_REPEATS or _stutters(candidate) - _stutters(by_rules):
+            continue
+        if _renames_rows(form, caption, candidate):
             continue
         if table is not None and misquotes(candidate, by_rules, form.root, table):
             continue
@@ -59,3 +62,8 @@ def _repeats(sentence: str) -> int:
     words = WORD.findall(sentence.lower())
     runs = list(zip(words, words[1:], words[2:], strict=False))
     return len(runs) - len(set(runs))
+
+
+def _stutters(sentence: str) -> set[str]:
+    """Words that stand twice in a row."""
+    return set(re.findall(r"\b([^\W\d_]+) \1\b", sentence.lower()))

@@ -11,6 +11,12 @@ def test_rows_keep_the_noun_that_they_were_given(caption, kept):
     assert guarded(parse("most_greater { all_rows ; attendance ; 5000 }"), caption, BEAMS) == (BEAMS[kept], "model")
 
 
+@pytest.mark.parametrize(("caption", "kept"), [("the harvest report", 1), ("the harvest harvest report", 0)])
+def test_a_word_is_doubled_only_if_the_record_doubles_it(caption, kept):
+    beams = [f"In the {words} report, the total number of crates was 918." for words in ("harvest harvest", "harvest")]
+    assert guarded(parse("eq { sum { all_rows ; crates } ; 918 }"), caption, beams) == (beams[kept], "model")
+
+
 def test_a_sentence_that_cannot_be_checked_comes_with_a_warning():
     with pytest.warns(UserWarning, match=r"count \{ 5 \}.* cannot be checked"):
         assert guarded(parse("eq { count { 5 } ; 3 }"), "", BEAMS) == (BEAMS[0], "model")
