@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from tablelogic.english.spelling import NATURAL
 from tablelogic.english.words import as_sentence, plural
 from tablelogic.glossary.meanings import Meaning, Role
-from tablelogic.language.forms import Form, texts_of
-from tablelogic.language.operators import Family, Kind
+from tablelogic.language.forms import Form
+from tablelogic.language.operators import Family
 from tablelogic.tables.table import Table
 from tablelogic.writing import Proposer, write
+from tablelogic.writing.context import meanings_in
 from tablelogic.writing.guard import MODEL, Sentence
 
 
@@ -28,8 +29,7 @@ def is_for_a_model(form: Form, table: Table) -> bool:
     hops = [hop for hop in form.root.calls(Family.HOP) if not hop.calls(Family.GROUP)]
     if any(table.glossary[hop.column].role in (Role.CATEGORY, Role.TIME, Role.FLAG) for hop in hops):
         return False
-    columns = [name for name in texts_of(form.root, Kind.COLUMN) if table._index_of(name) is not None]
-    return all(_is_told_by_its_name(table.glossary[name]) for name in columns)
+    return all(map(_is_told_by_its_name, meanings_in(form.root, table).values()))
 
 
 def _is_told_by_its_name(meaning: Meaning) -> bool:

@@ -10,8 +10,9 @@ from tablelogic.english.row_nouns import DEFAULT_NOUN
 from tablelogic.english.spelling import STYLES, guessed_style
 from tablelogic.english.words import plural, singular
 from tablelogic.errors import InputError, TableWarning
+from tablelogic.glossary.meanings import Meaning
 from tablelogic.io.records import Record, form_of
-from tablelogic.language.forms import Form, texts_of, with_leaves
+from tablelogic.language.forms import Form, Node, texts_of, with_leaves
 from tablelogic.language.operators import COUNT_COLUMN, Kind
 from tablelogic.tables.table import Table
 
@@ -60,11 +61,16 @@ def with_fields(record: Mapping[str, Any], **fields: Any) -> Record:
     return changed
 
 
+def meanings_in(root: Node, table: Table) -> dict[str, Meaning]:
+    """Of the form's columns, by its spelling of them. A grouping's `count` is not the table's, and has none."""
+    return {name: table.glossary[name] for name in texts_of(root, Kind.COLUMN) if table._index_of(name) is not None}
+
+
 def with_glossary(record: Mapping[str, Any], table: Table) -> Record:
     """With the glossary's names in its form, and their units and the rows' noun unless it has its own."""
     form = form_of(record)
     columns = texts_of(form.root, Kind.COLUMN)
-    meanings = {name: table.glossary[name] for name in columns if table._index_of(name) is not None}
+    meanings = meanings_in(form.root, table)
     names = {name: meaning.counted or meaning.name for name, meaning in meanings.items()}
     spoken = [names.get(name, name).casefold() for name in columns]
     if len(set(spoken)) < len(spoken) or (COUNT_COLUMN in spoken and COUNT_COLUMN not in map(str.lower, columns)):

@@ -9,6 +9,7 @@ from tablelogic.glossary.meanings import Meaning, Role
 from tablelogic.language.forms import Node, texts_of
 from tablelogic.language.operators import Kind
 from tablelogic.tables.table import Table
+from tablelogic.writing.context import meanings_in
 
 _PADDING = FUNCTION_WORDS | {"figure", "figures", "number"}
 
@@ -20,9 +21,10 @@ def misquotes(sentence: str, by_rules: str, root: Node, table: Table) -> bool:
     ]
     if any(_has_cell(by_rules, cell) and not _has_cell(sentence, cell) for cell in cells):
         return True
-    meanings = [table.glossary[name] for name in texts_of(root, Kind.COLUMN) if table._index_of(name) is not None]
+    meanings = meanings_in(root, table).values()
     names = [_stems(meaning.counted or meaning.name) for meaning in meanings if not _has_synonyms(meaning)]
-    return any(name in _stems(by_rules) and name not in _stems(sentence) for name in names)
+    expected, said = _stems(by_rules), _stems(sentence)
+    return any(name in expected and name not in said for name in names)
 
 
 def _has_cell(sentence: str, cell: str) -> bool:

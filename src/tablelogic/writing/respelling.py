@@ -9,9 +9,10 @@ from tablelogic.claims.tools.terms import GlossaryTerms
 from tablelogic.english.spelling import spaced_freely
 from tablelogic.english.tagging.lexicon import FUNCTION_WORDS
 from tablelogic.glossary.meanings import Role
-from tablelogic.language.forms import Node, leaves_of, texts_of
+from tablelogic.language.forms import Node, leaves_of
 from tablelogic.language.operators import Family, Kind
 from tablelogic.tables.table import Table
+from tablelogic.writing.context import meanings_in
 
 # Anywhere else, the sentence may have given the figure a unit in its own words.
 _OPENS_A_FIGURE = re.compile(r"(^|[ (])$")
@@ -22,9 +23,8 @@ class Respelling:
     """ "$1,302" for "1302", "28 June 2002" for "2002-06-28", and "Nova Scotia share" for "nova Scotia share"."""
 
     def __init__(self, root: Node, caption: str, table: Table) -> None:
-        self._table, self._terms = table, GlossaryTerms(table)
-        meanings = [table.glossary[name] for name in texts_of(root, Kind.COLUMN) if self._is_the_tables(name)]
-        names = {name for meaning in meanings for name in (meaning.name, meaning.counted)}
+        self._meanings, self._terms = meanings_in(root, table), GlossaryTerms(table)
+        names = {name for meaning in self._meanings.values() for name in (meaning.name, meaning.counted)}
         self._capitalised = {name for name in names if not name.islower() and name.lower() not in FUNCTION_WORDS}
         found: dict[str, set[str]] = {}
         for copied, written in (*self._spellings(root), *((text, text) for text in (*names, caption))):
@@ -49,13 +49,10 @@ class Respelling:
     def _literal(self, claim: Node, text: str) -> str:
         column = own_column(claim)
         is_gap = any(part.family is Family.DIFF for part in claim.args)  # between percentages, it is in points
-        if column is None or is_gap or not self._is_the_tables(column):
+        if column is None or is_gap or column not in self._meanings:
             return self._terms.number(text)
-        is_code = is_bare_number(text) and self._table.glossary[column].role is not Role.MEASURE
+        is_code = is_bare_number(text) and self._meanings[column].role is not Role.MEASURE
         return text if is_code else self._terms.literal(column, text)
-
-    def _is_the_tables(self, column: str) -> bool:
-        return self._table._index_of(column) is not None
 
     def _written(self, match: re.Match[str]) -> str:
         copied, (written, *others) = self._spelt[(match.lastindex or 1) - 1]
