@@ -4,9 +4,9 @@ task: classification
 recipe: ../../classifiers/cpu.yaml
 seeds: [0, 1, 2]
 cells:
-  seeds: {train: snli-original, validation: "snli:dev:seeds"}
+  seeds: {train: ["snli:train:seeds", "snli-typed:train:seeds"], validation: "snli:dev:seeds"}
   augmented: {train: "snli:train", validation: "snli:dev"}
 grid:
-  size: [1000, 2000, 4000]
+  size: [700, 1400, 2800]
 tests: ["mnli:2000"]
 against: seeds

@@ -48,12 +48,13 @@ def beam_search(decoding: Decoding, end_token: int) -> list[list[list[int]]]:
         parents, tokens = best // totals.shape[-1], decoding.tokens_of(best % totals.shape[-1])
         sequences = torch.cat([sequences.take_along_dim(parents[:, :, None], dim=1), tokens[:, :, None]], dim=-1)
         ends = (tokens == end_token) | (length == max_new_tokens)
-        for row, beam in ends[:, :beams].nonzero().tolist():
-            results = finished[int(inputs[row])]
-            results.append((float(scores[row, beam]) / length, sequences[row, beam, 1:].tolist()))
-            results[:] = sorted(results, key=lambda result: -result[0])[:beams]
-            if len(results) == beams:
-                to_beat[row] = results[-1][0]
+        rows, ended = ends[:, :beams].nonzero(as_tuple=True)
+        if len(rows):  # read and written all at once, since each visit to a GPU waits for it
+            found = inputs[rows].tolist(), scores[rows, ended].tolist(), sequences[rows, ended, 1:].tolist()
+            for at, score, sequence in zip(*found, strict=True):
+                finished[at] = sorted([*finished[at], (score / length, sequence)], key=lambda one: -one[0])[:beams]
+            worst = [finished[at][-1][0] if len(finished[at]) == beams else -torch.inf for at in found[0]]
+            to_beat[rows] = to_beat.new_tensor(worst)
 
         scores, going_on = scores.masked_fill(ends, -torch.inf).topk(beams)
         sequences = sequences.take_along_dim(going_on[:, :, None], dim=1)

@@ -25,6 +25,7 @@ Features = Mapping[str, Sequence[Any]]
 _EXACT_BATCH_SIZE = 16
 _FAST_BATCH_TOKENS = 4096
 _FAST_BATCH_SIZE = 64
+_GPU_BATCH_FACTOR = 8  # there a step costs about the same whatever its size
 _MAX_WORKERS = 4
 # What the fast path does as stock `generate` would. Any other setting sends a call down the exact path.
 _FAST_OPTIONS = {"num_beams", "max_new_tokens", "num_return_sequences"}
@@ -129,11 +130,11 @@ class Writer:
     def _batches(self, features: Mapping[int, Features], size: int = 0) -> list[list[int]]:
         """Indices of records of like length, longest first."""
         batches: list[list[int]] = []
-        room = 0
+        room, factor = 0, 1 if self.model.device.type == "cpu" else _GPU_BATCH_FACTOR
         for index in sorted(features, key=lambda index: -len(features[index]["input_ids"])):
             if not batches or len(batches[-1]) >= room:
                 fitting = min(_FAST_BATCH_SIZE, _FAST_BATCH_TOKENS // len(features[index]["input_ids"]))
-                room = size or (_EXACT_BATCH_SIZE if self.exact else fitting)
+                room = size or factor * (_EXACT_BATCH_SIZE if self.exact else fitting)
                 batches.append([])
             batches[-1].append(index)
         return batches
