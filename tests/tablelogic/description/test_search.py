@@ -221,6 +221,19 @@ def test_a_member_that_joins_a_panel_late_makes_no_trend_and_no_other_leader():
         assert texts(Table(["country", "year", "exports"], rows, glossary=glossary), kinds=["trend", "leader"]) == []
 
 
+@pytest.mark.parametrize("aggregate", ["sum", "mean"])
+@pytest.mark.parametrize(("fuller", "trends"), [(range(1959, 1967), 0), (range(1940, 1990), 1)])
+def test_a_few_fuller_years_are_not_told_as_the_trend(aggregate, fuller, trends):
+    rows = [
+        [team, year, 5_000 - 70 * (year - 1933)]
+        for year in range(1933, 2000)
+        for team in ("Reds", "Blues", "Greens", "Whites")[: 4 if year in fuller else 3]
+    ]
+    table = Table(["team", "year", "gate"], rows, glossary={"columns": {"gate": {"aggregate": aggregate}}})
+    overall = [text for text in texts(table, kinds="trend") if not re.search("Reds|Blues|Greens|Whites", text)]
+    assert len(overall) == trends
+
+
 def test_a_total_is_not_said_of_all_rows_where_many_are_empty():
     table = Table(["country", "sales"], [["Aruba", 101], ["China", ""], ["Peru", 30], ["Chad", 13]])
     assert "The total sales for countries with recorded sales were 144." in texts(table, kinds="aggregation")

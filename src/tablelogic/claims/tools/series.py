@@ -237,7 +237,8 @@ class _Timeline:
         least = usual * max(filled) if is_panel else 0 if adds_up else min(5, median(filled))
         sound = [at for at, count in enumerate(filled) if count and count >= least]
         kept = [at for at in range(sound[0], sound[-1] + 1) if filled[at]] if sound else []
-        return [] if is_panel and adds_up and kept != sound else kept
+        is_an_episode = 2 * len(kept) < sum(map(bool, filled))  # whose change would be read as the whole series'
+        return [] if is_an_episode or (is_panel and adds_up and kept != sound) else kept
 
 
 def is_on_a_scale(measure: Meaning) -> bool:
