@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/installed
 
-.PHONY: demo test lint style model-check install-check postgres-check spark-check default-model
+.PHONY: demo test lint style model-check install-check gpu-check postgres-check spark-check default-model
 
 demo: $(READY)
 	$(BIN)/logic2text describe examples/tables/deliveries.csv
@@ -27,6 +27,10 @@ model-check: $(READY)
 # Installs a built wheel, then the last commit, each into a new environment, and uses them.
 install-check: $(READY)
 	$(BIN)/pytest -m install
+
+# Training and generation on CUDA, in float32 and bfloat16.
+gpu-check: $(READY)
+	LOGIC2TEXT_GPU=1 $(BIN)/pytest -m gpu
 
 # The engines' tests on a PostgreSQL server that lasts only as long as they do. Needs Debian's postgresql.
 postgres-check: $(READY)

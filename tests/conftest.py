@@ -13,6 +13,8 @@ USERS_ENVIRONMENT = dict(os.environ)
 _HOME = tempfile.TemporaryDirectory()
 os.environ |= {"HF_HOME": _HOME.name, "HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": "1", "HF_HUB_DISABLE_XET": "1"}
 os.environ.pop("HF_MODULES_CACHE", None)
+if not os.environ.get("LOGIC2TEXT_GPU"):  # the other tests expect a CPU's tensors and figures
+    os.environ["CUDA_VISIBLE_DEVICES"] = ""
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
