@@ -1,7 +1,6 @@
 # Liu et al. 2022, table 4, on GPT-2.
 format_version: 1
 recipe: ../../recipes/cpu-gpt2.yaml
-settings: {bf16: true} # turn it off on a processor that lacks it
 cells:
   neither: {mask: false, ratio: 0}
   mask: {ratio: 0}
