@@ -3,7 +3,7 @@ format_version: 1
 backbone: FacebookAI/roberta-base
 epochs: 4
 batch_size: 16
-learning_rate: 3e-5
+learning_rate: 2e-5
 freeze_embeddings: true
 max_length: 128
 bf16: true
