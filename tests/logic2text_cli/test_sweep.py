@@ -65,7 +65,7 @@ def tiny_sweep(backbones, tmp_path, monkeypatch):
         if grid := written.get("grid"):  # the other tests train with ratios of 0, 1 and inf
             grid["ratio"] = grid["ratio"][2:-1]
         written |= {"recipe": str(SWEEPS / "cpu" / written["recipe"]), "seeds": 0}
-        written.setdefault("tests", files["test_file"])
+        written["tests"] = [test for test in written.get("tests", []) if ":" in test] or files["test_file"]
         (tmp_path / "tiny.yaml").write_text(yaml.safe_dump(written, sort_keys=False))
         assert main(["sweep", str(tmp_path / "tiny.yaml"), "--output-dir", str(tmp_path)]) == 0
         return json.loads((tmp_path / "tiny.json").read_text())
@@ -81,7 +81,7 @@ def test_shipped_sweeps_run_with_a_tiny_model(tiny_sweep, name, family, rows):
 
 
 def test_the_mask_study_pairs_its_cells_at_each_checkpoint(tiny_sweep, tmp_path, monkeypatch):
-    results = tiny_sweep("mask-deeper", "t5")
+    results = tiny_sweep("mask", "t5")
     assert [(cell["name"], cell["examples"], "difference" in cell) for cell in results["cells"]] == [
         (name, examples, name != "no mask")
         for name in ("no mask", "released rule", "strict rule")
@@ -98,7 +98,7 @@ def test_the_mask_study_pairs_its_cells_at_each_checkpoint(tiny_sweep, tmp_path,
         table, "outputs_of", lambda run, test: [one["sent"] * (run.output_dir == first) for one in test]
     )
     monkeypatch.setattr(generation.run, "fit", lambda *_: pytest.fail("trained again"))
-    cells = tiny_sweep("mask-deeper", "t5")["cells"][2:]
+    cells = tiny_sweep("mask", "t5")["cells"][2:]
     gains = [cell["difference"]["scores"]["deeper:4"]["bleu"]["score"] for cell in cells]
     assert gains == pytest.approx([-100, 0, -100, 0])
 
