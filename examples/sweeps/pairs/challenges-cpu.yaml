@@ -1,11 +1,11 @@
-# Table 5, on a CPU: examples on which a negation points to the wrong label. Its runs are among those of curve-cpu.
+# Table 5, on a CPU: examples on which a negation points to the wrong label. MNLI gives figure 3 its second point.
 format_version: 1
 task: classification
 recipe: ../../classifiers/cpu.yaml
-seeds: [0, 1, 2]
-settings: {size: 2800}
+seeds: [0, 1]
+settings: {size: 2800, epochs: 2, bf16: false}
 cells:
-  seeds: {train: ["snli:train:seeds", "snli-typed:train:seeds"], validation: "snli:dev:seeds"}
-  augmented: {train: "snli:train", validation: "snli:dev"}
-tests: ["stress-negation:2000", "mnli:negated"]
+  seeds: {train: ["snli:train:seeds", "snli-typed:train:seeds"]}
+  augmented: {train: "snli:train"}
+tests: ["mnli:2000", "mnli:negated"]
 against: seeds
