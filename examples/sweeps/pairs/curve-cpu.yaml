@@ -1,12 +1,11 @@
-# Figure 3, on a CPU: more and more augmented data, against as much plain SNLI.
+# Figure 3, on a CPU: a little augmented data, against as much plain SNLI. challenges-cpu has four times as much.
 format_version: 1
 task: classification
 recipe: ../../classifiers/cpu.yaml
-seeds: [0, 1, 2]
+seeds: [0, 1]
+settings: {size: 700, epochs: 6, bf16: false}
 cells:
-  seeds: {train: ["snli:train:seeds", "snli-typed:train:seeds"], validation: "snli:dev:seeds"}
-  augmented: {train: "snli:train", validation: "snli:dev"}
-grid:
-  size: [700, 1400, 2800]
+  seeds: {train: ["snli:train:seeds", "snli-typed:train:seeds"]}
+  augmented: {train: "snli:train"}
 tests: ["mnli:2000"]
 against: seeds
