@@ -2,8 +2,9 @@
 format_version: 1
 task: classification
 recipe: ../../classifiers/cpu.yaml
-seeds: [0, 1]
-settings: {size: 2800, epochs: 2, bf16: false}
+seeds: [0]
+# After two epochs the models are undertrained, and the bias does not show.
+settings: {size: 2800, epochs: 4, bf16: false}
 cells:
   seeds: {train: ["snli:train:seeds", "snli-typed:train:seeds"]}
   augmented: {train: "snli:train"}
