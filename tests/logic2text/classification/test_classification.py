@@ -67,7 +67,8 @@ def test_each_shipped_sweep_runs_with_a_tiny_model(path, sweep, encoder):
     assert all(list(cell["scores"]) == written["tests"] for cell in results["cells"])
     for cell in results["cells"] if "against" in written else ():
         name, comma, point = cell["name"].partition(",")
-        assert cell.get("difference", {}).get("against") == (None if name == "seeds" else f"seeds{comma}{point}")
+        baseline = written["against"]
+        assert cell.get("difference", {}).get("against") == (None if name == baseline else f"{baseline}{comma}{point}")
 
 
 def test_a_model_learns_a_users_pairs(sweep, encoder, reviews, capsys):
