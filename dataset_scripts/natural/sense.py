@@ -40,8 +40,11 @@ def is_sayable(root: Node, columns: dict[str, Profile]) -> bool:
     named = set(texts_of(root, Kind.COLUMN))
     if any(node.text == "group_count" for node in root.calls()):
         named.discard(COUNT_COLUMN)
-    values = texts_of(root, Kind.VALUE)
-    return named <= columns.keys() and not any(len(text) > MAX_VALUE or _UNSAYABLE.search(text) for text in values)
+    return named <= columns.keys() and has_sayable_values(root)
+
+
+def has_sayable_values(root: Node) -> bool:
+    return not any(len(text) > MAX_VALUE or _UNSAYABLE.search(text) for text in texts_of(root, Kind.VALUE))
 
 
 def is_worth_saying(root: Node, columns: dict[str, Profile], evaluator: StrictEvaluator) -> bool:

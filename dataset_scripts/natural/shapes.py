@@ -20,7 +20,7 @@ class KnownComposer(Composer):
 
     def __init__(self, table: Table, rng: Random, columns: list[Profile]) -> None:
         super().__init__(table, rng)
-        self._profiles = [one for one in columns if len(one.counts) > 1]
+        self._profiles = [one for one in columns if one.tally.distinct > 1]
 
     def afresh(self) -> "KnownComposer":
         self._used.clear()
@@ -45,7 +45,7 @@ class KnownComposer(Composer):
         return claim
 
     def two_values(self, column: Profile) -> list[str]:
-        return [column.spelling(value) for value in self.rng.sample(list(column.counts), 2)]
+        return [column.spelling(value) for value in self.rng.sample(list(column.tally.counts), 2)]
 
 
 def pair(c: KnownComposer) -> list[Node]:
@@ -118,8 +118,8 @@ def distinct(c: KnownComposer) -> Node:
 
 
 def membership(c: KnownComposer) -> Node:
-    column = c.such(lambda one: one.meaning.role is Role.CATEGORY and len(one.counts) > 3)
-    members = map(column.spelling, c.rng.sample(list(column.counts), c.rng.choice((2, 2, 3))))
+    column = c.such(lambda one: one.meaning.role is Role.CATEGORY and one.tally.distinct > 3)
+    members = map(column.spelling, c.rng.sample(list(column.tally.counts), c.rng.choice((2, 2, 3))))
     return about(c, call("filter_in", WHOLE_TABLE, column.name, *members))
 
 
@@ -130,7 +130,7 @@ def gaps(c: KnownComposer) -> Node:
 
 def ends(c: KnownComposer) -> Node:
     measure, size = c.such(lambda one: one.is_amount), c.rng.choice((2, 3, 3, 5, 5, 10))
-    if len(measure.present) < 2 * size:
+    if measure.tally.filled < 2 * size:
         raise DeadEndError
     rows = call(c.rng.choice(("top", "bottom")), WHOLE_TABLE, measure.name, str(size))
     if c.rng.random() < 0.4:
@@ -153,14 +153,14 @@ def ratio(c: KnownComposer) -> Node:
 
 def change(c: KnownComposer) -> Node:
     time = c.such(lambda one: one.meaning.role is Role.TIME and one.ranks_rows)
-    operator = "hop" if len(time.counts) == len(time.present) else c.rng.choice(("avg", "sum"))
-    measure, cells = c.column("is_amount").name, map(time.spelling, sorted(c.rng.sample(list(time.counts), 2)))
+    operator = "hop" if time.tally.distinct == time.tally.filled else c.rng.choice(("avg", "sum"))
+    measure, cells = c.column("is_amount").name, map(time.spelling, sorted(c.rng.sample(list(time.tally.counts), 2)))
     sides = (call(operator, call("filter_eq", WHOLE_TABLE, time.name, cell), measure) for cell in cells)
     return c.figure(call("change", *sides))
 
 
 def correlation(c: KnownComposer) -> Node:
-    first = c.such(lambda one: one.is_amount and len(one.present) > 9)
+    first = c.such(lambda one: one.is_amount and one.tally.filled > 9)
     second = c.such(lambda one: one.is_amount and not one.is_related_to(first.meaning))
     return c.figure(call("correlation", c.some_rows(), first.name, second.name))
 
@@ -233,6 +233,48 @@ def laggards(c: KnownComposer) -> Node:
     return all_of([c.figure(one) for row in places for one in (call("hop", row, name), row.changed(Family.EXTREME))])
 
 
+def ranked_figure(c: KnownComposer) -> Node:
+    """A superlative on one column that reports another's number or date."""
+    row = c.extreme_row(c.scope(most_filters=1))
+    return c.stated(call("hop", row, c.such(lambda one: one.ranks_rows).name))
+
+
+def picked_by_number(c: KnownComposer) -> Node:
+    """Two rows that are told apart by a number or date, compared on another."""
+    by, measure = c.such(lambda one: one.ranks_rows), c.such(lambda one: one.ranks_rows).name
+    sides = (call("hop", call("filter_eq", WHOLE_TABLE, by.name, cell), measure) for cell in c.two_values(by))
+    return ordered(c, *sides)
+
+
+def two_counts(c: KnownComposer) -> Node:
+    counts = [call("count", c.filter(WHOLE_TABLE, at_least=1)) for _ in range(2)]
+    return c.figure(call("diff", *counts)) if c.rng.random() < 0.15 else ordered(c, *counts)
+
+
+def two_aggregates(c: KnownComposer) -> Node:
+    operator, measure = c.rng.choice(("avg", "sum", "max", "min")), c.column("is_amount").name
+    return ordered(c, *(call(operator, c.filter(WHOLE_TABLE, at_least=2), measure) for _ in range(2)))
+
+
+def several_filters(c: KnownComposer) -> Node:
+    rows = c.filter(c.filter(WHOLE_TABLE, at_least=3), at_least=2)
+    match c.rng.randrange(4):
+        case 0:
+            return c.figure(call("count", c.filter(rows, at_least=1) if c.rng.random() < 0.4 else rows))
+        case 1:
+            return c.stated(call(c.rng.choice(("avg", "sum")), rows, c.column("is_amount").name))
+        case 2:
+            return c.fact(c.extreme_row(rows))
+        case _:
+            return c.fact(c.filter(rows, at_least=1, at_most=1))
+
+
+def ordered(c: KnownComposer, left: Node, right: Node) -> Node:
+    """The comparison of the two that holds."""
+    claims = (call(relation, left, right) for relation in ("greater", "less", "eq"))
+    return next(filter(c.evaluator.evaluate, claims), call("not_eq", left, right))
+
+
 Shape = Callable[[KnownComposer], Node]
 
 # Each with its weight in the corpus.
@@ -251,6 +293,14 @@ COMPOSED: dict[str, tuple[Shape, float]] = {
     "diff": (difference, 2.5),
     "negation": (negation, 1.5),
     "between": (between, 0.7),
+}
+# Forms that people seldom write, and that a model therefore words by habit.
+COUNTERFACTUAL: dict[str, tuple[Shape, float]] = {
+    "ranked figure": (ranked_figure, 3),
+    "picked by number": (picked_by_number, 2),
+    "two counts": (two_counts, 1.5),
+    "two aggregates": (two_aggregates, 1),
+    "several filters": (several_filters, 3),
 }
 ANALYTIC: dict[str, tuple[Shape, float]] = {
     **{one.__name__: (one, 1) for one in (median, distinct, membership, share, ratio, change)},

@@ -17,18 +17,20 @@ from logic2text.data_collator import DataCollatorWithStructureMask
 from logic2text.snowball.evaluator import EVALUATOR_NAME, reranked
 from logic2text.structure_mask import IGNORED_LABEL
 from logic2text.trees import MASK_RULES, structure_of, with_punctuation_as_nodes
+from logic2text.verbatim_tokens import VerbatimTokenizer, unescape
 from tablelogic import InputError
 from tablelogic.english.spelling import DATASET, Spelling
 from tablelogic.english.words import as_sentence, space_out
 from tablelogic.io.records import CONTEXT_FIELDS, FIELDS, form_of, name_of
 from tablelogic.language.compact import compact_pieces
 from tablelogic.language.forms import Piece
-from tablelogic.writing.context import caption_of, stated_style
+from tablelogic.writing.context import caption_of, stated_style, style_of
 from tablelogic.writing.glossed import Glossed
+from tablelogic.writing.verbatim import verbatim_pieces
 
 PROMPT = "Describe the logical form:"
-GLOSSED = "glossed"
-INPUT_FORMATS = ("paper", "compact", GLOSSED)
+GLOSSED, VERBATIM = "glossed", "verbatim"
+INPUT_FORMATS = ("paper", "compact", GLOSSED, VERBATIM)
 _DEFAULT_MAX_LENGTH = 1024
 _RECORDS_FOR_A_VOCABULARY = 2_000
 
@@ -44,7 +46,8 @@ class Logic2TextProcessor(ProcessorMixin):
         max_length: the most tokens that the model may read; by default the tokenizer's limit, up to 1,024.
         input_format: "paper" for the prompt, the caption and the form as it is printed; "compact" for about half as
             many tokens with the same meaning; "glossed" for that with the style, the rows' noun and units, and with
-            stand-ins for long numbers and names. The last needs `exact_copy`.
+            stand-ins for long numbers and names, which needs `exact_copy`; "verbatim" for the same fields with the
+            form in the order of its steps and every value as it is written, so that decoding alone gives the sentence.
         output_vocabulary: the ids that sentences use beside their input's, which is all that fast generation
             considers. None for the whole vocabulary.
         exact_copy: show the model lower-case, spaced text with stand-ins for words that its tokenizer lacks. `restore`
@@ -79,6 +82,8 @@ class Logic2TextProcessor(ProcessorMixin):
                 raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
         if input_format == GLOSSED and not exact_copy:
             raise ValueError("the glossed input needs exact_copy=True, which puts back what its stand-ins replace")
+        if input_format == VERBATIM and exact_copy:
+            raise ValueError("the verbatim input has no stand-ins to put back, so leave exact_copy out")
         require_known_format(format_version, "processor")
         if not getattr(tokenizer, "is_fast", False):
             raise TypeError(
@@ -103,6 +108,7 @@ class Logic2TextProcessor(ProcessorMixin):
         self.training_data = dict(training_data or {})
         self.reranks = reranks
         self.evaluator: Classifier | None = None
+        self._verbatim = VerbatimTokenizer(tokenizer)
         starts_texts = tokenizer("a")["input_ids"][0] == tokenizer.bos_token_id
         self.add_start_token = starts_texts if add_start_token is None else add_start_token
 
@@ -151,7 +157,7 @@ class Logic2TextProcessor(ProcessorMixin):
     @property
     def reads_context(self) -> bool:
         """Whether the input has a record's `rows`, `units` and `style`."""
-        return self.input_format == GLOSSED
+        return self.input_format in (GLOSSED, VERBATIM)
 
     def __call__(
         self, records: Mapping[str, Any] | Iterable[Mapping[str, Any]], return_tensors: str | None = None
@@ -230,17 +236,18 @@ class Logic2TextProcessor(ProcessorMixin):
         """A sentence with the data's own spacing, on one line, without special tokens or the Trainer's -100."""
         options = {"skip_special_tokens": True, "clean_up_tokenization_spaces": False} | kwargs
         text = self.tokenizer.decode([int(token) for token in token_ids if token != IGNORED_LABEL], **options)
-        return " ".join(text.split())
+        text = " ".join(text.split())
+        return unescape(text) if self.input_format == VERBATIM else text
 
     def restore(self, sentence: str, record: Mapping[str, Any]) -> str:
-        """A decoded sentence with the record's own spelling put back, if `exact_copy` is on."""
+        """A decoded sentence in the record's style and, if `exact_copy` is on, with its own spelling put back."""
         return self.restorer(record)(sentence)
 
     def restorer(self, record: Mapping[str, Any]) -> Callable[[str], str]:
         """`restore` for any number of one record's sentences."""
-        if self.reads_context:
+        if self.input_format == GLOSSED:
             return Glossed(record, self._can_write).restore
-        style = stated_style(record)
+        style = style_of(record) if self.input_format == VERBATIM else stated_style(record)
         if self.exact_copy:
             return Spelling(form_of(record), caption_of(record), self._can_write, style).restore
         if style is None:
@@ -249,7 +256,9 @@ class Logic2TextProcessor(ProcessorMixin):
 
     def _shown(self, record: Mapping[str, Any], sentence: str, to_learn: bool) -> tuple[list[Piece], str]:
         """The input, and the sentence as the model should write it."""
-        if self.reads_context:
+        if self.input_format == VERBATIM:
+            return verbatim_pieces(record), " ".join(sentence.split())
+        if self.input_format == GLOSSED:
             glossed = Glossed(record, self._can_write, sentence if to_learn else None)
             return glossed.pieces(), sentence and glossed.shown_sentence(sentence)
         form, caption = form_of(record), caption_of(record)
@@ -267,10 +276,13 @@ class Logic2TextProcessor(ProcessorMixin):
         return self.decode(self._tokenize(word, add_special_tokens=False)["input_ids"]) == word
 
     def _tokenize_source(self, pieces: Sequence[Piece]) -> tuple[list[int], list[list[int]]]:
-        text = "".join(piece.text for piece in pieces)
-        owners = [(piece.node, piece.parent) for piece in pieces for _ in piece.text]
-        encoding = self._tokenize(text, add_special_tokens=self.is_encoder_decoder)
-        input_ids, structure = encoding["input_ids"], structure_of(encoding, owners)
+        if self.input_format == VERBATIM:
+            input_ids, structure = self._tokenize_verbatim(pieces)
+        else:
+            text = "".join(piece.text for piece in pieces)
+            owners = [(piece.node, piece.parent) for piece in pieces for _ in piece.text]
+            encoding = self._tokenize(text, add_special_tokens=self.is_encoder_decoder)
+            input_ids, structure = encoding["input_ids"], structure_of(encoding, owners)
         if not self.is_encoder_decoder:
             # The first word is predicted from this token, which unlike `= true` sees the whole form.
             separator = self._tokenize(" :", add_special_tokens=False)["input_ids"]
@@ -279,10 +291,21 @@ class Logic2TextProcessor(ProcessorMixin):
             structure = [[0, 0]] * len(start) + structure + [[0, 0]] * len(separator)
         return input_ids, structure
 
+    def _tokenize_verbatim(self, pieces: Sequence[Piece]) -> tuple[list[int], list[list[int]]]:
+        runs = list(zip(pieces, self._verbatim.encode([piece.text for piece in pieces]), strict=True))
+        if self.is_encoder_decoder:
+            start = [self.tokenizer.bos_token_id] if self.add_start_token else []
+            runs = [(Piece(""), start), *runs, (Piece(""), [self.tokenizer.eos_token_id])]
+        input_ids = [token for _, tokens in runs for token in tokens]
+        return input_ids, [[piece.node, piece.parent] for piece, tokens in runs for _ in tokens]
+
     def _tokenize_sentence(self, sentence: str) -> list[int]:
         start = [self.tokenizer.bos_token_id] * (self.add_start_token and self.is_encoder_decoder)
         # The space lets a byte-level tokenizer spell the first word as it does inside the form.
-        words = self._tokenize(" " + sentence, add_special_tokens=False)["input_ids"]
+        if self.input_format == VERBATIM:
+            (words,) = self._verbatim.encode([" " + sentence])
+        else:
+            words = self._tokenize(" " + sentence, add_special_tokens=False)["input_ids"]
         return [*start, *words, self.tokenizer.eos_token_id]
 
     def _tokenize(self, text: str, add_special_tokens: bool) -> Mapping[str, list]:

@@ -22,7 +22,8 @@ class CounterfactualDataset(Dataset):
     """Encoded originals and counterfactuals, `ratio` of the latter to one of the former, drawn afresh each epoch.
 
     Counterfactuals come from the paper's `strategy` or, given `edits`, from typed edits in those shares. Then
-    `reviewed` records, which the checker does not filter, give `reviewed_share` of each type that they allow.
+    `reviewed` records, which the checker does not filter, give `reviewed_share` of each type that they allow, and
+    `grounded` keeps only sentences that neither add to their input nor drop a part of it.
 
     It shuffles itself, into runs of `batch_size` examples of like length. Train on it with
     `train_sampling_strategy="sequential"`: that keeps padding low and a resumed run exact, and with a random sampler
@@ -44,13 +45,14 @@ class CounterfactualDataset(Dataset):
         omission_weight: float = DEFAULT_OMISSION_WEIGHT,
         reviewed: Sequence[Mapping[str, Any]] = (),
         reviewed_share: float = 0.0,
+        grounded: bool = False,
     ) -> None:
         if processor.reads_context:
             records, reviewed = with_own_context(records), with_own_context(reviewed)
         self.records = [*records, *reviewed]
         for index, record in enumerate(self.records):  # an overlong one must not surface an hour into training
             processor.encode(record, index, to_learn=True)
-        self._mixture = Mixture(records, strategy, ratio, seed, edits, omission_weight, reviewed, reviewed_share)
+        self._mixture = Mixture(records, strategy, ratio, seed, edits, omission_weight, reviewed, reviewed_share, grounded)
         self._processor, self._batch_size = processor, batch_size
         self._group_by_sentence = group_by_sentence
         self._epoch = -1

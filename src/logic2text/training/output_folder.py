@@ -113,7 +113,7 @@ def save(model: PreTrainedModel | PeftModel, processor: Logic2TextProcessor, rec
         model.load_state_dict(halves, strict=False)
         if is_main:
             model.save_pretrained(folder / ADAPTER_NAME, state_dict=halves, save_embedding_layers=False)
-        model = model.merge_and_unload()
+        model = model.float().merge_and_unload()
     model.eval()
     # The Trainer turns the cache off, and fills the generation config with defaults that contradict ours.
     model.config.use_cache = True

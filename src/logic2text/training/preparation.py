@@ -6,15 +6,18 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
+import torch
 from peft import LoraConfig, PeftModel, get_peft_model
+from peft.tuners.lora import LoraLayer
 from transformers import PreTrainedModel, set_seed
+from transformers.activations import NewGELUActivation
 
 from logic2text.backbones import backbone_of
 from logic2text.configuration import PointerGeneratorConfig
 from logic2text.generation.exact import beam_search_config
-from logic2text.loading import load_backbone
+from logic2text.loading import emulates_bf16, load_backbone
 from logic2text.modeling_pointer import PointerGeneratorForConditionalGeneration
-from logic2text.processing import GLOSSED, Logic2TextProcessor
+from logic2text.processing import GLOSSED, VERBATIM, Logic2TextProcessor
 from logic2text.processing_pointer import TEMPORARY, PointerProcessor
 from logic2text.training.dataset import CounterfactualDataset
 from logic2text.training.output_folder import ADAPTER_NAME
@@ -23,7 +26,7 @@ from tablelogic import InputError
 from tablelogic.io.records import CONTEXT_FIELDS, FIELDS, Record, form_of
 
 _WORDINGS_FOR_THE_VOCABULARY = 2_000
-_FOR_DATASET = ("strategy", "ratio", "seed", "batch_size", "group_by_sentence", "edits", "omission_weight")
+_FOR_DATASET = ("strategy", "ratio", "seed", "batch_size", "group_by_sentence", "edits", "omission_weight", "grounded")
 
 
 def training_records(recipe: Recipe) -> tuple[list[Record], list[Record]]:
@@ -71,7 +74,8 @@ def prepare(
     for name, module in model.named_modules():
         if recipe.freeze_feed_forward and name.endswith(tuple(backbone.feed_forward)):
             module.requires_grad_(False)
-    if backbone.limits_vocabulary:
+    # A verbatim sentence inflects its input's words, whose new tokens no fixed list could hold.
+    if backbone.limits_vocabulary and recipe.input_format != VERBATIM:
         processor.fit_output_vocabulary([*dataset.records, *wordings])
         model.limit_training_vocabulary(processor.output_vocabulary if recipe.limit_vocabulary else None)
     if recipe.adapter:
@@ -79,7 +83,21 @@ def prepare(
     elif recipe.lora_rank:
         task, rank = "SEQ_2_SEQ_LM" if model.config.is_encoder_decoder else "CAUSAL_LM", recipe.lora_rank
         model = get_peft_model(model, LoraConfig(task_type=task, r=rank, lora_alpha=2 * rank, **backbone.lora))
+    if recipe.lean and not emulates_bf16():
+        _make_lean(model)
     return model, processor, dataset
+
+
+def _make_lean(model: PeftModel) -> None:
+    """Spare the work that mixed precision repeats at each step."""
+    if not torch.accelerator.is_available():  # a CPU's fused attention is slow backwards on short texts
+        model.set_attn_implementation("eager")
+    for module in list(model.modules()):
+        if isinstance(module, LoraLayer):
+            module.base_layer.to(torch.bfloat16)
+            module.cast_input_dtype_enabled = False
+        if isinstance(getattr(module, "act", None), NewGELUActivation):
+            module.act = torch.nn.GELU(approximate="tanh")  # the same function, in one kernel
 
 
 def _untrained(recipe: Recipe, records: Sequence[Record]) -> tuple[PreTrainedModel, Logic2TextProcessor]:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from logic2text.processing import GLOSSED, INPUT_FORMATS
+from logic2text.processing import GLOSSED, INPUT_FORMATS, VERBATIM
 from logic2text.training.settings import Settings, setting, type_of
 from logic2text.trees import MASK_RULES
 from tablelogic import InputError
@@ -36,6 +36,7 @@ class Recipe(Settings):
     )
     natural_share: float = setting(0.0, "with edits, how much of each type comes from the natural corpus", 0)
     natural_repeats: str | None = setting(None, "draw its kinds or origins more often, as in trend=2,repair=6")
+    grounded: bool = setting(False, "with edits, use only sentences that add nothing to their input and drop nothing")
     ratio: float = setting(math.inf, "counterfactuals for each original: 0 for none, inf for them alone", 0)
     lora_rank: int = setting(0, "train a LoRA adapter of this rank; 0 trains the model itself", 0)
     adapter: str | None = setting(None, "go on training this adapter, of that rank and backbone: a folder or Hub id")
@@ -54,6 +55,7 @@ class Recipe(Settings):
     gradient_accumulation: int = setting(1, "batches in a step", 1)
     gradient_checkpointing: bool = setting(False, "trade time for memory")
     bf16: bool = setting(False, "train in bfloat16 mixed precision")
+    lean: bool = setting(False, "with bf16 and LoRA, hold frozen weights in bfloat16 and use a CPU's faster kernels")
     checkpoint_steps: int = setting(200, "steps between validations and checkpoints", 1)
     validation_examples: int = setting(160, "validation records that choose the checkpoint; 0 for all", 0)
     keep_best: bool = setting(True, "end with the checkpoint that validated best, not with the last")
@@ -77,6 +79,12 @@ class Recipe(Settings):
             raise InputError("natural_share must be at most 1, and needs edits (such as none=1) and a ratio above 0")
         if self.final_learning_rate and (self.schedule != "linear" or self.final_learning_rate >= self.learning_rate):
             raise InputError("final_learning_rate needs the linear schedule, and must be below learning_rate")
+        if self.grounded and not (self.edits and math.isinf(self.ratio)):
+            raise InputError("grounded needs edits (such as none=1) and a ratio of inf, since it filters what they draw")
+        if self.lean and not (self.bf16 and self.lora_rank):
+            raise InputError("lean needs bf16 and a lora_rank")
+        if self.input_format == VERBATIM and (self.exact_copy or self.limit_vocabulary or self.backbone == POINTER):
+            raise InputError(f"input_format verbatim goes with none of exact_copy, limit_vocabulary and {POINTER}")
         if self.max_depth and self.edits:
             raise InputError("max_depth does not go with edits, which make deeper forms. Use a strategy instead.")
         if self.input_format == GLOSSED and not self.exact_copy:

@@ -6,13 +6,14 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from random import Random
-from typing import Any
+from typing import Any, TypeGuard
 
 from tqdm.auto import tqdm
 
 from tablelogic.checking import check
 from tablelogic.counterfactual import clause_edits, leaf_edits, operator_edits
 from tablelogic.counterfactual.composition import compose
+from tablelogic.counterfactual.grounding import is_grounded, missing_columns, with_form_spelling
 from tablelogic.counterfactual.human_sentences import faithful_pair, unnamed_columns, weight_of
 from tablelogic.counterfactual.pairs import Pair
 from tablelogic.counterfactual.reviewed_sentences import REVIEWED_EDITS, SUBSTITUTIONS, allows, reviewed_pair
@@ -101,7 +102,10 @@ def apply_edit(name: str, pair: Pair, stock: Stock, rng: Random) -> Pair | None:
 
 
 class EditMixture:
-    """`reviewed` records give `reviewed_share` of the examples of each type that they allow."""
+    """`reviewed` records give `reviewed_share` of the examples of each type that they allow.
+
+    With `grounded`, no example has a word or figure that its input lacks, or leaves out a part of its form.
+    """
 
     def __init__(
         self,
@@ -110,15 +114,21 @@ class EditMixture:
         omission_weight: float = DEFAULT_OMISSION_WEIGHT,
         reviewed: Sequence[Mapping[str, Any]] = (),
         reviewed_share: float = 0.0,
+        grounded: bool = False,
     ) -> None:
         if not 0 < omission_weight <= 1:
             raise InputError(f"the omission weight must be above 0 and at most 1, not {omission_weight}")
         self.shares = read_shares(shares)
         progress = tqdm(records, "Checking sentences", leave=False, delay=2, disable=None)
         self.pairs = [pair for record in progress if (pair := faithful_pair(record))]
+        self._reviewed, self._reviewed_share = list(map(reviewed_pair, reviewed)), reviewed_share
+        self._grounded = grounded
+        if grounded:
+            # A reader has found the reviewed sentences whole, which no list of words could.
+            self._reviewed = list(filter(is_grounded, map(with_form_spelling, self._reviewed)))
+            self.pairs = [pair for pair in self.pairs if is_grounded(pair) and not missing_columns(pair)]
         self._stock = Stock(records)
         self._weights = list(accumulate(weight_of(pair, omission_weight) for pair in self.pairs))
-        self._reviewed, self._reviewed_share = list(map(reviewed_pair, reviewed)), reviewed_share
         self._reviewed_stock = Stock([pair.source for pair in self._reviewed])
         self._shapes = Counter(shape_of(pair.form.root) for pair in (*self.pairs, *self._reviewed))
         self._spares = {name: self._any_example(name) for name in self.shares}
@@ -128,12 +138,15 @@ class EditMixture:
         name = name or rng.choices(list(self.shares), list(self.shares.values()))[0]
         if self._reviewed and name in REVIEWED_EDITS and rng.random() < self._reviewed_share:
             edited = (self._reviewed_attempt(name, rng) for _ in range(_TRIES))
-            if pair := next(filter(None, edited), None):
+            if pair := next(filter(self._is_fit, edited), None):
                 record = pair.as_record() | {"edit": name}
                 del record["table_header"], record["table_cont"]
                 return record
         attempts = (self._attempt(name, rng) for _ in range(_TRIES))
-        return next(filter(None, attempts), self._spares[name]).as_record() | {"edit": name}
+        return next(filter(self._is_fit, attempts), self._spares[name]).as_record() | {"edit": name}
+
+    def _is_fit(self, pair: Pair | None) -> TypeGuard[Pair]:
+        return pair is not None and (not self._grounded or is_grounded(pair))
 
     def _any_example(self, name: str) -> Pair:
         """Shows that the type can be made at all, and stands in when a draw finds none."""
@@ -142,7 +155,7 @@ class EditMixture:
             attempts = (apply_edit(name, pair, self._stock, rng) for _ in range(3) for pair in self.pairs)
         else:
             attempts = (self._attempt(name, rng) for _ in range(_TRIES))
-        if example := next(filter(None, attempts), None):
+        if example := next(filter(self._is_fit, attempts), None):
             return example
         needs = "table_header and table_cont" if name in (*_NEW_FORMS, "insert_filter") else "a sentence that suits it"
         needs = "a `rows` that its sentence uses" if name == "noun" else needs

@@ -9,12 +9,11 @@ from tqdm.auto import tqdm
 from tablelogic.counterfactual.pairs import Pair
 from tablelogic.counterfactual.stock import Stock
 from tablelogic.english.row_nouns import DEFAULT_NOUN, row_nouns
-from tablelogic.english.spelling import DATASET, NATURAL
 from tablelogic.english.words import WORD, cardinal, ordinal, plural
 from tablelogic.io.records import Record, form_of
 from tablelogic.language.operators import Family, Kind
 from tablelogic.tables.dates import MONTH_NAMES
-from tablelogic.writing.context import stated_style, with_fields
+from tablelogic.writing.context import style_of, with_fields
 
 _MONTH = "|".join(MONTH_NAMES)
 _DATE = re.compile(rf"(?:(?P<before>\d\d?) )?(?P<month>{_MONTH})(?: (?P<after>\d\d?))?(?: ,)?(?: (?P<year>\d{{4}}))?")
@@ -32,11 +31,8 @@ def with_own_context(records: Sequence[Mapping[str, Any]]) -> list[Record]:
         noun = next(iter(row_nouns(record["sent"])), None) or stock.noun(record)
         return "" if noun == DEFAULT_NOUN else plural(noun)
 
-    def style(record: Mapping[str, Any]) -> str:
-        return stated_style(record) or (DATASET if record["sent"].islower() else NATURAL)
-
     progress = tqdm(records, "Naming rows", leave=False, delay=2, disable=None)
-    return [with_fields(record, rows=rows(record), style=style(record)) for record in progress]
+    return [with_fields(record, rows=rows(record), style=style_of(record)) for record in progress]
 
 
 def faithful_pair(record: Mapping[str, Any]) -> Pair | None:

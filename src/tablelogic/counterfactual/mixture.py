@@ -32,6 +32,7 @@ class Mixture:
         omission_weight: float = DEFAULT_OMISSION_WEIGHT,
         reviewed: Sequence[Mapping[str, Any]] = (),
         reviewed_share: float = 0.0,
+        grounded: bool = False,
     ) -> None:
         if strategy not in STRATEGIES:
             raise InputError(f"the strategy must be one of {', '.join(STRATEGIES)}, not {strategy!r}")
@@ -45,7 +46,7 @@ class Mixture:
         self.counterfactual_count = len(records) if math.isinf(ratio) else round(ratio * len(records))
         self.edits = None
         if edits is not None and ratio:
-            self.edits = EditMixture(records, edits, omission_weight, reviewed, reviewed_share)
+            self.edits = EditMixture(records, edits, omission_weight, reviewed, reviewed_share, grounded)
         replaces_headers = ratio and edits is None
         self.eligible = [edit for record in records if replaces_headers and (edit := HeaderReplacement.of(record))]
         if self.counterfactual_count and not self.eligible and not self.edits:

@@ -7,7 +7,7 @@ from typing import Any
 
 from tablelogic.claims.tools.terms import Terms
 from tablelogic.english.row_nouns import DEFAULT_NOUN
-from tablelogic.english.spelling import STYLES, guessed_style
+from tablelogic.english.spelling import DATASET, NATURAL, STYLES
 from tablelogic.english.words import plural, singular
 from tablelogic.errors import InputError, TableWarning
 from tablelogic.glossary.meanings import Meaning
@@ -45,7 +45,9 @@ def stated_terms(record: Mapping[str, Any]) -> Terms:
 
 
 def style_of(record: Mapping[str, Any]) -> str:
-    return stated_style(record) or guessed_style(form_of(record), caption_of(record))
+    """Return the stated style, else the dataset's if the record's reference is in it, else the natural one."""
+    reference = record.get("sent")
+    return stated_style(record) or (DATASET if isinstance(reference, str) and reference.islower() else NATURAL)
 
 
 def noun_of(record: Mapping[str, Any]) -> str:

@@ -7,14 +7,14 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from tablelogic.english.spelling import DATASET, Spelling
+from tablelogic.english.spelling import DATASET, Spelling, guessed_style
 from tablelogic.english.stand_ins import StandIns
 from tablelogic.english.words import space_out
 from tablelogic.io.records import form_of
 from tablelogic.language.compact import glossed_pieces
 from tablelogic.language.forms import Form, Piece, with_leaves
 from tablelogic.language.operators import Kind
-from tablelogic.writing.context import caption_of, noun_of, stated_units, style_of
+from tablelogic.writing.context import caption_of, noun_of, stated_style, stated_units
 
 
 class Glossed:
@@ -24,7 +24,8 @@ class Glossed:
         self, record: Mapping[str, Any], can_write: Callable[[str], bool], quoted_by: str | None = None
     ) -> None:
         form, caption = form_of(record), caption_of(record)
-        self._style, self._rows, self._units = style_of(record), noun_of(record), stated_units(record)
+        self._style = stated_style(record) or guessed_style(form, caption)  # as stored processors always have
+        self._rows, self._units = noun_of(record), stated_units(record)
         terms = [self._rows, *self._units.values()]
         # A flag's "No" would get a stand-in, and the model must know it to write "did not smoke".
         form = Form(with_leaves(form.root, Kind.VALUE, {"No": "no"}), form.asserted)
