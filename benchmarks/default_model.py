@@ -1,123 +1,123 @@
-"""How often the checker passes a model's best beam, and how often the guard falls back to the rules.
+"""A blind reading of what `generate` writes when it is given only forms and captions. The rubric is model_rubric.md.
 
-    python benchmarks/default_model.py [--model FOLDER] [--tables FOLDER] [--sentences FOLDER]
+    python benchmarks/default_model.py sheet SET OUT [--model FOLDER] [--against CHECKOUT]  # writes OUT/sheet.md
+    python benchmarks/default_model.py score OUT                                            # reads OUT/*.tsv
 
-`--sentences` keeps what the model wrote, for a reading: a random hundred of each test set, and all about the tables.
+The reader gets the rubric and the sheet, and never OUT/key.json.
 """
 
 import argparse
 import json
-import warnings
+import os
+import subprocess
+import sys
+from collections import Counter, defaultdict
 from pathlib import Path
 from random import Random
-from types import SimpleNamespace
 
-from tqdm import tqdm
-
-from logic2text.generation.writer import Writer
-from logic2text.loading import DEFAULT_MODEL, load_trained
-from tablelogic import InputError, Table, TableWarning, check, describe, parse
 from tablelogic.counterfactual.composition import compose
-from tablelogic.description.rewording import is_for_a_model, reworded
-from tablelogic.evaluation.report import build_report, format_report
 from tablelogic.io.corpora import SPLITS, read_corpus
-from tablelogic.writing import write
 
-TO_READ = 100
-STATEMENTS = 12
-
-
-def shape(record):
-    def of(node):
-        return (node.text, *map(of, node.args)) if node.args else None
-
-    return of(parse(record["logic_str"]).root)
+FRESH_FORMS = Path(__file__).with_name("fresh_forms.tsv")
+# Which forms of each source a set reads. `validation` guides training, `guard` sets the guard, and `report` is reported.
+SETS = {
+    "validation": {"validation": range(40), "composed": range(75), "fresh": range(100, 135)},
+    "guard": {"validation": range(40, 220), "composed": range(75, 230), "fresh": range(135, 300)},
+    "report": {"test": range(100), "lcd": range(100), "fresh": range(100)},
+}
 
 
-def fresh_records(count):
-    records, rng = read_corpus("logic2text", "validation"), Random(0)
-    drawn = filter(None, (compose(records, rng) for _ in range(count)))
-    return [{"topic": record["topic"], "logic_str": str(form)} for record, form in drawn]
+def forms_from(source, count):
+    """Captions and forms, in a fixed order."""
+    rng = Random(0)
+    if source == "fresh":
+        lines = [line.split("\t") for line in FRESH_FORMS.read_text("utf-8").splitlines()]
+        captions = sorted({caption for caption, _ in lines})
+        return [line for caption in rng.sample(captions, len(captions)) for line in lines if line[0] == caption]
+    if source == "composed":
+        records = read_corpus(*SPLITS["validation"])
+        drawn = filter(None, iter(lambda: compose(records, rng), ()))
+        return [(record["topic"], str(form)) for _, (record, form) in zip(range(count), drawn, strict=False)]
+    records = read_corpus(*SPLITS[source])
+    return [(record["topic"], record["logic_str"]) for record in rng.sample(records, len(records))]
 
 
-def written(writer, records):
-    """For each record, the best beam, whether the checker passes it, and whether the guard fell back."""
-    proposals = writer.propose(records)
-    kept = write(records, SimpleNamespace(propose=lambda _: proposals, analytic_operators=writer.analytic_operators))
+def records_of(name):
     return [
-        {
-            "form": record["logic_str"],
-            "caption": record["topic"],
-            "sentence": beams[0],
-            "passed": check(record["logic_str"], beams[0], record["topic"]).ok,
-            "fell_back": sentence.source == "rules",
-        }
-        for record, beams, sentence in zip(records, proposals, kept, strict=True)
+        {"set": source, "topic": topic, "logic_str": form}
+        for source, part in SETS[name].items()
+        for topic, form in forms_from(source, part.stop)[part.start : part.stop]
     ]
 
 
-def described(writer, path):
-    try:
-        table = Table.read(path, number_duplicates=True)
-    except InputError:
-        table = Table.read(path, number_duplicates=True, encoding="latin-1")
-    statements = describe(table, STATEMENTS)
-    asked = [one for one in statements if is_for_a_model(one.form, table)]
-    texts = reworded([one.form for one in asked], table, writer, guard=True)
-    return [
-        {
-            "table": str(path),
-            "form": str(one.form),
-            "kind": one.kind,
-            "model": texts.get(one.form),
-            "rules": one.text,
-            "asked": one in asked,
-            "fell_back": one.form not in texts,
-        }
-        for one in statements
-    ]
+def generated(records, checkout, *options):
+    command = [sys.executable, "-m", "logic2text_cli", "generate", "--input", "-", "--format", "jsonl", *options]
+    lines = "".join(json.dumps(record) + "\n" for record in records)
+    environment = os.environ | {"PYTHONPATH": str(checkout / "src")}
+    result = subprocess.run(command, input=lines, stdout=subprocess.PIPE, text=True, env=environment, check=False)
+    return [json.loads(line) for line in result.stdout.splitlines()]
 
 
-def percent(rows, name):
-    return f"{100 * sum(row[name] for row in rows) / len(rows):.1f}" if rows and name in rows[0] else ""
+def write_sheet(options):
+    records, here = records_of(options.set), Path(__file__).parents[1]
+    systems = {model: (here, "--model", model) for model in options.model or ["default"]}
+    systems |= {"other checkout": (options.against,)} if options.against else {}
+    modes = {"unguarded": ["--no-guard"]} | ({} if options.unguarded else {"guarded": []})
+    outputs = {
+        f"{name}, {mode}": generated(records, *system, *flags)
+        for name, system in systems.items()
+        for mode, flags in modes.items()
+    }
+    rng, key, lines = Random(0), {}, []
+    for record, *written in rng.sample(rows := list(zip(records, *outputs.values(), strict=True)), len(rows)):
+        lines.append(f"\nCaption: {record['topic']}\nForm: {record['logic_str']}")
+        texts = sorted({one["text"] for one in written})
+        for text in rng.sample(texts, len(texts)):
+            sources = {name: one.get("source") for name, one in zip(outputs, written, strict=True) if one["text"] == text}
+            key[str(len(key) + 1)] = record | {"text": text, "sources": sources}
+            lines.append(f"{len(key)}\t{text}")
+    options.out.mkdir(parents=True, exist_ok=True)
+    (options.out / "sheet.md").write_text("\n".join(lines) + "\n", "utf-8")
+    (options.out / "key.json").write_text(json.dumps(key, indent=1), "utf-8")
+
+
+def labelled(folder):
+    """The key's sentences, each with the reader's `right`, `natural` and `cause`."""
+    key = json.loads((folder / "key.json").read_text("utf-8"))
+    rows = [line.split("\t") for path in folder.glob("*.tsv") for line in path.read_text("utf-8").splitlines() if line]
+    labels = {row[0]: {"right": row[1] == "y", "natural": row[2] == "y", "cause": " ".join(row[3:])} for row in rows}
+    if missing := key.keys() - labels.keys():
+        sys.exit(f"No labels for {', '.join(sorted(missing))}")
+    return [item | labels[number] for number, item in key.items()]
+
+
+def score(options):
+    counts = defaultdict(Counter)
+    for item in labelled(options.out):
+        for system, source in item["sources"].items():
+            for name in item["set"], "all":
+                counts[system, name].update(all=1, right=item["right"], natural=item["natural"], model=source == "model")
+        if options.failures and not item["right"]:
+            print(*item["sources"], item["cause"], item["topic"], item["logic_str"], item["text"], "", sep="\n")
+    print("| System | Forms | Count | Right | Natural | By the model |\n" + "|---" * 6 + "|")
+    for row, count in sorted(counts.items()):
+        print("|", " | ".join([*row, *(str(count[name]) for name in ("all", "right", "natural", "model"))]), "|")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--model", default=DEFAULT_MODEL)
-    parser.add_argument("--forms", type=int, default=400, help="how many fresh forms to draw")
-    parser.add_argument("--tables", type=Path, help="a folder of tables to describe")
-    parser.add_argument("--sentences", type=Path)
+    commands = parser.add_subparsers(required=True)
+    sheet, scoring = commands.add_parser("sheet"), commands.add_parser("score")
+    sheet.add_argument("set", choices=SETS)
+    sheet.add_argument("--model", action="append", help="may be repeated (default: the model in the package)")
+    sheet.add_argument("--against", type=Path, help="a checkout of another commit, whose sentences are mixed in")
+    sheet.add_argument("--unguarded", action="store_true", help="leave out the guarded sentences")
+    scoring.add_argument("--failures", action="store_true")
+    for command, run in ((sheet, write_sheet), (scoring, score)):
+        command.add_argument("out", type=Path)
+        command.set_defaults(run=run)
     options = parser.parse_args()
-    warnings.simplefilter("ignore", TableWarning)
-    writer = Writer(*load_trained(options.model))
-
-    def report(title, rows, file=None, kept=None):
-        print(f"| {title} | {len(rows):,} | {percent(rows, 'passed')} | {percent(rows, 'fell_back')} |", flush=True)
-        if file and options.sentences:
-            options.sentences.mkdir(parents=True, exist_ok=True)
-            lines = [json.dumps(row, ensure_ascii=False) + "\n" for row in kept or rows]
-            (options.sentences / f"{file}.jsonl").write_text("".join(lines), encoding="utf-8")
-
-    print("| Forms | Count | The checker passes the best beam | The guard falls back |\n|---|---|---|---|")
-    if options.tables:
-        rows = [row for path in tqdm(sorted(options.tables.iterdir()), disable=None) for row in described(writer, path)]
-        report("`describe`'s statements", rows, "describe")
-        report("Those that the model is asked for", [row for row in rows if row["asked"]])
-    test_sets, best = {name: read_corpus(*SPLITS[name]) for name in ("test", "lcd")}, {}
-    for name, records in test_sets.items():
-        rows = written(writer, records)
-        best[name] = [row["sentence"] for row in rows]
-        unjudged = [{key: row[key] for key in ("form", "caption", "sentence")} for row in rows]
-        report(name, rows, name, Random(0).sample(unjudged, TO_READ))
-
-    records = fresh_records(options.forms)
-    rows = written(writer, records)
-    seen = {shape(record) for name in ("train", "natural-train") for record in read_corpus(*SPLITS[name])}
-    report("Fresh forms over validation tables", rows)
-    unseen = [row for row, record in zip(rows, records, strict=True) if shape(record) not in seen]
-    report("Those whose tree of operators neither corpus has", unseen)
-    print(f"\nUnguarded:\n\n{format_report(build_report(test_sets, best))}")
+    options.run(options)
 
 
 if __name__ == "__main__":

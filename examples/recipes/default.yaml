@@ -24,10 +24,8 @@ learning_rate: 8e-4
 warmup: 0.03
 batch_size: 16
 group_by_sentence: true
-steps: 3000
-checkpoint_steps: 250
-# Validation only watches the run, which ends with its last checkpoint.
-validation_examples: 16
+steps: 2400
+checkpoint_steps: 100
 keep_best: false
 num_beams: 2
 exact: false

@@ -2,15 +2,18 @@
 
 import copy
 import json
+import sys
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import torch
+from huggingface_hub import hf_hub_download
 from transformers import GenerationConfig, PreTrainedConfig
-from transformers.utils import CONFIG_NAME, GENERATION_CONFIG_NAME, cached_file, is_peft_available
+from transformers.utils import CONFIG_NAME, GENERATION_CONFIG_NAME, SAFE_WEIGHTS_NAME, cached_file, is_peft_available
 
-from .saving import quick_bars_hidden
+from .saving import quiet_checkpoint_io
 
 ADAPTER_CONFIG_NAME = "adapter_config.json"
 _OF_ANY_DOWNLOAD = ("token", "cache_dir", "local_files_only", "force_download", "proxies")
@@ -50,6 +53,7 @@ def open_adapter(model_class: Any, adapter: str, **options: Any) -> Any:
     if find_file(adapter, CONFIG_NAME, **hub):  # merge in the precision of training
         saved = PreTrainedConfig.get_config_dict(adapter, **hub)[0]
         options["dtype"] = saved.get("dtype") or dtype
+    _announce_download(base, **hub_options(options))
     loaded = model_class.from_pretrained(base, **options)
     backbone, *loading_info = loaded if options.get("output_loading_info") else [loaded]
     model = PeftModel.from_pretrained(backbone, adapter, **hub)
@@ -62,6 +66,16 @@ def open_adapter(model_class: Any, adapter: str, **options: Any) -> Any:
     dtype = getattr(torch, dtype, None) if isinstance(dtype, str) else dtype
     model = (model.to(dtype) if dtype and dtype != model.dtype else model).eval()
     return (model, *loading_info) if loading_info else model
+
+
+def _announce_download(backbone: str, **hub: Any) -> None:
+    """Say how large the backbone is, unless it is on this machine. The Hub's client draws the progress bar."""
+    if Path(backbone).is_dir() or find_file(backbone, SAFE_WEIGHTS_NAME, **hub | {"local_files_only": True}):
+        return
+    hub.pop("proxies", None)
+    with suppress(OSError, ValueError):  # the download itself reports what is wrong
+        if size := hf_hub_download(backbone, SAFE_WEIGHTS_NAME, dry_run=True, **hub).file_size:
+            print(f"Downloading {backbone} ({size / 1e6:,.0f} MB). Later runs use the saved copy.", file=sys.stderr)
 
 
 def _has_full_weights(folder: Path) -> bool:
@@ -111,7 +125,7 @@ class KeepsMaskWithAdapters:
         ):
             kwargs.pop("adapter_kwargs", None)
             return open_adapter(cls, name, **kwargs)
-        with quick_bars_hidden():
+        with quiet_checkpoint_io():
             return super().from_pretrained(pretrained_model_name_or_path, *args, **kwargs)  # type: ignore[misc]
 
     @property

@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from logging import LogRecord
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, ClassVar
@@ -35,25 +36,31 @@ Without the package, `AutoModel.from_pretrained(..., trust_remote_code=True)` lo
 
 ## Limits
 The model puts a form into words; it never sees the table, and cannot tell whether the form is true. It can drop or
-garble a clause. Unless its processor has `exact_copy` or it is a pointer-generator, it cannot write characters that its
-tokenizer lacks.
+garble a clause. Unless its processor has the verbatim input or `exact_copy`, or it is a pointer-generator, it cannot
+write characters that its tokenizer lacks.
 
 Checkpoint format: {format_version}.
 """
 
 
 @contextmanager
-def quick_bars_hidden() -> Iterator[None]:
-    """transformers draws a bar for every load and save. Here it appears only once there is something to wait for."""
+def quiet_checkpoint_io() -> Iterator[None]:
+    """Delay transformers' bars for loading and saving until there is something to wait for, and drop a false alarm."""
 
     def delayed(factory: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         kwargs = {"delay": 3} | kwargs
         return before(factory, args, kwargs) if before else factory(*args, **kwargs)
 
-    before = logging.set_tqdm_hook(delayed)
+    def is_useful(record: LogRecord) -> bool:
+        # T5's config ignores the setting that this advises, so every Flan-T5 checkpoint draws it.
+        return "to tie shared.weight to lm_head.weight" not in record.getMessage()
+
+    before, logger = logging.set_tqdm_hook(delayed), logging.get_logger("transformers.modeling_utils")
+    logger.addFilter(is_useful)
     try:
         yield
     finally:
+        logger.removeFilter(is_useful)
         logging.set_tqdm_hook(before)
 
 
@@ -90,7 +97,7 @@ class SavesWithCard:
         # `register_for_auto_class` remembers one Auto class only.
         reference = f"{type(self).__module__.rpartition('.')[2]}.{type(self).__name__}"
         self.config.auto_map = dict.fromkeys(self.auto_classes, reference)
-        with quick_bars_hidden():
+        with quiet_checkpoint_io():
             super().save_pretrained(save_directory, is_main_process, *args, **kwargs)  # type: ignore[misc]
         card = Path(save_directory, CARD_NAME)
         if is_main_process and not card.exists():

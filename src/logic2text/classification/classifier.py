@@ -9,7 +9,7 @@ import torch
 from tqdm.auto import tqdm
 from transformers import AutoModelForSequenceClassification, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
 
-from logic2text.saving import quick_bars_hidden
+from logic2text.saving import quiet_checkpoint_io
 
 BATCH_SIZE = 32
 MAX_LENGTH = 256
@@ -31,13 +31,13 @@ class Classifier:
 
     @classmethod
     def load(cls, name: str, max_length: int = MAX_LENGTH, bf16: bool = False, **hub: Any) -> Self:
-        with quick_bars_hidden():
+        with quiet_checkpoint_io():
             model = AutoModelForSequenceClassification.from_pretrained(name, use_safetensors=True, **hub)
         model = model.to(torch.accelerator.current_accelerator(check_available=True) or "cpu").eval()
         return cls(model, AutoTokenizer.from_pretrained(name, **hub), max_length, bf16)
 
     def save(self, folder: Path) -> None:
-        with quick_bars_hidden():
+        with quiet_checkpoint_io():
             self.model.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
 

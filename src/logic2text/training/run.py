@@ -49,7 +49,7 @@ def training_arguments(recipe: Recipe) -> Seq2SeqTrainingArguments:
             ddp_find_unused_parameters=False,
             train_sampling_strategy="sequential",  # CounterfactualDataset shuffles itself
             logging_steps=min(25, recipe.checkpoint_steps),
-            eval_strategy="steps",
+            eval_strategy="no" if recipe.lean else "steps",  # the Trainer generates outside mixed precision
             eval_steps=min(recipe.checkpoint_steps, recipe.steps),
             save_steps=min(recipe.checkpoint_steps, recipe.steps),
             save_total_limit=None if recipe.keep_checkpoints else 2,

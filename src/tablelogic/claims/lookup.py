@@ -96,8 +96,10 @@ def _subject(claim: Node) -> Node | None:
 
 
 def phrase(node: Node, voice: Voice) -> str:
-    column = voice.column(node)
-    return f"the {column.noun} {'for' if column.counted else 'of'} {voice.one(node.rows)}"
+    column, row = voice.column(node), voice.one(node.rows)
+    if row.startswith(f"the {column.noun} ") and column.noun == voice.noun_of(node.rows):
+        return row  # not "the species of the species with…"
+    return f"the {column.noun} {'for' if column.counted else 'of'} {row}"
 
 
 def check(node: Node, inspector: Inspector) -> Positions:

@@ -6,7 +6,7 @@ from tablelogic.claims import HomeOfValues, claims_in, home_of
 from tablelogic.claims.tools.voice import Voice
 from tablelogic.english.words import as_sentence, word_set
 from tablelogic.language.forms import Form, Node
-from tablelogic.language.operators import Kind
+from tablelogic.language.operators import Family, Kind
 from tablelogic.language.parser import as_form
 from tablelogic.language.type_check import type_check
 from tablelogic.tables.table import Table
@@ -35,12 +35,7 @@ def realize(form: Form | str, caption: str = "", *, table: Table | None = None, 
 
 class Realizer(Voice):
     def sentence(self, caption: str) -> str:
-        if (result := self.root.operator.result) is Kind.CLAIM:
-            text = self._clauses()
-        else:
-            text = (
-                f"this is {self.value(self.root)}" if result is Kind.VALUE else f"these are the {self.group(self.root)}"
-            )
+        text = self._clauses() if self.root.operator.result is Kind.CLAIM else self._label(self.root)
         if caption := " ".join(caption.split()).rstrip("."):
             text = f"{_setting(caption)}, {text}"
         return as_sentence(text, self.root)
@@ -51,6 +46,16 @@ class Realizer(Voice):
         home = home_of(node.operator.family)
         assert isinstance(home, HomeOfValues), f"no phrase for {node.text}"
         return home.phrase(node, self)
+
+    def _label(self, node: Node) -> str:
+        """Say what a form that claims nothing stands for."""
+        if node.operator.result is Kind.VALUE:
+            return f"this is {self.value(node)}"
+        if node.family is Family.EXTREME_ROW:
+            return f"this is {self.one(node)}"
+        if node.family is Family.GROUP:
+            return f"this is the {self.words(node, node.column).noun} for each {self.group(node, many=False)}"
+        return f"these are the {self.group(node)}"
 
     def _clauses(self) -> str:
         claims, clauses = list(claims_in(self.root, self.has_table)), []

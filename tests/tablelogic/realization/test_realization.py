@@ -130,3 +130,18 @@ def test_any_form_that_fits_a_table_is_said_without_stiff_words(root):
         return
     assert re.fullmatch(r"[^a-z\s][^{}_]*\.", sentence)
     assert not re.search(r"\bentr(y|ies)\b|(North|\d) as the|marked", sentence)
+
+
+@pytest.mark.parametrize(
+    ("form", "sentence"),
+    [
+        ("hop { argmax { all_rows ; mass } ; species }", "This is the species with the highest mass."),
+        ("hop { filter_eq { all_rows ; mass ; 3 } ; species }", "This is the species with a mass of 3."),
+        ("hop { argmax { group_sum { all_rows ; island ; mass } ; mass } ; island }",
+         "This is the island with the highest total mass."),
+        ("argmax { all_rows ; mass }", "This is the entry with the highest mass."),
+        ("group_sum { all_rows ; island ; mass }", "This is the total mass for each island."),
+    ],
+)
+def test_a_form_that_claims_nothing_says_what_it_stands_for(form, sentence):
+    assert realize(form) == sentence

@@ -202,7 +202,8 @@ class Phrases(ABC):
         elif base.args:
             top = self.extreme(base)
             noun = f"{cardinal(base.rank)} {self.nouns(base.rank > 1, base)}" if base.family is Family.TOP else noun
-            noun = predicates.modified(noun, [top], many) + self.among(base.rows)
+            is_of_all_groups = base.rows.family is Family.GROUP and self.is_whole_table(base.rows.rows)
+            noun = predicates.modified(noun, [top], many) + ("" if is_of_all_groups else self.among(base.rows))
             # A filter on the winners must not read as a filter on the candidates.
             if tests := [self.condition(node) for node in filters if node.family in _TESTS]:
                 noun, filters = f"{noun} that then {predicates.verb_phrase(tests, many)}", []
