@@ -42,13 +42,9 @@ spark-check: $(READY)
 	$(BIN)/pip install --constraint constraints.txt pyspark
 	LOGIC2TEXT_SPARK=1 $(BIN)/pytest -m spark
 
-# Trains the model in the package afresh, into outputs/natural-closing/adapter.
+# Trains the model in the package afresh, into outputs/default/adapter.
 default-model: $(READY)
 	$(BIN)/python examples/train.py --recipe examples/recipes/default.yaml
-	$(BIN)/python examples/train.py --recipe examples/recipes/default-closing.yaml
-	$(BIN)/python examples/train.py --recipe examples/recipes/natural.yaml
-	$(BIN)/python examples/train.py --recipe examples/recipes/natural-findings.yaml
-	$(BIN)/python examples/train.py --recipe examples/recipes/natural-closing.yaml
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

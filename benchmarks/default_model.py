@@ -73,7 +73,9 @@ def write_sheet(options):
         lines.append(f"\nCaption: {record['topic']}\nForm: {record['logic_str']}")
         texts = sorted({one["text"] for one in written})
         for text in rng.sample(texts, len(texts)):
-            sources = {name: one.get("source") for name, one in zip(outputs, written, strict=True) if one["text"] == text}
+            sources = {
+                name: one.get("source") for name, one in zip(outputs, written, strict=True) if one["text"] == text
+            }
             key[str(len(key) + 1)] = record | {"text": text, "sources": sources}
             lines.append(f"{len(key)}\t{text}")
     options.out.mkdir(parents=True, exist_ok=True)
@@ -96,7 +98,9 @@ def score(options):
     for item in labelled(options.out):
         for system, source in item["sources"].items():
             for name in item["set"], "all":
-                counts[system, name].update(all=1, right=item["right"], natural=item["natural"], model=source == "model")
+                counts[system, name].update(
+                    all=1, right=item["right"], natural=item["natural"], model=source == "model"
+                )
         if options.failures and not item["right"]:
             print(*item["sources"], item["cause"], item["topic"], item["logic_str"], item["text"], "", sep="\n")
     print("| System | Forms | Count | Right | Natural | By the model |\n" + "|---" * 6 + "|")

@@ -168,7 +168,11 @@ def items_of(source: Source, origin: str, kind: str, root: Node, rng: Random) ->
     rows = source.noun if rng.random() < NOUN_SHARE else ""
     twin = twin_of(root, source.table, rng) if kind not in ANALYTIC and rng.random() < PAIR_SHARE else None
     for one in filter(None, (root, twin)):
-        names = {name: in_running_text(name) or name for name in texts_of(one, Kind.COLUMN) if name != name.lower() or "_" in name}
+        names = {
+            name: in_running_text(name) or name
+            for name in texts_of(one, Kind.COLUMN)
+            if name != name.lower() or "_" in name
+        }
         yield {
             "topic": topic,
             "logic_str": str(Form(with_leaves(one, Kind.COLUMN, names))),
@@ -191,7 +195,11 @@ def draw() -> Iterator[Item]:
             yield from items_of(source, "counterfactual", *drawn, rng)
     for record in tqdm(rng.sample(records, LOGIC2TEXT_FORMS), "Editing Logic2Text's forms"):
         root = parse(record["logic_str"]).root
-        if (source := source_of(record)) and "\\" not in f"{record['topic']}{root}" and all(texts_of(root, Kind.COLUMN)):
+        if (
+            (source := source_of(record))
+            and "\\" not in f"{record['topic']}{root}"
+            and all(texts_of(root, Kind.COLUMN))
+        ):
             yield from items_of(source, "logic2text", "dataset", root, rng)
 
 

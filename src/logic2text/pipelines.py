@@ -19,7 +19,7 @@ from logic2text.processing import rows_of
 from tablelogic import Form, InputError
 from tablelogic.english.spelling import STYLES
 from tablelogic.tables.table import Table, as_table
-from tablelogic.writing import Sentence, as_asked, write
+from tablelogic.writing import MODEL, Sentence, as_asked, write
 from tablelogic.writing.context import stated_style
 
 _BATCH_SIZE = 32
@@ -29,7 +29,7 @@ class Logic2TextPipeline(Pipeline):
     """Takes a form, a record with `logic_str` and `topic`, or many of either, and gives `text` and `source` for each.
 
     `caption=` and `style=` ("natural" or "dataset") serve inputs that have none. `table=` is the table that the forms
-    are about, whose glossary names its rows and columns. `guard=False` keeps the best beam even if the checker rejects
+    are about, whose glossary names its rows and columns. `guard=False` keeps the best beam even if the guard would refuse
     it, as does asking for `num_return_sequences`. `exact=True` uses stock `generate` instead of the fast path, and
     other keywords go to it.
     """
@@ -62,10 +62,12 @@ class Logic2TextPipeline(Pipeline):
             inputs = list(inputs)  # such as a `datasets.Dataset`, or one of its columns
         return [] if isinstance(inputs, list) and not inputs else super().__call__(inputs, *args, **kwargs)
 
-    def propose(self, records: Sequence[Mapping[str, Any]], **options: Any) -> list[list[str] | InputError]:
+    def propose(
+        self, records: Sequence[Mapping[str, Any]], confident_only: bool = False, **options: Any
+    ) -> list[list[str] | InputError]:
         """Makes the pipeline a `writer` for `tablelogic.describe`."""
         own = {name: value for name, value in self._forward_params.items() if name not in ("guard", "table")}
-        return self._writer.propose(records, **own | options)
+        return self._writer.propose(records, confident_only, **own | options)
 
     def _sanitize_parameters(
         self, caption: str | None = None, style: str | None = None, table: Any = None, **forward_kwargs: Any
@@ -95,7 +97,7 @@ class Logic2TextPipeline(Pipeline):
         for result in results:
             if isinstance(result, InputError):
                 raise result
-            sentences = [result] if isinstance(result, Sentence) else [Sentence(text, "model") for text in result]
+            sentences = [result] if isinstance(result, Sentence) else [Sentence(text, MODEL) for text in result]
             outputs.append([sentence._asdict() for sentence in sentences])
         return {"sentences": outputs if batched else outputs[0]}
 

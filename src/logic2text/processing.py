@@ -59,6 +59,7 @@ class Logic2TextProcessor(ProcessorMixin):
         analytic_operators: the operators beyond Logic2Text's that the model was trained on. The rules word the others.
         training_data: SHA-256 digests of what the model was trained on.
         reranks: whether it is saved with an evaluator that orders the beams, as SNOWBALL's is. `rerank_with` sets it.
+        min_confidence: the guard refuses a sentence whose tokens' mean log-probability is below this. None for no limit.
     """
 
     def __init__(
@@ -76,6 +77,7 @@ class Logic2TextProcessor(ProcessorMixin):
         analytic_operators: Sequence[str] = (),
         training_data: Mapping[str, str] | None = None,
         reranks: bool = False,
+        min_confidence: float | None = None,
     ) -> None:
         for name, value, choices in ("input_format", input_format, INPUT_FORMATS), ("mask_rule", mask_rule, MASK_RULES):
             if value not in choices:
@@ -107,6 +109,7 @@ class Logic2TextProcessor(ProcessorMixin):
         self.analytic_operators = list(analytic_operators)
         self.training_data = dict(training_data or {})
         self.reranks = reranks
+        self.min_confidence = min_confidence
         self.evaluator: Classifier | None = None
         self._verbatim = VerbatimTokenizer(tokenizer)
         starts_texts = tokenizer("a")["input_ids"][0] == tokenizer.bos_token_id
@@ -148,7 +151,7 @@ class Logic2TextProcessor(ProcessorMixin):
 
     def ranked(self, sentences: list[str], record: Mapping[str, Any]) -> list[str]:
         """A record's restored beams, in the evaluator's order if there is one."""
-        return reranked(self.evaluator, record, sentences) if self.evaluator else sentences
+        return reranked(self.evaluator, record, sentences) if self.evaluator and sentences else sentences
 
     @property
     def pad_token_id(self) -> int:

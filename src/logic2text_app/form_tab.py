@@ -11,7 +11,7 @@ from logic2text_app.panels import macros, panel
 from tablelogic import Form, FormError, InputError, check, parse, realize
 from tablelogic.claims.tools.verdict import Problem
 from tablelogic.language.forms import Node
-from tablelogic.writing.guard import MODEL
+from tablelogic.writing import MODEL
 
 _EXAMPLES = {
     "A superlative": ["eq { hop { argmax { all_rows ; Score } ; Attendance } ; 5032 }", "1998 Valley Cup"],

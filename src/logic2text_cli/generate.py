@@ -37,7 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--style",
         choices=STYLES,
         type=str.lower,
-        help="ordinary prose, or Logic2Text's lower case (default: dataset for a lower-case form with a caption)",
+        help="ordinary prose, or Logic2Text's lower case (default: natural, unless a record's sent is in lower case)",
     )
     models.add_arguments(parser)
     parser.add_argument("--format", choices=("text", "jsonl"), default="text")

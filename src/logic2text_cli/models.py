@@ -4,8 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tablelogic.writing import Proposer, Rules
-from tablelogic.writing.guard import RULES
+from tablelogic.writing import RULES, Proposer, Rules
 
 if TYPE_CHECKING:
     from logic2text.generation.writer import Writer
@@ -21,7 +20,7 @@ def add_exact(parser: ArgumentParser) -> None:
 def add_arguments(parser: ArgumentParser, default: str = DEFAULT) -> None:
     parser.add_argument("--model", default=default, help=f"{MODEL_HELP} (default: {default})")
     parser.add_argument(
-        "--no-guard", dest="guard", action="store_false", help="keep sentences that the checker rejects"
+        "--no-guard", dest="guard", action="store_false", help="keep the model's sentence even if it is doubtful"
     )
     add_exact(parser)
 

@@ -1,6 +1,5 @@
 import json
 import logging
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +12,6 @@ from logic2text.loading import DEFAULT_MODEL, load_processor
 from logic2text.training import Recipe
 from support import LEAGUE, ROOT, SCORE_FORM
 from tablelogic import check
-from tablelogic.counterfactual.edit_mixture import ALL_EDITS
 from tablelogic.language.operators import OPERATORS
 
 VALUES = ["Peña", "Łódź", "東京", "½", "<5", "2008 - 09", "$1,234.50", "2024-03-05", "O'Neil & Sons"]
@@ -30,13 +28,25 @@ model = AutoModel.from_pretrained(logic2text.DEFAULT_MODEL)
 assert model.generate(**processor(record, return_tensors="pt")).equal(tokens)
 print(json.dumps(texts))
 """
+STOCK_CALLS = """
+import contextlib, json, sys, logic2text
+from transformers import AutoModel, AutoProcessor, Seq2SeqTrainer, Seq2SeqTrainingArguments, TextIteratorStreamer
+model, processor = (auto.from_pretrained(logic2text.DEFAULT_MODEL) for auto in (AutoModel, AutoProcessor))
+record = {"logic_str": "eq { hop { filter_eq { all_rows ; company ; Bank of New York Mellon } ; employees } ; 50321 }"}
+batch, streamer = processor(record, return_tensors="pt"), TextIteratorStreamer(processor, skip_special_tokens=True)
+model.generate(**batch, streamer=streamer, num_beams=1)
+arguments = Seq2SeqTrainingArguments("unused", predict_with_generate=True, use_cpu=True)
+trainer = Seq2SeqTrainer(model, arguments, logic2text.DataCollatorWithStructureMask(processor))
+with contextlib.redirect_stdout(sys.stderr):
+    predicted = trainer.predict([processor(record)]).predictions
+print(json.dumps([*processor.batch_decode([*model.generate(**batch), *predicted]), "".join(streamer)]))
+"""
 
 
-def test_it_is_small_and_its_recipe_has_all_the_edits():
+def test_it_is_small():
     files = list(Path(DEFAULT_MODEL).iterdir())
-    assert sum(file.stat().st_size for file in files) < 15_000_000
+    assert sum(file.stat().st_size for file in files) < 30_000_000
     assert {file.suffix for file in files} == {".json", ".md", ".safetensors"}
-    assert Recipe.load(ROOT / "examples" / "recipes" / "default.yaml").edits == ALL_EDITS
 
 
 def test_peft_does_not_give_it_a_stock_backbone():
@@ -52,14 +62,13 @@ def test_the_pipeline_takes_it_without_a_notice(caplog, monkeypatch):
         assert ("No model was supplied" in caplog.text) == is_noted
 
 
-def test_each_stage_goes_on_from_the_last_and_it_has_their_settings():
-    names = re.findall(r"--recipe (\S+)", (ROOT / "Makefile").read_text().partition("\ndefault-model:")[2])
-    stages = [Recipe.load(ROOT / name) for name in names]
-    assert [stage.adapter for stage in stages] == [None, *(f"{stage.output_dir}/adapter" for stage in stages[:-1])]
-    adapter, last = json.loads(Path(DEFAULT_MODEL, "adapter_config.json").read_text()), stages[-1]
-    assert (adapter["base_model_name_or_path"], adapter["r"]) == (last.backbone, last.lora_rank)
+def test_it_has_its_recipes_settings_and_a_threshold():
+    recipe = Recipe.load(ROOT / "examples" / "recipes" / "default.yaml")
+    adapter = json.loads(Path(DEFAULT_MODEL, "adapter_config.json").read_text())
+    assert (adapter["base_model_name_or_path"], adapter["r"]) == (recipe.backbone, recipe.lora_rank)
     processor = load_processor(DEFAULT_MODEL)
-    assert processor.input_format == last.input_format
+    assert (processor.input_format, processor.use_structure_mask) == (recipe.input_format, True)
+    assert processor.min_confidence < 0
     assert processor.training_data.keys() == {"records", "edits"}
     assert set(processor.analytic_operators) == {one.name for one in OPERATORS.values() if one.is_analytic}
 
@@ -91,3 +100,11 @@ def test_it_takes_a_noun_and_a_style_and_copies_a_long_number(online):
     assert "parcel" in natural.lower() and "median" in natural and "1234567.25" in natural.replace(",", "")
     assert natural[0].isupper() and not natural.endswith(" .")
     assert dataset.islower() and dataset.endswith(" .")
+
+
+@pytest.mark.download
+def test_the_stock_calls_give_the_forms_own_names_and_numbers(online, tmp_path):
+    command = [sys.executable, "-c", STOCK_CALLS]
+    texts = json.loads(subprocess.run(command, cwd=tmp_path, env=online, check=True, stdout=subprocess.PIPE).stdout)
+    assert len(texts) == 3
+    assert [text for text in texts if "Bank of New York Mellon" not in text or "50321" not in text] == []

@@ -30,6 +30,11 @@ for folder in sys.argv[1:]:
     tokens = model.generate(**batch, max_new_tokens=3).contiguous()
     save_file({"logits": model(**batch).logits, "tokens": tokens}, f"{folder}.output")
 """
+LOAD_TWICE = """
+import sys
+from logic2text.loading import load_trained
+load_trained(sys.argv[1]), load_trained(sys.argv[1])
+"""
 OPEN_ADAPTERS = """
 import json, sys, logic2text, transformers
 for options in json.loads(sys.argv[1]):
@@ -97,3 +102,17 @@ def test_the_pipeline_passes_the_hubs_options_on_to_an_adapter(backbones, record
     assert found == pytest.approx(losses, abs=1e-4) and len({round(loss, 3) for loss in losses}) == 4
     assert attention == ("sdpa", "sdpa", "eager", "sdpa")
     assert list(tmp_path.glob("cache/*/snapshots/*/inner/adapter_model.safetensors"))
+
+
+def test_a_backbones_first_download_says_its_size(backbones, tmp_path):
+    model, processor = load_backbone(backbones["t5"])
+    adapter = get_peft_model(model, LoraConfig(r=2, target_modules=["q"]))
+    adapter.active_peft_config.base_model_name_or_path = "team/backbone"
+    adapter.save_pretrained(tmp_path / "adapter", save_embedding_layers=False)
+    processor.save_pretrained(tmp_path / "adapter")
+    uploads = {"team/backbone": {file.name: file.read_bytes() for file in Path(backbones["t5"]).iterdir()}}
+    command = [sys.executable, "-c", LOAD_TWICE, tmp_path / "adapter"]
+    with serving(hub_handler(uploads)) as url:
+        environment = os.environ | {"HF_ENDPOINT": url, "HF_HUB_OFFLINE": "0", "HF_HOME": str(tmp_path / "home")}
+        said = subprocess.run(command, env=environment, check=True, stderr=subprocess.PIPE, text=True).stderr
+    assert said.count("Downloading team/backbone (0 MB)") == 1

@@ -6,6 +6,8 @@ from typing import Any
 import torch
 from transformers import GenerationConfig, PreTrainedConfig, PreTrainedModel
 
+from logic2text.generation.hypothesis import Hypothesis
+
 DEFAULT_BEAMS = 2
 DEFAULT_MAX_NEW_TOKENS = 180
 
@@ -27,9 +29,19 @@ def spelt_out(options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 @torch.inference_mode()
-def stock_generate(model: PreTrainedModel, batch: Mapping[str, torch.Tensor], **options: Any) -> list[list[list[int]]]:
-    """For each input, its `num_return_sequences` best token sequences, without the prompt."""
+def stock_generate(
+    model: PreTrainedModel, batch: Mapping[str, torch.Tensor], end_token: int, scored: bool = False, **options: Any
+) -> list[list[Hypothesis]]:
+    """For each input, its `num_return_sequences` best hypotheses. To be `scored` they need every step's logits."""
     size, length = batch["input_ids"].shape
-    output = model.generate(**batch, **options)
-    output = getattr(output, "sequences", output)[:, 1 if model.config.is_encoder_decoder else length :]
-    return output.reshape(size, -1, output.shape[-1]).tolist()
+    wanted = {"return_dict_in_generate": True} | ({"output_logits": True} if scored else {})
+    output = model.generate(**batch, **options | wanted)
+    sequences = output.sequences[:, 1 if model.config.is_encoder_decoder else length :].tolist()
+    scores: list[list[float]] = [[] for _ in sequences]
+    if scored:
+        steps = tuple(logits.log_softmax(dim=-1) for logits in output.logits)
+        scores = model.compute_transition_scores(output.sequences, steps, output.get("beam_indices")).tolist()
+    ends = [tokens.index(end_token) + 1 if end_token in tokens else None for tokens in sequences]
+    found = [Hypothesis(tokens[:end], each[:end]) for tokens, each, end in zip(sequences, scores, ends, strict=True)]
+    count = len(found) // size
+    return [found[start : start + count] for start in range(0, len(found), count)]

@@ -5,6 +5,8 @@ from abc import ABC, abstractmethod
 import torch
 from torch import Tensor
 
+from logic2text.generation.hypothesis import Hypothesis
+
 _IMPOSSIBLE = -1e9
 
 
@@ -30,15 +32,16 @@ class Decoding(ABC):
         """Drops finished inputs, and returns the former row of each that is left."""
 
 
-def beam_search(decoding: Decoding, end_token: int) -> list[list[list[int]]]:
-    """For each input, the best token sequence of each beam, best first. One beam is greedy search."""
+def beam_search(decoding: Decoding, end_token: int) -> list[list[Hypothesis]]:
+    """For each input, the best hypothesis of each beam, best first. One beam is greedy search."""
     beams, max_new_tokens = decoding.beams, decoding.max_steps
     size, device = len(decoding.starts), decoding.starts.device
-    finished: list[list[tuple[float, list[int]]]] = [[] for _ in range(size)]
+    finished: list[list[tuple[float, Hypothesis]]] = [[] for _ in range(size)]
     inputs = torch.arange(size, device=device)
     sequences = decoding.starts[:, None, None].expand(-1, beams, 1)
     scores = torch.full((size, beams), _IMPOSSIBLE, device=device)
     scores[:, 0] = 0
+    running = torch.zeros(size, beams, 1, device=device)  # each beam's score after each of its tokens
     to_beat = torch.full((size,), -torch.inf, device=device)
 
     for length in range(1, max_new_tokens + 1):
@@ -47,22 +50,25 @@ def beam_search(decoding: Decoding, end_token: int) -> list[list[list[int]]]:
         scores, best = totals.flatten(1).topk(2 * beams)
         parents, tokens = best // totals.shape[-1], decoding.tokens_of(best % totals.shape[-1])
         sequences = torch.cat([sequences.take_along_dim(parents[:, :, None], dim=1), tokens[:, :, None]], dim=-1)
+        running = torch.cat([running.take_along_dim(parents[:, :, None], dim=1), scores[:, :, None]], dim=-1)
         ends = (tokens == end_token) | (length == max_new_tokens)
         rows, ended = ends[:, :beams].nonzero(as_tuple=True)
         if len(rows):  # read and written all at once, since each visit to a GPU waits for it
-            found = inputs[rows].tolist(), scores[rows, ended].tolist(), sequences[rows, ended, 1:].tolist()
-            for at, score, sequence in zip(*found, strict=True):
-                finished[at] = sorted([*finished[at], (score / length, sequence)], key=lambda one: -one[0])[:beams]
+            hypotheses = map(Hypothesis, sequences[rows, ended, 1:].tolist(), running[rows, ended].diff().tolist())
+            found = inputs[rows].tolist(), scores[rows, ended].tolist(), hypotheses
+            for at, score, hypothesis in zip(*found, strict=True):
+                finished[at] = sorted([*finished[at], (score / length, hypothesis)], key=lambda one: -one[0])[:beams]
             worst = [finished[at][-1][0] if len(finished[at]) == beams else -torch.inf for at in found[0]]
             to_beat[rows] = to_beat.new_tensor(worst)
 
         scores, going_on = scores.masked_fill(ends, -torch.inf).topk(beams)
-        sequences = sequences.take_along_dim(going_on[:, :, None], dim=1)
+        sequences, running = (each.take_along_dim(going_on[:, :, None], dim=1) for each in (sequences, running))
         decoding.follow(parents.gather(1, going_on))
         unfinished = scores[:, 0] / length > to_beat
         if not unfinished.any():
             break
         if not unfinished.all():
             rows = decoding.keep(unfinished)
-            inputs, sequences, scores, to_beat = inputs[rows], sequences[rows], scores[rows], to_beat[rows]
-    return [[tokens for _, tokens in results] for results in finished]
+            inputs, sequences, running = inputs[rows], sequences[rows], running[rows]
+            scores, to_beat = scores[rows], to_beat[rows]
+    return [[hypothesis for _, hypothesis in results] for results in finished]

@@ -16,6 +16,7 @@ from logic2text.backbones import backbone_of
 from logic2text.data_collator import DataCollatorWithStructureMask
 from logic2text.generation.exact import DEFAULT_BEAMS, DEFAULT_MAX_NEW_TOKENS, spelt_out, stock_generate
 from logic2text.generation.fast import Decoding, beam_search
+from logic2text.generation.hypothesis import Hypothesis
 from logic2text.masked_model import MaskedModel
 from logic2text.processing import Logic2TextProcessor
 from tablelogic import InputError
@@ -50,8 +51,13 @@ class Writer:
         assert self._backbone.fast_runtime
         return self._backbone.fast_runtime(self.model, self.processor.output_vocabulary)
 
-    def propose(self, records: Sequence[Mapping[str, Any]], **options: Any) -> list[list[str] | InputError]:
-        """For each record, its sentences in its own spelling, best first, or why it cannot be encoded."""
+    def propose(
+        self, records: Sequence[Mapping[str, Any]], confident_only: bool = False, **options: Any
+    ) -> list[list[str] | InputError]:
+        """For each record, its sentences in its own spelling, best first, or why it cannot be encoded.
+
+        `confident_only` leaves out those below the processor's `min_confidence`, which may be all of them.
+        """
         features: dict[int, Features] = {}
         results: dict[int, list[str] | InputError] = {}
         for index, record in enumerate(records):
@@ -59,7 +65,9 @@ class Writer:
                 features[index] = self.processor.encode(record, with_sentence=False)
             except InputError as error:
                 results[index] = error
-        for written in self._run(records, features, self._batches(features, options.pop("batch_size", 0)), **options):
+        batches = self._batches(features, options.pop("batch_size", 0))
+        floor = self.processor.min_confidence if confident_only else None
+        for written in self._run(records, features, batches, floor, **options):
             results |= written
         return [results[index] for index in range(len(records))]
 
@@ -75,8 +83,17 @@ class Writer:
         progress = tqdm(self._run(records, features, mine), "Generating", len(mine), unit="batch", disable=quiet)
         return [beams[0] for _, beams in sorted(gather_object([pair for each in progress for pair in each.items()]))]
 
-    def beams(self, features: Sequence[Features], exact: bool = False, **options: Any) -> list[list[str]]:
-        """For each encoded record of one batch, its sentences, best first: by default one for each beam."""
+    def beams(self, features: Sequence[Features], floor: float | None = None, **options: Any) -> list[list[str]]:
+        """For each encoded record of one batch, its sentences whose confidence reaches `floor`, best first."""
+        return [
+            self.processor.batch_decode(one.tokens for one in found if floor is None or one.confidence >= floor)
+            for found in self.search(features, scored=floor is not None, **options)
+        ]
+
+    def search(
+        self, features: Sequence[Features], exact: bool = False, scored: bool = False, **options: Any
+    ) -> list[list[Hypothesis]]:
+        """For each encoded record of one batch, its hypotheses, best first: by default one for each beam."""
         batch = {
             name: tensor.to(self.model.device)
             for name, tensor in DataCollatorWithStructureMask(self.processor)(features).items()
@@ -92,23 +109,29 @@ class Writer:
             raise ValueError(f"No room is left for a sentence after {taken} tokens. Give a larger `max_new_tokens`.")
         options.setdefault("num_beams", saved.num_beams or DEFAULT_BEAMS)
         wanted = options.setdefault("num_return_sequences", options["num_beams"])
+        end_token = self.processor.tokenizer.eos_token_id
         if exact or self.exact or options.keys() - _FAST_OPTIONS or wanted > options["num_beams"]:
-            sequences = stock_generate(self.model, batch, **options)
+            found = stock_generate(self.model, batch, end_token, scored, **options)
         else:
             with torch.inference_mode():
                 decoding = self._start_decoding(batch, options["num_beams"], options["max_new_tokens"])
-                sequences = beam_search(decoding, self.processor.tokenizer.eos_token_id)
-        if any(self.processor.tokenizer.eos_token_id not in best for best, *_ in sequences):
+                found = beam_search(decoding, end_token)
+        if any(end_token not in best.tokens for best, *_ in found):
             warnings.warn(f"A sentence was cut off at the limit of {options['max_new_tokens']} tokens.", stacklevel=2)
-        return [self.processor.batch_decode(candidates[:wanted]) for candidates in sequences]
+        return [hypotheses[:wanted] for hypotheses in found]
 
     def _run(
-        self, records: Sequence[Mapping], features: Mapping[int, Features], batches: list[list[int]], **options: Any
+        self,
+        records: Sequence[Mapping],
+        features: Mapping[int, Features],
+        batches: list[list[int]],
+        floor: float | None = None,
+        **options: Any,
     ) -> Iterator[dict[int, list[str]]]:
         """Each batch's restored beams, by their records' indices."""
 
         def run(batch: list[int]) -> dict[int, list[str]]:
-            found = zip(batch, self.beams([features[index] for index in batch], **options), strict=True)
+            found = zip(batch, self.beams([features[index] for index in batch], floor, **options), strict=True)
             return {index: list(map(self.processor.restorer(records[index]), beams)) for index, beams in found}
 
         def ranked(found: dict[int, list[str]]) -> dict[int, list[str]]:

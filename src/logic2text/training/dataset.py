@@ -52,7 +52,9 @@ class CounterfactualDataset(Dataset):
         self.records = [*records, *reviewed]
         for index, record in enumerate(self.records):  # an overlong one must not surface an hour into training
             processor.encode(record, index, to_learn=True)
-        self._mixture = Mixture(records, strategy, ratio, seed, edits, omission_weight, reviewed, reviewed_share, grounded)
+        self._mixture = Mixture(
+            records, strategy, ratio, seed, edits, omission_weight, reviewed, reviewed_share, grounded
+        )
         self._processor, self._batch_size = processor, batch_size
         self._group_by_sentence = group_by_sentence
         self._epoch = -1

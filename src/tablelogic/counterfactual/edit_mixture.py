@@ -44,7 +44,7 @@ EDITS: dict[str, Edit] = {
 }
 _NEW_FORMS = ("composed", "paraphrased", "unseen")
 EDIT_TYPES = ("none", *EDITS, *_NEW_FORMS)
-# The shares of the default model's first stage.
+# What "all" stands for. Stored recipes and sweeps depend on these shares.
 ALL_EDITS = {
     "none": 12.0,
     "header": 13.0,

@@ -19,8 +19,7 @@ from tablelogic.realization import realize
 from tablelogic.sql import to_sql
 from tablelogic.tables.table import Table, as_table
 from tablelogic.tables.tally import FEW_VALUES
-from tablelogic.writing import Proposer
-from tablelogic.writing.guard import MODEL, RULES
+from tablelogic.writing import MODEL, RULES, Proposer
 
 MAX_STATEMENTS, IN_A_SUMMARY = 1_000, 10
 KINDS = (*search.KINDS, *sampler.KINDS, sampler.LOOKUP)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from tablelogic.description import Statement
 from tablelogic.io.markdown import escaped_block
-from tablelogic.writing.guard import RULES
+from tablelogic.writing import RULES
 
 IN_A_PARAGRAPH = 4
 # The rules' sentences about the course of one measure. They have no second subject that a joined verb could go with.

@@ -8,9 +8,8 @@ from tablelogic.glossary.meanings import Meaning, Role
 from tablelogic.language.forms import Form
 from tablelogic.language.operators import Family
 from tablelogic.tables.table import Table
-from tablelogic.writing import Proposer, write
+from tablelogic.writing import MODEL, Proposer, Sentence, write
 from tablelogic.writing.context import meanings_in
-from tablelogic.writing.guard import MODEL, Sentence
 
 
 def reworded(forms: Sequence[Form], table: Table, writer: Proposer, guard: bool) -> dict[Form, str]:

@@ -1,7 +1,7 @@
 """The one way from forms to sentences: the rules or any model propose, and the guard chooses."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from tablelogic.english.row_nouns import DEFAULT_NOUN
 from tablelogic.english.spelling import DATASET, NATURAL
@@ -22,19 +22,25 @@ from tablelogic.writing.context import (
     with_fields,
     with_glossary,
 )
-from tablelogic.writing.guard import MODEL, RULES, Sentence, guarded
+from tablelogic.writing.guard import passes_guard
 from tablelogic.writing.respelling import Respelling
 
 Records = Sequence[Mapping[str, Any]]
+MODEL, RULES = "model", "rules"
+
+
+class Sentence(NamedTuple):
+    text: str
+    source: str
 
 
 class Proposer(Protocol):
-    def propose(self, records: Records) -> Sequence[list[str] | InputError]:
-        """For each record its candidate sentences, best first, or why it has none."""
+    def propose(self, records: Records, confident_only: bool = False) -> Sequence[list[str] | InputError]:
+        """For each record its candidate sentences, best first, or an error. With `confident_only` there may be none."""
 
 
 class Rules:
-    def propose(self, records: Records) -> list[list[str] | InputError]:
+    def propose(self, records: Records, confident_only: bool = False) -> list[list[str] | InputError]:
         return [found if isinstance(found, InputError) else [found.text] for found in map(_by_rules, records)]
 
 
@@ -43,15 +49,19 @@ def write(
 ) -> list[Sentence | InputError]:
     """A sentence or an error for each record. The rules need no guard. `table` is the one that all forms are about.
 
-    A model is asked only for forms whose analytic operators are among its `analytic_operators`.
+    A model is asked only for forms whose analytic operators are among its `analytic_operators`. With the guard, the
+    rules speak unless the model is confident of a sentence that passes, and an ill-typed form is an error.
     """
     if isinstance(proposer, Rules):
         return [_by_rules(record, table) for record in records]
+    records = [with_fields(record, style=style_of(record)) for record in records]
     results: dict[int, Sentence | InputError] = {}
     questions: dict[int, Mapping[str, Any]] = {}
     known = set(getattr(proposer, "analytic_operators", ()))
     for index, record in enumerate(records):
         try:
+            if guard:
+                _require_well_typed(record)
             if {node.text for node in form_of(record).root.calls() if node.operator.is_analytic} <= known:
                 questions[index] = as_asked(record, proposer, table)
             else:
@@ -62,19 +72,19 @@ def write(
     def chosen(record: Mapping[str, Any], asked: Mapping[str, Any], candidates: list[str]) -> Sentence | InputError:
         if table is not None and style_of(asked) == NATURAL:
             candidates = list(map(Respelling(form_of(record).root, caption_of(record), table), candidates))
-        if not guard:
-            return Sentence(candidates[0], MODEL)
-        if table is None:
-            sentence = guarded(form_of(asked), asked.get("topic") or "", candidates, stated_terms(asked))
-        else:  # its glossary knows the columns by their headers
-            sentence = guarded(
-                form_of(record), f"{caption_of(record)} {stated_rows(record)}".strip(), candidates, table
-            )
-        if sentence.source == RULES and (asked is not record or stated_style(record) or stated_rows(record)):
-            return _by_rules(with_fields(record, style=style_of(asked)), table)  # the guard knows less than they do
-        return sentence
+        for text in candidates:
+            if not guard or passes(record, asked, text):
+                return Sentence(text, MODEL)
+        return _by_rules(record, table)
 
-    for (index, asked), found in zip(questions.items(), proposer.propose(list(questions.values())), strict=True):
+    def passes(record: Mapping[str, Any], asked: Mapping[str, Any], text: str) -> bool:
+        if table is None:
+            return passes_guard(form_of(asked), text, caption_of(asked), stated_terms(asked))
+        # The table's glossary knows the columns by their headers.
+        return passes_guard(form_of(record), text, f"{caption_of(record)} {stated_rows(record)}".strip(), table)
+
+    proposals = proposer.propose(list(questions.values()), confident_only=guard)
+    for (index, asked), found in zip(questions.items(), proposals, strict=True):
         results[index] = found if isinstance(found, InputError) else chosen(records[index], asked, found)
     return [results[index] for index in range(len(records))]
 
@@ -83,16 +93,21 @@ def as_asked(record: Mapping[str, Any], proposer: Proposer, table: Table | None 
     """The record with what its table tells. Unless the model `reads_context`, a missing caption is the rows' noun."""
     reads_context = getattr(proposer, "reads_context", False)
     if table is not None:
-        try:
-            type_check(form_of(record).root, table)
-        except InputError as error:
-            raise InputError(f"{name_of(record)}: {error}") from None
+        _require_well_typed(record, table)
         record = with_glossary(record, table)
     elif reads_context and style_of(record) == NATURAL and (own := table_of(record)):
         record = with_glossary(record, own)
     if not reads_context and not caption_of(record) and (rows := stated_rows(record)):
         return with_fields(record, topic=rows, style=style_of(record))
     return record
+
+
+def _require_well_typed(record: Mapping[str, Any], table: Table | None = None) -> None:
+    root = form_of(record).root
+    try:
+        type_check(root, table)
+    except InputError as error:
+        raise InputError(f"{name_of(record)}: {error}") from None
 
 
 def _by_rules(record: Mapping[str, Any], table: Table | None = None) -> Sentence | InputError:

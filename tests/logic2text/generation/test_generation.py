@@ -1,4 +1,5 @@
 import platform
+from itertools import chain
 from types import SimpleNamespace
 
 import pytest
@@ -11,7 +12,7 @@ from logic2text.generation.fast import beam_search
 from logic2text.generation.picked_attention import PickedAttention
 from logic2text.generation.t5_runtime import T5Decoding, T5Runtime
 from logic2text.generation.writer import Writer
-from logic2text.loading import load_backbone
+from logic2text.loading import load_backbone, load_trained
 from support.models import build_tokenizer, tiny_t5_config
 
 pytestmark = pytest.mark.filterwarnings("ignore:A sentence was cut off")
@@ -47,17 +48,35 @@ def in_floats(model, vocabulary, batch, beams, steps):
     return beam_search(T5Decoding(T5Runtime(model, vocabulary, int8=False), batch, beams, steps), end_token=1)
 
 
-def until_end(sequences):
-    return [[tokens[: tokens.index(1) + 1] if 1 in tokens else tokens for tokens in beams] for beams in sequences]
+def tokens_of(found):
+    return [[hypothesis.tokens for hypothesis in beams] for beams in found]
 
 
 @pytest.mark.parametrize("beams", [1, 2, 3])
-def test_without_int8_the_fast_path_finds_the_stock_beams(t5, records, beams):
+def test_without_int8_the_fast_path_finds_the_stock_beams_and_their_probabilities(t5, records, beams):
     model, processor = t5
     batch = processor(forms(records), return_tensors="pt")
-    expected = until_end(stock_generate(model, batch, num_beams=beams, num_return_sequences=beams, max_new_tokens=60))
-    assert len({len(best) for best, *_ in expected}) > 2
-    assert in_floats(model, None, batch, beams, 60) == expected
+    expected = stock_generate(model, batch, 1, True, num_beams=beams, num_return_sequences=beams, max_new_tokens=60)
+    assert len({len(best.tokens) for best, *_ in expected}) > 2
+    found = in_floats(model, None, batch, beams, 60)
+    assert tokens_of(found) == tokens_of(expected)
+    for ours, theirs in zip(chain(*found), chain(*expected), strict=True):
+        assert ours.log_probabilities == pytest.approx(theirs.log_probabilities, abs=1e-3)
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_only_the_guard_leaves_out_sentences_below_the_saved_confidence(saved, records, exact):
+    model, processor = load_trained(saved)
+    writer, asked = Writer(model, processor, exact), forms(records[:8])
+    beams = writer.propose(asked)
+    assert writer.propose(asked, confident_only=True) == beams
+    found = writer.search([processor.encode(record) for record in asked], scored=True)
+    best = sorted(max(one.confidence for one in hypotheses) for hypotheses in found)
+    processor.min_confidence = (best[2] + best[3]) / 2
+    processor.save_pretrained(saved)
+    writer = Writer(*load_trained(saved), exact)
+    assert writer.propose(asked) == beams
+    assert writer.propose(asked, confident_only=True).count([]) == 3
 
 
 def test_a_vocabulary_limits_a_sentence_to_it_and_to_its_own_input(t5, records):
@@ -67,8 +86,8 @@ def test_a_vocabulary_limits_a_sentence_to_it_and_to_its_own_input(t5, records):
     def allowed(row, _):
         return sorted({*vocabulary, *batch["input_ids"][row].tolist()} - {0})
 
-    expected = until_end(stock_generate(model, batch, num_beams=1, max_new_tokens=9, prefix_allowed_tokens_fn=allowed))
-    assert in_floats(model, vocabulary, batch, 1, 9) == expected
+    expected = stock_generate(model, batch, 1, num_beams=1, max_new_tokens=9, prefix_allowed_tokens_fn=allowed)
+    assert tokens_of(in_floats(model, vocabulary, batch, 1, 9)) == tokens_of(expected)
 
 
 def test_the_vocabulary_is_what_sentences_do_not_copy(t5):
@@ -128,7 +147,7 @@ def test_bf16_runs(t5, records):
     model, processor = t5
     halved = type(model).from_pretrained(model.name_or_path, dtype=torch.bfloat16)
     batch = processor(forms(records), return_tensors="pt")
-    first_tokens = [in_floats(each, None, batch, 1, 1) for each in (model, halved)]
+    first_tokens = [tokens_of(in_floats(each, None, batch, 1, 1)) for each in (model, halved)]
     assert sum(ours == theirs for ours, theirs in zip(*first_tokens, strict=True)) >= 35
 
 

@@ -312,6 +312,17 @@ def test_a_compact_adapter_goes_on_with_the_glossed_input_and_the_natural_corpus
     assert run.prepare(recipe, records[1:])[1].training_data["records"] != saved.training_data["records"]
 
 
+def test_a_lean_verbatim_run_leaves_an_adapter_that_writes(backbones, records, tmp_path):
+    settings = {"lora_rank": 2, "bf16": True, "lean": True, "keep_best": False, "steps": 2, "checkpoint_steps": 1}
+    recipe = Recipe(backbone=backbones["t5"], input_format="verbatim", output_dir=str(tmp_path), **settings)
+    run.fit(recipe, records, records[:2])
+    model, processor = load_trained(str(tmp_path / "adapter"))
+    assert {weight.dtype for weight in model.parameters()} == {torch.float32}
+    weights = load_file(tmp_path / "adapter" / "adapter_model.safetensors")
+    assert all(weight.any() for name, weight in weights.items() if "lora_B" in name)
+    assert len(Writer(model, processor).sentences(records[:2])) == 2
+
+
 def test_the_corpus_is_repeated_by_kind_and_origin():
     recipe = Recipe(edits="none", natural_share=0.5)
     plain, repeated = (
@@ -340,6 +351,9 @@ def test_a_linear_schedule_may_end_above_zero(tmp_path):
         ({"natural_share": 0.5}, "needs edits"),
         ({"natural_share": 2, "edits": "none"}, "at most 1"),
         ({"input_format": "glossed"}, "needs exact_copy"),
+        ({"input_format": "verbatim", "exact_copy": True}, "none of exact_copy"),
+        ({"grounded": True}, "grounded needs edits"),
+        ({"lean": True, "bf16": True, "lora_rank": 2}, "keep_best: false"),
         ({"final_learning_rate": 1e-4, "schedule": "cosine"}, "needs the linear schedule"),
     ],
 )

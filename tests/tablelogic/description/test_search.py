@@ -111,7 +111,7 @@ def test_a_full_panels_equal_counts_go_unsaid():
 class GroupMinded:
     """A model that takes a row for its group, whenever it is asked about one."""
 
-    def propose(self, records):
+    def propose(self, records, confident_only):
         self.asked = [record["logic_str"] for record in records]
         return [["Houston was the city with the second highest sales (850)."] for _ in records]
 

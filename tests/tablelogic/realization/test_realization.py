@@ -137,8 +137,10 @@ def test_any_form_that_fits_a_table_is_said_without_stiff_words(root):
     [
         ("hop { argmax { all_rows ; mass } ; species }", "This is the species with the highest mass."),
         ("hop { filter_eq { all_rows ; mass ; 3 } ; species }", "This is the species with a mass of 3."),
-        ("hop { argmax { group_sum { all_rows ; island ; mass } ; mass } ; island }",
-         "This is the island with the highest total mass."),
+        (
+            "hop { argmax { group_sum { all_rows ; island ; mass } ; mass } ; island }",
+            "This is the island with the highest total mass.",
+        ),
         ("argmax { all_rows ; mass }", "This is the entry with the highest mass."),
         ("group_sum { all_rows ; island ; mass }", "This is the total mass for each island."),
     ],

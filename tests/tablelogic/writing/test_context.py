@@ -11,7 +11,7 @@ class Model:
     def __init__(self, reads_context=False):
         self.reads_context = reads_context
 
-    def propose(self, records):
+    def propose(self, records, confident_only):
         self.asked = records
         return [["nonsense ."] for _ in records]
 
@@ -35,7 +35,7 @@ def test_only_a_model_that_reads_context_is_told_of_a_records_own_table():
     record = {"logic_str": FORM, "table_header": TABLE.header, "table_cont": TABLE.rows}
     older, newer = Model(), Model(reads_context=True)
     write([record], older), write([record], newer)
-    assert older.asked == [record]
+    assert older.asked == [record | {"style": "natural"}]
     assert newer.asked[0]["units"] == {"height": "cm"}
 
 
@@ -58,4 +58,4 @@ def test_fields_that_a_user_has_for_other_ends_change_nothing():
     records = [{"logic_str": FORM, "rows": rows, "style": "formal", "units": 3} for rows in (12, "12", [["a"]], " ")]
     model = Model()
     assert {one.text for one in write(records, model)} == {realize(FORM)}
-    assert model.asked == records
+    assert model.asked == [record | {"style": "natural"} for record in records]

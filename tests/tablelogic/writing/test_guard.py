@@ -1,25 +1,51 @@
 import pytest
 
-from tablelogic import Table, describe, parse, realize
-from tablelogic.writing.guard import guarded
+from tablelogic import InputError, Table, describe, realize
+from tablelogic.writing import write
 
-BEAMS = ["Most of the matches had an attendance over 5000.", "Most of the clubs had an attendance over 5000."]
-
-
-@pytest.mark.parametrize(("caption", "kept"), [("clubs", 1), ("matches", 0), ("1998 valley cup", 0), ("", 0)])
-def test_rows_keep_the_noun_that_they_were_given(caption, kept):
-    assert guarded(parse("most_greater { all_rows ; attendance ; 5000 }"), caption, BEAMS) == (BEAMS[kept], "model")
+MORE = (
+    "greater { hop { filter_eq { all_rows ; club ; leeds } ; wins } ; "
+    "hop { filter_eq { all_rows ; club ; york } ; wins } }"
+)
 
 
-@pytest.mark.parametrize(("caption", "kept"), [("the harvest report", 1), ("the harvest harvest report", 0)])
-def test_a_word_is_doubled_only_if_the_record_doubles_it(caption, kept):
-    beams = [f"In the {words} report, the total number of crates was 918." for words in ("harvest harvest", "harvest")]
-    assert guarded(parse("eq { sum { all_rows ; crates } ; 918 }"), caption, beams) == (beams[kept], "model")
+class Beams:
+    def __init__(self, beams, is_confident=True):
+        self.beams, self.is_confident = beams, is_confident
+
+    def propose(self, records, confident_only):
+        return [self.beams if self.is_confident or not confident_only else [] for _ in records]
 
 
-def test_a_sentence_that_cannot_be_checked_comes_with_a_warning():
-    with pytest.warns(UserWarning, match=r"count \{ 5 \}.* cannot be checked"):
-        assert guarded(parse("eq { count { 5 } ; 3 }"), "", BEAMS) == (BEAMS[0], "model")
+def guarded(form, beams, table=None, **fields):
+    return write([{"logic_str": form, **fields}], Beams(beams), table=table)[0]
+
+
+def test_the_guard_takes_the_first_good_candidate_or_the_rules():
+    good, bad = "leeds won more than york.", "york had more wins than leeds."
+    assert guarded(MORE, [bad, good]) == (good, "model")
+    assert guarded(MORE, [bad]) == ("Leeds had more wins than york.", "rules")
+
+
+def test_the_rules_speak_where_the_model_is_unsure():
+    unsure, records = Beams(["leeds won more than york."], is_confident=False), [{"logic_str": MORE}]
+    assert [write(records, unsure, guard)[0].source for guard in (True, False)] == ["rules", "model"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "ending"),
+    [({}, "york."), ({"sent": "Leeds won."}, "york."), ({"sent": "leeds won ."}, " ."), ({"style": "dataset"}, " .")],
+)
+def test_the_datasets_style_needs_asking_for_or_a_reference_in_it(fields, ending):
+    assert guarded(MORE, ["nonsense ."], topic="1998 cup", **fields).text.endswith(ending)
+
+
+def test_with_the_guard_an_ill_typed_form_is_an_error_for_its_record_alone():
+    records, model = [{"logic_str": "eq { count { 5 } ; 3 }"}, {"logic_str": MORE}], Beams(["Anything."])
+    error, sentence = write(records, model)
+    assert isinstance(error, InputError) and "count" in str(error)
+    assert sentence.source == "rules"
+    assert write(records, model, guard=False)[0] == ("Anything.", "model")
 
 
 VOTERS = Table(["voter", "age", "party"], [[f"{name} Lee", 20 + 7 * at, "Green"] for at, name in enumerate("ABCDEF")])
@@ -30,9 +56,9 @@ VOTERS = Table(["voter", "age", "party"], [[f"{name} Lee", 20 + 7 * at, "Green"]
     ["Most of the teams had an age above 30.", "Most happy voters had an age above 30.", "Most voters may be over 30."],
 )
 def test_for_a_table_the_guard_is_closed(invention):
-    form, good = parse("most_greater { all_rows ; age ; 30 }"), "Most voters are older than 30."
-    assert guarded(form, "", [invention, good], VOTERS) == (good, "model")
-    assert guarded(form, "", [invention], VOTERS).source == "rules"
+    form, good = "most_greater { all_rows ; age ; 30 }", "Most voters are older than 30."
+    assert guarded(form, [invention, good], VOTERS) == (good, "model")
+    assert guarded(form, [invention], VOTERS).source == "rules"
 
 
 def test_describe_keeps_the_rules_sentence_where_a_model_adds_a_word():
@@ -40,7 +66,7 @@ def test_describe_keeps_the_rules_sentence_where_a_model_adds_a_word():
         def __init__(self, opening):
             self.opening = opening
 
-        def propose(self, records):
+        def propose(self, records, confident_only):
             return [[f"{self.opening}, {realize(record['logic_str'], table=VOTERS)}"] for record in records]
 
     assert "model" in {one.source for one in describe(VOTERS, writer=Model("Overall"))}
@@ -89,4 +115,4 @@ MORE_WINS = (
     ],
 )
 def test_for_a_table_a_garbled_sentence_gives_way_to_the_next(form, garbled, good):
-    assert guarded(parse(form), "", [garbled, good], TOWNS) == (good, "model")
+    assert guarded(form, [garbled, good], TOWNS) == (good, "model")

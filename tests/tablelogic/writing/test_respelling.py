@@ -21,7 +21,7 @@ GAP = (
 
 def written(form, sentence, **fields):
     class Model:
-        def propose(self, records):
+        def propose(self, records, confident_only):
             return [[sentence]]
 
     return write([{"logic_str": form, **fields}], Model(), guard=False, table=PLANTS)[0].text

@@ -10,7 +10,7 @@ class Echo:
     def __init__(self, *analytic_operators):
         self.analytic_operators = analytic_operators
 
-    def propose(self, records):
+    def propose(self, records, confident_only):
         return [[record["logic_str"].split()[2]] for record in records]
 
 

@@ -1,0 +1,111 @@
+"""Compares tests of a model's certainty on a labelled reading, and chooses the guard's threshold.
+
+    python benchmarks/default_model.py sheet guard OUT --model FOLDER   # then have OUT/sheet.md read
+    python benchmarks/guard.py OUT FOLDER [--contrast] [--save]
+
+The sheet must come from the model before it has a threshold. `--save` writes the chosen one into its processor.
+"""
+
+import argparse
+from itertools import combinations
+from pathlib import Path
+
+import torch
+from default_model import labelled
+from scipy.stats import mannwhitneyu
+from tqdm import tqdm
+
+from logic2text.generation.writer import Writer
+from logic2text.loading import load_trained
+from tablelogic import parse
+from tablelogic.language.forms import Node, rewritten, texts_of, with_leaves
+from tablelogic.language.operators import Kind
+
+MAX_WRONG_SHARE, MIN_KEPT_SHARE = 0.02, 0.75
+BATCH_SIZE = 32
+
+
+def kept_sentences(folder, model):
+    """The model's sentences that the guard passed, and the number of forms that were read."""
+    items = [item for item in labelled(folder) if f"{model}, guarded" in item["sources"]]
+    return [item for item in items if item["sources"][f"{model}, guarded"] == "model"], len(items)
+
+
+def hypotheses_of(writer, items):
+    for start in tqdm(range(0, len(items), BATCH_SIZE), "Generating", disable=None):
+        batch = items[start : start + BATCH_SIZE]
+        for item, found in zip(batch, writer.search(list(map(writer.processor.encode, batch))), strict=True):
+            texts = [writer.processor.restore(writer.processor.decode(one.tokens), item) for one in found]
+            yield found[texts.index(item["text"])]
+
+
+def counterfactuals(root):
+    """The form with an operator reversed, a column renamed, or two columns exchanged."""
+    for node in set(root.calls()):
+        if node.direction:
+            yield rewritten(root, {node: Node(node.operator.opposite.name, node.args)}.get)
+    columns = texts_of(root, Kind.COLUMN)
+    yield from (with_leaves(root, Kind.COLUMN, {column: "group"}) for column in columns)
+    yield from (with_leaves(root, Kind.COLUMN, {one: other, other: one}) for one, other in combinations(columns, 2))
+
+
+@torch.inference_mode()
+def contrast(writer, item):
+    """By how much the sentence is likelier under its own form than under the best of the form's edits."""
+    root = parse(item["logic_str"]).root
+    forms = [root, *(edited for edited in counterfactuals(root) if edited != root)]
+    records = [{"topic": item["topic"], "logic_str": str(form), "sent": item["text"]} for form in forms]
+    batch = writer.processor([record | {"style": "natural"} for record in records], return_tensors="pt")
+    logits = writer.model(**batch.to(writer.model.device)).logits.float()
+    own, *others = torch.nn.functional.cross_entropy(logits.mT, batch["labels"], reduction="none").sum(dim=1).tolist()
+    return min(others, default=torch.inf) - own
+
+
+def area_under_curve(scores, items):
+    right, wrong = (
+        [x for x, item in zip(scores, items, strict=True) if item["right"] == side] for side in (True, False)
+    )
+    return mannwhitneyu(right, wrong).statistic / (len(right) * len(wrong))
+
+
+def cut(scores, items, forms):
+    """The lowest threshold that leaves few enough wrong, but never one that keeps too few. Also what it keeps."""
+    ranked = sorted(zip(scores, (not item["right"] for item in items), strict=True), reverse=True)
+    while len(ranked) > MIN_KEPT_SHARE * forms and sum(wrong for _, wrong in ranked) > MAX_WRONG_SHARE * forms:
+        ranked.pop()
+    return ranked[-1][0], len(ranked), sum(wrong for _, wrong in ranked)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("reading", type=Path)
+    parser.add_argument("model")
+    parser.add_argument(
+        "--contrast", action="store_true", help="also score against counterfactual forms, which is slow"
+    )
+    parser.add_argument("--save", action="store_true")
+    options = parser.parse_args()
+    writer = Writer(*load_trained(options.model))
+    items, forms = kept_sentences(options.reading, options.model)
+    items.sort(key=lambda item: len(item["logic_str"]))
+    found = list(hypotheses_of(writer, items))
+    tests = {
+        "The guard's confidence": [one.confidence for one in found],
+        "Mean log-probability": [sum(one.log_probabilities) / len(one.tokens) for one in found],
+        "Total log-probability": [sum(one.log_probabilities) for one in found],
+        "The least likely token": [min(one.log_probabilities) for one in found],
+    }
+    if options.contrast:
+        tests["Contrast with edited forms"] = [contrast(writer, item) for item in tqdm(items, disable=None)]
+    print(f"Of {forms} forms the checker kept {len(items)}, and {sum(not item['right'] for item in items)} were wrong.")
+    print("| Test | AUC | Threshold | Kept | Wrong |\n" + "|---" * 5 + "|")
+    for name, scores in tests.items():
+        threshold, kept, wrong = cut(scores, items, forms)
+        print(f"| {name} | {area_under_curve(scores, items):.2f} | {threshold:.3f} | {kept} | {wrong} |")
+    if options.save:
+        writer.processor.min_confidence = round(cut([one.confidence for one in found], items, forms)[0], 3)
+        writer.processor.save_pretrained(options.model)
+
+
+if __name__ == "__main__":
+    main()
