@@ -19,7 +19,7 @@ from tablelogic.counterfactual.composition import compose
 from tablelogic.io.corpora import SPLITS, read_corpus
 
 FRESH_FORMS = Path(__file__).with_name("fresh_forms.tsv")
-# Which forms of each source a set reads. `validation` guides training, `guard` sets the guard, and `report` is reported.
+# Which forms of each source a set reads. `validation` guides training, and `guard` sets the threshold.
 SETS = {
     "validation": {"validation": range(40), "composed": range(75), "fresh": range(100, 135)},
     "guard": {"validation": range(40, 220), "composed": range(75, 230), "fresh": range(135, 300)},

@@ -12,7 +12,6 @@ from pathlib import Path
 
 import torch
 from default_model import labelled
-from scipy.stats import mannwhitneyu
 from tqdm import tqdm
 
 from logic2text.generation.writer import Writer
@@ -62,10 +61,9 @@ def contrast(writer, item):
 
 
 def area_under_curve(scores, items):
-    right, wrong = (
-        [x for x, item in zip(scores, items, strict=True) if item["right"] == side] for side in (True, False)
-    )
-    return mannwhitneyu(right, wrong).statistic / (len(right) * len(wrong))
+    """The chance that a right sentence scores above a wrong one."""
+    is_right, scores = torch.tensor([item["right"] for item in items]), torch.tensor(scores)
+    return (scores[is_right, None] > scores[~is_right]).float().mean().item()
 
 
 def cut(scores, items, forms):
@@ -80,9 +78,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("reading", type=Path)
     parser.add_argument("model")
-    parser.add_argument(
-        "--contrast", action="store_true", help="also score against counterfactual forms, which is slow"
-    )
+    parser.add_argument("--contrast", action="store_true", help="also score against edited forms, which is slow")
     parser.add_argument("--save", action="store_true")
     options = parser.parse_args()
     writer = Writer(*load_trained(options.model))

@@ -182,6 +182,8 @@ def convert_for_ctranslate2(folder, target):
     model, processor = load_trained(folder)
     settings = {name: value for name, value in model.config.to_dict().items() if name not in ("model_type", "auto_map")}
     stock = T5ForConditionalGeneration(T5Config(**settings))
+    if not model.config.tie_word_embeddings:  # T5's config ties them whatever it is told
+        stock.lm_head, stock.config.tie_word_embeddings = model.lm_head, False
     stock.load_state_dict(model.state_dict())
     for part in (stock, processor.tokenizer):
         part.save_pretrained(f"{target}/stock")

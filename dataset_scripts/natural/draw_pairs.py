@@ -1,4 +1,4 @@
-"""Draws the counterfactual part of the natural corpus: forms whose operators and columns are independent, many in pairs.
+"""Draws the corpus's counterfactual part: forms whose operators and columns are independent, many in pairs.
 
 python dataset_scripts/natural/draw_pairs.py forms.jsonl
 """
@@ -15,15 +15,16 @@ from random import Random
 from typing import Any
 
 from sense import has_sayable_values
-from shapes import ANALYTIC, COMPOSED, COUNTERFACTUAL, KnownComposer
+from shapes import ANALYTIC, COMPOSED, COUNTERFACTUAL, HARD, KnownComposer, Shape
 from tqdm import tqdm
 
-from tablelogic import Form, InputError, Table, TableWarning, parse
+from tablelogic import Form, InputError, Table, TableWarning
 from tablelogic.claims.base import conjuncts
 from tablelogic.claims.tools.composer import DeadEndError
 from tablelogic.claims.tools.profile import Profile
 from tablelogic.glossary.headers import in_running_text
 from tablelogic.io.corpora import read_corpus
+from tablelogic.io.records import form_of
 from tablelogic.language.forms import Node, compares_values, rewritten, texts_of, with_leaves
 from tablelogic.language.operators import Family, Kind
 from tablelogic.language.type_check import type_check
@@ -31,15 +32,25 @@ from tablelogic.language.type_check import type_check
 SEED = 0
 FIRST_ID = 10_001
 INVENTED_TABLES = Path(__file__).with_name("invented_tables.txt")
-FORMS_PER_INVENTED_TABLE = 12
-LOGIC2TEXT_TABLES = 1_700
-LOGIC2TEXT_FORMS = 2_300
 PAIR_SHARE, CAPTION_SHARE, NOUN_SHARE = 0.6, 0.88, 0.15
 MAX_FORM_CHARACTERS = 480
 SHAPES = {**COMPOSED, **COUNTERFACTUAL, **{kind: (shape, weight / 10) for kind, (shape, weight) in ANALYTIC.items()}}
 TRIES = 30
 
 Item = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Round:
+    shapes: dict[str, tuple[Shape, float]]
+    forms_per_invented_table: int
+    logic2text_tables: int
+    logic2text_forms: int
+    min_filters: int = 0
+    """Of a form that is taken from Logic2Text."""
+
+
+ROUNDS = (Round(SHAPES, 12, 1_700, 2_300), Round(HARD, 3, 450, 800, min_filters=2))
 
 
 @dataclass(frozen=True)
@@ -75,12 +86,12 @@ def composer_for(table: Table, rng: Random) -> KnownComposer:
     return KnownComposer(table, rng, [Profile(table, name) for name in table.header if name])
 
 
-def compose(table: Table, rng: Random) -> tuple[str, Node] | None:
+def compose(table: Table, shapes: dict[str, tuple[Shape, float]], rng: Random) -> tuple[str, Node] | None:
     """A true claim and its kind. The kind is drawn first, so that hard kinds keep their share."""
-    (kind,) = rng.choices(list(SHAPES), [weight for _, weight in SHAPES.values()])
+    (kind,) = rng.choices(list(shapes), [weight for _, weight in shapes.values()])
     composer = composer_for(table, rng)
     for _ in range(TRIES):
-        if (form := composer.afresh().claim(SHAPES[kind][0])) and is_usable(form.root, composer):
+        if (form := composer.afresh().claim(shapes[kind][0])) and is_usable(form.root, composer):
             return kind, form.root
     return None
 
@@ -185,16 +196,16 @@ def items_of(source: Source, origin: str, kind: str, root: Node, rng: Random) ->
         }
 
 
-def draw() -> Iterator[Item]:
-    rng, records = Random(SEED), logic2text_records()
+def draw(plan: Round, records: list[Item], rng: Random) -> Iterator[Item]:
     one_for_a_caption = list({record["topic"]: record for record in records}.values())
-    sources = [*invented_sources()] * FORMS_PER_INVENTED_TABLE
-    sources += filter(None, map(source_of, rng.sample(one_for_a_caption, LOGIC2TEXT_TABLES)))
+    sources = [*invented_sources()] * plan.forms_per_invented_table
+    sources += filter(None, map(source_of, rng.sample(one_for_a_caption, plan.logic2text_tables)))
     for source in tqdm(sources, "Composing"):
-        if drawn := compose(source.table, rng):
+        if drawn := compose(source.table, plan.shapes, rng):
             yield from items_of(source, "counterfactual", *drawn, rng)
-    for record in tqdm(rng.sample(records, LOGIC2TEXT_FORMS), "Editing Logic2Text's forms"):
-        root = parse(record["logic_str"]).root
+    records = [one for one in records if len(set(form_of(one).root.calls(Family.FILTER))) >= plan.min_filters]
+    for record in tqdm(rng.sample(records, plan.logic2text_forms), "Editing Logic2Text's forms"):
+        root = form_of(record).root
         if (
             (source := source_of(record))
             and "\\" not in f"{record['topic']}{root}"
@@ -208,8 +219,12 @@ def main() -> None:
     parser.add_argument("output", type=Path, help="the JSON Lines file to write")
     output = parser.parse_args().output
     warnings.simplefilter("ignore", TableWarning)
-    items = {(item["logic_str"], item["table"]): item for item in draw()}.values()
-    lines = (json.dumps({"id": number, **item}, ensure_ascii=False) for number, item in enumerate(items, FIRST_ID))
+    rng, records, items = Random(SEED), logic2text_records(), {}
+    for plan in ROUNDS:
+        drawn = {(item["logic_str"], item["table"]): item for item in draw(plan, records, rng)}
+        items |= {key: item for key, item in drawn.items() if key not in items}
+    numbered = enumerate(items.values(), FIRST_ID)
+    lines = (json.dumps({"id": number, **item}, ensure_ascii=False) for number, item in numbered)
     output.write_text("".join(f"{line}\n" for line in lines), "utf-8")
 
 

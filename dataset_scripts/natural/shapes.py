@@ -269,6 +269,22 @@ def several_filters(c: KnownComposer) -> Node:
             return c.fact(c.filter(rows, at_least=1, at_most=1))
 
 
+def keyed_by_number(c: KnownComposer) -> Node:
+    """A cell of the row that a number or code picks out, which a sentence must not take for a count."""
+    by = c.such(lambda one: one.tally.distinct == one.tally.filled and any(map(str.isdigit, c.two_values(one)[0])))
+    return c.fact(call("filter_eq", WHOLE_TABLE, by.name, c.two_values(by)[0]))
+
+
+def ordered_in_time(c: KnownComposer) -> Node:
+    """Two rows in the order of their dates, sometimes with those dates."""
+    time, by = (
+        c.such(lambda one: one.meaning.role is Role.TIME and one.ranks_rows),
+        c.such(lambda one: one.tally.filled),
+    )
+    sides = [call("hop", call("filter_eq", WHOLE_TABLE, by.name, cell), time.name) for cell in c.two_values(by)]
+    return all_of([ordered(c, *sides), *(map(c.stated, sides) if c.rng.random() < 0.4 else ())])
+
+
 def ordered(c: KnownComposer, left: Node, right: Node) -> Node:
     """The comparison of the two that holds."""
     claims = (call(relation, left, right) for relation in ("greater", "less", "eq"))
@@ -301,6 +317,18 @@ COUNTERFACTUAL: dict[str, tuple[Shape, float]] = {
     "two counts": (two_counts, 1.5),
     "two aggregates": (two_aggregates, 1),
     "several filters": (several_filters, 3),
+}
+# Forms of which a model trained on the others lost a part or mistook a direction.
+HARD: dict[str, tuple[Shape, float]] = {
+    "several filters": (several_filters, 4),
+    "two claims": (two_claims, 3),
+    "diff": (difference, 2),
+    "two rows": (comparison.compose_rows, 2),
+    "quantified": (any_quantified, 1.5),
+    "unique": (unique.compose, 1.5),
+    "negation": (negation, 1),
+    "keyed by number": (keyed_by_number, 1.5),
+    "ordered in time": (ordered_in_time, 2),
 }
 ANALYTIC: dict[str, tuple[Shape, float]] = {
     **{one.__name__: (one, 1) for one in (median, distinct, membership, share, ratio, change)},

@@ -3,19 +3,19 @@ format_version: 1
 backbone: google/flan-t5-base
 input_format: verbatim
 edits:
-  none: 45
-  value: 22
-  header: 12
+  none: 43
+  value: 20
+  header: 5
   noun: 3
-  direction: 6
+  style: 13
+  direction: 5
   quantifier: 3
   ordinal: 3
   negation: 2
-  delete_caption: 4
+  delete_caption: 3
 grounded: true
-natural_share: 0.82
+natural_share: 0.76
 natural_repeats: counterfactual=2,twin=2,logic2text=2
-omission_weight: 0.5
 ratio: inf
 lora_rank: 32
 bf16: true
@@ -24,7 +24,7 @@ learning_rate: 8e-4
 warmup: 0.03
 batch_size: 16
 group_by_sentence: true
-steps: 2400
+steps: 2100
 checkpoint_steps: 100
 keep_best: false
 num_beams: 2

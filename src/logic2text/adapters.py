@@ -3,6 +3,7 @@
 import copy
 import json
 import sys
+import warnings
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -58,7 +59,7 @@ def open_adapter(model_class: Any, adapter: str, **options: Any) -> Any:
     backbone, *loading_info = loaded if options.get("output_loading_info") else [loaded]
     model = PeftModel.from_pretrained(backbone, adapter, **hub)
     if not model.active_peft_config.is_prompt_learning:
-        model = model.merge_and_unload().requires_grad_(True)
+        model = merged(model).requires_grad_(True)
         # A further adapter must name this one as its backbone.
         model.name_or_path = model.config.name_or_path = adapter
     if find_file(adapter, GENERATION_CONFIG_NAME, **hub):
@@ -66,6 +67,14 @@ def open_adapter(model_class: Any, adapter: str, **options: Any) -> Any:
     dtype = getattr(torch, dtype, None) if isinstance(dtype, str) else dtype
     model = (model.to(dtype) if dtype and dtype != model.dtype else model).eval()
     return (model, *loading_info) if loading_info else model
+
+
+def merged(model: Any) -> Any:
+    """Return a `PeftModel`'s backbone with the adapter merged in."""
+    with warnings.catch_warnings():
+        # T5's config always claims a tied output layer. PEFT corrects that for Flan-T5, which is no news to a user.
+        warnings.filterwarnings("ignore", "Input and output embeddings are no longer tied")
+        return model.merge_and_unload()
 
 
 def _announce_download(backbone: str, **hub: Any) -> None:

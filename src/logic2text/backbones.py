@@ -28,7 +28,7 @@ class Backbone(NamedTuple):
     feed_forward: Sequence[str]
     """How the names of its feed-forward modules end."""
     lora: Mapping[str, Any] = {"target_modules": "all-linear"}
-    fast_runtime: Callable[[Any, Sequence[int] | None], Callable[..., Decoding]] | None = None
+    fast_runtime: Callable[[Any], Callable[..., Decoding]] | None = None
     """From a model and its output vocabulary to what starts a batch's search. Without one, stock `generate` writes."""
     limits_vocabulary: bool = False
 
@@ -43,7 +43,7 @@ _like_llama = partial(
     dropout_keys=["attention_dropout"],
     length_key="max_position_embeddings",
     feed_forward=[".mlp"],
-    fast_runtime=lambda model, _: partial(LlamaDecoding, model),
+    fast_runtime=lambda model: partial(LlamaDecoding, model),
 )
 BACKBONES = {
     "t5": Backbone(
@@ -60,7 +60,7 @@ BACKBONES = {
         length_key="n_positions",
         feed_forward=[".mlp"],
         lora={"target_modules": "all-linear", "fan_in_fan_out": True},
-        fast_runtime=lambda model, _: partial(GPT2Decoding, model),
+        fast_runtime=lambda model: partial(GPT2Decoding, model),
     ),
     "bart": Backbone(
         StructureMaskedBartForConditionalGeneration,

@@ -29,9 +29,9 @@ class Logic2TextPipeline(Pipeline):
     """Takes a form, a record with `logic_str` and `topic`, or many of either, and gives `text` and `source` for each.
 
     `caption=` and `style=` ("natural" or "dataset") serve inputs that have none. `table=` is the table that the forms
-    are about, whose glossary names its rows and columns. `guard=False` keeps the best beam even if the guard would refuse
-    it, as does asking for `num_return_sequences`. `exact=True` uses stock `generate` instead of the fast path, and
-    other keywords go to it.
+    are about, whose glossary names its rows and columns. `guard=False` keeps the best beam whatever it says, as
+    does asking for `num_return_sequences`. `exact=True` uses stock `generate` instead of the fast path, and other
+    keywords go to it.
     """
 
     _load_processor = False  # `__init__` does, since the stock loader looks in an adapter's backbone

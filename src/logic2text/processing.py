@@ -48,8 +48,8 @@ class Logic2TextProcessor(ProcessorMixin):
             many tokens with the same meaning; "glossed" for that with the style, the rows' noun and units, and with
             stand-ins for long numbers and names, which needs `exact_copy`; "verbatim" for the same fields with the
             form in the order of its steps and every value as it is written, so that decoding alone gives the sentence.
-        output_vocabulary: the ids that sentences use beside their input's, which is all that fast generation
-            considers. None for the whole vocabulary.
+        output_vocabulary: the ids that sentences use beside their input's, to which a recipe's `limit_vocabulary`
+            cuts the output layer in training. Generation considers every token.
         exact_copy: show the model lower-case, spaced text with stand-ins for words that its tokenizer lacks. `restore`
             then gives names and numbers back as the record has them.
         add_start_token: begin the decoder's text with the start token. By default True if the tokenizer begins texts
@@ -59,7 +59,7 @@ class Logic2TextProcessor(ProcessorMixin):
         analytic_operators: the operators beyond Logic2Text's that the model was trained on. The rules word the others.
         training_data: SHA-256 digests of what the model was trained on.
         reranks: whether it is saved with an evaluator that orders the beams, as SNOWBALL's is. `rerank_with` sets it.
-        min_confidence: the guard refuses a sentence whose tokens' mean log-probability is below this. None for no limit.
+        min_confidence: the least `Hypothesis.confidence` that the guard accepts. None for no limit.
     """
 
     def __init__(

@@ -17,7 +17,7 @@ def draw_pairs(monkeypatch):
 @pytest.mark.filterwarnings("ignore::tablelogic.TableWarning")
 def test_every_shape_gives_a_true_form_about_some_invented_table(draw_pairs):
     tables, rng = [source.table for source in draw_pairs.invented_sources()], Random(0)
-    for kind, (shape, _) in draw_pairs.SHAPES.items():
+    for kind, (shape, _) in (draw_pairs.SHAPES | draw_pairs.HARD).items():
         drawn = ((draw_pairs.composer_for(table, rng).claim(shape), table) for table in tables * 3)
         form, table = next(((form, table) for form, table in drawn if form), (None, None))
         assert isinstance(form, Form) and execute(form, table) is True, kind

@@ -20,7 +20,8 @@ class Decoding(ABC):
     def log_probabilities(self, tokens: Tensor) -> Tensor:
         """From each beam's last token, `[B, K]`, to `[B, K, choices]`."""
 
-    def tokens_of(self, choices: Tensor) -> Tensor:
+    def tokens_of(self, parents: Tensor, choices: Tensor) -> Tensor:
+        """Return the tokens that these beams' choices in the last step stand for."""
         return choices
 
     @abstractmethod
@@ -48,7 +49,8 @@ def beam_search(decoding: Decoding, end_token: int) -> list[list[Hypothesis]]:
         totals = decoding.log_probabilities(sequences[:, :, -1]) + scores[:, :, None]
         # Twice the beams, so that enough go on even if every beam's best choice is to end.
         scores, best = totals.flatten(1).topk(2 * beams)
-        parents, tokens = best // totals.shape[-1], decoding.tokens_of(best % totals.shape[-1])
+        parents = best // totals.shape[-1]
+        tokens = decoding.tokens_of(parents, best % totals.shape[-1])
         sequences = torch.cat([sequences.take_along_dim(parents[:, :, None], dim=1), tokens[:, :, None]], dim=-1)
         running = torch.cat([running.take_along_dim(parents[:, :, None], dim=1), scores[:, :, None]], dim=-1)
         ends = (tokens == end_token) | (length == max_new_tokens)

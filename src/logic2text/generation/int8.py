@@ -20,8 +20,7 @@ def is_supported(device: torch.device) -> bool:
     rows[0], weight[0] = 1, 1  # the largest sum, which must not overflow
     exact = rows @ weight.T
     try:
-        found = [(layer(weight)(rows), exact) for layer in (Int8Linear, PackedLinear)]
-        found.append((torch.mul(*_Product(weight, relu=True)(rows)), exact.relu()))
+        found = (Int8Linear(weight)(rows), exact), (torch.mul(*_Product(weight, relu=True)(rows)), exact.relu())
         return all(((ours - true).norm(dim=1) < _TOLERANCE * true.norm(dim=1)).all() for ours, true in found)
     except (AttributeError, RuntimeError, TypeError, ValueError):
         return False
@@ -93,13 +92,3 @@ class Int8ReluLayer:
         wide, earlier = self._widen.after_norm(hidden, self._gain)
         product, factors = self._narrow(wide)
         hidden.addcmul_(product, factors.mul_(earlier))
-
-
-class PackedLinear:
-    """For a layer that bears no rounding: float32, with the weight laid out once for the kernel."""
-
-    def __init__(self, weight: Tensor, gain: Tensor | float = 1.0) -> None:
-        self._weight = torch.ops.mkldnn._reorder_linear_weight((weight.detach() * gain).float(), None)
-
-    def __call__(self, rows: Tensor) -> Tensor:
-        return torch.ops.mkldnn._linear_pointwise(rows, self._weight, None, "none", [], "")

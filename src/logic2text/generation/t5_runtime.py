@@ -1,20 +1,22 @@
 """T5's forward pass, arranged for beam search. It reads a model's weights and leaves the model as it is."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn import functional
+from transformers.activations import NewGELUActivation
 
 from logic2text.generation.fast import Decoding
-from logic2text.generation.int8 import Int8Linear, Int8ReluLayer, PackedLinear, is_supported
+from logic2text.generation.int8 import Int8Linear, Int8ReluLayer, is_supported
 from logic2text.generation.picked_attention import PickedAttention
 from logic2text.structure_mask import additive_mask
 
 _ENCODED_AT_ONCE = 16
 _STEPS_RESERVED = 48
+_SPARE_CHOICES = 4
 
 
 class _FloatLinear:
@@ -61,38 +63,42 @@ def _feed_forward(dense: Any, gain: Tensor, linear: MakeLinear) -> Callable[[Ten
         return Int8ReluLayer(dense.wi.weight, gain, dense.wo.weight)
     widen = linear(_joined(dense.wi_0, dense.wi_1) if is_gated else dense.wi.weight, gain)
     narrow = linear(dense.wo.weight)
+    # The same function, in one kernel.
+    activate = partial(functional.gelu, approximate="tanh") if isinstance(dense.act, NewGELUActivation) else dense.act
 
     def add_to(hidden: Tensor) -> None:
         wide, *values = widen.after_norm(hidden).chunk(1 + is_gated, dim=-1)
-        narrow.add_to(hidden, dense.act(wide) * values[0] if is_gated else dense.act(wide))
+        narrow.add_to(hidden, activate(wide).mul_(values[0]) if is_gated else activate(wide))
 
     return add_to
 
 
 class T5Runtime:
-    """With a `vocabulary`, a sentence may use only those tokens and its input's: a far smaller output layer."""
+    """A copy of a model's layers, in int8 or in its own precision."""
 
     @torch.inference_mode()
-    def __init__(self, model: Any, vocabulary: Sequence[int] | None, int8: bool) -> None:
+    def __init__(self, model: Any, int8: bool) -> None:
         self.model, self.config = model, model.config
         self.dtype = torch.float32 if int8 else model.dtype
         in_floats = partial(_FloatLinear, dtype=self.dtype, epsilon=self.config.layer_norm_epsilon)
         linear: MakeLinear = Int8Linear if int8 else in_floats
         self.encoder = [_Block(block, linear) for block in model.encoder.block]
         self.decoder = [_Block(block, linear) for block in model.decoder.block]
-        size = self.config.vocab_size
-        self.common = torch.tensor(
-            sorted({*vocabulary, self.config.eos_token_id}) if vocabulary else range(size), device=model.device
-        )
-        self.is_common = torch.zeros(size, dtype=torch.bool, device=model.device).index_fill_(0, self.common, True)
         scale = self.config.d_model**-0.5 if self.config.scale_decoder_outputs else 1.0
-        self._output_gain = model.decoder.final_layer_norm.weight * scale
-        # Rounding costs more here than in all other layers together, so a small output layer is spared it.
-        output_layer = PackedLinear if int8 and vocabulary else linear
-        self.common_logits = output_layer(model.lm_head.weight[self.common], self._output_gain)
+        self._output_gain = (model.decoder.final_layer_norm.weight * scale).to(self.dtype)
+        self._logits = linear(model.lm_head.weight, self._output_gain)
 
-    def output_rows(self, tokens: Tensor) -> Tensor:
-        return (self.model.lm_head.weight[tokens] * self._output_gain).to(self.dtype)
+    def likeliest(self, hidden: Tensor, count: int) -> tuple[Tensor, Tensor]:
+        """Return the log-probabilities and the ids of each row's `count` likeliest next tokens.
+
+        Rounding costs more in the output layer than in all others together, so their logits are computed again.
+        """
+        hidden = self.norm(hidden)
+        logits = self._logits(hidden).float()
+        tokens = logits.topk(min(count, logits.shape[-1]), sorted=False).indices
+        rows = self.model.lm_head.weight[tokens].to(self.dtype)
+        exact = torch.bmm(rows, (hidden * self._output_gain)[:, :, None])[:, :, 0].float()
+        return logits.scatter_(1, tokens, exact).log_softmax(dim=-1).gather(1, tokens), tokens
 
     def norm(self, hidden: Tensor) -> Tensor:
         return functional.rms_norm(hidden, hidden.shape[-1:], eps=self.config.layer_norm_epsilon)
@@ -148,13 +154,6 @@ class T5Decoding(Decoding):
             runtime.dtype
         )
 
-        repeated = (input_ids[:, :, None] == input_ids[:, None, :]).tril(-1).any(dim=-1)
-        is_rare = real & ~repeated & ~runtime.is_common[input_ids]
-        order = is_rare.long().argsort(dim=1, descending=True, stable=True)[:, : max(1, int(is_rare.sum(dim=1).max()))]
-        self._rare = input_ids.gather(1, order)
-        self._rare_rows = runtime.output_rows(self._rare)
-        self._rare_bias = torch.zeros(order.shape, **like).masked_fill_(~is_rare.gather(1, order), -torch.inf)[:, None]
-
     def _source_attention(self) -> PickedAttention:
         rows = self._source_rows.expand(-1, self.beams, -1, -1)
         return PickedAttention(rows, self._source_bias, len(self._source[0][0]))
@@ -175,7 +174,7 @@ class T5Decoding(Decoding):
 
     def keep(self, unfinished: Tensor) -> Tensor:
         rows = unfinished.nonzero()[:, 0]
-        for name in ("_ancestors", "_source_rows", "_source_bias", "_rare", "_rare_rows", "_rare_bias"):
+        for name in ("_ancestors", "_source_rows", "_source_bias"):
             setattr(self, name, getattr(self, name).index_select(0, rows))
         self._over_source = self._source_attention()
         return rows
@@ -191,17 +190,13 @@ class T5Decoding(Decoding):
             block.output.add_to(hidden, over_ancestors(projected[0], *own))
             block.cross_output.add_to(hidden, self._over_source(block.cross_query.after_norm(hidden), *source))
             block.add_feed_forward(hidden)
-        hidden = runtime.norm(hidden)
-        rare = torch.baddbmm(self._rare_bias, hidden.view(size, beams, -1), self._rare_rows.transpose(1, 2))
-        return (
-            torch.cat([runtime.common_logits(hidden).view(size, beams, -1), rare], dim=-1).float().log_softmax(dim=-1)
-        )
+        scores, self._choices = runtime.likeliest(hidden, 2 * beams + _SPARE_CHOICES)
+        return scores.view(size, beams, -1)
 
-    def tokens_of(self, choices: Tensor) -> Tensor:
-        common = self._runtime.common
-        rare = self._rare.gather(1, (choices - len(common)).clamp(min=0))
-        return torch.where(choices < len(common), common[choices.clamp(max=len(common) - 1)], rare)
+    def tokens_of(self, parents: Tensor, choices: Tensor) -> Tensor:
+        inputs = torch.arange(len(parents), device=parents.device)[:, None]
+        return self._choices[inputs * self.beams + parents, choices]
 
 
-def t5_decoding(model: Any, vocabulary: Sequence[int] | None) -> Callable[..., Decoding]:
-    return partial(T5Decoding, T5Runtime(model, vocabulary, is_supported(model.device)))
+def t5_decoding(model: Any) -> Callable[..., Decoding]:
+    return partial(T5Decoding, T5Runtime(model, is_supported(model.device)))

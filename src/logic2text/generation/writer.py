@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from threading import Lock
 from typing import Any
 
 import torch
@@ -28,28 +28,39 @@ _FAST_BATCH_TOKENS = 4096
 _FAST_BATCH_SIZE = 64
 _GPU_BATCH_FACTOR = 8  # there a step costs about the same whatever its size
 _MAX_WORKERS = 4
+_SAMPLES_OF_A_WEIGHT = 13
+_BUILDING = Lock()
 # What the fast path does as stock `generate` would. Any other setting sends a call down the exact path.
 _FAST_OPTIONS = {"num_beams", "max_new_tokens", "num_return_sequences"}
 _HARMLESS_SETTINGS = {"max_length", "use_cache", "transformers_version", "output_attentions", "output_hidden_states"}
 
 
 class Writer:
-    """Generates with one model. T5's fast path copies the weights when it is first used."""
+    """Generates with one model. T5's fast path copies the weights when it is first used, and after they change."""
 
     def __init__(self, model: PreTrainedModel, processor: Logic2TextProcessor, exact: bool = False) -> None:
         self.model, self.processor = model, processor
         self.analytic_operators = processor.analytic_operators
         self.reads_context = processor.reads_context
+        self._backbone, self._wants_exact = backbone_of(model.config.model_type), exact
+        self._runtime: tuple[tuple[object, ...], Callable[..., Decoding]] | None = None
+
+    @property
+    def exact(self) -> bool:
+        """Whether stock `generate` is used for the model as it is now."""
+        model = self.model
         # Adapters and quantisers swap in layers whose `weight` is not what they compute with.
         has_plain_layers = not getattr(model, "peft_config", None) and not getattr(model, "hf_quantizer", None)
-        self._backbone = backbone_of(model.config.model_type)
         can_be_fast = self._backbone.fast_runtime and isinstance(model, MaskedModel) and has_plain_layers
-        self.exact = exact or not can_be_fast or _has_other_settings(model.generation_config)
+        return self._wants_exact or not can_be_fast or _has_other_settings(model.generation_config)
 
-    @cached_property
-    def _start_decoding(self) -> Callable[..., Decoding]:
+    def _current_runtime(self) -> Callable[..., Decoding]:
         assert self._backbone.fast_runtime
-        return self._backbone.fast_runtime(self.model, self.processor.output_vocabulary)
+        with _BUILDING:
+            fingerprint = _fingerprint(self.model)
+            if self._runtime is None or self._runtime[0] != fingerprint:
+                self._runtime = fingerprint, self._backbone.fast_runtime(self.model)
+            return self._runtime[1]
 
     def propose(
         self, records: Sequence[Mapping[str, Any]], confident_only: bool = False, **options: Any
@@ -114,7 +125,7 @@ class Writer:
             found = stock_generate(self.model, batch, end_token, scored, **options)
         else:
             with torch.inference_mode():
-                decoding = self._start_decoding(batch, options["num_beams"], options["max_new_tokens"])
+                decoding = self._current_runtime()(batch, options["num_beams"], options["max_new_tokens"])
                 found = beam_search(decoding, end_token)
         if any(end_token not in best.tokens for best, *_ in found):
             warnings.warn(f"A sentence was cut off at the limit of {options['max_new_tokens']} tokens.", stacklevel=2)
@@ -161,6 +172,12 @@ class Writer:
                 batches.append([])
             batches[-1].append(index)
         return batches
+
+
+def _fingerprint(model: PreTrainedModel) -> tuple[object, ...]:
+    """Sample each weight. Training and merging change whole matrices, and need not raise a tensor's version."""
+    samples = [weight.flatten()[:: weight.numel() // _SAMPLES_OF_A_WEIGHT + 1] for weight in model.parameters()]
+    return model.device, model.dtype, torch.cat(samples).tolist()
 
 
 def _has_other_settings(saved: GenerationConfig) -> bool:

@@ -13,6 +13,7 @@ from peft import PeftModel
 from transformers import PreTrainedModel, TrainerState
 from transformers.trainer import OPTIMIZER_NAME
 
+from logic2text.adapters import merged
 from logic2text.generation.exact import beam_search_config
 from logic2text.generation.writer import Writer
 from logic2text.processing import Logic2TextProcessor
@@ -113,7 +114,7 @@ def save(model: PreTrainedModel | PeftModel, processor: Logic2TextProcessor, rec
         model.load_state_dict(halves, strict=False)
         if is_main:
             model.save_pretrained(folder / ADAPTER_NAME, state_dict=halves, save_embedding_layers=False)
-        model = model.float().merge_and_unload()
+        model = merged(model.float())
     model.eval()
     # The Trainer turns the cache off, and fills the generation config with defaults that contradict ours.
     model.config.use_cache = True

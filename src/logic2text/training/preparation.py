@@ -17,7 +17,7 @@ from logic2text.configuration import PointerGeneratorConfig
 from logic2text.generation.exact import beam_search_config
 from logic2text.loading import emulates_bf16, load_backbone
 from logic2text.modeling_pointer import PointerGeneratorForConditionalGeneration
-from logic2text.processing import GLOSSED, VERBATIM, Logic2TextProcessor
+from logic2text.processing import GLOSSED, Logic2TextProcessor
 from logic2text.processing_pointer import TEMPORARY, PointerProcessor
 from logic2text.training.dataset import CounterfactualDataset
 from logic2text.training.output_folder import ADAPTER_NAME
@@ -74,10 +74,9 @@ def prepare(
     for name, module in model.named_modules():
         if recipe.freeze_feed_forward and name.endswith(tuple(backbone.feed_forward)):
             module.requires_grad_(False)
-    # A verbatim sentence inflects its input's words, whose new tokens no fixed list could hold.
-    if backbone.limits_vocabulary and recipe.input_format != VERBATIM:
+    if backbone.limits_vocabulary and recipe.limit_vocabulary:
         processor.fit_output_vocabulary([*dataset.records, *wordings])
-        model.limit_training_vocabulary(processor.output_vocabulary if recipe.limit_vocabulary else None)
+        model.limit_training_vocabulary(processor.output_vocabulary)
     if recipe.adapter:
         model = _with_adapter(model, processor, recipe.adapter, recipe)
     elif recipe.lora_rank:

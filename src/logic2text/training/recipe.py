@@ -80,9 +80,7 @@ class Recipe(Settings):
         if self.final_learning_rate and (self.schedule != "linear" or self.final_learning_rate >= self.learning_rate):
             raise InputError("final_learning_rate needs the linear schedule, and must be below learning_rate")
         if self.grounded and not (self.edits and math.isinf(self.ratio)):
-            raise InputError(
-                "grounded needs edits (such as none=1) and a ratio of inf, since it filters what they draw"
-            )
+            raise InputError("grounded needs edits (such as none=1) and a ratio of inf")
         if self.lean and (self.keep_best or not (self.bf16 and self.lora_rank)):
             raise InputError("lean needs bf16, a lora_rank and keep_best: false, since such a run is not validated")
         if self.input_format == VERBATIM and (self.exact_copy or self.limit_vocabulary or self.backbone == POINTER):

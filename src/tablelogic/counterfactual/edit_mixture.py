@@ -33,6 +33,7 @@ EDITS: dict[str, Edit] = {
     "header": leaf_edits.header,
     "value": leaf_edits.value,
     "noun": leaf_edits.noun,
+    "style": leaf_edits.style,
     "roles": leaf_edits.roles,
     "direction": operator_edits.direction,
     "quantifier": operator_edits.quantifier,
@@ -95,7 +96,7 @@ def apply_edit(name: str, pair: Pair, stock: Stock, rng: Random) -> Pair | None:
     """None where the edit declines: its sentence must say the new form and, if the meaning changed, not the old."""
     for edited in EDITS[name](pair, stock, rng):
         # The checker misses words that a form lacks, and so cannot tell these sentences from the old form's.
-        only_adds = name in ("insert_filter", "delete_caption", "header", "noun", "roles")
+        only_adds = name in ("insert_filter", "delete_caption", "header", "noun", "style", "roles")
         if edited.is_faithful() and (only_adds or not check(pair.form, edited.sentence, pair.caption).ok):
             return edited
     return None

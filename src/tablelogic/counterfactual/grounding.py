@@ -1,4 +1,4 @@
-"""Keeps training sentences that teach no invention: they say their whole form, and use nothing that their input lacks."""
+"""Finds sentences that teach no invention: they say their whole form, and use nothing that their input lacks."""
 
 import re
 from functools import cache

@@ -1,4 +1,4 @@
-"""Edits of a form's columns and values. Each yields candidates, of which the checker has the last word."""
+"""Edits of a pair's columns, values and spelling. Each yields candidates, of which the checker has the last word."""
 
 import re
 import string
@@ -9,7 +9,8 @@ from random import Random
 from tablelogic.counterfactual.header_pools import header_types
 from tablelogic.counterfactual.pairs import Pair, Span
 from tablelogic.counterfactual.stock import Stock
-from tablelogic.english.words import WORD, cardinal, singular
+from tablelogic.english.spelling import DATASET
+from tablelogic.english.words import WORD, cardinal, singular, space_out
 from tablelogic.glossary.headers import column_words
 from tablelogic.language.forms import column_of, compares_values, leaf, leaves_of
 from tablelogic.language.operators import COUNT_COLUMN, Family, Kind
@@ -66,6 +67,12 @@ def value(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
             changes[span] = cardinal(int(new)) if is_word or (new.isdigit() and column is None) else new
     if values:
         yield pair.with_text(changes).with_leaves(Kind.VALUE, values)
+
+
+def style(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
+    """The sentence in the dataset's lower case and spacing, if the form and caption are in lower case."""
+    if f"{pair.caption} {pair.form}".islower():
+        yield replace(pair, sentence=space_out(pair.sentence), source={**pair.source, "style": DATASET})
 
 
 def roles(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:

@@ -12,7 +12,7 @@ from tablelogic.language.forms import Node, column_of, leaves_of, texts_of
 from tablelogic.language.operators import Family, Kind
 
 # These put one text in the place of another in form and sentence alike, so they need no checker.
-SUBSTITUTIONS = ("header", "value", "noun")
+SUBSTITUTIONS = ("header", "value", "noun", "style")
 _CHECKED_EDITS = ("direction", "quantifier", "ordinal", "negation", "delete_caption")
 REVIEWED_EDITS = ("none", *SUBSTITUTIONS, *_CHECKED_EDITS)
 

@@ -1,9 +1,11 @@
+import copy
 import platform
 from itertools import chain
 from types import SimpleNamespace
 
 import pytest
 import torch
+from peft import LoraConfig, get_peft_model
 from transformers import T5ForConditionalGeneration
 
 from logic2text.generation import int8
@@ -44,8 +46,8 @@ def forms(records):
 
 
 @torch.inference_mode()
-def in_floats(model, vocabulary, batch, beams, steps):
-    return beam_search(T5Decoding(T5Runtime(model, vocabulary, int8=False), batch, beams, steps), end_token=1)
+def in_floats(model, batch, beams, steps):
+    return beam_search(T5Decoding(T5Runtime(model, int8=False), batch, beams, steps), end_token=1)
 
 
 def tokens_of(found):
@@ -58,7 +60,7 @@ def test_without_int8_the_fast_path_finds_the_stock_beams_and_their_probabilitie
     batch = processor(forms(records), return_tensors="pt")
     expected = stock_generate(model, batch, 1, True, num_beams=beams, num_return_sequences=beams, max_new_tokens=60)
     assert len({len(best.tokens) for best, *_ in expected}) > 2
-    found = in_floats(model, None, batch, beams, 60)
+    found = in_floats(model, batch, beams, 60)
     assert tokens_of(found) == tokens_of(expected)
     for ours, theirs in zip(chain(*found), chain(*expected), strict=True):
         assert ours.log_probabilities == pytest.approx(theirs.log_probabilities, abs=1e-3)
@@ -79,15 +81,26 @@ def test_only_the_guard_leaves_out_sentences_below_the_saved_confidence(saved, r
     assert writer.propose(asked, confident_only=True).count([]) == 3
 
 
-def test_a_vocabulary_limits_a_sentence_to_it_and_to_its_own_input(t5, records):
+def test_a_stored_vocabulary_blocks_no_word(t5, records):
     model, processor = t5
-    batch, vocabulary = processor(forms(records[:12]), return_tensors="pt"), [1, *range(20, 40)]
+    limited, options = copy.copy(processor), {"max_new_tokens": 9}
+    limited.output_vocabulary = [1, 20]
+    assert Writer(model, limited).propose(records, **options) == Writer(model, processor).propose(records, **options)
 
-    def allowed(row, _):
-        return sorted({*vocabulary, *batch["input_ids"][row].tolist()} - {0})
 
-    expected = stock_generate(model, batch, 1, num_beams=1, max_new_tokens=9, prefix_allowed_tokens_fn=allowed)
-    assert tokens_of(in_floats(model, vocabulary, batch, 1, 9)) == tokens_of(expected)
+@pytest.mark.parametrize("how", ["optimizer", "data", "adapter"])
+def test_a_writer_follows_its_models_weights(t5, records, how):
+    model, processor = copy.deepcopy(t5[0]), t5[1]
+    writer, options = Writer(model, processor), {"max_new_tokens": 9}
+    before = writer.propose(records[:8], **options)
+    if how == "optimizer":
+        model(**processor(records[:8], return_tensors="pt")).loss.backward()
+        torch.optim.AdamW(model.parameters(), lr=0.3, fused=True).step()
+    elif how == "data":
+        model.decoder.block[0].layer[0].SelfAttention.o.weight.data.normal_(std=3)
+    else:
+        get_peft_model(model, LoraConfig(r=2, lora_alpha=64, target_modules=["o"], init_lora_weights=False))
+    assert before != writer.propose(records[:8], **options) == Writer(model, processor).propose(records[:8], **options)
 
 
 def test_the_vocabulary_is_what_sentences_do_not_copy(t5):
@@ -122,14 +135,21 @@ def test_a_relu_layer_in_int8_is_close_and_may_be_silent():
 
 
 @needs_int8
-@pytest.mark.parametrize("vocabulary", [None, range(20, 40)])
 @torch.inference_mode()
-def test_int8_gives_nearly_the_same_probabilities(t5, records, vocabulary):
+def test_int8_gives_nearly_the_same_probabilities(t5, records):
     model, processor = t5
     batch = processor(forms(records), return_tensors="pt")
-    decodings = [T5Decoding(T5Runtime(model, vocabulary, in_int8), batch, 2, 9) for in_int8 in (True, False)]
+    decodings = [T5Decoding(T5Runtime(model, in_int8), batch, 2, 9) for in_int8 in (True, False)]
+
+    def probabilities(decoding, tokens):
+        found = decoding.log_probabilities(tokens.expand(len(records), 2))[:, 0].exp()
+        choices = torch.arange(found.shape[1]).expand_as(found)
+        return torch.zeros(len(found), model.config.vocab_size).scatter(
+            1, decoding.tokens_of(0 * choices, choices), found
+        )
+
     for tokens in torch.tensor([[0, 0], [21, 22], [23, 24]]):
-        rounded, exact = (each.log_probabilities(tokens.expand(len(records), 2)).exp() for each in decodings)
+        rounded, exact = (probabilities(each, tokens) for each in decodings)
         assert (rounded - exact).abs().sum(dim=-1).mean() < 0.1
 
 
@@ -147,7 +167,7 @@ def test_bf16_runs(t5, records):
     model, processor = t5
     halved = type(model).from_pretrained(model.name_or_path, dtype=torch.bfloat16)
     batch = processor(forms(records), return_tensors="pt")
-    first_tokens = [tokens_of(in_floats(each, None, batch, 1, 1)) for each in (model, halved)]
+    first_tokens = [tokens_of(in_floats(each, batch, 1, 1)) for each in (model, halved)]
     assert sum(ours == theirs for ours, theirs in zip(*first_tokens, strict=True)) >= 35
 
 
