@@ -7,6 +7,8 @@ from collections.abc import Sequence
 
 from transformers import PreTrainedTokenizerBase
 
+from tablelogic import InputError
+
 _ESCAPE = re.compile(r"\[#([1-9][0-9]{0,6})\]")
 # T5 has single tokens for "2019." and "5,", so a value that ends a clause would otherwise need other tokens.
 _CLOSING_MARK = re.compile(r"(?:(?<=\S)|^)([.,;])(?= |$)")
@@ -35,10 +37,15 @@ class VerbatimTokenizer:
     def _escape(self, text: str) -> str:
         text = _ESCAPE.sub(r"[#91]#\1]", text)  # text that only looks like an escape
         for character in set(text) - self._spellings.keys():
-            probe = f"a{character}a"
-            survives = self._tokenizer.decode(self._ids([probe])[0], clean_up_tokenization_spaces=False) == probe
-            self._spellings[character] = character if survives and not character.isspace() else f"[#{ord(character)}]"
+            spelling = character if self._can_write(character) and not character.isspace() else f"[#{ord(character)}]"
+            if not self._can_write(spelling):
+                raise InputError(f"the tokenizer can write neither {character!r} nor {spelling}. Use another backbone.")
+            self._spellings[character] = spelling
         return "".join(map(self._spellings.__getitem__, text))
+
+    def _can_write(self, text: str) -> bool:
+        probe = f"a{text}a"
+        return self._tokenizer.decode(self._ids([probe])[0], clean_up_tokenization_spaces=False) == probe
 
     def _ids(self, texts: list[str]) -> list[list[int]]:
         # "<|endoftext|>" in a cell is text.

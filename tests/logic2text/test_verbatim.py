@@ -5,13 +5,14 @@ from hypothesis import strategies as st
 from logic2text import Logic2TextProcessor
 from support import SCORE_FORM
 from support.models import build_tokenizer
+from tablelogic import InputError
 
 WORDS = st.text(st.sampled_from("aZ90.,;[]#<{ñ東½"), min_size=1, max_size=8)
 
 
 @pytest.fixture(scope="module", params=["t5", "gpt2", "codet5"])
 def processor(request):
-    return Logic2TextProcessor(build_tokenizer(request.param), input_format="verbatim")
+    return Logic2TextProcessor(build_tokenizer(request.param, ".,;[#]"), input_format="verbatim")
 
 
 def labels_of(processor, sentence):
@@ -25,7 +26,7 @@ def test_decoding_alone_gives_any_sentence_back(processor, words):
 
 
 def test_the_tokenizer_alone_shows_a_missing_character_as_no_word_could_be():
-    processor = Logic2TextProcessor(build_tokenizer("t5"), input_format="verbatim")
+    processor = Logic2TextProcessor(build_tokenizer("t5", ".,;[#]"), input_format="verbatim")
     assert processor.tokenizer.decode(labels_of(processor, "Peña"), skip_special_tokens=True) == "Pe[#241]a"
 
 
@@ -50,3 +51,8 @@ def test_the_style_is_the_datasets_only_if_the_reference_is(processor, fields, s
 def test_it_takes_no_stand_ins():
     with pytest.raises(ValueError, match="no stand-ins"):
         Logic2TextProcessor(build_tokenizer("t5"), input_format="verbatim", exact_copy=True)
+
+
+def test_a_character_is_never_lost_in_silence():
+    with pytest.raises(InputError, match="neither 'ñ' nor"):
+        labels_of(Logic2TextProcessor(build_tokenizer("t5"), input_format="verbatim"), "Peña")

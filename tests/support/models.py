@@ -11,10 +11,10 @@ from support import SAMPLE
 TEXTS = (SAMPLE / "train.jsonl").read_text().splitlines()
 
 
-def build_tokenizer(kind):
+def build_tokenizer(kind, marks=";=_.,:-()"):
     if kind == "t5":  # like the real one, it has no braces
         words = sorted({word for text in TEXTS for word in text.split() if word.isalpha()})
-        pieces = ["<pad>", "</s>", "<unk>", "▁", *string.ascii_letters, *string.digits, *";=_.,:-()"]
+        pieces = ["<pad>", "</s>", "<unk>", "▁", *string.ascii_letters, *string.digits, *marks]
         backend = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces + [f"▁{word}" for word in words]], 2))
         backend.pre_tokenizer, backend.decoder = pre_tokenizers.Metaspace(), decoders.Metaspace()
         backend.post_processor = processors.TemplateProcessing("$A </s>", special_tokens=[("</s>", 1)])

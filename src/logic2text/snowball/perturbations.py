@@ -12,7 +12,8 @@ from tablelogic.counterfactual.pairs import Pair
 from tablelogic.counterfactual.stock import Stock
 from tablelogic.io.records import form_of
 
-PERTURBATIONS = tuple(name for name in EDITS if name not in ("noun", "delete_caption"))  # those leave the form as it is
+_KEEP_THE_FORM = ("noun", "style", "delete_caption")
+PERTURBATIONS = tuple(name for name in EDITS if name not in _KEEP_THE_FORM)
 
 
 class Perturbed(NamedTuple):

@@ -314,7 +314,7 @@ def test_a_compact_adapter_goes_on_with_the_glossed_input_and_the_natural_corpus
 
 def test_a_lean_verbatim_run_leaves_an_adapter_that_writes(backbones, records, tmp_path):
     settings = {"lora_rank": 2, "bf16": True, "lean": True, "keep_best": False, "steps": 2, "checkpoint_steps": 1}
-    recipe = Recipe(backbone=backbones["t5"], input_format="verbatim", output_dir=str(tmp_path), **settings)
+    recipe = Recipe(backbone=backbones["bart"], input_format="verbatim", output_dir=str(tmp_path), **settings)
     run.fit(recipe, records, records[:2])
     model, processor = load_trained(str(tmp_path / "adapter"))
     assert {weight.dtype for weight in model.parameters()} == {torch.float32}

@@ -98,7 +98,7 @@ def test_an_edit_that_cannot_keep_the_sentence_right_declines(name, form, senten
 @settings(max_examples=10)
 @given(st.integers())
 def test_an_edit_changes_both_and_they_still_agree(name, seed):
-    records = NAMED if name == "noun" else RECORDS
+    records = {"noun": NAMED, "style": [record(TOP, "Hull was the club with the most points.")]}.get(name, RECORDS)
     rng, stock = Random(seed), Stock(records)
     results = [(pair, apply_edit(name, pair, stock, rng)) for pair in map(faithful_pair, records * 6)]
     edits = [(pair, edited) for pair, edited in results if edited]

@@ -10,6 +10,8 @@ MORE = (
 
 
 class Beams:
+    analytic_operators = ("filter_empty",)
+
     def __init__(self, beams, is_confident=True):
         self.beams, self.is_confident = beams, is_confident
 
