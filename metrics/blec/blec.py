@@ -10,8 +10,9 @@ Args:
     predictions: the generated sentences.
     logical_forms: the form of each.
     references: optional, one or a list for each. A number that the reference lacks too is then no error.
-    normalize: ignore letter case, spacing around punctuation and thousands commas. Use it for any text that is not in
-        the dataset's style. The default is the published metric.
+    normalize: ignore letter case, spacing around punctuation and how numbers are written. Use it for any text that is
+        not in the dataset's style. The default is the published metric.
+    captions: unused, and accepted so that `evaluate.combine` can pass them to logic_fidelity.
     details: list `errors` among the result's items. Otherwise it is only looked up, so that the result can be logged.
 Returns:
     blec: the share of sentences with no error, from 0 to 1.
@@ -28,9 +29,9 @@ class Blec(evaluate.Metric):
             description=__doc__, citation=_CITATION, inputs_description=_INPUTS, features=features
         )
 
-    def add(self, *, prediction: str, logical_forms: str, reference: str | list[str] | None = None) -> None:
-        """Add one sentence."""
-        self.add_batch(predictions=[prediction], references=[reference], logical_forms=[logical_forms])
+    def add(self, **inputs: object) -> None:
+        """Add one sentence: its `prediction`, its `logical_forms` and its `reference`."""
+        self.add_batch(**metric_results.batch_of_one(inputs))
 
     def add_batch(self, *, predictions: list[str], logical_forms: list[str], references: list | None = None) -> None:
         """Add several sentences."""
@@ -39,7 +40,13 @@ class Blec(evaluate.Metric):
         super().add_batch(predictions=predictions, references=references, logical_forms=logical_forms)
 
     def _compute(
-        self, predictions: list, references: list, logical_forms: list, normalize: bool = False, details: bool = False
+        self,
+        predictions: list,
+        references: list,
+        logical_forms: list,
+        normalize: bool = False,
+        details: bool = False,
+        captions: list | None = None,
     ) -> dict:
         attempts = metric_results.attempts(logical_forms, predictions, references, normalize)
         errors = [attempt.blec_errors() for attempt in attempts]

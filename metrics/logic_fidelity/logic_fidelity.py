@@ -1,5 +1,7 @@
 """Logic fidelity: the share of sentences in which `tablelogic.check` finds no problem. It needs no references."""
 
+import json
+
 import datasets
 import evaluate
 
@@ -24,6 +26,18 @@ class LogicFidelity(evaluate.Metric):
         features = datasets.Features(dict.fromkeys(("predictions", "logical_forms"), datasets.Value("string")))
         return evaluate.MetricInfo(description=__doc__, citation="", inputs_description=_INPUTS, features=features)
 
+    def add(self, **inputs: object) -> None:
+        """Add one sentence: its `prediction`, its `logical_forms` and its `caption`."""
+        self.add_batch(**metric_results.batch_of_one(inputs))
+
+    def add_batch(
+        self, *, predictions: list, logical_forms: list, captions: list | None = None, references: list | None = None
+    ) -> None:
+        """Add several sentences. `references` are not used."""
+        # `evaluate` has no optional columns, so each caption is stored with its form.
+        pairs = zip(logical_forms, [None] * len(logical_forms) if captions is None else captions, strict=True)
+        super().add_batch(predictions=predictions, logical_forms=list(map(json.dumps, pairs)))
+
     def _compute(
         self,
         predictions: list[str],
@@ -32,8 +46,7 @@ class LogicFidelity(evaluate.Metric):
         normalize: bool = False,
         details: bool = False,
     ) -> dict:
-        examples = zip(
-            logical_forms, predictions, [None] * len(predictions) if captions is None else captions, strict=True
-        )
+        forms, added = ([json.loads(pair)[part] for pair in logical_forms] for part in (0, 1))
+        examples = zip(forms, predictions, added if captions is None else captions, strict=True)
         problems = [[problem.to_dict() for problem in check(*example).problems] for example in examples]
         return metric_results.share_without(problems, "logic_fidelity", "problems", details)

@@ -1,5 +1,6 @@
-"""Sentences that say exactly what a logical form says. Importing this registers the Auto classes and the pipeline."""
+"""Sentences that say exactly what a logical form says. Importing this registers the models, pipeline and metrics."""
 
+from contextlib import suppress
 from typing import Any
 
 import transformers
@@ -59,5 +60,7 @@ _register(PointerGeneratorForConditionalGeneration, PointerProcessor)
 PIPELINE_REGISTRY.register_pipeline(
     "logic2text", Logic2TextPipeline, PipelineLoader, {"model": (DEFAULT_MODEL, "main")}, type="text"
 )
+with suppress(OSError):  # all else works without a cache, and `register()` itself says what is wrong
+    register()
 hide_cache_notice()
 hide_default_notice()

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -13,15 +12,31 @@ from logic2text.backbones import BACKBONES
 from logic2text.structure_mask import IGNORED_LABEL, build_structure_mask
 
 
-@dataclass
 class DataCollatorWithStructureMask:
     """Collates the processor's features into `input_ids`, `attention_mask`, `structure_mask` and `labels`.
 
     Padding goes on the side that the processor chose: right for an encoder, left for a decoder. A masked encoder's
     batch has its labels again as `target_ids`, because label smoothing keeps `labels` from the model.
+
+    Args:
+        processor: the processor that encoded the records, or a tokenizer for features from `tree_structure`.
+        pad_to_multiple_of: round each padded length up to a multiple of this.
+        tokenizer: the stock collators' name for `processor`.
     """
 
-    processor: ProcessorMixin
+    processor: Any = None
+
+    def __init__(
+        self,
+        processor: ProcessorMixin | PreTrainedTokenizerBase | None = None,
+        pad_to_multiple_of: int | None = None,
+        *,
+        tokenizer: ProcessorMixin | PreTrainedTokenizerBase | None = None,
+    ) -> None:
+        if (processor is None) == (tokenizer is None):
+            raise TypeError("Give the collator either a processor or a tokenizer.")
+        self.processor = tokenizer if processor is None else processor
+        self.pad_to_multiple_of = pad_to_multiple_of
 
     @property
     def tokenizer(self) -> PreTrainedTokenizerBase:
@@ -36,7 +51,10 @@ class DataCollatorWithStructureMask:
                 source = "sentence" if name == "labels" else name
                 raise ValueError(f"Some records of this batch have no {source}. Encode them all with one processor.")
             rows = [torch.as_tensor(feature[name], dtype=torch.long) for feature in features]
-            return pad_sequence(rows, batch_first=True, padding_value=value, padding_side=self.tokenizer.padding_side)
+            length = max(map(len, rows))
+            length += -length % (self.pad_to_multiple_of or 1)
+            rows.append(rows[0].new_empty(length, *rows[0].shape[1:]))  # it sets the length, and is then dropped
+            return pad_sequence(rows, True, value, self.tokenizer.padding_side)[:-1]
 
         def has(name: str) -> bool:
             return any(feature.get(name) is not None for feature in features)

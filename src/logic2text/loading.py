@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from accelerate import PartialState
 from safetensors import SafetensorError
 from transformers import AutoModel, AutoTokenizer, PreTrainedModel
 from transformers.utils import GENERATION_CONFIG_NAME, PROCESSOR_NAME
@@ -58,7 +59,9 @@ def load_trained(name: str) -> tuple[PreTrainedModel, Logic2TextProcessor]:
     else:
         model = _load_weights(name, masked_config(name, processor.use_structure_mask))
     if torch.cuda.is_available():
-        model = model.to("cuda", None if emulates_bf16() else torch.bfloat16)
+        for weight in () if emulates_bf16() else model.parameters():  # not buffers: rotary frequencies need float32
+            weight.data = weight.data.bfloat16()
+        model = model.to(PartialState().device)  # each process has a card of its own
     return model.eval(), processor
 
 

@@ -163,14 +163,24 @@ class Logic2TextProcessor(ProcessorMixin):
         return self.input_format in (GLOSSED, VERBATIM)
 
     def __call__(
-        self, records: Mapping[str, Any] | Iterable[Mapping[str, Any]], return_tensors: str | None = None
+        self,
+        records: Mapping[str, Any] | Iterable[Mapping[str, Any]],
+        return_tensors: str | None = None,
+        *,
+        padding: bool | str = False,
+        pad_to_multiple_of: int | None = None,
     ) -> BatchFeature:
         """Encode one record, several, or a batch of columns as `Dataset.map(batched=True)` gives it.
 
         A record has `logic_str`, and may have `topic` and `sent`. The result has `input_ids`, `attention_mask`,
         `structure` (each token's node and parent) and, given a sentence, `labels`. With `return_tensors="pt"` it is
-        a padded batch with `structure_mask`, ready for the model.
+        a padded batch with `structure_mask`, ready for the model. `padding=True` gives that batch as lists.
         """
+        if padding not in (False, "do_not_pad", True, "longest"):
+            raise ValueError(
+                f'padding must be True, False or "longest", not {padding!r}. For fixed lengths, use pad_to_multiple_of.'
+            )
+        pads = return_tensors is not None or padding in (True, "longest")
         if return_tensors not in (None, "pt"):
             raise ValueError(f'return_tensors must be "pt" or None, not {return_tensors!r}')
         if isinstance(records, str):
@@ -179,14 +189,15 @@ class Logic2TextProcessor(ProcessorMixin):
             rows = list(records)
         elif isinstance(records.get("logic_str"), list):
             rows = rows_of(records)
-        elif return_tensors is None:
+        elif not pads:
             return BatchFeature(self.encode(records))
         else:
             rows = [records]
         features = [self.encode(record, index) for index, record in enumerate(rows)]
-        if return_tensors:
-            batch = DataCollatorWithStructureMask(self)(features)
-            return BatchFeature({name: tensor for name, tensor in batch.items() if name != "target_ids"})
+        if pads:
+            batch = DataCollatorWithStructureMask(self, pad_to_multiple_of)(features)
+            batch.pop("target_ids", None)
+            return BatchFeature(batch if return_tensors else {name: tensor.tolist() for name, tensor in batch.items()})
         names = dict.fromkeys(name for feature in features for name in feature)
         return BatchFeature({name: [feature.get(name) for feature in features] for name in names})
 

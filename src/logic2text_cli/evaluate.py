@@ -10,7 +10,7 @@ from logic2text_cli import models
 from logic2text_cli import options as shared
 from tablelogic import InputError
 from tablelogic.english.words import space_out
-from tablelogic.evaluation.predictions import TEXT_KEYS, read_predictions, shared_out
+from tablelogic.evaluation.predictions import TEXT_KEYS, Prediction, narrowed, read_predictions, shared_out
 from tablelogic.evaluation.style import warn_of_style
 from tablelogic.io.corpora import SPLITS, read_corpus
 from tablelogic.io.files import STANDARD_STREAM
@@ -31,7 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--report", action=shared.Output, metavar="FILE", help="also write an HTML page that shows the failures"
     )
     parser.add_argument(
-        "--normalize", action="store_true", help="for text that is not in the dataset's style: ignore case and spacing"
+        "--normalize", action="store_true", help="for text in another style: ignore case, spacing and number words"
     )
     models.add_exact(parser)
     shared.add_data_dir(parser)
@@ -67,8 +67,9 @@ def run(options: Namespace) -> None:
     if options.input:
         has_references(*test_sets.values())
     if options.predictions:
-        predictions = read_system(options.predictions, names.get("text", TEXT_KEYS), test_sets, options)
-        test_sets = {name: test_sets[name] for name in predictions}
+        test_sets, predictions = _covered(
+            _read(options.predictions, names.get("text", TEXT_KEYS), options), test_sets, options
+        )
     else:
         predictions = _written(options.model, test_sets, options)
     system = str(options.predictions or options.model or "default model")
@@ -103,8 +104,24 @@ def _written(model: str | None, test_sets: dict[str, list[Record]], options: Nam
 def read_system(
     path: Path, keys: Sequence[str], test_sets: dict[str, list[Record]], options: Namespace
 ) -> dict[str, list[str]]:
-    found = read_predictions(path, options.encoding, keys, source_names(options.fields).get("logic_str", ()))
-    return shared_out(path, list(found), test_sets, one_will_do=not options.split)
+    return shared_out(path, _read(path, keys, options), test_sets, one_will_do=not options.split)
+
+
+def _read(path: Path, keys: Sequence[str], options: Namespace) -> list[Prediction]:
+    return list(read_predictions(path, options.encoding, keys, source_names(options.fields).get("logic_str", ())))
+
+
+def _covered(
+    found: list[Prediction], test_sets: dict[str, list[Record]], options: Namespace
+) -> tuple[dict[str, list[Record]], dict[str, list[str]]]:
+    """The records that the predictions are for, and their sentences, by test set."""
+    try:
+        sentences = shared_out(options.predictions, found, test_sets, one_will_do=not options.split)
+    except InputError:
+        if len(found) < sum(map(len, test_sets.values())) and (some := narrowed(found, test_sets)):
+            return some
+        raise
+    return {name: test_sets[name] for name in sentences}, sentences
 
 
 def _by_rules(records: list[Record]) -> list[str]:

@@ -34,7 +34,7 @@ from transformers import AutoModel, AutoProcessor, Seq2SeqTrainer, Seq2SeqTraini
 model, processor = (auto.from_pretrained(logic2text.DEFAULT_MODEL) for auto in (AutoModel, AutoProcessor))
 record = {"logic_str": "eq { hop { filter_eq { all_rows ; company ; Bank of New York Mellon } ; employees } ; 50321 }"}
 batch, streamer = processor(record, return_tensors="pt"), TextIteratorStreamer(processor, skip_special_tokens=True)
-model.generate(**batch, streamer=streamer, num_beams=1)
+model.generate(**batch, streamer=streamer)
 arguments = Seq2SeqTrainingArguments("unused", predict_with_generate=True, use_cpu=True)
 trainer = Seq2SeqTrainer(model, arguments, logic2text.DataCollatorWithStructureMask(processor))
 with contextlib.redirect_stdout(sys.stderr):

@@ -1,5 +1,6 @@
 import json
 import shutil
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -72,8 +73,8 @@ def test_a_half_precision_checkpoint_trains_in_float32(backbones, records, tmp_p
 
 @pytest.mark.parametrize(("generation", "dtype"), [(7, None), (8, torch.bfloat16)], ids=["T4", "A100"])
 def test_bf16_is_for_cards_that_have_it(backbones, tmp_path, monkeypatch, recwarn, generation, dtype):
-    """The card is a mock."""
-    model, processor = load_backbone(backbones["t5"])
+    """The card is a mock, and the second of two."""
+    model, processor = load_backbone(backbones["llama"])
     for part in (model, processor):
         part.save_pretrained(tmp_path)
     moves = []
@@ -82,7 +83,10 @@ def test_bf16_is_for_cards_that_have_it(backbones, tmp_path, monkeypatch, recwar
         torch.cuda, "is_bf16_supported", lambda including_emulation=True: including_emulation or generation >= 8
     )
     monkeypatch.setattr(type(model), "to", lambda self, *where: moves.append(where) or self)
-    load_trained(str(tmp_path))
-    assert moves == [("cuda", dtype)]
+    monkeypatch.setattr("logic2text.loading.PartialState", lambda: SimpleNamespace(device="cuda:1"))
+    model, _ = load_trained(str(tmp_path))
+    assert moves == [("cuda:1",)]
+    assert {weight.dtype for weight in model.parameters()} == {dtype or torch.float32}
+    assert model.model.rotary_emb.inv_freq.dtype == torch.float32
     assert run.common_arguments(Recipe(bf16=True))["bf16"] == bool(dtype)
     assert any("emulates" in str(warning.message) for warning in recwarn) == (dtype is None)

@@ -1,6 +1,6 @@
 import pytest
 from datasets import Dataset
-from transformers import AutoModelForSeq2SeqLM, GenerationConfig, pipeline
+from transformers import AutoModelForSeq2SeqLM, GenerationConfig, TextIteratorStreamer, pipeline
 from transformers.pipelines.pt_utils import KeyDataset
 
 from logic2text.generation.writer import Writer
@@ -77,3 +77,12 @@ def test_a_style_and_a_table_are_keywords(backbones, guard):
     assert not guard or text == space_out(realize(form, table=Table.read(LEAGUE)))
     with pytest.raises(ValueError, match="natural, dataset"):
         write(form, style="formal")
+
+
+def test_sampling_and_streaming_do_without_the_saved_beams(loaded, saved):
+    model, processor = loaded
+    model.generation_config.max_length, streamer = 20, TextIteratorStreamer(processor.tokenizer)
+    batch, before = processor({"logic_str": SCORE_FORM}, return_tensors="pt"), model.generation_config.to_dict()
+    assert model.eval().generate(**batch, streamer=streamer).equal(model.generate(**batch, num_beams=1))
+    assert model.generation_config.to_dict() == before
+    assert len(pipeline("logic2text", model=saved)(SCORE_FORM, do_sample=True, num_return_sequences=5)) == 5

@@ -108,3 +108,16 @@ def test_the_glossed_input_is_saved_and_reads_batches_of_columns(loaded, tmp_pat
     processor = Logic2TextProcessor.from_pretrained(tmp_path)
     first, second = processor({"logic_str": ["only { all_rows }"] * 2, "rows": ["games", "clubs"]})["input_ids"]
     assert first != second == processor({"logic_str": "only { all_rows }", "rows": "clubs"})["input_ids"]
+
+
+def test_padding_to_a_multiple_changes_no_loss(loaded, records):
+    model, processor = loaded
+    plain = processor(records[:3], return_tensors="pt")
+    padded = DataCollatorWithStructureMask(tokenizer=processor, pad_to_multiple_of=32)(
+        list(map(processor, records[:3]))
+    )
+    assert [size % 32 for tensor in padded.values() for size in tensor.shape[1:]] == [0] * (len(padded) + 1)
+    assert model.eval()(**padded).loss.item() == pytest.approx(model(**plain).loss.item(), abs=1e-4)
+    assert processor(records[:3], padding=True)["input_ids"] == plain["input_ids"].tolist()
+    with pytest.raises(ValueError, match="pad_to_multiple_of"):
+        processor(records[:3], padding="max_length")

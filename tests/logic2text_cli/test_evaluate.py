@@ -53,6 +53,15 @@ def test_predictions_that_carry_their_form_must_match(evaluate):
     assert "out.txt, line 3 is for the form" in message and "mine.jsonl, line 3 has" in message
 
 
+def test_predictions_that_carry_their_form_may_cover_some_records(evaluate):
+    lines = [{"logic_str": record["logic_str"], "text": record["sent"]} for record in RECORDS[5:2:-1]]
+    report, _ = evaluate(lines, "--against", "rules", "--report", "page.html")
+    assert list(report["results"]) == ["test.jsonl (3 of 8)"]
+    assert report["results"]["test.jsonl (3 of 8)"]["system"]["bleu"]["score"] == pytest.approx(100)
+    for unmatched in {"text": "it has no form ."}, lines[0]:
+        assert "Give one for each" in evaluate([*lines, unmatched], status=2)[1]
+
+
 @pytest.mark.parametrize("name", ["mine.jsonl", "mine.csv"])
 def test_several_references(evaluate, name):
     references = ["the highest score had an attendance of 5032 .", "the top game drew 5032 fans in all ."]

@@ -2,7 +2,8 @@
 
     PYTHONPATH=RELEASE/src:tests python tests/released/record.py NAME
 
-NAME.json gets the interface. NAME.zip gets tiny models, a recipe and a half-finished sweep, and what they gave.
+NAME.json gets the interface. NAME.zip gets tiny models, a recipe, a half-finished sweep, a round of SNOWBALL, a
+glossary and a rating sheet, and what they gave.
 """
 
 import contextlib
@@ -12,14 +13,17 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import openpyxl
 import torch
 import yaml
 from transformers import pipeline
 
 from logic2text.loading import load_trained
+from logic2text.snowball import rounds
+from logic2text.snowball.recipe import SnowballRecipe
 from logic2text_cli import main
 from released import interface
-from support import SAMPLE
+from support import LEAGUE, SAMPLE
 from support.models import save_backbone
 
 FILES = {"train_file": "train.jsonl", "validation_file": "validation.jsonl"}
@@ -28,6 +32,14 @@ MODELS = {
     "t5": {"backbone": "stock-t5"},
     "gpt2": {"backbone": "stock-gpt2"},
     "lora": {"backbone": "stock-t5", "lora_rank": 2, "input_format": "compact", "exact_copy": True},
+    "glossed": {"backbone": "stock-t5", "lora_rank": 2, "input_format": "glossed", "exact_copy": True},
+}
+# It has a long number and a long name, for which the glossed input has stand-ins.
+WITH_STAND_INS = {
+    "topic": "Spring audit",
+    "logic_str": "eq { hop { filter_eq { all_rows ; Firm ; Bank of New York Mellon } ; Staff } ; 50321 } = true",
+    "sent": "Bank of New York Mellon had a staff of 50321.",
+    "rows": "firms",
 }
 
 
@@ -40,6 +52,32 @@ def sweep(settings, seeds):
     return run
 
 
+def save_snowball():
+    sizes = {"rounds": 1, "later_steps": 2, "perturbed": 4, "evaluator_examples": 12, "test_file": "test.jsonl"}
+    models = dict.fromkeys(("backbone", "evaluator_backbone"), save_backbone("bart", "stock-bart"))
+    rounds.train(SnowballRecipe(output_dir="snowball", **SETTINGS | sizes | models))
+
+
+def save_glossary():
+    shutil.copy(LEAGUE, "league.csv")
+    assert main(["glossary", "league.csv", "-o", "glossary.yaml"]) == 0
+    glossary = yaml.safe_load(Path("glossary.yaml").read_text())
+    glossary["rows"], glossary["columns"]["Points"]["name"] = "side", "league points"
+    Path("glossary.yaml").write_text(yaml.safe_dump(glossary))
+    assert main(["glossary", "league.csv", "--glossary", "glossary.yaml", "-o", "glossary-read.yaml"]) == 0
+
+
+def save_ratings():
+    assert main(["generate", "--model", "rules", "--input", "test.jsonl", "-o", "rules.txt"]) == 0
+    export = ["ratings", "export", "rules.txt", "--input", "test.jsonl", "-n", "5"]
+    assert main([*export, "-o", "sheet.xlsx", "--key", "key.json"]) == 0
+    workbook = openpyxl.load_workbook("sheet.xlsx")
+    for row, answer in zip(workbook.active.iter_rows(min_row=3), ("yes", "no", "yes", "yes", "no"), strict=True):
+        row[4].value = answer
+    workbook.save("sheet.xlsx")
+    assert main(["ratings", "read", "sheet.xlsx", "--key", "key.json", "--format", "json", "-o", "ratings.json"]) == 0
+
+
 def save_everything():
     for file in SAMPLE.glob("*.jsonl"):
         shutil.copy(file, file.name)
@@ -48,13 +86,19 @@ def save_everything():
     for name, settings in MODELS.items():
         sweep(settings, [0]).rename(name)
     Path("lora/adapter").rename("adapter")
+    Path("glossed/adapter").rename("glossed-adapter")
     for folder in ("lora", "sweep", "stock-gpt2"):
         shutil.rmtree(folder)
     sweep({"backbone": "stock-t5", "steps": 2, "edits": "header=2,value=1"}, [0])
     Path("tiny.yaml").write_text(yaml.safe_dump(yaml.safe_load(Path("tiny.yaml").read_text()) | {"seeds": [0, 1]}))
 
+    save_snowball()
+    save_glossary()
+    save_ratings()
+
     records, outputs = [json.loads(line) for line in Path("test.jsonl").read_text().splitlines()[:3]], {}
-    for name in ("t5", "gpt2", "adapter"):
+    records.append(WITH_STAND_INS)
+    for name in ("t5", "gpt2", "adapter", "glossed", "glossed-adapter", "snowball"):
         model, processor = load_trained(name)
         with torch.no_grad():
             loss = float(model(**processor(records, return_tensors="pt")).loss)

@@ -5,9 +5,12 @@ import shutil
 from pathlib import Path
 
 import pytest
+import yaml
 from transformers import AutoModel, AutoProcessor, pipeline
 
 from logic2text.loading import load_trained
+from logic2text.snowball import rounds
+from logic2text.snowball.recipe import SnowballRecipe
 from logic2text.training import Recipe, run
 from logic2text_cli import main
 
@@ -21,8 +24,14 @@ def then(request, tmp_path, monkeypatch):
     return json.loads(Path("outputs.json").read_text())
 
 
-@pytest.mark.parametrize("name", ["t5", "gpt2", "adapter"])
+def require(path):
+    if not Path(path).exists():
+        pytest.skip(f"this release is older than {path}")
+
+
+@pytest.mark.parametrize("name", ["t5", "gpt2", "adapter", "glossed", "glossed-adapter", "snowball"])
 def test_a_model_and_its_processor_give_what_they_gave(then, name):
+    require(name)
     records = then["records"]
     assert dict(AutoProcessor.from_pretrained(name)(records)) == then[name]["features"]
     model, processor = load_trained(name)
@@ -58,3 +67,24 @@ def test_a_half_finished_sweep_goes_on_without_redoing_its_finished_run():
     first, _ = json.loads(Path("sweep/tiny.json").read_text())["cells"][0]["runs"]
     assert first["recipe"].items() >= scored["recipe"].items()
     assert first["scores"]["test.jsonl"]["bleu"] == pytest.approx(scored["scores"]["test.jsonl"]["bleu"])
+
+
+def test_snowball_goes_on_to_a_further_round():
+    require("snowball")
+    first = json.loads(Path("snowball/rounds.json").read_text())["judges"]["evaluator, round 1"]
+    rounds.train(SnowballRecipe.load("snowball/recipe.yaml", rounds=2))
+    judges = json.loads(Path("snowball/rounds.json").read_text())["judges"]
+    assert "evaluator, round 2" in judges and judges["evaluator, round 1"] == first
+
+
+def test_a_glossary_means_what_it_meant():
+    require("glossary.yaml")
+    assert main(["glossary", "league.csv", "--glossary", "glossary.yaml", "-o", "now.yaml"]) == 0
+    now, before = (yaml.safe_load(Path(name).read_text()) for name in ("now.yaml", "glossary-read.yaml"))
+    assert now == before and now["rows"] == "side"
+
+
+def test_a_rating_sheet_is_scored_by_its_key():
+    require("key.json")
+    assert main(["ratings", "read", "sheet.xlsx", "--key", "key.json", "--format", "json", "-o", "now.json"]) == 0
+    assert json.loads(Path("now.json").read_text()) == json.loads(Path("ratings.json").read_text())

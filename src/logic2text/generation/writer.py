@@ -17,7 +17,7 @@ from logic2text.data_collator import DataCollatorWithStructureMask
 from logic2text.generation.exact import DEFAULT_BEAMS, DEFAULT_MAX_NEW_TOKENS, spelt_out, stock_generate
 from logic2text.generation.fast import Decoding, beam_search
 from logic2text.generation.hypothesis import Hypothesis
-from logic2text.masked_model import MaskedModel
+from logic2text.masked_model import MaskedModel, wants_one_beam
 from logic2text.processing import Logic2TextProcessor
 from tablelogic import InputError
 
@@ -118,7 +118,7 @@ class Writer:
             options["max_new_tokens"] = min(options["max_new_tokens"], limit - taken)
         if options["max_new_tokens"] < 1:
             raise ValueError(f"No room is left for a sentence after {taken} tokens. Give a larger `max_new_tokens`.")
-        options.setdefault("num_beams", saved.num_beams or DEFAULT_BEAMS)
+        options.setdefault("num_beams", 1 if wants_one_beam(options) else saved.num_beams or DEFAULT_BEAMS)
         wanted = options.setdefault("num_return_sequences", options["num_beams"])
         end_token = self.processor.tokenizer.eos_token_id
         if exact or self.exact or options.keys() - _FAST_OPTIONS or wanted > options["num_beams"]:

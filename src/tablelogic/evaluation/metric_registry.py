@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 from pathlib import Path
+from uuid import uuid4
 
 # A wheel carries the scripts inside the package; a checkout has them at its top.
 _SCRIPT_FOLDERS = (Path(__file__).parents[1] / "metric_scripts", Path(__file__).parents[3] / "metrics")
@@ -24,8 +25,8 @@ def _is_of_use(record: logging.LogRecord) -> bool:
 def register() -> list[str]:
     """Copy this project's `evaluate` modules into that library's module cache, and return their names.
 
-    `evaluate` has no plugin hook, but looks in its cache for a bare name that the Hub does not serve. Run this once,
-    and again after an upgrade.
+    `evaluate` has no plugin hook, but looks in its cache for a bare name that the Hub does not serve. Importing
+    `logic2text` runs this.
     """
     # Worked out as `evaluate.config` does, since importing that library loads torch.
     from huggingface_hub.constants import HF_HOME
@@ -36,7 +37,9 @@ def register() -> list[str]:
         digest = hashlib.sha256(script.read_bytes()).hexdigest()
         target = cache / "evaluate_modules" / "metrics" / f"evaluate-metric--{script.stem}" / digest
         target.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(script, target / script.name)
+        # Other processes may be reading it. `evaluate` takes the copy that was written last.
+        partial = Path(shutil.copyfile(script, target / f"{uuid4().hex}.partial"))
+        partial.replace(target / script.name)
         for package in (target, *target.parents[:3]):
             (package / "__init__.py").touch()
     return [script.stem for script in scripts]

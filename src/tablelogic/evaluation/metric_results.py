@@ -1,5 +1,6 @@
 """What the `evaluate` modules in metrics/ compute. Users' caches hold copies of those, so these names stay."""
 
+import math
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any
@@ -47,9 +48,15 @@ class Result(dict[str, Any]):
 
 def share_without(faults: Sequence[Sequence[Any]], name: str, key: str, details: bool) -> dict[str, Any]:
     """The share of sentences with no fault under `name`, and the faults under `key`, listed only with `details`."""
-    result = Result({name: sum(not found for found in faults) / len(faults)})
+    result = Result({name: sum(not found for found in faults) / len(faults) if faults else math.nan})
     result.details = {key: faults}
     return dict(result) | result.details if details else result
+
+
+def batch_of_one(inputs: dict[str, Any]) -> dict[str, list]:
+    """Turn the keywords of `add` into those of `add_batch`. `evaluate.combine` passes them in the plural."""
+    plurals = {"prediction": "predictions", "reference": "references", "caption": "captions"}
+    return {plurals.get(name, name): [value] for name, value in inputs.items()}
 
 
 def as_lists(references: Iterable[str | Iterable[str] | None]) -> list[list[str]]:

@@ -1,6 +1,7 @@
 """Sentences to be scored, from any system's output file."""
 
 import warnings
+from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -11,6 +12,7 @@ from tablelogic.evaluation.style import normalized_form
 from tablelogic.io import files
 from tablelogic.io.objects import MAX_FILE_BYTES, Gap, field_name, read_rows
 from tablelogic.io.records import Record, form_of, name_of
+from tablelogic.language.forms import Node
 from tablelogic.language.parser import parse
 
 TEXT_KEYS = ("text", "prediction")
@@ -64,6 +66,33 @@ def shared_out(
                 return {name: list(islice(texts, len(records))) for name, records in covered.items()}
     sizes = " and ".join(f"{name} has {len(records):,} records" for name, records in test_sets.items())
     raise InputError(f"{path} has {len(predictions):,} predictions, but {sizes}. Give one for each, in order.")
+
+
+def narrowed(
+    predictions: Sequence[Prediction], test_sets: Mapping[str, Sequence[Record]]
+) -> tuple[dict[str, list[Record]], dict[str, list[str]]] | None:
+    """Match predictions that carry their forms to some of the records. None unless each finds a record of its own.
+
+    A set that is covered in part is renamed to say so. Records with one form are taken in their order.
+    """
+    places: dict[Node, deque[tuple[str, Record]]] = defaultdict(deque)
+    for name, records in test_sets.items():
+        for record in records:
+            places[normalized_form(form_of(record)).root].append((name, record))
+    found: dict[str, list[tuple[Record, str]]] = {name: [] for name in test_sets}
+    for prediction in (one for one in predictions if not one.is_blank):
+        try:
+            name, record = places[normalized_form(parse(prediction.form or "")).root].popleft()
+        except (FormError, IndexError):
+            return None
+        found[name].append((record, prediction.text))
+    matched = {
+        name if len(pairs) == len(test_sets[name]) else f"{name} ({len(pairs):,} of {len(test_sets[name]):,})": pairs
+        for name, pairs in found.items()
+        if pairs
+    }
+    sentences = {name: [text for _, text in pairs] for name, pairs in matched.items()}
+    return ({name: [record for record, _ in pairs] for name, pairs in matched.items()}, sentences) if matched else None
 
 
 def _require_same_form(prediction: Prediction, record: Record) -> None:

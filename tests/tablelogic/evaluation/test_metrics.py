@@ -1,5 +1,9 @@
 import json
 import logging
+import math
+import os
+import subprocess
+import sys
 
 import evaluate
 import pytest
@@ -28,10 +32,9 @@ def test_logic_fidelity():
     assert result["problems"][1][0]["node"] == "argmax { all_rows ; score }"
 
 
-def test_the_bare_name_works_from_any_folder_once_registered(tmp_path, monkeypatch, caplog):
+def test_the_bare_name_works_from_any_folder_after_the_import(tmp_path, monkeypatch, caplog):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(logging.getLogger("evaluate"), "propagate", True)
-    assert logic2text.register() == ["blec", "blec_star", "logic_fidelity"]
     result = evaluate.load("blec_star").compute(**INPUTS, references=[GOOD] * 3)
     assert result == {"blec_star": pytest.approx(1 / 3), "errors": [[], ["score"], ["attendance", "5032"]]}
     assert not caplog.records
@@ -81,3 +84,37 @@ def test_of_several_references_the_kindest_counts():
     metric.add(prediction=WRONG, reference=[GOOD, "the top attendance : 5032"], logical_forms=SCORE_FORM)
     metric.add_batch(predictions=[WRONG] * 2, references=[GOOD, [GOOD, GOOD]], logical_forms=[SCORE_FORM] * 2)
     assert metric.compute()["errors"] == [[], ["score"], ["score"]]
+
+
+def test_a_copy_from_another_release_gives_way(tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_MODULES_CACHE", str(tmp_path))
+    assert logic2text.register() == ["blec", "blec_star", "logic_fidelity"]
+    (ours,) = tmp_path.rglob("blec.py")
+    os.utime(ours, (0, 0))  # `evaluate` takes the newest
+    logic2text.register()
+    assert ours.stat().st_mtime > 0 and not list(tmp_path.rglob("*.partial"))
+
+
+def test_a_cache_that_cannot_be_written_does_not_break_the_import(tmp_path):
+    (tmp_path / "file").touch()
+    environment = os.environ | {"HF_MODULES_CACHE": str(tmp_path / "file" / "modules")}
+    assert subprocess.run([sys.executable, "-c", "import logic2text"], env=environment, check=False).returncode == 0
+
+
+def test_combined_metrics_take_one_sentence_at_a_time_and_captions():
+    combined = evaluate.combine(["blec", "blec_star", "logic_fidelity"])
+    for text in f"with 64 teams , {GOOD}", WRONG:
+        combined.add(prediction=text, reference=GOOD, logical_forms=SCORE_FORM)
+    assert combined.compute(captions=["cup of 64 teams"] * 2) == {"blec": 1, "blec_star": 0.5, "logic_fidelity": 0.5}
+
+
+def test_captions_can_be_added_with_their_sentences():
+    metric, text = load("logic_fidelity"), f"with 64 teams , {GOOD}"
+    metric.add_batch(predictions=[text] * 2, logical_forms=[SCORE_FORM] * 2, captions=["cup of 64 teams", "cup"])
+    metric.add(prediction=text, logical_forms=SCORE_FORM, caption="64 teams")
+    assert [not problems for problems in metric.compute()["problems"]] == [True, False, True]
+
+
+@pytest.mark.parametrize("name", ["blec", "blec_star", "logic_fidelity"])
+def test_no_sentences_have_no_score(name):
+    assert math.isnan(load(name).compute(predictions=[], references=[], logical_forms=[])[name])

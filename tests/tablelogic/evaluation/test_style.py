@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tablelogic import parse
+from tablelogic.english.words import CARDINALS
 from tablelogic.evaluation.scores import counts_of, metrics_of
 from tablelogic.evaluation.style import normalized, warn_of_style
 
@@ -44,12 +45,21 @@ def test_the_references_as_people_type_them_score_as_published(corpus):
     assert normal["blec_star"] == pytest.approx(89.2, abs=1) and normal["bleu"] > 99
 
 
+def test_a_small_number_may_be_written_in_digits(corpus):
+    records, digits = corpus["validation"], {word: str(number) for number, word in enumerate(CARDINALS)}
+    worded = [record["sent"] for record in records]
+    in_digits = [" ".join(digits.get(word, word) for word in sentence.split()) for sentence in worded]
+    assert scores(records, in_digits, normalize=False)["blec_star"] < 85
+    assert scores(records, in_digits, normalize=True) == scores(records, worded, normalize=True)
+
+
 @pytest.mark.parametrize(
     ("typed", "dataset"),
     [
         ("Peña’s 2007–08 side (USA) drew 1,234,567.", "peña 's 2007 - 08 side ( usa ) drew 1234567 ."),
-        ("“St. Louis” won $3.5m, or 52%, at 10:30.", '" st . louis " won $ 3.5m , or 52 % , at 10 : 30 .'),
-        ("Weeks 1,2 and 1998,100", "weeks 1 , 2 and 1998 , 100"),
+        ("“St. Louis” won $3.5m, or 52%, at 10:30.", '" st . louis " won $ 3.5m , or 52 % , at ten : 30 .'),
+        ("Weeks 1,2 and 1998,100", "weeks one , two and 1998 , 100"),
+        ("3rd of Eight, twelve or 3.5", "third of 8 , 12 or 3.5"),
     ],
 )
 def test_normalized(typed, dataset):
