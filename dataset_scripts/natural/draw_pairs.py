@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 from pathlib import Path
 from random import Random
@@ -76,9 +77,15 @@ def logic2text_records() -> list[Item]:
     return [one for one in records if one["table_cont"] and held_out.isdisjoint((one["topic"], str(one["table_cont"])))]
 
 
+@cache
+def validation_tables() -> set[str]:
+    return {record["table"] for record in read_corpus("natural", "validation")}
+
+
 def source_of(record: Item) -> Source | None:
     with suppress(InputError):
-        return Source(record["topic"], Table(record["table_header"], record["table_cont"]))
+        split = "validation" if record["topic"] in validation_tables() else "train"
+        return Source(record["topic"], Table(record["table_header"], record["table_cont"]), split=split)
     return None
 
 

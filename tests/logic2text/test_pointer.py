@@ -50,7 +50,7 @@ def test_it_copies_words_that_it_never_saw(trained, capsys):
     assert "zzyzx" not in write.processor.tokenizer.get_vocab()
     assert [one["text"] for one in write(UNSEEN[:2], guard=False)] == [one["sent"] for one in UNSEEN[:2]]
     assert main(["generate", "--model", str(trained), "--no-guard", "--form", UNSEEN[0]["logic_str"]]) == 0
-    assert UNSEEN[0]["sent"] in capsys.readouterr().out
+    assert "Zzyzx had the highest quux." in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("trust_remote_code", [None, True])

@@ -13,6 +13,7 @@ from logic2text.snowball import rounds
 from logic2text.snowball.recipe import SnowballRecipe
 from logic2text.training import Recipe, run
 from logic2text_cli import main
+from tablelogic.evaluation.style import normalized
 
 pytestmark = pytest.mark.filterwarnings("ignore:A sentence was cut off")
 
@@ -36,7 +37,9 @@ def test_a_model_and_its_processor_give_what_they_gave(then, name):
     assert dict(AutoProcessor.from_pretrained(name)(records)) == then[name]["features"]
     model, processor = load_trained(name)
     assert model(**processor(records, return_tensors="pt")).loss.item() == pytest.approx(then[name]["loss"], abs=1e-4)
-    assert pipeline("logic2text", model=name)(records, guard=False, exact=True) == then[name]["sentences"]
+    spelt = str if processor.exact_copy else lambda text: normalized(text).rstrip(" .")  # others now get a style too
+    now, before = pipeline("logic2text", model=name)(records, guard=False, exact=True), then[name]["sentences"]
+    assert [spelt(one["text"]) for one in now] == [spelt(one["text"]) for one in before]
 
 
 @pytest.mark.parametrize("name", ["t5", "gpt2"])

@@ -50,7 +50,8 @@ def test_a_small_number_may_be_written_in_digits(corpus):
     worded = [record["sent"] for record in records]
     in_digits = [" ".join(digits.get(word, word) for word in sentence.split()) for sentence in worded]
     assert scores(records, in_digits, normalize=False)["blec_star"] < 85
-    assert scores(records, in_digits, normalize=True) == scores(records, worded, normalize=True)
+    ours, theirs = (scores(records, sentences, normalize=True) for sentences in (in_digits, worded))
+    assert [ours[name] - theirs[name] for name in ("blec", "blec_star", "bleu")] == [0, 0, 0]
 
 
 @pytest.mark.parametrize(

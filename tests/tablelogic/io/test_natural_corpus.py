@@ -28,4 +28,4 @@ def test_every_operator_is_well_used(splits):
 def test_the_card_has_the_counts(splits):
     card = (ROOT / "dataset_scripts" / "natural" / "README.md").read_text("utf-8")
     for split, records in splits.items():
-        assert f"| {split} | {len(records):,} | {len({record['table'] for record in records})} |" in card
+        assert f"| {split} | {len(records):,} | {len({record['table'] for record in records}):,} |" in card
