@@ -56,6 +56,7 @@ def save_snowball():
     sizes = {"rounds": 1, "later_steps": 2, "perturbed": 4, "evaluator_examples": 12, "test_file": "test.jsonl"}
     models = dict.fromkeys(("backbone", "evaluator_backbone"), save_backbone("bart", "stock-bart"))
     rounds.train(SnowballRecipe(output_dir="snowball", ratio=0, **SETTINGS | sizes | models))
+    Path("snowball/round-1/evaluator/training_args.bin").unlink()  # a pickle, which nothing reads
 
 
 def save_glossary():
