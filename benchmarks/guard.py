@@ -15,7 +15,7 @@ from default_model import labelled
 from tqdm import tqdm
 
 from logic2text.generation.writer import Writer
-from logic2text.loading import load_trained
+from logic2text.loading import DEFAULT_MODEL, load_trained
 from tablelogic import parse
 from tablelogic.language.forms import Node, rewritten, texts_of, with_leaves
 from tablelogic.language.operators import Kind
@@ -31,11 +31,13 @@ def kept_sentences(folder, model):
 
 
 def hypotheses_of(writer, items):
+    """Each item with its sentence's hypothesis. In another batch, rounding changes a few, which are left out."""
     for start in tqdm(range(0, len(items), BATCH_SIZE), "Generating", disable=None):
         batch = items[start : start + BATCH_SIZE]
         for item, found in zip(batch, writer.search(list(map(writer.processor.encode, batch))), strict=True):
             texts = [writer.processor.restore(writer.processor.decode(one.tokens), item) for one in found]
-            yield found[texts.index(item["text"])]
+            if item["text"] in texts:
+                yield item, found[texts.index(item["text"])]
 
 
 def counterfactuals(root):
@@ -81,13 +83,15 @@ def main():
     parser.add_argument("--contrast", action="store_true", help="also score against edited forms, which is slow")
     parser.add_argument("--save", action="store_true")
     options = parser.parse_args()
-    writer = Writer(*load_trained(options.model))
+    folder = DEFAULT_MODEL if options.model == "default" else options.model
+    writer = Writer(*load_trained(folder))
     items, forms = kept_sentences(options.reading, options.model)
     items.sort(key=lambda item: len(item["logic_str"]))
-    found = list(hypotheses_of(writer, items))
+    kept = len(items)
+    items, found = zip(*hypotheses_of(writer, items), strict=True)
+    forms -= kept - len(items)
     tests = {
-        "The guard's confidence": [one.confidence for one in found],
-        "Mean log-probability": [sum(one.log_probabilities) / len(one.tokens) for one in found],
+        "Mean log-probability": [one.confidence for one in found],
         "Total log-probability": [sum(one.log_probabilities) for one in found],
         "The least likely token": [min(one.log_probabilities) for one in found],
     }
@@ -100,7 +104,7 @@ def main():
         print(f"| {name} | {area_under_curve(scores, items):.2f} | {threshold:.3f} | {kept} | {wrong} |")
     if options.save:
         writer.processor.min_confidence = round(cut([one.confidence for one in found], items, forms)[0], 3)
-        writer.processor.save_pretrained(options.model)
+        writer.processor.save_pretrained(folder)
 
 
 if __name__ == "__main__":
