@@ -4,6 +4,7 @@
     python benchmarks/guard.py OUT FOLDER [--contrast] [--save]
 
 The sheet must come from the model before it has a threshold. `--save` writes the chosen one into its processor.
+FOLDER may be "default".
 """
 
 import argparse

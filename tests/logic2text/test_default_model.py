@@ -85,8 +85,9 @@ def test_it_says_its_form_copies_exactly_and_saves_as_a_full_checkpoint(online, 
 @pytest.mark.download
 def test_it_describes_a_table(online):
     command = [sys.executable, "-m", "logic2text_cli", "describe", LEAGUE, "--format", "jsonl", "--model", "default"]
-    output = subprocess.run(command, env=online, check=True, stdout=subprocess.PIPE).stdout
-    assert [json.loads(line)["source"] for line in output.splitlines()].count("model") >= 8
+    outputs = [subprocess.check_output([*command, *flags], env=online) for flags in ([], ["--no-guard"])]
+    kept, written = ([json.loads(line)["source"] for line in output.splitlines()].count("model") for output in outputs)
+    assert written >= 8 and kept < written
 
 
 @pytest.mark.download

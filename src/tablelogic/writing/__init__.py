@@ -8,6 +8,7 @@ from tablelogic.english.spelling import DATASET, NATURAL
 from tablelogic.english.words import singular, space_out
 from tablelogic.errors import InputError
 from tablelogic.io.records import form_of, name_of
+from tablelogic.language.operators import Kind
 from tablelogic.language.parser import as_form
 from tablelogic.language.type_check import type_check
 from tablelogic.realization import Realizer
@@ -62,7 +63,10 @@ def write(
         try:
             if guard:
                 _require_well_typed(record)
-            if {node.text for node in form_of(record).root.calls() if node.operator.is_analytic} <= known:
+            root = form_of(record).root
+            # Models learn from claims, and so make one up for a form that is only a value.
+            is_safe = not guard or root.operator.result is Kind.CLAIM
+            if is_safe and {node.text for node in root.calls() if node.operator.is_analytic} <= known:
                 questions[index] = as_asked(record, proposer, table)
             else:
                 results[index] = _by_rules(record, table)

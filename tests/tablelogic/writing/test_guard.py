@@ -42,6 +42,10 @@ def test_the_datasets_style_needs_asking_for_or_a_reference_in_it(fields, ending
     assert guarded(MORE, ["nonsense ."], topic="1998 cup", **fields).text.endswith(ending)
 
 
+def test_a_model_cannot_turn_a_value_into_a_claim():
+    assert guarded("avg { all_rows ; mass }", ["The average mass is the same."]).source == "rules"
+
+
 def test_with_the_guard_an_ill_typed_form_is_an_error_for_its_record_alone():
     records, model = [{"logic_str": "eq { count { 5 } ; 3 }"}, {"logic_str": MORE}], Beams(["Anything."])
     error, sentence = write(records, model)
