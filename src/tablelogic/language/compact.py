@@ -56,7 +56,8 @@ def _words(operator: Operator) -> str:
 
 
 OPERATOR_WORDS = {name: _words(operator) for name, operator in OPERATORS.items()}
-_GLOSSED_WORDS = OPERATOR_WORDS | {
+# Models with the glossed or the verbatim input were trained on these words.
+ANALYTIC_WORDS = {
     **{name: name for name in ("median", "share", "ratio", "change", "correlation", "top", "bottom")},
     "count_distinct": "distinct",
     "filter_in": "among",
@@ -74,6 +75,7 @@ _GLOSSED_WORDS = OPERATOR_WORDS | {
     "by_day": "daily",
     "by_month_of_year": "seasonal",
 }
+_GLOSSED_WORDS = OPERATOR_WORDS | ANALYTIC_WORDS
 
 
 def _closed(text: str) -> str:

@@ -11,8 +11,9 @@ from collections.abc import Callable, Mapping
 from itertools import count
 from string import ascii_uppercase
 
+from tablelogic.language.compact import ANALYTIC_WORDS
 from tablelogic.language.forms import WHOLE_TABLE, Node, Piece, literal_last
-from tablelogic.language.operators import Family, Kind, Relation
+from tablelogic.language.operators import OPERATORS, Family, Kind, Relation
 
 # Trained models depend on every word here: changing one needs a new input format.
 _TESTS = {
@@ -44,26 +45,8 @@ _AFTER_ROWS = {
     "hop": "get",
     "sum": "total",
     "avg": "average",
-    "median": "median",
     "filter_all": "listed",
-    "count_distinct": "distinct",
-    "filter_in": "among",
-    "filter_empty": "missing",
-    "filter_filled": "recorded",
-    "correlation": "correlation",
-    "top": "top",
-    "bottom": "bottom",
-    "trend_up": "rising",
-    "trend_down": "falling",
-    "group_count": "group count",
-    "group_sum": "group total",
-    "group_avg": "group average",
-    "group_median": "group median",
-    "by_year": "yearly",
-    "by_quarter": "quarterly",
-    "by_month": "monthly",
-    "by_day": "daily",
-    "by_month_of_year": "seasonal",
+    **{name: words for name, words in ANALYTIC_WORDS.items() if OPERATORS[name].family not in _INFIX},
 }
 
 
