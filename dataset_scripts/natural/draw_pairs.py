@@ -16,7 +16,7 @@ from random import Random
 from typing import Any
 
 from sense import has_sayable_values
-from shapes import ANALYTIC, COMPOSED, COUNTERFACTUAL, HARD, KnownComposer, Shape
+from shapes import ANALYTIC, COMPOSED, COUNTERFACTUAL, HARD, OVERLOOKED, KnownComposer, Shape
 from tqdm import tqdm
 
 from tablelogic import Form, InputError, Table, TableWarning
@@ -51,7 +51,7 @@ class Round:
     """Of a form that is taken from Logic2Text."""
 
 
-ROUNDS = (Round(SHAPES, 12, 1_700, 2_300), Round(HARD, 3, 450, 800, min_filters=2))
+ROUNDS = (Round(SHAPES, 12, 1_700, 2_300), Round(HARD, 3, 450, 800, min_filters=2), Round(OVERLOOKED, 7, 700, 0))
 
 
 @dataclass(frozen=True)

@@ -285,6 +285,69 @@ def ordered_in_time(c: KnownComposer) -> Node:
     return all_of([ordered(c, *sides), *(map(c.stated, sides) if c.rng.random() < 0.4 else ())])
 
 
+def compared_with_figures(c: KnownComposer) -> Node:
+    """A comparison, with the figure of one side or of both."""
+    comparison = c.rng.choice((picked_by_number, two_counts, two_aggregates, lambda c: ordered(c, *pair(c))))(c)
+    if comparison.left.family is Family.DIFF:
+        raise DeadEndError
+    sides = c.rng.choice((comparison.args, comparison.args[:1], comparison.args[1:]))
+    return all_of([comparison, *(c.stated(side, exactly=True) for side in sides)])
+
+
+def against_overall(c: KnownComposer) -> Node:
+    """A row, a group or a filter that is set against the average or median of all rows."""
+    measure = c.column("is_amount").name
+    overall = call(c.rng.choice(("avg", "avg", "median")), WHOLE_TABLE, measure)
+    match c.rng.randrange(3):
+        case 0:
+            return ordered(c, call("hop", c.named(c.of_role(Role.LABEL), WHOLE_TABLE), measure), overall)
+        case 1:
+            return ordered(c, overall.changed(rows=c.filter(WHOLE_TABLE, at_least=2)), overall)
+        case _:
+            rows = call(c.rng.choice(("filter_greater", "filter_less")), c.some_rows(), measure, overall)
+            return c.figure(call("count", rows))
+
+
+def two_columns(c: KnownComposer) -> Node:
+    """Two figures of one row, or of the same rows, against each other."""
+    names = [c.such(lambda one: one.is_amount).name for _ in range(2)]
+    row = c.named(c.of_role(Role.LABEL, Role.TIME), WHOLE_TABLE) if c.rng.random() < 0.7 else c.extreme_row(WHOLE_TABLE)
+    operator, rows = ("hop", row) if c.rng.random() < 0.75 else (c.rng.choice(("sum", "avg")), c.some_rows())
+    sides = [call(operator, rows, name) for name in names]
+    return c.figure(call("diff", *sides)) if c.rng.random() < 0.3 else ordered(c, *sides)
+
+
+def in_time(c: KnownComposer) -> Node:
+    """A date or a time of day that is ranked, bounded or subtracted, for which a sentence needs "later", not "higher"."""
+    time = c.such(lambda one: one.column.type in (ColumnType.DATE, ColumnType.DURATION) and one.tally.variety > 2)
+    match c.rng.randrange(4):
+        case 0:
+            return c.fact(extreme_row(c.some_rows(), time.name, c.rng.choice((1, -1)), c.rng.choice((1, 1, 1, 2, 3))))
+        case 1:
+            bound = c.rng.choice(("filter_greater", "filter_less", "filter_greater_eq", "filter_less_eq"))
+            return c.figure(call("count", call(bound, c.some_rows(), time.name, c.two_values(time)[0])))
+        case kind:
+            by = c.such(lambda one: one.tally.distinct == one.tally.filled)
+            sides = [call("hop", call("filter_eq", WHOLE_TABLE, by.name, cell), time.name) for cell in c.two_values(by)]
+            return c.figure(call("diff", *sides)) if kind == 2 else ordered(c, *sides)
+
+
+def few_at_an_end(c: KnownComposer) -> Node:
+    """As `ends`, on a table of any size, and often about another column than the ranked one."""
+    rows = call(c.rng.choice(("top", "bottom")), c.some_rows(), c.column("is_amount").name, c.rng.choice("23345"))
+    if not c.evaluator.rows(rows):
+        raise DeadEndError
+    if c.rng.random() < 0.3:
+        return c.figure(call("count", c.filter(rows, at_least=1)))
+    return c.figure(call(c.rng.choice(("avg", "sum")), rows, c.rng.choice((rows.column, c.column("is_amount").name))))
+
+
+def among(c: KnownComposer) -> Node:
+    column = c.such(lambda one: one.meaning.role in (Role.CATEGORY, Role.LABEL) and one.tally.distinct > 2)
+    rows = call("filter_in", c.some_rows(), column.name, *c.two_values(column))
+    return c.fact(c.extreme_row(rows)) if c.rng.random() < 0.25 else about(c, rows)
+
+
 def ordered(c: KnownComposer, left: Node, right: Node) -> Node:
     """The comparison of the two that holds."""
     claims = (call(relation, left, right) for relation in ("greater", "less", "eq"))
@@ -329,6 +392,17 @@ HARD: dict[str, tuple[Shape, float]] = {
     "negation": (negation, 1),
     "keyed by number": (keyed_by_number, 1.5),
     "ordered in time": (ordered_in_time, 2),
+}
+# Forms that the earlier rounds lack, or have only with a noun for the rows.
+OVERLOOKED: dict[str, tuple[Shape, float]] = {
+    "compared with figures": (compared_with_figures, 3),
+    "against overall": (against_overall, 2),
+    "two columns": (two_columns, 2),
+    "in time": (in_time, 5),
+    "few at an end": (few_at_an_end, 1.5),
+    "among": (among, 1.3),
+    **{one.__name__: (one, 0.5) for one in (median, distinct, share, ratio, change)},
+    "group": (group, 3.5),
 }
 ANALYTIC: dict[str, tuple[Shape, float]] = {
     **{one.__name__: (one, 1) for one in (median, distinct, membership, share, ratio, change)},
