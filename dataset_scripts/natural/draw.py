@@ -19,7 +19,6 @@ from shapes import ANALYTIC, COMPOSED, RARE, KnownComposer, Shape
 from tqdm import tqdm
 
 from tablelogic import Form, InputError, Table, TableWarning, parse
-from tablelogic.claims.tools.profile import Profile
 from tablelogic.description import sampler, search
 from tablelogic.description.plans import best_forms
 from tablelogic.english.words import plural
@@ -28,6 +27,7 @@ from tablelogic.io.corpora import read_corpus
 from tablelogic.language.forms import Node, texts_of, with_leaves
 from tablelogic.language.operators import OPERATORS, Family, Kind
 from tablelogic.language.type_check import type_check
+from tablelogic.search.profile import Profile
 
 SEED = 0
 QUOTAS = {"describe": 2700, "composed": 2400, "analytic": 900}

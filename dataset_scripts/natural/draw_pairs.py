@@ -21,14 +21,14 @@ from tqdm import tqdm
 
 from tablelogic import Form, InputError, Table, TableWarning
 from tablelogic.claims.base import conjuncts
-from tablelogic.claims.tools.composer import DeadEndError
-from tablelogic.claims.tools.profile import Profile
 from tablelogic.glossary.headers import in_running_text
 from tablelogic.io.corpora import read_corpus
 from tablelogic.io.records import form_of
 from tablelogic.language.forms import Node, compares_values, rewritten, texts_of, with_leaves
 from tablelogic.language.operators import Family, Kind
 from tablelogic.language.type_check import type_check
+from tablelogic.search.composer import DeadEndError
+from tablelogic.search.profile import Profile
 
 SEED = 0
 FIRST_ID = 10_001

@@ -4,11 +4,11 @@ import re
 
 from tablelogic import Table
 from tablelogic.claims.base import conjuncts
-from tablelogic.claims.tools.profile import Profile
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Meaning, Role
 from tablelogic.language.forms import Node, compares_values, texts_of
 from tablelogic.language.operators import COUNT_COLUMN, Family, Kind, Relation
+from tablelogic.search.profile import Profile
 
 MAX_NAME = 60
 MAX_VALUE = 40

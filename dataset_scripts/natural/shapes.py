@@ -6,12 +6,12 @@ from random import Random
 from tablelogic import Table
 from tablelogic.claims import aggregate, comparison, count, extreme, lookup, quantified, unique
 from tablelogic.claims.base import all_of
-from tablelogic.claims.tools.composer import Composer, DeadEndError
-from tablelogic.claims.tools.profile import Profile
-from tablelogic.claims.tools.stating import stated
 from tablelogic.glossary.meanings import Role
 from tablelogic.language.forms import WHOLE_TABLE, Node, build, call, extreme_row
 from tablelogic.language.operators import COUNT_COLUMN, Family, Period, Relation
+from tablelogic.search.composer import Composer, DeadEndError
+from tablelogic.search.profile import Profile
+from tablelogic.search.stating import stated
 from tablelogic.tables.columns import ColumnType
 
 
@@ -20,7 +20,7 @@ class KnownComposer(Composer):
 
     def __init__(self, table: Table, rng: Random, columns: list[Profile]) -> None:
         super().__init__(table, rng)
-        self._profiles = [one for one in columns if one.tally.distinct > 1]
+        self._profiles = [one for one in columns if one.stats.distinct > 1]
 
     def afresh(self) -> "KnownComposer":
         self._used.clear()
@@ -45,7 +45,7 @@ class KnownComposer(Composer):
         return claim
 
     def two_values(self, column: Profile) -> list[str]:
-        return [column.spelling(value) for value in self.rng.sample(list(column.tally.counts), 2)]
+        return [column.spelling(value) for value in self.rng.sample(list(column.stats.counts), 2)]
 
 
 def pair(c: KnownComposer) -> list[Node]:
@@ -118,8 +118,8 @@ def distinct(c: KnownComposer) -> Node:
 
 
 def membership(c: KnownComposer) -> Node:
-    column = c.such(lambda one: one.meaning.role is Role.CATEGORY and one.tally.distinct > 3)
-    members = map(column.spelling, c.rng.sample(list(column.tally.counts), c.rng.choice((2, 2, 3))))
+    column = c.such(lambda one: one.meaning.role is Role.CATEGORY and one.stats.distinct > 3)
+    members = map(column.spelling, c.rng.sample(list(column.stats.counts), c.rng.choice((2, 2, 3))))
     return about(c, call("filter_in", WHOLE_TABLE, column.name, *members))
 
 
@@ -130,7 +130,7 @@ def gaps(c: KnownComposer) -> Node:
 
 def ends(c: KnownComposer) -> Node:
     measure, size = c.such(lambda one: one.is_amount), c.rng.choice((2, 3, 3, 5, 5, 10))
-    if measure.tally.filled < 2 * size:
+    if measure.stats.filled < 2 * size:
         raise DeadEndError
     rows = call(c.rng.choice(("top", "bottom")), WHOLE_TABLE, measure.name, str(size))
     if c.rng.random() < 0.4:
@@ -153,14 +153,14 @@ def ratio(c: KnownComposer) -> Node:
 
 def change(c: KnownComposer) -> Node:
     time = c.such(lambda one: one.meaning.role is Role.TIME and one.ranks_rows)
-    operator = "hop" if time.tally.distinct == time.tally.filled else c.rng.choice(("avg", "sum"))
-    measure, cells = c.column("is_amount").name, map(time.spelling, sorted(c.rng.sample(list(time.tally.counts), 2)))
+    operator = "hop" if time.stats.distinct == time.stats.filled else c.rng.choice(("avg", "sum"))
+    measure, cells = c.column("is_amount").name, map(time.spelling, sorted(c.rng.sample(list(time.stats.counts), 2)))
     sides = (call(operator, call("filter_eq", WHOLE_TABLE, time.name, cell), measure) for cell in cells)
     return c.figure(call("change", *sides))
 
 
 def correlation(c: KnownComposer) -> Node:
-    first = c.such(lambda one: one.is_amount and one.tally.filled > 9)
+    first = c.such(lambda one: one.is_amount and one.stats.filled > 9)
     second = c.such(lambda one: one.is_amount and not one.is_related_to(first.meaning))
     return c.figure(call("correlation", c.some_rows(), first.name, second.name))
 
@@ -271,7 +271,7 @@ def several_filters(c: KnownComposer) -> Node:
 
 def keyed_by_number(c: KnownComposer) -> Node:
     """A cell of the row that a number or code picks out, which a sentence must not take for a count."""
-    by = c.such(lambda one: one.tally.distinct == one.tally.filled and any(map(str.isdigit, c.two_values(one)[0])))
+    by = c.such(lambda one: one.stats.distinct == one.stats.filled and any(map(str.isdigit, c.two_values(one)[0])))
     return c.fact(call("filter_eq", WHOLE_TABLE, by.name, c.two_values(by)[0]))
 
 
@@ -279,7 +279,7 @@ def ordered_in_time(c: KnownComposer) -> Node:
     """Two rows in the order of their dates, sometimes with those dates."""
     time, by = (
         c.such(lambda one: one.meaning.role is Role.TIME and one.ranks_rows),
-        c.such(lambda one: one.tally.filled),
+        c.such(lambda one: one.stats.filled),
     )
     sides = [call("hop", call("filter_eq", WHOLE_TABLE, by.name, cell), time.name) for cell in c.two_values(by)]
     return all_of([ordered(c, *sides), *(map(c.stated, sides) if c.rng.random() < 0.4 else ())])
@@ -318,8 +318,8 @@ def two_columns(c: KnownComposer) -> Node:
 
 
 def in_time(c: KnownComposer) -> Node:
-    """A date or a time of day that is ranked, bounded or subtracted, for which a sentence needs "later", not "higher"."""
-    time = c.such(lambda one: one.column.type in (ColumnType.DATE, ColumnType.DURATION) and one.tally.variety > 2)
+    """A date or a time of day that is ranked, bounded or subtracted: "later", not "higher"."""
+    time = c.such(lambda one: one.column.type in (ColumnType.DATE, ColumnType.DURATION) and one.stats.variety > 2)
     match c.rng.randrange(4):
         case 0:
             return c.fact(extreme_row(c.some_rows(), time.name, c.rng.choice((1, -1)), c.rng.choice((1, 1, 1, 2, 3))))
@@ -327,7 +327,7 @@ def in_time(c: KnownComposer) -> Node:
             bound = c.rng.choice(("filter_greater", "filter_less", "filter_greater_eq", "filter_less_eq"))
             return c.figure(call("count", call(bound, c.some_rows(), time.name, c.two_values(time)[0])))
         case kind:
-            by = c.such(lambda one: one.tally.distinct == one.tally.filled)
+            by = c.such(lambda one: one.stats.distinct == one.stats.filled)
             sides = [call("hop", call("filter_eq", WHOLE_TABLE, by.name, cell), time.name) for cell in c.two_values(by)]
             return c.figure(call("diff", *sides)) if kind == 2 else ordered(c, *sides)
 
@@ -343,7 +343,7 @@ def few_at_an_end(c: KnownComposer) -> Node:
 
 
 def among(c: KnownComposer) -> Node:
-    column = c.such(lambda one: one.meaning.role in (Role.CATEGORY, Role.LABEL) and one.tally.distinct > 2)
+    column = c.such(lambda one: one.meaning.role in (Role.CATEGORY, Role.LABEL) and one.stats.distinct > 2)
     rows = call("filter_in", c.some_rows(), column.name, *c.two_values(column))
     return c.fact(c.extreme_row(rows)) if c.rng.random() < 0.25 else about(c, rows)
 

@@ -17,10 +17,10 @@ from logic2text.loading import load_processor
 from logic2text.masked_model import MaskedModel
 from logic2text.processing import rows_of
 from tablelogic import Form, InputError
-from tablelogic.english.spelling import STYLES
-from tablelogic.tables.table import Table, as_table
+from tablelogic.table import Table, as_table
 from tablelogic.writing import MODEL, Sentence, as_asked, write
 from tablelogic.writing.context import stated_style
+from tablelogic.writing.spelling import STYLES
 
 _BATCH_SIZE = 32
 

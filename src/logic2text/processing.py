@@ -19,13 +19,13 @@ from logic2text.structure_mask import IGNORED_LABEL
 from logic2text.trees import MASK_RULES, structure_of, with_punctuation_as_nodes
 from logic2text.verbatim_tokens import VerbatimTokenizer, unescape
 from tablelogic import InputError
-from tablelogic.english.spelling import DATASET, Spelling
 from tablelogic.english.words import as_sentence, space_out
 from tablelogic.io.records import CONTEXT_FIELDS, FIELDS, form_of, name_of
 from tablelogic.language.compact import compact_pieces
 from tablelogic.language.forms import Piece
 from tablelogic.writing.context import caption_of, stated_style, style_of
 from tablelogic.writing.glossed import Glossed
+from tablelogic.writing.spelling import DATASET, Spelling
 from tablelogic.writing.verbatim import verbatim_pieces
 
 PROMPT = "Describe the logical form:"

@@ -9,7 +9,7 @@ import gradio as gr
 from logic2text_app.background_model import BackgroundModel
 from logic2text_app.panels import macros, panel
 from tablelogic import Form, FormError, InputError, check, parse, realize
-from tablelogic.claims.tools.verdict import Problem
+from tablelogic.checking.verdict import Problem
 from tablelogic.language.forms import Node
 from tablelogic.writing import MODEL
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from logic2text_app.panels import Edit, macros
 from tablelogic.glossary.meanings import Aggregate, Glossary, Meaning, Role
-from tablelogic.tables.conventions import Reading
+from tablelogic.tables.conventions import ReadAs
 
 _FOR_ALL = {"name": "Called", "role": "Role", "read_as": "Cells read as"}
 _BY_ROLE = {
@@ -20,7 +20,7 @@ _BY_ROLE = {
 }
 _CHOICES = {
     "role": {role.value: role.value for role in Role},
-    "read_as": {"": "they look"} | {reading.value: reading.value for reading in Reading},
+    "read_as": {"": "they look"} | {reading.value: reading.value for reading in ReadAs},
     "aggregate": {each.value: each.value for each in Aggregate} | {Aggregate.STOCK.value: "sum, but not over time"},
     "lower_is_better": {"False": "higher, or neither", "True": "lower"},
 }

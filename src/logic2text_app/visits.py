@@ -10,7 +10,7 @@ from logic2text_app.panels import Edit, macros
 from logic2text_app.questions import Question, open_questions, without_flags
 from logic2text_app.uploads import Upload
 from tablelogic import InputError
-from tablelogic.errors import collected_notes
+from tablelogic.errors import collected_warnings
 
 T = TypeVar("T")
 
@@ -38,7 +38,7 @@ class Attempt(Generic[T]):
     def __init__(self, work: Callable[[Visit], T], visit: Visit) -> None:
         self.visit, self._error = visit, ""
         self.result: T | None = None
-        with collected_notes() as self._notes:
+        with collected_warnings() as self._notes:
             try:
                 self.result = work(visit)
             except InputError as error:

@@ -7,7 +7,7 @@ from pathlib import Path
 from logic2text_cli import options as shared
 from tablelogic import InputError, Table, check
 from tablelogic.checking import verdict_on
-from tablelogic.claims.tools.verdict import Verdict
+from tablelogic.checking.verdict import Verdict
 from tablelogic.io.objects import MAX_FILE_BYTES
 from tablelogic.io.records import NotGenerated, Record, require_single_references, stream_records
 from tablelogic.writing.context import stated_terms

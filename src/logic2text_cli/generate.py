@@ -10,11 +10,11 @@ from typing import cast
 from logic2text_cli import models
 from logic2text_cli import options as shared
 from tablelogic import InputError, parse
-from tablelogic.english.spelling import STYLES
 from tablelogic.io.outputs import opened
 from tablelogic.io.records import Record, Skipped, stream_records
 from tablelogic.writing import write
 from tablelogic.writing.context import stated_style
+from tablelogic.writing.spelling import STYLES
 
 # Records are sorted by length within a window, so a larger one is faster but shows output later.
 _WINDOW = 512

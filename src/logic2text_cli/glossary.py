@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from logic2text_cli import options as shared
-from tablelogic.errors import tell
+from tablelogic.errors import warn
 from tablelogic.glossary.overrides import as_yaml
 
 
@@ -16,5 +16,5 @@ def run(options: Namespace) -> None:
     table = shared.read_table(options)
     for column in map(table.column, table.header):
         if table.glossary[column.name].is_unread:
-            tell(f"Column {column.name!r} is read as text, so findings leave it out: {column.why_text}.")
+            warn(f"Column {column.name!r} is read as text, so findings leave it out: {column.why_text}.")
     shared.write_lines([as_yaml(table.glossary)], options.output)

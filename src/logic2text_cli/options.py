@@ -10,8 +10,8 @@ from tablelogic import InputError, Table
 from tablelogic.engines.urls import is_url, url_grid
 from tablelogic.io.objects import field_name
 from tablelogic.io.outputs import opened
+from tablelogic.table import DATE_ORDER_CHOICES, HIDDEN_CHOICES, TOTALS_CHOICES
 from tablelogic.tables.formats import FILE_TYPES
-from tablelogic.tables.table import DATE_ORDER_CHOICES, HIDDEN_CHOICES, TOTALS_CHOICES
 
 BAD_INPUT = 2
 _FILE_OPTIONS = ("encoding", "delimiter", "file_type", "sheet", "hidden", "header_row")

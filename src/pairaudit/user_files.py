@@ -12,7 +12,7 @@ from tqdm.auto import tqdm
 
 from pairaudit.examples import Cluster, Example, examples_of, words_in
 from pairaudit.fields import OF_A_REVISION, Columns
-from tablelogic.errors import InputError, shorten, tell
+from tablelogic.errors import InputError, shorten, warn
 from tablelogic.io import files
 from tablelogic.io.objects import field_name, read_objects
 
@@ -67,7 +67,7 @@ def _rows(path: Path, columns: Columns, encoding: str | None, suffix: str | None
     if not columns.texts:
         found.require_no_rivals(list(first[1]), str(path), revisions)
     elif revisions:
-        tell(f"{path}: {revisions[0]!r} looks like revisions. To read them, pass --revised-text.")
+        warn(f"{path}: {revisions[0]!r} looks like revisions. To read them, pass --revised-text.")
     return chain(top, rows), found
 
 

@@ -8,7 +8,7 @@ from tablelogic.language.forms import Form
 from tablelogic.language.parser import parse
 from tablelogic.realization import realize
 from tablelogic.sql import to_sql
-from tablelogic.tables.table import Table
+from tablelogic.table import Table
 
 __all__ = [
     "Form",

@@ -31,7 +31,7 @@ class TableWarning(UserWarning):
     """Something in a table was left out or read in one of several possible ways."""
 
 
-def tell(message: str) -> None:
+def warn(message: str) -> None:
     if (notes := _notes.get()) is None:
         warnings.warn(message, TableWarning, stacklevel=3)
     else:
@@ -39,8 +39,8 @@ def tell(message: str) -> None:
 
 
 @contextmanager
-def collected_notes() -> Iterator[list[str]]:
-    """What this thread would `tell`. A server cannot use `catch_warnings`, which all threads share."""
+def collected_warnings() -> Iterator[list[str]]:
+    """What this thread would `warn`. A server cannot use `catch_warnings`, which all threads share."""
     token = _notes.set(notes := list[str]())
     try:
         yield notes

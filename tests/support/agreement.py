@@ -4,8 +4,8 @@ from collections import Counter
 from datetime import date, datetime, time
 from decimal import Decimal
 
+from tablelogic.language.matching import text_key
 from tablelogic.language.operators import Kind
-from tablelogic.tables.columns import text_key
 from tablelogic.tables.time_values import NO_YEAR, Date
 
 

@@ -27,8 +27,8 @@ def _edited(sentence, *edits):
 
 def corruptions(form, sentence, table):
     """Pairs of a kind of corruption and a sentence."""
-    voice = Realizer(form.root, table, None)
-    figures = {voice.figure(claim).lstrip("-") for claim in conjuncts(form.root) if is_figure(claim)}
+    builder = Realizer(form.root, table, None)
+    figures = {builder.figure(claim).lstrip("-") for claim in conjuncts(form.root) if is_figure(claim)}
     places = {text: span for text in sorted(figures) if (span := _once(text, sentence))}
     numbers = {text for text in places if re.fullmatch(r"\W?[\d,.]+( ?\D+)?", text)}
     for text, span in places.items():

@@ -9,7 +9,7 @@ from tqdm.auto import tqdm
 from tablelogic import InputError
 from tablelogic.counterfactual.edit_mixture import EDITS
 from tablelogic.counterfactual.pairs import Pair
-from tablelogic.counterfactual.stock import Stock
+from tablelogic.counterfactual.replacement_pool import ReplacementPool
 from tablelogic.io.records import form_of
 
 _KEEP_THE_FORM = ("noun", "style", "delete_caption")
@@ -27,7 +27,7 @@ def perturbed(
     records: Sequence[Mapping[str, Any]], shares: Mapping[str, float] | None, count: int, rng: Random
 ) -> list[Perturbed]:
     """At most one for each record, by an edit that is drawn among those that it allows. A `count` of 0 is no limit."""
-    stock, shares, found = Stock(records), shares or dict.fromkeys(PERTURBATIONS, 1), []
+    stock, shares, found = ReplacementPool(records), shares or dict.fromkeys(PERTURBATIONS, 1), []
     for index in tqdm(rng.sample(range(len(records)), len(records)), "Perturbing", leave=False, delay=2, disable=None):
         record = records[index]
         pair = Pair(form_of(record), record["sent"], record.get("topic") or "", record)

@@ -5,8 +5,6 @@ from random import Random
 from typing import Any
 
 from tablelogic.audit.shortcuts import PairCounts, pairs_in
-from tablelogic.claims.tools.composer import Composer
-from tablelogic.claims.tools.profile import Profile
 from tablelogic.counterfactual.composition import KINDS
 from tablelogic.errors import InputError
 from tablelogic.execution.strict import StrictEvaluator
@@ -23,7 +21,9 @@ from tablelogic.language.forms import (
 )
 from tablelogic.language.operators import Family, Kind, Relation
 from tablelogic.language.type_check import type_check
-from tablelogic.tables.table import Table
+from tablelogic.search.composer import Composer
+from tablelogic.search.profile import Profile
+from tablelogic.table import Table
 from tablelogic.writing.context import table_of
 
 MAX_RARE_COUNT = 5

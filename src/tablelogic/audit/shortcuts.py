@@ -43,7 +43,7 @@ class PairCounts:
         """Its count if operators and columns were paired at random."""
         return self._operators[pair[0]] * self._columns[pair[1]] / max(self._total, 1)
 
-    def surprise(self, pair: Pair) -> float:
+    def significance(self, pair: Pair) -> float:
         """The G statistic of the pair's two-by-two table."""
         both, rows, columns, total = self.pairs[pair], self._operators[pair[0]], self._columns[pair[1]], self._total
         cells = (
@@ -57,8 +57,8 @@ class PairCounts:
     def shortcuts(self) -> list[Pair]:
         """The most surprising first."""
         often = [pair for pair, count in self.pairs.items() if count >= max(MIN_COUNT, MIN_LIFT * self.expected(pair))]
-        ranked = sorted((-self.surprise(pair), pair) for pair in often)
-        return [pair for surprise, pair in ranked if -surprise >= _MIN_SURPRISE]
+        ranked = sorted((-self.significance(pair), pair) for pair in often)
+        return [pair for significance, pair in ranked if -significance >= _MIN_SURPRISE]
 
     def figures(self, pair: Pair) -> dict[str, Any]:
         opposite = (OPERATORS[pair[0]].opposite.name, pair[1])

@@ -2,26 +2,26 @@
 
 from typing import Any
 
+from tablelogic.checking.inspector import NOWHERE, Inspector, Positions
 from tablelogic.checking.leftovers import report_leftovers, report_other_columns
+from tablelogic.checking.literals import Literal
 from tablelogic.checking.names import report_misplaced_names
 from tablelogic.checking.nouns import report_wrong_nouns
 from tablelogic.checking.pairing import check_pairing
 from tablelogic.checking.places import report_misplaced_figures
 from tablelogic.checking.scope import report_scopes
 from tablelogic.checking.small_words import report_small_words
+from tablelogic.checking.verdict import Fault, Problem, Verdict
 from tablelogic.checking.vocabulary import report_foreign_words
 from tablelogic.claims import HomeOfFigures, claims_in, home_of
 from tablelogic.claims.finding import Finding
-from tablelogic.claims.tools.inspector import NOWHERE, Inspector, Positions
-from tablelogic.claims.tools.literals import Literal
-from tablelogic.claims.tools.terms import GlossaryTerms, Terms
-from tablelogic.claims.tools.verdict import Fault, Problem, Verdict
 from tablelogic.errors import FormError, InputError
 from tablelogic.language.forms import Form, Node
 from tablelogic.language.operators import Family, Kind
 from tablelogic.language.parser import MAX_CHARACTERS, as_form
 from tablelogic.language.type_check import type_check
-from tablelogic.tables.table import Table, as_table
+from tablelogic.table import Table, as_table
+from tablelogic.wording.terms import GlossaryTerms, Terms
 
 MAX_SENTENCE_CHARACTERS = 2 * MAX_CHARACTERS
 

@@ -2,14 +2,14 @@
 
 from collections import Counter
 
-from tablelogic.claims.tools.inspector import Inspector
-from tablelogic.claims.tools.verdict import Fault
-from tablelogic.english.tagging.attachment import is_about
-from tablelogic.english.tagging.cues import REACH, Cue, Says
-from tablelogic.english.tagging.lexicon import FUNCTION_WORDS
-from tablelogic.english.tagging.mentions import runs
-from tablelogic.english.tagging.reading import MEASURE_WORDS, Reading
-from tablelogic.english.tagging.tokens import words_in
+from tablelogic.checking.inspector import Inspector
+from tablelogic.checking.tagging.attachment import is_about
+from tablelogic.checking.tagging.cues import REACH, Cue, Says
+from tablelogic.checking.tagging.lexicon import FUNCTION_WORDS
+from tablelogic.checking.tagging.mentions import runs
+from tablelogic.checking.tagging.reading import MEASURE_WORDS, Reading
+from tablelogic.checking.tagging.tokens import words_in
+from tablelogic.checking.verdict import Fault
 from tablelogic.english.words import PREPOSITIONS, word_set
 from tablelogic.glossary.meanings import Glossary
 from tablelogic.language.forms import Node

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
+from tablelogic.checking.inspector import Inspector, own_column
+from tablelogic.checking.tagging.cues import REACH
+from tablelogic.checking.tagging.lexicon import AUXILIARIES, FUNCTION_WORDS
+from tablelogic.checking.tagging.reading import MEASURE_WORDS, Reading
+from tablelogic.checking.tagging.tokens import Span
+from tablelogic.checking.verdict import Fault
 from tablelogic.claims.finding import is_figure
-from tablelogic.claims.tools.inspector import Inspector, own_column
-from tablelogic.claims.tools.verdict import Fault
-from tablelogic.english.degrees import COMPARATIVES, SUPERLATIVES
-from tablelogic.english.tagging.cues import REACH
-from tablelogic.english.tagging.lexicon import AUXILIARIES, FUNCTION_WORDS
-from tablelogic.english.tagging.reading import MEASURE_WORDS, Reading
-from tablelogic.english.tagging.tokens import Span
 from tablelogic.english.words import PREPOSITIONS, is_plural, word_set
 from tablelogic.language.forms import Node, compares_values, leaves_of
 from tablelogic.language.operators import Family, Kind
+from tablelogic.wording.degrees import COMPARATIVES, SUPERLATIVES
 
 _BEFORE_A_NOUN = word_set("any other per average median total common frequent most fewest") | {
     word for word in SUPERLATIVES if word.endswith("est")

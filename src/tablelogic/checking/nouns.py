@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from itertools import count
 
+from tablelogic.checking.inspector import Inspector
+from tablelogic.checking.tagging.cues import REACH
+from tablelogic.checking.tagging.lexicon import FUNCTION_WORDS, synonyms_of
+from tablelogic.checking.tagging.reading import MEASURE_WORDS, Reading
+from tablelogic.checking.tagging.tokens import Span, words_in
+from tablelogic.checking.verdict import Fault
 from tablelogic.claims.finding import is_figure
-from tablelogic.claims.tools.inspector import Inspector
-from tablelogic.claims.tools.verdict import Fault
-from tablelogic.english.tagging.cues import REACH
-from tablelogic.english.tagging.lexicon import FUNCTION_WORDS, synonyms_of
-from tablelogic.english.tagging.reading import MEASURE_WORDS, Reading
-from tablelogic.english.tagging.tokens import Span, words_in
 from tablelogic.english.words import PREPOSITIONS, is_plural, word_set
 from tablelogic.glossary.meanings import Glossary, Meaning, Role
 from tablelogic.language.forms import Node, counts_groups, grouping_of
 from tablelogic.language.operators import Family, Relation
-from tablelogic.tables.table import Table
+from tablelogic.table import Table
 
 _DETERMINERS = word_set("of the all one single different distinct its their")
 _COLLECTIVES = word_set("group groups category categories type types kind kinds class classes cluster")

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping
 from itertools import combinations
 
+from tablelogic.checking.inspector import Inspector, own_column
+from tablelogic.checking.verdict import Fault
 from tablelogic.claims.finding import subject_of
-from tablelogic.claims.tools.inspector import Inspector, own_column
-from tablelogic.claims.tools.verdict import Fault
 from tablelogic.language.forms import Node
 from tablelogic.language.operators import Family
 

@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import takewhile
 
+from tablelogic.checking.inspector import Inspector, own_column
+from tablelogic.checking.tagging.cues import REACH
+from tablelogic.checking.tagging.lexicon import FUNCTION_WORDS
+from tablelogic.checking.verdict import Fault
 from tablelogic.claims.finding import is_figure
-from tablelogic.claims.tools.inspector import Inspector, own_column
-from tablelogic.claims.tools.verdict import Fault
-from tablelogic.english.degrees import COMPARATIVES, DIRECT_COMPARATIVES, SUPERLATIVES
-from tablelogic.english.tagging.cues import REACH
-from tablelogic.english.tagging.lexicon import FUNCTION_WORDS
 from tablelogic.english.words import is_plural, word_set
 from tablelogic.glossary.headers import Sense
 from tablelogic.language.forms import Node, compares_values, counts_groups
 from tablelogic.language.operators import Family
 from tablelogic.tables.dates import MONTH_NAMES, YEAR
 from tablelogic.tables.numbers import SCALES
+from tablelogic.wording.degrees import COMPARATIVES, DIRECT_COMPARATIVES, SUPERLATIVES
 
 _TYPICAL, _ADDING = (Family.AVG, Family.MEDIAN), (Family.SUM, Family.COUNT)
 _AMOUNTS = (Family.HOP, Family.EXTREME, Family.SUM, *_TYPICAL)

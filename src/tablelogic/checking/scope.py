@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from tablelogic.checking.inspector import Inspector
+from tablelogic.checking.tagging.lexicon import AUXILIARIES
+from tablelogic.checking.tagging.reading import Reading
+from tablelogic.checking.tagging.tokens import Span
+from tablelogic.checking.verdict import Fault
 from tablelogic.claims.finding import is_figure
-from tablelogic.claims.tools.inspector import Inspector
-from tablelogic.claims.tools.verdict import Fault
-from tablelogic.english.tagging.lexicon import AUXILIARIES
-from tablelogic.english.tagging.reading import Reading
-from tablelogic.english.tagging.tokens import Span
 from tablelogic.english.words import word_set
 from tablelogic.language.forms import Node, compares_values
 from tablelogic.language.operators import Family, Relation

@@ -1,13 +1,13 @@
 """Words of the closed list that are idle with one form and a claim with another: "per club", "one club", "combined"."""
 
-from tablelogic.claims.tools.inspector import Inspector
-from tablelogic.claims.tools.verdict import Fault
-from tablelogic.english.degrees import COMPARATIVES
-from tablelogic.english.tagging.cues import Says
-from tablelogic.english.tagging.reading import Reading
+from tablelogic.checking.inspector import Inspector
+from tablelogic.checking.tagging.cues import Says
+from tablelogic.checking.tagging.reading import Reading
+from tablelogic.checking.verdict import Fault
 from tablelogic.english.words import is_plural, word_set
 from tablelogic.language.forms import compares_values
 from tablelogic.language.operators import Family, Period, Relation
+from tablelogic.wording.degrees import COMPARATIVES
 
 _OF_ONE_ROW = (Family.HOP, Family.EXTREME, Family.EXTREME_ROW, Family.ONLY, Family.TOP)
 _TYPICAL = (Family.AVG, Family.MEDIAN)

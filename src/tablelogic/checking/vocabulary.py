@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from tablelogic.claims.tools.inspector import Inspector
-from tablelogic.claims.tools.verdict import Fault
-from tablelogic.english.tagging.lexicon import units_of
-from tablelogic.english.tagging.tokens import stem, tokenize
+from tablelogic.checking.inspector import Inspector
+from tablelogic.checking.tagging.lexicon import units_of
+from tablelogic.checking.tagging.tokens import stem, tokenize
+from tablelogic.checking.verdict import Fault
 from tablelogic.english.words import plural, word_set
 from tablelogic.glossary.headers import Sense
 from tablelogic.language.operators import Family
-from tablelogic.tables.table import Table
+from tablelogic.table import Table
 
 # Words that claim nothing. None names a kind of thing, a cause or a degree; operator words are allowed only where
 # they say a node of the form.

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Protocol, assert_never, runtime_checkable
 
+from tablelogic.checking.inspector import Inspector, Positions
 from tablelogic.claims import (
     aggregate,
     comparison,
@@ -22,10 +23,9 @@ from tablelogic.claims import (
     unique,
 )
 from tablelogic.claims.base import Claim, conjuncts
-from tablelogic.claims.tools.inspector import Inspector, Positions
-from tablelogic.claims.tools.voice import Voice
 from tablelogic.language.forms import Node
 from tablelogic.language.operators import Family
+from tablelogic.wording.phrase_builder import PhraseBuilder
 
 # The more particular kinds come first.
 _FINDINGS: tuple[type[Claim], ...] = (
@@ -61,7 +61,7 @@ class Home(Protocol):
 
 @runtime_checkable
 class HomeOfValues(Protocol):
-    def phrase(self, node: Node, voice: Voice) -> str:
+    def phrase(self, node: Node, builder: PhraseBuilder) -> str:
         """A noun phrase for the value."""
 
 

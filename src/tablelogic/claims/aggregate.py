@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 
-from tablelogic.claims.finding import MANY_EMPTY, Lead, Lone
-from tablelogic.claims.tools.composer import Composer
-from tablelogic.claims.tools.drafter import Draft, Drafter
-from tablelogic.claims.tools.inspector import Inspector, Positions
-from tablelogic.claims.tools.profile import Profile
-from tablelogic.claims.tools.survey import Survey
-from tablelogic.claims.tools.terms import UNKNOWN_NOUN
-from tablelogic.claims.tools.verdict import Fault
-from tablelogic.claims.tools.voice import Voice
-from tablelogic.english.tagging.attachment import is_about
-from tablelogic.english.tagging.cues import Says
+from tablelogic.checking.inspector import Inspector, Positions
+from tablelogic.checking.tagging.attachment import is_about
+from tablelogic.checking.tagging.cues import Says
+from tablelogic.checking.verdict import Fault
+from tablelogic.claims.finding import MANY_EMPTY, Candidate, Lone
 from tablelogic.language.forms import Node, call, counts_groups, grouping_of
 from tablelogic.language.operators import Family
+from tablelogic.search.aggregates import TableAggregates
+from tablelogic.search.composer import Composer
+from tablelogic.search.drafter import Draft, Drafter
+from tablelogic.search.profile import Profile
+from tablelogic.wording.phrase_builder import PhraseBuilder
+from tablelogic.wording.terms import UNKNOWN_NOUN
 
 # The words that the rules write, the plainest first.
 _WORDS = {Family.AVG: "average average mean", Family.SUM: "total combined", Family.MEDIAN: "median"}
@@ -23,16 +23,18 @@ _AVERAGED = ("average ", "mean ", "median ")  # an average of these weighs its r
 _CUES = {Family.AVG: Says.AVERAGE, Family.SUM: Says.TOTAL, Family.MEDIAN: Says.MEDIAN}
 
 
-def phrase(node: Node, voice: Voice) -> str:
-    column, words = voice.column(node), _WORDS[node.operator.family].split()
-    if (word := voice.choose_length(*words)) in (*column.words, column.noun.partition(" ")[0]):
+def phrase(node: Node, builder: PhraseBuilder) -> str:
+    column, words = builder.column(node), _WORDS[node.operator.family].split()
+    if (word := builder.choose_length(*words)) in (*column.words, column.noun.partition(" ")[0]):
         word = next((other for other in words if other != word), word)
-    scope = f"across all {voice.nouns()}" if voice.is_whole_table(node.rows) else f"for {voice.described(node.rows)}"
-    if voice.has_table and voice.noun == UNKNOWN_NOUN and voice.is_by_cell(node.rows):
-        scope = voice.terms.placed(node.rows.column, node.rows.value.text)
+    scope = (
+        f"across all {builder.nouns()}" if builder.is_whole_table(node.rows) else f"for {builder.described(node.rows)}"
+    )
+    if builder.has_table and builder.noun == UNKNOWN_NOUN and builder.is_by_cell(node.rows):
+        scope = builder.terms.placed(node.rows.column, node.rows.value.text)
     # Not "the total invoice value across all invoices".
-    is_repeated = voice.has_table and node.family is Family.SUM and voice.noun in column.noun.split()
-    is_evident = (voice.noun == UNKNOWN_NOUN or is_repeated) and voice.is_whole_table(node.rows)
+    is_repeated = builder.has_table and node.family is Family.SUM and builder.noun in column.noun.split()
+    is_evident = (builder.noun == UNKNOWN_NOUN or is_repeated) and builder.is_whole_table(node.rows)
     return f"the {word} {column.noun}" + ("" if is_evident else f" {scope}")
 
 
@@ -56,24 +58,24 @@ def check(node: Node, inspector: Inspector, statistic: Family | None = None) -> 
     return said
 
 
-def leads(survey: Survey) -> Iterator[Lead]:
-    for measure in survey.measures:
-        part = survey.slice_for(measure)
-        statistic, summary = survey.statistic(measure, part), survey.summary(part, measure)
-        if statistic is None or survey.share_empty(part, measure) > MANY_EMPTY:
+def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
+    for measure in aggregates.measures:
+        part = aggregates.slice_for(measure)
+        statistic, summary = aggregates.statistic(measure, part), aggregates.summary(part, measure)
+        if statistic is None or aggregates.share_empty(part, measure) > MANY_EMPTY:
             continue
-        if summary.plain.filled > _FEW_ROWS and not survey.is_panel:
-            yield Lead("aggregation", Lone(call("median", part.rows, measure.header)), [], 0.1, (measure,))
+        if summary.plain.filled > _FEW_ROWS and not aggregates.is_panel:
+            yield Candidate("aggregation", Lone(call("median", part.rows, measure.header)), [], 0.1, (measure,))
         if statistic is Family.AVG and not measure.name.startswith(_AVERAGED):
-            yield Lead("aggregation", Lone(call("avg", part.rows, measure.header)), [], 0.35, (measure,))
+            yield Candidate("aggregation", Lone(call("avg", part.rows, measure.header)), [], 0.35, (measure,))
         elif statistic is Family.SUM and measure.unit != "%" and summary.low >= 0:  # shares only add up to the whole
-            yield Lead("aggregation", Lone(call("sum", part.rows, measure.header)), [], 0.6, (measure,))
+            yield Candidate("aggregation", Lone(call("sum", part.rows, measure.header)), [], 0.6, (measure,))
 
 
 def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
     are_shares = profile.adds_up and profile.meaning.unit == "%" and scope == drafter.whole
-    if profile.is_amount and not are_shares and (tally := drafter.tally(profile, scope)).least != tally.greatest:
-        has_gaps = tally.filled < (1 - MANY_EMPTY) * len(drafter.rows(scope))
+    if profile.is_amount and not are_shares and (stats := drafter.stats(profile, scope)).least != stats.greatest:
+        has_gaps = stats.filled < (1 - MANY_EMPTY) * len(drafter.rows(scope))
         rows = call("filter_filled", scope, profile.name) if has_gaps else scope
         for name in drafter.dice("aggregate", profile, scope).sample(["avg", "sum"], 2) if profile.adds_up else ["avg"]:
             if figure := drafter.stated(call(name, rows, profile.name)):

@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Self
 
-from tablelogic.claims.tools.voice import Voice
 from tablelogic.language.forms import Node, call, literal_last
 from tablelogic.language.operators import Family
+from tablelogic.wording.phrase_builder import PhraseBuilder
 
 
 class Claim(ABC):
@@ -22,9 +22,9 @@ class Claim(ABC):
         """Its conjuncts."""
 
     @abstractmethod
-    def say(self, voice: Voice) -> str: ...
+    def say(self, builder: PhraseBuilder) -> str: ...
 
-    def paraphrase(self, voice: Voice) -> str | None:
+    def paraphrase(self, builder: PhraseBuilder) -> str | None:
         """A wording that people prefer to the plain one and that names each column, where there is one."""
         return None
 

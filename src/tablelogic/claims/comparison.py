@@ -6,23 +6,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from tablelogic.checking.inspector import NOWHERE, Inspector, Positions, own_column
+from tablelogic.checking.literals import Literal, check_bare
+from tablelogic.checking.tagging.attachment import is_about
+from tablelogic.checking.tagging.cues import Says
+from tablelogic.checking.tagging.reading import Reading
+from tablelogic.checking.verdict import Fault
 from tablelogic.claims.base import Claim, all_of, states
-from tablelogic.claims.tools import predicates
-from tablelogic.claims.tools.composer import Composer, DeadEndError
-from tablelogic.claims.tools.drafter import DRAFTS_OF_A_KIND, Draft, Drafter
-from tablelogic.claims.tools.inspector import NOWHERE, Inspector, Positions, own_column
-from tablelogic.claims.tools.literals import Literal, check_bare
-from tablelogic.claims.tools.profile import Profile
-from tablelogic.claims.tools.verdict import Fault
-from tablelogic.claims.tools.voice import Voice
-from tablelogic.english.degrees import DIRECT_COMPARATIVES, comparative
-from tablelogic.english.tagging.attachment import is_about
-from tablelogic.english.tagging.cues import Says
-from tablelogic.english.tagging.reading import Reading
 from tablelogic.glossary.headers import Sense
 from tablelogic.language.forms import WHOLE_TABLE, Node, build, call, literal_last
 from tablelogic.language.operators import Family, Relation
+from tablelogic.search.composer import Composer, DeadEndError
+from tablelogic.search.drafter import DRAFTS_OF_A_KIND, Draft, Drafter
+from tablelogic.search.profile import Profile
 from tablelogic.tables.numbers import read_number
+from tablelogic.wording import predicates
+from tablelogic.wording.degrees import DIRECT_COMPARATIVES, comparative
+from tablelogic.wording.phrase_builder import PhraseBuilder
 
 _STANDARD_MARKS = ("than", "then", "compared", "comparison", "versus", "vs")
 
@@ -56,13 +56,13 @@ class Contrast(Claim):
     def parts(self) -> list[Node]:
         return [self.claim, *filter(None, self.cells)]
 
-    def say(self, voice: Voice) -> str:
-        (pair, relation, gap), column = _as_comparison(self.claim), voice.column(self.claim)
-        first, second = (voice.name(side.rows, contrasted=True) or voice.one(side.rows) for side in pair.args)
-        mine, theirs = (f" ({voice.figure(cell)})" if cell else "" for cell in self.cells)
-        gap = gap and voice.literal(pair, gap)
+    def say(self, builder: PhraseBuilder) -> str:
+        (pair, relation, gap), column = _as_comparison(self.claim), builder.column(self.claim)
+        first, second = (builder.name(side.rows, contrasted=True) or builder.one(side.rows) for side in pair.args)
+        mine, theirs = (f" ({builder.figure(cell)})" if cell else "" for cell in self.cells)
+        gap = gap and builder.literal(pair, gap)
         if relation is Relation.EQ:
-            verb = "were" if column.entity == voice.noun else "had"
+            verb = "were" if column.entity == builder.noun else "had"
             return f"{first} and {second} {verb} the same {column.noun}{mine}{theirs if theirs != mine else ''}"
         if relation is Relation.NOT_EQ:
             return f"{first} had {predicates.indefinite(column, 'different')}{mine} from {second}{theirs}"
@@ -78,13 +78,13 @@ class Contrast(Claim):
         by = f", by {roughly}{gap}" if gap else ""
         return f"{first} had {predicates.indefinite(column, word)}{mine} than {second}{theirs}{by}"
 
-    def paraphrase(self, voice: Voice) -> str | None:
-        if not self.claim.direction or any(self.cells) or not voice.is_last_clause or voice.has_table:
+    def paraphrase(self, builder: PhraseBuilder) -> str | None:
+        if not self.claim.direction or any(self.cells) or not builder.is_last_clause or builder.has_table:
             return None
         first, second = self.claim.left.rows, self.claim.right.rows
-        if not (voice.is_by_cell(first) and voice.is_by_cell(second) and first.column == second.column):
+        if not (builder.is_by_cell(first) and builder.is_by_cell(second) and first.column == second.column):
             return None
-        column, label = voice.column(self.claim), voice.column(first)
+        column, label = builder.column(self.claim), builder.column(first)
         mine, theirs, word = first.value.text, second.value.text, comparative(column, self.claim.direction, True)
         if label.names_rows:
             return f"the {label.noun} {mine} had {predicates.indefinite(column, word)} than {theirs}"
@@ -93,7 +93,7 @@ class Contrast(Claim):
         lead = f"the {column.noun} {'were' if column.is_plural else 'was'} {word}"
         if label.sense is Sense.SEQUENCE and len(label.words) == 1:
             return f"{lead} in {label.words[0]} {mine} than in {label.words[0]} {theirs}"
-        return f"{lead} when {voice.label_clause(first)} than when it was {theirs}"
+        return f"{lead} when {builder.label_clause(first)} than when it was {theirs}"
 
 
 def _derivation(rows: Node) -> list[tuple[str, str]]:
@@ -112,8 +112,8 @@ def _as_comparison(claim: Node) -> tuple[Node, Relation, str]:
     return claim.left, Relation.LESS if claim.right.text.startswith(("-", "−")) else Relation.GREATER, gap
 
 
-def phrase(node: Node, voice: Voice) -> str:
-    left, right = voice.value(node.left), voice.value(node.right)
+def phrase(node: Node, builder: PhraseBuilder) -> str:
+    left, right = builder.value(node.left), builder.value(node.right)
     return f"{left} minus {f'({right})' if node.right.family is Family.DIFF else right}"
 
 
@@ -224,7 +224,7 @@ def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
 
 def compose_rows(composer: Composer) -> Node:
     rng = composer.rng
-    column = composer.column("ranks_rows" if rng.random() < 0.85 else "tally")
+    column = composer.column("ranks_rows" if rng.random() < 0.85 else "stats")
     scope, label = composer.scope(most_filters=rng.random() < 0.15), composer.column()
     rows = (composer.named(label, scope) if rng.random() < 0.85 else composer.extreme_row(scope) for _ in range(2))
     sides = [call("hop", row, column.name) for row in rows]

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from tablelogic.claims.tools.drafter import DRAFTS_OF_A_KIND, Drafter
-from tablelogic.claims.tools.inspector import Inspector, Positions
-from tablelogic.claims.tools.literals import Literal, require_negation
-from tablelogic.claims.tools.profile import MAX_CELL_CHARACTERS, Profile
-from tablelogic.claims.tools.verdict import Fault
-from tablelogic.english.tagging.bounds import bound_on
-from tablelogic.english.tagging.cues import Cue, Says
+from tablelogic.checking.inspector import Inspector, Positions
+from tablelogic.checking.literals import Literal, require_negation
+from tablelogic.checking.tagging.bounds import bound_on
+from tablelogic.checking.tagging.cues import Cue, Says
+from tablelogic.checking.verdict import Fault
 from tablelogic.language.forms import Node, build
 from tablelogic.language.operators import Family, Relation
+from tablelogic.search.drafter import DRAFTS_OF_A_KIND, Drafter
+from tablelogic.search.profile import MAX_CELL_CHARACTERS, Profile
 
 _LIMITS = [(Relation.GREATER, 0.5, 0.75), (Relation.LESS, 0.25, 0.5), (Relation.GREATER_EQ, 0.6, 0.85)]
 _COMPLEMENTS = {
@@ -80,7 +80,7 @@ def filters(drafter: Drafter, profile: Profile, scope: Node | None = None) -> It
     """Tests of a column that some rows in scope pass, and some do not."""
     tests, scope = [], scope or drafter.whole
     if profile.groups_rows:
-        common = drafter.tally(profile, scope).commonest(DRAFTS_OF_A_KIND)
+        common = drafter.stats(profile, scope).commonest(DRAFTS_OF_A_KIND)
         tests += [(Relation.EQ, profile.spelling(value)) for value, count in common if count > 1]
     if profile.ranks_rows:
         limits = [profile.limit(*limit) for limit in drafter.dice("filter", profile, scope).sample(_LIMITS, 3)]

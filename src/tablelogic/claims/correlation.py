@@ -5,23 +5,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from tablelogic.claims.finding import Finding, Lead, values_in
-from tablelogic.claims.tools import surprise
-from tablelogic.claims.tools.inspector import Inspector, Positions
-from tablelogic.claims.tools.literals import Literal
-from tablelogic.claims.tools.predicates import indefinite
-from tablelogic.claims.tools.survey import Survey
-from tablelogic.claims.tools.terms import UNKNOWN_NOUN
-from tablelogic.claims.tools.verdict import Fault
-from tablelogic.claims.tools.voice import Voice
-from tablelogic.english.degrees import comparative
-from tablelogic.english.tagging.attachment import is_about
-from tablelogic.english.tagging.cues import Cue, Says
+from tablelogic.checking.inspector import Inspector, Positions
+from tablelogic.checking.literals import Literal
+from tablelogic.checking.tagging.attachment import is_about
+from tablelogic.checking.tagging.cues import Cue, Says
+from tablelogic.checking.verdict import Fault
+from tablelogic.claims.finding import Candidate, Finding, values_in
 from tablelogic.english.words import WORD
 from tablelogic.glossary.meanings import Aggregate, Meaning
 from tablelogic.language.forms import Node, call, grouping_of
 from tablelogic.language.operators import Family
+from tablelogic.search import significance
+from tablelogic.search.aggregates import TableAggregates
 from tablelogic.tables.numbers import read_number
+from tablelogic.wording.degrees import comparative
+from tablelogic.wording.phrase_builder import PhraseBuilder
+from tablelogic.wording.predicates import indefinite
+from tablelogic.wording.terms import UNKNOWN_NOUN
 
 _WEAKEST, _STRONG = 0.3, 0.7
 _WEAKEST_OVER_TIME = 0.5  # any two series that drift are correlated a little
@@ -50,28 +50,32 @@ class Correlation(Finding):
     def is_whole(self) -> bool:
         return super().is_whole() and self._size >= _WEAKEST
 
-    def say(self, voice: Voice) -> str:
-        rows, r = self.value.rows, self.said(voice, "r")
+    def say(self, builder: PhraseBuilder) -> str:
+        rows, r = self.value.rows, self.said(builder, "r")
 
         def more(column: str, direction: int) -> str:
-            words = voice.words(rows, column)
+            words = builder.words(rows, column)
             word = comparative(words, direction)
             return (
                 f"{word} {words.counted or words.noun}" if words.counted or words.is_mass else indefinite(words, word)
             )
 
         columns = [column.text for column in self.value.args[1:]]
-        if voice.noun_of(rows) != UNKNOWN_NOUN and all(map(voice.terms.is_trait, columns)) and not grouping_of(rows):
+        if (
+            builder.noun_of(rows) != UNKNOWN_NOUN
+            and all(map(builder.terms.is_trait, columns))
+            and not grouping_of(rows)
+        ):
             first, second = more(columns[0], 1), more(columns[1], -1 if r[0] == "-" else 1)
-            return f"{voice.setting(rows)}{voice.nouns()} with {first} tended to have {second} (r = {r})"
-        first, second = (voice.subject(voice.words(rows, column)) for column in columns)
+            return f"{builder.setting(rows)}{builder.nouns()} with {first} tended to have {second} (r = {r})"
+        first, second = (builder.subject(builder.words(rows, column)) for column in columns)
         way = f"{'strongly ' * (self._size >= _STRONG)}{'negatively' if r[0] == '-' else 'positively'}"
-        return f"{voice.setting(rows)}{first} and {second} were {way} correlated (r = {r})"
+        return f"{builder.setting(rows)}{first} and {second} were {way} correlated (r = {r})"
 
 
-def phrase(node: Node, voice: Voice) -> str:
-    first, second = (voice.words(node.rows, column.text).noun for column in node.args[1:])
-    return f"the correlation between {first} and {second}{voice.among(node.rows)}"
+def phrase(node: Node, builder: PhraseBuilder) -> str:
+    first, second = (builder.words(node.rows, column.text).noun for column in node.args[1:])
+    return f"the correlation between {first} and {second}{builder.among(node.rows)}"
 
 
 def check(node: Node, inspector: Inspector) -> Positions:
@@ -111,19 +115,19 @@ def check_figure(claim: Node, inspector: Inspector) -> Positions:
     return said | inspector.use([at for cue in ways for at in cue.words])
 
 
-def leads(survey: Survey) -> Iterator[Lead]:
-    weakest = _WEAKEST_OVER_TIME if survey.is_series else _WEAKEST
-    for first, second, count, r, robust in survey.correlations():
+def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
+    weakest = _WEAKEST_OVER_TIME if aggregates.is_series else _WEAKEST
+    for first, second, count, r, robust in aggregates.correlations():
         # One far-out row can make a correlation, so it must also hold with the ends clipped.
         strength = min(abs(r), abs(robust)) * (r * robust > 0)
         if count >= _FEWEST_ROWS and abs(r) < _NEARLY_A_COPY:
-            finding = Correlation(call("correlation", survey.whole.rows, first.header, second.header))
-            worth = (0.35 + 0.6 * strength - _obviousness(survey, first, second, r)) * (strength >= weakest)
-            chance = survey.chance("no correlation", surprise.of_correlation(strength, count))
-            yield Lead("correlation", finding, [], worth, (second, first), chance)
+            finding = Correlation(call("correlation", aggregates.whole.rows, first.header, second.header))
+            worth = (0.35 + 0.6 * strength - _obviousness(aggregates, first, second, r)) * (strength >= weakest)
+            chance = aggregates.chance("no correlation", significance.of_correlation(strength, count))
+            yield Candidate("correlation", finding, [], worth, (second, first), chance)
 
 
-def _obviousness(survey: Survey, first: Meaning, second: Meaning, r: float) -> float:
+def _obviousness(aggregates: TableAggregates, first: Meaning, second: Meaning, r: float) -> float:
     """Two versions of one quantity rise together, as do two amounts that grow with a row's size or with time.
 
     Two shares of one whole go opposite ways.
@@ -134,4 +138,4 @@ def _obviousness(survey: Survey, first: Meaning, second: Meaning, r: float) -> f
     by_nature = (
         0.35 * are_alike + 0.15 * are_sizes if r > 0 else 0.35 * (are_alike and first.unit == second.unit == "%")
     )
-    return by_nature + 0.2 * (abs(r) > 0.97) + 0.15 * survey.is_series
+    return by_nature + 0.2 * (abs(r) > 0.97) + 0.15 * aggregates.is_series

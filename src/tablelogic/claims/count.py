@@ -6,25 +6,25 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
+from tablelogic.checking.inspector import Inspector, Positions
+from tablelogic.checking.literals import Literal, Objection
+from tablelogic.checking.tagging.attachment import distance
+from tablelogic.checking.tagging.cues import Says
+from tablelogic.checking.tagging.reading import Reading
+from tablelogic.checking.tagging.tokens import Span
+from tablelogic.checking.verdict import Fault
 from tablelogic.claims.base import Claim, states
 from tablelogic.claims.conditions import filters
-from tablelogic.claims.tools.composer import Composer
-from tablelogic.claims.tools.drafter import Draft, Drafter
-from tablelogic.claims.tools.inspector import Inspector, Positions
-from tablelogic.claims.tools.literals import Literal, Objection
-from tablelogic.claims.tools.predicates import verb_phrase
-from tablelogic.claims.tools.profile import Profile
-from tablelogic.claims.tools.verdict import Fault
-from tablelogic.claims.tools.voice import Voice
-from tablelogic.english.row_nouns import DEFAULT_NOUN
-from tablelogic.english.tagging.attachment import distance
-from tablelogic.english.tagging.cues import Says
-from tablelogic.english.tagging.reading import Reading
-from tablelogic.english.tagging.tokens import Span
 from tablelogic.english.words import cardinal, is_plural, plural
 from tablelogic.language.forms import Node, build, call
 from tablelogic.language.operators import Family, Relation
+from tablelogic.search.composer import Composer
+from tablelogic.search.drafter import Draft, Drafter
+from tablelogic.search.profile import Profile
 from tablelogic.tables.dates import YEAR
+from tablelogic.wording.phrase_builder import PhraseBuilder
+from tablelogic.wording.predicates import verb_phrase
+from tablelogic.wording.row_nouns import DEFAULT_NOUN
 
 _BOUNDS = {Relation.EQ: "", Relation.ROUND_EQ: "about ", Relation.GREATER: "more than ", Relation.LESS: "fewer than "}
 
@@ -48,38 +48,38 @@ class Count(Claim):
     def parts(self) -> list[Node]:
         return [build(Family.COMPARE, self.relation, left=call("count", self.rows), right=str(self.number))]
 
-    def say(self, voice: Voice) -> str:
-        amount = _BOUNDS[self.relation] + voice.terms.number(cardinal(self.number))
-        if voice.has_table and not self.rows.args and self.number:
-            return f"the table covers {amount} {voice.nouns(self.number != 1)}"
-        return how_many(voice, "no" if amount == "zero" else amount, self.rows, many=self.number != 1)
+    def say(self, builder: PhraseBuilder) -> str:
+        amount = _BOUNDS[self.relation] + builder.terms.number(cardinal(self.number))
+        if builder.has_table and not self.rows.args and self.number:
+            return f"the table covers {amount} {builder.nouns(self.number != 1)}"
+        return how_many(builder, "no" if amount == "zero" else amount, self.rows, many=self.number != 1)
 
 
-def how_many(voice: Voice, amount: str, rows: Node, many: bool) -> str:
+def how_many(builder: PhraseBuilder, amount: str, rows: Node, many: bool) -> str:
     """ "three clubs had …" or "there were 12 clubs with …"."""
     is_filter = rows.family is Family.FILTER
-    if is_filter and amount != "no" and (clause := voice.measure_clause(rows)):
-        return f"{clause} for {voice.some(amount, rows.rows, many)}"
-    if is_filter and voice.paraphrases and voice.is_label(rows, rows.value):
-        if voice.noun == DEFAULT_NOUN and voice.is_by_cell(rows) and many and amount != "no":
-            return f"{voice.label_clause(rows)} {amount} times"
-        if voice.has_table and voice.is_by_cell(rows) and amount != "no":
-            return f"{voice.label_clause(rows)} for {amount} {voice.nouns(many)}"
+    if is_filter and amount != "no" and (clause := builder.measure_clause(rows)):
+        return f"{clause} for {builder.some(amount, rows.rows, many)}"
+    if is_filter and builder.paraphrases and builder.is_label(rows, rows.value):
+        if builder.noun == DEFAULT_NOUN and builder.is_by_cell(rows) and many and amount != "no":
+            return f"{builder.label_clause(rows)} {amount} times"
+        if builder.has_table and builder.is_by_cell(rows) and amount != "no":
+            return f"{builder.label_clause(rows)} for {amount} {builder.nouns(many)}"
     elif (
         is_filter
-        and rows != voice.last_rows
-        and (voice.has_table or (not amount[0].isdigit() and voice.choose("first", "first", "")))
+        and rows != builder.last_rows
+        and (builder.has_table or (not amount[0].isdigit() and builder.choose("first", "first", "")))
     ):
-        clause = f"{voice.some(amount, rows.rows, many)} {verb_phrase([voice.condition(rows)], many)}"
-        voice.last_rows = rows
+        clause = f"{builder.some(amount, rows.rows, many)} {verb_phrase([builder.condition(rows)], many)}"
+        builder.last_rows = rows
         return clause
-    return f"there {'were' if many else 'was'} {voice.some(amount, rows, many)}"
+    return f"there {'were' if many else 'was'} {builder.some(amount, rows, many)}"
 
 
-def phrase(node: Node, voice: Voice) -> str:
+def phrase(node: Node, builder: PhraseBuilder) -> str:
     if node.family is Family.DISTINCT:
-        return f"the number of distinct {plural(voice.words(node.rows, node.column).noun)}{voice.among(node.rows)}"
-    return f"the number of {voice.group(node.rows)}"
+        return f"the number of distinct {plural(builder.words(node.rows, node.column).noun)}{builder.among(node.rows)}"
+    return f"the number of {builder.group(node.rows)}"
 
 
 def check(node: Node, inspector: Inspector) -> Positions:

@@ -2,45 +2,45 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from tablelogic.checking.inspector import Inspector, Positions
+from tablelogic.checking.tagging.attachment import is_about
+from tablelogic.checking.tagging.cues import Cue, Says
+from tablelogic.checking.verdict import Fault
 from tablelogic.claims.base import all_of, states
 from tablelogic.claims.lookup import Lookup
-from tablelogic.claims.tools.composer import Composer
-from tablelogic.claims.tools.drafter import Draft, Drafter
-from tablelogic.claims.tools.inspector import Inspector, Positions
-from tablelogic.claims.tools.predicates import modified, verb_phrase
-from tablelogic.claims.tools.profile import Profile
-from tablelogic.claims.tools.verdict import Fault
-from tablelogic.claims.tools.voice import Voice
-from tablelogic.english.degrees import superlative
-from tablelogic.english.row_nouns import DEFAULT_NOUN
-from tablelogic.english.tagging.attachment import is_about
-from tablelogic.english.tagging.cues import Cue, Says
 from tablelogic.glossary.meanings import Role
 from tablelogic.language.forms import Node, extreme_row, is_group_size
 from tablelogic.language.operators import Family
+from tablelogic.search.composer import Composer
+from tablelogic.search.drafter import Draft, Drafter
+from tablelogic.search.profile import Profile
+from tablelogic.wording.degrees import superlative
+from tablelogic.wording.phrase_builder import PhraseBuilder
+from tablelogic.wording.predicates import modified, verb_phrase
+from tablelogic.wording.row_nouns import DEFAULT_NOUN
 
 
 class RankedRow(Lookup):
     def fits(self, related: Sequence[Node]) -> bool:
         return bool(self.facts) and self.row.family is Family.EXTREME_ROW
 
-    def lead(self, voice: Voice, name: str, figure: str) -> str:
+    def lead(self, builder: PhraseBuilder, name: str, figure: str) -> str:
         row, scope = self.row, self.row.rows
         if name:
-            top = [voice.extreme(row, figure)]
+            top = [builder.extreme(row, figure)]
             claim = f"{name} {verb_phrase(top)}"
-            if (noun := voice.noun_of(row)) != DEFAULT_NOUN:
-                claim = voice.choose_length(claim, f"{name} was the {modified(noun, top, False)}")
-            among = voice.among(scope)
-            return voice.choose(claim + among, f"{among.strip()}, {claim}") if among else claim
+            if (noun := builder.noun_of(row)) != DEFAULT_NOUN:
+                claim = builder.choose_length(claim, f"{name} was the {modified(noun, top, False)}")
+            among = builder.among(scope)
+            return builder.choose(claim + among, f"{among.strip()}, {claim}") if among else claim
         if figure:
-            return f"the {modified(voice.noun_of(row), [voice.extreme(row, figure)], False)}{voice.among(scope)}"
+            return f"the {modified(builder.noun_of(row), [builder.extreme(row, figure)], False)}{builder.among(scope)}"
         # Before another clause, an opening scope would seem to hold over that too.
-        can_open = row != voice.last_rows and not voice.is_whole_table(scope) and voice.is_last_clause
-        if can_open and voice.choose_length("", "scope", "scope"):
-            one = modified("one", [voice.extreme(row)], False)
-            return f"{voice.choose('among', 'of the')} {voice.group(scope)}, the {one}"
-        return voice.one(row)
+        can_open = row != builder.last_rows and not builder.is_whole_table(scope) and builder.is_last_clause
+        if can_open and builder.choose_length("", "scope", "scope"):
+            one = modified("one", [builder.extreme(row)], False)
+            return f"{builder.choose('among', 'of the')} {builder.group(scope)}, the {one}"
+        return builder.one(row)
 
 
 def plainest(claim: Node) -> Node:
@@ -50,9 +50,9 @@ def plainest(claim: Node) -> Node:
     return claim
 
 
-def phrase(node: Node, voice: Voice) -> str:
-    column = voice.column(node)
-    return f"the {superlative(column, node.direction, node.rank, of_noun=True)} {column.noun}{voice.among(node.rows)}"
+def phrase(node: Node, builder: PhraseBuilder) -> str:
+    column = builder.column(node)
+    return f"the {superlative(column, node.direction, node.rank, of_noun=True)} {column.noun}{builder.among(node.rows)}"
 
 
 def check(node: Node, inspector: Inspector) -> Positions:
@@ -90,13 +90,13 @@ def check_superlative(node: Node, rank: int, inspector: Inspector) -> Positions:
 
 
 def drafts(drafter: Drafter, profile: Profile, scope: Node, ranks: Sequence[int] = (1,)) -> Iterator[Draft]:
-    tally = drafter.tally(profile, scope)
+    stats = drafter.stats(profile, scope)
     first = -1 if profile.meaning.lower_is_better or profile.meaning.role is Role.TIME else 1  # what people ask first
     for direction in (first, -first) if profile.ranks_rows and not profile.is_layout else ():
         for rank in ranks:
-            top = dict(tally.ends(direction, rank))
+            top = dict(stats.ends(direction, rank))
             # Nothing may hang on a tie, at this place or above it; and the second of three is no news.
-            if tally.filled < 2 * rank or len(top) < rank or max(top.values()) > 1:
+            if stats.filled < 2 * rank or len(top) < rank or max(top.values()) > 1:
                 continue
             *_, value = top
             row, ranked = drafter.row_with(profile, value, scope), extreme_row(scope, profile.name, direction, rank)

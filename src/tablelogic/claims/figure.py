@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Self
 
 from tablelogic.claims.base import Claim
-from tablelogic.claims.tools import predicates
-from tablelogic.claims.tools.voice import Voice
 from tablelogic.language.forms import Node, build
 from tablelogic.language.operators import Family, Relation
+from tablelogic.wording import predicates
+from tablelogic.wording.phrase_builder import PhraseBuilder
 
 
 @dataclass(frozen=True)
@@ -24,16 +24,16 @@ class Figure(Claim):
     def parts(self) -> list[Node]:
         return [build(Family.COMPARE, self.relation, left=self.left, right=self.right)]
 
-    def say(self, voice: Voice) -> str:
-        column, subject, value = voice.column(self.left), voice.value(self.left), voice.value(self.right)
-        value = value if self.right.args or not self.right.text else voice.literal(self.left, value)
+    def say(self, builder: PhraseBuilder) -> str:
+        column, subject, value = builder.column(self.left), builder.value(self.left), builder.value(self.right)
+        value = value if self.right.args or not self.right.text else builder.literal(self.left, value)
         verb = "were" if column.is_plural and self.left.family is not Family.DIFF else "was"
         if column.scale and not self.right.args and predicates.is_bare_number(value) and column.scale not in value:
             value += f" {column.scale}"
         # A reader of a table takes a figure to be rounded to the digits that it shows.
         relation = (
             Relation.EQ
-            if voice.has_table and self.relation is Relation.ROUND_EQ and not self.right.args
+            if builder.has_table and self.relation is Relation.ROUND_EQ and not self.right.args
             else self.relation
         )
         return f"{subject} {verb} {predicates.comparison(column, relation, value, bool(self.right.args))}"

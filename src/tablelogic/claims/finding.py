@@ -5,20 +5,20 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, NamedTuple, Self
 
+from tablelogic.checking.inspector import Inspector
+from tablelogic.checking.tagging.cues import Says
+from tablelogic.checking.tagging.tokens import Span
+from tablelogic.checking.verdict import Fault
 from tablelogic.claims.base import Claim
-from tablelogic.claims.tools.inspector import Inspector
-from tablelogic.claims.tools.stating import stated
-from tablelogic.claims.tools.survey import Chance, Slice, Survey
-from tablelogic.claims.tools.terms import UNKNOWN_NOUN
-from tablelogic.claims.tools.verdict import Fault
-from tablelogic.claims.tools.voice import Voice
-from tablelogic.english.tagging.cues import Says
-from tablelogic.english.tagging.tokens import Span
 from tablelogic.english.words import word_set
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Meaning
 from tablelogic.language.forms import Node, call, extreme_row, source_of
 from tablelogic.language.operators import Family, Kind, Relation
+from tablelogic.search.aggregates import Chance, Slice, TableAggregates
+from tablelogic.search.stating import stated
+from tablelogic.wording.phrase_builder import PhraseBuilder
+from tablelogic.wording.terms import UNKNOWN_NOUN
 
 MANY_EMPTY = 0.15
 _OUT_OF = word_set("of among in across")
@@ -134,18 +134,18 @@ class Finding(Claim):
         figures = [figure for name, figure in self.figures.items() if name in self.needs or name in self.tells]
         return tuple(figure.left for figure in figures if is_figure(figure))
 
-    def said(self, voice: Voice, name: str) -> str:
-        return voice.figure(self.figures[name])
+    def said(self, builder: PhraseBuilder, name: str) -> str:
+        return builder.figure(self.figures[name])
 
     def cell(self, name: str) -> str:
         return self.figures[name].right.text
 
-    def caveat(self, voice: Voice) -> str:
+    def caveat(self, builder: PhraseBuilder) -> str:
         if not self.has("empty"):
             return ""
-        rows, count = self.figures["empty"].left.rows, self.said(voice, "empty")
-        noun = "" if voice.noun == UNKNOWN_NOUN else f" {voice.nouns(count != '1')}"
-        lack = "answer" if voice.terms.is_question(rows.column) else voice.terms.words(rows.column).noun
+        rows, count = self.figures["empty"].left.rows, self.said(builder, "empty")
+        noun = "" if builder.noun == UNKNOWN_NOUN else f" {builder.nouns(count != '1')}"
+        lack = "answer" if builder.terms.is_question(rows.column) else builder.terms.words(rows.column).noun
         return f", leaving out {count}{noun} with no {lack}"
 
 
@@ -163,11 +163,11 @@ class Lone(Finding):
     def values(self) -> dict[str, Node]:
         return {"value": self.value}
 
-    def say(self, voice: Voice) -> str:
-        return f"{voice.value(self.value)} was {self.said(voice, 'value')}"
+    def say(self, builder: PhraseBuilder) -> str:
+        return f"{builder.value(self.value)} was {self.said(builder, 'value')}"
 
 
-class Lead(NamedTuple):
+class Candidate(NamedTuple):
     """A finding that the search's aggregates suggest, before its figures are worked out."""
 
     kind: str
@@ -207,8 +207,8 @@ def empty_cells(rows: Node, column: str) -> dict[str, Node]:
     return {"empty": call("count", call("filter_empty", source_of(rows), column))}
 
 
-def caveats(survey: Survey, part: Slice, meaning: Meaning) -> list[str]:
-    return ["empty"] * (survey.share_empty(part, meaning) > MANY_EMPTY)
+def caveats(aggregates: TableAggregates, part: Slice, meaning: Meaning) -> list[str]:
+    return ["empty"] * (aggregates.share_empty(part, meaning) > MANY_EMPTY)
 
 
 def _figure(node: Node, evaluator: StrictEvaluator) -> Node | None:

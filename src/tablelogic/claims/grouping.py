@@ -5,21 +5,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from tablelogic.checking.inspector import Inspector, Positions
+from tablelogic.checking.tagging.cues import Says
 from tablelogic.claims import aggregate
-from tablelogic.claims.finding import Finding, Lead, caveats, empty_cells, ends_of_range, values_in
-from tablelogic.claims.tools import surprise
-from tablelogic.claims.tools.inspector import Inspector, Positions
-from tablelogic.claims.tools.survey import Group, Slice, Survey
-from tablelogic.claims.tools.voice import Voice
-from tablelogic.english.degrees import superlative
-from tablelogic.english.tagging.cues import Says
+from tablelogic.claims.finding import Candidate, Finding, caveats, empty_cells, ends_of_range, values_in
 from tablelogic.english.words import word_set
 from tablelogic.glossary.meanings import Meaning, Role
 from tablelogic.language.forms import Node, build, call, extreme_row
+from tablelogic.language.matching import text_key
 from tablelogic.language.operators import Family, Period
-from tablelogic.tables.columns import text_key
+from tablelogic.search import significance
+from tablelogic.search.aggregates import Group, Slice, TableAggregates
 from tablelogic.tables.dates import YEAR
 from tablelogic.tables.numbers import read_number
+from tablelogic.wording.degrees import superlative
+from tablelogic.wording.phrase_builder import PhraseBuilder
 
 _PERIODS = {period: Says[period.name] for period in Period}
 _UNEVEN = 3
@@ -46,14 +46,14 @@ class Extremes(Finding):
             values |= {end: row.changed(Family.EXTREME), f"{end}_name": call("hop", row, self.groups.by)}
         return values | ({} if "column" not in self.groups.fields else empty_cells(self.groups, self.groups.column))
 
-    def say(self, voice: Voice) -> str:
-        groups, words = self.groups, voice.words(self.groups, self.groups.column)
-        high, low = (voice.terms.placed(groups.by, self.cell(f"{end}_name")) for end in ("high", "low"))
+    def say(self, builder: PhraseBuilder) -> str:
+        groups, words = self.groups, builder.words(self.groups, self.groups.column)
+        high, low = (builder.terms.placed(groups.by, self.cell(f"{end}_name")) for end in ("high", "low"))
         most, least = (superlative(words, direction, of_noun=True) for direction in (1, -1))
         return (
-            f"{voice.setting(groups)}{voice.heading(groups.by, high, low)}{voice.subject(words)} "
-            f"{'were' if words.is_plural else 'was'} {most} {high} ({self.said(voice, 'high')}) and {least} {low} "
-            f"({self.said(voice, 'low')}){self.caveat(voice)}"
+            f"{builder.setting(groups)}{builder.heading(groups.by, high, low)}{builder.subject(words)} "
+            f"{'were' if words.is_plural else 'was'} {most} {high} ({self.said(builder, 'high')}) and {least} {low} "
+            f"({self.said(builder, 'low')}){self.caveat(builder)}"
         )
 
     def tacit(self, inspector: Inspector) -> Iterable[Node]:
@@ -87,14 +87,15 @@ class Gap(Finding):
     def values(self) -> dict[str, Node]:
         return {"first": self.first, "second": self.second} | empty_cells(self.first.rows.rows, self.first.column)
 
-    def say(self, voice: Voice) -> str:
-        test, words = self.first.rows, voice.summed(self.first.operator.family, self.first.rows, self.first.column)
-        first, second = (voice.terms.placed(test.column, side.rows.value.text) for side in (self.first, self.second))
-        heading = voice.heading(test.column, first, second)
-        second = second.replace(f"for {voice.nouns()} ", "for those ", 1)
+    def say(self, builder: PhraseBuilder) -> str:
+        test, words = self.first.rows, builder.summed(self.first.operator.family, self.first.rows, self.first.column)
+        first, second = (builder.terms.placed(test.column, side.rows.value.text) for side in (self.first, self.second))
+        heading = builder.heading(test.column, first, second)
+        second = second.replace(f"for {builder.nouns()} ", "for those ", 1)
         return (
-            f"{voice.setting(test.rows)}{heading}{voice.subject(words)} {'were' if words.is_plural else 'was'} "
-            f"{self.said(voice, 'first')} {first}, against {self.said(voice, 'second')} {second}{self.caveat(voice)}"
+            f"{builder.setting(test.rows)}{heading}{builder.subject(words)} {'were' if words.is_plural else 'was'} "
+            f"{self.said(builder, 'first')} {first}, against {self.said(builder, 'second')} {second}"
+            f"{self.caveat(builder)}"
         )
 
 
@@ -118,30 +119,30 @@ def check(node: Node, inspector: Inspector) -> Positions:
     return aggregate.check(node, inspector, variant if isinstance(variant, Family) else None)
 
 
-def leads(survey: Survey) -> Iterator[Lead]:
-    for measure in survey.measures:
-        part = survey.slice_for(measure)
-        if survey.statistic(measure, part) is None:
+def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
+    for measure in aggregates.measures:
+        part = aggregates.slice_for(measure)
+        if aggregates.statistic(measure, part) is None:
             continue
-        for by in survey.groupings:
+        for by in aggregates.groupings:
             # Where each group has the same rows, their totals tell what their averages would.
-            is_told = survey.is_layout(by) and survey.statistic(measure, part) is Family.SUM
-            if survey.can_group(part, by, measure) and not is_told:
-                yield from _of_means(survey, part, by, measure, survey.groups(part, by), part.rows)
-        if survey.months and survey.time:
-            period, groups = survey.months
+            is_told = aggregates.is_layout(by) and aggregates.statistic(measure, part) is Family.SUM
+            if aggregates.can_group(part, by, measure) and not is_told:
+                yield from _of_means(aggregates, part, by, measure, aggregates.groups(part, by), part.rows)
+        if aggregates.months and aggregates.time:
+            period, groups = aggregates.months
             sizes = [group.size for group in groups]
             if period is Period.MONTH_OF_YEAR and max(sizes) > _UNEVEN * min(sizes):
                 continue  # the months are then of different years, and a trend would pass for a season
-            months = build(Family.PERIOD, period, rows=survey.whole.rows, column=survey.time.header)
-            for lead in _of_means(survey, survey.whole, survey.time, measure, groups, months):
-                yield lead._replace(worth=lead.worth - 0.25 * (period is Period.MONTH))
+            months = build(Family.PERIOD, period, rows=aggregates.whole.rows, column=aggregates.time.header)
+            for candidate in _of_means(aggregates, aggregates.whole, aggregates.time, measure, groups, months):
+                yield candidate._replace(worth=candidate.worth - 0.25 * (period is Period.MONTH))
 
 
 def _of_means(
-    survey: Survey, part: Slice, by: Meaning, measure: Meaning, groups: Sequence[Group], rows: Node
-) -> Iterator[Lead]:
-    name, spread = measure.header, math.sqrt(survey.summary(part, measure).plain.variance)
+    aggregates: TableAggregates, part: Slice, by: Meaning, measure: Meaning, groups: Sequence[Group], rows: Node
+) -> Iterator[Candidate]:
+    name, spread = measure.header, math.sqrt(aggregates.summary(part, measure).plain.variance)
     ranked = sorted((group for group in groups if group.plain[name].filled), key=lambda group: -group.plain[name].mean)
     # An average of two or three rows is an anecdote, and in a large table one of ten is.
     enough = max(_SMALLEST_GROUP, min(30, 0.01 * sum(group.size for group in groups)))
@@ -151,10 +152,10 @@ def _of_means(
         return
     high, low = sound[0].plain[name], sound[-1].plain[name]
     clipped = [group.clipped[name] for group in sound]
-    chance = survey.chance("equal means", surprise.of_means(clipped))
+    chance = aggregates.chance("equal means", significance.of_means(clipped))
     if (gap := (high.mean - low.mean) / spread) < _SMALLEST_GAP:
         return
-    explained = surprise.explained_share(clipped)
+    explained = significance.explained_share(clipped)
     finding: Finding
     if len(ranked) > 2 and (sound[0], sound[-1]) == (ranked[0], ranked[-1]):
         finding = Extremes(call("group_avg", rows, by.header, name))
@@ -168,5 +169,5 @@ def _of_means(
     worth = (
         0.5 + 0.55 * math.sqrt(explained) + 0.1 * min(1.0, gap) - 0.25 * (len(ranked) > 3 and isinstance(finding, Gap))
     )
-    wanted = caveats(survey, part, measure)
-    yield Lead("difference", finding, wanted, worth, (measure, by), chance)
+    wanted = caveats(aggregates, part, measure)
+    yield Candidate("difference", finding, wanted, worth, (measure, by), chance)

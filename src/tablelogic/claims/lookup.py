@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
+from tablelogic.checking.inspector import Inspector, Positions
 from tablelogic.claims.base import Claim, states
-from tablelogic.claims.tools.composer import Composer
-from tablelogic.claims.tools.drafter import DRAFTS_OF_A_KIND, Draft, Drafter
-from tablelogic.claims.tools.inspector import Inspector, Positions
-from tablelogic.claims.tools.predicates import verb_phrase
-from tablelogic.claims.tools.profile import Profile
-from tablelogic.claims.tools.voice import Voice
-from tablelogic.english.row_nouns import DEFAULT_NOUN
 from tablelogic.glossary.headers import Sense
 from tablelogic.language.forms import Node, call
 from tablelogic.language.operators import Family, Relation
+from tablelogic.search.composer import Composer
+from tablelogic.search.drafter import DRAFTS_OF_A_KIND, Draft, Drafter
+from tablelogic.search.profile import Profile
+from tablelogic.wording.phrase_builder import PhraseBuilder
+from tablelogic.wording.predicates import verb_phrase
+from tablelogic.wording.row_nouns import DEFAULT_NOUN
 
 _CALLED = {"name": "named", "title": "titled"}
 
@@ -43,46 +43,46 @@ class Lookup(Claim):
     def parts(self) -> list[Node]:
         return [*self.figures, *self.facts]
 
-    def say(self, voice: Voice) -> str:
+    def say(self, builder: PhraseBuilder) -> str:
         """Everything that is claimed of the row, with the row said once."""
-        names = {fact: voice.cell_as_name(fact.left, fact.right.text) for fact in self.facts}
+        names = {fact: builder.cell_as_name(fact.left, fact.right.text) for fact in self.facts}
         naming = next((fact for fact in self.facts if fact.relation is Relation.EQ and names[fact]), None)
-        name = names[naming] if naming and (self.is_only or not voice.name(self.row)) else ""
-        lead = self.lead(voice, name, "".join(f" ({voice.figure(figure)})" for figure in self.figures))
+        name = names[naming] if naming and (self.is_only or not builder.name(self.row)) else ""
+        lead = self.lead(builder, name, "".join(f" ({builder.figure(figure)})" for figure in self.figures))
         told = [fact for fact in self.facts if not name or fact is not naming]
-        rest = verb_phrase([voice.condition(fact.left, fact.relation, fact.right) for fact in told])
+        rest = verb_phrase([builder.condition(fact.left, fact.relation, fact.right) for fact in told])
         if not rest:
             return lead if name else f"there was {lead.removeprefix('the ').replace('only', 'only one', 1)}"
         if not name:
             return f"{lead} {rest}"
         return f"{lead}, which {rest}" if lead.endswith(f" was {name}") else f"{lead}, and {rest}"
 
-    def lead(self, voice: Voice, name: str, figure: str) -> str:
+    def lead(self, builder: PhraseBuilder, name: str, figure: str) -> str:
         """The row as a subject or, given its name, a clause that names it."""
-        return voice.one(self.row) + (f" was {name}" if name else "")
+        return builder.one(self.row) + (f" was {name}" if name else "")
 
-    def paraphrase(self, voice: Voice) -> str | None:
-        if len(self.facts) != 1 or self.figures or self.row == voice.last_rows:
+    def paraphrase(self, builder: PhraseBuilder) -> str | None:
+        if len(self.facts) != 1 or self.figures or self.row == builder.last_rows:
             return None
         (fact,) = self.facts
-        column, value = voice.column(fact), fact.right.text
+        column, value = builder.column(fact), fact.right.text
 
         def row() -> str:
-            return f"the only {voice.group(self.row, many=False)}" if self.is_only else voice.one(self.row)
+            return f"the only {builder.group(self.row, many=False)}" if self.is_only else builder.one(self.row)
 
-        identifies = fact.relation is Relation.EQ and not column.is_plural and not voice.has_table
-        if voice.has_table and voice.cell_as_name(fact.left, value):
+        identifies = fact.relation is Relation.EQ and not column.is_plural and not builder.has_table
+        if builder.has_table and builder.cell_as_name(fact.left, value):
             return None
-        if identifies and (self.is_only or not voice.name(self.row)):
+        if identifies and (self.is_only or not builder.name(self.row)):
             if column.noun in _CALLED:
                 return f"{row()} was {_CALLED[column.noun]} {value}"
             can_be_noun = column.is_category or column.sense in (Sense.DATE, Sense.SEQUENCE)
-            if column.entity or (can_be_noun and voice.noun == DEFAULT_NOUN):
-                voice.noun = column.noun.removesuffix(" number")
-                name, said = f"{voice.noun} {value}" if column.sense is Sense.SEQUENCE else value, row()
-                return voice.choose(f"{name} was {said}", f"{name} was {said}", f"{said} was {name}")
-        if voice.is_label(fact, fact.right):
-            return voice.label_clause(fact, f" {voice.choose('for', 'of')} {row()}")
+            if column.entity or (can_be_noun and builder.noun == DEFAULT_NOUN):
+                builder.noun = column.noun.removesuffix(" number")
+                name, said = f"{builder.noun} {value}" if column.sense is Sense.SEQUENCE else value, row()
+                return builder.choose(f"{name} was {said}", f"{name} was {said}", f"{said} was {name}")
+        if builder.is_label(fact, fact.right):
+            return builder.label_clause(fact, f" {builder.choose('for', 'of')} {row()}")
         return None
 
 
@@ -95,9 +95,9 @@ def _subject(claim: Node) -> Node | None:
     return claim.left.rows if states(claim, Family.HOP) else None
 
 
-def phrase(node: Node, voice: Voice) -> str:
-    column, row = voice.column(node), voice.one(node.rows)
-    if row.startswith(f"the {column.noun} ") and column.noun == voice.noun_of(node.rows):
+def phrase(node: Node, builder: PhraseBuilder) -> str:
+    column, row = builder.column(node), builder.one(node.rows)
+    if row.startswith(f"the {column.noun} ") and column.noun == builder.noun_of(node.rows):
         return row  # not "the species of the species with…"
     return f"the {column.noun} {'for' if column.counted else 'of'} {row}"
 
@@ -108,7 +108,7 @@ def check(node: Node, inspector: Inspector) -> Positions:
 
 def drafts(drafter: Drafter, profile: Profile) -> Iterator[Draft]:
     for row, value in enumerate(profile.column.values[:DRAFTS_OF_A_KIND]):
-        named = value is not None and profile.tally.variety > 1 and drafter.by_name(row, profile)
+        named = value is not None and profile.stats.variety > 1 and drafter.by_name(row, profile)
         if named and (fact := drafter.stated(call("hop", named, profile.name))):
             yield Draft(fact, ((profile.name, row), fact.left))
 

@@ -6,24 +6,24 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from tablelogic.claims.finding import Finding, Lead, values_in
-from tablelogic.claims.tools import surprise
-from tablelogic.claims.tools.inspector import Inspector, Positions
-from tablelogic.claims.tools.literals import Literal, Objection, check_bare
-from tablelogic.claims.tools.predicates import verb_phrase
-from tablelogic.claims.tools.survey import Survey
-from tablelogic.claims.tools.terms import UNKNOWN_NOUN
-from tablelogic.claims.tools.verdict import Fault
-from tablelogic.claims.tools.voice import Voice
-from tablelogic.english.tagging.attachment import distance
-from tablelogic.english.tagging.cues import Says
-from tablelogic.english.tagging.lexicon import AUXILIARIES
-from tablelogic.english.tagging.reading import Reading
-from tablelogic.english.tagging.tokens import Span
+from tablelogic.checking.inspector import Inspector, Positions
+from tablelogic.checking.literals import Literal, Objection, check_bare
+from tablelogic.checking.tagging.attachment import distance
+from tablelogic.checking.tagging.cues import Says
+from tablelogic.checking.tagging.lexicon import AUXILIARIES
+from tablelogic.checking.tagging.reading import Reading
+from tablelogic.checking.tagging.tokens import Span
+from tablelogic.checking.verdict import Fault
+from tablelogic.claims.finding import Candidate, Finding, values_in
 from tablelogic.english.words import word_set
 from tablelogic.glossary.meanings import Aggregate, Meaning, Role
 from tablelogic.language.forms import Node, call, grouping_of
 from tablelogic.language.operators import Family, Relation
+from tablelogic.search import significance
+from tablelogic.search.aggregates import TableAggregates
+from tablelogic.wording.phrase_builder import PhraseBuilder
+from tablelogic.wording.predicates import verb_phrase
+from tablelogic.wording.terms import UNKNOWN_NOUN
 
 _PHRASES = {
     Family.SHARE: "{} as a percentage of {}",
@@ -76,18 +76,18 @@ class Rate(Finding):
     def topics(self) -> tuple[Node, ...]:
         return (*super().topics(), self.test)
 
-    def say(self, voice: Voice) -> str:
-        rows, rate = self.test.rows, self.said(voice, "rate")
-        if voice.noun != UNKNOWN_NOUN or (rows.args and not voice.is_by_cell(rows)):
-            text, rest = f"{rate} of {voice.members(rows)}", "of the others"
+    def say(self, builder: PhraseBuilder) -> str:
+        rows, rate = self.test.rows, self.said(builder, "rate")
+        if builder.noun != UNKNOWN_NOUN or (rows.args and not builder.is_by_cell(rows)):
+            text, rest = f"{rate} of {builder.members(rows)}", "of the others"
         else:
-            text, rest = f"{voice.opening(rows) if rows.args else 'overall'}, {rate}", "of the rest"
-        text += f" {verb_phrase([voice.condition(self.test)], plural=True)}"
-        if self.among != rows and not voice.terms.is_question(self.test.column):
+            text, rest = f"{builder.opening(rows) if rows.args else 'overall'}, {rate}", "of the rest"
+        text += f" {verb_phrase([builder.condition(self.test)], plural=True)}"
+        if self.among != rows and not builder.terms.is_question(self.test.column):
             text += ", where that is recorded"
         if self.has("part"):
-            text += f" ({self.said(voice, 'part')} of {self.said(voice, 'whole')})"
-        return f"{text}, against {self.said(voice, 'others')} {rest}" if self.has("others") else text
+            text += f" ({self.said(builder, 'part')} of {self.said(builder, 'whole')})"
+        return f"{text}, against {self.said(builder, 'others')} {rest}" if self.has("others") else text
 
     def tacit(self, inspector: Inspector) -> Iterable[Node]:
         shares = [self.values()[name] for name in ("rate", "others") if self.has(name)]
@@ -114,8 +114,8 @@ class Rate(Finding):
                 inspector.report(Fault.SIDES, rate, "the group is said with the others' share")
 
 
-def phrase(node: Node, voice: Voice) -> str:
-    return _PHRASES[node.operator.family].format(voice.value(node.left), voice.value(node.right))
+def phrase(node: Node, builder: PhraseBuilder) -> str:
+    return _PHRASES[node.operator.family].format(builder.value(node.left), builder.value(node.right))
 
 
 def check(node: Node, inspector: Inspector) -> Positions:
@@ -208,64 +208,69 @@ def _is_base(reading: Reading, at: int) -> bool:
     return False
 
 
-def leads(survey: Survey) -> Iterator[Lead]:
-    for flag in survey.flags:
-        summary = survey.summary(survey.whole, flag)
+def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
+    for flag in aggregates.flags:
+        summary = aggregates.summary(aggregates.whole, flag)
         if 0 < summary.plain.total < summary.plain.filled:
             rate = summary.plain.total / summary.plain.filled
-            worth = 0.45 + 0.6 * rate * (1 - rate) + 0.1 * survey.counts_matter
-            if is_flag := survey.glossary[flag.header].role is Role.FLAG:  # of a category, the leader tells it
-                yield Lead("rate", _rate(survey, flag, survey.whole.rows), ["part whole"], worth, (flag,))
-            for by in survey.groupings if is_flag else survey.categories:
-                if survey.can_group(survey.whole, by, flag) and not (survey.is_layout(flag) and survey.is_layout(by)):
-                    yield from _by_group(survey, flag, by)
-    for measure in survey.measures:
-        yield from _against_zero(survey, measure)
+            worth = 0.45 + 0.6 * rate * (1 - rate) + 0.1 * aggregates.counts_matter
+            if is_flag := aggregates.glossary[flag.header].role is Role.FLAG:  # of a category, the leader tells it
+                yield Candidate("rate", _rate(aggregates, flag, aggregates.whole.rows), ["part whole"], worth, (flag,))
+            for by in aggregates.groupings if is_flag else aggregates.categories:
+                if aggregates.can_group(aggregates.whole, by, flag) and not (
+                    aggregates.is_layout(flag) and aggregates.is_layout(by)
+                ):
+                    yield from _by_group(aggregates, flag, by)
+    for measure in aggregates.measures:
+        yield from _against_zero(aggregates, measure)
 
 
-def _against_zero(survey: Survey, measure: Meaning) -> Iterator[Lead]:
+def _against_zero(aggregates: TableAggregates, measure: Meaning) -> Iterator[Candidate]:
     """Zero is the one threshold that nobody chose: it parts gains from losses, and some from none."""
-    summary, rows = survey.summary(survey.whole, measure), survey.whole.rows
+    summary, rows = aggregates.summary(aggregates.whole, measure), aggregates.whole.rows
     is_parted = summary.high > 0 and (summary.low < 0 or summary.median == 0)
     if is_parted and measure.aggregate is not Aggregate.NONE and summary.plain.filled > _BY_DEFINITION:
-        among = call("filter_filled", rows, measure.header) if summary.plain.filled < survey.size else rows
+        among = call("filter_filled", rows, measure.header) if summary.plain.filled < aggregates.size else rows
         finding = Rate(call("filter_greater", rows, measure.header, "0"), among)
-        yield Lead("rate", finding, ["part whole"], 0.45, (measure,))
+        yield Candidate("rate", finding, ["part whole"], 0.45, (measure,))
 
 
-def _rate(survey: Survey, flag: Meaning, rows: Node) -> Rate:
-    has_gaps = survey.distinct(flag) > 1 and survey.summary(survey.whole, flag).plain.filled < survey.whole.size
+def _rate(aggregates: TableAggregates, flag: Meaning, rows: Node) -> Rate:
+    has_gaps = (
+        aggregates.distinct(flag) > 1
+        and aggregates.summary(aggregates.whole, flag).plain.filled < aggregates.whole.size
+    )
     return Rate(
         call("filter_eq", rows, flag.header, flag.yes), call("filter_filled", rows, flag.header) if has_gaps else rows
     )
 
 
-def _by_group(survey: Survey, flag: Meaning, by: Meaning) -> Iterator[Lead]:
-    groups = {group.cell: group.plain[flag.header] for group in survey.groups(survey.whole, by)}
+def _by_group(aggregates: TableAggregates, flag: Meaning, by: Meaning) -> Iterator[Candidate]:
+    groups = {group.cell: group.plain[flag.header] for group in aggregates.groups(aggregates.whole, by)}
     hits, size = sum(one.total for one in groups.values()), sum(one.filled for one in groups.values())
     sound = {cell: one for cell, one in groups.items() if _SMALLEST_GROUP <= one.filled <= size - _SMALLEST_GROUP}
-    if survey.glossary[by.header].role is Role.FLAG:  # "of those that were not…, against the others" is a riddle
-        read = survey.table.column(by.header).read
+    if aggregates.glossary[by.header].role is Role.FLAG:  # "of those that were not…, against the others" is a riddle
+        read = aggregates.table.column(by.header).read
         sound = {cell: one for cell, one in sound.items() if read(cell) == read(by.yes)}
     if not sound:
         return
-    chances = {cell: surprise.of_rates(one.total, one.filled, hits, size) for cell, one in sound.items()}
+    chances = {cell: significance.of_rates(one.total, one.filled, hits, size) for cell, one in sound.items()}
     # A rate that is higher than the rest's makes the plainer sentence, where it is nearly as surprising.
     surprises = {
         cell: -math.log(chances[cell] + 1e-300) * (1 + (one.mean > hits / size)) for cell, one in sound.items()
     }
     cell = max(sound, key=surprises.__getitem__)
-    group, chance = sound[cell], survey.chance("equal rates", chances[cell] * (len(groups) - (len(groups) == 2)))
+    group, chance = sound[cell], aggregates.chance("equal rates", chances[cell] * (len(groups) - (len(groups) == 2)))
     others = (hits - group.total) / (size - group.filled)
     if (gap := abs(group.mean - others)) < _SMALLEST_GAP:
         return
-    finding = _rate(survey, flag, call("filter_eq", survey.whole.rows, by.header, cell))
+    finding = _rate(aggregates, flag, call("filter_eq", aggregates.whole.rows, by.header, cell))
     worth = 0.6 + 0.5 * min(1.0, 2 * gap) * min(1.0, 8 * group.filled / size) - 0.15 * (by.role is Role.FLAG)
-    is_flag = survey.glossary[flag.header].role is Role.FLAG
+    is_flag = aggregates.glossary[flag.header].role is Role.FLAG
     extremes = (not 0 < group.mean < 1) + (not 0 < others < 1)
     if extremes == 2 or (extremes and (group.filled > _BY_DEFINITION or not is_flag)):
         return
     # The one flag is then likely a kind of the other, or its opposite.
     worth -= 0.5 * (by.role is Role.FLAG and not 1 - _IMPLIED < group.mean < _IMPLIED)
     worth -= 0.2 * (not is_flag) + 0.6 * (by.is_question and flag.is_question)  # two questions overload a sentence
-    yield Lead("rate", finding, ["others"], worth, (flag, by), chance)
+    yield Candidate("rate", finding, ["others"], worth, (flag, by), chance)

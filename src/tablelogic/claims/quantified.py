@@ -4,18 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from tablelogic.checking.inspector import Inspector, Positions
+from tablelogic.checking.tagging.cues import Says
+from tablelogic.checking.verdict import Fault
 from tablelogic.claims.base import Claim
 from tablelogic.claims.conditions import check_test
-from tablelogic.claims.tools.composer import Composer
-from tablelogic.claims.tools.drafter import Draft, Drafter
-from tablelogic.claims.tools.inspector import Inspector, Positions
-from tablelogic.claims.tools.predicates import verb_phrase
-from tablelogic.claims.tools.profile import MAX_CELL_CHARACTERS, Profile
-from tablelogic.claims.tools.verdict import Fault
-from tablelogic.claims.tools.voice import Voice
-from tablelogic.english.tagging.cues import Says
 from tablelogic.language.forms import Node, build
 from tablelogic.language.operators import Family, Relation
+from tablelogic.search.composer import Composer
+from tablelogic.search.drafter import Draft, Drafter
+from tablelogic.search.profile import MAX_CELL_CHARACTERS, Profile
+from tablelogic.wording.phrase_builder import PhraseBuilder
+from tablelogic.wording.predicates import verb_phrase
 
 _HEDGES = {"most", "majority", "almost", "nearly"}
 _LIMITS = [(Relation.GREATER, 0.1, 0.35), (Relation.LESS, 0.65, 0.9)]
@@ -35,21 +35,21 @@ class Quantified(Claim):
     def parts(self) -> list[Node]:
         return [self.test.changed(Family.ALL if self.of_all else Family.MOST)]
 
-    def say(self, voice: Voice) -> str:
+    def say(self, builder: PhraseBuilder) -> str:
         test = self.test
         if self.of_all and test.relation is Relation.NOT_EQ and test.value.text != "0":
-            return f"{voice.some('no', test.rows, many=False)} {verb_phrase([voice.condition(test, Relation.EQ)])}"
-        word = voice.choose("all", "every") if self.of_all else voice.choose_length("most", "the majority of")
+            return f"{builder.some('no', test.rows, many=False)} {verb_phrase([builder.condition(test, Relation.EQ)])}"
+        word = builder.choose("all", "every") if self.of_all else builder.choose_length("most", "the majority of")
         many = word != "every"
-        return f"{voice.some(word, test.rows, many)} {verb_phrase([voice.condition(test)], many)}"
+        return f"{builder.some(word, test.rows, many)} {verb_phrase([builder.condition(test)], many)}"
 
-    def paraphrase(self, voice: Voice) -> str | None:
-        if clause := voice.measure_clause(self.test):
-            return f"{clause} for {voice.some('all' if self.of_all else 'most', self.test.rows)}"
-        if self.test.relation is not Relation.EQ or not voice.is_label(self.test, self.test.value):
+    def paraphrase(self, builder: PhraseBuilder) -> str | None:
+        if clause := builder.measure_clause(self.test):
+            return f"{clause} for {builder.some('all' if self.of_all else 'most', self.test.rows)}"
+        if self.test.relation is not Relation.EQ or not builder.is_label(self.test, self.test.value):
             return None
-        word = "all of the" if self.of_all else voice.choose_length("most of the", "the majority of")
-        return f"{voice.label_clause(self.test)} for {word} {voice.group(self.test.rows)}"
+        word = "all of the" if self.of_all else builder.choose_length("most of the", "the majority of")
+        return f"{builder.label_clause(self.test)} for {word} {builder.group(self.test.rows)}"
 
 
 def check(node: Node, inspector: Inspector) -> Positions:
@@ -78,17 +78,17 @@ def _require_test_as_predicate(node: Node, inspector: Inspector) -> None:
 
 
 def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
-    size, tally = len(drafter.rows(scope)), drafter.tally(profile, scope)
-    if size < 3 or profile.is_layout or tally.filled < size:  # "most" must hold whatever an empty cell would have said
+    size, stats = len(drafter.rows(scope)), drafter.stats(profile, scope)
+    if size < 3 or profile.is_layout or stats.filled < size:  # "most" must hold whatever an empty cell would have said
         return
-    (value, count), tests = tally.commonest(1)[0], []
+    (value, count), tests = stats.commonest(1)[0], []
     if (
         2 * count > size
         and (profile.groups_rows or value == 0)
         and len(text := profile.spelling(value)) <= MAX_CELL_CHARACTERS
     ):
         # If the whole table has one value, saying it of a part would mislead.
-        tests = [(Relation.EQ, text)] * (scope == drafter.whole or profile.tally.variety > 1)
+        tests = [(Relation.EQ, text)] * (scope == drafter.whole or profile.stats.variety > 1)
     elif profile.ranks_rows:
         tests = [profile.limit(*limit) for limit in drafter.dice("majority", profile, scope).sample(_LIMITS, 2)]
     for relation, text in tests:

@@ -4,21 +4,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from tablelogic.checking.inspector import Inspector, Positions
+from tablelogic.checking.tagging.cues import Cue, Says
+from tablelogic.checking.verdict import Fault
 from tablelogic.claims.extreme import check_superlative
-from tablelogic.claims.finding import Finding, Lead, caveats, empty_cells, ends_of_range, subject_of, values_in
-from tablelogic.claims.tools import surprise
-from tablelogic.claims.tools.inspector import Inspector, Positions
-from tablelogic.claims.tools.survey import Slice, Survey
-from tablelogic.claims.tools.terms import UNKNOWN_NOUN
-from tablelogic.claims.tools.verdict import Fault
-from tablelogic.claims.tools.voice import Voice
-from tablelogic.english.degrees import superlative
-from tablelogic.english.tagging.cues import Cue, Says
+from tablelogic.claims.finding import Candidate, Finding, caveats, empty_cells, ends_of_range, subject_of, values_in
 from tablelogic.english.words import listed, singular
 from tablelogic.glossary.meanings import Aggregate, Meaning
 from tablelogic.language.forms import Node, build, call, counts_groups, extreme_row, grouping_of, source_of
 from tablelogic.language.operators import COUNT_COLUMN, Family
+from tablelogic.search import significance
+from tablelogic.search.aggregates import Slice, TableAggregates
 from tablelogic.tables.numbers import SCALES
+from tablelogic.wording.degrees import superlative
+from tablelogic.wording.phrase_builder import PhraseBuilder
+from tablelogic.wording.terms import UNKNOWN_NOUN
 
 _PLACES = {"first": 1, "second": 2, "third": 3}
 _RUNNERS_UP = ["second_name second", "second_name second third_name third"]
@@ -67,28 +67,28 @@ class Ranking(Finding):
         cells = [self.cell(f"{place}_name") for place in _PLACES if self.has(place)]
         return (*super().topics(), *(call("filter_eq", source_of(self.rows), self.label, cell) for cell in cells))
 
-    def say(self, voice: Voice) -> str:
-        scope, lead, value = voice.setting(self.rows), self._lead(voice), self.said(voice, "first")
-        if self.has("total", "share") and voice.noun == UNKNOWN_NOUN:
-            text = f"{lead}, at {self.said(voice, 'share')} ({value} of {self.said(voice, 'total')})"
+    def say(self, builder: PhraseBuilder) -> str:
+        scope, lead, value = builder.setting(self.rows), self._lead(builder), self.said(builder, "first")
+        if self.has("total", "share") and builder.noun == UNKNOWN_NOUN:
+            text = f"{lead}, at {self.said(builder, 'share')} ({value} of {self.said(builder, 'total')})"
         elif self.has("total"):
-            nouns = "" if f" {voice.nouns()} " in f"{lead} " else f" {voice.nouns()}"
-            share = f" ({self.said(voice, 'share')})" if self.has("share") else ""
-            text = f"{lead}, with {value} of {self.said(voice, 'total')}{nouns}{share}"
+            nouns = "" if f" {builder.nouns()} " in f"{lead} " else f" {builder.nouns()}"
+            share = f" ({self.said(builder, 'share')})" if self.has("share") else ""
+            text = f"{lead}, with {value} of {self.said(builder, 'total')}{nouns}{share}"
         elif self.has("share"):
-            text = f"{lead}, at {value}, or {self.said(voice, 'share')} of the total"
+            text = f"{lead}, at {value}, or {self.said(builder, 'share')} of the total"
         else:
             text = f"{lead}, at {value}" if self.has("times") or lead.endswith(")") else f"{lead} ({value})"
         if self.has("times"):
-            text += f", {self.said(voice, 'times')} times the median"
+            text += f", {self.said(builder, 'times')} times the median"
         if places := [place for place in ("second", "third") if self.has(place)]:
-            text += f", followed by {listed([self._placed(voice, place) for place in places])}"
+            text += f", followed by {listed([self._placed(builder, place) for place in places])}"
         if self.has("joint_share"):
-            text += f"; together they made up {self.said(voice, 'joint_share')} of the total"
+            text += f"; together they made up {self.said(builder, 'joint_share')} of the total"
         if self.has("last"):
-            word = superlative(voice.words(self.rows, self.column), -self.direction)
-            text += f", while {self._name(voice, 'last')} had the {word} ({self.said(voice, 'last')})"
-        return scope + text + self.caveat(voice)
+            word = superlative(builder.words(self.rows, self.column), -self.direction)
+            text += f", while {self._name(builder, 'last')} had the {word} ({self.said(builder, 'last')})"
+        return scope + text + self.caveat(builder)
 
     def tacit(self, inspector: Inspector) -> Iterable[Node]:
         values = self.values()
@@ -160,29 +160,29 @@ class Ranking(Finding):
             elif cue.degree.scale == "merit":
                 inspector.use(cue.words)
 
-    def _lead(self, voice: Voice) -> str:
-        words, noun = voice.words(self.rows, self.column), voice.words(self.rows, self.label).noun
-        noun = singular(noun) if voice.words(self.rows, self.label).is_plural and " " not in noun else noun
+    def _lead(self, builder: PhraseBuilder) -> str:
+        words, noun = builder.words(self.rows, self.column), builder.words(self.rows, self.label).noun
+        noun = singular(noun) if builder.words(self.rows, self.label).is_plural and " " not in noun else noun
         top = f"the {superlative(words, self.direction)} {words.counted or words.noun}"
         cell = self.cell("first_name")
-        is_nameless = counts_groups(self.figures["first"].left) and voice.noun == UNKNOWN_NOUN
-        if not grouping_of(self.rows) or (voice.terms.is_proper(self.label, cell) and not is_nameless):
-            return f"{self._name(voice, 'first')} had {top}"
-        name = voice.terms.quoted(self.label, cell)
-        if is_nameless or (counts_groups(self.figures["first"].left) and not voice.terms.words(self.label).entity):
+        is_nameless = counts_groups(self.figures["first"].left) and builder.noun == UNKNOWN_NOUN
+        if not grouping_of(self.rows) or (builder.terms.is_proper(self.label, cell) and not is_nameless):
+            return f"{self._name(builder, 'first')} had {top}"
+        name = builder.terms.quoted(self.label, cell)
+        if is_nameless or (counts_groups(self.figures["first"].left) and not builder.terms.words(self.label).entity):
             return f"the {'most' if self.direction > 0 else 'least'} common {noun} was {name}"
         return f"the {noun} with {top} was {name}"
 
-    def _name(self, voice: Voice, place: str) -> str:
+    def _name(self, builder: PhraseBuilder, place: str) -> str:
         cell = self.cell(f"{place}_name")
-        if grouping_of(self.rows) or voice.names_rows(self.rows, self.label):
-            return voice.terms.row_name(self.label, cell) or voice.terms.member(self.label, cell)
-        return f"one {voice.noun} {voice.terms.placed(self.label, cell)}"  # which is not its group
+        if grouping_of(self.rows) or builder.names_rows(self.rows, self.label):
+            return builder.terms.row_name(self.label, cell) or builder.terms.member(self.label, cell)
+        return f"one {builder.noun} {builder.terms.placed(self.label, cell)}"  # which is not its group
 
-    def _placed(self, voice: Voice, place: str) -> str:
-        name = voice.terms.quoted(self.label, self.cell(f"{place}_name"))
-        name = name if grouping_of(self.rows) else self._name(voice, place)
-        return f"{name} ({self.said(voice, place)})"
+    def _placed(self, builder: PhraseBuilder, place: str) -> str:
+        name = builder.terms.quoted(self.label, self.cell(f"{place}_name"))
+        name = name if grouping_of(self.rows) else self._name(builder, place)
+        return f"{name} ({self.said(builder, place)})"
 
 
 def check(node: Node, inspector: Inspector) -> Positions:
@@ -194,69 +194,73 @@ def check(node: Node, inspector: Inspector) -> Positions:
     return said | inspector.take(node, cues, f"the sentence lacks {node.rank}", Fault.VALUE) if node.rank > 1 else said
 
 
-def leads(survey: Survey) -> Iterator[Lead]:
-    for measure in survey.measures:
-        if (label := survey.label_in(part := survey.slice_for(measure))) and measure.aggregate is not Aggregate.NONE:
-            yield from _of_rows(survey, part, label, measure)
-    for by in survey.categories:
-        yield from _of_counts(survey, by)
-        for measure in survey.measures:
-            part = survey.slice_for(measure)
-            if survey.statistic(measure, part) is Family.SUM and survey.can_group(part, by, measure):
-                yield from _of_totals(survey, part, by, measure)
+def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
+    for measure in aggregates.measures:
+        if (
+            label := aggregates.label_in(part := aggregates.slice_for(measure))
+        ) and measure.aggregate is not Aggregate.NONE:
+            yield from _of_rows(aggregates, part, label, measure)
+    for by in aggregates.categories:
+        yield from _of_counts(aggregates, by)
+        for measure in aggregates.measures:
+            part = aggregates.slice_for(measure)
+            if aggregates.statistic(measure, part) is Family.SUM and aggregates.can_group(part, by, measure):
+                yield from _of_totals(aggregates, part, by, measure)
 
 
-def _of_rows(survey: Survey, part: Slice, label: Meaning, measure: Meaning) -> Iterator[Lead]:
-    summary, about = survey.summary(part, measure), (measure, label)
+def _of_rows(aggregates: TableAggregates, part: Slice, label: Meaning, measure: Meaning) -> Iterator[Candidate]:
+    summary, about = aggregates.summary(part, measure), (measure, label)
     if summary.plain.filled < 2 or summary.low == summary.high:
         return
     finding = Ranking(part.rows, label.header, measure.header, -1 if measure.lower_is_better else 1)
-    adds_up = survey.statistic(measure, part) is Family.SUM and summary.low >= 0
+    adds_up = aggregates.statistic(measure, part) is Family.SUM and summary.low >= 0
     share = summary.high / (summary.plain.total or 1) if adds_up else 0
-    chance = survey.chance("no outlier", surprise.of_largest(summary.high, summary.plain, summary.logs))
+    chance = aggregates.chance("no outlier", significance.of_largest(summary.high, summary.plain, summary.logs))
     if summary.median > 0 and summary.low >= 0 and summary.high > 1.3 * summary.median and finding.direction > 0:
         is_lopsided = summary.high > _LOPSIDED * summary.median  # the median is then no yardstick
-        yield Lead("outlier", finding, ["times"], 0.95 - 0.3 * is_lopsided, about, chance)
+        yield Candidate("outlier", finding, ["times"], 0.95 - 0.3 * is_lopsided, about, chance)
     is_long = summary.plain.filled >= _MANY_GROUPS
     if adds_up and is_long and sum(summary.top) > max(_LARGE_SHARE, 6 / summary.plain.filled) * summary.plain.total:
-        yield Lead("concentration", finding, [f"{_RUNNERS_UP[1]} joint_share"], 0.85 + share / 4, about)
+        yield Candidate("concentration", finding, [f"{_RUNNERS_UP[1]} joint_share"], 0.85 + share / 4, about)
     if is_long:
-        yield Lead("superlative", finding, _RUNNERS_UP, 0.85, about)
-        yield Lead("superlative", replace(finding, direction=-finding.direction), _RUNNERS_UP, 0.65, about)
-    yield Lead("superlative", finding, ["last_name last"], 0.8, about)
+        yield Candidate("superlative", finding, _RUNNERS_UP, 0.85, about)
+        yield Candidate("superlative", replace(finding, direction=-finding.direction), _RUNNERS_UP, 0.65, about)
+    yield Candidate("superlative", finding, ["last_name last"], 0.8, about)
 
 
-def _of_counts(survey: Survey, by: Meaning) -> Iterator[Lead]:
-    sizes = sorted((group.size for group in survey.groups(survey.whole, by)), reverse=True)
-    if len(sizes) > 1 and sizes[0] > 2 and by.header.lower() != COUNT_COLUMN and not survey.is_layout(by):
-        finding = Ranking(call("group_count", survey.whole.rows, by.header), by.header, COUNT_COLUMN)
+def _of_counts(aggregates: TableAggregates, by: Meaning) -> Iterator[Candidate]:
+    sizes = sorted((group.size for group in aggregates.groups(aggregates.whole, by)), reverse=True)
+    if len(sizes) > 1 and sizes[0] > 2 and by.header.lower() != COUNT_COLUMN and not aggregates.is_layout(by):
+        finding = Ranking(call("group_count", aggregates.whole.rows, by.header), by.header, COUNT_COLUMN)
         share = sizes[0] / sum(sizes)
         runners_up = _RUNNERS_UP[: (len(sizes) > 2) + (share < _LARGE_SHARE and len(sizes) > 4)]
-        wanted = ["total share", *runners_up, *caveats(survey, survey.whole, by)]
-        worth = 0.45 + 0.3 * min(1.0, share * len(sizes) - 1, 5 * share) * (share < 0.85) + 0.15 * survey.counts_matter
+        wanted = ["total share", *runners_up, *caveats(aggregates, aggregates.whole, by)]
+        worth = (
+            0.45 + 0.3 * min(1.0, share * len(sizes) - 1, 5 * share) * (share < 0.85) + 0.15 * aggregates.counts_matter
+        )
         worth -= 0.4 * (share < _SMALL_SHARE)
-        chance = survey.chance("equal groups", surprise.of_leader(sizes[0], sum(sizes), sum(sizes), len(sizes)))
-        yield Lead("leader", finding, wanted, worth, (by,), chance)
-        if not survey.measures:  # counts are all that there is to tell, whether or not they differ by chance
-            yield Lead("count", finding, wanted, worth - 0.3, (by,))
+        chance = aggregates.chance("equal groups", significance.of_leader(sizes[0], sum(sizes), sum(sizes), len(sizes)))
+        yield Candidate("leader", finding, wanted, worth, (by,), chance)
+        if not aggregates.measures:  # counts are all that there is to tell, whether or not they differ by chance
+            yield Candidate("count", finding, wanted, worth - 0.3, (by,))
 
 
-def _of_totals(survey: Survey, part: Slice, by: Meaning, measure: Meaning) -> Iterator[Lead]:
-    groups = [group for group in survey.groups(part, by) if group.plain[measure.header].filled]
+def _of_totals(aggregates: TableAggregates, part: Slice, by: Meaning, measure: Meaning) -> Iterator[Candidate]:
+    groups = [group for group in aggregates.groups(part, by) if group.plain[measure.header].filled]
     totals = sorted((group.plain[measure.header].total for group in groups), reverse=True)
     squares = sum(group.plain[measure.header].squares for group in groups)
-    if len(totals) < 2 or survey.summary(part, measure).low < 0 or not squares or not totals[1]:
+    if len(totals) < 2 or aggregates.summary(part, measure).low < 0 or not squares or not totals[1]:
         return
-    share, probability = totals[0] / sum(totals), surprise.of_leader(totals[0], sum(totals), squares, len(totals))
-    if survey.is_layout(by):  # its groups' sizes are no matter of chance
-        probability = surprise.of_means([group.clipped[measure.header] for group in groups])
+    share, probability = totals[0] / sum(totals), significance.of_leader(totals[0], sum(totals), squares, len(totals))
+    if aggregates.is_layout(by):  # its groups' sizes are no matter of chance
+        probability = significance.of_means([group.clipped[measure.header] for group in groups])
         leader = max((group.plain[measure.header] for group in groups), key=lambda one: one.total)
         is_outdone = any(group.plain[measure.header].mean > leader.mean for group in groups)
-        if survey.is_panel and len(survey.glossary.key) == 2 and is_outdone:
+        if aggregates.is_panel and len(aggregates.glossary.key) == 2 and is_outdone:
             return  # it leads only because the table has more of its times
     finding = Ranking(call("group_sum", part.rows, by.header, measure.header), by.header, measure.header)
     kind, wanted = "leader", ["share", *_RUNNERS_UP[: len(totals) > 2]]
     if len(totals) >= _MANY_GROUPS and share < _LARGE_SHARE < sum(totals[:3]) / sum(totals):
         kind, wanted = "concentration", [f"{_RUNNERS_UP[1]} joint_share"]
     worth = 0.6 + 0.45 * min(1.0, share * len(totals) - 1, 6 * share)
-    yield Lead(kind, finding, wanted, worth, (measure, by), survey.chance("equal groups", probability))
+    yield Candidate(kind, finding, wanted, worth, (measure, by), aggregates.chance("equal groups", probability))

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from statistics import fmean, median
 from typing import Self
 
-from tablelogic.claims.finding import Finding, Lead, caveats, empty_cells, ends_of_range, values_in
-from tablelogic.claims.tools import surprise
-from tablelogic.claims.tools.inspector import Inspector
-from tablelogic.claims.tools.series import Series, all_series, is_on_a_scale
-from tablelogic.claims.tools.survey import Survey
-from tablelogic.claims.tools.terms import UNKNOWN_NOUN
-from tablelogic.claims.tools.voice import Voice
-from tablelogic.english.degrees import superlative
+from tablelogic.checking.inspector import Inspector
+from tablelogic.claims.finding import Candidate, Finding, caveats, empty_cells, ends_of_range, values_in
 from tablelogic.glossary.headers import column_words
 from tablelogic.glossary.meanings import Aggregate, Meaning, Role
 from tablelogic.language.forms import Node, call, extreme_row, grouping_of
 from tablelogic.language.operators import Family
+from tablelogic.search import significance
+from tablelogic.search.aggregates import TableAggregates
+from tablelogic.search.series import Series, all_series, is_on_a_scale
+from tablelogic.wording.degrees import superlative
+from tablelogic.wording.phrase_builder import PhraseBuilder
+from tablelogic.wording.terms import UNKNOWN_NOUN
 
 _FEW_VALUES = 5
 _MANY_VALUES = 20
@@ -47,22 +47,22 @@ class Spread(Finding):
         values["median"] = call("median", self.rows, self.column)
         return values if grouping_of(self.rows) else values | empty_cells(self.rows, self.column)
 
-    def say(self, voice: Voice) -> str:
+    def say(self, builder: PhraseBuilder) -> str:
         places = {end: self.cell(f"{end}_place") for end in ("low", "high") if self.has(f"{end}_place")}
 
         def end(name: str) -> str:
-            figure, place = self.said(voice, name), str(self.place)
+            figure, place = self.said(builder, name), str(self.place)
             if name not in places:
                 return figure
-            if not voice.names_rows(self.rows, place):
-                return f"{figure} (one {voice.noun_of(self.rows)} {voice.terms.placed(place, places[name])})"
-            if len(places) == 2 and voice.is_series(self.rows, place):
-                return f"{figure} {voice.terms.placed(place, places[name])}"
-            return f"{figure} ({voice.terms.member(place, places[name])})"
+            if not builder.names_rows(self.rows, place):
+                return f"{figure} (one {builder.noun_of(self.rows)} {builder.terms.placed(place, places[name])})"
+            if len(places) == 2 and builder.is_series(self.rows, place):
+                return f"{figure} {builder.terms.placed(place, places[name])}"
+            return f"{figure} ({builder.terms.member(place, places[name])})"
 
-        middle = f", with a median of {self.said(voice, 'median')}" if self.has("median") else ""
-        subject = voice.series(self.rows, self.column)
-        return f"{subject} ranged from {end('low')} to {end('high')}{middle}{self.caveat(voice)}"
+        middle = f", with a median of {self.said(builder, 'median')}" if self.has("median") else ""
+        subject = builder.series(self.rows, self.column)
+        return f"{subject} ranged from {end('low')} to {end('high')}{middle}{self.caveat(builder)}"
 
     def tacit(self, inspector: Inspector) -> Iterable[Node]:
         places = [self.values()[name] for name in ("low_place", "high_place") if self.has(name)]
@@ -99,21 +99,21 @@ class Peak(Finding):
     def is_whole(self) -> bool:
         return self.has("peak", "median")
 
-    def say(self, voice: Voice) -> str:
+    def say(self, builder: PhraseBuilder) -> str:
         cells = {place: self.cell(name) for at, place in enumerate(self.places) if self.has(name := f"place{at}")}
-        where = "".join(f" {voice.terms.placed(place, cell)}" for place, cell in cells.items())
-        peak, middle = self.said(voice, "peak"), self.said(voice, "median")
-        words = voice.words(self.rows, self.column)
+        where = "".join(f" {builder.terms.placed(place, cell)}" for place, cell in cells.items())
+        peak, middle = self.said(builder, "peak"), self.said(builder, "median")
+        words = builder.words(self.rows, self.column)
         # A rank's peak would be its smallest number.
-        if len(cells) == 1 and voice.is_series(self.rows, *cells) and not words.reverses("level"):
+        if len(cells) == 1 and builder.is_series(self.rows, *cells) and not words.reverses("level"):
             verb = "peaked at" if self.direction > 0 else "hit a low of"
-            return f"{voice.series(self.rows, self.column)} {verb} {peak}{where}, against a median of {middle}"
-        top, noun = superlative(words, self.direction, of_noun=True), voice.noun_of(self.rows)
+            return f"{builder.series(self.rows, self.column)} {verb} {peak}{where}, against a median of {middle}"
+        top, noun = superlative(words, self.direction, of_noun=True), builder.noun_of(self.rows)
         top = (
             f"the {top} single {words.noun}" if noun == UNKNOWN_NOUN else f"the {top} {words.noun} for a single {noun}"
         )
         top += f" {'were' if words.is_plural else 'was'} {peak}{where and ','}{where}"
-        return f"{voice.setting(self.rows)}{top}, against a median of {middle}"
+        return f"{builder.setting(self.rows)}{top}, against a median of {middle}"
 
     def tacit(self, inspector: Inspector) -> Iterable[Node]:
         return [value for name, value in self.values().items() if name.startswith("place")]
@@ -135,60 +135,69 @@ class Typical(Finding):
         values = {"median": call("median", self.rows, self.column), "average": call("avg", self.rows, self.column)}
         return values if grouping_of(self.rows) else values | empty_cells(self.rows, self.column)
 
-    def say(self, voice: Voice) -> str:
-        words = voice.summed(Family.MEDIAN, self.rows, self.column)
+    def say(self, builder: PhraseBuilder) -> str:
+        words = builder.summed(Family.MEDIAN, self.rows, self.column)
         return (
-            f"{voice.setting(self.rows)}the {words.noun} {'were' if words.is_plural else 'was'} "
-            f"{self.said(voice, 'median')}, against an average of {self.said(voice, 'average')}{self.caveat(voice)}"
+            f"{builder.setting(self.rows)}the {words.noun} {'were' if words.is_plural else 'was'} "
+            f"{self.said(builder, 'median')}, against an average of {self.said(builder, 'average')}"
+            f"{self.caveat(builder)}"
         )
 
 
-def leads(survey: Survey) -> Iterator[Lead]:
-    for series in all_series(survey):
-        yield from _of_series(survey, series)
-    for measure in survey.measures:
-        part = survey.slice_for(measure)
-        summary, label = survey.summary(part, measure), survey.label_in(part)
-        if survey.distinct(measure) < _FEW_VALUES or not summary.plain.filled or measure.aggregate is Aggregate.NONE:
+def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
+    for series in all_series(aggregates):
+        yield from _of_series(aggregates, series)
+    for measure in aggregates.measures:
+        part = aggregates.slice_for(measure)
+        summary, label = aggregates.summary(part, measure), aggregates.label_in(part)
+        if (
+            aggregates.distinct(measure) < _FEW_VALUES
+            or not summary.plain.filled
+            or measure.aggregate is Aggregate.NONE
+        ):
             continue
-        place = label or (survey.time if survey.is_series else None)
-        wanted = ["low_place", "high_place"] * bool(place) + ["median", *caveats(survey, part, measure)]
+        place = label or (aggregates.time if aggregates.is_series else None)
+        wanted = ["low_place", "high_place"] * bool(place) + ["median", *caveats(aggregates, part, measure)]
         # A range that starts at nothing, or fills its scale, tells little.
         worth = 0.55 - 0.15 * (summary.low == 0) - 0.3 * (summary.low == 0 and summary.high in (1, 100))
-        yield Lead(
+        yield Candidate(
             "spread", Spread(part.rows, measure.header, place.header if place else None), wanted, worth, (measure,)
         )
         is_skewed = summary.plain.mean > _SKEWED * summary.median > 0 and summary.plain.filled > _MANY_VALUES
-        if is_skewed and (place or not survey.is_panel):  # in a panel it only shows that the groups differ
-            yield Lead("spread", Typical(part.rows, measure.header), caveats(survey, part, measure), 0.62, (measure,))
+        if is_skewed and (place or not aggregates.is_panel):  # in a panel it only shows that the groups differ
+            yield Candidate(
+                "spread", Typical(part.rows, measure.header), caveats(aggregates, part, measure), 0.62, (measure,)
+            )
         if not place:
-            finding = Peak(part.rows, measure.header, tuple(one.header for one in _places(survey)))
+            finding = Peak(part.rows, measure.header, tuple(one.header for one in _places(aggregates)))
             wanted = [*(f"place{at}" for at in range(len(finding.places))), "median"]
-            chance = survey.chance("no outlier", surprise.of_largest(summary.high, summary.plain, summary.logs))
-            yield Lead("outlier", finding, wanted, 0.9, (measure,), chance)
+            chance = aggregates.chance("no outlier", significance.of_largest(summary.high, summary.plain, summary.logs))
+            yield Candidate("outlier", finding, wanted, 0.9, (measure,), chance)
 
 
-def _places(survey: Survey) -> list[Meaning]:
+def _places(aggregates: TableAggregates) -> list[Meaning]:
     """What tells a reader which row it was."""
-    keyed = [survey.glossary[name] for name in survey.glossary.key if survey.glossary[name].role is not Role.TIME]
-    things = [one for one in survey.categories if column_words(one.name).entity]
-    return [*(keyed or things[:1])[:2], *filter(None, [survey.time])]
+    keyed = [
+        aggregates.glossary[name] for name in aggregates.glossary.key if aggregates.glossary[name].role is not Role.TIME
+    ]
+    things = [one for one in aggregates.categories if column_words(one.name).entity]
+    return [*(keyed or things[:1])[:2], *filter(None, [aggregates.time])]
 
 
-def _of_series(survey: Survey, series: Series) -> Iterator[Lead]:
+def _of_series(aggregates: TableAggregates, series: Series) -> Iterator[Candidate]:
     for direction in series.peaks if len(series.fine.values) > _FEW_VALUES else ():
         values = [direction * value for value in series.fine.values]
         at, middle, edge = values.index(top := max(values)), median(values), max(1, len(values) // 10)
         if at == 0 and series.measure is None:
             continue  # a log's first period often gathers all that came before
         finding = Peak(series.fine.rows, series.column, (series.time.header,), direction)
-        spike = survey.chance(series.null("no spike"), surprise.of_spike(series.fine.values, at))
+        spike = aggregates.chance(series.null("no spike"), significance.of_spike(series.fine.values, at))
         height = 1.0 if series.measure and is_on_a_scale(series.measure) else 2 * (top - middle) / (abs(middle) or 1e-9)
         worth = (0.8 if direction > 0 else 0.55) + 0.3 * min(1.0, height) + series.bonus
         # One more step of a steady rise is no peak.
         comes_down = top - max(fmean(values[:edge]), fmean(values[-edge:])) > 0.4 * (top - min(values))
-        if comes_down or abs(surprise.rank_correlation(values)) < _STEADY:
-            yield Lead("peak", finding, ["place0 median"], worth, series.about, spike)
+        if comes_down or abs(significance.rank_correlation(values)) < _STEADY:
+            yield Candidate("peak", finding, ["place0 median"], worth, series.about, spike)
         if comes_down:
-            hill = survey.chance("no memory", surprise.of_memory(values))
-            yield Lead("peak", finding, ["place0 median"], worth - 0.25, series.about, hill)
+            hill = aggregates.chance("no memory", significance.of_memory(values))
+            yield Candidate("peak", finding, ["place0 median"], worth - 0.25, series.about, hill)

@@ -6,20 +6,20 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Self
 
+from tablelogic.checking.inspector import Inspector, Positions, own_column
+from tablelogic.checking.tagging.attachment import is_about
+from tablelogic.checking.tagging.cues import Says
+from tablelogic.checking.verdict import Fault
 from tablelogic.claims.figure import Figure
-from tablelogic.claims.finding import Finding, Lead, subject_of, values_in
-from tablelogic.claims.tools import surprise
-from tablelogic.claims.tools.inspector import Inspector, Positions, own_column
-from tablelogic.claims.tools.series import Series, Track, all_series, is_on_a_scale
-from tablelogic.claims.tools.survey import Survey
-from tablelogic.claims.tools.verdict import Fault
-from tablelogic.claims.tools.voice import Voice
-from tablelogic.english.tagging.attachment import is_about
-from tablelogic.english.tagging.cues import Says
+from tablelogic.claims.finding import Candidate, Finding, subject_of, values_in
 from tablelogic.english.words import plural, with_article
 from tablelogic.glossary.meanings import Aggregate
 from tablelogic.language.forms import Node, build, call, extreme_row, source_of
 from tablelogic.language.operators import Family, Relation
+from tablelogic.search import significance
+from tablelogic.search.aggregates import TableAggregates
+from tablelogic.search.series import Series, Track, all_series, is_on_a_scale
+from tablelogic.wording.phrase_builder import PhraseBuilder
 
 _WAYS = {1: Says.RISE, -1: Says.FALL}
 _EXTENTS = ("change", "times")
@@ -44,13 +44,13 @@ class Movement(Finding):
     def is_whole(self) -> bool:
         return super().is_whole() and self.has("rose") != self.has("fell")
 
-    def moved(self, voice: Voice, first: str, last: str) -> str:
+    def moved(self, builder: PhraseBuilder, first: str, last: str) -> str:
         verb = "rose" if self.has("rose") else "fell"
-        text = f"{verb} from {self.said(voice, 'start')} {first} to {self.said(voice, 'end')} {last}"
+        text = f"{verb} from {self.said(builder, 'start')} {first} to {self.said(builder, 'end')} {last}"
         if self.has("change"):
-            change = self.said(voice, "change")
+            change = self.said(builder, "change")
             text += f", down {change[1:]}" if change.startswith("-") else f", up {change}"
-        return f"{text}, {with_article(self.said(voice, 'times'))}-fold increase" if self.has("times") else text
+        return f"{text}, {with_article(self.said(builder, 'times'))}-fold increase" if self.has("times") else text
 
     def tacit(self, inspector: Inspector) -> Iterable[Node]:
         cells = [value for name in ("start", "end") if (value := self.values()[name]).family is Family.HOP]
@@ -106,10 +106,10 @@ class Change(Movement):
     def topics(self) -> tuple[Node, ...]:
         return _topic(source_of(self.rows), self.time, self.column)
 
-    def say(self, voice: Voice) -> str:
-        first, last = (voice.terms.placed(self.time, self.cell(end)) for end in ("first", "last"))
-        subject = voice.series(self.rows, self.column, span=(self.time, self.cell("first"), self.cell("last")))
-        text = self.moved(voice, first, last)
+    def say(self, builder: PhraseBuilder) -> str:
+        first, last = (builder.terms.placed(self.time, self.cell(end)) for end in ("first", "last"))
+        subject = builder.series(self.rows, self.column, span=(self.time, self.cell("first"), self.cell("last")))
+        text = self.moved(builder, first, last)
         if self.has("up") or self.has("down"):
             text = f"trended {'up' if self.has('up') else 'down'}ward, {text.partition(' ')[2]}"
         return f"{subject} {text}"
@@ -145,13 +145,13 @@ class Shift(Movement):
     def topics(self) -> tuple[Node, ...]:
         return _topic(self.rows, self.time, self.column)
 
-    def say(self, voice: Voice) -> str:
-        subject = voice.series(self.rows, self.column, statistic=Family.AVG)
-        middle = voice.terms.placed(self.time, self.middle).partition(" ")[2]
-        if not voice.is_time(self.rows, self.time):
-            noun = voice.words(self.rows, self.time).noun
-            return f"{subject} {self.moved(voice, f'where the {noun} was below {self.middle}', 'elsewhere')}"
-        return f"{subject} {self.moved(voice, f'before {middle}', 'from then on')}"
+    def say(self, builder: PhraseBuilder) -> str:
+        subject = builder.series(self.rows, self.column, statistic=Family.AVG)
+        middle = builder.terms.placed(self.time, self.middle).partition(" ")[2]
+        if not builder.is_time(self.rows, self.time):
+            noun = builder.words(self.rows, self.time).noun
+            return f"{subject} {self.moved(builder, f'where the {noun} was below {self.middle}', 'elsewhere')}"
+        return f"{subject} {self.moved(builder, f'before {middle}', 'from then on')}"
 
 
 @dataclass(frozen=True)
@@ -172,21 +172,23 @@ class ChangeAcross(Movement):
     def values(self) -> dict[str, Node]:
         return self.movement(self.start, self.end)
 
-    def say(self, voice: Voice) -> str:
-        (stem, first), (other, last) = (voice.terms.split_period(side.column) for side in (self.start, self.end))
+    def say(self, builder: PhraseBuilder) -> str:
+        (stem, first), (other, last) = (builder.terms.split_period(side.column) for side in (self.start, self.end))
         if not first or not last or stem != other:
-            start, end = (f"{voice.value(self.values()[side])} ({self.said(voice, side)})" for side in ("start", "end"))
+            start, end = (
+                f"{builder.value(self.values()[side])} ({self.said(builder, side)})" for side in ("start", "end")
+            )
             rest = [Figure(one.left, one.relation, one.right) for name, one in self.figures.items() if name in _EXTENTS]
             text = f"{start} was {'below' if self.has('rose') else 'above'} {end}"
-            return ", and ".join([text, *(figure.say(voice) for figure in rest)])
+            return ", and ".join([text, *(figure.say(builder) for figure in rest)])
         rows = self.start.rows
         if self.start.family is Family.HOP:
-            subject = f"the {stem or 'figure'} for {voice.one(rows)}"
+            subject = f"the {stem or 'figure'} for {builder.one(rows)}"
         else:
             statistic = "total" if self.start.family is Family.SUM else "average"
-            scope = f"all {voice.nouns()}" if voice.is_whole_table(rows) else voice.group(rows)
+            scope = f"all {builder.nouns()}" if builder.is_whole_table(rows) else builder.group(rows)
             subject = f"the {f'{statistic} {stem}'.strip()} across {scope}"
-        return f"{subject} {self.moved(voice, f'in {first}', f'in {last}')}"
+        return f"{subject} {self.moved(builder, f'in {first}', f'in {last}')}"
 
     def check(self, inspector: Inspector) -> None:
         super().check(inspector)
@@ -210,12 +212,12 @@ class Trend(Finding):
     def values(self) -> dict[str, Node]:
         return {"trend": self.claim}
 
-    def say(self, voice: Voice) -> str:
+    def say(self, builder: PhraseBuilder) -> str:
         claim, way = self.claim, "upward" if self.claim.direction > 0 else "downward"
-        measure, time = (voice.words(claim.rows, name).noun for name in (claim.column, claim.by))
-        if claim.rows.family is Family.GROUP and voice.is_time(claim.rows, claim.by):
-            return f"{voice.series(claim.rows, claim.column)} trended {way} over the {plural(time)}"
-        return f"the {measure} trended {way} with the {time}{voice.among(claim.rows)}"
+        measure, time = (builder.words(claim.rows, name).noun for name in (claim.column, claim.by))
+        if claim.rows.family is Family.GROUP and builder.is_time(claim.rows, claim.by):
+            return f"{builder.series(claim.rows, claim.column)} trended {way} over the {plural(time)}"
+        return f"the {measure} trended {way} with the {time}{builder.among(claim.rows)}"
 
 
 def _topic(rows: Node, time: str, column: str) -> tuple[Node, ...]:
@@ -243,10 +245,10 @@ def check(node: Node, inspector: Inspector) -> Positions:
     return said | inspector.take(node, reading.cues(_WAYS[node.direction]) or ways)
 
 
-def leads(survey: Survey) -> Iterator[Lead]:
-    for series in all_series(survey):
-        yield from _of_series(survey, series)
-    yield from _across(survey)
+def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
+    for series in all_series(aggregates):
+        yield from _of_series(aggregates, series)
+    yield from _across(aggregates)
 
 
 def _extent(start: float, end: float, is_percentage: bool) -> list[str]:
@@ -256,13 +258,13 @@ def _extent(start: float, end: float, is_percentage: bool) -> list[str]:
     return [*way, "times" if end >= _MULTIPLE * start else "change"]
 
 
-def _of_series(survey: Survey, series: Series) -> Iterator[Lead]:
+def _of_series(aggregates: TableAggregates, series: Series) -> Iterator[Candidate]:
     values, measure = series.shown.values, series.measure
     start, end, spread = values[0], values[-1], max(values) - min(values)
     on_a_scale = is_on_a_scale(measure) if measure else min(start, end) < _FEW
-    slope = survey.chance(series.null("no slope"), surprise.of_slope(series.fine.values))
-    memory = survey.chance("no memory", surprise.of_memory(series.fine.values))
-    rho = surprise.rank_correlation(values) * math.copysign(1, end - start)
+    slope = aggregates.chance(series.null("no slope"), significance.of_slope(series.fine.values))
+    memory = aggregates.chance("no memory", significance.of_memory(series.fine.values))
+    rho = significance.rank_correlation(values) * math.copysign(1, end - start)
     # Its ends must tell its story: not where it came back to where it began.
     if spread and abs(end - start) >= 0.4 * spread and rho > 0 and not _is_seasonal(series.shown):
         wanted = _extent(start, end, on_a_scale)
@@ -272,16 +274,16 @@ def _of_series(survey: Survey, series: Series) -> Iterator[Lead]:
         finding = Change(series.shown.compared, series.time.header, series.column)
         # Seasons give a series memory too, so that alone must come with a large change.
         for chance, least in ((slope, _SMALLEST_SHIFT), (memory, 3 * _SMALLEST_SHIFT)):
-            yield Lead("trend", finding, wanted, worth * (_size(start, end) >= least), series.about, chance)
+            yield Candidate("trend", finding, wanted, worth * (_size(start, end) >= least), series.about, chance)
     # Halves would pass a year's seasons off as a trend.
     turns = series.shown != series.fine and len(values) > _FEW and abs(rho) < _ONE_WAY
     if measure and measure.aggregate is not Aggregate.NONE and len(means := series.means) > _FEW and not turns:
         if means != series.fine.values:
-            slope = survey.chance(series.null("no slope"), surprise.of_slope(means))
+            slope = aggregates.chance(series.null("no slope"), significance.of_slope(means))
         before, after = fmean(means[: len(means) // 2]), fmean(means[len(means) // 2 :])
         worth = (0.65 + 0.35 * _size(before, after) + series.bonus) * (_size(before, after) >= _SMALLEST_SHIFT)
         shift = Shift(series.scope, series.time.header, series.column, series.middle)
-        yield Lead("trend", shift, _extent(before, after, on_a_scale), worth, series.about, slope)
+        yield Candidate("trend", shift, _extent(before, after, on_a_scale), worth, series.about, slope)
 
 
 def _is_seasonal(track: Track) -> bool:
@@ -295,17 +297,17 @@ def _size(start: float, end: float) -> float:
     return min(1.0, abs(math.log(end / start)) if start * end > 0 else 0.5)
 
 
-def _across(survey: Survey) -> Iterator[Lead]:
+def _across(aggregates: TableAggregates) -> Iterator[Candidate]:
     """Periods across the top make a series of each row."""
-    for first, last in survey.period_spans():
-        whole, label, is_percentage = survey.whole, survey.glossary.label, is_on_a_scale(first)
-        before, after = (survey.summary(whole, side).plain for side in (first, last))
-        if (statistic := survey.statistic(first, whole)) and before.filled == after.filled == whole.size > 2:
+    for first, last in aggregates.period_spans():
+        whole, label, is_percentage = aggregates.whole, aggregates.glossary.label, is_on_a_scale(first)
+        before, after = (aggregates.summary(whole, side).plain for side in (first, last))
+        if (statistic := aggregates.statistic(first, whole)) and before.filled == after.filled == whole.size > 2:
             finding = ChangeAcross(*(build(statistic, rows=whole.rows, column=side.header) for side in (first, last)))
-            yield Lead("trend", finding, _extent(before.total, after.total, is_percentage), 0.9, (last,))
-        moves = survey.pairs(first, last)
+            yield Candidate("trend", finding, _extent(before.total, after.total, is_percentage), 0.9, (last,))
+        moves = aggregates.pairs(first, last)
         for name, start, end in moves:
             row = call("filter_eq", whole.rows, label.header if label else "", name)
             finding = ChangeAcross(call("hop", row, first.header), call("hop", row, last.header))
             size = abs(end - start) / max(abs(later - earlier) for _, earlier, later in moves)
-            yield Lead("trend", finding, _extent(start, end, is_percentage), 0.8 + 0.3 * size, (last,))
+            yield Candidate("trend", finding, _extent(start, end, is_percentage), 0.8 + 0.3 * size, (last,))

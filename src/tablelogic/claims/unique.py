@@ -3,20 +3,20 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from tablelogic.checking.inspector import Inspector, Positions
+from tablelogic.checking.tagging.bounds import bound_on
+from tablelogic.checking.tagging.cues import Cue, Says
+from tablelogic.checking.tagging.reading import Reading
 from tablelogic.claims.count import how_many
 from tablelogic.claims.lookup import Lookup
-from tablelogic.claims.tools.composer import Composer
-from tablelogic.claims.tools.drafter import DRAFTS_OF_A_KIND, Draft, Drafter
-from tablelogic.claims.tools.inspector import Inspector, Positions
-from tablelogic.claims.tools.profile import MAX_CELL_CHARACTERS, Profile
-from tablelogic.claims.tools.voice import Voice
-from tablelogic.english.tagging.bounds import bound_on
-from tablelogic.english.tagging.cues import Cue, Says
-from tablelogic.english.tagging.reading import Reading
 from tablelogic.glossary.headers import NO_COLUMN
 from tablelogic.glossary.meanings import Role
 from tablelogic.language.forms import Node, call
 from tablelogic.language.operators import Family
+from tablelogic.search.composer import Composer
+from tablelogic.search.drafter import DRAFTS_OF_A_KIND, Draft, Drafter
+from tablelogic.search.profile import MAX_CELL_CHARACTERS, Profile
+from tablelogic.wording.phrase_builder import PhraseBuilder
 
 
 class Unique(Lookup):
@@ -28,14 +28,14 @@ class Unique(Lookup):
     def parts(self) -> list[Node]:
         return [call("only", self.row), *super().parts()]
 
-    def say(self, voice: Voice) -> str:
+    def say(self, builder: PhraseBuilder) -> str:
         if self.facts or self.figures:
-            return super().say(voice)
-        return how_many(voice, f"{voice.choose('only', 'just', 'exactly')} one", self.row, many=False)
+            return super().say(builder)
+        return how_many(builder, f"{builder.choose('only', 'just', 'exactly')} one", self.row, many=False)
 
-    def lead(self, voice: Voice, name: str, figure: str) -> str:
-        only = f"the only {voice.group(self.row, many=False)}{figure}"
-        return voice.choose(f"{name} was {only}", f"{only} was {name}") if name else only
+    def lead(self, builder: PhraseBuilder, name: str, figure: str) -> str:
+        only = f"the only {builder.group(self.row, many=False)}{figure}"
+        return builder.choose(f"{name} was {only}", f"{only} was {name}") if name else only
 
 
 def check(node: Node, inspector: Inspector) -> Positions:
@@ -69,16 +69,16 @@ def _is_one_of_them(reading: Reading, at: int) -> bool:
 def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
     if not profile.groups_rows:
         return
-    number, singles = (tally := drafter.tally(profile, scope)).singles
+    number, singles = (stats := drafter.stats(profile, scope)).singles
     # Being the only one is news only where most rows share their value with another.
-    if tally.filled >= 3 and 2 * number <= tally.filled:
+    if stats.filled >= 3 and 2 * number <= stats.filled:
         yield from _drafts_of(drafter, profile, scope, singles)
 
 
 def plain_drafts(drafter: Drafter, profile: Profile) -> Iterator[Draft]:
     """For a table that has little else to tell: what sets single rows apart."""
     if len(profile.column.cells) > 1 and profile.meaning.role in (Role.CATEGORY, Role.FLAG):
-        _, singles = drafter.tally(profile, drafter.whole).singles
+        _, singles = drafter.stats(profile, drafter.whole).singles
         drawn = drafter.dice("facts", profile).sample(singles, min(len(singles), DRAFTS_OF_A_KIND))
         yield from _drafts_of(drafter, profile, drafter.whole, drawn)
 

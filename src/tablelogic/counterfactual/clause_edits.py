@@ -5,23 +5,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
-from tablelogic.claims.tools.composer import Composer
 from tablelogic.counterfactual.pairs import Pair
-from tablelogic.counterfactual.stock import Stock
-from tablelogic.english.row_nouns import row_nouns
-from tablelogic.english.spelling import spaced_freely
+from tablelogic.counterfactual.replacement_pool import ReplacementPool
 from tablelogic.english.words import PREPOSITIONS, WORD, close_up, plural, set_apart, word_set
 from tablelogic.language.forms import WHOLE_TABLE, compares_values
 from tablelogic.language.operators import Family, Kind
 from tablelogic.realization import Realizer
+from tablelogic.search.composer import Composer
+from tablelogic.wording.row_nouns import row_nouns
 from tablelogic.writing.context import table_of
+from tablelogic.writing.spelling import spaced_freely
 
 _OPENING = re.compile(r"(in|during|for|at|on|from|according to) .*?(?<!\d(?=,\d)), (?!\d{4}\b)", re.IGNORECASE)
 _SCOPE = r"(among|amongst|of|out of|for|when) [^,]*?{value}[^,]*?, "
 _SMALL_WORDS = PREPOSITIONS | word_set("the a an and s list")
 
 
-def insert_filter(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
+def insert_filter(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
     """The claim narrows to some rows: "among games with a crowd above 5000 , …"."""
     table = table_of(pair.source)
     has_scope = any(pair.free_matches("among|amongst|out of|when")) or pair.sentence.lower().startswith("of ")
@@ -30,7 +30,7 @@ def insert_filter(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
     rows = Composer(table, rng, excluded=pair.texts(Kind.COLUMN)).filtered(WHOLE_TABLE)
     if rows is None:
         return
-    noun = next(iter(row_nouns(pair.sentence)), None) or stock.noun(pair.source)
+    noun = next(iter(row_nouns(pair.sentence)), None) or pool.noun(pair.source)
     group = Realizer(rows, None, rng.getrandbits(32), noun).group(rows)
     is_spaced = pair.sentence.endswith(" .")
     group, comma = (set_apart(group), " , ") if is_spaced else (close_up(group), ", ")
@@ -45,7 +45,7 @@ def insert_filter(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
         yield narrowed.with_text({(end, end): f"{comma}among {group}"})
 
 
-def delete_filter(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
+def delete_filter(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
     """Only where the filter has a phrase of its own, closed by a comma."""
     for node in pair.nodes(lambda node: node.family is Family.FILTER and not node.rows.args):
         wider = pair.with_nodes(lambda other, node=node: WHOLE_TABLE if other == node else None)  # type: ignore[misc]
@@ -57,7 +57,7 @@ def delete_filter(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
                 yield edited
 
 
-def delete_caption(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
+def delete_caption(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
     """A user's table seldom has a caption. The topic becomes the rows' noun, unless that has a field of its own."""
     said = spaced_freely(pair.caption)
     pattern = rf"^(in|during|for|at|according to) (the )?{said} ?, | (in|during|at|of) (the )?{said}(?= ?\.$)"
@@ -67,7 +67,7 @@ def delete_caption(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
         known = _SMALL_WORDS | set(WORD.findall(f"{pair.form} {' '.join([*nouns, *map(plural, nouns)])}".lower()))
         if set(WORD.findall(edited.sentence.lower())) & set(WORD.findall(pair.caption.lower())) <= known:
             has_field = "rows" in pair.source
-            yield replace(edited, caption="" if has_field else plural(nouns[0] if nouns else stock.noun(pair.source)))
+            yield replace(edited, caption="" if has_field else plural(nouns[0] if nouns else pool.noun(pair.source)))
 
 
 def _value_spans(pair: Pair) -> list[tuple[int, int]]:

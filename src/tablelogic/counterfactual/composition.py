@@ -6,8 +6,8 @@ from typing import Any
 
 from tablelogic.claims import aggregate, comparison, count, extreme, lookup, quantified, unique
 from tablelogic.claims.base import all_of
-from tablelogic.claims.tools.composer import Composer
 from tablelogic.language.forms import Form, Node
+from tablelogic.search.composer import Composer
 from tablelogic.writing.context import table_of
 
 _TABLES_TRIED = 50

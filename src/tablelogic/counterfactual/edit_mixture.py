@@ -16,18 +16,18 @@ from tablelogic.counterfactual.composition import compose
 from tablelogic.counterfactual.grounding import is_grounded, missing_columns, with_form_spelling
 from tablelogic.counterfactual.human_sentences import faithful_pair, unnamed_columns, weight_of
 from tablelogic.counterfactual.pairs import Pair
+from tablelogic.counterfactual.replacement_pool import ReplacementPool
 from tablelogic.counterfactual.reviewed_sentences import REVIEWED_EDITS, SUBSTITUTIONS, allows, reviewed_pair
-from tablelogic.counterfactual.stock import Stock
-from tablelogic.english.row_nouns import DEFAULT_NOUN
 from tablelogic.english.words import plural, singular, space_out
 from tablelogic.errors import InputError, did_you_mean
 from tablelogic.glossary.headers import Sense, column_words
 from tablelogic.language.forms import Node
 from tablelogic.language.operators import Family, Relation
 from tablelogic.realization import Realizer
+from tablelogic.wording.row_nouns import DEFAULT_NOUN
 from tablelogic.writing.context import stated_rows
 
-Edit = Callable[[Pair, Stock, Random], Iterator[Pair]]
+Edit = Callable[[Pair, ReplacementPool, Random], Iterator[Pair]]
 
 EDITS: dict[str, Edit] = {
     "header": leaf_edits.header,
@@ -92,9 +92,9 @@ def read_shares(written: str | Mapping[str, Any]) -> dict[str, float]:
     return {name: shares[name] for name in EDIT_TYPES if shares.get(name)}
 
 
-def apply_edit(name: str, pair: Pair, stock: Stock, rng: Random) -> Pair | None:
+def apply_edit(name: str, pair: Pair, pool: ReplacementPool, rng: Random) -> Pair | None:
     """None where the edit declines: its sentence must say the new form and, if the meaning changed, not the old."""
-    for edited in EDITS[name](pair, stock, rng):
+    for edited in EDITS[name](pair, pool, rng):
         # The checker misses words that a form lacks, and so cannot tell these sentences from the old form's.
         only_adds = name in ("insert_filter", "delete_caption", "header", "noun", "style", "roles")
         if edited.is_faithful() and (only_adds or not check(pair.form, edited.sentence, pair.caption).ok):
@@ -128,9 +128,9 @@ class EditMixture:
             # A reader has found the reviewed sentences whole, which no list of words could.
             self._reviewed = list(filter(is_grounded, map(with_form_spelling, self._reviewed)))
             self.pairs = [pair for pair in self.pairs if is_grounded(pair) and not missing_columns(pair)]
-        self._stock = Stock(records)
+        self._pool = ReplacementPool(records)
         self._weights = list(accumulate(weight_of(pair, omission_weight) for pair in self.pairs))
-        self._reviewed_stock = Stock([pair.source for pair in self._reviewed])
+        self._reviewed_stock = ReplacementPool([pair.source for pair in self._reviewed])
         self._shapes = Counter(shape_of(pair.form.root) for pair in (*self.pairs, *self._reviewed))
         self._spares = {name: self._any_example(name) for name in self.shares}
 
@@ -153,7 +153,7 @@ class EditMixture:
         """Shows that the type can be made at all, and stands in when a draw finds none."""
         rng = Random(0)
         if name in EDITS:
-            attempts = (apply_edit(name, pair, self._stock, rng) for _ in range(3) for pair in self.pairs)
+            attempts = (apply_edit(name, pair, self._pool, rng) for _ in range(3) for pair in self.pairs)
         else:
             attempts = (self._attempt(name, rng) for _ in range(_TRIES))
         if example := next(filter(self._is_fit, attempts), None):
@@ -173,7 +173,7 @@ class EditMixture:
         if not self.pairs:
             return None
         (pair,) = rng.choices(self.pairs, cum_weights=self._weights)
-        return pair if name == "none" else apply_edit(name, pair, self._stock, rng)
+        return pair if name == "none" else apply_edit(name, pair, self._pool, rng)
 
     def _reviewed_attempt(self, name: str, rng: Random) -> Pair | None:
         pair = rng.choice(self._reviewed)
@@ -185,10 +185,10 @@ class EditMixture:
 
     def _unseen(self, rng: Random) -> Pair | None:
         """The rules word only a shape that no sentence has."""
-        if not (drawn := compose(self._stock.with_tables, rng)) or self._shapes[shape_of(drawn[1].root)]:
+        if not (drawn := compose(self._pool.with_tables, rng)) or self._shapes[shape_of(drawn[1].root)]:
             return None
         record, form = drawn
-        noun, caption = singular(stated_rows(record)) or self._stock.noun(record), record.get("topic") or ""
+        noun, caption = singular(stated_rows(record)) or self._pool.noun(record), record.get("topic") or ""
         if noun == DEFAULT_NOUN:
             return None
         source = {**record, "rows": plural(noun)}
@@ -196,10 +196,10 @@ class EditMixture:
 
     def _composed(self, rng: Random, paraphrases: bool) -> Pair | None:
         """Rules word mainly the shapes that people have not, or a model would learn to write like the rules."""
-        if not (drawn := compose(self._stock.with_tables, rng)):
+        if not (drawn := compose(self._pool.with_tables, rng)):
             return None
         record, form = drawn
-        noun = self._stock.noun(record)
+        noun = self._pool.noun(record)
         (topic,) = rng.choices([record.get("topic") or "", plural(noun), ""], _TOPIC_SHARES)
         if topic and rng.random() > _FAMILIAR / (_FAMILIAR + self._shapes[shape_of(form.root)]):
             return None

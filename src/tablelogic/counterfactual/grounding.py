@@ -4,14 +4,15 @@ import re
 from functools import cache
 from importlib.resources import files
 
+from tablelogic.checking.tagging.tokens import stem
 from tablelogic.counterfactual.pairs import Pair
-from tablelogic.english.spelling import spaced_freely
-from tablelogic.english.tagging.tokens import stem
 from tablelogic.english.words import WORD, plural, word_set
 from tablelogic.language.forms import Node
 from tablelogic.language.operators import Family, Kind
+from tablelogic.lexicon import CURRENCY_SIGNS
 from tablelogic.tables.dates import YEAR
 from tablelogic.writing.context import stated_rows, stated_units
+from tablelogic.writing.spelling import spaced_freely
 
 _LETTERS, _DIGITS = re.compile(r"[^\W\d_]+"), re.compile(r"\d+")
 _AMOUNT = re.compile(r"[\d,]{4,}(\.\d+)?")
@@ -32,7 +33,7 @@ def with_form_spelling(pair: Pair) -> Pair:
         mentions = re.finditer(spaced_freely(pair.caption), pair.sentence, re.IGNORECASE)
         pair = pair.with_text({match.span(): pair.caption for match in mentions})
     for value in pair.texts(Kind.VALUE):
-        if _AMOUNT.fullmatch(digits := value.lstrip("-$€£")):
+        if _AMOUNT.fullmatch(digits := value.lstrip(f"-{CURRENCY_SIGNS}")):
             grouped = r"(?<![\d.,])" + ",?".join(map(re.escape, digits.replace(",", ""))) + r"(?![.,]?\d)"
             pair = pair.with_text({match.span(): digits for match in re.finditer(grouped, pair.sentence)})
         elif not _SAID_IN_WORDS.fullmatch(value) and value not in pair.sentence:

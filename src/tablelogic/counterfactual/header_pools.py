@@ -8,6 +8,7 @@ from tablelogic.english.words import WORD
 from tablelogic.io.records import form_of
 from tablelogic.language.forms import leaves_of
 from tablelogic.language.operators import Kind
+from tablelogic.lexicon import CURRENCY_SIGNS
 from tablelogic.tables.dates import YEAR
 
 HeaderType = Literal["string", "number", "time"]
@@ -20,7 +21,7 @@ _TIME = re.compile(
     rf"|^{YEAR.pattern}\b(?![.,]\d)|^\d+ ?: ?\d\d\b|^\d\d? ?/ ?\d\d? ?/ ?\d\d",
     re.IGNORECASE,
 )
-_NUMBER = re.compile(r"[-+−$€£ ]*\.?\d")
+_NUMBER = re.compile(rf"[-+−{CURRENCY_SIGNS} ]*\.?\d")
 
 
 def replaceable_words(header: str) -> list[str]:

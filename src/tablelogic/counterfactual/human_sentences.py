@@ -7,12 +7,12 @@ from typing import Any
 from tqdm.auto import tqdm
 
 from tablelogic.counterfactual.pairs import Pair
-from tablelogic.counterfactual.stock import Stock
-from tablelogic.english.row_nouns import DEFAULT_NOUN, row_nouns
+from tablelogic.counterfactual.replacement_pool import ReplacementPool
 from tablelogic.english.words import WORD, cardinal, ordinal, plural
 from tablelogic.io.records import Record, form_of
 from tablelogic.language.operators import Family, Kind
 from tablelogic.tables.dates import MONTH_NAMES
+from tablelogic.wording.row_nouns import DEFAULT_NOUN, row_nouns
 from tablelogic.writing.context import style_of, with_fields
 
 _MONTH = "|".join(MONTH_NAMES)
@@ -23,12 +23,12 @@ _UNFOUNDED_NAME_WEIGHT = 0.1
 
 def with_own_context(records: Sequence[Mapping[str, Any]]) -> list[Record]:
     """Each with its sentence's `style` and `rows`, unless it states them: a model obeys only what held in training."""
-    stock = Stock(records)
+    pool = ReplacementPool(records)
 
     def rows(record: Mapping[str, Any]) -> str:
         if record.get("rows") is not None:
             return record["rows"]
-        noun = next(iter(row_nouns(record["sent"])), None) or stock.noun(record)
+        noun = next(iter(row_nouns(record["sent"])), None) or pool.noun(record)
         return "" if noun == DEFAULT_NOUN else plural(noun)
 
     progress = tqdm(records, "Naming rows", leave=False, delay=2, disable=None)

@@ -8,23 +8,23 @@ from random import Random
 
 from tablelogic.counterfactual.header_pools import header_types
 from tablelogic.counterfactual.pairs import Pair, Span
-from tablelogic.counterfactual.stock import Stock
-from tablelogic.english.spelling import DATASET
+from tablelogic.counterfactual.replacement_pool import ReplacementPool
 from tablelogic.english.words import WORD, cardinal, singular, space_out
 from tablelogic.glossary.headers import column_words
 from tablelogic.language.forms import column_of, compares_values, leaf, leaves_of
 from tablelogic.language.operators import COUNT_COLUMN, Family, Kind
 from tablelogic.tables.dates import YEAR
 from tablelogic.writing.context import stated_rows, stated_units
+from tablelogic.writing.spelling import DATASET
 
 _RANDOM_NAME_SHARE = 0.1
 
 
-def header(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
+def header(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
     """Whole names, each for one that fits the sentence's grammar or, now and then, for random letters."""
     names: dict[str, str] = {}
     for column in _named_columns(pair):
-        name = stock.column_like(column, pair.source, rng)
+        name = pool.column_like(column, pair.source, rng)
         if rng.random() < _RANDOM_NAME_SHARE:
             name = "".join(rng.choices(string.ascii_lowercase, k=rng.randint(4, 7))) + "s" * column.endswith("s")
         taken = [*names.values(), *pair.texts(Kind.COLUMN), *(pair.source.get("table_header") or ())]
@@ -39,11 +39,11 @@ def header(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
         yield replace(_with_columns(pair, names), source=source)
 
 
-def noun(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
+def noun(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
     """The rows' noun for another record's, where neither the form nor the caption has it too."""
     if not (old := stated_rows(pair.source)):
         return
-    new = rng.choice(stock.stated_nouns)
+    new = rng.choice(pool.stated_nouns)
     elsewhere = set(map(singular, WORD.findall(f"{pair.caption} {pair.form}".lower())))
     changes = {
         match.span(): after
@@ -54,12 +54,12 @@ def noun(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
         yield replace(pair.with_text(changes), source={**pair.source, "rows": new})
 
 
-def value(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
+def value(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
     """Cells for other cells of their look, and numbers for others of their size."""
     values: dict[str, str] = {}
     changes: dict[Span, str] = {}
     for text, (column, span) in _movable_values(pair).items():
-        new = _number_like(text, rng) if column is None or _is_amount(text) else stock.cell_like(column, text, rng)
+        new = _number_like(text, rng) if column is None or _is_amount(text) else pool.cell_like(column, text, rng)
         # "One game" and "no games" would need other grammar.
         if new and {text, new}.isdisjoint(("0", "1")) and new not in (*pair.texts(Kind.VALUE), *values.values()):
             values[text] = leaf(new).text
@@ -69,13 +69,13 @@ def value(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
         yield pair.with_text(changes).with_leaves(Kind.VALUE, values)
 
 
-def style(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
+def style(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
     """The sentence in the dataset's lower case and spacing, if the form and caption are in lower case."""
     if f"{pair.caption} {pair.form}".islower():
         yield replace(pair, sentence=space_out(pair.sentence), source={**pair.source, "style": DATASET})
 
 
-def roles(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
+def roles(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
     """Two columns of one type change places, or the two rows of a comparison do."""
     types = header_types(pair.source)
     named = _named_columns(pair)

@@ -6,11 +6,11 @@ from random import Random
 from typing import Any
 
 from tablelogic.counterfactual.pairs import Pair
-from tablelogic.counterfactual.stock import Stock
-from tablelogic.english.degrees import OPPOSITE_ENDS, OPPOSITE_WAYS
+from tablelogic.counterfactual.replacement_pool import ReplacementPool
 from tablelogic.english.words import ORDINALS
 from tablelogic.language.forms import Node, compares_values, extreme_row
 from tablelogic.language.operators import Family, Relation
+from tablelogic.wording.degrees import OPPOSITE_ENDS, OPPOSITE_WAYS
 
 _MAJORITY = "(a|the) majority of( the)?|majority of( the)?|most of( the)?|most"
 # An operator's family or relation, what takes its place, and the same for its words.
@@ -27,7 +27,7 @@ _TESTS = (Family.FILTER, Family.MOST)
 _MAX_RANK = 6
 
 
-def direction(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
+def direction(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
     for node in _shuffled(pair, lambda node: node.direction, rng):
         if node.family is Family.COMPARE and node != pair.form.root:
             continue  # the figures beside it would contradict it
@@ -35,7 +35,7 @@ def direction(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
         yield from _reworded(flipped, OPPOSITE_ENDS if _is_extreme(node) else OPPOSITE_WAYS)
 
 
-def quantifier(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
+def quantifier(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
     """Most and all, more than and at least, average and total."""
     for node in _shuffled(pair, bool, rng):
         family, relation = node.family, node.operator.relation
@@ -44,7 +44,7 @@ def quantifier(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
                 yield from _reworded(_changed(pair, node, **change), words)
 
 
-def ordinal(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
+def ordinal(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
     for node in _shuffled(pair, _is_extreme, rng):
         rank = rng.choice([rank for rank in (1, 2, *range(1, _MAX_RANK + 1)) if rank != node.rank])
         row = extreme_row(node.rows, node.column, node.direction, rank)
@@ -55,7 +55,7 @@ def ordinal(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
                 yield edited.with_text({match.span(): f"{ORDINALS[rank]} " * (rank > 1) + match[1]})
 
 
-def negation(pair: Pair, stock: Stock, rng: Random) -> Iterator[Pair]:
+def negation(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
     """Only where "not" or "other than" can stand right by the value, so that its scope is plain."""
     for node in _shuffled(pair, lambda node: node.family in _TESTS and not node.value.args, rng):
         relation, spans = node.relation, pair.value_spans(node.value.text)

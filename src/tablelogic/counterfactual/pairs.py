@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from tablelogic.checking import verdict_on
-from tablelogic.english.spelling import spaced_freely
 from tablelogic.english.words import CARDINALS, WORD, with_article
 from tablelogic.io.records import CONTEXT_FIELDS, FIELDS
 from tablelogic.language.forms import Form, Node, rewritten, texts_of, with_leaves
 from tablelogic.language.operators import Kind
 from tablelogic.writing.context import stated_terms
+from tablelogic.writing.spelling import spaced_freely
 
 Span = tuple[int, int]
 

@@ -9,7 +9,7 @@ from typing import Any
 from tablelogic.description import sampler, search
 from tablelogic.description.plans import Plan, best_forms
 from tablelogic.description.rewording import reworded
-from tablelogic.errors import InputError, did_you_mean, shorten, tell
+from tablelogic.errors import InputError, did_you_mean, shorten, warn
 from tablelogic.execution import execute
 from tablelogic.execution.delegated import evaluator_for
 from tablelogic.execution.strict import StrictEvaluator
@@ -17,8 +17,8 @@ from tablelogic.glossary.meanings import Meaning, Role
 from tablelogic.language.forms import Form
 from tablelogic.realization import realize
 from tablelogic.sql import to_sql
-from tablelogic.tables.table import Table, as_table
-from tablelogic.tables.tally import FEW_VALUES
+from tablelogic.table import Table, as_table
+from tablelogic.tables.stats import FEW_VALUES
 from tablelogic.writing import MODEL, RULES, Proposer
 
 MAX_STATEMENTS, IN_A_SUMMARY = 1_000, 10
@@ -68,7 +68,7 @@ def describe(
         raise InputError(f"the number of statements must be from 1 to {MAX_STATEMENTS:,}, not {n}")
     table = as_table(table)
     focus, wanted = None if about is None else _focus(table, about), KINDS if kinds is None else _kinds(kinds)
-    _tell_of_untidy_columns(table)
+    _warn_of_untidy_columns(table)
     evaluator = evaluator_for(table)
     with table._body.working():
         plans = search.finding_plans(evaluator, focus) if table.rows else []
@@ -81,16 +81,16 @@ def describe(
     return [replace(one, text=texts[one.form], source=MODEL) if one.form in texts else one for one in statements]
 
 
-def _tell_of_untidy_columns(table: Table) -> None:
+def _warn_of_untidy_columns(table: Table) -> None:
     for column in map(table.column, table.header):
         meaning = table.glossary[column.name]
         if meaning.is_unread:
-            tell(f"Column {column.name!r} is read as text, so it is not ranked or added up: {column.why_text}.")
-        elif meaning.role is Role.CATEGORY and isinstance(column.first, str) and column.tally.variety <= FEW_VALUES:
-            values = column.tally.counts
+            warn(f"Column {column.name!r} is read as text, so it is not ranked or added up: {column.why_text}.")
+        elif meaning.role is Role.CATEGORY and isinstance(column.first, str) and column.stats.variety <= FEW_VALUES:
+            values = column.stats.counts
             if stray := next((one for one in values if one[-1:] in ".,;" and one[:-1] in values), None):
-                first, second = column.tally.spell([stray, stray[:-1]])
-                tell(
+                first, second = column.stats.spell([stray, stray[:-1]])
+                warn(
                     f"Column {column.name!r} has both {first!r} and {second!r}. To count them as one, spell them alike."
                 )
 
@@ -115,7 +115,7 @@ def _focus(table: Table, name: str) -> Meaning:
             raise InputError(f"the table has no column {name!r}.{hint}") from None
         meaning = named[0]
     if meaning.role in (Role.IDENTIFIER, Role.TEXT, Role.IGNORE):
-        tell(f"Findings leave out {meaning.header!r}, whose role is {meaning.role}. A glossary can give it another.")
+        warn(f"Findings leave out {meaning.header!r}, whose role is {meaning.role}. A glossary can give it another.")
     return meaning
 
 

@@ -10,8 +10,8 @@ from tablelogic.language.forms import Node
 from tablelogic.language.operators import Family
 from tablelogic.pages import render
 from tablelogic.sql import query_of
+from tablelogic.table import Table
 from tablelogic.tables.columns import ColumnType
-from tablelogic.tables.table import Table
 
 MAX_CELLS_SHOWN = 40_000
 _FEW_ROWS = 25

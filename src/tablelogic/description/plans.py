@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tablelogic.claims.tools.drafter import Draft
 from tablelogic.errors import FormError
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.language.forms import Form, Node
 from tablelogic.language.parser import MAX_CHARACTERS
 from tablelogic.language.type_check import type_check
+from tablelogic.search.drafter import Draft
 
 _REPEAT_COSTS = {"kind": 0.2, "column": 0.1, "by": 0.13, "scope": 0.2, "plan": 0.2}
 

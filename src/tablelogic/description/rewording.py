@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from tablelogic.english.spelling import NATURAL
 from tablelogic.english.words import as_sentence, plural
 from tablelogic.glossary.meanings import Meaning, Role
 from tablelogic.language.forms import Form
 from tablelogic.language.operators import Family
-from tablelogic.tables.table import Table
+from tablelogic.table import Table
 from tablelogic.writing import MODEL, Proposer, Sentence, write
 from tablelogic.writing.context import meanings_in
+from tablelogic.writing.spelling import NATURAL
 
 
 def reworded(forms: Sequence[Form], table: Table, writer: Proposer, guard: bool) -> dict[Form, str]:

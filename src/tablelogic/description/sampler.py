@@ -7,14 +7,14 @@ from random import Random
 
 from tablelogic.claims import aggregate, comparison, count, extreme, lookup, quantified, unique
 from tablelogic.claims.conditions import filters
-from tablelogic.claims.tools.drafter import Draft, Drafter
-from tablelogic.claims.tools.profile import Profile
 from tablelogic.description.plans import Plan
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Aggregate, Meaning, Role
 from tablelogic.language.forms import WHOLE_TABLE, Node, texts_of
 from tablelogic.language.operators import Kind
-from tablelogic.tables.table import Table
+from tablelogic.search.drafter import Draft, Drafter
+from tablelogic.search.profile import Profile
+from tablelogic.table import Table
 
 Drafts = Callable[[Drafter, Profile, Node], Iterator[Draft]]
 
@@ -60,7 +60,7 @@ def sample_plans(evaluator: StrictEvaluator, seed: int, about: Meaning | None) -
     if len(meanings) > _MAX_COLUMNS:
         drawn = {*meanings[:12], *Random(seed).sample(meanings[12:], _MAX_COLUMNS - 12), about, glossary.label}
         meanings = [one for one in meanings if one in drawn]
-    profiles = [profile for one in meanings if (profile := Profile(table, one.header)).tally.filled]
+    profiles = [profile for one in meanings if (profile := Profile(table, one.header)).stats.filled]
     drafter = Drafter(evaluator, profiles, seed)
     plans = [
         Plan(kind, -cost, drafts(drafter, profile), (("column", profile.name),), frozenset([profile.name]))

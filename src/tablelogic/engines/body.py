@@ -8,12 +8,12 @@ from functools import cached_property
 from tablelogic.engines.columns import StoredValues, stored_column
 from tablelogic.engines.engine import both, literal, rows_where
 from tablelogic.engines.source import Lazy, Source, Storage
-from tablelogic.errors import tell
+from tablelogic.errors import warn
 from tablelogic.tables.body import HEADER_CELLS, REPEATED_HEADER, Body, Row
 from tablelogic.tables.columns import Column, ColumnType
-from tablelogic.tables.conventions import EMPTY_CELLS, Conventions, Reading
-from tablelogic.tables.tally import FEW_VALUES
-from tablelogic.tables.totals import HINT, LABEL_COLUMNS, Amounts, Ledger, may_be_total, tell_of_totals, total_rows
+from tablelogic.tables.conventions import EMPTY_CELLS, Conventions, ReadAs
+from tablelogic.tables.stats import FEW_VALUES
+from tablelogic.tables.totals import HINT, LABEL_COLUMNS, Amounts, Ledger, may_be_total, total_rows, warn_of_totals
 
 _TOTALS_CHECKED = 20
 
@@ -70,7 +70,7 @@ class EngineBody(Body):
             "COUNT(*)", f"COUNT(CASE WHEN {repeat} THEN 1 END)", where=f"({blank}) OR ({repeat})"
         )
         if repeats:
-            tell(REPEATED_HEADER)
+            warn(REPEATED_HEADER)
         if found:
             self.source = self.source.without(f"({blank}) OR ({repeat})")
 
@@ -86,11 +86,11 @@ class EngineBody(Body):
         if is_cut_short and totals.issuperset(ledger.hinted):
             alike.append(ledger.is_labelled)
         elif is_cut_short:
-            tell(
+            warn(
                 f"Only the first {_TOTALS_CHECKED} rows that are labelled as totals were checked. Later ones are kept."
             )
         self.source = source.without(" OR ".join(f"({condition})" for condition in alike))
-        tell_of_totals(source.row(min(totals)), source.size - self.source.size)
+        warn_of_totals(source.row(min(totals)), source.size - self.source.size)
 
 
 class _Ledger(Ledger):
@@ -130,11 +130,11 @@ class _Ledger(Ledger):
 
     def amounts(self, rows: range, skipped: Collection[int], column: int, mark: str) -> Amounts | None:
         if (column, mark) not in self._numbers:
-            conventions = Conventions(decimal=mark, reading=Reading.NUMBER)
+            conventions = Conventions(decimal=mark, reading=ReadAs.NUMBER)
             self._numbers[column, mark] = stored_column(self._source, column, "", conventions)
         typed = self._numbers[column, mark]
         if typed.type is not ColumnType.NUMBER or not isinstance(typed.values, StoredValues):
             return None
         others = f"r NOT IN ({', '.join(map(str, sorted(skipped)))})" * bool(skipped)
-        tally = typed.values.tally_where(both(f"r >= {rows.start} AND r < {rows.stop}", others))
-        return Amounts(tally.filled, Decimal(tally.total), tally.least, tally.greatest) if tally.filled else None
+        stats = typed.values.stats_where(both(f"r >= {rows.start} AND r < {rows.stop}", others))
+        return Amounts(stats.filled, Decimal(stats.total), stats.least, stats.greatest) if stats.filled else None

@@ -11,12 +11,13 @@ from typing import Any
 
 from tablelogic.engines.engine import literal
 from tablelogic.engines.notations import DOUBLE, NO_NOTATION, Notation, lowered, notation_of, sql_type, text_value
-from tablelogic.engines.source import Count, Lazy, Source, Storage
-from tablelogic.engines.tally import EngineTally
+from tablelogic.engines.source import Lazy, Source, Storage, ValueCount
+from tablelogic.engines.stats import EngineColumnStats
+from tablelogic.language.matching import text_key
 from tablelogic.tables.column_types import typed_column
-from tablelogic.tables.columns import Column, ColumnType, Stored, text_key
-from tablelogic.tables.conventions import Conventions, Reading
-from tablelogic.tables.tally import FEW_VALUES, FIRST_ROWS
+from tablelogic.tables.columns import Column, ColumnType, Stored
+from tablelogic.tables.conventions import Conventions, ReadAs
+from tablelogic.tables.stats import FEW_VALUES, FIRST_ROWS
 from tablelogic.tables.time_values import Date, Grain
 from tablelogic.tables.typed_table import without_padding
 
@@ -39,23 +40,25 @@ class StoredValues(Lazy, Stored):
         """The texts that the engine has in place of their keys."""
         self.heard: dict[str, str] | None = None
         """Where its texts are only lowered, and so may differ from their keys: a spelling of each key in use."""
-        self.counts: list[Count] | None = None
+        self.counts: list[ValueCount] | None = None
         """Of all its values, if the cells have shown them."""
         self.seen: set[Any] = set()
         """Values that an answer has shown it to have."""
-        self._tallies: dict[str, EngineTally] = {}
+        self._stats_by_condition: dict[str, EngineColumnStats] = {}
         self._as_written = {value: value for value in reversed(examples.values)}
 
     @property
-    def tally(self) -> EngineTally:
-        return self.tally_where("")
+    def stats(self) -> EngineColumnStats:
+        return self.stats_where("")
 
     @property
     def column(self) -> Column:
         return replace(self.examples, cells=self.cells, values=self)
 
-    def tally_where(self, where: str) -> EngineTally:
-        return self._tallies.get(where) or self._tallies.setdefault(where, EngineTally(self, where))
+    def stats_where(self, where: str) -> EngineColumnStats:
+        return self._stats_by_condition.get(where) or self._stats_by_condition.setdefault(
+            where, EngineColumnStats(self, where)
+        )
 
     def literal(self, value: Any) -> str:
         if self.heard and value in self.heard:
@@ -102,7 +105,7 @@ class _Typist:
         self._field, self._cell = source.fields[index], f"c{index}"
         self._examples = [(row, source.stored_row(row)[index]) for row in source.sample]
 
-    def of_few_cells(self, few: list[Count]) -> StoredValues:
+    def of_few_cells(self, few: list[ValueCount]) -> StoredValues:
         """Python reads them all."""
         column = self._typed_with(few)
         read = dict(zip(column.cells, column.values, strict=True))
@@ -147,10 +150,10 @@ class _Typist:
         if column.type is not ColumnType.TEXT:
             why = (
                 f"it has over {self._source.engine.most_cells:,} different cells, such as "
-                f"{column.tally.spelling(column.first)!r}, in a notation that the engine cannot read. Store or "
+                f"{column.stats.spelling(column.first)!r}, in a notation that the engine cannot read. Store or "
                 "cast it as plain numbers or ISO dates"
             )
-            as_text = replace(self._conventions, reading=Reading.TEXT)
+            as_text = replace(self._conventions, reading=ReadAs.TEXT)
             column = replace(typed_column(self._name, column.cells, as_text), why_text=why)
         key, is_filled = text_value(self._cell, self._conventions)
         stored = self._stored(column, Notation("", f"CASE WHEN {is_filled} THEN {key} END"), {})
@@ -160,7 +163,7 @@ class _Typist:
     def _notation(self, column: Column) -> Notation:
         return notation_of(column, self._cell, self._field.storage, self._conventions, self._source.engine)
 
-    def _typed_with(self, more: list[Count]) -> Column:
+    def _typed_with(self, more: list[ValueCount]) -> Column:
         seen = {(stored, row) for row, stored in self._examples}
         self._examples += [(one.first_row, one.value) for one in more if (one.value, one.first_row) not in seen]
         self._examples.sort(key=lambda example: example[0])
@@ -183,7 +186,7 @@ class _Typist:
             cases = (f"WHEN {literal(cell)} THEN CAST({literal(_as_text(one))} AS {kind})" for cell, one in odd.items())
             value = f"CASE {cell} {' '.join(cases)} ELSE {value} END"
         known = dict(zip(column.cells, column.values, strict=True))
-        is_nonzero = self._conventions.reading is Reading.NONZERO
+        is_nonzero = self._conventions.reading is ReadAs.NONZERO
 
         def read(text: str) -> Any:
             if text in known or not text:

@@ -13,10 +13,10 @@ from tablelogic.engines.engine import Engine, both, literal
 from tablelogic.engines.source import Storage
 from tablelogic.tables.column_types import WRITTEN_FOR_NOTHING
 from tablelogic.tables.columns import Column, ColumnType
-from tablelogic.tables.conventions import EMPTY_CELLS, Conventions, Reading
+from tablelogic.tables.conventions import EMPTY_CELLS, Conventions, ReadAs
 from tablelogic.tables.dates import zone_of
 from tablelogic.tables.numbers import PLAIN_NUMBER
-from tablelogic.tables.tally import filled_once
+from tablelogic.tables.stats import filled_once
 from tablelogic.tables.time_values import Grain
 from tablelogic.tables.typed_table import DECIMAL_DIGITS, MAX_DIGITS, digits_of
 
@@ -81,7 +81,7 @@ def notation_of(column: Column, cell: str, storage: Storage, conventions: Conven
         return NO_NOTATION
     if (fits, value) == NO_NOTATION:
         return NO_NOTATION
-    if conventions.reading is Reading.NONZERO:
+    if conventions.reading is ReadAs.NONZERO:
         value = f"NULLIF({value}, 0)"
     return Notation(both(fits, _is_not_missing(cell, storage, conventions)), value)
 
@@ -140,7 +140,7 @@ def _written_number(column: Column, cell: str) -> Notation:
 
 
 def _written_date(column: Column, cell: str, dialect: str) -> Notation:
-    example, date = column.tally.spelling(column.first), column.first
+    example, date = column.stats.spelling(column.first), column.first
     if column.grain is Grain.DAY:
         midnight = "([T ]00:00:00([.]0{1,9})?)?"
         is_iso = re.fullmatch(_ISO_DAY + midnight, example)

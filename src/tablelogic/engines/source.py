@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from tablelogic.engines.engine import Engine, Row, both, rows_where
 from tablelogic.errors import InputError
 from tablelogic.tables.cells import cell_text
-from tablelogic.tables.tally import FEW_VALUES, FIRST_ROWS, stride
+from tablelogic.tables.stats import FEW_VALUES, FIRST_ROWS, stride
 
 PROBED_ROWS = 50_000
 """A search for a counterexample looks at so many before it looks at all."""
@@ -64,7 +64,7 @@ class Field(NamedTuple):
         return {time} if re.fullmatch(_CLOCK, self.type_name) else set()
 
 
-class Count(NamedTuple):
+class ValueCount(NamedTuple):
     value: Any
     rows: int
     first_row: int
@@ -120,13 +120,13 @@ class Source:
     def one(self, *aggregates: str, where: str = "") -> Row:
         return self.ask(f"SELECT {', '.join(aggregates)} FROM {rows_where(where)}")[0]
 
-    def counted(self, value: str, where: str, limit: int) -> list[Count]:
+    def counted(self, value: str, where: str, limit: int) -> list[ValueCount]:
         """The filled values that occur first, and one more than the limit if there are more."""
         rows = rows_where(where, f"{value} IS NOT NULL")
         query = f"SELECT {value}, COUNT(*), MIN(r) FROM {rows} GROUP BY 1 ORDER BY 3 LIMIT {limit + 1}"
-        return list(map(Count._make, self.ask(query)))
+        return list(map(ValueCount._make, self.ask(query)))
 
-    def few_cells(self, index: int) -> list[Count] | None:
+    def few_cells(self, index: int) -> list[ValueCount] | None:
         """All of a column's distinct cells, unless they are many."""
         start = index - index % _PROBED_COLUMNS
         probes = [f"COUNT(DISTINCT c{at})" for at in range(start, min(start + _PROBED_COLUMNS, len(self.fields)))]

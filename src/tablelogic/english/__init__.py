@@ -1,1 +1,1 @@
-"""What the realiser and the checker know about English."""
+"""Inflection, number words, and the rounding of figures."""

@@ -4,11 +4,12 @@ import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 from itertools import count
 
+from tablelogic.lexicon import CURRENCY_SIGNS
 from tablelogic.tables.numbers import SCALES
 
 _WIDE = Context(prec=2_000, rounding=ROUND_HALF_UP)
 _SCALE_WORDS = {exponent: word for word, exponent in SCALES.items() if word.endswith("illion")}
-_CURRENCY = re.compile(r"[A-Z]{0,2}[$€£¥₹₩₽₺]")
+_CURRENCY = re.compile(rf"[A-Z]{{0,2}}[{CURRENCY_SIGNS}]")
 _DIGITS = 3
 
 

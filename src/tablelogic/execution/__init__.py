@@ -9,7 +9,7 @@ from tablelogic.execution.unmatched import warn_of_unmatched_values
 from tablelogic.language.forms import Form
 from tablelogic.language.parser import as_form
 from tablelogic.language.type_check import type_check
-from tablelogic.tables.table import as_table
+from tablelogic.table import as_table
 
 SEMANTICS = ("strict", "benchmark")
 

@@ -12,8 +12,8 @@ from weakref import WeakKeyDictionary
 from tablelogic.execution.evaluator import TESTS, Evaluator, Rows
 from tablelogic.language.forms import Node
 from tablelogic.language.operators import Family, Relation
+from tablelogic.table import Table
 from tablelogic.tables.dates import MONTHS
-from tablelogic.tables.table import Table
 
 Value = str | float | None
 

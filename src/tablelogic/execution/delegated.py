@@ -19,10 +19,11 @@ from tablelogic.execution.evaluator import Rows
 from tablelogic.execution.strict import StrictEvaluator, evenly_spaced
 from tablelogic.execution.values import NUMBERS, Values, require_amounts, require_order, wanted_of
 from tablelogic.language.forms import Node, grouping_of
+from tablelogic.language.matching import name_key
 from tablelogic.language.operators import Family, Relation
-from tablelogic.tables.columns import Column, ColumnType, name_key
-from tablelogic.tables.table import Table
-from tablelogic.tables.tally import Tally
+from tablelogic.table import Table
+from tablelogic.tables.columns import Column, ColumnType
+from tablelogic.tables.stats import ColumnStats
 from tablelogic.tables.time_values import Date, Grain
 
 EVIDENCE_ROWS = 100
@@ -112,10 +113,10 @@ class DelegatingEvaluator(StrictEvaluator):
             node = node.rows
         return super().column(node, name)
 
-    def tally(self, rows: Node, name: str) -> Tally:
+    def stats(self, rows: Node, name: str) -> ColumnStats:
         if not isinstance(found := self.rows(rows), Selection):
-            return super().tally(rows, name)
-        return stored_values(self.column(rows, name)).tally_where(found.where)
+            return super().stats(rows, name)
+        return stored_values(self.column(rows, name)).stats_where(found.where)
 
     def first_row(self, rows: Node, name: str, value: Any) -> int:
         if not isinstance(found := self.rows(rows), Selection):
@@ -173,7 +174,7 @@ class DelegatingEvaluator(StrictEvaluator):
             stored_values(self.column(node.rows, node.column)).hear(one.text for one in node.values if not one.args)
         match node.family:
             case Family.DISTINCT:
-                return self.number(self.tally(node.rows, node.column).distinct)
+                return self.number(self.stats(node.rows, node.column).distinct)
             case Family.FILTER_EMPTY | Family.FILTER_FILLED:
                 test = _is_filled(self.column(node.rows, node.column))
                 return self._selection(node.rows).narrowed("NOT " * (node.family is Family.FILTER_EMPTY) + test)
@@ -190,14 +191,14 @@ class DelegatingEvaluator(StrictEvaluator):
         if not isinstance(rows, Selection):
             return super().hop(rows, column)
         stored = stored_values(column)
-        tally = stored.tally_where(rows.where)
+        stats = stored.stats_where(rows.where)
 
         def firsts(limit: int) -> list[int]:
             return self.source.firsts(stored.position, stored.sql, rows.where, limit + 1)
 
         @cache
         def fetched() -> Values:
-            self.source.engine.require_few(tally.distinct, "values")
+            self.source.engine.require_few(stats.distinct, "values")
             return super(DelegatingEvaluator, self).hop(firsts(self.source.engine.most_rows), column)
 
         first = super().hop(firsts(_FEW_TIES), column)
@@ -205,19 +206,19 @@ class DelegatingEvaluator(StrictEvaluator):
         stored.hear(first.texts())
         if len(first.rows) <= _FEW_TIES:
             return first
-        options = Deferred(lambda: tally.distinct, lambda: fetched().options, first.options)
+        options = Deferred(lambda: stats.distinct, lambda: fetched().options, first.options)
         return Values(options, column, Deferred(lambda: len(fetched().rows), lambda: fetched().rows, first.rows))
 
     def aggregate(self, node: Node, rows: Rows, column: Column) -> Values:
         if not isinstance(rows, Selection):
             return super().aggregate(node, rows, column)
         require_amounts(node, column)
-        tally = stored_values(column).tally_where(rows.where)
-        if not (size := tally.filled):
+        stats = stored_values(column).stats_where(rows.where)
+        if not (size := stats.filled):
             return Values([], column)
         if node.family is Family.MEDIAN:
-            return Values([median([tally.at(place) for place in {(size - 1) // 2, size // 2}])], column)
-        return Values([tally.total if node.family is Family.SUM else mean_of(tally.total, size)], column)
+            return Values([median([stats.at(place) for place in {(size - 1) // 2, size // 2}])], column)
+        return Values([stats.total if node.family is Family.SUM else mean_of(stats.total, size)], column)
 
     def extreme_rows(self, node: Node, rows: Rows, column: Column) -> Rows:
         if not isinstance(rows, Selection):
@@ -240,7 +241,7 @@ class DelegatingEvaluator(StrictEvaluator):
     def filled(self, rows: Rows, column: Column) -> int:
         if not isinstance(rows, Selection):
             return super().filled(rows, column)
-        return stored_values(column).tally_where(rows.where).filled
+        return stored_values(column).stats_where(rows.where).filled
 
     def among(self, rows: Rows, column: Column, members: Sequence[Any]) -> Rows:
         if not isinstance(rows, Selection):
@@ -263,12 +264,12 @@ class DelegatingEvaluator(StrictEvaluator):
 
     def _ranked(self, node: Node, rows: Selection, column: Column, rank: int) -> Any:
         require_order(node, column)
-        tally = stored_values(column).tally_where(rows.where)
-        if rank > tally.filled:
+        stats = stored_values(column).stats_where(rows.where)
+        if rank > stats.filled:
             return None
         if rank == 1:
-            return tally.greatest if node.direction > 0 else tally.least
-        return tally.at(tally.filled - rank if node.direction > 0 else rank - 1)
+            return stats.greatest if node.direction > 0 else stats.least
+        return stats.at(stats.filled - rank if node.direction > 0 else rank - 1)
 
     def _extreme(self, node: Node, rows: Selection, column: Column) -> Values:
         if (target := self._ranked(node, rows, column, node.rank)) is None:
@@ -291,14 +292,14 @@ class DelegatingEvaluator(StrictEvaluator):
 
     def _correlation(self, node: Node) -> Values:
         where, sides = self._pairs(node, node.column, node.field("other").text)
-        tallies = [side.tally_where(where) for side in sides]
-        if tallies[0].filled < MIN_CORRELATED_ROWS or any(one.least == one.greatest for one in tallies):
+        all_stats = [side.stats_where(where) for side in sides]
+        if all_stats[0].filled < MIN_CORRELATED_ROWS or any(one.least == one.greatest for one in all_stats):
             return Values([], NUMBERS)
         return Values([self._pearson(sides[0].amount, sides[1].amount, rows_where(where))], NUMBERS)
 
     def _has_trend(self, node: Node) -> bool:
         where, sides = self._pairs(node, node.by, node.column)
-        times, values = (side.tally_where(where) for side in sides)
+        times, values = (side.stats_where(where) for side in sides)
         if not MIN_TREND_ROWS <= times.filled == times.distinct or values.least == values.greatest:
             return False
         x, y = (f"2 * RANK() OVER (ORDER BY {one.sql}) + COUNT(*) OVER (PARTITION BY {one.sql})" for one in sides)
@@ -343,7 +344,7 @@ class DelegatingEvaluator(StrictEvaluator):
         statistics = [one and (mean_of(*one) if is_divided else one[0]) for one in totals]
         keys = [key.decode(row[0]) for row in found]
         if key.counts is not None:
-            return keys, by.tally.spell(keys), statistics
+            return keys, by.stats.spell(keys), statistics
         return keys, [str(row[3] or by.write(one)).strip() for one, row in zip(keys, found, strict=True)], statistics
 
     def _cut_to_period(self, node: Node, column: Column) -> Column:
@@ -377,7 +378,7 @@ def _as_fine_as(column: Column, wanted: Any) -> str:
         return f"(CAST('{wanted.start.date()}' AS TIMESTAMP) + ({sql} - {midnight}))"
     from sqlglot import parse_one
 
-    from tablelogic.sql.periods import within
+    from tablelogic.engines.periods import within
 
     return f"({within(parse_one(sql, dialect='duckdb'), column.first, wanted).sql('duckdb')})"
 

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from tablelogic.language.forms import Node, grouping_of
 from tablelogic.language.operators import Family, Kind, Relation
 from tablelogic.language.type_check import error_at
-from tablelogic.tables.table import Table
+from tablelogic.table import Table
 
 Rows = Sequence[int]
 C = TypeVar("C")

@@ -21,11 +21,12 @@ from tablelogic.execution.values import (
     wanted_of,
 )
 from tablelogic.language.forms import Node, grouping_of
+from tablelogic.language.matching import name_key
 from tablelogic.language.operators import Family, Relation
 from tablelogic.language.type_check import error_at
-from tablelogic.tables.columns import SPANS, Column, ColumnType, name_key
-from tablelogic.tables.table import Table
-from tablelogic.tables.tally import Tally
+from tablelogic.table import Table
+from tablelogic.tables.columns import SPANS, Column, ColumnType
+from tablelogic.tables.stats import ColumnStats
 from tablelogic.tables.time_values import Date
 
 _MAX_PAIRS = 1_000_000
@@ -50,10 +51,10 @@ class StrictEvaluator(Evaluator[Column]):
         grouping = grouping_of(rows)
         return (grouping.by, grouping.column) if grouping else self.table.header
 
-    def tally(self, rows: Node, name: str) -> Tally:
+    def stats(self, rows: Node, name: str) -> ColumnStats:
         """Of the named column's values in these rows."""
         column = self.column(rows, name)
-        return Tally([column.values[row] for row in self.rows(rows)]) if rows.args else column.tally
+        return ColumnStats([column.values[row] for row in self.rows(rows)]) if rows.args else column.stats
 
     def first_row(self, rows: Node, name: str, value: Any) -> int:
         """The first of these rows that has the value in the named column."""

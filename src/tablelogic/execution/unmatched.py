@@ -5,12 +5,13 @@ from difflib import get_close_matches
 from itertools import islice
 from typing import Any
 
-from tablelogic.errors import shorten, tell
+from tablelogic.errors import shorten, warn
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.language.forms import WHOLE_TABLE, Node
+from tablelogic.language.matching import text_key
 from tablelogic.language.operators import Family
-from tablelogic.tables.columns import Column, text_key
-from tablelogic.tables.tally import FEW_VALUES
+from tablelogic.tables.columns import Column
+from tablelogic.tables.stats import FEW_VALUES
 from tablelogic.tables.time_values import Date
 
 _MAX_COMPARED = 10_000  # difflib is slow
@@ -24,12 +25,12 @@ def warn_of_unmatched_values(root: Node, evaluator: StrictEvaluator) -> None:
         column = evaluator.column(node.rows, node.column)
         if not _is_present(wanted := column.read(text), column, evaluator) and (column, text) not in told:
             told.add((column, text))
-            tell(f"No cell of the column {column.name!r} is {shorten(text)!r}. {_hint(column, text, wanted)}")
+            warn(f"No cell of the column {column.name!r} is {shorten(text)!r}. {_hint(column, text, wanted)}")
 
 
 def _is_present(wanted: Any, column: Column, evaluator: StrictEvaluator) -> bool:
     if not isinstance(wanted, Date):
-        return wanted is not None and column.tally.count(wanted) > 0
+        return wanted is not None and column.stats.count(wanted) > 0
     rows = range(len(column.values)) if column.examples is column else evaluator.rows(WHOLE_TABLE)
     return bool(evaluator.among(rows, column, [wanted]))
 
@@ -40,7 +41,7 @@ def _hint(column: Column, text: str, wanted: Any) -> str:
     if not cells:
         return "The column is empty."
     such_as = f"It has cells such as {', '.join(repr(shorten(cell, 40)) for cell in islice(cells.values(), 3))}."
-    if examples is not column and column.tally.variety > FEW_VALUES:  # the nearest may be no example
+    if examples is not column and column.stats.variety > FEW_VALUES:  # the nearest may be no example
         return such_as
     if isinstance(wanted, Decimal):
         nearest = cells[min(cells, key=lambda amount: abs(amount - wanted))]

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 from tablelogic.errors import shorten
 from tablelogic.execution.evaluator import TESTS, Rows
 from tablelogic.language.forms import Node
+from tablelogic.language.matching import text_key
 from tablelogic.language.operators import Relation
 from tablelogic.language.type_check import error_at
 from tablelogic.tables.column_types import typed_column
-from tablelogic.tables.columns import Column, ColumnType, text_key
+from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.conventions import Conventions
 from tablelogic.tables.dates import DATE_ORDERS, read_date
 from tablelogic.tables.numbers import Quantity, read_number
@@ -38,7 +39,7 @@ class Values(NamedTuple):
 
 def require_order(node: Node, column: Column) -> None:
     if column.type is ColumnType.TEXT and column.first is not None:
-        example = column.examples.tally.spelling(column.first)
+        example = column.examples.stats.spelling(column.first)
         cause = column.why_text or f"it has cells such as {shorten(example, 40)!r}"
         raise error_at(node, f"{node.text} needs numbers, dates or durations, but {column.name!r} is text: {cause}.")
 

@@ -15,7 +15,7 @@ from tablelogic.glossary.phrasing import Phrase
 from tablelogic.glossary.units import TIME_UNITS, bracketed_unit, is_money, is_scale, is_unit, scale_of, unit_of_cells
 from tablelogic.tables.columns import ColumnType
 from tablelogic.tables.periods import header_period
-from tablelogic.tables.tally import FIRST_ROWS
+from tablelogic.tables.stats import FIRST_ROWS
 
 _MONEY = word_set(
     "sales revenue revenues profit profits cost costs amount earnings winnings expenses expense spend spending "
@@ -101,7 +101,7 @@ def is_rank(column: Evidence) -> bool:
     is_named = column.phrase.grammar.sense is Sense.RANK and not column.phrase.question
     if column.column.sample is not None:
         return column.column.sample.suffix == "th" and (is_named or column.least < 10)
-    return is_named and column.is_within(0, 1e6) and column.tally.count(0) <= 1
+    return is_named and column.is_within(0, 1e6) and column.stats.count(0) <= 1
 
 
 def is_headcount(column: Evidence) -> bool:
@@ -110,7 +110,7 @@ def is_headcount(column: Evidence) -> bool:
 
 
 def makes_a_hundred(column: Evidence) -> bool:
-    return column.is_within(0, 100) and abs(column.tally.total - 100) < 1
+    return column.is_within(0, 100) and abs(column.stats.total - 100) < 1
 
 
 def is_tallied(plural: str) -> bool:
@@ -237,7 +237,7 @@ def _gives_unit(group: Evidence, column: Evidence) -> bool:
 
 
 def _varies_widely(column: Evidence) -> bool:
-    middle = median(map(column.tally.at, ((column.filled - 1) // 2, column.filled // 2)))
+    middle = median(map(column.stats.at, ((column.filled - 1) // 2, column.filled // 2)))
     return bool(column.greatest > 20 * middle)
 
 

@@ -12,7 +12,7 @@ from tablelogic.glossary.amounts import is_rank
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.keys import Roles, having
 from tablelogic.glossary.meanings import Role
-from tablelogic.tables.tally import stride
+from tablelogic.tables.stats import stride
 
 Floats = NDArray[np.float64]
 Derivation = tuple[Evidence, Sequence[Evidence]]
@@ -25,7 +25,7 @@ _RESULTS = word_set("total change difference margin net rate ratio share percent
 
 def derivations(roles: Roles, key: Sequence[Evidence]) -> dict[Evidence, list[Evidence]]:
     """For each derived column, those that it comes from."""
-    measures = [column for column in having(roles, Role.MEASURE) if column.tally.variety > 2][:_MOST_COLUMNS]
+    measures = [column for column in having(roles, Role.MEASURE) if column.stats.variety > 2][:_MOST_COLUMNS]
     groupings = having(roles, Role.CATEGORY, Role.FLAG, Role.TIME, Role.IDENTIFIER, Role.LABEL)[:_MOST_COLUMNS]
     sources: dict[Evidence, list[Evidence]] = {}
     with np.errstate(all="ignore"):
@@ -58,7 +58,7 @@ def _is_part_of_date(part: Evidence, date: Evidence, roles: Roles) -> bool:
 def _bands(groupings: Sequence[Evidence], measures: Sequence[Evidence]) -> Iterator[Derivation]:
     """An age group from an age: each group has a range of the measure to itself."""
     for group in groupings:
-        if 1 < group.tally.variety <= min(12, group.filled / 5) and group.size > 20 and group.chance_of_a_match < 0.9:
+        if 1 < group.stats.variety <= min(12, group.filled / 5) and group.size > 20 and group.chance_of_a_match < 0.9:
             numbers = {value: number for number, value in enumerate([None, *group.counts])}
             codes = np.array([numbers[value] for value in _sample(group)])
             for measure in measures:

@@ -20,10 +20,10 @@ class Evidence:
         self.is_number = column.type is ColumnType.NUMBER
         self.is_text = column.type is ColumnType.TEXT
         self.phrase: Phrase = phrase_of(header, self.is_number or column.type is ColumnType.DURATION)
-        self.tally = column.tally
-        self.counts: Counter[Any] = self.tally.counts
+        self.stats = column.stats
+        self.counts: Counter[Any] = self.stats.counts
         """Exact where there are few values."""
-        self.filled = self.tally.filled
+        self.filled = self.stats.filled
 
     def called(self, phrase: Phrase) -> "Evidence":
         """The same values under another header."""
@@ -33,37 +33,37 @@ class Evidence:
 
     @property
     def spellings(self) -> list[str]:
-        return self.tally.spellings
+        return self.stats.spellings
 
     @property
     def distinct(self) -> int:
-        return self.tally.distinct
+        return self.stats.distinct
 
     @property
     def is_unique(self) -> bool:
-        return self.tally.is_unique
+        return self.stats.is_unique
 
     @property
     def is_whole(self) -> bool:
-        return self.is_number and self.tally.is_whole
+        return self.is_number and self.stats.is_whole
 
     @property
     def least(self) -> Any:
-        return self.tally.least
+        return self.stats.least
 
     @property
     def greatest(self) -> Any:
-        return self.tally.greatest
+        return self.stats.greatest
 
     @cached_property
     def is_sorted(self) -> bool:
-        return self.tally.runs(1) or self.tally.runs(-1)
+        return self.stats.runs(1) or self.stats.runs(-1)
 
     @cached_property
     def chance_of_a_match(self) -> float:
         """That two rows taken at random have the same value."""
         empty = self.size - self.filled
-        return (self.tally.matches + empty * (empty - 1)) / max(1, self.size * (self.size - 1))
+        return (self.stats.matches + empty * (empty - 1)) / max(1, self.size * (self.size - 1))
 
     def is_within(self, low: float, high: float) -> bool:
         return self.is_number and bool(self.counts) and low <= self.least and self.greatest <= high
@@ -73,15 +73,15 @@ class Evidence:
         return sum(bool(test(cell)) for cell in self.spellings) / max(1, len(self.spellings))
 
     def spelling(self, value: Any) -> str:
-        return self.tally.spelling(value)
+        return self.stats.spelling(value)
 
     def determines(self, other: "Evidence") -> bool:
         """Whether rows that agree here agree there, in so many cases that it is no accident."""
-        if not 1 < other.tally.variety <= self.tally.variety or self.filled < self.size / 2 or self.is_unique:
+        if not 1 < other.stats.variety <= self.stats.variety or self.filled < self.size / 2 or self.is_unique:
             return False
         # Each repeat is a trial that an unrelated column would pass with its chance of a match.
         return (
-            self.tally.determines(other.tally)
+            self.stats.determines(other.stats)
             and other.distinct <= self.distinct
             and other.chance_of_a_match ** (self.filled - self.distinct) <= 0.001
         )

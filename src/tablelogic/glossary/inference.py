@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from tablelogic.errors import tell
+from tablelogic.errors import warn
 from tablelogic.glossary.amounts import aggregate_of, counted_by, is_rank, unit_beside, unit_of
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.keys import Roles, having, key_of, label_of, time_of
@@ -20,12 +20,12 @@ from tablelogic.glossary.row_phrases import are_tags, bare_flag_phrases, categor
 from tablelogic.glossary.stated import stated_fields, stated_key, stated_role
 from tablelogic.glossary.wholes import totals_among
 from tablelogic.tables.columns import Column, ColumnType
-from tablelogic.tables.conventions import Reading
+from tablelogic.tables.conventions import ReadAs
 from tablelogic.tables.periods import write_date
 
 
 def infer(
-    columns: Sequence[Column], readings: Sequence[Reading | None], titles: Sequence[str], stated: Overrides
+    columns: Sequence[Column], readings: Sequence[ReadAs | None], titles: Sequence[str], stated: Overrides
 ) -> Glossary:
     """`titles` are the table's caption and its file's name."""
     from tablelogic.glossary.derivations import derivations  # it imports numpy, which `--help` should not wait for
@@ -56,7 +56,7 @@ def infer(
         fields = stated_fields(column, role, stated)
         if verdicts[column] is COUNTED_FROM_AN_EPOCH and role is Role.IGNORE and "role" not in fields:
             example = column.spellings[0]
-            tell(
+            warn(
                 f"Column {column.header!r} has numbers such as {example} for dates, and is ignored. Save them as dates."
             )
         meaning = (

@@ -9,7 +9,7 @@ from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.meanings import Role
 from tablelogic.glossary.roles import is_years, names_an_identifier
 from tablelogic.glossary.things import thing_named
-from tablelogic.tables.tally import FEW_VALUES
+from tablelogic.tables.stats import FEW_VALUES
 
 Roles = Mapping[Evidence, Role]
 
@@ -79,7 +79,7 @@ def key_of(roles: Roles, label: Evidence | None) -> tuple[Evidence, ...]:
 
 def time_of(roles: Roles, key: Sequence[Evidence]) -> Evidence | None:
     times = [
-        column for column in having(roles, Role.TIME) if column.tally.variety > 1 and column.filled > column.size / 2
+        column for column in having(roles, Role.TIME) if column.stats.variety > 1 and column.filled > column.size / 2
     ]
     times = [column for column in times if column in key or not column.phrase.has(_ASIDES)]
     # A month or an hour without its year is the main time only where the table has no other.
@@ -119,7 +119,7 @@ def _panel(roles: Roles) -> tuple[Evidence, ...]:
     candidates += [
         column
         for column in having(roles, Role.MEASURE)
-        if 2 < column.tally.variety < min(column.size / 2, FEW_VALUES) and len(set(column.counts.values())) == 1
+        if 2 < column.stats.variety < min(column.size / 2, FEW_VALUES) and len(set(column.counts.values())) == 1
     ]
     # A panel's columns use each of their values about equally often.
     candidates.sort(key=lambda column: (round(column.chance_of_a_match * column.distinct), column.header))
@@ -129,9 +129,9 @@ def _panel(roles: Roles) -> tuple[Evidence, ...]:
             filter(_could_be_key, combinations(candidates, width)),
             key=lambda key: (prod(c.distinct for c in key), sum(c.is_number for c in key)),
         )
-        tallies = [tuple(column.tally for column in key) for key in choices]
-        for key in candidates[0].tally.keys_among(tallies) if choices else ():
-            return choices[tallies.index(tuple(key))]
+        all_stats = [tuple(column.stats for column in key) for key in choices]
+        for key in candidates[0].stats.keys_among(all_stats) if choices else ():
+            return choices[all_stats.index(tuple(key))]
     return ()
 
 

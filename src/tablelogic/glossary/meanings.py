@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 from functools import cached_property
 
 from tablelogic.errors import did_you_mean
-from tablelogic.tables.columns import name_key
+from tablelogic.language.matching import name_key
 
 
 class Role(StrEnum):
@@ -52,7 +52,7 @@ class Meaning:
     period: str = ""
     """For a measure whose header is a year, quarter or month."""
     read_as: str = ""
-    """How the cells are read, where they do not show it themselves: one of `Reading`'s values."""
+    """How the cells are read, where they do not show it themselves: one of `ReadAs`'s values."""
     derived_from: tuple[str, ...] = ()
     """The columns of which this is a copy, total, rank, code or coarser version."""
     is_clear: bool = True

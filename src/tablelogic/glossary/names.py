@@ -11,6 +11,7 @@ from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.meanings import Role
 from tablelogic.glossary.phrasing import ACRONYMS, YEARS, Phrase, phrase_of
 from tablelogic.glossary.units import TIME_UNITS
+from tablelogic.lexicon import CURRENCY_SIGNS
 
 _LONGEST_CLEAR_NAME = 12
 _STATISTICS = word_set("average mean median minimum maximum total")
@@ -18,7 +19,7 @@ _PERCENTAGES = word_set("% percent percentage")
 _RATIOS = word_set("rate share ratio margin change growth percentage probability return yield discount")
 AGE_BAND = re.compile(r"(?i)\d+ ?(-|–|to) ?\d+|\d+ ?\+|(under|over|[<>]) ?\d+")
 _NO_NOUN = re.compile(r"\w{2,}[^e]ed|\w{3,}(able|ible|ous)|won|lost|drawn|sold|made|built|born")
-_AMOUNT_IN = {"$": "amount", "€": "amount", "£": "amount", "%": "percentage"}
+_AMOUNT_IN = dict.fromkeys(CURRENCY_SIGNS, "amount") | {"%": "percentage"}
 
 
 class Name(NamedTuple):

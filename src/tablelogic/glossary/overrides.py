@@ -13,8 +13,8 @@ import yaml
 from tablelogic.errors import InputError, did_you_mean, shorten
 from tablelogic.glossary.meanings import Aggregate, Glossary, Meaning, Role
 from tablelogic.io.files import read_text, require_file
-from tablelogic.tables.columns import name_key
-from tablelogic.tables.conventions import Reading
+from tablelogic.language.matching import name_key
+from tablelogic.tables.conventions import ReadAs
 
 FORMAT_VERSION = 1
 GlossarySource = str | PathLike[str] | Mapping[str, Any]
@@ -28,7 +28,7 @@ _COLUMN_FIELDS = (
 _CHOICES: dict[str, dict[str, Any]] = {
     "role": {role.value: role for role in Role},
     "aggregate": {aggregate.value: aggregate for aggregate in Aggregate},
-    "read_as": {reading.value: reading.value for reading in Reading} | {"": ""},
+    "read_as": {reading.value: reading.value for reading in ReadAs} | {"": ""},
     "lower_is_better": (_TRUTHS := {"true": True, "false": False, "yes": True, "no": False}),
     "is_clear": _TRUTHS,
 }

@@ -8,6 +8,7 @@ from tablelogic.english.words import PREPOSITIONS, close_up, is_plural, word_set
 from tablelogic.glossary.dictionary import is_common_word, is_proper_name, usual_spelling
 from tablelogic.glossary.headers import ColumnWords, column_words
 from tablelogic.glossary.units import bracketed_unit, split_unit, unit_spelling
+from tablelogic.lexicon import CURRENCY_SIGNS
 from tablelogic.tables.dates import YEAR
 
 _LONGEST_HEADER = 300
@@ -36,7 +37,9 @@ ACRONYMS = word_set(
     "id gdp bmi url ip sku isbn fips iso zip cpi roi co2 no2 so2 pm10 pm25 uk usa eu icu tv gpa uuid fy"
 )
 _SHORT_WORDS = PREPOSITIONS | word_set("a an or no is be do go up us my it if so we")
-_TOKEN = re.compile(r"(?:[<>] ?)?\d+(?:[.,]\d+)+%?|[<>]?[^\W_]+(?:['’&–-][^\W_]+)*(?:(?<=\d)[%+])?|[%#$€£&/+]")
+_TOKEN = re.compile(
+    rf"(?:[<>] ?)?\d+(?:[.,]\d+)+%?|[<>]?[^\W_]+(?:['’&–-][^\W_]+)*(?:(?<=\d)[%+])?|[%#{CURRENCY_SIGNS}&/+]"
+)
 _CAMEL_HUMP = re.compile(
     r"(?<=[a-z]{2})(?=[A-Z])|(?<=[a-z])(?<!Mc|De|Di|La|Le)(?=[A-Z][a-z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
 )

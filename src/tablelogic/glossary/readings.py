@@ -16,8 +16,8 @@ from tablelogic.glossary.meanings import Role
 from tablelogic.glossary.phrasing import phrase_of
 from tablelogic.glossary.units import is_money, is_scale
 from tablelogic.tables.columns import Column, ColumnType
-from tablelogic.tables.conventions import Reading
-from tablelogic.tables.tally import filled_once
+from tablelogic.tables.conventions import ReadAs
+from tablelogic.tables.stats import filled_once
 
 _CELLS_TRIED = 500
 _MOMENTS = word_set(
@@ -28,66 +28,66 @@ _TIMETABLE = word_set("time departure arrival kickoff")
 _MINUTES = word_set("minutes lap track song pace split")
 _NEVER_ZERO = word_set("pressure glucose insulin cholesterol bmi pulse thickness height weight mass expectancy")
 _CLOCK_DIGITS = r"(([01]?\d|2[0-4])?[0-5])?\d(\.0)?"
-_CLOCK_READINGS = {"hours": Reading.HOURS, "minutes": Reading.MINUTES}
+_CLOCK_READINGS = {"hours": ReadAs.HOURS, "minutes": ReadAs.MINUTES}
 
 
-def reading_of(read: Callable[[Reading | None], Column], stated: Mapping[str, Any]) -> Reading | None:
+def reading_of(read: Callable[[ReadAs | None], Column], stated: Mapping[str, Any]) -> ReadAs | None:
     """`read` gives the column under a reading, and `stated` is what the user says of it."""
     if "read_as" in stated:
-        return Reading(stated["read_as"]) if stated["read_as"] else None
+        return ReadAs(stated["read_as"]) if stated["read_as"] else None
     column = read(None)
     if reading := _implied(column, stated.get("role"), stated.get("unit", "")):
         return reading
     reading = _inferred(column, stated.get("role"))
-    return reading if reading is Reading.TEXT or (reading and read(reading).type is not ColumnType.TEXT) else None
+    return reading if reading is ReadAs.TEXT or (reading and read(reading).type is not ColumnType.TEXT) else None
 
 
 def pinned_reading(column: Column, role: Role, unit: str) -> str:
     """What a printed glossary must say so that its role and unit, once stated, do not change how numbers are read."""
-    return Reading.NUMBER if column.type is ColumnType.NUMBER and _implied(column, role, unit) else ""
+    return ReadAs.NUMBER if column.type is ColumnType.NUMBER and _implied(column, role, unit) else ""
 
 
-def _implied(column: Column, role: Role | None, unit: str) -> Reading | None:
+def _implied(column: Column, role: Role | None, unit: str) -> ReadAs | None:
     is_clock = column.type is ColumnType.DURATION or (column.type is ColumnType.DATE and _all(column, r"\d+:\d\d"))
     if role is Role.IDENTIFIER and _loses_its_spelling(column):
-        return Reading.TEXT
+        return ReadAs.TEXT
     if role is Role.TIME and (
         column.type is ColumnType.DURATION or (_has_clock_digits(column) and not _names_a_date(column.name))
     ):
-        return Reading.TIME_OF_DAY
+        return ReadAs.TIME_OF_DAY
     if is_clock and unit in _CLOCK_READINGS:
         return _CLOCK_READINGS[unit]
     if unit.lower() in ("k", "kelvin") and _all(column, r".*\d ?K"):
-        return Reading.UNSCALED
+        return ReadAs.UNSCALED
     if (is_scale(unit) or is_money(unit)) and _is_shortened(column):
-        return Reading.SCALED
+        return ReadAs.SCALED
     if role is Role.MEASURE and column.type is ColumnType.TEXT and _all(column, r"\d+"):
-        return Reading.NUMBER
+        return ReadAs.NUMBER
     return None
 
 
-def _inferred(column: Column, role: Role | None) -> Reading | None:
+def _inferred(column: Column, role: Role | None) -> ReadAs | None:
     phrase = phrase_of(column.name, True)
     is_moment = role is None and not phrase.unit and phrase.has(_MOMENTS) and phrase.words[-1] in _MOMENTS | {"time"}
     if is_moment and phrase.has(_TIMETABLE) and _has_clock_digits(column):  # an opening balance may be 1200 too
-        return Reading.TIME_OF_DAY
+        return ReadAs.TIME_OF_DAY
     if column.type is ColumnType.TEXT and not column.why_text:
         return None
     if role is None and column.type is ColumnType.NUMBER and phrase.head == "version" and _loses_its_spelling(column):
-        return Reading.TEXT
+        return ReadAs.TEXT
     if column.type is ColumnType.NUMBER and phrase.head in _NEVER_ZERO and _has_zeros_apart(column):
-        return Reading.NONZERO
+        return ReadAs.NONZERO
     if _all(column, r"\d+:\d\d"):
         if is_moment or (role is None and phrase.head == "time" and _spans_a_day(column)):
-            return Reading.TIME_OF_DAY
+            return ReadAs.TIME_OF_DAY
         if role is not Role.TIME:
             is_span = phrase.has(_MINUTES) or (column.type is ColumnType.DATE and phrase.head in ("duration", "length"))
-            by_name = Reading.HOURS if phrase.has(_HOURS) else Reading.MINUTES if is_span else None
+            by_name = ReadAs.HOURS if phrase.has(_HOURS) else ReadAs.MINUTES if is_span else None
             return _CLOCK_READINGS.get(phrase.unit, by_name)
     if "temperature" in phrase.words and _all(column, r"\d+ ?K"):
-        return Reading.UNSCALED
+        return ReadAs.UNSCALED
     if names_a_total(phrase) and _is_shortened(column):
-        return Reading.SCALED
+        return ReadAs.SCALED
     return None
 
 
@@ -122,10 +122,10 @@ def _has_clock_digits(column: Column) -> bool:
 
 def _has_zeros_apart(column: Column) -> bool:
     """Whether 0 recurs, and lies many of their usual steps below the other values."""
-    if column.tally.least != 0 or column.tally.count(0) < 2 or len(values := sorted(column.tally.counts)) < 20:
+    if column.stats.least != 0 or column.stats.count(0) < 2 or len(values := sorted(column.stats.counts)) < 20:
         return False
     apart = max(5 * median(b - a for a, b in pairwise(values)), median(values) / 20)
-    return bool(values[1] > apart and column.tally.ends(-1, 2)[1][0] > apart)  # the counts may be a sample's
+    return bool(values[1] > apart and column.stats.ends(-1, 2)[1][0] > apart)  # the counts may be a sample's
 
 
 def _spans_a_day(column: Column) -> bool:

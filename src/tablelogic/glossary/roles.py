@@ -14,7 +14,7 @@ from tablelogic.glossary.phrasing import Phrase
 from tablelogic.tables.columns import ColumnType
 from tablelogic.tables.dates import DATE_ORDERS, YEAR, read_date
 from tablelogic.tables.periods import header_period
-from tablelogic.tables.tally import FIRST_ROWS
+from tablelogic.tables.stats import FIRST_ROWS
 from tablelogic.tables.time_values import Date
 
 NEARLY_UNIQUE = 0.98  # two people may share a name
@@ -59,27 +59,27 @@ _CODE = re.compile(r"(?=.*\d)[\w#+./:-]+|[\d ()+.-]{7,}|[A-Z]+ ?[\d/. -]{3,}")
 _RANGE = re.compile(r"\D{0,2}[\d,.]{1,7} ?([-–]|:(?![0-5]\d\b)|to) ?\D?[\d,.]{1,7}\D{0,8}|\d+\+")
 
 
-class Verdict(NamedTuple):
+class RoleGuess(NamedTuple):
     role: Role
     is_guess: bool = False
 
 
-COUNTED_FROM_AN_EPOCH = Verdict(Role.IGNORE, True)
+COUNTED_FROM_AN_EPOCH = RoleGuess(Role.IGNORE, True)
 """For a spreadsheet's day numbers and for Unix time."""
 
 
-def roles_of(columns: Sequence[Evidence]) -> list[Verdict]:
+def roles_of(columns: Sequence[Evidence]) -> list[RoleGuess]:
     periods = periods_across(columns)
-    verdicts = {column: Verdict(Role.MEASURE) if column in periods else _role(column) for column in columns}
+    verdicts = {column: RoleGuess(Role.MEASURE) if column in periods else _role(column) for column in columns}
     texts = [column for column in columns if column.is_text and verdicts[column].role in (Role.LABEL, Role.CATEGORY)]
     names = [column for column in texts if not _looks_coded(column)][:_MOST_NAMES]
     for column, verdict in verdicts.items():
         if _stands_for_a_name(column, verdict, names) or (is_rank(column) and _is_alphabetical(column, names)):
-            verdicts[column] = Verdict(Role.IDENTIFIER)
+            verdicts[column] = RoleGuess(Role.IDENTIFIER)
         elif verdict.role in (Role.CATEGORY, Role.FLAG) and _is_provenance(column, columns):
-            verdicts[column] = Verdict(Role.IGNORE)
+            verdicts[column] = RoleGuess(Role.IGNORE)
         elif verdict == (Role.LABEL, True) and column is not texts[0]:
-            verdicts[column] = Verdict(Role.CATEGORY, True)  # in a short table any column may be unique by chance
+            verdicts[column] = RoleGuess(Role.CATEGORY, True)  # in a short table any column may be unique by chance
     return list(verdicts.values())
 
 
@@ -162,58 +162,58 @@ def is_years(column: Evidence) -> bool:
     return column.is_whole and column.is_within(1000, 2200) and column.column.sample is None
 
 
-def _role(column: Evidence) -> Verdict:
+def _role(column: Evidence) -> RoleGuess:
     if not column.filled:
-        return Verdict(Role.IGNORE)
+        return RoleGuess(Role.IGNORE)
     if column.column.type is ColumnType.DATE:
-        return Verdict(Role.TIME)
+        return RoleGuess(Role.TIME)
     if column.column.type is ColumnType.DURATION:
-        return Verdict(Role.MEASURE)
+        return RoleGuess(Role.MEASURE)
     is_site = column.phrase.words[1:] == ("id",) and column.phrase.words[0] in _SITES
     if is_site and column.distinct <= min(_MOST_LEVELS, column.filled / 10):
-        return Verdict(Role.CATEGORY, True)
+        return RoleGuess(Role.CATEGORY, True)
     return _role_of_text(column) if column.is_text else _role_of_numbers(column)
 
 
-def _role_of_numbers(column: Evidence) -> Verdict:
+def _role_of_numbers(column: Evidence) -> RoleGuess:
     phrase, sense = column.phrase, column.phrase.grammar.sense
     is_amount = names_an_amount(phrase)
     if _is_coordinate(column):
-        return Verdict(Role.IGNORE)
+        return RoleGuess(Role.IGNORE)
     if (sample := column.column.sample) is not None:
         is_decade = sample.suffix == "s" and all(value % 10 == 0 and value > 1000 for value in column.counts)
         is_class = is_decade or (sample.suffix == "th" and not is_rank(column))
-        return Verdict(Role.CATEGORY if is_class else Role.MEASURE)
+        return RoleGuess(Role.CATEGORY if is_class else Role.MEASURE)
     if time := _as_time(column):
         return time
     if names_an_identifier(phrase) and column.least >= 0 and (column.is_whole or phrase.head in ("version", "code")):
         is_class = phrase.head in ("code", "number") and _repeats(column, _MOST_CODES)
-        return Verdict(Role.CATEGORY if is_class else Role.IDENTIFIER, is_class)
+        return RoleGuess(Role.CATEGORY if is_class else Role.IDENTIFIER, is_class)
     if yes_of(column) and phrase.head not in ("sex", "gender"):
         # In a short table a count may happen never to pass 1, and 1.0000 is a probability.
         is_chance = (is_amount and column.size < 50) or len(yes_of(column)) > len("1.00")
         if not is_chance and (column.distinct == 2 or column.size > 9):
-            return Verdict(Role.FLAG, is_amount)
-        return Verdict(Role.MEASURE, not is_amount)
+            return RoleGuess(Role.FLAG, is_amount)
+        return RoleGuess(Role.MEASURE, not is_amount)
     if not column.is_whole or is_rank(column):
-        return Verdict(Role.MEASURE)
+        return RoleGuess(Role.MEASURE)
     if phrase.head in _CLASSES or phrase.grammar.is_category or phrase.head in ("day",) or sense is Sense.SEQUENCE:
         if _repeats(column, _MOST_LEVELS) and column.is_within(0, 999):
-            return Verdict(Role.CATEGORY)
+            return RoleGuess(Role.CATEGORY)
         is_serial = column.is_unique and column.is_sorted and column.greatest - column.least < 2 * column.size
         if is_serial or (sense is Sense.SEQUENCE and column.is_within(0, 999)):
-            return Verdict(Role.IDENTIFIER if column.is_unique else Role.CATEGORY, True)
+            return RoleGuess(Role.IDENTIFIER if column.is_unique else Role.CATEGORY, True)
     is_thing = len(phrase.words) == 1 and (phrase.head in _NUMBERED or bool(phrase.grammar.entity))
     if is_thing and column.least >= 0 and column.size > SHORT_TABLE and phrase.head != "peak":
         if _repeats(column, 2 * _MOST_LEVELS):
-            return Verdict(Role.CATEGORY, True)
+            return RoleGuess(Role.CATEGORY, True)
         if phrase.head in _NUMBERED or column.distinct < column.filled / 3:
-            return Verdict(Role.IDENTIFIER, True)
+            return RoleGuess(Role.IDENTIFIER, True)
     if not is_amount and (_numbers_rows(column) or _is_serial_number(column)):
-        return Verdict(Role.IDENTIFIER, bool(phrase.words))
+        return RoleGuess(Role.IDENTIFIER, bool(phrase.words))
     if _is_small_code(column):
-        return Verdict(Role.CATEGORY, True)
-    return Verdict(Role.MEASURE, not is_amount and not phrase.is_clear)
+        return RoleGuess(Role.CATEGORY, True)
+    return RoleGuess(Role.MEASURE, not is_amount and not phrase.is_clear)
 
 
 def _is_coordinate(column: Evidence) -> bool:
@@ -226,7 +226,7 @@ def _is_coordinate(column: Evidence) -> bool:
     )
 
 
-def _as_time(column: Evidence) -> Verdict | None:
+def _as_time(column: Evidence) -> RoleGuess | None:
     phrase = column.phrase
     if phrase.question or phrase.unit:
         return None
@@ -234,23 +234,23 @@ def _as_time(column: Evidence) -> Verdict | None:
     is_rate = "per" in phrase.words
     if (head in _YEARS or phrase.grammar.sense is Sense.DATE) and not is_rate:
         if is_years(column) or (head in ("year", "date", "time") and column.is_within(1700, 2200)):
-            return Verdict(Role.TIME)
+            return RoleGuess(Role.TIME)
         if head == "year" and column.is_whole and column.is_within(-5000, 2200):
-            return Verdict(Role.TIME, True)
+            return RoleGuess(Role.TIME, True)
         if column.least > (10_000 if head in ("date", "timestamp") else 10**9):
             return COUNTED_FROM_AN_EPOCH
     if phrase.words[:1] in (("day",), ("date",)) and phrase.words[-1] in ("week", "month"):
-        return Verdict(Role.CATEGORY if phrase.words[-1] == "week" else Role.TIME)
+        return RoleGuess(Role.CATEGORY if phrase.words[-1] == "week" else Role.TIME)
     if head in _CALENDAR and not is_rate and column.is_whole and column.is_within(*_CALENDAR[head]):
-        return Verdict(Role.TIME)
+        return RoleGuess(Role.TIME)
     is_plain = not any("," in cell for cell in column.spellings)
     if is_years(column) and column.is_within(1850, 2040) and is_plain and column.size > 3:
-        return None if names_an_amount(phrase) or names_an_identifier(phrase) else Verdict(Role.TIME, True)
+        return None if names_an_amount(phrase) or names_an_identifier(phrase) else RoleGuess(Role.TIME, True)
     return None
 
 
 def _repeats(column: Evidence, most: int) -> bool:
-    return column.tally.variety <= min(most, column.filled / 2)
+    return column.stats.variety <= min(most, column.filled / 2)
 
 
 def _numbers_rows(column: Evidence) -> bool:
@@ -286,36 +286,36 @@ def _is_small_code(column: Evidence) -> bool:
     return not thins_out
 
 
-def _role_of_text(column: Evidence) -> Verdict:
+def _role_of_text(column: Evidence) -> RoleGuess:
     phrase = column.phrase
     if yes_of(column):
-        return Verdict(Role.FLAG)
+        return RoleGuess(Role.FLAG)
     if column.share(lambda cell: _LINK.fullmatch(cell) or _POSITION.fullmatch(cell)) > 0.5:
-        return Verdict(Role.IGNORE)
+        return RoleGuess(Role.IGNORE)
     if column.share(_EMAIL.fullmatch) > 0.5 or (has_leading_zeros(column) and column.share(_CODE.fullmatch) == 1):
-        return Verdict(Role.IDENTIFIER)
+        return RoleGuess(Role.IDENTIFIER)
     is_varied = column.distinct > column.filled / 2
     names_each_row = column.distinct >= NEARLY_UNIQUE * column.size
     if names_an_identifier(phrase):
         is_code = column.share(_CODE.fullmatch) > 0.5
         if is_varied or (is_code and (phrase.head not in ("code", "version") or column.distinct > _MOST_LEVELS)):
-            return Verdict(Role.IDENTIFIER)
-        return Verdict(Role.CATEGORY, True)
+            return RoleGuess(Role.IDENTIFIER)
+        return RoleGuess(Role.CATEGORY, True)
     if column.column.why_text and not phrase.grammar.names_rows and column.share(_RANGE.fullmatch) < 0.2:
-        return Verdict(_role_of_unread(column), True)
+        return RoleGuess(_role_of_unread(column), True)
     words = sum(len(cell.split()) for cell in column.spellings) / len(column.spellings)
     is_remark = phrase.head in _REMARKS or bool(
         re.search(r"(?i)please (specify|provide|explain|describe)", column.header)
     )
     if is_remark and (is_varied or column.distinct > _MOST_LEVELS or is_plural(phrase.head)):
-        return Verdict(Role.TEXT)
+        return RoleGuess(Role.TEXT)
     if is_varied and words > (14 if phrase.grammar.names_rows or names_each_row else 7):
-        return Verdict(Role.TEXT, True)
+        return RoleGuess(Role.TEXT, True)
     if is_varied and column.filled > 9 and not phrase.grammar.names_rows and _is_serial_code(column):
-        return Verdict(Role.IDENTIFIER, True)
+        return RoleGuess(Role.IDENTIFIER, True)
     if names_each_row:
-        return Verdict(Role.LABEL, column.size < SHORT_TABLE and not phrase.grammar.names_rows)
-    return Verdict(Role.TEXT, True) if _holds_lists(column) else Verdict(Role.CATEGORY, is_varied)
+        return RoleGuess(Role.LABEL, column.size < SHORT_TABLE and not phrase.grammar.names_rows)
+    return RoleGuess(Role.TEXT, True) if _holds_lists(column) else RoleGuess(Role.CATEGORY, is_varied)
 
 
 def _holds_lists(column: Evidence) -> bool:
@@ -374,7 +374,7 @@ def _looks_coded(column: Evidence) -> bool:
     return column.share(lambda cell: len(cell) < 6 and (cell.isupper() or cell.isdigit())) > 0.9
 
 
-def _stands_for_a_name(column: Evidence, verdict: Verdict, names: Sequence[Evidence]) -> bool:
+def _stands_for_a_name(column: Evidence, verdict: RoleGuess, names: Sequence[Evidence]) -> bool:
     """Whether it is a code for what another column spells out: "AK" or 2 beside "Alaska"."""
     is_open = verdict.role in (Role.LABEL, Role.CATEGORY) or (column.is_whole and verdict == (Role.MEASURE, True))
     if not is_open or not (column.is_number or _looks_coded(column)):
@@ -382,5 +382,5 @@ def _stands_for_a_name(column: Evidence, verdict: Verdict, names: Sequence[Evide
     if verdict.role is Role.LABEL:
         is_named = column.phrase.grammar.names_rows or column.size < 10
         return not is_named and any(name.distinct >= NEARLY_UNIQUE * name.size for name in names)
-    is_code = names_an_identifier(column.phrase) or (column.is_number and column.tally.variety > _MOST_CODES)
+    is_code = names_an_identifier(column.phrase) or (column.is_number and column.stats.variety > _MOST_CODES)
     return is_code and any(name.determines(column) and name.distinct == column.distinct for name in names)

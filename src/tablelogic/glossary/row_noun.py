@@ -16,7 +16,7 @@ from tablelogic.glossary.phrasing import phrase_of
 from tablelogic.glossary.roles import NEARLY_UNIQUE, NUMBERING, SHORT_TABLE, is_years
 from tablelogic.glossary.things import NAMING, is_thing, thing_named
 from tablelogic.glossary.units import TIME_UNITS
-from tablelogic.tables.tally import FIRST_ROWS
+from tablelogic.tables.stats import FIRST_ROWS
 from tablelogic.tables.time_values import Grain
 
 _FILE_WORDS = word_set("data dataset list table raw clean cleaned final sample full all copy export new db csv v")
@@ -118,7 +118,7 @@ def _period(time: Evidence, roles: Roles) -> str:
         return "year" if is_years(time) else ""
     if (grain := time.column.grain) not in (Grain.DAY, Grain.MOMENT, Grain.TIME_OF_DAY, Grain.MONTH):
         return "year" if grain is Grain.SPLIT_YEAR else str(grain)
-    starts = [date.start for date, _ in time.tally.ends(-1, FIRST_ROWS)]
+    starts = [date.start for date, _ in time.stats.ends(-1, FIRST_ROWS)]
     steps = [(later - earlier) / timedelta(days=1) for earlier, later in pairwise(starts)]
     noun = _STEPS.get(median_low(steps), "")
     return noun if sum(_STEPS.get(step) == noun for step in steps) > 0.55 * len(steps) else ""

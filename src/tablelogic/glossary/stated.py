@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tablelogic.english.words import listed
-from tablelogic.errors import did_you_mean, shorten, tell
+from tablelogic.errors import did_you_mean, shorten, warn
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.meanings import Role
 from tablelogic.glossary.overrides import Overrides
@@ -49,7 +49,7 @@ def _misfit(column: Evidence, role: Role | None) -> str:
 
 def stated_key(evidence: Mapping[str, Evidence], stated: Overrides) -> tuple[Evidence, ...]:
     key = tuple(evidence[header] for header in stated.table["key"])
-    if key and (clash := key[0].tally.first_clash([column.tally for column in key[1:]])):
+    if key and (clash := key[0].stats.first_clash([column.stats for column in key[1:]])):
         first, row = (row + 1 for row in clash)
         raise stated.error("key", f"rows {first} and {row} have the same values there. Add a column, or write [].")
     return key
@@ -62,11 +62,11 @@ def stated_fields(column: Evidence, role: Role, stated: Overrides) -> dict[str, 
 
     # These are left over when a printed line's role is changed.
     if idle := [name for name in fields if role not in _ROLES_WITH.get(name, Role)]:
-        tell(f"{stated.source}, {place}: {listed(idle)} cannot apply to the role {role}, and will not be used.")
+        warn(f"{stated.source}, {place}: {listed(idle)} cannot apply to the role {role}, and will not be used.")
         fields = {name: value for name, value in fields.items() if name not in idle}
 
     def cell(text: str) -> str:
-        if not column.tally.count(value := column.column.read(text)):
+        if not column.stats.count(value := column.column.read(text)):
             raise stated.error(place, f"no cell is {text!r}.{did_you_mean(text, column.spellings)}")
         return column.spelling(value)
 

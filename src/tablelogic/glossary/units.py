@@ -2,22 +2,26 @@
 
 import re
 
+from tablelogic import lexicon
 from tablelogic.english.words import singular, word_set
+from tablelogic.lexicon import CURRENCY_SIGNS
 from tablelogic.tables.columns import Column
 from tablelogic.tables.numbers import SCALES
 
-_CURRENCIES = {"usd": "$", "us$": "$", "dollars": "$", "eur": "€", "euros": "€", "gbp": "£", "jpy": "¥", "inr": "₹"}
+_CURRENCIES = {
+    name: sign
+    for sign, names in lexicon.mapping("units.currencies").items()
+    for name in (sign, *names.split())
+    if not name.startswith("pound")  # which may be a weight
+}
 TIME_UNITS = word_set("milliseconds ms seconds minutes hours days weeks months years")
 # These are units wherever they end a header.
 _UNITS = (
     {unit.lower(): unit for unit in word_set("mm cm km ft kg mg lb lbs oz ml mph mpg rpm ppm ppb psi bpm ms kcal cc")}
     | {unit.lower(): unit for unit in word_set("kW MW GW kWh MWh GWh TWh Hz kHz MHz GHz kB MB GB TB hPa mmHg dB hp")}
     | {unit: unit for unit in TIME_UNITS | word_set("miles meters metres feet inches grams tons tonnes acres knots")}
-    | {
-        unit: unit
-        for unit in word_set("hectares liters litres gallons kilometers kilometres kilograms degrees % $ € £")
-    }
-    | {code: code.upper() for code in word_set("chf cad aud cny sek nok dkk brl btc")}
+    | {unit: unit for unit in word_set("hectares liters litres gallons kilometers kilometres kilograms degrees %")}
+    | {code: code.upper() for code in lexicon.words("units.currency_codes")}
     | {"pct": "%", "percent": "%", "percentage": "%", "kmh": "km/h", "kph": "km/h", "celsius": "°C", "fahrenheit": "°F"}
     | {"km2": "km²", "sqkm": "km²", "m2": "m²", "sqm": "m²", "m3": "m³", "sqft": "sq ft", "kelvin": "K"}
     | {"sec": "seconds", "secs": "seconds", "mins": "minutes", "hrs": "hours", "yrs": "years", "mi": "miles"}
@@ -44,7 +48,6 @@ _BRACKETED = {
 }
 _SCALE_WORDS = {"k": "thousand", "000": "thousand", "000s": "thousand", "m": "million", "mn": "million"}
 _SCALE_WORDS |= {"mil": "million", "mln": "million", "b": "billion", "bn": "billion"}
-CURRENCY_SIGNS = "$€£¥₹₩₽₺"
 
 
 def bracketed_unit(text: str) -> str:
@@ -63,7 +66,9 @@ def bracketed_unit(text: str) -> str:
         return "km²"
     if "%" in parts:
         return "%"  # "annual %", "% of GDP"
-    is_symbolic = re.fullmatch(r"(?:[^\W\d_]{1,5}|[$€£]) ?/ ?[^\W\d_]{1,4}\d?|\w{1,3}[²³]|sq\.? \w+", text)
+    is_symbolic = re.fullmatch(
+        rf"(?:[^\W\d_]{{1,5}}|[{CURRENCY_SIGNS}]) ?/ ?[^\W\d_]{{1,4}}\d?|\w{{1,3}}[²³]|sq\.? \w+", text
+    )
     return text.replace(" / ", "/") if is_symbolic else ""
 
 

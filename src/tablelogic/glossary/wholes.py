@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tablelogic.glossary.evidence import Evidence
-from tablelogic.tables.tally import FEW_VALUES
+from tablelogic.tables.stats import FEW_VALUES
 
 _WHOLE = re.compile(
     r"(?i)(all|both)( [a-z]+s| (causes?|persons?|people))?|(grand )?total|overall|world(wide)?|nationwide"
@@ -27,10 +27,10 @@ def totals_among(column: Evidence, key: Sequence[Evidence], measures: Sequence[E
         is_of_states = column.phrase.head == "state" and "texas" in column.counts
         found = {
             value
-            for cell, value in column.tally.starting_with(_BEGINNINGS).items()
+            for cell, value in column.stats.starting_with(_BEGINNINGS).items()
             if _WHOLE.fullmatch(cell) or (is_of_states and _NATION.fullmatch(cell))
         }
-    if column in key and column.tally.variety <= FEW_VALUES:
+    if column in key and column.stats.variety <= FEW_VALUES:
         found |= _sums_of_the_rest(column, [part for part in key if part is not column], measures[:_MEASURES_TRIED])
     in_order = [*(value for value in column.counts if value in found), *sorted(found - column.counts.keys())]
     return tuple(map(column.spelling, in_order))
@@ -42,7 +42,7 @@ def _sums_of_the_rest(column: Evidence, others: Sequence[Evidence], measures: Se
     halves: dict[str, int] = defaultdict(int)
     for measure in measures:
         figures: dict[tuple[Any, ...], dict[str, float]] = defaultdict(dict)
-        for value, amount, *place in column.tally.side_by_side([part.tally for part in others], measure.tally):
+        for value, amount, *place in column.stats.side_by_side([part.stats for part in others], measure.stats):
             if value and amount:
                 figures[tuple(place)][value] = float(amount)
         for by_value in (by_value for by_value in figures.values() if len(by_value) > 2):

@@ -4,8 +4,8 @@ from typing import Protocol
 
 from tablelogic.errors import FormError, did_you_mean, shorten
 from tablelogic.language.forms import ALL_ROWS, RANK, Node, grouping_of
+from tablelogic.language.matching import name_key
 from tablelogic.language.operators import Family, Kind
-from tablelogic.tables.columns import name_key
 
 _EXPECTED = {
     Kind.ROWS: "rows (all_rows, or a filter)",

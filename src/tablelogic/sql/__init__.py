@@ -9,7 +9,7 @@ from tablelogic.execution.unmatched import warn_of_unmatched_values
 from tablelogic.language.forms import Form, Node
 from tablelogic.language.parser import as_form
 from tablelogic.language.type_check import type_check
-from tablelogic.tables.table import as_table
+from tablelogic.table import as_table
 
 DIALECTS = ("duckdb", "postgres", "bigquery", "snowflake", "spark")
 
@@ -35,7 +35,7 @@ def to_sql(form: Form | str, table: Any, dialect: str = "duckdb") -> str:
 
 def query_of(root: Node, evaluator: StrictEvaluator, dialect: str = "duckdb") -> str:
     """For a well-typed tree. What the evaluator has already worked out is not worked out again."""
+    from tablelogic.engines.syntax import written
     from tablelogic.sql.compiler import Compiler
-    from tablelogic.sql.syntax import written
 
     return written(Compiler(root, evaluator).query(), dialect)

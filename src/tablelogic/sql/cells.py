@@ -5,13 +5,15 @@ from typing import Any
 
 from sqlglot import exp
 
+from tablelogic.engines import periods
+from tablelogic.engines.syntax import column, count_rows, named
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.language.forms import Node
+from tablelogic.language.matching import name_key
 from tablelogic.language.operators import Family
-from tablelogic.sql import periods, statistics
-from tablelogic.sql.syntax import column, count_rows, named
+from tablelogic.sql import statistics
 from tablelogic.sql.terms import Accuracy, Term
-from tablelogic.tables.columns import Column, ColumnType, name_key
+from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.typed_table import digits_of, sql_names
 
 AMOUNTS = (ColumnType.NUMBER, ColumnType.DURATION)
@@ -64,4 +66,4 @@ class Cells:
 
 def _ends(typed: Column) -> tuple[Any, ...]:
     """Its examples may lack them."""
-    return () if typed.examples is typed else (typed.tally.least, typed.tally.greatest)
+    return () if typed.examples is typed else (typed.stats.least, typed.stats.greatest)

@@ -8,16 +8,7 @@ from typing import Any, assert_never
 
 from sqlglot import exp
 
-from tablelogic.execution.arithmetic import MIN_CORRELATED_ROWS, MIN_TREND_ROWS, TREND_RHO
-from tablelogic.execution.strict import StrictEvaluator
-from tablelogic.execution.values import NUMBERS, TEXTS, Values, aligned, wanted_of
-from tablelogic.language.forms import Node
-from tablelogic.language.operators import Family, Kind, Relation
-from tablelogic.sql import statistics
-from tablelogic.sql.cells import AMOUNTS, Cells
-from tablelogic.sql.connection import TABLE_NAME
-from tablelogic.sql.steps import Steps
-from tablelogic.sql.syntax import (
+from tablelogic.engines.syntax import (
     both,
     column,
     constant,
@@ -30,7 +21,16 @@ from tablelogic.sql.syntax import (
     select_from,
     where,
 )
-from tablelogic.sql.terms import Accuracy, Term, among, literal_term, met, over_ties, test, test_each
+from tablelogic.execution.arithmetic import MIN_CORRELATED_ROWS, MIN_TREND_ROWS, TREND_RHO
+from tablelogic.execution.strict import StrictEvaluator
+from tablelogic.execution.values import NUMBERS, TEXTS, Values, aligned, wanted_of
+from tablelogic.language.forms import Node
+from tablelogic.language.operators import Family, Kind, Relation
+from tablelogic.sql import statistics
+from tablelogic.sql.cells import AMOUNTS, Cells
+from tablelogic.sql.connection import TABLE_NAME
+from tablelogic.sql.steps import Steps
+from tablelogic.sql.terms import Accuracy, Term, among, cast_to_common_type, literal_term, over_ties, test, test_each
 from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.typed_table import Digits, digits_of
 
@@ -220,7 +220,7 @@ class Compiler:
         lefts, rights, typed = self._aligned(node, node.left, node.right)
         left, right = self._side(node.left, lefts, typed), self._side(node.right, rights, typed)
         order = -1 if node.right.args and not node.left.args else 1  # a literal says how finely dates are compared
-        if (pair := met(*(left, right)[::order])) is None or typed.type is ColumnType.TEXT:
+        if (pair := cast_to_common_type(*(left, right)[::order])) is None or typed.type is ColumnType.TEXT:
             return Term(exp.Null(), values.column)
         left, right = pair[::order]
         if node.family is Family.DIFF and left.is_constant and right.is_constant:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from tablelogic.engines.body import EngineBody
 from tablelogic.engines.columns import StoredValues, stored_values
 from tablelogic.engines.engine import Row, duckdb_rows, literal
-from tablelogic.tables.table import Table
+from tablelogic.table import Table
 from tablelogic.tables.time_values import Date, Grain
 from tablelogic.tables.typed_table import spelling_of
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from sqlglot import exp
 
+from tablelogic.engines import periods
+from tablelogic.engines.syntax import as_decimal, both, constant, count_rows, is_filled, scalar, where
 from tablelogic.execution.values import NUMBERS, Values
 from tablelogic.language.operators import Family, Relation
-from tablelogic.sql import periods
-from tablelogic.sql.syntax import as_decimal, both, constant, count_rows, is_filled, scalar, where
 from tablelogic.sql.terms import TRUSTED_DIGITS, Accuracy, Term, as_double, literal_term, test
 from tablelogic.tables.typed_table import Digits, digits_of
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from sqlglot import exp
 
+from tablelogic.engines.syntax import column, name, named, scalar, select_from
 from tablelogic.language.forms import Node
 from tablelogic.language.operators import Family
 from tablelogic.sql.connection import TABLE_NAME
-from tablelogic.sql.syntax import column, name, named, scalar, select_from
 from tablelogic.sql.terms import Term
 
 _MAX_NAME_BYTES = 50  # PostgreSQL cuts names at 63

@@ -10,9 +10,9 @@ from typing import Any
 
 from sqlglot import exp
 
+from tablelogic.engines import periods
+from tablelogic.engines.syntax import as_decimal, both, cast, constant, for_all, is_filled, scalar, where
 from tablelogic.language.operators import Relation
-from tablelogic.sql import periods
-from tablelogic.sql.syntax import as_decimal, both, cast, constant, for_all, is_filled, scalar, where
 from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.time_values import Date
 from tablelogic.tables.typed_table import DECIMAL_DIGITS, Digits, digits_of, spelling_of, spellings
@@ -102,7 +102,7 @@ def literal_term(value: Any, column: Column, text: str = "") -> Term:
     return Term(constant(spelling or text or value), replace(column, type=ColumnType.TEXT, values=()))
 
 
-def met(left: Term, right: Term) -> tuple[Term, Term] | None:
+def cast_to_common_type(left: Term, right: Term) -> tuple[Term, Term] | None:
     """Both as values of one type, the left date cut down to the right one's parts; None if one has no value."""
     if left.is_void or right.is_void:
         return None
@@ -130,12 +130,12 @@ def as_double(term: Term) -> Term:
 
 def test(left: Term, relation: Relation, right: Term) -> exp.Expr:
     """Whether the relation holds for every pair of ties. It is not true where a side has no value."""
-    if (pair := met(left, right)) is None:
+    if (pair := cast_to_common_type(left, right)) is None:
         return exp.Null()
     left, right = pair
     if Accuracy.WORN in (left.accuracy, right.accuracy):
         whole = max(side.digits.whole for side in pair if side.accuracy)
-        left, right = met(left.settled(whole), right.settled(whole)) or pair
+        left, right = cast_to_common_type(left.settled(whole), right.settled(whole)) or pair
     return over_ties(left, _against(left.expression.copy(), relation, right))
 
 

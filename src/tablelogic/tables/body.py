@@ -6,13 +6,13 @@ from contextlib import AbstractContextManager, nullcontext
 from operator import itemgetter
 from typing import Any
 
-from tablelogic.errors import tell
+from tablelogic.errors import warn
 from tablelogic.tables.cells import rows_as_text
 from tablelogic.tables.column_types import typed_column
 from tablelogic.tables.columns import Column
 from tablelogic.tables.conventions import EMPTY_CELLS, Conventions
 from tablelogic.tables.limits import require_size
-from tablelogic.tables.totals import Ledger, tell_of_totals, total_rows
+from tablelogic.tables.totals import Ledger, total_rows, warn_of_totals
 
 Row = tuple[str, ...]
 
@@ -77,10 +77,10 @@ class ListedBody(Body):
         given = self._given
         kept = [index for index, row in enumerate(given) if not EMPTY_CELLS.issuperset(row)]
         if len(start := header[:HEADER_CELLS]) > 1 and any(row[:HEADER_CELLS] == start for row in given):
-            tell(REPEATED_HEADER)
+            warn(REPEATED_HEADER)
             kept = [index for index in kept if given[index][:HEADER_CELLS] != start]
         if totals != "keep" and (found := total_rows(header, Ledger([given[at] for at in kept]), totals == "drop")):
-            tell_of_totals(given[kept[min(found)]], len(found))
+            warn_of_totals(given[kept[min(found)]], len(found))
             kept = [index for position, index in enumerate(kept) if position not in found]
         self.kept, self._rows = kept, [given[index] for index in kept]
         return self._rows

@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from tablelogic.errors import shorten
-from tablelogic.tables.columns import Column, ColumnType, text_key
-from tablelogic.tables.conventions import EMPTY_CELLS, Conventions, Reading, filled_cells
+from tablelogic.language.matching import text_key
+from tablelogic.tables.columns import Column, ColumnType
+from tablelogic.tables.conventions import EMPTY_CELLS, Conventions, ReadAs, filled_cells
 from tablelogic.tables.date_columns import as_dates, as_years
 from tablelogic.tables.dates import read_date
 from tablelogic.tables.number_columns import as_durations, as_numbers
@@ -14,17 +15,17 @@ from tablelogic.tables.numbers import read_duration, read_number
 
 _Attempt = Callable[[str, Sequence[str], list[str], Conventions], Column | str]
 
-_ATTEMPTS: dict[Reading | None, tuple[_Attempt, ...]] = {
+_ATTEMPTS: dict[ReadAs | None, tuple[_Attempt, ...]] = {
     None: (as_dates, as_numbers, as_durations),
-    Reading.TEXT: (),
-    Reading.NUMBER: (as_numbers,),
-    Reading.YEAR: (as_years,),
-    Reading.TIME_OF_DAY: (as_dates,),
-    Reading.HOURS: (as_durations,),
-    Reading.MINUTES: (as_durations,),
-    Reading.SCALED: (as_numbers,),
-    Reading.UNSCALED: (as_numbers,),
-    Reading.NONZERO: (as_numbers,),
+    ReadAs.TEXT: (),
+    ReadAs.NUMBER: (as_numbers,),
+    ReadAs.YEAR: (as_years,),
+    ReadAs.TIME_OF_DAY: (as_dates,),
+    ReadAs.HOURS: (as_durations,),
+    ReadAs.MINUTES: (as_durations,),
+    ReadAs.SCALED: (as_numbers,),
+    ReadAs.UNSCALED: (as_numbers,),
+    ReadAs.NONZERO: (as_numbers,),
 }
 _MOSTLY = 0.7
 WRITTEN_FOR_NOTHING = frozenset({"NA", "NULL", "NaN"})  # by R, SQL and pandas
@@ -40,11 +41,11 @@ def typed_column(name: str, cells: Sequence[str], conventions: Conventions) -> C
     for attempt in _ATTEMPTS[conventions.reading] if filled else ():
         result = attempt(name, cells, filled, conventions)
         if isinstance(result, Column):
-            return _without_zeros(result) if conventions.reading is Reading.NONZERO else result
+            return _without_zeros(result) if conventions.reading is ReadAs.NONZERO else result
         why_text = why_text or result
         if result and attempt is as_dates:
             break
-    if conventions.reading is not Reading.TEXT:
+    if conventions.reading is not ReadAs.TEXT:
         why_text = why_text or _stray_cell(filled, cells, conventions.rows or range(len(cells)))
     return Column(name, cells, ColumnType.TEXT, _text_keys(cells, conventions.missing), why_text=why_text)
 

@@ -1,7 +1,6 @@
 """A typed column: its cells, their values, and how a form's value is read and written beside them."""
 
 import re
-import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
+from tablelogic.language.matching import text_key
 from tablelogic.tables.dates import DATE_ORDERS, POSIX_LATEST_YEAR, read_date, read_time_of_day, zone_of
 from tablelogic.tables.numbers import (
     Quantity,
@@ -21,7 +21,7 @@ from tablelogic.tables.numbers import (
     write_number,
 )
 from tablelogic.tables.periods import read_period, write_date
-from tablelogic.tables.tally import Tally
+from tablelogic.tables.stats import ColumnStats
 from tablelogic.tables.time_values import Date, Grain
 
 HOURS_FIRST = "h:mm"
@@ -35,17 +35,6 @@ class ColumnType(StrEnum):
     TEXT = "text"
 
 
-def text_key(text: str) -> str:
-    """Texts are equal when their keys are: case and spacing do not count."""
-    folded = text.casefold()
-    return "".join((folded if folded.isascii() else unicodedata.normalize("NFKC", folded)).split())
-
-
-def name_key(name: str) -> str:
-    """Columns' names are equal when their keys are: underscores do not count either."""
-    return text_key(name.replace("_", ""))
-
-
 class Stored(ABC):
     """A column's values where an engine holds them. To walk over them would fetch every row."""
 
@@ -53,7 +42,7 @@ class Stored(ABC):
 
     @property
     @abstractmethod
-    def tally(self) -> Tally: ...
+    def stats(self) -> ColumnStats: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,8 +75,8 @@ class Column:
         return self.values.examples if isinstance(self.values, Stored) else self
 
     @cached_property
-    def tally(self) -> Tally:
-        return self.values.tally if isinstance(self.values, Stored) else Tally(self.values, self.cells)
+    def stats(self) -> ColumnStats:
+        return self.values.stats if isinstance(self.values, Stored) else ColumnStats(self.values, self.cells)
 
     @cached_property
     def first(self) -> Any:

@@ -15,7 +15,7 @@ _EMPTY_UNLESS_TEXT = frozenset(
 )
 
 
-class Reading(StrEnum):
+class ReadAs(StrEnum):
     """A way to read one column that its cells alone do not show."""
 
     TEXT = "text"
@@ -51,7 +51,7 @@ class Conventions:
     flags: frozenset[str] = frozenset()
     """Marks after a number that are notes on it, as p for provisional."""
     latest_year: int | None = None
-    reading: Reading | None = None
+    reading: ReadAs | None = None
     rows: Sequence[int] = ()
     """Where the cells stand, if they are only some of their column's."""
 

@@ -6,7 +6,7 @@ from datetime import datetime, time, timedelta
 from functools import partial
 
 from tablelogic.tables.columns import Column, ColumnType, read_clock_digits
-from tablelogic.tables.conventions import Conventions, Reading, first_difference, read_all
+from tablelogic.tables.conventions import Conventions, ReadAs, first_difference, read_all
 from tablelogic.tables.dates import DATE_ORDERS, POSIX_LATEST_YEAR, YEAR_FIRST, read_date, read_time_of_day, zone_of
 from tablelogic.tables.periods import read_period
 from tablelogic.tables.time_values import Date, Grain
@@ -54,8 +54,8 @@ def shown_order(filled: list[str]) -> str | None:
     return orders[0] if len(orders) == 1 and not any(map(_LIKE_A_VERSION.fullmatch, filled)) else None
 
 
-def _times_of_day(filled: list[str], reading: Reading | None) -> Dates | None:
-    if reading is Reading.TIME_OF_DAY:
+def _times_of_day(filled: list[str], reading: ReadAs | None) -> Dates | None:
+    if reading is ReadAs.TIME_OF_DAY:
         return read_all(filled, lambda cell: read_time_of_day(cell) or read_clock_digits(cell))
     if not (times := read_all(filled, read_time_of_day)):
         return None

@@ -8,7 +8,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from tablelogic.errors import InputError, shorten, tell
+from tablelogic.errors import InputError, shorten, warn
+from tablelogic.lexicon import CURRENCY_SIGNS
 from tablelogic.tables.body import Body
 from tablelogic.tables.cells import cell_text
 from tablelogic.tables.conventions import filled_cells
@@ -18,7 +19,7 @@ from tablelogic.tables.numbers import read_number
 NumberedRow = tuple[int, Sequence[Any]]
 
 SAMPLE_ROWS = 100
-_UNIT = re.compile(r"[(\[][^\d()\[\]][^()\[\]]{0,15}[)\]]|[-%$€£]")
+_UNIT = re.compile(rf"[(\[][^\d()\[\]][^()\[\]]{{0,15}}[)\]]|[-%{CURRENCY_SIGNS}]")
 _SURVEY_HEADS = frozenset({"Response", "Open-Ended Response"})  # under each question in SurveyMonkey's exports
 _FOOTNOTE = re.compile(
     r"\*|```|# |(sources?|notes?|generated|exported|printed|last updated|end of)\b|\(?\d+ rows", re.I
@@ -45,7 +46,7 @@ def find_grid(rows: list[NumberedRow], path: Path, header_row: int | None, delim
     header, title, body = find_header(rows, path, header_row)
     leave_out_footnotes(body, header, path)
     leave_out_units(body, path)
-    _tell_of_a_second_table(body, path)
+    _warn_of_second_table(body, path)
     if delimiter:
         require_even_rows(header, body, path, delimiter)
 
@@ -72,13 +73,13 @@ def find_header(
     if header_row is None and (stacked := _stacked_header(rows, start)):
         start, end, header = stacked
         header_line = rows[start][0]
-        tell(
+        warn(
             f"{path}: lines {header_line} to {rows[end - 1][0]} are read as one header, with names such as "
             f"{shorten(header[-1], 50)!r}. If they are not, pass --header-row."
         )
     above = [_as_text(row) for _, row in rows[:start]]
     if above and header_row is None:
-        tell(
+        warn(
             f"{path}: line {header_line} is read as the header, below {shorten(above[0], 50)!r}. "
             "If it is not, pass --header-row."
         )
@@ -88,13 +89,13 @@ def find_header(
 def leave_out_footnotes(body: list[NumberedRow], header: Sequence[Any], path: Path) -> None:
     while len(body) > 1 and is_footnote(body, len(_filled(header))):
         line, row = body.pop()
-        tell(f"{path}, line {line}: left out as a footnote: {shorten(_as_text(row), 50)!r}")
+        warn(f"{path}, line {line}: left out as a footnote: {shorten(_as_text(row), 50)!r}")
 
 
 def leave_out_units(body: list[NumberedRow], path: Path) -> None:
     if len(body) > 1 and all(_UNIT.fullmatch(str(body[0][1][at]).strip()) for at in _filled(body[0][1])):
         line, row = body.pop(0)
-        tell(f"{path}, line {line}: left out as a row of units: {shorten(_as_text(row), 50)!r}")
+        warn(f"{path}, line {line}: left out as a row of units: {shorten(_as_text(row), 50)!r}")
 
 
 def _filled(row: Sequence[Any]) -> list[int]:
@@ -133,7 +134,7 @@ def _header_position(rows: list[NumberedRow], path: Path, header_row: int | None
         ]
         # Headers such as 1, 2, 3 or a run of dates are labels of a series.
         if len(words) == len(below) and len(values) < 3 + 3 * any(not str(v).strip().isdigit() for v in values):
-            tell(
+            warn(
                 f"{path}, line {line} is read as the header, but {str(values[0])!r} looks like data. "
                 "If it is, add a header."
             )
@@ -181,7 +182,7 @@ def _is_caption_line(row: Sequence[Any], columns: list[int]) -> bool:
     return len(columns) == 2 and str(row[columns[0]]).endswith(":") and not str(row[columns[1]]).endswith(":")
 
 
-def _tell_of_a_second_table(body: list[NumberedRow], path: Path) -> None:
+def _warn_of_second_table(body: list[NumberedRow], path: Path) -> None:
     for (line_before, before), (line, row) in pairwise(body):
         if (
             line > line_before + 1
@@ -189,7 +190,7 @@ def _tell_of_a_second_table(body: list[NumberedRow], path: Path) -> None:
             and all(map(is_filled, row))
             and not any(map(_is_data, row))
         ):
-            tell(f"{path}, line {line} looks like another table's header, but is read as a row. Split the file.")
+            warn(f"{path}, line {line} looks like another table's header, but is read as a row. Split the file.")
             return
 
 
@@ -221,7 +222,7 @@ def require_even_rows(header: Sequence[Any], body: list[NumberedRow], path: Path
             )
     named = _filled(header)[-1] + 1
     if short := [line for line, row in uneven if len(row) < named]:
-        tell(
+        warn(
             f"{path}, line {short[0]} ({len(short)} in all) has fewer cells than the header. "
             "Its last ones are read as empty."
         )

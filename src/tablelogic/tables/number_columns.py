@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import partial
 
 from tablelogic.tables.columns import HOURS_FIRST, Column, ColumnType, read_seconds
-from tablelogic.tables.conventions import Conventions, Reading, first_difference, read_all
+from tablelogic.tables.conventions import Conventions, ReadAs, first_difference, read_all
 from tablelogic.tables.numbers import (
     LETTER_SCALES,
     MAX_NUMBER_LENGTH,
@@ -78,7 +78,7 @@ def as_numbers(name: str, cells: Sequence[str], filled: list[str], conventions: 
 
 def as_durations(name: str, cells: Sequence[str], filled: list[str], conventions: Conventions) -> Column | str:
     """The column, or why it only nearly holds durations, or ""."""
-    hours_first = conventions.reading is Reading.HOURS
+    hours_first = conventions.reading is ReadAs.HOURS
     if not any(":" in cell for cell in filled) and read_duration(filled[0]) is None:
         return ""
     seconds = read_all(filled, partial(read_seconds, hours_first=hours_first))
@@ -123,10 +123,10 @@ def _flag_advice(units: Collection[str]) -> str:
     return f" or, if the letters are notes, pass {' '.join(f'--flag {flag}' for flag in flags)} (flags= in Python)"
 
 
-def _scales(filled: list[str], reading: Reading | None) -> tuple[tuple[str, ...], str]:
+def _scales(filled: list[str], reading: ReadAs | None) -> tuple[tuple[str, ...], str]:
     """The endings that multiply these numbers, and any doubt of it: K is also a kelvin, and 12B a seat."""
-    if reading in (Reading.SCALED, Reading.UNSCALED):
-        return _ALL_SCALES if reading is Reading.SCALED else (), ""
+    if reading in (ReadAs.SCALED, ReadAs.UNSCALED):
+        return _ALL_SCALES if reading is ReadAs.SCALED else (), ""
     lettered = [match for cell in filled if cell[-1] in "kKMB" and (match := _LETTERED.fullmatch(cell))]
     letters = {match[2].upper() for match in lettered}
     if len(letters) > 1:

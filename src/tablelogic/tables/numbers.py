@@ -6,6 +6,9 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from tablelogic import lexicon
+from tablelogic.lexicon import CURRENCY_SIGNS
+
 
 class Quantity(NamedTuple):
     """A number with what stood before and after it. Its exponent keeps the digits that were shown."""
@@ -30,6 +33,7 @@ SCALES = {"thousand": 3, "million": 6, "mn": 6, "billion": 9, "bn": 9, "trillion
 LETTER_SCALES = {"k": 3, "m": 6, "b": 9}
 ORDINAL_SUFFIXES = ("st", "nd", "rd", "th")
 MAX_NUMBER_LENGTH = 60
+_CURRENCY_CODES = "|".join(sorted(lexicon.words("units.currency_codes")))
 _ERAS = {"BC": "-", "BCE": "-", "AD": "", "CE": ""}
 _SECONDS_IN = {"second": 1, "minute": 60, "hour": 3600, "day": 86400}
 
@@ -37,19 +41,19 @@ _SECONDS_IN = {"second": 1, "minute": 60, "hour": 3600, "day": 86400}
 def _pattern(point: str, group: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?:[{group}'’ ]\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}"
     return re.compile(
-        r"(?P<sign>[-+]?) ?(?P<prefix>(?:[A-Za-z]{0,3} ?[$€£¥₹₩₽₺]|(?i:usd|eur|gbp|chf|jpy|inr|cad|aud)) ?|)"
+        rf"(?P<sign>[-+]?) ?(?P<prefix>(?:[A-Za-z]{{0,3}} ?[{CURRENCY_SIGNS}]|(?i:{_CURRENCY_CODES})) ?|)"
         r"(?P<inner_sign>-?)"
         rf"(?=[{point}]?\d)(?P<whole>{grouped}|\d*)(?:[{point}](?P<fraction>\d+))?(?P<exponent>[eE][-+]?\d{{1,3}})?"
         rf"(?: ?(?P<scale>(?i:{'|'.join(SCALES)}))\b)?"
-        r"(?P<suffix> ?(?:[%‰$€£¥₹₩₽₺]|° ?[CFcf]?|[^\W\d_]{1,12}(?: ?/ ?[^\W\d_]{1,4})?[²³]?\.?)|)"
+        rf"(?P<suffix> ?(?:[%‰{CURRENCY_SIGNS}]|° ?[CFcf]?|[^\W\d_]{{1,12}}(?: ?/ ?[^\W\d_]{{1,4}})?[²³]?\.?)|)"
     )
 
 
 _NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _PLAIN_CHARACTERS = str.maketrans("−–－．，％\u00a0\u202f\u2009", "---.,%   ")
-_SIGN_BEFORE_BRACKET = re.compile(r"^([$€£¥₹₩₽₺]) *\(")
-_ACCOUNTANTS_ZERO = re.compile(r"^([$€£¥₹₩₽₺]) *-$")
+_SIGN_BEFORE_BRACKET = re.compile(rf"^([{CURRENCY_SIGNS}]) *\(")
+_ACCOUNTANTS_ZERO = re.compile(rf"^([{CURRENCY_SIGNS}]) *-$")
 _NOT_DIGIT = re.compile(r"\D")
 _CLOCK = re.compile(r"(?:(\d{1,9}) ?: ?(?=[0-5]\d ?:))?(\d{1,9}) ?: ?([0-5]\d(?:[.,]\d{1,9})?)")
 _SPELT_DURATION = re.compile(

@@ -14,7 +14,8 @@ from xml.parsers import expat
 import openpyxl
 from openpyxl.utils import get_column_letter, range_boundaries
 
-from tablelogic.errors import InputError, tell
+from tablelogic.errors import InputError, warn
+from tablelogic.lexicon import CURRENCY_SIGNS
 from tablelogic.tables.cells import cell_text
 from tablelogic.tables.layout import NumberedRow, is_filled
 from tablelogic.tables.limits import MAX_COLUMNS, MAX_FILE_BYTES, require_size
@@ -37,13 +38,13 @@ def read_sheet(content: bytes, path: Path, sheet: str | None, hidden: str | None
     except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, expat.ExpatError) as error:
         raise InputError(f"{path} is not a readable xlsx workbook ({error}). Save it again as .xlsx or .csv.") from None
     if markup.uncomputed:
-        tell(
+        warn(
             f"{path}, cell {markup.uncomputed}: its formula has no stored value, so it is read as empty. "
             "Open and save the workbook in a spreadsheet program to compute it."
         )
     _fill_merged_cells(rows, markup.merged)
     if hidden is None:
-        _tell_of_hidden_cells(rows, markup, path)
+        _warn_of_hidden_cells(rows, markup, path)
     return _visible(rows, markup) if hidden == "drop" else list(rows.items())
 
 
@@ -131,7 +132,7 @@ def _shown(cell: Any) -> Any:
     style = _PADDING.sub(r"\1", cell.number_format)
     if "%" in _LITERAL.sub("", style):
         return f"{Decimal(cell_text(cell.value)).scaleb(2):f}%"
-    if currency := re.search(r"[€£¥₹]|(?<!\[)\$", style):
+    if currency := re.search(rf"(?!(?<=\[)\$)[{CURRENCY_SIGNS}]", style):
         return f"{'-' if cell.value < 0 else ''}{currency[0]}{cell_text(abs(cell.value))}"
     if re.fullmatch("0{3,}", style) and type(cell.value) is int:  # a postcode, or another code of fixed length
         return f"{cell.value:0{len(style)}}"
@@ -149,13 +150,13 @@ def _fill_merged_cells(rows: dict[int, Any], merged: list[Any]) -> None:
                 row[column - 1] = label[0]
 
 
-def _tell_of_hidden_cells(rows: dict[int, Any], markup: _Markup, path: Path) -> None:
+def _warn_of_hidden_cells(rows: dict[int, Any], markup: _Markup, path: Path) -> None:
     width = max(map(len, rows.values()), default=0)
     places = [f"row {line}" for line in sorted(markup.hidden_lines & rows.keys())]
     places += [f"column {get_column_letter(at + 1)}" for at in sorted(markup.hidden_columns) if at < width]
     if places:
         more = f" (as are {len(places) - 1:,} more rows or columns)" if len(places) > 1 else ""
-        tell(
+        warn(
             f"{path}: {places[0]} is hidden{more}, but is read. Pass --hidden drop to leave out what is hidden, or "
             "--hidden keep (hidden= in Python)."
         )

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from tablelogic.errors import shorten, tell
+from tablelogic.errors import shorten, warn
 from tablelogic.tables.numbers import read_number
 
 Row = Sequence[str]
@@ -115,17 +115,17 @@ def total_rows(header: Row, ledger: Ledger, trust_labels: bool = False) -> set[i
         ):
             totals.add(index)
     if doubted:
-        tell(
+        warn(
             f"A row is labelled {shorten(doubted[0], 50)!r} but does not add up, so it is kept. "
             "To leave it out, pass --totals drop (totals= in Python)."
         )
     return totals
 
 
-def tell_of_totals(first: Row, number: int) -> None:
+def warn_of_totals(first: Row, number: int) -> None:
     more = f" and {number - 1} more" if number > 1 else ""
     shown = shorten(", ".join(filter(None, first)), 50)
-    tell(f"Left out as a total: the row {shown!r}{more}. To keep it, {KEEP_OPTION}.")
+    warn(f"Left out as a total: the row {shown!r}{more}. To keep it, {KEEP_OPTION}.")
 
 
 def may_be_total(cell: str, count: int, size: int) -> bool:

@@ -11,7 +11,8 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from tablelogic.tables.columns import Column, ColumnType, name_key
+from tablelogic.language.matching import name_key
+from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.time_values import NO_YEAR, Grain
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ def spelling_of(column: Column, key: str) -> str | None:
     """As `spellings` has it, without a walk over a column that an engine holds."""
     if column.examples is column:
         return spellings(column).get(key)
-    return encodable(column.tally.spelling(key)) if column.tally.count(key) else None
+    return encodable(column.stats.spelling(key)) if column.stats.count(key) else None
 
 
 def without_padding(amount: Decimal) -> Decimal:

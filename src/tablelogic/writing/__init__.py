@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from tablelogic.english.row_nouns import DEFAULT_NOUN
-from tablelogic.english.spelling import DATASET, NATURAL
 from tablelogic.english.words import singular, space_out
 from tablelogic.errors import InputError
 from tablelogic.io.records import form_of, name_of
@@ -12,7 +10,8 @@ from tablelogic.language.operators import Kind
 from tablelogic.language.parser import as_form
 from tablelogic.language.type_check import type_check
 from tablelogic.realization import Realizer
-from tablelogic.tables.table import Table
+from tablelogic.table import Table
+from tablelogic.wording.row_nouns import DEFAULT_NOUN
 from tablelogic.writing.context import (
     caption_of,
     stated_rows,
@@ -25,6 +24,7 @@ from tablelogic.writing.context import (
 )
 from tablelogic.writing.guard import passes_guard
 from tablelogic.writing.respelling import Respelling
+from tablelogic.writing.spelling import DATASET, NATURAL
 
 Records = Sequence[Mapping[str, Any]]
 MODEL, RULES = "model", "rules"

@@ -5,16 +5,16 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from tablelogic.claims.tools.terms import Terms
-from tablelogic.english.row_nouns import DEFAULT_NOUN
-from tablelogic.english.spelling import DATASET, NATURAL, STYLES
 from tablelogic.english.words import plural, singular
 from tablelogic.errors import InputError, TableWarning
 from tablelogic.glossary.meanings import Meaning
 from tablelogic.io.records import Record, form_of
 from tablelogic.language.forms import Form, Node, texts_of, with_leaves
 from tablelogic.language.operators import COUNT_COLUMN, Kind
-from tablelogic.tables.table import Table
+from tablelogic.table import Table
+from tablelogic.wording.row_nouns import DEFAULT_NOUN
+from tablelogic.wording.terms import Terms
+from tablelogic.writing.spelling import DATASET, NATURAL, STYLES
 
 UNKNOWN_ROWS = plural(DEFAULT_NOUN)
 _TABLES_KEPT = 8_192

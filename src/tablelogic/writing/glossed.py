@@ -7,14 +7,14 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from tablelogic.english.spelling import DATASET, Spelling, guessed_style
-from tablelogic.english.stand_ins import StandIns
 from tablelogic.english.words import space_out
 from tablelogic.io.records import form_of
 from tablelogic.language.compact import glossed_pieces
 from tablelogic.language.forms import Form, Piece, with_leaves
 from tablelogic.language.operators import Kind
 from tablelogic.writing.context import caption_of, noun_of, stated_style, stated_units
+from tablelogic.writing.spelling import DATASET, Spelling, guessed_style
+from tablelogic.writing.stand_ins import StandIns
 
 
 class Glossed:

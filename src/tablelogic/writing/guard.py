@@ -1,10 +1,10 @@
 """Tests a model's sentence against its form."""
 
 from tablelogic.checking import verdict_on
-from tablelogic.claims.tools.terms import Terms
 from tablelogic.language.forms import Form
 from tablelogic.realization import realize
-from tablelogic.tables.table import Table
+from tablelogic.table import Table
+from tablelogic.wording.terms import Terms
 from tablelogic.writing.quoting import misquotes
 
 

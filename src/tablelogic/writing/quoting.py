@@ -2,13 +2,13 @@
 
 import re
 
-from tablelogic.claims.tools.predicates import is_bare_number
-from tablelogic.english.tagging.lexicon import FUNCTION_WORDS
-from tablelogic.english.tagging.tokens import tokenize
+from tablelogic.checking.tagging.lexicon import FUNCTION_WORDS
+from tablelogic.checking.tagging.tokens import tokenize
 from tablelogic.glossary.meanings import Meaning, Role
 from tablelogic.language.forms import Node, texts_of
 from tablelogic.language.operators import Kind
-from tablelogic.tables.table import Table
+from tablelogic.table import Table
+from tablelogic.wording.predicates import is_bare_number
 from tablelogic.writing.context import meanings_in
 
 _PADDING = FUNCTION_WORDS | {"figure", "figures", "number"}

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from tablelogic.claims.tools.inspector import own_column
-from tablelogic.claims.tools.predicates import is_bare_number
-from tablelogic.claims.tools.terms import GlossaryTerms
-from tablelogic.english.spelling import spaced_freely
-from tablelogic.english.tagging.lexicon import FUNCTION_WORDS
+from tablelogic.checking.inspector import own_column
+from tablelogic.checking.tagging.lexicon import FUNCTION_WORDS
 from tablelogic.glossary.meanings import Role
 from tablelogic.language.forms import Node, leaves_of
 from tablelogic.language.operators import Family, Kind
-from tablelogic.tables.table import Table
+from tablelogic.table import Table
+from tablelogic.wording.predicates import is_bare_number
+from tablelogic.wording.terms import GlossaryTerms
 from tablelogic.writing.context import meanings_in
+from tablelogic.writing.spelling import spaced_freely
 
 # Anywhere else, the sentence may have given the figure a unit in its own words.
 _OPENS_A_FIGURE = re.compile(r"(^|[ (])$")

@@ -19,7 +19,7 @@ def records(*counted):
 def test_a_shortcut_is_found_and_balanced_data_has_none():
     skewed = PairCounts(records(("max", "Crowd", 20), ("min", "time", 20)))
     balanced = PairCounts(records(*((name, column, 10) for name in ("max", "min") for column in ("crowd", "time"))))
-    assert skewed.surprise(("max", "crowd")) == pytest.approx(80 * math.log(2))
+    assert skewed.significance(("max", "crowd")) == pytest.approx(80 * math.log(2))
     audit = build_audit(skewed, balanced)
     assert (audit["before"]["shortcuts"], audit["after"]["shortcuts"]) == (2, 0)
     assert audit["pairs"][0]["before"] == {"count": 20, "expected": 10, "opposite": 0}

@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 
 from support import LEAGUE
 from tablelogic import InputError, Table, check, execute, parse
-from tablelogic.claims.tools.composer import Composer
 from tablelogic.counterfactual.composition import KINDS
 from tablelogic.counterfactual.edit_mixture import EDIT_TYPES, EDITS, EditMixture, apply_edit, read_shares, shape_of
 from tablelogic.counterfactual.human_sentences import faithful_pair, weight_of, with_own_context
 from tablelogic.counterfactual.mixture import Mixture
-from tablelogic.counterfactual.stock import Stock
+from tablelogic.counterfactual.replacement_pool import ReplacementPool
 from tablelogic.language.operators import OPERATORS
+from tablelogic.search.composer import Composer
 
 TABLE = Table.read(LEAGUE)
 CELLS = json.loads(json.dumps({"table_header": TABLE.header, "table_cont": TABLE.rows}).lower())
@@ -40,7 +40,7 @@ NAMED = [
 
 
 def edit(name, form, sentence, seed=0):
-    edited = apply_edit(name, faithful_pair(record(form, sentence)), Stock(RECORDS), Random(seed))
+    edited = apply_edit(name, faithful_pair(record(form, sentence)), ReplacementPool(RECORDS), Random(seed))
     return edited and (str(edited.form), edited.sentence)
 
 
@@ -99,7 +99,7 @@ def test_an_edit_that_cannot_keep_the_sentence_right_declines(name, form, senten
 @given(st.integers())
 def test_an_edit_changes_both_and_they_still_agree(name, seed):
     records = {"noun": NAMED, "style": [record(TOP, "Hull was the club with the most points.")]}.get(name, RECORDS)
-    rng, stock = Random(seed), Stock(records)
+    rng, stock = Random(seed), ReplacementPool(records)
     results = [(pair, apply_edit(name, pair, stock, rng)) for pair in map(faithful_pair, records * 6)]
     edits = [(pair, edited) for pair, edited in results if edited]
     assert edits

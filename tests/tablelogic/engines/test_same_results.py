@@ -13,8 +13,8 @@ from support.random_forms import RandomForms, random_table
 from tablelogic import Form, FormError, InputError, Table, describe, execute, parse
 from tablelogic.description.page import render_page
 from tablelogic.execution.delegated import EVIDENCE_ROWS
+from tablelogic.language.matching import text_key
 from tablelogic.language.operators import Kind
-from tablelogic.tables.columns import text_key
 
 pytestmark = pytest.mark.filterwarnings("ignore::tablelogic.TableWarning")
 
@@ -108,7 +108,7 @@ def test_a_type_is_confirmed_on_every_row(engine, held_by):
     small, held = Table(pyarrow.table(columns), missing=["-999"]), held_by(engine, columns, missing=["-999"])
     for name in columns:
         ours, theirs = (
-            (one.type, one.why_text, one.doubt, one.zone, one.tally.filled, one.tally.distinct, one.values[777])
+            (one.type, one.why_text, one.doubt, one.zone, one.stats.filled, one.stats.distinct, one.values[777])
             for one in (held.column(name), small.column(name))
         )
         assert ours == theirs, name

@@ -5,7 +5,7 @@ import pytest
 
 from support import ROOT
 from tablelogic import Table, TableWarning, describe, execute
-from tablelogic.claims.tools.terms import GlossaryTerms
+from tablelogic.wording.terms import GlossaryTerms
 
 CITIES = ["Houston", "Dallas", "Austin", "Waco"]
 

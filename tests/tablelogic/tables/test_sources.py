@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 
 from support import LEAGUE
 from tablelogic import InputError, Table, describe, execute
-from tablelogic.tables.table import as_table
+from tablelogic.table import as_table
 from tablelogic.tables.time_values import Grain
 
 pytestmark = pytest.mark.filterwarnings("error::tablelogic.TableWarning")

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tablelogic import FormError, InputError, Table, TableWarning, execute
-from tablelogic.tables.conventions import Reading
+from tablelogic.tables.conventions import ReadAs
 from tablelogic.tables.periods import header_period
 from tablelogic.tables.time_values import Grain
 
@@ -103,11 +103,11 @@ def test_times_with_zones_compare_as_instants(rows, limit):
 @pytest.mark.parametrize(
     ("cells", "reading", "values"),
     [
-        (["3.10", "3.1"], Reading.TEXT, ["3.10", "3.1"]),
-        (["7:30", "8"], Reading.HOURS, [27000, 28800]),
-        (["08:15", "14:30"], Reading.MINUTES, [495, 870]),
-        (["300K", "273K"], Reading.UNSCALED, [300, 273]),
-        (["5m", "950", "2 B"], Reading.SCALED, [5_000_000, 950, 2_000_000_000]),
+        (["3.10", "3.1"], ReadAs.TEXT, ["3.10", "3.1"]),
+        (["7:30", "8"], ReadAs.HOURS, [27000, 28800]),
+        (["08:15", "14:30"], ReadAs.MINUTES, [495, 870]),
+        (["300K", "273K"], ReadAs.UNSCALED, [300, 273]),
+        (["5m", "950", "2 B"], ReadAs.SCALED, [5_000_000, 950, 2_000_000_000]),
     ],
 )
 def test_a_reading_settles_a_column(cells, reading, values):
@@ -116,10 +116,10 @@ def test_a_reading_settles_a_column(cells, reading, values):
 
 
 def test_numbers_settled_as_time():
-    assert written(settled(Reading.TIME_OF_DAY, "911", "5", "1430")) == ["09:11", "00:05", "14:30"]
-    assert settled(Reading.YEAR, "2001", "2017.0").grain is Grain.YEAR
+    assert written(settled(ReadAs.TIME_OF_DAY, "911", "5", "1430")) == ["09:11", "00:05", "14:30"]
+    assert settled(ReadAs.YEAR, "2001", "2017.0").grain is Grain.YEAR
     with pytest.raises(InputError, match="'x' cannot be read as 'year'"):
-        settled(Reading.YEAR, "12")
+        settled(ReadAs.YEAR, "12")
 
 
 def test_padded_minutes_and_seconds_stay_durations():

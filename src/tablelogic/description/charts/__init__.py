@@ -18,17 +18,17 @@ from tablelogic.claims.proportion import Rate
 from tablelogic.claims.quantified import Quantified
 from tablelogic.claims.ranking import Ranking
 from tablelogic.claims.spread import Peak, Spread, Typical
-from tablelogic.claims.tools.phrases import STATISTICS
-from tablelogic.claims.tools.predicates import verb_phrase
 from tablelogic.claims.trend import Change, ChangeAcross, Shift, Trend
 from tablelogic.claims.unique import Unique
 from tablelogic.description.charts import shapes
 from tablelogic.description.charts.drawing import Drawing, as_amount
-from tablelogic.description.charts.shapes import Chart, Item
+from tablelogic.description.charts.shapes import Chart, ChartItem
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.language.forms import WHOLE_TABLE, Node, call, grouping_of
 from tablelogic.language.operators import COUNT_COLUMN, Family
 from tablelogic.tables.periods import header_period
+from tablelogic.wording.predicates import verb_phrase
+from tablelogic.wording.row_phrases import STATISTICS
 
 
 def chart_of(root: Node, evaluator: StrictEvaluator) -> Chart | None:
@@ -40,14 +40,14 @@ def chart_of(root: Node, evaluator: StrictEvaluator) -> Chart | None:
 def _overview(claim: Overview, drawing: Drawing) -> Chart | None:
     """Where the rows lie, unless every group and time has as many as the next."""
     for by in (name for name in (claim.time, claim.by) if name is not None):
-        tally = drawing.evaluator.tally(WHOLE_TABLE, by)
-        if tally.commonest(1)[0][1] * tally.distinct > tally.filled:
+        stats = drawing.evaluator.stats(WHOLE_TABLE, by)
+        if stats.commonest(1)[0][1] * stats.distinct > stats.filled:
             return drawing.compared(call("group_count", drawing.in_periods(WHOLE_TABLE, by), by), by, COUNT_COLUMN)
     return None
 
 
 def _shift(claim: Shift, drawing: Drawing) -> Chart | None:
-    middle = drawing.voice.terms.literal(claim.time, claim.middle)
+    middle = drawing.builder.terms.literal(claim.time, claim.middle)
     cut, values = drawing.evaluator.column(claim.rows, claim.time).read(claim.middle), claim.values()
     before, after = (
         drawing.item(f"average before {middle}", values["start"]),
@@ -64,9 +64,9 @@ def _side_by_side(drawing: Drawing, values: Iterable[Node], labels: Iterable[str
 
 
 def _gap(claim: Gap, drawing: Drawing) -> Chart | None:
-    sides, test, voice = (claim.first, claim.second), claim.first.rows, drawing.voice
-    name = voice.summed(claim.first.operator.family, test, claim.first.column).noun
-    title = f"{name} by {voice.column(test).noun}{voice.among(test.rows)}"
+    sides, test, builder = (claim.first, claim.second), claim.first.rows, drawing.builder
+    name = builder.summed(claim.first.operator.family, test, claim.first.column).noun
+    title = f"{name} by {builder.column(test).noun}{builder.among(test.rows)}"
     return _side_by_side(drawing, sides, (drawing.label(test.column, side.rows.value.text) for side in sides), title)
 
 
@@ -75,24 +75,24 @@ def _contrast(claim: Contrast, drawing: Drawing) -> Chart | None:
     if not drawing.holds_amounts(sides[0].rows, sides[0].column):
         return None
     title = drawing.quantity(sides[0].rows, sides[0].column).name
-    return _side_by_side(drawing, sides, (drawing.voice.one(side.rows) for side in sides), title)
+    return _side_by_side(drawing, sides, (drawing.builder.one(side.rows) for side in sides), title)
 
 
 def _rate(claim: Rate, drawing: Drawing) -> Chart:
-    labels = {"rate": drawing.voice.members(claim.test.rows), "others": "the others"}
+    labels = {"rate": drawing.builder.members(claim.test.rows), "others": "the others"}
     items = [drawing.item(label, claim.values()[name]) for name, label in labels.items() if claim.has(name)]
     note = "Empty cells are left out." * (claim.among != claim.test.rows)
     return _shares(drawing, claim.test, list(filter(None, items)), 100, note)
 
 
-def _shares(drawing: Drawing, test: Node, items: list[Item], whole: int, note: str = "") -> Chart:
-    title = f"share that {verb_phrase([drawing.voice.condition(test)], plural=True)}"
+def _shares(drawing: Drawing, test: Node, items: list[ChartItem], whole: int, note: str = "") -> Chart:
+    title = f"share that {verb_phrase([drawing.builder.condition(test)], plural=True)}"
     return shapes.bars(title, items, note, Decimal(whole))
 
 
 def _change_across(claim: ChangeAcross, drawing: Drawing) -> Chart | None:
     """A line through every column of the same series, if they are periods."""
-    split, ends = drawing.voice.terms.split_period, (claim.start, claim.end)
+    split, ends = drawing.builder.terms.split_period, (claim.start, claim.end)
     stem, rows = split(claim.start.column)[0], claim.start.rows
     items = [
         item._replace(time=as_amount(time), is_marked=one.header in (end.column for end in ends))
@@ -102,9 +102,9 @@ def _change_across(claim: ChangeAcross, drawing: Drawing) -> Chart | None:
         if (item := drawing.item(one.period, claim.start.changed(column=one.header)))
     ]
     if claim.start.family is Family.HOP:
-        title = f"{stem or 'figures'} for {drawing.voice.one(rows)}"
+        title = f"{stem or 'figures'} for {drawing.builder.one(rows)}"
     else:
-        title = f"{STATISTICS[claim.start.operator.family]} {stem or 'figures'}{drawing.voice.among(rows)}"
+        title = f"{STATISTICS[claim.start.operator.family]} {stem or 'figures'}{drawing.builder.among(rows)}"
     if len(items) > 2 and sum(item.is_marked for item in items) == 2:
         return shapes.line(title, drawing.quantity(rows, claim.start.column), sorted(items, key=lambda item: item.time))
     return _side_by_side(drawing, ends, (end.column for end in ends), title)
@@ -133,14 +133,14 @@ def _passing(drawing: Drawing, test: Node) -> Chart | None:
         return None
     if drawing.holds_amounts(test.rows, test.column):
         threshold = drawing.evaluator.column(test.rows, test.column).read(test.value.text)
-        marks = [] if threshold is None else [Item("", threshold, drawing.voice.literal(test, test.value.text))]
+        marks = [] if threshold is None else [ChartItem("", threshold, drawing.builder.literal(test, test.value.text))]
         return drawing.distributed(test.rows, test.column, marks)
     groups = call("group_count", test.rows, test.column)
-    if not test.direction and drawing.evaluator.tally(test.rows, test.column).variety > 1:
+    if not test.direction and drawing.evaluator.stats(test.rows, test.column).variety > 1:
         return drawing.compared(groups, test.column, COUNT_COLUMN, marked=test.changed(rows=groups))
     part, whole = (len(drawing.evaluator.rows(rows)) for rows in (test, test.rows))
     return _shares(
-        drawing, test, [Item(drawing.voice.members(test.rows), Decimal(part), f"{part:,} of {whole:,}")], whole
+        drawing, test, [ChartItem(drawing.builder.members(test.rows), Decimal(part), f"{part:,} of {whole:,}")], whole
     )
 
 
@@ -167,7 +167,7 @@ CHARTS: dict[type[Claim], Callable[[Any, Drawing], Chart | None]] = {
     Peak: lambda claim, drawing: _extent(drawing, claim.rows, claim.column, claim.places),
     Typical: lambda claim, drawing: drawing.distributed(claim.rows, claim.column),
     Correlation: lambda claim, drawing: drawing.scattered(
-        claim.value.rows, claim.value.column, claim.value.field("other").text, claim.said(drawing.voice, "r")
+        claim.value.rows, claim.value.column, claim.value.field("other").text, claim.said(drawing.builder, "r")
     ),
     Unique: lambda claim, drawing: _passing(drawing, claim.row),
     RankedRow: _ranked_row,

@@ -6,15 +6,15 @@ from decimal import Decimal
 
 from tablelogic.claims.base import Claim, states
 from tablelogic.claims.finding import is_figure
-from tablelogic.claims.tools.stating import time_text
 from tablelogic.description.charts import shapes
-from tablelogic.description.charts.shapes import Chart, Item, Quantity
+from tablelogic.description.charts.shapes import Chart, ChartedValue, ChartItem
 from tablelogic.english.figures import rounded, to_digits, written
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Role
 from tablelogic.language.forms import Node, call, grouping_of, is_group_size, source_of
 from tablelogic.language.operators import Family
 from tablelogic.realization import Realizer
+from tablelogic.search.stating import time_text
 from tablelogic.tables.columns import ColumnType
 from tablelogic.tables.periods import write_date
 from tablelogic.tables.time_values import Date, Grain
@@ -31,7 +31,7 @@ class Drawing:
 
     def __init__(self, claim: Claim, evaluator: StrictEvaluator) -> None:
         self.evaluator, self.glossary = evaluator, evaluator.table.glossary
-        self.voice = Realizer(claim.build(), evaluator.table, seed=None)
+        self.builder = Realizer(claim.build(), evaluator.table, seed=None)
         self._figures = [part for part in claim.parts() if is_figure(part)]
 
     def compared(
@@ -40,7 +40,7 @@ class Drawing:
         """A line if the rows are times; else the leading bars, and those of the rows that are named or `marked`."""
         if marked is None and self.is_series(rows, label):
             return self.over_time(rows, label, column)
-        if not self.holds_amounts(rows, column) or (size := self.evaluator.tally(rows, column).filled) < 2:
+        if not self.holds_amounts(rows, column) or (size := self.evaluator.stats(rows, column).filled) < 2:
             return None
         values, leading = (
             self.evaluator.column(rows, column).values,
@@ -51,7 +51,7 @@ class Drawing:
         ranked = sorted(dict.fromkeys([*leading, *filled]), key=values.__getitem__, reverse=direction > 0)
         shown = set(sorted(ranked, key=lambda row: row not in named)[:MOST_BARS])
         items = [self._item(rows, label, column, row, row in named) for row in ranked if row in shown]
-        title = self.title(rows, column, f" by {self.voice.words(rows, label).noun}")
+        title = self.title(rows, column, f" by {self.builder.words(rows, label).noun}")
         gaps = "" if shown.issuperset(ranked[:MOST_BARS]) else "; some that lie between them are not"
         return shapes.bars(title, items, f"{len(shown)} of {size:,} are shown{gaps}." * (len(shown) < size))
 
@@ -59,8 +59,8 @@ class Drawing:
         times = self.evaluator.column(rows, column)
         if self.glossary[column].role is not Role.TIME or times.type is ColumnType.TEXT:
             return False
-        tally = self.evaluator.tally(rows, column)
-        return _SHORTEST_LINE <= tally.filled <= _LONGEST_LINE and tally.distinct == tally.filled
+        stats = self.evaluator.stats(rows, column)
+        return _SHORTEST_LINE <= stats.filled <= _LONGEST_LINE and stats.distinct == stats.filled
 
     def in_periods(self, rows: Node, column: str) -> Node:
         """The rows, with their dates cut to the finest period that leaves few enough to follow."""
@@ -71,7 +71,7 @@ class Drawing:
                 periods = coarser if self._variety(coarser, column) >= 2 * _SHORTEST_LINE else periods
         return periods
 
-    def over_time(self, rows: Node, time: str, column: str, levels: Sequence[Item] = ()) -> Chart | None:
+    def over_time(self, rows: Node, time: str, column: str, levels: Sequence[ChartItem] = ()) -> Chart | None:
         times, values = (self.evaluator.column(rows, name).values for name in (time, column))
         ordered = sorted((row for row in self._filled(rows, column) if times[row] is not None), key=times.__getitem__)
         if len(ordered) < 2:
@@ -87,30 +87,32 @@ class Drawing:
             days = (write_date(times[row].cut(Grain.DAY)) for row in ordered if row in kept)
             items = [item._replace(label=day) for item, day in zip(items, days, strict=True)]
         levels = levels or [mark for mark in self._marks(column) if mark.label in _STATISTICS.values()][:1]
-        title = self.title(rows, column, f" by {self.voice.words(rows, time).noun}")
+        title = self.title(rows, column, f" by {self.builder.words(rows, time).noun}")
         return shapes.line(title, self.quantity(rows, column), items, levels)
 
-    def distributed(self, rows: Node, column: str, marks: Sequence[Item] = ()) -> Chart | None:
-        if not self.holds_amounts(rows, column) or (amounts := self.evaluator.tally(rows, column)).filled < 2:
+    def distributed(self, rows: Node, column: str, marks: Sequence[ChartItem] = ()) -> Chart | None:
+        if not self.holds_amounts(rows, column) or (amounts := self.evaluator.stats(rows, column)).filled < 2:
             return None
         quantity = self.quantity(rows, column)._replace(name=self.title(rows, column))
-        return shapes.histogram(quantity, self.voice.nouns(rows=rows), amounts, marks or self._marks(column))
+        return shapes.histogram(quantity, self.builder.nouns(rows=rows), amounts, marks or self._marks(column))
 
     def scattered(self, rows: Node, across: str, up: str, r: str) -> Chart:
         xs, ys = (self.evaluator.column(rows, name).values for name in (across, up))
         full = call("filter_filled", call("filter_filled", rows, across), up)
-        tallies = [self.evaluator.tally(full, name) for name in (across, up)]
+        all_stats = [self.evaluator.stats(full, name) for name in (across, up)]
         pairs = [(xs[row], ys[row]) for row in self.evaluator.spaced(full, shapes.MOST_POINTS)]
         x, y = (self.quantity(rows, name) for name in (across, up))
-        return shapes.scatter(x, y, self.voice.nouns(rows=rows) + self.voice.among(source_of(rows)), tallies, pairs, r)
+        return shapes.scatter(
+            x, y, self.builder.nouns(rows=rows) + self.builder.among(source_of(rows)), all_stats, pairs, r
+        )
 
-    def item(self, label: str, value: Node) -> Item | None:
+    def item(self, label: str, value: Node) -> ChartItem | None:
         """None unless the table gives the value one amount."""
         options = self.evaluator.evaluate(value).options
         if len(options) != 1 or not isinstance(options[0], Decimal):
             return None
-        said = next((self.voice.figure(part) for part in self._figures if part.left == value), "")
-        return Item(label, options[0], said or self._written(value.rows, value.column, options[0]))
+        said = next((self.builder.figure(part) for part in self._figures if part.left == value), "")
+        return ChartItem(label, options[0], said or self._written(value.rows, value.column, options[0]))
 
     def label(self, column: str, cell: str) -> str:
         """A flag's 1 or 0 is given in words."""
@@ -119,15 +121,15 @@ class Drawing:
             return cell
         return meaning.holds if typed.read(cell) == typed.read(meaning.yes) else meaning.fails
 
-    def quantity(self, rows: Node, column: str) -> Quantity:
-        typed, name = self.evaluator.column(rows, column), self.voice.words(rows, column).noun
+    def quantity(self, rows: Node, column: str) -> ChartedValue:
+        typed, name = self.evaluator.column(rows, column), self.builder.words(rows, column).noun
         unit = self._unit(rows, column)
-        return Quantity(
+        return ChartedValue(
             f"{name} ({unit})" if unit else name, typed.write if typed.type is ColumnType.DURATION else None
         )
 
     def title(self, rows: Node, column: str, by: str = "") -> str:
-        return self.quantity(rows, column).name + by + self.voice.among(source_of(rows))
+        return self.quantity(rows, column).name + by + self.builder.among(source_of(rows))
 
     def holds_amounts(self, rows: Node, column: str) -> bool:
         is_measure = is_group_size(rows, column) or self.glossary[column].role is Role.MEASURE
@@ -140,25 +142,25 @@ class Drawing:
         return {row for cell in alike for row in self.evaluator.evaluate(cell).rows}
 
     def _variety(self, rows: Node, column: str) -> int:
-        return self.evaluator.tally(rows, column).variety
+        return self.evaluator.stats(rows, column).variety
 
     def _filled(self, rows: Node, column: str) -> list[int]:
         values, found = self.evaluator.column(rows, column).values, self.evaluator.rows(rows)
         found = found if grouping_of(rows) else self.evaluator.fetched(found)
         return [row for row in found if values[row] is not None] * self.holds_amounts(rows, column)
 
-    def _item(self, rows: Node, label: str, column: str, row: int, is_marked: bool) -> Item:
+    def _item(self, rows: Node, label: str, column: str, row: int, is_marked: bool) -> ChartItem:
         labels, amount = self.evaluator.column(rows, label), self.evaluator.column(rows, column).values[row]
         name = labels.values[row]
         text = next((mark.text for mark in self._marks(column) if is_marked and mark.amount == amount), "")
-        return Item(
+        return ChartItem(
             time_text(labels, name) if isinstance(name, Date) else self.label(label, labels.cells[row]),
             amount,
             text or self._written(rows, column, amount),
             is_marked,
         )
 
-    def _marks(self, column: str) -> list[Item]:
+    def _marks(self, column: str) -> list[ChartItem]:
         """The figures of this column that the sentence gives."""
         families = (Family.HOP, Family.EXTREME, *_STATISTICS)
         values = [part.left for part in self._figures if states(part, *families) and part.left.column == column]

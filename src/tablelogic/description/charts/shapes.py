@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import ClassVar, NamedTuple
 
 from tablelogic.description.charts.axes import Axis, Tick, axis_over
-from tablelogic.tables.tally import Tally
+from tablelogic.tables.stats import ColumnStats
 
 MOST_POINTS = 400
 _FEW_POINTS = 30
@@ -16,14 +16,14 @@ _MARGIN = 5
 _ZERO = Decimal(0)
 
 
-class Quantity(NamedTuple):
+class ChartedValue(NamedTuple):
     """What an axis measures. `write_duration` is given if its amounts are seconds."""
 
     name: str
     write_duration: Callable[[Decimal], str] | None = None
 
 
-class Item(NamedTuple):
+class ChartItem(NamedTuple):
     """A figure with its words. On a line, it stands at a `time`."""
 
     label: str
@@ -33,7 +33,7 @@ class Item(NamedTuple):
     time: Decimal = _ZERO
 
 
-class Span(NamedTuple):
+class ChartSpan(NamedTuple):
     """A bar or a level: where it lies along its axis and, in a plot, how high it reaches."""
 
     start: float
@@ -56,7 +56,7 @@ class Bars:
     title: str
     alternative: str
     note: str
-    bars: Sequence[tuple[Item, Span]]
+    bars: Sequence[tuple[ChartItem, ChartSpan]]
     has_track: bool
 
 
@@ -72,20 +72,20 @@ class Plot:
     y_ticks: Sequence[Tick] = ()
     path: Sequence[tuple[float, float]] = ()
     dots: Sequence[tuple[float, float]] = ()
-    columns: Sequence[Span] = ()
+    columns: Sequence[ChartSpan] = ()
     callouts: Sequence[Callout] = ()
-    levels: Sequence[Span] = ()
+    levels: Sequence[ChartSpan] = ()
 
 
 Chart = Bars | Plot
 
 
-def bars(title: str, items: Sequence[Item], note: str = "", whole: Decimal | None = None) -> Bars:
+def bars(title: str, items: Sequence[ChartItem], note: str = "", whole: Decimal | None = None) -> Bars:
     """Each starts at zero. With a `whole`, each is drawn as a part of that."""
     amounts = [_ZERO, whole or _ZERO, *(item.amount for item in items)]
     axis = Axis(min(amounts), max(amounts))
     ends = [sorted((axis.place(0), axis.place(item.amount))) for item in items]
-    laid_out = [(item, Span(start, round(end - start, 2))) for item, (start, end) in zip(items, ends, strict=True)]
+    laid_out = [(item, ChartSpan(start, round(end - start, 2))) for item, (start, end) in zip(items, ends, strict=True)]
     return Bars(title, _alternative("Bar chart", title, items), note, laid_out, whole is not None)
 
 
@@ -100,7 +100,7 @@ def thinned(amounts: Sequence[Decimal]) -> list[int]:
     )
 
 
-def line(title: str, quantity: Quantity, items: Sequence[Item], levels: Sequence[Item] = ()) -> Plot:
+def line(title: str, quantity: ChartedValue, items: Sequence[ChartItem], levels: Sequence[ChartItem] = ()) -> Plot:
     """Items and levels are in order of time, and a level holds until the next.
 
     The axis holds zero, unless that would flatten the line.
@@ -131,13 +131,13 @@ def line(title: str, quantity: Quantity, items: Sequence[Item], levels: Sequence
         dots=path if len(path) <= _FEW_POINTS else (),
         callouts=_stacked(callouts),
         levels=[
-            Span(start, end - start, y.place(level.amount))
+            ChartSpan(start, end - start, y.place(level.amount))
             for level, start, end in zip(levels, edges, edges[1:], strict=False)
         ],
     )
 
 
-def histogram(quantity: Quantity, nouns: str, amounts: Tally, marks: Sequence[Item]) -> Plot:
+def histogram(quantity: ChartedValue, nouns: str, amounts: ColumnStats, marks: Sequence[ChartItem]) -> Plot:
     """Few distinct values each stand where they lie, which for a handful of rows is a strip of dots."""
     counts, title = amounts.counts, quantity.name
     x = axis_over([*counts, amounts.least, amounts.greatest, *(mark.amount for mark in marks)], quantity.write_duration)
@@ -153,27 +153,32 @@ def histogram(quantity: Quantity, nouns: str, amounts: Tally, marks: Sequence[It
         in_bins = amounts.binned(x.low, x.high, bins)
         width, heights = 100 / bins, {100 * index / bins: count for index, count in in_bins.items()}
     y = axis_over([_ZERO, Decimal(max(heights.values()))])
-    columns = [Span(round(start, 2), round(width, 2), y.place(count)) for start, count in sorted(heights.items())]
+    columns = [ChartSpan(round(start, 2), round(width, 2), y.place(count)) for start, count in sorted(heights.items())]
     note = f"Bars count {nouns}."
     return Plot("histogram", title, alternative, note, x.ticks, y.ticks, columns=columns, callouts=callouts)
 
 
 def scatter(
-    across: Quantity, up: Quantity, nouns: str, tallies: Sequence[Tally], pairs: Sequence[Sequence[Decimal]], r: str
+    across: ChartedValue,
+    up: ChartedValue,
+    nouns: str,
+    all_stats: Sequence[ColumnStats],
+    pairs: Sequence[Sequence[Decimal]],
+    r: str,
 ) -> Plot:
     """The axes cover all that the two tallies have, though the `pairs` that are drawn may be a sample."""
     x, y = (
-        axis_over([tally.least, tally.greatest, *(pair[side] for pair in pairs)], one.write_duration)
-        for side, (one, tally) in enumerate(zip((across, up), tallies, strict=True))
+        axis_over([stats.least, stats.greatest, *(pair[side] for pair in pairs)], one.write_duration)
+        for side, (one, stats) in enumerate(zip((across, up), all_stats, strict=True))
     )
-    count, size = len(pairs), tallies[0].filled
+    count, size = len(pairs), all_stats[0].filled
     dots = [(x.place(a), y.place(b)) for a, b in pairs]
     title, total = f"{up.name} against {across.name}", f"{size:,} {nouns}"
     note = f"Across: {across.name}. r = {r} over {total}{f', of which {count} are drawn' * (count < size)}."
     return Plot("scatter", title, f"Scatter plot: {title}, for {total}; r = {r}.", note, x.ticks, y.ticks, dots=dots)
 
 
-def _dated(item: Item, x: float) -> str:
+def _dated(item: ChartItem, x: float) -> str:
     """With its time, if there is room for that between the point and the farther edge."""
     text = f"{item.text} ({item.label})"
     return text if _PERCENT_FOR_A_LETTER * len(text) <= max(x, 100 - x) + _MARGIN else item.text
@@ -193,9 +198,9 @@ def _stacked(callouts: Sequence[Callout]) -> list[Callout]:
     return stacked
 
 
-def _alternative(shape: str, title: str, items: Sequence[Item]) -> str:
+def _alternative(shape: str, title: str, items: Sequence[ChartItem]) -> str:
     return f"{shape}: {title}. {_listed(items)}".strip()
 
 
-def _listed(items: Sequence[Item]) -> str:
+def _listed(items: Sequence[ChartItem]) -> str:
     return "; ".join(f"{item.label} ({item.text})" if item.label else item.text for item in items)

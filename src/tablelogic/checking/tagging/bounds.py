@@ -1,0 +1,139 @@
+"""The comparison that governs a number: "over 5", "5 or more", "no more than 5"."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from tablelogic.checking.tagging import lexicon
+from tablelogic.checking.tagging.cues import REACH
+from tablelogic.checking.tagging.reading import Reading
+from tablelogic.checking.tagging.tokens import Span
+from tablelogic.english.words import word_set
+from tablelogic.glossary.headers import ColumnWords, Sense
+from tablelogic.wording.degrees import COMPARATIVES, DIRECT_COMPARATIVES
+
+_FILLERS = (
+    word_set("the a an year years age date day round week usd us + - ( #") | lexicon.CURRENCIES | lexicon.APPROXIMATIONS
+)
+# Phrases before a number, with their direction. All of them include the number itself.
+_INCLUSIVE = {
+    ("at", "least"): 1,
+    ("minimum", "of"): 1,
+    ("since",): 1,
+    ("starting", "from"): 1,
+    ("upwards", "of"): 1,
+    ("at", "most"): -1,
+    ("maximum", "of"): -1,
+    ("up", "to"): -1,
+    ("up", "to", "and", "including"): -1,
+    ("until",): -1,
+    ("through",): -1,
+    ("within",): -1,
+    ("top",): -1,
+    ("first",): -1,
+}
+
+
+class Bound(NamedTuple):
+    """How a sentence limits a value: "more than 5" has direction 1 and is not inclusive."""
+
+    direction: int
+    inclusive: bool
+    words: Span
+
+
+def bound_on(reading: Reading, span: Span, column: ColumnWords) -> Bound | None:
+    """The comparison that governs a value's mention, before it ("over 5") or after it ("5 or more")."""
+    if reading.tokens[span[-1]].is_ordinal and column.sense is Sense.PLAIN:  # "5th or worse" is of a place
+        column = replace(column, sense=Sense.RANK)
+    elif column.sense is Sense.RANK and "number" in map(reading.text, range(span[0] - 4, span[0])):
+        column = replace(column, sense=Sense.PLAIN)  # a higher rank number is a worse rank
+    return _bound_after(reading, span, column) or _bound_before(reading, span[0], column)
+
+
+def range_end(reading: Reading, span: Span, inclusive: bool) -> Bound | None:
+    """ "Between 5 and 9" and "from 5 to 9" limit both numbers, and leave it open whether they include them."""
+    text, before = reading.text, span[0] - 1
+    while before > span[0] - 3 and text(before) != "-" and _is_filler(reading, before):
+        before -= 1
+    joints = {text(span[-1] + step) for step in (1, 2)}
+    if text(before) in ("between", "from") and joints & {"and", "to", "-", "through"}:
+        return Bound(1, inclusive, (before,))
+    is_joint = text(before) in ("and", "to") or (text(before) == "-" and reading.number(before - 1) is not None)
+    if is_joint and {"between", "from"} & {text(before - back) for back in range(2, 7)}:
+        return Bound(-1, inclusive, (before,))
+    return None
+
+
+def _is_filler(reading: Reading, at: int) -> bool:
+    """What may stand between a limit's word and its number: "under [the age of] 20"."""
+    word = reading.text(at)
+    is_joint = word == "of" and reading.text(at - 1) == "age" and reading.text(at - 2) == "the"
+    return is_joint or word in _FILLERS or (at in reading.in_column_name and word not in COMPARATIVES)
+
+
+def _bound_after(reading: Reading, span: Span, column: ColumnWords) -> Bound | None:
+    last = span[-1]
+    if (reading.text(span[0] - 1), reading.text(last + 1)) == ("from", "on") and last + 2 not in reading.in_value:
+        return Bound(1, True, (last + 1,))
+    if reading.text(last + 1) == "+" and reading.is_number((last,)) and last not in reading.quoted:
+        return Bound(1, True, (last + 1,))
+    for at in range(last + 1, last + 5):
+        if reading.text(at) in ("onward", "onwards"):
+            return Bound(1, True, (at,))
+        phrase = (reading.text(at), reading.text(at + 1))
+        if phrase in (("at", "least"), ("at", "most")) and reading.text(at + 2) in ("", ","):  # "80 seats at least"
+            return Bound(_INCLUSIVE[phrase], True, (at, at + 1))
+        degree = COMPARATIVES.get(reading.text(at + 1))
+        if degree and (reading.text(at) == "or" or (reading.text(at) == "and" and not _has_standard(reading, at + 1))):
+            return Bound(degree.direction_on(column), True, (at, at + 1))
+        if (
+            at >= len(reading.tokens)
+            or at in reading.in_value
+            or reading.text(at) in (",", "and", "or", "on", "was", "were")
+            or (reading.text(at), reading.text(at + 1)) in (("in", "or"), ("at", "or"))
+        ):
+            break
+    return None
+
+
+def _has_standard(reading: Reading, at: int) -> bool:
+    """Whether a comparative has its own number, as in "and over 5"."""
+    return any(after in reading.in_value or reading.text(after) == "than" for after in range(at + 1, at + 4))
+
+
+def _bound_before(reading: Reading, first: int, column: ColumnWords) -> Bound | None:
+    at = first - 1
+    while at > first - 5 and _is_filler(reading, at):
+        at -= 1
+    if reading.text(at) == "top" and reading.text(at - 1) not in ("the", "a", "in", "of"):  # "premiums top 1,000"
+        return Bound(1, False, (at,))
+    for phrase, direction in _INCLUSIVE.items():
+        span = tuple(range(at - len(phrase) + 1, at + 1))
+        if (
+            tuple(map(reading.text, span)) == phrase
+            and reading.quoted.isdisjoint(span)
+            and reading.used.isdisjoint(span[:-1])
+        ):
+            return Bound(direction, True, span)
+    if reading.text(at) in ("of", "to"):
+        at -= 1
+    if reading.text(at) in DIRECT_COMPARATIVES and at not in reading.quoted:
+        return _bound_from(reading, at, column, ())
+    equal = (at - 1, at) if (reading.text(at - 1), reading.text(at)) == ("or", "equal") else ()
+    at -= len(equal)
+    if (reading.text(at) == "than" and reading.text(at - 1) != "other") or equal:
+        for word in range(at, at - REACH, -1):
+            if reading.text(word) in COMPARATIVES and word not in reading.quoted:
+                return _bound_from(reading, word, column, equal)
+    return None
+
+
+def _bound_from(reading: Reading, at: int, column: ColumnWords, equal: Span) -> Bound:
+    """`equal` has the words that include the number: "or equal to", or the "or" of "on or after"."""
+    equal = equal or (at - 1,) * (reading.text(at - 1) == "or")
+    inclusive, degree = bool(equal), COMPARATIVES[reading.text(at)]
+    # Beside a number, "above" and "below" mean the number, even for a rank.
+    direction = degree.direction if reading.text(at) in ("above", "below") else degree.direction_on(column)
+    if reading.text(at - 1) in ("no", "not"):
+        return Bound(-direction, not inclusive, (at - 1, at, *equal))
+    return Bound(direction, inclusive, tuple(sorted((at, *equal))))

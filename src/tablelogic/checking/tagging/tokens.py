@@ -1,0 +1,141 @@
+"""Sentences, values and column names as tokens that can be compared across spellings."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+import snowballstemmer
+
+from tablelogic.english.words import CARDINALS, ORDINALS, TENS
+from tablelogic.lexicon import CURRENCY_SIGNS
+from tablelogic.tables.dates import MONTH_NAMES, MONTHS, YEAR
+from tablelogic.tables.numbers import LETTER_SCALES, SCALES
+
+_TOKEN = re.compile(
+    r"(?P<number>[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?|(?<![\w.])\.[0-9]+)(?P<ordinal>(?:st|nd|rd|th)\b)?"
+    rf"|n't|[^\W0-9_]+|[-+#,;()<>%{CURRENCY_SIGNS}]"
+)
+_NUMBER_WORDS = (
+    {word: (number, False) for number, word in enumerate(CARDINALS)}
+    | {word: (10 * tens, False) for tens, word in enumerate(TENS, start=2)}
+    | {word: (number, True) for number, word in enumerate(ORDINALS)}
+    | {f"{word[:-1]}ieth": (10 * tens, True) for tens, word in enumerate(TENS, start=2)}
+    | {"once": (1, False), "twice": (2, False), "thrice": (3, False), "dozen": (12, False)}
+)
+_MULTIPLIERS = {"hundred": 100} | {word: 10**exponent for word, exponent in (SCALES | LETTER_SCALES).items()}
+_PLAIN_CHARACTERS = str.maketrans("−–—’", "---'")
+_MINUS = re.compile(rf"(?<![\w%)-])-[{CURRENCY_SIGNS}]?$")
+_OUTDOING = re.compile(r"\bout(scor|sold|sell|earn|weigh|number|poll|spen[dt])(ed|es?|s|)\b")
+_MOST_OCCURRENCES = 100
+_SHORTEST_ROOT = 5
+
+Span = tuple[int, ...]
+"""Token positions, in order."""
+
+
+class Token(NamedTuple):
+    text: str
+    """In lower case, without accents."""
+    key: str
+    """Equal for tokens that say the same: a word's stem, a number's digits."""
+    number: Decimal | None = None
+    is_ordinal: bool = False
+    scaled: Decimal | None = None
+    """For the 3.2 of "3.2 million", 3200000."""
+    has_minus: bool = False
+
+    @property
+    def is_word(self) -> bool:
+        return self.text[0].isalnum() or self.number is not None
+
+
+class Tokens:
+    """A sentence, with an index. Only a word's first occurrences are looked up, which bounds the work for a value."""
+
+    def __init__(self, sentence: str) -> None:
+        self.tokens = tokenize(sentence)
+        self.years = {token.text for token in self.tokens if YEAR.fullmatch(token.text)}
+        self._index: defaultdict[str, list[int]] = defaultdict(list)
+        self._by_root: defaultdict[str, set[str]] = defaultdict(set)
+        for at, token in enumerate(self.tokens):
+            self._by_root[token.key[:_SHORTEST_ROOT]].add(token.key)
+            keys = {token.key, token.text, *([] if token.scaled is None else [number_key(token.scaled)])}
+            for key in keys:
+                self._index[key].append(at)
+
+    def text(self, at: int) -> str:
+        return self.tokens[at].text if 0 <= at < len(self.tokens) else ""
+
+    def key(self, at: int) -> str:
+        return self.tokens[at].key if 0 <= at < len(self.tokens) else ""
+
+    def number(self, at: int) -> Decimal | None:
+        return self.tokens[at].number if 0 <= at < len(self.tokens) else None
+
+    def where(self, *keys: str) -> list[int]:
+        """Where these words, stems or numbers stand."""
+        return sorted({at for key in keys for at in self._index.get(key, [])[:_MOST_OCCURRENCES]})
+
+    def derived_from(self, word: Token) -> set[str]:
+        """The stems here that lengthen the word's, as "withdrawn" does "withdrawal" and "transaction" does "trans"."""
+        root = word.key if len(word.key) >= _SHORTEST_ROOT else word.text
+        found = self._by_root.get(root[:_SHORTEST_ROOT], ()) if len(root) >= _SHORTEST_ROOT and root.isalpha() else ()
+        return {other for other in found if other.startswith(root)}
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    if word in MONTHS:
+        return MONTH_NAMES[MONTHS[word] - 1]
+    # A stemmer keeps state while it works, so threads cannot share one.
+    return str(snowballstemmer.stemmer("english").stemWord(word))
+
+
+def number_key(number: Decimal) -> str:
+    text = f"{number:f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+@lru_cache(maxsize=4096)
+def tokenize(text: str) -> tuple[Token, ...]:
+    folded = unicodedata.normalize("NFKD", text.casefold().translate(_PLAIN_CHARACTERS))
+    folded = "".join(character for character in folded if not unicodedata.combining(character))
+    folded = re.sub(r"n't\b", " n't", re.sub(r" ?'s\b", "", folded))
+    folded = _OUTDOING.sub(r"\1\2 more than", folded)
+    folded = re.sub(r"\ba (?=million\b|billion\b|thousand\b)", "one ", folded)
+    folded = re.sub(r"(?<=\w)-?fold\b", " fold", folded)
+    tokens: list[Token] = []
+    for match in _TOKEN.finditer(folded):
+        word = match[0]
+        if match["number"]:
+            number = Decimal(match["number"].replace(",", ""))
+            has_minus = bool(_MINUS.search(folded, max(0, match.start() - 2), match.start()))
+            tokens.append(Token(word, number_key(number), number, bool(match["ordinal"]), has_minus=has_minus))
+        elif word in _NUMBER_WORDS:
+            _add_number_word(tokens, word)
+        else:
+            if word in _MULTIPLIERS and tokens and (last := tokens[-1]).number is not None:
+                tokens[-1] = last._replace(scaled=last.number * _MULTIPLIERS[word])
+            tokens.append(Token(word, stem(word)))
+    return tuple(tokens)
+
+
+def words_in(text: str) -> list[Token]:
+    return [token for token in tokenize(text) if token.is_word]
+
+
+def _add_number_word(tokens: list[Token], word: str) -> None:
+    """Joins "twenty - one" and "two hundred and five" into one token."""
+    value, is_ordinal = _NUMBER_WORDS[word]
+    start = len(tokens) - (bool(tokens) and tokens[-1].text in ("-", "and"))
+    before = tokens[start - 1] if start else None
+    if before and before.text.split()[-1] in TENS and before.number and 0 < value < 10 and tokens[-1].text != "and":
+        word, value = f"{before.text} {word}", int(before.number) + value
+        del tokens[start - 1 :]
+    elif before and before.text == "hundred" and start > 1 and (hundreds := tokens[start - 2].scaled):
+        word, value = f"{tokens[start - 2].text} hundred {word}", int(hundreds) + value
+        del tokens[start - 2 :]
+    tokens.append(Token(word, str(value), Decimal(value), is_ordinal))

@@ -1,1 +1,0 @@
-"""What every kind of claim says, checks, drafts and composes with."""

@@ -1,0 +1,252 @@
+"""A tally that an engine keeps. Few values are all counted at once; of many, each question is a query."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from tablelogic.engines.engine import both, literal, rows_where
+from tablelogic.engines.source import PROBED_ROWS
+from tablelogic.tables.stats import FEW_VALUES, ColumnStats, filled_once, first_clash, is_run, settles
+
+if TYPE_CHECKING:
+    from tablelogic.engines.columns import StoredValues
+
+_SIDE_BY_SIDE = 2_000
+_STEPS = 20
+_ENDS = 4
+
+
+class EngineColumnStats(ColumnStats):
+    def __init__(self, stored: StoredValues, where: str) -> None:
+        super().__init__(stored, stored.cells)
+        self.stored, self._source, self._sql, self._where = stored, stored.source, stored.sql, where
+        self._filled = both(where, f"{stored.sql} IS NOT NULL")
+        self._ranked: dict[int, Any] = {}
+
+    @property
+    def size(self) -> int:
+        return int(self._source.one("COUNT(*)", where=self._where)[0])
+
+    @cached_property
+    def counts(self) -> Counter[Any]:
+        return Counter(value for value in self.sample if value is not None) if self._few is None else self._few
+
+    @cached_property
+    def filled(self) -> int:
+        return int(self._extent[0]) if self._is_open else self.counts.total()
+
+    @property
+    def distinct(self) -> int:
+        if self._few is not None:
+            return len(self._few)
+        return int(self._repeats[0])
+
+    @property
+    def variety(self) -> int:
+        return FEW_VALUES + 1 if self._few is None else len(self._few)
+
+    @property
+    def is_unique(self) -> bool:
+        if self._few is None and not self._where and (None in self.sample or self.counts.most_common(1)[0][1] > 1):
+            return False
+        is_large = self._few is None and self._source.size > 4 * PROBED_ROWS
+        return not (is_large and self._repeats_early()) and self.distinct == self.size
+
+    @cached_property
+    def matches(self) -> int:
+        return int(self._repeats[1]) if self._few is None else super().matches
+
+    @cached_property
+    def least(self) -> Any:
+        return self.stored.decode(self._extent[1]) if self._is_open else super().least
+
+    @cached_property
+    def greatest(self) -> Any:
+        return self.stored.decode(self._extent[2]) if self._is_open else super().greatest
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return self.stored.examples.stats.is_whole  # a fraction among whole numbers is an odd cell, and so an example
+
+    @property
+    def total(self) -> Any:
+        (found,) = self._source.one(f"SUM({self._sql})", where=self._where)
+        return Decimal(repr(found) if isinstance(found, float) else found or 0)
+
+    def count(self, value: Any) -> int:
+        if self._few is not None:
+            return self._few[value]
+        if value in self.stored.seen and not self._where and self.is_unique:
+            return 1
+        return int(self._source.one("COUNT(*)", where=self._having(value))[0]) if self._can_hold(value) else 0
+
+    def at(self, place: int) -> Any:
+        if not self._is_open:
+            return super().at(place)
+        if place in (0, self.filled - 1):
+            return self.greatest if place else self.least
+        if place not in self._ranked:
+            # Thresholds, medians and ends come in one query.
+            last = self.filled - 1
+            steps = [int(step / _STEPS * last) for step in range(1, _STEPS)]
+            nexts = [steps[at] + 1 for at in (0, _STEPS // 2 - 1, -1)]
+            usual = [*steps, *nexts, *range(last - _ENDS, last)] * (not self._ranked)
+            places = sorted({one for one in (place, *usual) if 0 <= one <= last})
+            query = self._source.engine.ranked(self._sql, rows_where(self._filled), places, self.filled)
+            self._ranked |= zip(places, map(self.stored.decode, self._source.ask(query)[0]), strict=True)
+        return self._ranked[place]
+
+    def ends(self, direction: int, number: int) -> list[tuple[Any, int]]:
+        if not self._is_open:
+            return super().ends(direction, number)
+        return self._groups(f"ORDER BY 1 {'DESC' * (direction > 0)} LIMIT {number}")
+
+    def binned(self, low: Any, high: Any, bins: int) -> Counter[int]:
+        edges = [self.stored.literal(low + (high - low) * at / bins) for at in range(1, bins)]
+        cases = " ".join(f"WHEN {self._sql} < {edge} THEN {at}" for at, edge in enumerate(edges))
+        query = f"SELECT CASE {cases} ELSE {bins - 1} END, COUNT(*) FROM {rows_where(self._filled)} GROUP BY 1"
+        return Counter(dict(self._source.ask(query)))
+
+    def commonest(self, number: int) -> list[tuple[Any, int]]:
+        return self._groups(f"ORDER BY 2 DESC, MIN(r) LIMIT {number}") if self._is_open else super().commonest(number)
+
+    @property
+    def singles(self) -> tuple[int, list[Any]]:
+        if self._few is not None:
+            return super().singles
+        found = self._groups(f"HAVING COUNT(*) = 1 ORDER BY MIN(r) LIMIT {FEW_VALUES}")
+        return int(self._repeats[2]), [value for value, _ in found]
+
+    def runs(self, direction: int) -> bool:
+        if not is_run(self.sample, direction):
+            return False
+        steps = f"SELECT {self._sql} AS one, LAG({self._sql}) OVER (ORDER BY r) AS last FROM {rows_where(self._filled)}"
+        return not self._source.ask(f"SELECT COUNT(*) FROM ({steps}) s WHERE one {'<>'[direction < 0]} last")[0][0]
+
+    def spelling(self, value: Any) -> str:
+        if self.stored.counts is not None:
+            return self._firsts[value]
+        cell = f"c{self.stored.position}"
+        ((found,),) = self._source.ask(f"SELECT {cell} FROM {rows_where(self._having(value))} ORDER BY r LIMIT 1")
+        return self._source.fields[self.stored.position].text(found)
+
+    def spell(self, values: Sequence[Any]) -> list[str]:
+        return list(map(self.spelling, values))
+
+    def starting_with(self, beginnings: Iterable[str]) -> dict[str, Any]:
+        if self.stored.counts is not None:
+            return self.stored.examples.stats.starting_with(beginnings)
+        cell, starts = f"c{self.stored.position}", literal(f"^({'|'.join(map(re.escape, beginnings))})")
+        rows = rows_where(f"REGEXP_MATCHES({self._sql}, {starts})")
+        found = self._source.ask(f"SELECT {cell} FROM {rows} GROUP BY 1 ORDER BY LENGTH({cell}), 1 LIMIT {FEW_VALUES}")
+        return {(text := one.strip()): self.stored.read(text) for (one,) in found}
+
+    def determines(self, other: ColumnStats) -> bool:
+        assert isinstance(other, EngineColumnStats)
+        theirs = other._sql
+        differ = f"MIN({theirs}) <> MAX({theirs}) OR COUNT({theirs}) NOT IN (0, COUNT(*))"
+        return settles(self.sample, other.sample) and self._has_no_group([self], differ, self._filled)
+
+    def keys_among(self, choices: Sequence[Sequence[ColumnStats]]) -> Iterable[Sequence[ColumnStats]]:
+        return filter(self._are_key, choices)
+
+    def first_clash(self, others: Sequence[ColumnStats]) -> tuple[int, int] | None:
+        firsts = f"SELECT MIN(r) OVER (PARTITION BY {_listed([self, *others])}) AS earlier, r FROM t"
+        found = self._source.ask(f"SELECT earlier, r FROM ({firsts}) s WHERE r > earlier ORDER BY r LIMIT 1")
+        return (found[0][0], found[0][1]) if found else None
+
+    def side_by_side(self, places: Sequence[ColumnStats], measure: ColumnStats) -> Iterable[tuple[Any, ...]]:
+        all_stats, rows = _own([self, measure, *places]), "t"
+        if places:
+            some = max(5, _SIDE_BY_SIDE // self.variety)
+            firsts = f"SELECT {_listed(places)} FROM t WHERE r < {PROBED_ROWS} GROUP BY {_listed(places)}"
+            rows += f" JOIN ({firsts} ORDER BY MIN(r) LIMIT {some}) s USING ({_listed(places)})"
+        for row in self._source.ask(f"SELECT {_listed(all_stats)} FROM {rows}"):
+            yield tuple(stats.stored.decode(found) for stats, found in zip(all_stats, row, strict=True))
+
+    @cached_property
+    def sample(self) -> list[Any]:
+        return [self.values[row] for row in self._source.sample]
+
+    def _filled_cells(self) -> list[str]:
+        return filled_once(self.stored.examples.cells, self.stored.examples.values)
+
+    @cached_property
+    def _firsts(self) -> dict[Any, str]:
+        examples = self.stored.examples
+        return dict(zip(reversed(examples.values), reversed(examples.cells), strict=True))
+
+    @property
+    def _is_open(self) -> bool:
+        """Whether a query is a shorter way than counting each value."""
+        return self.stored.counts is None or bool(self._where)
+
+    @cached_property
+    def _few(self) -> Counter[Any] | None:
+        found = [(one.value, one.rows) for one in self.stored.counts or ()]
+        if self._is_open:
+            if self.stored.counts is None and self._seems_varied():
+                return None
+            found = self._groups(f"ORDER BY MIN(r) LIMIT {FEW_VALUES + 1}")
+        counts: Counter[Any] = Counter()
+        for value, count in found:
+            counts[value] += count
+        counts.pop(None, None)
+        return counts if len(counts) <= FEW_VALUES else None
+
+    def _repeats_early(self) -> bool:
+        probed = both(self._where, f"r < {PROBED_ROWS}")
+        size, distinct = self._source.one("COUNT(*)", f"COUNT(DISTINCT {self._sql})", where=probed)
+        return bool(distinct < size)
+
+    def _seems_varied(self) -> bool:
+        probed = both(self._where, f"r < {10 * FEW_VALUES}")
+        return bool(self._source.one(f"COUNT(DISTINCT {self._sql})", where=probed)[0] > FEW_VALUES)
+
+    @property
+    def _extent(self) -> tuple[Any, ...]:
+        return self._source.one(*(f"{name}({self._sql})" for name in ("COUNT", "MIN", "MAX")), where=self._where)
+
+    @property
+    def _repeats(self) -> tuple[Any, ...]:
+        """How many values there are, how many pairs of rows match, and how many values occur once."""
+        sizes = f"SELECT COUNT(*) AS n FROM {rows_where(self._filled)} GROUP BY {self._sql}"
+        return self._source.ask(
+            f"SELECT COUNT(*), SUM(n * (n - 1)), COUNT(CASE WHEN n = 1 THEN 1 END) FROM ({sizes}) s"
+        )[0]
+
+    def _groups(self, rest: str) -> list[tuple[Any, int]]:
+        found = self._source.ask(f"SELECT {self._sql}, COUNT(*) FROM {rows_where(self._filled)} GROUP BY 1 {rest}")
+        return [(self.stored.decode(value), count) for value, count in found]
+
+    def _can_hold(self, value: Any) -> bool:
+        first = self.stored.examples.first
+        if isinstance(first, Decimal):
+            return isinstance(value, Decimal | int)
+        return type(value) is type(first) and (isinstance(first, str) or value[1:] == first[1:])
+
+    def _having(self, value: Any) -> str:
+        return both(self._where, f"{self._sql} = {self.stored.literal(value)}")
+
+    def _are_key(self, key: Sequence[ColumnStats]) -> bool:
+        return first_clash([one.sample for one in _own(key)]) is None and self._has_no_group(key, "COUNT(*) > 1", "")
+
+    def _has_no_group(self, by: Sequence[ColumnStats], having: str, where: str) -> bool:
+        for probe in [f"r < {PROBED_ROWS}"] * (self._source.size > 4 * PROBED_ROWS) + [""]:
+            groups = f"SELECT 1 AS one FROM {rows_where(where, probe)} GROUP BY {_listed(by)} HAVING {having}"
+            if self._source.ask(f"SELECT COUNT(*) FROM ({groups}) s")[0][0]:
+                return False
+        return True
+
+
+def _own(all_stats: Sequence[ColumnStats]) -> list[EngineColumnStats]:
+    return [stats for stats in all_stats if isinstance(stats, EngineColumnStats)]
+
+
+def _listed(all_stats: Sequence[ColumnStats]) -> str:
+    return ", ".join(stats.stored.sql for stats in _own(all_stats))

@@ -1,0 +1,308 @@
+"""A table seen through aggregate queries: all that the search for findings needs to know of its rows."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from functools import cache, cached_property
+from itertools import combinations
+from numbers import Number
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from tablelogic.engines.engine import Row, both, literal, rows_where
+from tablelogic.execution.strict import StrictEvaluator
+from tablelogic.glossary.meanings import Aggregate, Meaning, Role
+from tablelogic.language.forms import Node, call
+from tablelogic.language.matching import text_key
+from tablelogic.language.operators import Family, Period
+from tablelogic.search.column_selection import ColumnSelector
+from tablelogic.search.significance import Moments
+from tablelogic.search.stating import time_text, without_totals
+from tablelogic.sql.connection import queries_of
+from tablelogic.tables.columns import ColumnType
+from tablelogic.tables.stats import ColumnStats
+from tablelogic.tables.time_values import Grain
+from tablelogic.tables.typed_table import without_padding
+
+_CLIPPED = 0.05
+_FULL = 0.8
+_NOISE = 1e-11
+_MOST_GROUPS = 50_000
+_YEARLY = (None, Grain.YEAR, Grain.FISCAL_YEAR, Grain.SPLIT_YEAR)
+
+
+class Chance(NamedTuple):
+    null: str
+    """What chance alone would give."""
+    probability: float
+    """Of so large a departure from that."""
+
+
+class Slice(NamedTuple):
+    """Some of the rows, as a form and as SQL."""
+
+    rows: Node
+    where: str
+    size: int
+
+
+class Summary(NamedTuple):
+    plain: Moments
+    logs: Moments | None
+    """Of log(1 + x), where no value is negative."""
+    low: float
+    median: float
+    top: Sequence[float]
+    """The three largest, from the largest."""
+
+    @property
+    def high(self) -> float:
+        return self.top[0]
+
+
+class Group(NamedTuple):
+    cell: str
+    size: int
+    plain: dict[str, Moments]
+    clipped: dict[str, Moments]
+    """With the most extreme values drawn in, so that tests bear long tails."""
+
+
+class TableAggregates(ColumnSelector):
+    """Its queries run wherever the table is. In them an amount is a float, and a flag is 0 or 1."""
+
+    def __init__(self, evaluator: StrictEvaluator, about: Meaning | None = None) -> None:
+        super().__init__(table := evaluator.table, about)
+        self.tried: Counter[str] = Counter()
+        ends = [end for span in self.period_spans() for end in span]
+        self._amounts = list(dict.fromkeys([*self.measures, *self.flags, *ends]))
+        with_totals = [one for one in self.glossary.columns if one.totals]
+        others = [*self.categories, *with_totals, self.time, self.glossary.label]
+        headers = list(dict.fromkeys(one.header for one in (*self._amounts, *others) if one))
+        self._summaries: dict[str, dict[str, Summary]] = {}
+        self._groups: dict[tuple[str, str], list[Group]] = {}
+        self._stats = cache(evaluator.stats)
+        self._queries = queries_of(table, headers or table.header[:1])
+        tests = (f"{self.column(one)} <> {self._literal(one, total)}" for one in with_totals for total in one.totals)
+        rows = without_totals(self.glossary)
+        self.whole = Slice(rows, both(*tests), len(evaluator.rows(rows)))
+        self.size = self.whole.size
+
+    def close(self) -> None:
+        self._queries.close()
+
+    def column(self, meaning: Meaning) -> str:
+        return self._queries.value(meaning.header)
+
+    def amount(self, meaning: Meaning) -> str:
+        if meaning.role is not Role.FLAG:
+            return self._queries.amount(meaning.header)
+        column, yes = self.column(meaning), self._literal(meaning, meaning.yes)
+        is_no = f"WHEN {column} IS NOT NULL THEN" if self.distinct(meaning) > 1 else "ELSE"  # in a column of ticks
+        return f"CAST(CASE WHEN {column} = {yes} THEN 1 {is_no} 0 END AS DOUBLE)"
+
+    def filled(self, amount: Meaning) -> str:
+        """The aggregate that counts its values."""
+        is_full = self.summary(self.whole, amount).plain.filled == self.size
+        return "COUNT(*)" if is_full else f"COUNT({self.amount(amount)})"
+
+    def grouped(
+        self, part: Slice, by: Meaning | None, within: str, aggregates: Sequence[str], most: int
+    ) -> list[tuple[str, list[Row]]]:
+        """Each group's cell, and a row for each value of `within` there: the value, its size and the aggregates.
+
+        Nothing, if that would be over `most` rows. Python sorts them, since each engine has its own alphabet.
+        """
+        keys = [*([self.column(by)] if by else []), *filter(None, [within])]
+        listed = [keys[0] if by else "NULL", within or "NULL", "COUNT(*)", *aggregates]
+        rows = rows_where(part.where, *(f"{key} IS NOT NULL" for key in keys))
+        places = {one: at for at, one in enumerate(dict.fromkeys(listed))}
+        named = ", ".join(f"{one} AS found{at}" for one, at in places.items())
+        as_listed = itemgetter(*(1 + places[one] for one in listed[1:]))
+        groups = f"SELECT COUNT(*) OVER () AS number, {named} FROM {rows} GROUP BY {', '.join(keys)}"
+        found: dict[Any, list[Row]] = {}
+        for row in self._queries.ask(f"SELECT * FROM ({groups}) s WHERE number <= {most}"):
+            found.setdefault(row[1], []).append(as_listed(row))
+        cells = dict(zip(found, self._cells(by, list(found)) if by else [""] * len(found), strict=True))
+        in_order = sorted(found, key=lambda key: cells[key] if isinstance(key, str) else key)
+        return [(cells[key], sorted(found[key], key=itemgetter(0))) for key in in_order]
+
+    def chance(self, null: str, probability: float) -> Chance:
+        """Counts a test, since among many tests of one null some come out surprising."""
+        self.tried[null] += 1
+        return Chance(null, probability)
+
+    def can_group(self, part: Slice, by: Meaning, amount: Meaning) -> bool:
+        return not self.are_related(by, amount) and by != self.label_in(part) and self.distinct(by) > 1
+
+    def slice_for(self, measure: Meaning) -> Slice:
+        """A panel's levels are compared as they last stood."""
+        latest = self._latest
+        if latest is None or measure.aggregate is Aggregate.SUM:
+            return self.whole
+        is_yearly = self.time is not None and self.table.column(self.time.header).grain in _YEARLY
+        is_filled = self.summary(latest, measure).plain.filled >= _FULL * latest.size
+        return latest if is_filled and (is_yearly or measure.aggregate is Aggregate.STOCK) else self.whole
+
+    def label_in(self, part: Slice) -> Meaning | None:
+        """The column that names these rows."""
+        if part == self.whole:
+            return self.glossary.label
+        others = [self.glossary[name] for name in self.glossary.key if self.glossary[name] != self.time]
+        return others[0] if len(others) == 1 and others[0].role is Role.CATEGORY else None
+
+    def statistic(self, measure: Meaning, part: Slice) -> Family | None:
+        """How the measure's cells in these rows may be combined."""
+        if measure.aggregate is Aggregate.STOCK:
+            return Family.AVG if self.is_panel and (part == self.whole or self.has_finer_times) else Family.SUM
+        return {Aggregate.SUM: Family.SUM, Aggregate.MEAN: Family.AVG, Aggregate.NONE: None}[measure.aggregate]
+
+    def summary(self, part: Slice, amount: Meaning) -> Summary:
+        if part.where not in self._summaries:
+            sums = []
+            for x in map(self.amount, self._amounts):
+                sums += [*_moments(x), *_moments(f"CASE WHEN {x} >= 0 THEN LN(1 + ABS({x})) END")]
+            found = self._aggregated(part, sums)
+            self._summaries[part.where] = {
+                one.header: self._summary(part, one, _read(found, 6 * at), _read(found, 6 * at + 3))
+                for at, one in enumerate(self._amounts)
+            }
+        return self._summaries[part.where][amount.header]
+
+    def share_empty(self, part: Slice, meaning: Meaning) -> float:
+        if meaning in self._amounts:
+            return 1 - self.summary(part, meaning).plain.filled / part.size
+        return 1 - sum(group.size for group in self.groups(part, meaning)) / part.size
+
+    def groups(self, part: Slice, by: Meaning) -> list[Group]:
+        return self._groups_by(part, by, "")
+
+    @cached_property
+    def months(self) -> tuple[Period, list[Group]] | None:
+        """The months of the year, if the times run through it twice. In a single year, a season may be a trend."""
+        column = self.time and self.table.column(self.time.header)
+        if not self.time or not column or column.grain not in (Grain.MONTH, Grain.DAY, Grain.MOMENT):
+            return None
+        time = self.column(self.time)
+        month = f"CAST(DATE_TRUNC('MONTH', {time}) AS DATE)"
+        (months,) = self._aggregated(self.whole, [f"COUNT(DISTINCT {month})"])
+        if months >= 24:
+            return Period.MONTH_OF_YEAR, self._groups_by(self.whole, None, f"EXTRACT(MONTH FROM {time})")
+        return (Period.MONTH, self._groups_by(self.whole, None, month)) if months >= 12 else None
+
+    def correlations(self) -> Iterator[tuple[Meaning, Meaning, int, float, float]]:
+        """Each pair of measures, the rows that have both, and Pearson's r: plain, and with the ends clipped."""
+        usable = [one for one in self.measures if one.aggregate is not Aggregate.NONE and not one.period]
+        pairs = [pair for pair in combinations(usable, 2) if not self.are_related(*pair)]
+        sums = [one for pair in pairs for side in (self.amount, self._clipped) for one in self._products(pair, side)]
+        found = self._aggregated(self.whole, sums) if pairs else []
+        for pair, at in zip(pairs, range(0, len(found), 12), strict=True):
+            r, robust = _pearson(*found[at : at + 6]), _pearson(*found[at + 6 : at + 12])
+            if r is not None and robust is not None:
+                yield *pair, found[at], r, robust
+
+    def pairs(self, first: Meaning, last: Meaning) -> list[tuple[str, float, float]]:
+        """The name, and both amounts, of the rows that rose and fell the most from one column to the other."""
+        if (label := self.glossary.label) is None:
+            return []
+        name, x, y = self.column(label), self.amount(first), self.amount(last)
+        rows = rows_where(self.whole.where, f"{name} IS NOT NULL AND {y} <> {x}")
+        queries = (
+            f"SELECT {name}, {x}, {y} FROM {rows} ORDER BY {y} - {x} {way}, r LIMIT 1" for way in ("DESC", "ASC")
+        )
+        return [(self._cells(label, [key])[0], a, b) for query in queries for key, a, b in self._queries.ask(query)]
+
+    def _literal(self, meaning: Meaning, cell: str) -> str:
+        return self._queries.literal(meaning.header, self.table.column(meaning.header).read(cell))
+
+    def _cells(self, meaning: Meaning, keys: Sequence[Any]) -> list[str]:
+        """Values that a query gave, as a form can have them."""
+        column = self.table.column(meaning.header)
+        if column.type is ColumnType.TEXT:
+            return column.stats.spell(list(map(text_key, keys)))
+        return [f"{without_padding(Decimal(str(key))):f}" if isinstance(key, Number) else str(key) for key in keys]
+
+    def _aggregated(self, part: Slice, aggregates: Sequence[str]) -> list[Any]:
+        distinct = list(dict.fromkeys(aggregates))
+        (row,) = self._queries.ask(f"SELECT {', '.join(distinct)} FROM {rows_where(part.where)}")
+        return list(map(dict(zip(distinct, row, strict=True)).__getitem__, aggregates))
+
+    def _summary(self, part: Slice, amount: Meaning, plain: Moments, logs: Moments) -> Summary:
+        if amount.role is Role.FLAG or not plain.filled:
+            return Summary(plain, None, 0, 0, [0])
+        stats = self._stats(part.rows, amount.header)
+        top = [float(stats.at(place)) for place in range(plain.filled)[:-4:-1]]
+        return Summary(
+            plain, logs if logs.filled == plain.filled else None, float(stats.at(0)), _quantile(stats, 0.5), top
+        )
+
+    def _clipped(self, amount: Meaning) -> str:
+        x = self.amount(amount)
+        if amount.role is Role.FLAG or not (stats := self._stats(self.whole.rows, amount.header)).filled:
+            return x
+        low, high = (literal(_quantile(stats, share)) for share in (_CLIPPED, 1 - _CLIPPED))
+        clipped = f"GREATEST(LEAST({x}, {high}), {low})"
+        return clipped if stats.filled == self.size else f"({clipped} + 0 * {x})"  # an empty cell stays empty
+
+    def _sums(self, amount: Meaning, side: Callable[[Meaning], str]) -> list[str]:
+        return [self.filled(amount), *_moments(side(amount))[1:]]
+
+    def _products(self, pair: Sequence[Meaning], side: Callable[[Meaning], str]) -> list[str]:
+        """What `_pearson` needs, about the medians. Full columns' own sums then serve all of their pairs."""
+        summaries = [self.summary(self.whole, one) for one in pair]
+        a, b = (f"({side(one)} - {literal(float(found.median))})" for one, found in zip(pair, summaries, strict=True))
+        x, y = (
+            own if found.plain.filled == self.size else f"({own} + 0 * {other})"
+            for own, other, found in ((a, b, summaries[1]), (b, a, summaries[0]))
+        )
+        return [f"COUNT({x})", f"SUM({x})", f"SUM({y})", f"SUM({x} * {x})", f"SUM({y} * {y})", f"SUM({a} * {b})"]
+
+    @cached_property
+    def _latest(self) -> Slice | None:
+        if not self.time or not self.is_panel or self.is_series or self.has_finer_times:
+            return None
+        stats, column = self._stats(self.whole.rows, self.time.header), self.table.column(self.time.header)
+        if not stats.filled or (size := stats.count(last := stats.greatest)) < max(2, _FULL * stats.commonest(1)[0][1]):
+            return None
+        rows = call("filter_eq", self.whole.rows, self.time.header, time_text(column, last))
+        is_last = f"{self.column(self.time)} = {self._queries.literal(self.time.header, last)}"
+        return Slice(rows, both(self.whole.where, is_last), size)
+
+    def _groups_by(self, part: Slice, by: Meaning | None, period: str) -> list[Group]:
+        if (key := (part.where, by.header if by else period)) not in self._groups:
+            sums = [one for x in self._amounts for side in (self.amount, self._clipped) for one in self._sums(x, side)]
+            places = {one.header: 6 * at for at, one in enumerate(self._amounts)}
+            self._groups[key] = [
+                Group(cell, size, *({name: _read(found, at + more) for name, at in places.items()} for more in (0, 3)))
+                for cell, rows in self.grouped(part, by, period, sums, _MOST_GROUPS)
+                for _, size, *found in rows
+            ]
+        return self._groups[key]
+
+
+def settled(total: float | None) -> float:
+    """Without the digits that depend on the order of adding, so that a tie is one in every engine."""
+    return float(f"{total or 0:.12e}")
+
+
+def _quantile(stats: ColumnStats, share: float) -> float:
+    place, beyond = divmod(share * (stats.filled - 1), 1)
+    low = float(stats.at(int(place)))
+    return low + beyond * (float(stats.at(int(place) + 1)) - low) if beyond else low
+
+
+def _pearson(count: int, *sums: float | None) -> float | None:
+    x, y, xx, yy, xy = map(settled, sums)
+    spreads = [count * squares - total * total for total, squares in ((x, xx), (y, yy))]
+    if min(spreads[0] - _NOISE * count * xx, spreads[1] - _NOISE * count * yy) <= 0:
+        return None
+    return max(-1.0, min(1.0, (count * xy - x * y) / math.sqrt(spreads[0]) / math.sqrt(spreads[1])))
+
+
+def _moments(x: str) -> list[str]:
+    return [f"COUNT({x})", f"SUM({x})", f"SUM(({x}) * ({x}))"]
+
+
+def _read(found: Sequence[Any], at: int) -> Moments:
+    return Moments(found[at], settled(found[at + 1]), settled(found[at + 2]))

@@ -1,0 +1,1 @@
+"""English phrases for the rows, columns and cells that a form mentions."""
