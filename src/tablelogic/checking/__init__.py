@@ -1,7 +1,22 @@
 """Does a sentence say its form, and nothing more? No reference sentence is needed."""
 
-from typing import Any
+from typing import Any, assert_never
 
+from tablelogic.checking.alignment import (
+    aggregate,
+    comparison,
+    conditions,
+    correlation,
+    count,
+    extreme,
+    grouping,
+    proportion,
+    quantified,
+    ranking,
+    trend,
+    unique,
+)
+from tablelogic.checking.alignment.findings import align_finding
 from tablelogic.checking.inspector import NOWHERE, Inspector, Positions
 from tablelogic.checking.leftovers import report_leftovers, report_other_columns
 from tablelogic.checking.literals import Literal
@@ -13,8 +28,7 @@ from tablelogic.checking.scope import report_scopes
 from tablelogic.checking.small_words import report_small_words
 from tablelogic.checking.verdict import Fault, Problem, Verdict
 from tablelogic.checking.vocabulary import report_foreign_words
-from tablelogic.claims import HomeOfFigures, claims_in, home_of
-from tablelogic.claims.finding import Finding
+from tablelogic.claims import AnyFinding, claims_in
 from tablelogic.errors import FormError, InputError
 from tablelogic.language.forms import Form, Node
 from tablelogic.language.operators import Family, Kind
@@ -62,9 +76,9 @@ def verdict_on(
         root, sentence, caption or "", GlossaryTerms(source) if isinstance(source, Table) else source, strict
     )
     claims = claims_in(root, has_table=True) if result is Kind.CLAIM else ()
-    findings = [claim for claim in claims if isinstance(claim, Finding)]
+    findings = [claim for claim in claims if isinstance(claim, AnyFinding)]
     for finding in findings:
-        finding.check(checker)
+        align_finding(finding, checker)
     checker.visit(root)
     if result is not Kind.CLAIM:
         _require_a_phrase(checker)
@@ -95,10 +109,46 @@ def _require_a_phrase(inspector: Inspector) -> None:
 class _Checker(Inspector):
     def visit(self, node: Node) -> Positions:
         if node.args and node not in self.said_at:  # a repeated subtree needs saying once
-            self.said_at[node] = home_of(node.operator.family).check(node, self)
+            self.said_at[node] = self._align(node)
         return self.said_at.get(node, NOWHERE)
 
     def figure(self, claim: Node) -> Positions:
-        if claim.left.args and isinstance(home := home_of(claim.left.operator.family), HomeOfFigures):
-            return home.check_figure(claim, self)
+        match claim.left.family:
+            case Family.COUNT | Family.DISTINCT:
+                return count.check_figure(claim, self)
+            case Family.SHARE | Family.RATIO | Family.CHANGE:
+                return proportion.check_figure(claim, self)
+            case Family.CORRELATION:
+                return correlation.check_figure(claim, self)
         return Literal(self, claim, claim.relation, claim.right.text).check()
+
+    def _align(self, node: Node) -> Positions:
+        match family := node.operator.family:
+            case Family.COUNT | Family.DISTINCT:
+                return count.check(node, self)
+            case Family.ONLY:
+                return unique.check(node, self)
+            case Family.HOP:
+                return self.visit(node.rows)
+            case Family.SUM | Family.AVG | Family.MEDIAN:
+                return aggregate.check(node, self)
+            case Family.EXTREME | Family.EXTREME_ROW:
+                return extreme.check(node, self)
+            case Family.FILTER | Family.FILTER_ALL | Family.FILTER_IN | Family.FILTER_EMPTY | Family.FILTER_FILLED:
+                return conditions.check(node, self)
+            case Family.ALL | Family.MOST:
+                return quantified.check(node, self)
+            case Family.COMPARE | Family.DIFF | Family.AND:
+                return comparison.check(node, self)
+            case Family.TOP:
+                return ranking.check(node, self)
+            case Family.GROUP | Family.PERIOD:
+                return grouping.check(node, self)
+            case Family.SHARE | Family.RATIO | Family.CHANGE:
+                return proportion.check(node, self)
+            case Family.TREND:
+                return trend.check(node, self)
+            case Family.CORRELATION:
+                return correlation.check(node, self)
+            case _:
+                assert_never(family)

@@ -1,9 +1,8 @@
-"""One module for each kind of claim, which recognises, builds, drafts, says and checks it."""
+"""One module for each kind of claim, which recognises, builds, drafts and says it."""
 
 from collections.abc import Iterator
-from typing import Protocol, assert_never, runtime_checkable
+from typing import Protocol, assert_never, get_args, runtime_checkable
 
-from tablelogic.checking.inspector import Inspector, Positions
 from tablelogic.claims import (
     aggregate,
     comparison,
@@ -27,22 +26,23 @@ from tablelogic.language.forms import Node
 from tablelogic.language.operators import Family
 from tablelogic.wording.phrase_builder import PhraseBuilder
 
-# The more particular kinds come first.
-_FINDINGS: tuple[type[Claim], ...] = (
-    overview.Overview,
-    grouping.Extremes,
-    grouping.Gap,
-    proportion.Rate,
-    trend.Change,
-    trend.Shift,
-    trend.ChangeAcross,
-    trend.Trend,
-    ranking.Ranking,
-    spread.Spread,
-    spread.Peak,
-    spread.Typical,
-    correlation.Correlation,
+# The more particular kinds come first. A `match` over this union lets mypy name whatever lacks a new kind.
+AnyFinding = (
+    overview.Overview
+    | grouping.Extremes
+    | grouping.Gap
+    | proportion.Rate
+    | trend.Change
+    | trend.Shift
+    | trend.ChangeAcross
+    | trend.Trend
+    | ranking.Ranking
+    | spread.Spread
+    | spread.Peak
+    | spread.Typical
+    | correlation.Correlation
 )
+_FINDINGS: tuple[type[Claim], ...] = get_args(AnyFinding)
 _KINDS: tuple[type[Claim], ...] = (
     unique.Unique,
     extreme.RankedRow,
@@ -54,24 +54,14 @@ _KINDS: tuple[type[Claim], ...] = (
 )
 
 
-class Home(Protocol):
-    def check(self, node: Node, inspector: Inspector) -> Positions:
-        """The tokens that say the node. Faults go to the inspector."""
-
-
 @runtime_checkable
 class HomeOfValues(Protocol):
     def phrase(self, node: Node, builder: PhraseBuilder) -> str:
         """A noun phrase for the value."""
 
 
-@runtime_checkable
-class HomeOfFigures(Protocol):
-    def check_figure(self, claim: Node, inspector: Inspector) -> Positions:
-        """The tokens that say the literal which the value is set against, where that is said in a way of its own."""
-
-
-def home_of(family: Family) -> Home:
+def home_of(family: Family) -> object:
+    """Return the module that holds a family of operators."""
     match family:
         case Family.COUNT | Family.DISTINCT:
             return count

@@ -2,12 +2,8 @@
 
 from collections.abc import Iterator
 
-from tablelogic.checking.inspector import Inspector, Positions
-from tablelogic.checking.tagging.attachment import is_about
-from tablelogic.checking.tagging.cues import Says
-from tablelogic.checking.verdict import Fault
 from tablelogic.claims.finding import MANY_EMPTY, Candidate, Lone
-from tablelogic.language.forms import Node, call, counts_groups, grouping_of
+from tablelogic.language.forms import Node, call
 from tablelogic.language.operators import Family
 from tablelogic.search.aggregates import TableAggregates
 from tablelogic.search.composer import Composer
@@ -20,7 +16,6 @@ from tablelogic.wording.terms import UNKNOWN_NOUN
 _WORDS = {Family.AVG: "average average mean", Family.SUM: "total combined", Family.MEDIAN: "median"}
 _FEW_ROWS = 8
 _AVERAGED = ("average ", "mean ", "median ")  # an average of these weighs its rows wrongly
-_CUES = {Family.AVG: Says.AVERAGE, Family.SUM: Says.TOTAL, Family.MEDIAN: Says.MEDIAN}
 
 
 def phrase(node: Node, builder: PhraseBuilder) -> str:
@@ -36,26 +31,6 @@ def phrase(node: Node, builder: PhraseBuilder) -> str:
     is_repeated = builder.has_table and node.family is Family.SUM and builder.noun in column.noun.split()
     is_evident = (builder.noun == UNKNOWN_NOUN or is_repeated) and builder.is_whole_table(node.rows)
     return f"the {word} {column.noun}" + ("" if is_evident else f" {scope}")
-
-
-def check(node: Node, inspector: Inspector, statistic: Family | None = None) -> Positions:
-    """`statistic` is given for a grouping."""
-    statistic = statistic or node.operator.family
-    said, reading = inspector.visit(node.rows), inspector.reading
-    if counts_groups(node) and statistic is Family.SUM:  # which is just the number of rows
-        return said
-    cues = reading.cues(_CUES[statistic])
-    if statistic is Family.SUM:  # "the average total" is an average
-        others = {cue.at + 1 for cue in reading.cues(Says.AVERAGE, Says.MEDIAN) if cue.at not in reading.used}
-        cues = [cue for cue in cues if cue.at not in others]
-    if not cues:
-        return said | inspector.take(node, [], f"nothing says '{statistic}'")
-    is_evident = counts_groups(node) or (grouping_of(node.rows) and reading.columns[node.column])  # "the median year"
-    cues = [cue for cue in cues if is_evident or is_about(reading, cue, node.column)]
-    said |= inspector.take(node, cues, f"the {statistic} is not said of {node.column!r}", Fault.COLUMN)
-    inspector.repeatable.add(_CUES[statistic])
-    inspector.use(reading.where("each") if statistic is not Family.SUM else ())
-    return said
 
 
 def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:

@@ -1,15 +1,11 @@
 """Superlatives and ordinals: "Leeds had the most points", "the second lowest score was 4"."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from tablelogic.checking.inspector import Inspector, Positions
-from tablelogic.checking.tagging.attachment import is_about
-from tablelogic.checking.tagging.cues import Cue, Says
-from tablelogic.checking.verdict import Fault
 from tablelogic.claims.base import all_of, states
 from tablelogic.claims.lookup import Lookup
 from tablelogic.glossary.meanings import Role
-from tablelogic.language.forms import Node, extreme_row, is_group_size
+from tablelogic.language.forms import Node, extreme_row
 from tablelogic.language.operators import Family
 from tablelogic.search.composer import Composer
 from tablelogic.search.drafter import Draft, Drafter
@@ -53,40 +49,6 @@ def plainest(claim: Node) -> Node:
 def phrase(node: Node, builder: PhraseBuilder) -> str:
     column = builder.column(node)
     return f"the {superlative(column, node.direction, node.rank, of_noun=True)} {column.noun}{builder.among(node.rows)}"
-
-
-def check(node: Node, inspector: Inspector) -> Positions:
-    if node.family is Family.EXTREME:  # the top score and the row that has it share one word
-        return inspector.visit(node.changed(Family.EXTREME_ROW))
-    return inspector.visit(node.rows) | check_superlative(node, node.rank, inspector)
-
-
-def check_superlative(node: Node, rank: int, inspector: Inspector) -> Positions:
-    reading, words = inspector.reading, inspector.reading.words(node.column)
-    is_size, is_tacit = is_group_size(node.rows, node.column), node in inspector.tacit
-
-    def is_of_column(cue: Cue) -> bool:
-        if is_tacit and cue.rank > 1:  # "and Dallas came second"
-            return True
-        return cue.degree.scale != "time" if is_size else is_about(reading, cue, node.column)
-
-    def points_right(cue: Cue) -> bool:
-        is_bare_ordinal = is_tacit and cue.rank > 1 and len(cue.words) == 1
-        return is_bare_ordinal or cue.degree.direction_on(words) == node.direction
-
-    cues = reading.cues(Says.SUPERLATIVE)
-    tests: list[tuple[Callable[[Cue], bool], Fault, str]] = [
-        (bool, Fault.OPERATOR, "the sentence has no superlative"),
-        (is_of_column, Fault.COLUMN, f"no superlative is said of {node.column!r}"),
-        (points_right, Fault.DIRECTION, "the superlative points the other way"),
-        (lambda cue: cue.rank == rank, Fault.VALUE, f"the superlative's ordinal is not {rank}"),
-    ]
-    for test, kind, message in tests:
-        if not (cues := list(filter(test, cues))):
-            return inspector.take(node, [], message, kind)
-    said = inspector.take(node, cues)
-    inspector.use([at for cue in cues for at in cue.words if cue.degree.scale != "time"])  # "led, with the most"
-    return said
 
 
 def drafts(drafter: Drafter, profile: Profile, scope: Node, ranks: Sequence[int] = (1,)) -> Iterator[Draft]:

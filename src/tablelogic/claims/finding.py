@@ -1,19 +1,14 @@
 """What the claims that an analyst makes share: several figures about one subject, said in one clause."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, NamedTuple, Self
 
-from tablelogic.checking.inspector import Inspector
-from tablelogic.checking.tagging.cues import Says
-from tablelogic.checking.tagging.tokens import Span
-from tablelogic.checking.verdict import Fault
 from tablelogic.claims.base import Claim
-from tablelogic.english.words import word_set
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Meaning
-from tablelogic.language.forms import Node, call, extreme_row, source_of
+from tablelogic.language.forms import Node, call, source_of
 from tablelogic.language.operators import Family, Kind, Relation
 from tablelogic.search.aggregates import Chance, Slice, TableAggregates
 from tablelogic.search.stating import stated
@@ -21,7 +16,6 @@ from tablelogic.wording.phrase_builder import PhraseBuilder
 from tablelogic.wording.terms import UNKNOWN_NOUN
 
 MANY_EMPTY = 0.15
-_OUT_OF = word_set("of among in across")
 
 
 @dataclass(frozen=True)
@@ -70,64 +64,6 @@ class Finding(Claim):
                 found |= {name: figure for name, figure in figures.items() if figure}
         finding = replace(self, figures={name: found[name] for name in values if name in found})
         return finding if finding.is_whole() else None
-
-    def check(self, inspector: Inspector) -> None:
-        """Its figures are checked one by one. What is left to it is which words go without saying, and the order."""
-        values = self.values()
-        inspector.tacit.update(self.tacit(inspector))
-        for part in self.parts():
-            inspector.visit(part)
-        if self.has("empty"):  # "leaving out"
-            inspector.use(
-                [
-                    at
-                    for cue in inspector.reading.negations()[:1]
-                    for at in cue.words
-                    if inspector.reading.text(at) != "not"
-                ]
-            )
-        for name in filter(self.has, ("median", "average", "empty")):
-            inspector.require_beside(
-                self.figures[name], values[name].rows if name == "empty" else values[name], self.parts()
-            )
-
-    def tacit(self, inspector: Inspector) -> Iterable[Node]:
-        """The nodes that the finding's wording implies."""
-        return ()
-
-    def require_order(self, inspector: Inspector, *names: str) -> None:
-        """Where no operator word tells these figures apart, their order does."""
-        claims = [self.figures[name] for name in filter(self.has, names)]
-        if not all(subject_of(claim) in inspector.word_at for claim in claims):
-            inspector.require_order(claims)
-
-    def require_range(self, inspector: Inspector, low: str, high: str) -> None:
-        """ "From 13 to 54", with no other amount between its ends."""
-        self.require_order(inspector, low, high)
-        ends = [inspector.figure_at.get(self.figures[name]) for name in (low, high) if self.has(name)]
-        is_bare = bool(ends) and subject_of(self.figures[low]) not in inspector.word_at
-        if is_bare and ends[0] and ends[1] and self._amounts_between(inspector, ends[0], ends[1]):
-            inspector.report(Fault.SIDES, self.figures[low], "another figure stands between the range's ends")
-        if is_bare and ends[0] and ends[1] and inspector.reading.lead_in(ends[1][0]) == "from":
-            inspector.report(Fault.SIDES, self.figures[high], "the range is said to start at its end")
-
-    def _amounts_between(self, inspector: Inspector, first: Span, last: Span) -> bool:
-        amounts = [one for one in self.parts() if is_figure(one) and one.left.family is not Family.HOP]
-        texts = [inspector.reading.key(span[0]) for span in (first, last)]
-        spans = [inspector.figure_at.get(one, first) for one in amounts]
-        return any(first < span < last and inspector.reading.key(span[0]) not in texts for span in spans)
-
-    def require_whole(self, inspector: Inspector, part: str, whole: str) -> None:
-        """The second figure is what the first is out of: "180 of 1,027"."""
-        first, second = (inspector.figure_at.get(self.figures[name]) for name in (part, whole))
-        if not first or not second or self.cell(part) == self.cell(whole):
-            return
-        is_base = not _OUT_OF.isdisjoint(map(inspector.reading.text, (second[0] - 1, second[0] - 2)))
-        is_anothers = inspector.reading.number(second[0] - 2) is not None and first[-1] != second[0] - 2
-        is_anothers = is_anothers or (second[-1] + 2 == first[0] and inspector.reading.text(first[0] - 1) == "of")
-        if not is_base or is_anothers or self._amounts_between(inspector, first if first < second else (0,), second):
-            message = f"nothing says that {self.cell(part)!r} is out of {self.cell(whole)!r}"
-            inspector.report(Fault.SIDES, self.figures[whole], message)
 
     def topics(self) -> tuple[Node, ...]:
         """The values that it tells, which no other statement should tell again."""
@@ -195,12 +131,6 @@ def subject_of(claim: Node) -> Node:
     if claim.left.family is Family.EXTREME:
         return claim.left.changed(Family.EXTREME_ROW)
     return claim.left.rows if claim.left.family is Family.HOP else claim.left
-
-
-def ends_of_range(inspector: Inspector, rows: Node, column: str) -> list[Node]:
-    """The lowest and the highest row, if the sentence says a range, which needs no superlatives."""
-    ends = [extreme_row(rows, column, direction) for direction in (-1, 1)]
-    return ends if inspector.reading.cues(Says.RANGE) else []
 
 
 def empty_cells(rows: Node, column: str) -> dict[str, Node]:

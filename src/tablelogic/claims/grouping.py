@@ -1,29 +1,21 @@
 """Groups and periods, and how they differ: "average mass was highest for Gentoo (5,076 g) and lowest for Adelie"."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from tablelogic.checking.inspector import Inspector, Positions
-from tablelogic.checking.tagging.cues import Says
-from tablelogic.claims import aggregate
-from tablelogic.claims.finding import Candidate, Finding, caveats, empty_cells, ends_of_range, values_in
-from tablelogic.english.words import word_set
+from tablelogic.claims.finding import Candidate, Finding, caveats, empty_cells, values_in
 from tablelogic.glossary.meanings import Meaning, Role
 from tablelogic.language.forms import Node, build, call, extreme_row
 from tablelogic.language.matching import text_key
 from tablelogic.language.operators import Family, Period
 from tablelogic.search import significance
 from tablelogic.search.aggregates import Group, Slice, TableAggregates
-from tablelogic.tables.dates import YEAR
-from tablelogic.tables.numbers import read_number
 from tablelogic.wording.degrees import superlative
 from tablelogic.wording.phrase_builder import PhraseBuilder
 
-_PERIODS = {period: Says[period.name] for period in Period}
 _UNEVEN = 3
-_BEFORE_A_PERIOD = word_set("by any other all")
 _SMALLEST_GROUP = 3
 _SMALLEST_GAP = 0.2  # in standard deviations
 
@@ -55,15 +47,6 @@ class Extremes(Finding):
             f"{'were' if words.is_plural else 'was'} {most} {high} ({self.said(builder, 'high')}) and {least} {low} "
             f"({self.said(builder, 'low')}){self.caveat(builder)}"
         )
-
-    def tacit(self, inspector: Inspector) -> Iterable[Node]:
-        names = [self.values()[name] for name in ("low_name", "high_name")]
-        return [*ends_of_range(inspector, self.groups, self.groups.column), *names]
-
-    def check(self, inspector: Inspector) -> None:
-        super().check(inspector)
-        inspector.require_column(self.figures["low"], self.groups.column)
-        self.require_range(inspector, "low", "high")
 
 
 @dataclass(frozen=True)
@@ -97,26 +80,6 @@ class Gap(Finding):
             f"{self.said(builder, 'first')} {first}, against {self.said(builder, 'second')} {second}"
             f"{self.caveat(builder)}"
         )
-
-
-def check(node: Node, inspector: Inspector) -> Positions:
-    """Stated groups show what they are: "in 2019" needs no "by year", nor "Houston" a "by city"."""
-    variant = node.operator.variant
-    if isinstance(variant, Period):
-        reading, cells = inspector.reading, inspector.values_of[node.column]
-        own = (variant, Period.MONTH, Period.YEAR) if variant is Period.MONTH_OF_YEAR else (variant,)
-        others = reading.cues(*(says for period, says in _PERIODS.items() if period not in own))
-        is_by_another = any(reading.text(cue.words[0] - 1) in _BEFORE_A_PERIOD for cue in others)
-        if any(YEAR.fullmatch(cell) or not read_number(cell) for cell in cells) and not is_by_another:
-            inspector.tacit.add(node)
-        return inspector.visit(node.rows) | inspector.require(node, _PERIODS[variant])
-    if not inspector.values_of[node.by]:
-        inspector.require_column(node, node.by)
-    if variant is Family.COUNT:
-        return inspector.visit(node.rows)
-    if variant is Family.SUM:  # "Houston had the most sales"
-        inspector.tacit.add(node)
-    return aggregate.check(node, inspector, variant if isinstance(variant, Family) else None)
 
 
 def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
-from tablelogic.checking.inspector import Inspector, Positions
 from tablelogic.claims.base import Claim, states
 from tablelogic.glossary.headers import Sense
 from tablelogic.language.forms import Node, call
@@ -100,10 +99,6 @@ def phrase(node: Node, builder: PhraseBuilder) -> str:
     if row.startswith(f"the {column.noun} ") and column.noun == builder.noun_of(node.rows):
         return row  # not "the species of the species with…"
     return f"the {column.noun} {'for' if column.counted else 'of'} {row}"
-
-
-def check(node: Node, inspector: Inspector) -> Positions:
-    return inspector.visit(node.rows)
 
 
 def drafts(drafter: Drafter, profile: Profile) -> Iterator[Draft]:

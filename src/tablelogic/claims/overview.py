@@ -1,11 +1,10 @@
 """What a table covers: "the table covers 8,602 sales across 46 cities, from 2000 to 2015"."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from tablelogic.checking.inspector import Inspector
-from tablelogic.claims.finding import Candidate, Finding, Lone, ends_of_range, values_in
+from tablelogic.claims.finding import Candidate, Finding, Lone, values_in
 from tablelogic.english.words import plural
 from tablelogic.glossary.headers import Sense, column_words
 from tablelogic.glossary.things import takes_part
@@ -56,13 +55,6 @@ class Overview(Finding):
             text += ", " if is_plain else f", with {plural(words.noun)} "
             text += f"from {self.said(builder, 'first')} to {self.said(builder, 'last')}"
         return text
-
-    def tacit(self, inspector: Inspector) -> Iterable[Node]:
-        return ends_of_range(inspector, WHOLE_TABLE, str(self.time)) if self.has("first") else ()
-
-    def check(self, inspector: Inspector) -> None:
-        super().check(inspector)
-        self.require_range(inspector, "first", "last")
 
 
 def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:

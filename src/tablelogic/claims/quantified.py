@@ -4,11 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from tablelogic.checking.inspector import Inspector, Positions
-from tablelogic.checking.tagging.cues import Says
-from tablelogic.checking.verdict import Fault
 from tablelogic.claims.base import Claim
-from tablelogic.claims.conditions import check_test
 from tablelogic.language.forms import Node, build
 from tablelogic.language.operators import Family, Relation
 from tablelogic.search.composer import Composer
@@ -17,7 +13,6 @@ from tablelogic.search.profile import MAX_CELL_CHARACTERS, Profile
 from tablelogic.wording.phrase_builder import PhraseBuilder
 from tablelogic.wording.predicates import verb_phrase
 
-_HEDGES = {"most", "majority", "almost", "nearly"}
 _LIMITS = [(Relation.GREATER, 0.1, 0.35), (Relation.LESS, 0.65, 0.9)]
 
 
@@ -50,31 +45,6 @@ class Quantified(Claim):
             return None
         word = "all of the" if self.of_all else builder.choose_length("most of the", "the majority of")
         return f"{builder.label_clause(self.test)} for {word} {builder.group(self.test.rows)}"
-
-
-def check(node: Node, inspector: Inspector) -> Positions:
-    said, reading = inspector.visit(node.rows), inspector.reading
-    if node.family is Family.MOST:
-        said |= inspector.require(node, Says.MOST) | check_test(node, inspector)
-        _require_test_as_predicate(node, inspector)
-        return said
-    cues = [cue for cue in reading.cues(Says.ALL) if _HEDGES.isdisjoint(map(reading.text, (cue.at - 1, cue.at - 2)))]
-    said |= check_test(node, inspector)  # first, as the "no" of "no club had" also negates the test
-    inspector.repeatable.add(Says.ALL)
-    negations = {cue.at for cue in reading.negations()}
-    said |= inspector.take(node, [cue for cue in cues if cue.at not in negations])
-    if node.relation is not Relation.NOT_EQ:  # "no late order was Lark's" is as true the other way round
-        _require_test_as_predicate(node, inspector)
-    return said
-
-
-def _require_test_as_predicate(node: Node, inspector: Inspector) -> None:
-    """ "Most late orders were Lark's" does not say that most of Lark's orders were late."""
-    reading, word, test = inspector.reading, inspector.word_at.get(node), inspector.figure_at.get(node)
-    if word and test and word < test:
-        verb = reading.main_verb_after(word[-1])
-        if verb is not None and verb > test[-1]:
-            inspector.report(Fault.SIDES, node, f"{node.value.text!r} is said of the rows, not claimed of them")
 
 
 def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:

@@ -1,26 +1,21 @@
 """Who leads, and by how much: "Houston had the highest total sales, at 1.05 million, or 24% of the total"."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from tablelogic.checking.inspector import Inspector, Positions
-from tablelogic.checking.tagging.cues import Cue, Says
-from tablelogic.checking.verdict import Fault
-from tablelogic.claims.extreme import check_superlative
-from tablelogic.claims.finding import Candidate, Finding, caveats, empty_cells, ends_of_range, subject_of, values_in
+from tablelogic.claims.finding import Candidate, Finding, caveats, empty_cells, values_in
 from tablelogic.english.words import listed, singular
 from tablelogic.glossary.meanings import Aggregate, Meaning
 from tablelogic.language.forms import Node, build, call, counts_groups, extreme_row, grouping_of, source_of
 from tablelogic.language.operators import COUNT_COLUMN, Family
 from tablelogic.search import significance
 from tablelogic.search.aggregates import Slice, TableAggregates
-from tablelogic.tables.numbers import SCALES
 from tablelogic.wording.degrees import superlative
 from tablelogic.wording.phrase_builder import PhraseBuilder
 from tablelogic.wording.terms import UNKNOWN_NOUN
 
-_PLACES = {"first": 1, "second": 2, "third": 3}
+PLACES = {"first": 1, "second": 2, "third": 3}
 _RUNNERS_UP = ["second_name second", "second_name second third_name third"]
 _MANY_GROUPS = 8
 _SMALL_SHARE, _LARGE_SHARE = 0.05, 0.25
@@ -43,7 +38,7 @@ class Ranking(Finding):
                 yield cls(row.rows, name.column, row.column, row.direction)
 
     def values(self) -> dict[str, Node]:
-        rows = {place: extreme_row(self.rows, self.column, self.direction, rank) for place, rank in _PLACES.items()}
+        rows = {place: extreme_row(self.rows, self.column, self.direction, rank) for place, rank in PLACES.items()}
         values: dict[str, Node] = {}
         for place, row in (rows | {"last": extreme_row(self.rows, self.column, -self.direction)}).items():
             values |= {f"{place}_name": call("hop", row, self.label), place: row.changed(Family.EXTREME)}
@@ -64,7 +59,7 @@ class Ranking(Finding):
     def topics(self) -> tuple[Node, ...]:
         if not counts_groups(self.figures["first"].left):
             return super().topics()
-        cells = [self.cell(f"{place}_name") for place in _PLACES if self.has(place)]
+        cells = [self.cell(f"{place}_name") for place in PLACES if self.has(place)]
         return (*super().topics(), *(call("filter_eq", source_of(self.rows), self.label, cell) for cell in cells))
 
     def say(self, builder: PhraseBuilder) -> str:
@@ -90,76 +85,6 @@ class Ranking(Finding):
             text += f", while {self._name(builder, 'last')} had the {word} ({self.said(builder, 'last')})"
         return scope + text + self.caveat(builder)
 
-    def tacit(self, inspector: Inspector) -> Iterable[Node]:
-        values = self.values()
-        yield from (values[f"{place}_name"] for place in (*_PLACES, "last"))
-        yield from (subject_of(self.figures[place]) for place in ("second", "third") if self.has(place))
-        if self.has("last") and not self.has("second"):
-            yield from ends_of_range(inspector, self.rows, self.column)
-        yield from (values["share"], values["share"].right, values["joint_share"], values["times"])
-        yield from (values["joint_share"].left, values["joint_share"].left.rows)
-
-    def check(self, inspector: Inspector) -> None:
-        super().check(inspector)
-        self.require_order(inspector, "first_name", "second_name", "third_name")
-        self.require_order(inspector, "first", "second", "third")
-        inspector.require_order([self.figures[name] for name in ("share", "second_name") if self.has(name)])
-        if self.has("second"):
-            inspector.repeatable.add(Says.NEXT)
-            self._require_ladder(inspector)
-            inspector.use(inspector.reading.where("3" if self.has("third") else "2"))  # "the top three"
-        if self.has("total"):
-            self.require_whole(inspector, "first", "total")
-        if self.has("joint_share"):
-            self._require_all_three(inspector)
-        if self.has("last") and not self.has("second"):
-            inspector.require_column(self.figures["first"], self.column)
-            self.require_range(inspector, *("last", "first")[:: self.direction])
-        if self.has("times"):
-            multiple, median = self.figures["times"], self.values()["times"].right
-            if inspector.figure_at.get(multiple, (0,)) > inspector.word_at.get(
-                median, (len(inspector.reading.tokens),)
-            ):
-                inspector.report(Fault.SIDES, multiple, "the median is said as the multiple")
-        for name in filter(self.has, _PLACES):
-            end = inspector.figure_at.get(self.figures[name], (0,))[-1]
-            end += inspector.reading.text(end + 1) in SCALES
-            if tuple(map(inspector.reading.text, range(end + 1, end + 4))) == ("of", "the", "total") and not self.has(
-                "total"
-            ):
-                inspector.report(Fault.SIDES, self.figures[name], f"{self.cell(name)!r} is said as the share")
-
-    def _require_all_three(self, inspector: Inspector) -> None:
-        """Their joint share stands before or after the three, with a word that takes them together."""
-        reading, claim = inspector.reading, self.figures["joint_share"]
-        threes = [Cue(Says.TOTAL, (at,)) for at in reading.where("three") if at not in reading.in_value]
-        inspector.repeatable.add(Says.TOTAL)
-        inspector.take(claim, [*reading.cues(Says.TOTAL), *threes], "nothing says that the share is a joint one")
-        first, share, third = (
-            inspector.figure_at.get(self.figures[name]) for name in ("first_name", "joint_share", "third_name")
-        )
-        if first and share and third and first < share < third:
-            inspector.report(Fault.SIDES, claim, "the joint share is said of one alone")
-
-    def _require_ladder(self, inspector: Inspector) -> None:
-        """ "Ahead of Dallas" says its place as well as "followed by" does, but "behind Dallas" does not."""
-        reading, name = inspector.reading, inspector.figure_at.get(self.figures["second_name"], (0,))
-        leader = inspector.word_at.get(subject_of(self.figures["first"]), name)
-        later = [cue for cue in reading.cues(Says.SUPERLATIVE) if leader < name < cue.words and cue.rank == 1]
-        # Unlike "the top three", or the last one's "the fewest".
-        is_first_too = any(
-            reading.text(cue.at + 1) in ("", ",", "(") and reading.text(cue.at) == reading.text(leader[-1])
-            for cue in later
-        )
-        if is_first_too or reading.text(name[0] - 1) in ("including", "which", "to"):
-            inspector.report(Fault.SIDES, self.figures["second_name"], "the runner-up is not said to come second")
-        for cue in reading.spare(Says.COMPARATIVE):
-            is_before = 0 < name[0] - cue.at <= 3 and reading.text(cue.at + 1) not in (",", "came", "were", "was")
-            if is_before and reading.text(cue.at) == "behind":
-                inspector.report(Fault.DIRECTION, self.figures["second_name"], "the leader is said to be behind")
-            elif cue.degree.scale == "merit":
-                inspector.use(cue.words)
-
     def _lead(self, builder: PhraseBuilder) -> str:
         words, noun = builder.words(self.rows, self.column), builder.words(self.rows, self.label).noun
         noun = singular(noun) if builder.words(self.rows, self.label).is_plural and " " not in noun else noun
@@ -183,15 +108,6 @@ class Ranking(Finding):
         name = builder.terms.quoted(self.label, self.cell(f"{place}_name"))
         name = name if grouping_of(self.rows) else self._name(builder, place)
         return f"{name} ({self.said(builder, place)})"
-
-
-def check(node: Node, inspector: Inspector) -> Positions:
-    """ "The top three"."""
-    reading = inspector.reading
-    sizes = [at for at in reading.where(str(node.rank)) if at not in reading.in_value or at not in reading.used]
-    cues = [Cue(Says.SUPERLATIVE, (at,)) for at in sizes if not reading.tokens[at].is_ordinal]
-    said = inspector.visit(node.rows) | check_superlative(node, 1, inspector)
-    return said | inspector.take(node, cues, f"the sentence lacks {node.rank}", Fault.VALUE) if node.rank > 1 else said
 
 
 def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:

@@ -1,12 +1,11 @@
 """How far a measure ranges, and where it peaks: "precipitation peaked at 55.9 mm on 15 March 2015"."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 from typing import Self
 
-from tablelogic.checking.inspector import Inspector
-from tablelogic.claims.finding import Candidate, Finding, caveats, empty_cells, ends_of_range, values_in
+from tablelogic.claims.finding import Candidate, Finding, caveats, empty_cells, values_in
 from tablelogic.glossary.headers import column_words
 from tablelogic.glossary.meanings import Aggregate, Meaning, Role
 from tablelogic.language.forms import Node, call, extreme_row, grouping_of
@@ -64,15 +63,6 @@ class Spread(Finding):
         subject = builder.series(self.rows, self.column)
         return f"{subject} ranged from {end('low')} to {end('high')}{middle}{self.caveat(builder)}"
 
-    def tacit(self, inspector: Inspector) -> Iterable[Node]:
-        places = [self.values()[name] for name in ("low_place", "high_place") if self.has(name)]
-        return [*ends_of_range(inspector, self.rows, self.column), *places]
-
-    def check(self, inspector: Inspector) -> None:
-        super().check(inspector)
-        inspector.require_column(self.figures["low"], self.column)
-        self.require_range(inspector, "low", "high")
-
 
 @dataclass(frozen=True)
 class Peak(Finding):
@@ -114,9 +104,6 @@ class Peak(Finding):
         )
         top += f" {'were' if words.is_plural else 'was'} {peak}{where and ','}{where}"
         return f"{builder.setting(self.rows)}{top}, against a median of {middle}"
-
-    def tacit(self, inspector: Inspector) -> Iterable[Node]:
-        return [value for name, value in self.values().items() if name.startswith("place")]
 
 
 @dataclass(frozen=True)

@@ -1,32 +1,25 @@
 """Change over time: "net generation from Renewables rose from 1,437 in 2001 to 21,933 in 2017"."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Self
 
-from tablelogic.checking.inspector import Inspector, Positions, own_column
-from tablelogic.checking.tagging.attachment import is_about
-from tablelogic.checking.tagging.cues import Says
-from tablelogic.checking.verdict import Fault
 from tablelogic.claims.figure import Figure
-from tablelogic.claims.finding import Candidate, Finding, subject_of, values_in
+from tablelogic.claims.finding import Candidate, Finding, values_in
 from tablelogic.english.words import plural, with_article
 from tablelogic.glossary.meanings import Aggregate
 from tablelogic.language.forms import Node, build, call, extreme_row, source_of
-from tablelogic.language.operators import Family, Relation
+from tablelogic.language.operators import Family
 from tablelogic.search import significance
 from tablelogic.search.aggregates import TableAggregates
 from tablelogic.search.series import Series, Track, all_series, is_on_a_scale
 from tablelogic.wording.phrase_builder import PhraseBuilder
 
-_WAYS = {1: Says.RISE, -1: Says.FALL}
-_EXTENTS = ("change", "times")
+EXTENTS = ("change", "times")
 _SMALLEST_SHIFT = 0.05
 _ONE_WAY = 0.5
-# What stands before a time, before an end's figure, and before the size of a change.
-_OF_TIMES, _OF_ENDS, _OF_EXTENTS = {"in", "on", "during", "before"}, {"from", "to"}, {"up", "down", "by"}
 _TREND = 0.7
 _STEADY = 0.95
 _MULTIPLE = 3
@@ -51,32 +44,6 @@ class Movement(Finding):
             change = self.said(builder, "change")
             text += f", down {change[1:]}" if change.startswith("-") else f", up {change}"
         return f"{text}, {with_article(self.said(builder, 'times'))}-fold increase" if self.has("times") else text
-
-    def tacit(self, inspector: Inspector) -> Iterable[Node]:
-        cells = [value for name in ("start", "end") if (value := self.values()[name]).family is Family.HOP]
-        return [*cells, *(self.values()[name] for name in ("rose", "fell", *_EXTENTS))]
-
-    def check(self, inspector: Inspector) -> None:
-        super().check(inspector)
-        reading, way = inspector.reading, 1 if self.has("rose") else -1
-        claim, start, end = self.figures["rose" if way > 0 else "fell"], self.figures["start"], self.figures["end"]
-        inspector.require_column(start, own_column(start))
-        inspector.repeatable.update((_WAYS[way], Says.CHANGE))
-        if not all(figure in inspector.figure_at for figure in (start, end)):
-            return
-        first, last = (inspector.figure_at[figure][0] for figure in (start, end))
-        if reading.lead_in(first) == "to" or reading.lead_in(last) == "from":
-            inspector.report(Fault.SIDES, claim, "its start and its end are exchanged")
-        for name in filter(self.has, ("start", "end", *_EXTENTS)):
-            at = inspector.figure_at.get(self.figures[name], (0,))[0]
-            if reading.lead_in(at) in (_OF_TIMES | _OF_ENDS if name in _EXTENTS else _OF_TIMES | _OF_EXTENTS):
-                inspector.report(
-                    Fault.SIDES, self.figures[name], f"{self.cell(name)!r} stands in another figure's place"
-                )
-        for cue in reading.spare(Says.COMPARATIVE):  # "the start was below the end"
-            is_between = cue.at < max(first, last) and not reading.is_borrowed(cue.at)
-            if is_between and cue.degree.scale != "time" and (cue.direction == way) == (last < first):
-                inspector.use(cue.words)
 
 
 @dataclass(frozen=True)
@@ -113,13 +80,6 @@ class Change(Movement):
         if self.has("up") or self.has("down"):
             text = f"trended {'up' if self.has('up') else 'down'}ward, {text.partition(' ')[2]}"
         return f"{subject} {text}"
-
-    def tacit(self, inspector: Inspector) -> Iterable[Node]:
-        """Filters that only mark its ends go without saying, as the ends are said."""
-        ends, rows = {(Relation.GREATER_EQ, self.cell("first")), (Relation.LESS_EQ, self.cell("last"))}, self.rows
-        while rows.family is Family.FILTER and rows.column == self.time and (rows.relation, rows.value.text) in ends:
-            inspector.same_as[rows], rows = rows, rows.rows
-        return [*super().tacit(inspector), *(subject_of(self.figures[end]) for end in ("first", "last"))]
 
 
 @dataclass(frozen=True)
@@ -178,7 +138,7 @@ class ChangeAcross(Movement):
             start, end = (
                 f"{builder.value(self.values()[side])} ({self.said(builder, side)})" for side in ("start", "end")
             )
-            rest = [Figure(one.left, one.relation, one.right) for name, one in self.figures.items() if name in _EXTENTS]
+            rest = [Figure(one.left, one.relation, one.right) for name, one in self.figures.items() if name in EXTENTS]
             text = f"{start} was {'below' if self.has('rose') else 'above'} {end}"
             return ", and ".join([text, *(figure.say(builder) for figure in rest)])
         rows = self.start.rows
@@ -189,15 +149,6 @@ class ChangeAcross(Movement):
             scope = f"all {builder.nouns()}" if builder.is_whole_table(rows) else builder.group(rows)
             subject = f"the {f'{statistic} {stem}'.strip()} across {scope}"
         return f"{subject} {self.moved(builder, f'in {first}', f'in {last}')}"
-
-    def check(self, inspector: Inspector) -> None:
-        super().check(inspector)
-        spots = [inspector.reading.columns[side.column] for side in (self.start, self.end)]
-        figures = [inspector.figure_at.get(self.figures[side]) for side in ("start", "end")]
-        inspector.require_column(self.end, self.end.column)
-        own, other = spots[0] - spots[1], spots[1] - spots[0]
-        if figures[0] and figures[1] and own and other and (min(own) < min(other)) != (figures[0] < figures[1]):
-            inspector.report(Fault.SIDES, self.figures["start"], "the two columns' figures are exchanged")
 
 
 @dataclass(frozen=True)
@@ -225,24 +176,6 @@ def _topic(rows: Node, time: str, column: str) -> tuple[Node, ...]:
     while rows.family is Family.FILTER and rows.column == time:
         rows = rows.rows
     return (call("trend_up", rows, time, column),)
-
-
-def check(node: Node, inspector: Inspector) -> Positions:
-    inspector.require_column(node, node.column)
-    if not inspector.values_of[node.by]:
-        inspector.require_column(node, node.by)
-    inspector.repeatable.add(Says.TREND)
-    said, reading = inspector.visit(node.rows), inspector.reading
-    comparatives = reading.spare(Says.COMPARATIVE)
-    later = [cue for cue in comparatives if reading.text(cue.at) == "later"]  # "the later, the lower"
-    inspector.use([cue.at for cue in later])
-    ways = [
-        cue
-        for cue in comparatives
-        if later and cue not in later and cue.direction == node.direction and is_about(reading, cue, node.column)
-    ]
-    inspector.repeatable.add(_WAYS[node.direction])
-    return said | inspector.take(node, reading.cues(_WAYS[node.direction]) or ways)
 
 
 def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:

@@ -1,0 +1,1 @@
+"""Aligns a tagged sentence with a form."""
