@@ -1,13 +1,15 @@
 """What the checker returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from tablelogic.errors import shorten
 from tablelogic.language.forms import Node, NodePath
 
 
-class Fault(StrEnum):
+class ProblemKind(StrEnum):
+    """The kinds of problem, which docs/checker.md explains."""
+
     VALUE = "value"
     FILTER = "filter"
     OPERATOR = "operator"
@@ -21,22 +23,53 @@ class Fault(StrEnum):
 
 @dataclass(frozen=True)
 class Problem:
-    """A way in which the sentence departs from `node`. `path` has the argument indices from the root to it."""
+    """One way in which a sentence departs from its form.
 
-    kind: Fault
+    Args:
+        kind: What sort of error it is.
+        message: The error, in words.
+        node: The part of the form that the sentence gets wrong.
+        path: The argument indices that lead from the form's root to `node`.
+        span: The start and end of the wrong word or figure, as indices of the sentence's characters. It is None where
+            no word is to blame, as when something is missing.
+
+    Example:
+        >>> from tablelogic import check
+        >>> sentence = "The lowest score was 44."
+        >>> problem = check("eq { max { all_rows ; score } ; 44 }", sentence).problems[0]
+        >>> problem.kind.value, sentence[slice(*problem.span)]
+        ('direction', 'lowest')
+    """
+
+    kind: ProblemKind
     message: str
     node: Node
     path: NodePath
+    span: tuple[int, int] | None = field(default=None, compare=False)  # an error that is repeated is one problem
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.message}, in {shorten(str(self.node), 120)}"
 
     def to_dict(self) -> dict[str, object]:
-        return {"kind": self.kind.value, "message": self.message, "node": str(self.node), "path": list(self.path)}
+        """Return the problem as JSON-ready data."""
+        place = {"node": str(self.node), "path": list(self.path), "span": self.span and list(self.span)}
+        return {"kind": self.kind.value, "message": self.message, **place}
 
 
 @dataclass(frozen=True)
 class Verdict:
+    """The result of `check`, which is true if the sentence has no problems.
+
+    Args:
+        problems: The ways in which the sentence departs from its form.
+
+    Example:
+        >>> from tablelogic import check
+        >>> verdict = check("eq { count { all_rows } ; 6 }", "There were six clubs.")
+        >>> verdict.ok, verdict.problems
+        (True, ())
+    """
+
     problems: tuple[Problem, ...]
 
     @property

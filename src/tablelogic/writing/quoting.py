@@ -2,8 +2,8 @@
 
 import re
 
-from tablelogic.checking.tagging.lexicon import FUNCTION_WORDS
 from tablelogic.checking.tagging.tokens import tokenize
+from tablelogic.checking.tagging.word_lists import FUNCTION_WORDS
 from tablelogic.glossary.meanings import Meaning, Role
 from tablelogic.language.forms import Node, texts_of
 from tablelogic.language.operators import Kind

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from tablelogic.checking.inspector import own_column
-from tablelogic.checking.tagging.lexicon import FUNCTION_WORDS
+from tablelogic.checking.alignment.result import literal_column
+from tablelogic.checking.tagging.word_lists import FUNCTION_WORDS
 from tablelogic.glossary.meanings import Role
 from tablelogic.language.forms import Node, leaves_of
 from tablelogic.language.operators import Family, Kind
@@ -47,7 +47,7 @@ class Respelling:
                 yield node.text, node.text
 
     def _literal(self, claim: Node, text: str) -> str:
-        column = own_column(claim)
+        column = literal_column(claim)
         is_gap = any(part.family is Family.DIFF for part in claim.args)  # between percentages, it is in points
         if column is None or is_gap or column not in self._meanings:
             return self._terms.number(text)

@@ -112,7 +112,37 @@ words = st.sampled_from(
 @given(typed_nodes(Kind.CLAIM, texts | words, texts | words), st.lists(words | texts).map(" ".join))
 def test_any_sentence_gets_a_verdict_about_nodes_of_the_form(root, sentence):
     for text in (sentence, realize(Form(root))):
-        assert all(root.at(problem.path) == problem.node for problem in check(Form(root), text).problems)
+        for problem in check(Form(root), text, strict=True).problems:
+            assert root.at(problem.path) == problem.node
+            assert problem.span is None or 0 <= problem.span[0] < problem.span[1] <= len(text)
+
+
+@pytest.mark.parametrize(
+    ("form", "sentence", "marked"),
+    [
+        (SCORE_FORM, "The game with the Lowest score had an attendance of 5032.", ["Lowest"]),
+        (SCORE_FORM, "The game with the second-highest score had an attendance of 5032.", ["second-highest", "second"]),
+        (SCORE_FORM, "The game with the highest score had an attendance of 5,023.", [None, "5,023"]),
+        (SCORE_FORM, "Straße ﬁve's game with the lowest score had an attendance of 5032.", ["lowest", "ﬁve"]),
+        (TOP, "Castleford had the most points.", [None]),
+        (TOP, "Castleford had the most points among clubs with over 9 losses.", ["over"]),
+        (MORE, "Leeds had fewer wins than York.", ["fewer"]),
+        (MORE, "Leeds didn't have more wins than York.", ["n't"]),
+        (MORE, "Leeds had twenty-one more wins than York.", ["twenty-one"]),
+        (MORE.replace("greater", "less").replace("wins", "score"), "Leeds outscored York.", ["outscored"]),
+        (COUNT, "21 games had a crowd of at most 1200.", ["at most"]),
+        (NOT_HOME, "All games were away from Home Park.", ["All", "Home Park"]),
+        ("eq { avg { all_rows ; wins } ; 9 }", "The total number of wins was 9.", ["total"]),
+    ],
+)
+def test_a_problem_marks_the_wrong_words(form, sentence, marked):
+    problems = check(form, sentence).problems
+    assert [problem.span and sentence[slice(*problem.span)] for problem in problems] == marked
+
+
+def test_a_strict_check_marks_a_foreign_word():
+    (problem,) = check(MORE, "Leeds had more wins than York in winter.", strict=True).problems
+    assert problem.to_dict()["span"] == [33, 39]
 
 
 @pytest.mark.parametrize("cell", ["<5", ">5", "65+"])

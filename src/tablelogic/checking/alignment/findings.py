@@ -1,14 +1,17 @@
 """Alignment of findings: which words go without saying, and the order of the figures."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import assert_never
 
-from tablelogic.checking.alignment.proportion import is_base
-from tablelogic.checking.alignment.trend import WAYS
-from tablelogic.checking.inspector import Inspector, own_column
-from tablelogic.checking.tagging.cues import Cue, Says
-from tablelogic.checking.tagging.tokens import Span
-from tablelogic.checking.verdict import Fault
+from tablelogic.checking.alignment.aligner import Aligner
+from tablelogic.checking.alignment.proportions import is_in_base
+from tablelogic.checking.alignment.result import literal_column
+from tablelogic.checking.alignment.trends import DIRECTION_CUES
+from tablelogic.checking.tagging.attachment import distance
+from tablelogic.checking.tagging.cues import Cue, CueKind
+from tablelogic.checking.tagging.tokens import TokenSpan
+from tablelogic.checking.verdict import ProblemKind
 from tablelogic.claims import AnyFinding
 from tablelogic.claims.correlation import Correlation
 from tablelogic.claims.finding import Finding, is_figure, subject_of
@@ -23,278 +26,266 @@ from tablelogic.language.forms import WHOLE_TABLE, Node, extreme_row
 from tablelogic.language.operators import Family, Relation
 from tablelogic.tables.numbers import SCALES
 
-# What stands before a time, before an end's figure, and before the size of a change.
-_OF_TIMES, _OF_ENDS, _OF_EXTENTS = {"in", "on", "during", "before"}, {"from", "to"}, {"up", "down", "by"}
+_BEFORE_A_TIME = word_set("in on during before")
+_BEFORE_AN_END = word_set("from to")
+_BEFORE_AN_EXTENT = word_set("up down by")
 _OUT_OF = word_set("of among in across")
 
 
-def align_finding(finding: AnyFinding, inspector: Inspector) -> None:
+def align_finding(finding: AnyFinding, aligner: Aligner) -> None:
+    """Align a finding's figures, and report those that stand in each other's places."""
     match finding:
         case Overview():
-            inspector.tacit.update(_tacit_overview(finding, inspector))
-            _check_overview(finding, inspector)
+            ends = _range_ends(aligner, WHOLE_TABLE, str(finding.time)) if finding.has("first") else ()
+            _align_figures(finding, aligner, implied=ends)
+            _require_range(finding, aligner, "first", "last")
         case Extremes():
-            inspector.tacit.update(_tacit_extremes(finding, inspector))
-            _check_extremes(finding, inspector)
-        case Rate():
-            inspector.tacit.update(_tacit_rate(finding, inspector))
-            _check_rate(finding, inspector)
-        case Change():
-            inspector.tacit.update(_tacit_change(finding, inspector))
-            _check_movement(finding, inspector)
-        case Shift():
-            inspector.tacit.update(_tacit_movement(finding, inspector))
-            _check_movement(finding, inspector)
-        case ChangeAcross():
-            inspector.tacit.update(_tacit_movement(finding, inspector))
-            _check_change_across(finding, inspector)
-        case Ranking():
-            inspector.tacit.update(_tacit_ranking(finding, inspector))
-            _check_ranking(finding, inspector)
+            _align_spread(finding, aligner, finding.groups, finding.groups.column)
         case Spread():
-            inspector.tacit.update(_tacit_spread(finding, inspector))
-            _check_spread(finding, inspector)
+            _align_spread(finding, aligner, finding.rows, finding.column)
         case Peak():
-            inspector.tacit.update(_tacit_peak(finding, inspector))
-            _check_finding(finding, inspector)
+            _align_figures(finding, aligner, implied=_row_labels(finding))
+        case Rate():
+            _align_rate(finding, aligner)
+        case Change():
+            _align_change(finding, aligner)
+        case Shift():
+            _align_movement(finding, aligner)
+        case ChangeAcross():
+            _align_change_across(finding, aligner)
+        case Ranking():
+            _align_ranking(finding, aligner)
         case Gap() | Trend() | Typical() | Correlation():
-            _check_finding(finding, inspector)
+            _align_figures(finding, aligner)
         case _:
             assert_never(finding)
 
 
-def ends_of_range(inspector: Inspector, rows: Node, column: str) -> list[Node]:
-    """The lowest and the highest row, if the sentence says a range, which needs no superlatives."""
-    ends = [extreme_row(rows, column, direction) for direction in (-1, 1)]
-    return ends if inspector.reading.cues(Says.RANGE) else []
-
-
-def _tacit_extremes(finding: Extremes, inspector: Inspector) -> Iterable[Node]:
-    names = [finding.values()[name] for name in ("low_name", "high_name")]
-    return [*ends_of_range(inspector, finding.groups, finding.groups.column), *names]
-
-
-def _check_extremes(finding: Extremes, inspector: Inspector) -> None:
-    _check_finding(finding, inspector)
-    inspector.require_column(finding.figures["low"], finding.groups.column)
-    _require_range(finding, inspector, "low", "high")
-
-
-def _tacit_rate(finding: Rate, inspector: Inspector) -> Iterable[Node]:
-    shares = [finding.values()[name] for name in ("rate", "others") if finding.has(name)]
-    return [*shares, *(share.right.rows for share in shares if finding.among != finding.test.rows)]
-
-
-def _check_rate(finding: Rate, inspector: Inspector) -> None:
-    if finding.has("others"):  # their test is said once for both
-        inspector.same_as[finding.values()["others"].left.rows] = finding.test
-    _check_finding(finding, inspector)
-    if finding.has("part"):
-        _require_whole(finding, inspector, "part", "whole")
-    rate = finding.figures["rate"]
-    figure, test, group = (inspector.figure_at.get(node) for node in (rate, finding.test, finding.test.rows))
-    if figure and test and group and is_base(inspector.reading, test[0]):
-        # "Late deliveries made up 55% of Lark orders" is right, and "55% of late orders were from Lark" is not.
-        is_group_the_base = is_base(inspector.reading, group[0]) and (group < test or test < figure < group)
-        if not is_group_the_base:
-            inspector.report(Fault.SIDES, rate, "the share is said of other rows")
-    other = inspector.figure_at.get(finding.figures["others"]) if finding.has("others") else None
-    if figure and other and group and not inspector.reading.where("respectively"):
-        is_excluded = any(0 < group[0] - cue.at <= 2 for cue in inspector.reading.cues(Says.NEGATION))
-        is_flag = inspector.terms.flag_wordings(finding.test.rows.column, finding.test.rows.value.text)
-        if figure < other and (other < group or (is_excluded and not is_flag)):
-            inspector.report(Fault.SIDES, rate, "the group is said with the others' share")
-
-
-def _tacit_ranking(finding: Ranking, inspector: Inspector) -> Iterable[Node]:
-    values = finding.values()
-    yield from (values[f"{place}_name"] for place in (*PLACES, "last"))
-    yield from (subject_of(finding.figures[place]) for place in ("second", "third") if finding.has(place))
-    if finding.has("last") and not finding.has("second"):
-        yield from ends_of_range(inspector, finding.rows, finding.column)
-    yield from (values["share"], values["share"].right, values["joint_share"], values["times"])
-    yield from (values["joint_share"].left, values["joint_share"].left.rows)
-
-
-def _check_ranking(finding: Ranking, inspector: Inspector) -> None:
-    _check_finding(finding, inspector)
-    _require_order(finding, inspector, "first_name", "second_name", "third_name")
-    _require_order(finding, inspector, "first", "second", "third")
-    inspector.require_order([finding.figures[name] for name in ("share", "second_name") if finding.has(name)])
-    if finding.has("second"):
-        inspector.repeatable.add(Says.NEXT)
-        _require_ladder(finding, inspector)
-        inspector.use(inspector.reading.where("3" if finding.has("third") else "2"))  # "the top three"
-    if finding.has("total"):
-        _require_whole(finding, inspector, "first", "total")
-    if finding.has("joint_share"):
-        _require_all_three(finding, inspector)
-    if finding.has("last") and not finding.has("second"):
-        inspector.require_column(finding.figures["first"], finding.column)
-        _require_range(finding, inspector, *("last", "first")[:: finding.direction])
-    if finding.has("times"):
-        multiple, median = finding.figures["times"], finding.values()["times"].right
-        if inspector.figure_at.get(multiple, (0,)) > inspector.word_at.get(median, (len(inspector.reading.tokens),)):
-            inspector.report(Fault.SIDES, multiple, "the median is said as the multiple")
-    for name in filter(finding.has, PLACES):
-        end = inspector.figure_at.get(finding.figures[name], (0,))[-1]
-        end += inspector.reading.text(end + 1) in SCALES
-        if tuple(map(inspector.reading.text, range(end + 1, end + 4))) == ("of", "the", "total") and not finding.has(
-            "total"
-        ):
-            inspector.report(Fault.SIDES, finding.figures[name], f"{finding.cell(name)!r} is said as the share")
-
-
-def _require_all_three(finding: Ranking, inspector: Inspector) -> None:
-    """Their joint share stands before or after the three, with a word that takes them together."""
-    reading, claim = inspector.reading, finding.figures["joint_share"]
-    threes = [Cue(Says.TOTAL, (at,)) for at in reading.where("three") if at not in reading.in_value]
-    inspector.repeatable.add(Says.TOTAL)
-    inspector.take(claim, [*reading.cues(Says.TOTAL), *threes], "nothing says that the share is a joint one")
-    first, share, third = (
-        inspector.figure_at.get(finding.figures[name]) for name in ("first_name", "joint_share", "third_name")
-    )
-    if first and share and third and first < share < third:
-        inspector.report(Fault.SIDES, claim, "the joint share is said of one alone")
-
-
-def _require_ladder(finding: Ranking, inspector: Inspector) -> None:
-    """ "Ahead of Dallas" says its place as well as "followed by" does, but "behind Dallas" does not."""
-    reading, name = inspector.reading, inspector.figure_at.get(finding.figures["second_name"], (0,))
-    leader = inspector.word_at.get(subject_of(finding.figures["first"]), name)
-    later = [cue for cue in reading.cues(Says.SUPERLATIVE) if leader < name < cue.words and cue.rank == 1]
-    # Unlike "the top three", or the last one's "the fewest".
-    is_first_too = any(
-        reading.text(cue.at + 1) in ("", ",", "(") and reading.text(cue.at) == reading.text(leader[-1]) for cue in later
-    )
-    if is_first_too or reading.text(name[0] - 1) in ("including", "which", "to"):
-        inspector.report(Fault.SIDES, finding.figures["second_name"], "the runner-up is not said to come second")
-    for cue in reading.spare(Says.COMPARATIVE):
-        is_before = 0 < name[0] - cue.at <= 3 and reading.text(cue.at + 1) not in (",", "came", "were", "was")
-        if is_before and reading.text(cue.at) == "behind":
-            inspector.report(Fault.DIRECTION, finding.figures["second_name"], "the leader is said to be behind")
-        elif cue.degree.scale == "merit":
-            inspector.use(cue.words)
-
-
-def _tacit_movement(finding: Movement, inspector: Inspector) -> Iterable[Node]:
-    cells = [value for name in ("start", "end") if (value := finding.values()[name]).family is Family.HOP]
-    return [*cells, *(finding.values()[name] for name in ("rose", "fell", *EXTENTS))]
-
-
-def _check_movement(finding: Movement, inspector: Inspector) -> None:
-    _check_finding(finding, inspector)
-    reading, way = inspector.reading, 1 if finding.has("rose") else -1
-    claim, start, end = finding.figures["rose" if way > 0 else "fell"], finding.figures["start"], finding.figures["end"]
-    inspector.require_column(start, own_column(start))
-    inspector.repeatable.update((WAYS[way], Says.CHANGE))
-    if not all(figure in inspector.figure_at for figure in (start, end)):
-        return
-    first, last = (inspector.figure_at[figure][0] for figure in (start, end))
-    if reading.lead_in(first) == "to" or reading.lead_in(last) == "from":
-        inspector.report(Fault.SIDES, claim, "its start and its end are exchanged")
-    for name in filter(finding.has, ("start", "end", *EXTENTS)):
-        at = inspector.figure_at.get(finding.figures[name], (0,))[0]
-        if reading.lead_in(at) in (_OF_TIMES | _OF_ENDS if name in EXTENTS else _OF_TIMES | _OF_EXTENTS):
-            inspector.report(
-                Fault.SIDES, finding.figures[name], f"{finding.cell(name)!r} stands in another figure's place"
-            )
-    for cue in reading.spare(Says.COMPARATIVE):  # "the start was below the end"
-        is_between = cue.at < max(first, last) and not reading.is_borrowed(cue.at)
-        if is_between and cue.degree.scale != "time" and (cue.direction == way) == (last < first):
-            inspector.use(cue.words)
-
-
-def _tacit_change(finding: Change, inspector: Inspector) -> Iterable[Node]:
-    """Filters that only mark its ends go without saying, as the ends are said."""
-    ends, rows = {(Relation.GREATER_EQ, finding.cell("first")), (Relation.LESS_EQ, finding.cell("last"))}, finding.rows
-    while rows.family is Family.FILTER and rows.column == finding.time and (rows.relation, rows.value.text) in ends:
-        inspector.same_as[rows], rows = rows, rows.rows
-    return [*_tacit_movement(finding, inspector), *(subject_of(finding.figures[end]) for end in ("first", "last"))]
-
-
-def _check_change_across(finding: ChangeAcross, inspector: Inspector) -> None:
-    _check_movement(finding, inspector)
-    spots = [inspector.reading.columns[side.column] for side in (finding.start, finding.end)]
-    figures = [inspector.figure_at.get(finding.figures[side]) for side in ("start", "end")]
-    inspector.require_column(finding.end, finding.end.column)
-    own, other = spots[0] - spots[1], spots[1] - spots[0]
-    if figures[0] and figures[1] and own and other and (min(own) < min(other)) != (figures[0] < figures[1]):
-        inspector.report(Fault.SIDES, finding.figures["start"], "the two columns' figures are exchanged")
-
-
-def _check_finding(finding: Finding, inspector: Inspector) -> None:
-    """Its figures are checked one by one. What is left to it is which words go without saying, and the order."""
-    values = finding.values()
+def _align_figures(finding: Finding, aligner: Aligner, implied: Iterable[Node] = ()) -> None:
+    """Align the figures one by one. The `implied` nodes need no operator word in this finding's wording."""
+    aligner.implied.update(implied)
     for part in finding.parts():
-        inspector.visit(part)
-    if finding.has("empty"):  # "leaving out"
-        inspector.use(
-            [at for cue in inspector.reading.negations()[:1] for at in cue.words if inspector.reading.text(at) != "not"]
-        )
+        aligner.visit(part)
+    if finding.has("empty"):  # "leaving out" negates nothing
+        words = [at for cue in aligner.negations()[:1] for at in cue.words]
+        aligner.mark_used([at for at in words if aligner.sentence.text(at) != "not"])
     for name in filter(finding.has, ("median", "average", "empty")):
-        inspector.require_beside(
-            finding.figures[name], values[name].rows if name == "empty" else values[name], finding.parts()
-        )
+        value = finding.values()[name]
+        _require_nearest(finding, aligner, name, value.rows if name == "empty" else value)
 
 
-def _require_order(finding: Finding, inspector: Inspector, *names: str) -> None:
-    """Where no operator word tells these figures apart, their order does."""
-    claims = [finding.figures[name] for name in filter(finding.has, names)]
-    if not all(subject_of(claim) in inspector.word_at for claim in claims):
-        inspector.require_order(claims)
+def _row_labels(finding: Finding) -> list[Node]:
+    """Return the cells that say which row or group each figure belongs to."""
+    return [value for value in finding.values().values() if value.family is Family.HOP]
 
 
-def _require_range(finding: Finding, inspector: Inspector, low: str, high: str) -> None:
-    """ "From 13 to 54", with no other amount between its ends."""
-    _require_order(finding, inspector, low, high)
-    ends = [inspector.figure_at.get(finding.figures[name]) for name in (low, high) if finding.has(name)]
-    is_bare = bool(ends) and subject_of(finding.figures[low]) not in inspector.word_at
-    if is_bare and ends[0] and ends[1] and _amounts_between(finding, inspector, ends[0], ends[1]):
-        inspector.report(Fault.SIDES, finding.figures[low], "another figure stands between the range's ends")
-    if is_bare and ends[0] and ends[1] and inspector.reading.lead_in(ends[1][0]) == "from":
-        inspector.report(Fault.SIDES, finding.figures[high], "the range is said to start at its end")
+def _range_ends(aligner: Aligner, rows: Node, column: str) -> list[Node]:
+    """Return the lowest and the highest row if the sentence says a range, which needs no superlatives."""
+    ends = [extreme_row(rows, column, direction) for direction in (-1, 1)]
+    return ends if aligner.sentence.cues(CueKind.RANGE) else []
 
 
-def _amounts_between(finding: Finding, inspector: Inspector, first: Span, last: Span) -> bool:
-    amounts = [one for one in finding.parts() if is_figure(one) and one.left.family is not Family.HOP]
-    texts = [inspector.reading.key(span[0]) for span in (first, last)]
-    spans = [inspector.figure_at.get(one, first) for one in amounts]
-    return any(first < span < last and inspector.reading.key(span[0]) not in texts for span in spans)
+def _align_spread(finding: Extremes | Spread, aligner: Aligner, rows: Node, column: str) -> None:
+    _align_figures(finding, aligner, implied=[*_range_ends(aligner, rows, column), *_row_labels(finding)])
+    aligner.require_column(finding.figures["low"], column)
+    _require_range(finding, aligner, "low", "high")
 
 
-def _require_whole(finding: Finding, inspector: Inspector, part: str, whole: str) -> None:
-    """The second figure is what the first is out of: "180 of 1,027"."""
-    first, second = (inspector.figure_at.get(finding.figures[name]) for name in (part, whole))
+def _align_rate(finding: Rate, aligner: Aligner) -> None:
+    sentence, rate = aligner.sentence, finding.figures["rate"]
+    shares = [finding.values()[name] for name in ("rate", "others") if finding.has(name)]
+    filled = [share.right.rows for share in shares if finding.among != finding.test.rows]
+    if finding.has("others"):  # the test is said once for both shares
+        aligner.implied_filters.add(shares[1].left.rows)
+    _align_figures(finding, aligner, implied=shares + filled)
+    if finding.has("part"):
+        _require_part_of_whole(finding, aligner, "part", "whole")
+    figure, test, group = (aligner.literal_spans.get(node) for node in (rate, finding.test, finding.test.rows))
+    if figure and test and group and is_in_base(sentence, test[0]):
+        # "Late deliveries made up 55% of Lark orders" is right, and "55% of late orders were from Lark" is not.
+        is_group_the_base = is_in_base(sentence, group[0]) and (group < test or test < figure < group)
+        if not is_group_the_base:
+            _report_misplaced(aligner, rate, "the share is said of other rows")
+    other = _span_of(finding, aligner, "others")
+    if figure and other and group and not sentence.positions("respectively"):
+        is_excluded = any(0 < group[0] - cue.at <= 2 for cue in sentence.cues(CueKind.NEGATION))
+        is_flag = aligner.terms.flag_wordings(finding.test.rows.column, finding.test.rows.value.text)
+        if figure < other and (other < group or (is_excluded and not is_flag)):
+            _report_misplaced(aligner, rate, "the group is said with the others' share")
+
+
+def _align_movement(finding: Movement, aligner: Aligner) -> None:
+    """Align "rose from 5 to 8, up 60%"."""
+    sentence, values, way = aligner.sentence, finding.values(), 1 if finding.has("rose") else -1
+    _align_figures(finding, aligner, [*_row_labels(finding), *(values[name] for name in ("rose", "fell", *EXTENTS))])
+    aligner.require_column(finding.figures["start"], literal_column(finding.figures["start"]))
+    aligner.repeatable_cues.update((DIRECTION_CUES[way], CueKind.CHANGE))
+    start, end = (_span_of(finding, aligner, name) for name in ("start", "end"))
+    if start is None or end is None:
+        return
+    first, last = start[0], end[0]
+    if sentence.word_before_figure(first) == "to" or sentence.word_before_figure(last) == "from":
+        claim = finding.figures["rose" if way > 0 else "fell"]
+        aligner.report(ProblemKind.SIDES, claim, "its start and its end are exchanged", (first, last))
+    for name in filter(finding.has, ("start", "end", *EXTENTS)):
+        before = sentence.word_before_figure((_span_of(finding, aligner, name) or (0,))[0])
+        if before in _BEFORE_A_TIME | (_BEFORE_AN_END if name in EXTENTS else _BEFORE_AN_EXTENT):
+            _report_misplaced(
+                aligner, finding.figures[name], f"{finding.cell(name)!r} stands in another figure's place"
+            )
+    for cue in aligner.unused_cues(CueKind.COMPARATIVE):  # "the start was below the end"
+        is_between = cue.at < max(first, last) and not sentence.is_in_caption_or_header(cue.at)
+        if is_between and cue.degree.scale != "time" and (cue.direction == way) == (last < first):
+            aligner.mark_used(cue.words)
+
+
+def _align_change(finding: Change, aligner: Aligner) -> None:
+    """Align a change along a time column. Its first and last times are said, so the filters for those need not be."""
+    ends = {(Relation.GREATER_EQ, finding.cell("first")), (Relation.LESS_EQ, finding.cell("last"))}
+    rows = finding.rows
+    while rows.family is Family.FILTER and rows.column == finding.time and (rows.relation, rows.value.text) in ends:
+        aligner.implied_filters.add(rows)
+        rows = rows.rows
+    aligner.implied.update(subject_of(finding.figures[end]) for end in ("first", "last"))
+    _align_movement(finding, aligner)
+
+
+def _align_change_across(finding: ChangeAcross, aligner: Aligner) -> None:
+    _align_movement(finding, aligner)
+    aligner.require_column(finding.end, finding.end.column)
+    names = [aligner.sentence.columns[side.column] for side in (finding.start, finding.end)]
+    own, other = names[0] - names[1], names[1] - names[0]
+    start, end = (_span_of(finding, aligner, name) for name in ("start", "end"))
+    if start and end and own and other and (min(own) < min(other)) != (start < end):
+        _report_misplaced(aligner, finding.figures["start"], "the two columns' figures are exchanged")
+
+
+def _align_ranking(finding: Ranking, aligner: Aligner) -> None:
+    sentence, values = aligner.sentence, finding.values()
+    is_range = finding.has("last") and not finding.has("second")
+    share, joint = values["share"], values["joint_share"]
+    implied = [*_row_labels(finding), share, share.right, joint, joint.left, joint.left.rows, values["times"]]
+    implied += [subject_of(finding.figures[place]) for place in ("second", "third") if finding.has(place)]
+    implied += _range_ends(aligner, finding.rows, finding.column) if is_range else []
+    _align_figures(finding, aligner, implied)
+    _require_order_if_unlabelled(finding, aligner, "first_name", "second_name", "third_name")
+    _require_order_if_unlabelled(finding, aligner, "first", "second", "third")
+    _require_order(finding, aligner, "share", "second_name")
+    if finding.has("second"):
+        aligner.repeatable_cues.add(CueKind.NEXT)
+        _require_runner_up(finding, aligner)
+        aligner.mark_used(sentence.positions("3" if finding.has("third") else "2"))  # "the top three"
+    if finding.has("total"):
+        _require_part_of_whole(finding, aligner, "first", "total")
+    if finding.has("joint_share"):
+        _require_joint_share(finding, aligner)
+    if is_range:
+        aligner.require_column(finding.figures["first"], finding.column)
+        _require_range(finding, aligner, *("last", "first")[:: finding.direction])
+    multiple, median = _span_of(finding, aligner, "times"), aligner.operator_spans.get(values["times"].right)
+    if multiple and median and multiple > median:
+        _report_misplaced(aligner, finding.figures["times"], "the median is said as the multiple")
+    for name in filter(finding.has, PLACES):
+        end = (_span_of(finding, aligner, name) or (0,))[-1]
+        end += sentence.text(end + 1) in SCALES
+        following = tuple(map(sentence.text, range(end + 1, end + 4)))
+        if following == ("of", "the", "total") and not finding.has("total"):
+            _report_misplaced(aligner, finding.figures[name], f"{finding.cell(name)!r} is said as the share")
+
+
+def _require_joint_share(finding: Ranking, aligner: Aligner) -> None:
+    """Require the top three's share to stand before or after them, with a word that takes them together."""
+    sentence, claim = aligner.sentence, finding.figures["joint_share"]
+    threes = [Cue(CueKind.TOTAL, (at,)) for at in sentence.positions("three") if at not in sentence.in_value]
+    aligner.repeatable_cues.add(CueKind.TOTAL)
+    aligner.match_cue(claim, [*sentence.cues(CueKind.TOTAL), *threes], "nothing says that the share is a joint one")
+    first, share, third = (_span_of(finding, aligner, name) for name in ("first_name", "joint_share", "third_name"))
+    if first and share and third and first < share < third:
+        _report_misplaced(aligner, claim, "the joint share is said of one alone")
+
+
+def _require_runner_up(finding: Ranking, aligner: Aligner) -> None:
+    """Require the second name to come second: "ahead of Dallas" says so, and "behind Dallas" does not."""
+    sentence, claim = aligner.sentence, finding.figures["second_name"]
+    name = aligner.literal_spans.get(claim, (0,))
+    leader = aligner.operator_spans.get(subject_of(finding.figures["first"]), name)
+    later = [cue for cue in sentence.cues(CueKind.SUPERLATIVE) if leader < name < cue.words and cue.rank == 1]
+    # The leader's superlative comes again with no noun, unlike in "the top three" or the last one's "the fewest".
+    is_first_too = any(
+        sentence.text(cue.at + 1) in ("", ",", "(") and sentence.text(cue.at) == sentence.text(leader[-1])
+        for cue in later
+    )
+    if is_first_too or sentence.text(name[0] - 1) in ("including", "which", "to"):
+        _report_misplaced(aligner, claim, "the runner-up is not said to come second")
+    for cue in aligner.unused_cues(CueKind.COMPARATIVE):
+        is_before = 0 < name[0] - cue.at <= 3 and sentence.text(cue.at + 1) not in (",", "came", "were", "was")
+        if is_before and sentence.text(cue.at) == "behind":
+            aligner.report(ProblemKind.DIRECTION, claim, "the leader is said to be behind", cue.words)
+        elif cue.degree.scale == "merit":
+            aligner.mark_used(cue.words)
+
+
+def _require_order(finding: Finding, aligner: Aligner, *names: str) -> None:
+    """Require the named figures to come in this order."""
+    claims = [finding.figures[name] for name in names if _span_of(finding, aligner, name) is not None]
+    for claim, later in pairwise(claims):
+        if aligner.literal_spans[claim] > aligner.literal_spans[later] and claim.right != later.right:
+            _report_misplaced(aligner, claim, f"{claim.right.text!r} and {later.right.text!r} are exchanged")
+
+
+def _require_order_if_unlabelled(finding: Finding, aligner: Aligner, *names: str) -> None:
+    """Require the order of the named figures, unless each has an operator word that tells it from the others."""
+    if any(subject_of(finding.figures[name]) not in aligner.operator_spans for name in filter(finding.has, names)):
+        _require_order(finding, aligner, *names)
+
+
+def _require_nearest(finding: Finding, aligner: Aligner, name: str, operator: Node) -> None:
+    """Require that no other figure is nearer than the named one to the operator's word."""
+    sentence, claim, spans = aligner.sentence, finding.figures[name], aligner.literal_spans
+    if claim in spans and (word := aligner.operator_spans.get(operator)):
+        rivals = [spans[one][0] for one in finding.parts() if one in spans and one.right != claim.right]
+        numbers = [at for at in rivals if sentence.number(at) is not None]
+        own = distance(sentence, word, spans[claim], skipped=sentence.in_long_name | sentence.quoted)
+        if own > distance(sentence, word, numbers):
+            _report_misplaced(aligner, claim, f"{claim.right.text!r} has changed places with another figure")
+
+
+def _require_range(finding: Finding, aligner: Aligner, low: str, high: str) -> None:
+    """Require "from 13 to 54" to have its ends in order, with no other amount between them."""
+    _require_order_if_unlabelled(finding, aligner, low, high)
+    first, last = _span_of(finding, aligner, low), _span_of(finding, aligner, high)
+    if first and last and subject_of(finding.figures[low]) not in aligner.operator_spans:
+        if _has_amount_between(finding, aligner, first, last):
+            _report_misplaced(aligner, finding.figures[low], "another figure stands between the range's ends")
+        if aligner.sentence.word_before_figure(last[0]) == "from":
+            _report_misplaced(aligner, finding.figures[high], "the range is said to start at its end")
+
+
+def _require_part_of_whole(finding: Finding, aligner: Aligner, part: str, whole: str) -> None:
+    """Require the figure `whole` to be what `part` is out of, as in "180 of 1,027"."""
+    sentence, first, second = aligner.sentence, _span_of(finding, aligner, part), _span_of(finding, aligner, whole)
     if not first or not second or finding.cell(part) == finding.cell(whole):
         return
-    is_base = not _OUT_OF.isdisjoint(map(inspector.reading.text, (second[0] - 1, second[0] - 2)))
-    is_anothers = inspector.reading.number(second[0] - 2) is not None and first[-1] != second[0] - 2
-    is_anothers = is_anothers or (second[-1] + 2 == first[0] and inspector.reading.text(first[0] - 1) == "of")
-    if not is_base or is_anothers or _amounts_between(finding, inspector, first if first < second else (0,), second):
+    is_base = not _OUT_OF.isdisjoint(map(sentence.text, (second[0] - 1, second[0] - 2)))
+    is_anothers = sentence.number(second[0] - 2) is not None and first[-1] != second[0] - 2
+    is_reversed = second[-1] + 2 == first[0] and sentence.text(first[0] - 1) == "of"
+    start = first if first < second else (0,)
+    if not is_base or is_anothers or is_reversed or _has_amount_between(finding, aligner, start, second):
         message = f"nothing says that {finding.cell(part)!r} is out of {finding.cell(whole)!r}"
-        inspector.report(Fault.SIDES, finding.figures[whole], message)
+        _report_misplaced(aligner, finding.figures[whole], message)
 
 
-def _tacit_overview(finding: Overview, inspector: Inspector) -> Iterable[Node]:
-    return ends_of_range(inspector, WHOLE_TABLE, str(finding.time)) if finding.has("first") else ()
+def _has_amount_between(finding: Finding, aligner: Aligner, first: TokenSpan, last: TokenSpan) -> bool:
+    amounts = [one for one in finding.parts() if is_figure(one) and one.left.family is not Family.HOP]
+    ends = [aligner.sentence.key(span[0]) for span in (first, last)]
+    spans = [aligner.literal_spans.get(one, first) for one in amounts]
+    return any(first < span < last and aligner.sentence.key(span[0]) not in ends for span in spans)
 
 
-def _check_overview(finding: Overview, inspector: Inspector) -> None:
-    _check_finding(finding, inspector)
-    _require_range(finding, inspector, "first", "last")
+def _span_of(finding: Finding, aligner: Aligner, name: str) -> TokenSpan | None:
+    """Return where the sentence says the named figure, if the finding has it and the sentence says it."""
+    return aligner.literal_spans.get(finding.figures[name]) if finding.has(name) else None
 
 
-def _tacit_spread(finding: Spread, inspector: Inspector) -> Iterable[Node]:
-    places = [finding.values()[name] for name in ("low_place", "high_place") if finding.has(name)]
-    return [*ends_of_range(inspector, finding.rows, finding.column), *places]
-
-
-def _check_spread(finding: Spread, inspector: Inspector) -> None:
-    _check_finding(finding, inspector)
-    inspector.require_column(finding.figures["low"], finding.column)
-    _require_range(finding, inspector, "low", "high")
-
-
-def _tacit_peak(finding: Peak, inspector: Inspector) -> Iterable[Node]:
-    return [value for name, value in finding.values().items() if name.startswith("place")]
+def _report_misplaced(aligner: Aligner, claim: Node, message: str) -> None:
+    aligner.report(ProblemKind.SIDES, claim, message, aligner.literal_spans.get(claim, ()))

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from tablelogic.checking.tagging.lexicon import FUNCTION_WORDS, contrasts_of, synonyms_of, units_of
 from tablelogic.checking.tagging.mentions import runs, with_sign
-from tablelogic.checking.tagging.tokens import Span, Token, Tokens, tokenize, words_in
+from tablelogic.checking.tagging.tokens import Token, TokenizedSentence, TokenSpan, tokenize, words_in
+from tablelogic.checking.tagging.word_lists import FUNCTION_WORDS, contrasts_of, synonyms_of, units_of
 from tablelogic.english.words import word_set
 from tablelogic.glossary.headers import column_words
 from tablelogic.wording.terms import Naming
@@ -18,7 +18,7 @@ _GENERIC = word_set(
 )
 
 
-def column_mentions(columns: Mapping[str, Naming], sentence: Tokens) -> dict[str, set[int]]:
+def column_mentions(columns: Mapping[str, Naming], sentence: TokenizedSentence) -> dict[str, frozenset[int]]:
     """For each column, the tokens that name it. A word that two columns share goes to the better match."""
     strengths: dict[str, dict[int, float]] = {column: {} for column in columns}
     best: dict[int, float] = {}
@@ -27,10 +27,10 @@ def column_mentions(columns: Mapping[str, Naming], sentence: Tokens) -> dict[str
             for at, strength in (_strengths(name, sentence) or _by_unit(f"{name} ({naming.unit})", sentence)).items():
                 strengths[column][at] = max(strength, strengths[column].get(at, 0))
                 best[at] = max(strength, best.get(at, 0))
-    return {column: {at for at in own if own[at] == best[at]} for column, own in strengths.items()}
+    return {column: frozenset(at for at in own if own[at] == best[at]) for column, own in strengths.items()}
 
 
-def full_names(naming: Naming, sentence: Tokens) -> list[Span]:
+def full_names(naming: Naming, sentence: TokenizedSentence) -> list[TokenSpan]:
     """Where a name stands word for word. Its numbers, negations and superlatives then claim nothing."""
     return [span for name in naming.names for span in with_sign(name, runs(words_in(name), sentence), sentence)]
 
@@ -43,7 +43,7 @@ def _content(text: str) -> list[Token]:
     return [token for token in tokenize(text) if token.is_word or token.text == "%"]
 
 
-def _strengths(name: str, sentence: Tokens) -> dict[int, float]:
+def _strengths(name: str, sentence: TokenizedSentence) -> dict[int, float]:
     words = column_words(name)
     every = _content(f"{name} {words.counted or words.noun}")
     bare = _content(" ".join(words.words)) or every
@@ -53,11 +53,11 @@ def _strengths(name: str, sentence: Tokens) -> dict[int, float]:
     telling, rivals = contrasts_of(own)
     # "Director" says "directed by", and "number" says "no".
     nouns = {token.key for token in tokenize(words.noun)} if " " not in words.noun and len(essential) == 1 else set()
-    spots = {key: sentence.where(key, *synonyms_of(key) - rivals, *nouns) for key in essential}
+    spots = {key: sentence.positions(key, *synonyms_of(key) - rivals, *nouns) for key in essential}
     for token in (token for token in content if token.text not in _GENERIC and not spots[token.key]):
-        spots[token.key] = sentence.where(f"{token.text}s", *sentence.derived_from(token))
-    lacks_number = any(not sentence.where(token.key) for token in content if token.text[0].isdigit())
-    is_rival_said = own & _SIDES and sentence.where(*_SIDES) and not sentence.where(*own & _SIDES)
+        spots[token.key] = sentence.positions(f"{token.text}s", *sentence.derived_from(token))
+    lacks_number = any(not sentence.positions(token.key) for token in content if token.text[0].isdigit())
+    is_rival_said = own & _SIDES and sentence.positions(*_SIDES) and not sentence.positions(*own & _SIDES)
     if 3 * sum(map(bool, spots.values())) < 2 * len(essential) or lacks_number or is_rival_said:
         return {}
 
@@ -70,19 +70,19 @@ def _strengths(name: str, sentence: Tokens) -> dict[int, float]:
     return strengths
 
 
-def _by_unit(name: str, sentence: Tokens) -> dict[int, float]:
+def _by_unit(name: str, sentence: TokenizedSentence) -> dict[int, float]:
     """ "Covers 14 km²" says the column "area (km²)"."""
     units = units_of(token.text for token in tokenize(name.partition("(")[2]) if len(token.text) > 1)
-    return {at: 0.5 for unit in units for at in sentence.where(*unit) if sentence.number(at - 1) is not None}
+    return {at: 0.5 for unit in units for at in sentence.positions(*unit) if sentence.number(at - 1) is not None}
 
 
-def _is_filler(sentence: Tokens, at: int) -> bool:
+def _is_filler(sentence: TokenizedSentence, at: int) -> bool:
     """ "Recorded" does not name a record, nor "number of" a number."""
     before, word, after = map(sentence.text, (at - 1, at, at + 1))
     return word == "recorded" or ((word, after) == ("number", "of") and before != "a")
 
 
-def _adjacent(sentence: Tokens, at: int, keys: set[str]) -> int:
+def _adjacent(sentence: TokenizedSentence, at: int, keys: set[str]) -> int:
     """How many of these keys stand in a run around a position, with only small words between."""
     found = {sentence.key(at)}
     for step in (-1, 1):

@@ -5,15 +5,15 @@ from collections.abc import Collection, Iterator
 from enum import Enum
 from typing import NamedTuple
 
-from tablelogic.checking.tagging.lexicon import AUXILIARIES, CURRENCIES
-from tablelogic.checking.tagging.tokens import Span, Tokens
+from tablelogic.checking.tagging.tokens import TokenizedSentence, TokenSpan
+from tablelogic.checking.tagging.word_lists import AUXILIARIES, CURRENCIES
 from tablelogic.english.words import PREPOSITIONS, is_plural, word_set
 from tablelogic.wording.degrees import COMPARATIVES, SUPERLATIVES, Degree
 
 REACH = 6
 
 
-class Says(Enum):
+class CueKind(Enum):
     """The phrases that say each thing. At any word the longest phrase wins. "#" is any number, and is only context."""
 
     SUPERLATIVE = "superlative"
@@ -91,8 +91,8 @@ class Says(Enum):
 
 
 class Cue(NamedTuple):
-    says: Says
-    words: Span
+    kind: CueKind
+    words: TokenSpan
     degree: Degree = Degree(0, "")
     rank: int = 1
 
@@ -102,14 +102,14 @@ class Cue(NamedTuple):
 
     @property
     def direction(self) -> int:
-        return {Says.RISE: 1, Says.FALL: -1}.get(self.says, self.degree.direction)
+        return {CueKind.RISE: 1, CueKind.FALL: -1}.get(self.kind, self.degree.direction)
 
 
-def _phrases() -> dict[tuple[str, ...], list[Says]]:
+def _phrases() -> dict[tuple[str, ...], list[CueKind]]:
     phrases = defaultdict(list)
-    for says in list(Says)[2:]:
-        for phrase in says.value.split(", "):
-            phrases[tuple(phrase.split())].append(says)
+    for kind in list(CueKind)[2:]:
+        for phrase in kind.value.split(", "):
+            phrases[tuple(phrase.split())].append(kind)
     return dict(phrases)
 
 
@@ -123,14 +123,14 @@ _EVERYONE = word_set("any all every anyone everyone anywhere")
 _ENDS = {"high": Degree(1, "level"), "low": Degree(-1, "level")}
 
 
-def cues_in(sentence: Tokens, opaque: Collection[int]) -> list[Cue]:
+def cues_in(sentence: TokenizedSentence, opaque: Collection[int]) -> list[Cue]:
     """`opaque` tokens belong to a name: "Most Wanted" has no superlative."""
     plain = ["" if at in opaque else token.text for at, token in enumerate(sentence.tokens)]
     degrees = (cue for at, word in enumerate(plain) if word for cue in _degrees(sentence, at, opaque))
     return [*_by_phrase(sentence, plain), *degrees]
 
 
-def _by_phrase(sentence: Tokens, plain: list[str]) -> Iterator[Cue]:
+def _by_phrase(sentence: TokenizedSentence, plain: list[str]) -> Iterator[Cue]:
     end = 0
     for at in (at for at, word in enumerate(plain) if word in _OPENERS):
         is_before_number = sentence.number(at + 1 + (sentence.text(at + 1) in CURRENCIES)) is not None
@@ -140,16 +140,16 @@ def _by_phrase(sentence: Tokens, plain: list[str]) -> Iterator[Cue]:
             continue
         if at >= end and (phrase := next((option for option in options if option in _PHRASES), None)):
             end = at + len(phrase) - phrase.count("#")
-            yield from (Cue(says, tuple(range(at, end))) for says in _PHRASES[phrase])
+            yield from (Cue(kind, tuple(range(at, end))) for kind in _PHRASES[phrase])
 
 
-def _is_majority(sentence: Tokens, at: int) -> bool:
+def _is_majority(sentence: TokenizedSentence, at: int) -> bool:
     """ "At most games", unlike "at most 5 games"."""
     following = sentence.text(at + 1)
     return sentence.text(at) == "most" and (following == "of" or is_plural(following))
 
 
-def _degrees(sentence: Tokens, at: int, opaque: Collection[int]) -> Iterator[Cue]:
+def _degrees(sentence: TokenizedSentence, at: int, opaque: Collection[int]) -> Iterator[Cue]:
     text, token = sentence.text, sentence.tokens[at]
     is_end = token.text in _ENDS and (text(at + 1) in ("of", "in", "at", "was", "as") or text(at - 1) == "its")
     degree = _ENDS[token.text] if is_end else SUPERLATIVES.get(token.text)
@@ -160,15 +160,15 @@ def _degrees(sentence: Tokens, at: int, opaque: Collection[int]) -> Iterator[Cue
     if degree and (text(at - 1) != "at" or token.text not in ("least", "most")):
         yield from _superlative(sentence, at, _in_context(degree, *map(text, range(at + 1, at + 4))), opaque)
     if degree := COMPARATIVES.get(token.text):
-        yield (cue := Cue(Says.COMPARATIVE, (at,), _in_context(degree, *map(text, (at + 1, at + 2, at - 2)))))
+        yield (cue := Cue(CueKind.COMPARATIVE, (at,), _in_context(degree, *map(text, (at + 1, at + 2, at - 2)))))
         yield from _unbeaten(sentence, cue)
     elif token.number and text(at - 1) in ("number", "no", "#") and text(at - 2) in _PLACING:
-        yield Cue(Says.SUPERLATIVE, (at,), Degree(1, "level"), int(token.number))
+        yield Cue(CueKind.SUPERLATIVE, (at,), Degree(1, "level"), int(token.number))
     elif token.is_ordinal and token.number and text(_skipping(sentence, at, 1)) not in _RANKED:
         # "Ranks third in sales" counts from the top, and "the third game" from the start.
         is_place = text(at - 1) in _PLACING or text(at + 1) in ("in", "for", "on", "among", "by")
         for degree in [Degree(-1, "time"), Degree(1, "level")][: 1 + is_place]:
-            yield Cue(Says.SUPERLATIVE, (at,), degree, int(token.number))
+            yield Cue(CueKind.SUPERLATIVE, (at,), degree, int(token.number))
 
 
 def _in_context(degree: Degree, *following: str) -> Degree:
@@ -177,31 +177,31 @@ def _in_context(degree: Degree, *following: str) -> Degree:
     return Degree(degree.direction, "time") if following[0] in ("recent", "recently") else degree
 
 
-def _skipping(sentence: Tokens, at: int, step: int) -> int:
+def _skipping(sentence: TokenizedSentence, at: int, step: int) -> int:
     """The nearest word on one side, across the joints of "second-to-last"."""
     others = (at + step, at + 2 * step)
     return next((other for other in others if sentence.text(other) not in ("-", "to", "the")), at + 3 * step)
 
 
-def _superlative(sentence: Tokens, at: int, degree: Degree, opaque: Collection[int]) -> Iterator[Cue]:
+def _superlative(sentence: TokenizedSentence, at: int, degree: Degree, opaque: Collection[int]) -> Iterator[Cue]:
     before, text = _skipping(sentence, at, -1), sentence.text
     if (rank := sentence.number(before)) and sentence.tokens[before].is_ordinal and before not in opaque:
-        yield Cue(Says.SUPERLATIVE, (before, at), degree, int(rank))
+        yield Cue(CueKind.SUPERLATIVE, (before, at), degree, int(rank))
     elif text(before) == "next":
-        yield Cue(Says.SUPERLATIVE, (before, at), degree, 2)
+        yield Cue(CueKind.SUPERLATIVE, (before, at), degree, 2)
     elif text(at - 1) == "the" and (text(at - 3), text(at - 2)) == ("one", "of"):
-        yield Cue(Says.HEDGE, (at - 3, at - 2, at - 1, at))
+        yield Cue(CueKind.HEDGE, (at - 3, at - 2, at - 1, at))
     else:
-        yield Cue(Says.SUPERLATIVE, (at,), degree)
+        yield Cue(CueKind.SUPERLATIVE, (at,), degree)
 
 
-def _unbeaten(sentence: Tokens, cue: Cue) -> Iterator[Cue]:
+def _unbeaten(sentence: TokenizedSentence, cue: Cue) -> Iterator[Cue]:
     """ "More than any other" and "nobody had more than" both say the most."""
     text = sentence.text
     than = next((at for at in range(cue.at + 1, cue.at + 2 * REACH) if text(at) == "than"), None)
     if than is not None and text(than + 1 + (text(than + 1) in PREPOSITIONS)) in _EVERYONE:
-        yield Cue(Says.SUPERLATIVE, cue.words, cue.degree)
+        yield Cue(CueKind.SUPERLATIVE, cue.words, cue.degree)
     elif than is not None and sentence.number(than + 1) is None:
         for at in range(cue.at - 2, cue.at - 2 * REACH, -1):
             if text(at) in ("no", "nobody", "none"):
-                yield Cue(Says.SUPERLATIVE, (at, cue.at), cue.degree)
+                yield Cue(CueKind.SUPERLATIVE, (at, cue.at), cue.degree)

@@ -1,11 +1,11 @@
 """Where a sentence says a value."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from decimal import ROUND_HALF_UP, Context, Decimal
 
-from tablelogic.checking.tagging.lexicon import AUXILIARIES, CURRENCIES, FUNCTION_WORDS, VALUE_SYNONYMS, units_of
-from tablelogic.checking.tagging.tokens import Span, Token, Tokens, number_key, stem, tokenize, words_in
+from tablelogic.checking.tagging.tokens import Token, TokenizedSentence, TokenSpan, number_key, stem, tokenize, words_in
+from tablelogic.checking.tagging.word_lists import AUXILIARIES, CURRENCIES, FUNCTION_WORDS, VALUE_SYNONYMS, units_of
 from tablelogic.english.words import is_plural
 from tablelogic.lexicon import CURRENCY_SIGNS
 from tablelogic.tables.dates import DATE_ORDERS, MONTH_NAMES, YEAR, read_date, weekday_named
@@ -20,18 +20,18 @@ _LONGEST_SCATTERED = 12
 _DEMONYM_ENDINGS = ("n", "an", "ian", "ish", "ese", "i", "ic")
 
 
-def value_mentions(value: str, sentence: Tokens, caption_keys: set[str]) -> list[Span]:
+def value_mentions(value: str, sentence: TokenizedSentence, caption_keys: Set[str]) -> list[TokenSpan]:
     """Each place that says the value, in the most literal way in which the sentence says it at all."""
     return with_sign(value, next(filter(None, map(list, _ways_to_say(value, sentence, caption_keys))), []), sentence)
 
 
-def with_sign(text: str, spans: Iterable[Span], sentence: Tokens) -> list[Span]:
+def with_sign(text: str, spans: Iterable[TokenSpan], sentence: TokenizedSentence) -> list[TokenSpan]:
     """The "<" of the cell "<5" is part of it, and no limit."""
     sign = text[0] if text.startswith(("<", ">")) else None
     return [(span[0] - 1, *span) if sentence.text(span[0] - 1) == sign else span for span in spans]
 
 
-def shortened_mentions(value: str, sentence: Tokens, caption_keys: set[str]) -> list[Span]:
+def shortened_mentions(value: str, sentence: TokenizedSentence, caption_keys: Set[str]) -> list[TokenSpan]:
     """Where a part stands for the whole: "Stuart" for "Stuart, Florida", or a day without its year."""
     words, ways = [token for token in words_in(_BRACKETS.sub(" ", value)) if token.text not in FUNCTION_WORDS], []
     keys = [token.key for token in words]
@@ -42,7 +42,7 @@ def shortened_mentions(value: str, sentence: Tokens, caption_keys: set[str]) -> 
         ways = [[key for key in keys if key not in caption_keys]]
         ways += [[token.key for token in words_in(part)] for part in value.split(",")] * ("," in value)
         if len(words) > 1 and is_plural(words[-1].text):  # "the Bruins"
-            ways += [keys[-1:]] * any(sentence.text(at - 1) == "the" for at in sentence.where(keys[-1]))
+            ways += [keys[-1:]] * any(sentence.text(at - 1) == "the" for at in sentence.positions(keys[-1]))
         ways += [keys[:at] + keys[at + 1 :] for at in range(1, len(keys))] * (2 < len(keys) < _LONGEST_SCATTERED)
     elif words[0].number is not None and len(words[0].text) < 3 and all(one.number is None for one in words[1:]):
         ways = [keys[1:]] * (len(words) > 1 and not read_number(value))  # a ranked team: "7 usc"
@@ -53,12 +53,12 @@ def shortened_mentions(value: str, sentence: Tokens, caption_keys: set[str]) -> 
     return []
 
 
-def _ends_a_name(sentence: Tokens, at: int) -> bool:
+def _ends_a_name(sentence: TokenizedSentence, at: int) -> bool:
     word = sentence.text(at)
     return not word.isalpha() or word in FUNCTION_WORDS | AUXILIARIES | {"than"}
 
 
-def rounded_mentions(value: str, sentence: Tokens) -> list[Span]:
+def rounded_mentions(value: str, sentence: TokenizedSentence) -> list[TokenSpan]:
     """45.27 may be said as 45.3, and 3,210,000 as 3.2 million. At least two digits must stay."""
     if (quantity := read_number(value)) is None:
         return []
@@ -76,12 +76,12 @@ def _last_digit(number: Decimal) -> Decimal:
     return Decimal(1).scaleb(int(number.as_tuple().exponent))
 
 
-def _ways_to_say(value: str, sentence: Tokens, caption_keys: set[str]) -> Iterator[Iterator[Span]]:
+def _ways_to_say(value: str, sentence: TokenizedSentence, caption_keys: Set[str]) -> Iterator[Iterator[TokenSpan]]:
     words, is_negative = words_in(value), value.lstrip(f"({CURRENCY_SIGNS} ").startswith(("-", "−"))
     if len(words) == 1 and words[0].number is not None:
         yield _numbers(words[0].number, is_negative, sentence)
         if _DECADE.fullmatch(value):  # Logic2Text finds the 1990s by "199"
-            yield ((at, at + 1) for at in sentence.where(f"{value}0") if sentence.text(at + 1) == "s")
+            yield ((at, at + 1) for at in sentence.positions(f"{value}0") if sentence.text(at + 1) == "s")
         return
     if weekday := weekday_named(value):
         yield runs(tokenize(weekday), sentence)
@@ -123,10 +123,10 @@ def _ways_to_say(value: str, sentence: Tokens, caption_keys: set[str]) -> Iterat
         yield (span for inner in _BRACKETS.findall(value) for span in runs(words_in(inner), sentence))
     if len(outside) == 1 and len(country := outside[0].text) > 4:
         forms = {root + ending for root in (country, country[:-1], country[:-2]) for ending in ("", *_DEMONYM_ENDINGS)}
-        yield ((at,) for at in sentence.where(*forms) if sentence.text(at).endswith(_DEMONYM_ENDINGS))
+        yield ((at,) for at in sentence.positions(*forms) if sentence.text(at).endswith(_DEMONYM_ENDINGS))
 
 
-def _dates(keys: Sequence[str], sentence: Tokens) -> Iterator[Span]:
+def _dates(keys: Sequence[str], sentence: TokenizedSentence) -> Iterator[TokenSpan]:
     """A day stands by its month: "July 2023, with 14" is not 14 July."""
     for span in _scattered(keys, sentence):
         ends = [at for at in span if not YEAR.fullmatch(sentence.text(at))] or [span[0]]
@@ -134,13 +134,13 @@ def _dates(keys: Sequence[str], sentence: Tokens) -> Iterator[Span]:
             yield span
 
 
-def _numbers(size: Decimal, is_negative: bool, sentence: Tokens) -> Iterator[Span]:
-    for at in sentence.where(number_key(size)):
+def _numbers(size: Decimal, is_negative: bool, sentence: TokenizedSentence) -> Iterator[TokenSpan]:
+    for at in sentence.positions(number_key(size)):
         if sentence.number(at) is not None and (not size or _sign_fits(sentence, at, is_negative)):
             yield (at,)
 
 
-def _sign_fits(sentence: Tokens, at: int, is_negative: bool) -> bool:
+def _sign_fits(sentence: TokenizedSentence, at: int, is_negative: bool) -> bool:
     start = at - 1 - (sentence.text(at - 1) in CURRENCIES)
     before = sentence.text(start)
     if is_negative:
@@ -151,19 +151,21 @@ def _sign_fits(sentence: Tokens, at: int, is_negative: bool) -> bool:
     return not (sentence.tokens[at].has_minus or before == "negative" or is_spaced_minus)
 
 
-def _marked(words: Sequence[Token], marks: str, sentence: Tokens) -> Iterator[Span]:
+def _marked(words: Sequence[Token], marks: str, sentence: TokenizedSentence) -> Iterator[TokenSpan]:
     for span in runs(words, sentence):
         after = tuple(range(span[-1] + 1, span[-1] + 1 + len(marks)))
         if "".join(map(sentence.text, after)) == marks and sentence.text(span[-1] + 1 + len(marks)) not in ("+", "#"):
             yield span + after
 
 
-def runs(words: Sequence[Token], sentence: Tokens) -> Iterator[Span]:
+def runs(words: Sequence[Token], sentence: TokenizedSentence) -> Iterator[TokenSpan]:
     """The words in a row, whatever the spacing and punctuation: "re - elected", "reelected"."""
     if not words:
         return
     letters, tokens = "".join(word.text for word in words), sentence.tokens
-    for start in sentence.where(words[0].key, *(letters[:length] for length in range(1, min(len(letters), 30) + 1))):
+    for start in sentence.positions(
+        words[0].key, *(letters[:length] for length in range(1, min(len(letters), 30) + 1))
+    ):
         span: list[int] = []
         rest, are_alike = None if letters.isdigit() else letters, True
         for at in range(start, min(len(tokens), start + 3 * len(words) + 6)):
@@ -179,7 +181,7 @@ def runs(words: Sequence[Token], sentence: Tokens) -> Iterator[Span]:
                 break
 
 
-def _scattered(keys: Sequence[str], sentence: Tokens, slack: int = 0) -> Iterator[Span]:
+def _scattered(keys: Sequence[str], sentence: TokenizedSentence, slack: int = 0) -> Iterator[TokenSpan]:
     """All the keys close together, in any order, except that numbers alone keep theirs: 2 - 1 is not 1 - 2.
 
     Small words may stand between them, and as many others as `slack`.
@@ -187,7 +189,7 @@ def _scattered(keys: Sequence[str], sentence: Tokens, slack: int = 0) -> Iterato
     numbers, tokens = [key for key in keys if key[0].isdigit()], sentence.tokens
     ordered = len(numbers) > 1 and not set(keys) & set(MONTH_NAMES)
     meant = {stem(word): key for key in keys for word in VALUE_SYNONYMS.get(key, ())} | {key: key for key in keys}
-    for start in sentence.where(*meant) if len(keys) < _LONGEST_SCATTERED else ():
+    for start in sentence.positions(*meant) if len(keys) < _LONGEST_SCATTERED else ():
         wanted, found, spare = list(keys), [], slack + 3 * ordered
         for at in range(start, min(len(tokens), start + len(keys) + 3 + slack)):
             if (key := meant.get(tokens[at].key)) in wanted:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Collection
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
@@ -28,11 +29,18 @@ _NUMBER_WORDS = (
 _MULTIPLIERS = {"hundred": 100} | {word: 10**exponent for word, exponent in (SCALES | LETTER_SCALES).items()}
 _PLAIN_CHARACTERS = str.maketrans("−–—’", "---'")
 _MINUS = re.compile(rf"(?<![\w%)-])-[{CURRENCY_SIGNS}]?$")
-_OUTDOING = re.compile(r"\bout(scor|sold|sell|earn|weigh|number|poll|spen[dt])(ed|es?|s|)\b")
+# Spellings that are rewritten before the text is cut into tokens.
+_REWRITES = (
+    (re.compile(r" ?'s\b"), ""),
+    (re.compile(r"n't\b"), " n't"),
+    (re.compile(r"\bout(scor|sold|sell|earn|weigh|number|poll|spen[dt])(ed|es?|s|)\b"), r"\1\2 more than"),
+    (re.compile(r"\ba(?= (million|billion|thousand)\b)"), "one"),
+    (re.compile(r"(?<=\w)-?fold\b"), " fold"),
+)
 _MOST_OCCURRENCES = 100
 _SHORTEST_ROOT = 5
 
-Span = tuple[int, ...]
+TokenSpan = tuple[int, ...]
 """Token positions, in order."""
 
 
@@ -46,18 +54,21 @@ class Token(NamedTuple):
     scaled: Decimal | None = None
     """For the 3.2 of "3.2 million", 3200000."""
     has_minus: bool = False
+    start: int = 0
+    """With `end`, its characters in the original text."""
+    end: int = 0
 
     @property
     def is_word(self) -> bool:
         return self.text[0].isalnum() or self.number is not None
 
 
-class Tokens:
+class TokenizedSentence:
     """A sentence, with an index. Only a word's first occurrences are looked up, which bounds the work for a value."""
 
-    def __init__(self, sentence: str) -> None:
-        self.tokens = tokenize(sentence)
-        self.years = {token.text for token in self.tokens if YEAR.fullmatch(token.text)}
+    def __init__(self, text: str) -> None:
+        self.original, self.tokens = text, tokenize(text)
+        self.years = frozenset(token.text for token in self.tokens if YEAR.fullmatch(token.text))
         self._index: defaultdict[str, list[int]] = defaultdict(list)
         self._by_root: defaultdict[str, set[str]] = defaultdict(set)
         for at, token in enumerate(self.tokens):
@@ -75,9 +86,14 @@ class Tokens:
     def number(self, at: int) -> Decimal | None:
         return self.tokens[at].number if 0 <= at < len(self.tokens) else None
 
-    def where(self, *keys: str) -> list[int]:
+    def positions(self, *keys: str) -> list[int]:
         """Where these words, stems or numbers stand."""
         return sorted({at for key in keys for at in self._index.get(key, [])[:_MOST_OCCURRENCES]})
+
+    def character_span(self, positions: Collection[int]) -> tuple[int, int] | None:
+        """Return the stretch of the original text that covers these tokens, or None if there are none."""
+        tokens = [self.tokens[at] for at in positions if 0 <= at < len(self.tokens)]
+        return (min(token.start for token in tokens), max(token.end for token in tokens)) if tokens else None
 
     def derived_from(self, word: Token) -> set[str]:
         """The stems here that lengthen the word's, as "withdrawn" does "withdrawal" and "transaction" does "trans"."""
@@ -101,41 +117,57 @@ def number_key(number: Decimal) -> str:
 
 @lru_cache(maxsize=4096)
 def tokenize(text: str) -> tuple[Token, ...]:
-    folded = unicodedata.normalize("NFKD", text.casefold().translate(_PLAIN_CHARACTERS))
-    folded = "".join(character for character in folded if not unicodedata.combining(character))
-    folded = re.sub(r"n't\b", " n't", re.sub(r" ?'s\b", "", folded))
-    folded = _OUTDOING.sub(r"\1\2 more than", folded)
-    folded = re.sub(r"\ba (?=million\b|billion\b|thousand\b)", "one ", folded)
-    folded = re.sub(r"(?<=\w)-?fold\b", " fold", folded)
+    folded, origins = _normalize(text)
     tokens: list[Token] = []
     for match in _TOKEN.finditer(folded):
-        word = match[0]
+        word, start, end = match[0], origins[match.start()][0], origins[match.end() - 1][1]
         if match["number"]:
             number = Decimal(match["number"].replace(",", ""))
             has_minus = bool(_MINUS.search(folded, max(0, match.start() - 2), match.start()))
-            tokens.append(Token(word, number_key(number), number, bool(match["ordinal"]), has_minus=has_minus))
+            tokens.append(Token(word, number_key(number), number, bool(match["ordinal"]), None, has_minus, start, end))
         elif word in _NUMBER_WORDS:
-            _add_number_word(tokens, word)
+            _add_number_word(tokens, word, start, end)
         else:
             if word in _MULTIPLIERS and tokens and (last := tokens[-1]).number is not None:
                 tokens[-1] = last._replace(scaled=last.number * _MULTIPLIERS[word])
-            tokens.append(Token(word, stem(word)))
+            tokens.append(Token(word, stem(word), start=start, end=end))
     return tuple(tokens)
+
+
+def _normalize(text: str) -> tuple[str, list[tuple[int, int]]]:
+    """Return the text in plain lower case, and for each of its characters the span of `text` that it comes from."""
+    pieces = list(map(_plain_character, text))
+    folded, origins = "".join(pieces), [(at, at + 1) for at, piece in enumerate(pieces) for _ in piece]
+    for pattern, replacement in _REWRITES:
+        rewritten, end = [], 0
+        for match in pattern.finditer(folded):
+            origin = origins[match.start()][0], origins[match.end() - 1][1]
+            rewritten += origins[end : match.start()] + [origin] * len(match.expand(replacement))
+            end = match.end()
+        if end:
+            folded, origins = pattern.sub(replacement, folded), rewritten + origins[end:]
+    return folded, origins
+
+
+@lru_cache(maxsize=4096)
+def _plain_character(character: str) -> str:
+    decomposed = unicodedata.normalize("NFKD", character.casefold().translate(_PLAIN_CHARACTERS))
+    return "".join(part for part in decomposed if not unicodedata.combining(part))
 
 
 def words_in(text: str) -> list[Token]:
     return [token for token in tokenize(text) if token.is_word]
 
 
-def _add_number_word(tokens: list[Token], word: str) -> None:
-    """Joins "twenty - one" and "two hundred and five" into one token."""
+def _add_number_word(tokens: list[Token], word: str, start: int, end: int) -> None:
+    """Append a number word, joining "twenty - one" and "two hundred and five" into one token."""
     value, is_ordinal = _NUMBER_WORDS[word]
-    start = len(tokens) - (bool(tokens) and tokens[-1].text in ("-", "and"))
-    before = tokens[start - 1] if start else None
+    at = len(tokens) - (bool(tokens) and tokens[-1].text in ("-", "and"))
+    before = tokens[at - 1] if at else None
     if before and before.text.split()[-1] in TENS and before.number and 0 < value < 10 and tokens[-1].text != "and":
-        word, value = f"{before.text} {word}", int(before.number) + value
-        del tokens[start - 1 :]
-    elif before and before.text == "hundred" and start > 1 and (hundreds := tokens[start - 2].scaled):
-        word, value = f"{tokens[start - 2].text} hundred {word}", int(hundreds) + value
-        del tokens[start - 2 :]
-    tokens.append(Token(word, str(value), Decimal(value), is_ordinal))
+        word, value, start = f"{before.text} {word}", int(before.number) + value, before.start
+        del tokens[at - 1 :]
+    elif before and before.text == "hundred" and at > 1 and (hundreds := tokens[at - 2].scaled):
+        word, value, start = f"{tokens[at - 2].text} hundred {word}", int(hundreds) + value, tokens[at - 2].start
+        del tokens[at - 2 :]
+    tokens.append(Token(word, str(value), Decimal(value), is_ordinal, start=start, end=end))

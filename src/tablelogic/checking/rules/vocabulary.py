@@ -1,11 +1,12 @@
 """The closed vocabulary: a strict check allows no word that could bring in a fact of its own."""
 
 from collections.abc import Iterator
+from itertools import islice
 
-from tablelogic.checking.inspector import Inspector
-from tablelogic.checking.tagging.lexicon import units_of
+from tablelogic.checking.alignment.result import MAX_REPORTED, Alignment
 from tablelogic.checking.tagging.tokens import stem, tokenize
-from tablelogic.checking.verdict import Fault
+from tablelogic.checking.tagging.word_lists import units_of
+from tablelogic.checking.verdict import Problem, ProblemKind
 from tablelogic.english.words import plural, word_set
 from tablelogic.glossary.headers import Sense
 from tablelogic.language.operators import Family
@@ -74,7 +75,6 @@ _OF_OPERATORS = {
     Family.CHANGE: "move",
     Family.FILTER_EMPTY: "left leave",
 }
-_MOST_REPORTED = 20
 
 
 def _keys(text: str) -> frozenset[str]:
@@ -88,39 +88,40 @@ _FIELDS, _OTHER_WORDS = (
 _PERIODS, _OF_RATES = _keys("year month day"), word_set("per a each every most all by average median")
 
 
-def report_foreign_words(inspector: Inspector, table: Table | None) -> None:
-    reading = inspector.reading
-    sources = [token for text in _sources(inspector, table) for token in tokenize(text)]
-    own = {token.key for token in sources} | reading.caption_keys | reading.column_words | reading.noun_keys
+def foreign_words(alignment: Alignment) -> Iterator[Problem]:
+    sentence, table = alignment.sentence, alignment.table
+    sources = [token for text in _sources(alignment, table) for token in tokenize(text)]
+    own = {token.key for token in sources} | sentence.caption_keys | sentence.column_stems | sentence.noun_keys
     topics = own | {token.key for one in (table.glossary.columns if table else ()) for token in tokenize(one.name)}
-    known = own.union(_FREE_KEYS, *map(reading.derived_from, sources))
+    known = own.union(_FREE_KEYS, *map(sentence.derived_from, sources))
     known = known.union(*(words for keys, words in _FIELDS if keys & topics))
     known = known.union(*(words for keys, words in _OTHER_WORDS if keys & own))
-    known = known.union(*(_keys(_OF_OPERATORS.get(node.operator.family, "")) for node in inspector.root.calls()))
+    known = known.union(*(_keys(_OF_OPERATORS.get(node.operator.family, "")) for node in alignment.root.calls()))
     said = (
-        reading.used
-        | reading.in_value
-        | reading.in_column
-        | {at for cue in reading.all_cues if cue.says in inspector.repeatable for at in cue.words}
+        alignment.used
+        | sentence.in_value
+        | sentence.in_column
+        | {at for cue in sentence.all_cues if cue.kind in alignment.repeatable_cues for at in cue.words}
     )
-    if any(naming.words.sense is Sense.DATE for naming in reading.namings.values()):  # "the year 2004", not "per year"
-        said |= {at for at in reading.where(*_PERIODS) if reading.text(at - 1) not in _OF_RATES}
-    words = (token for at, token in enumerate(reading.tokens) if at not in said and token.is_word)
-    foreign = dict.fromkeys(
-        token.text for token in words if token.number is None and known.isdisjoint((token.key, token.text))
-    )
-    for word in list(foreign)[:_MOST_REPORTED]:
-        inspector.report(Fault.WORD, inspector.root, f"{word!r} is not a word of the form, the glossary or the caption")
+    if any(naming.words.sense is Sense.DATE for naming in sentence.namings.values()):  # "the year 2004", not "per year"
+        said |= {at for at in sentence.positions(*_PERIODS) if sentence.text(at - 1) not in _OF_RATES}
+    found: dict[str, int] = {}
+    for at, token in enumerate(sentence.tokens):
+        if at not in said and token.is_word and token.number is None and known.isdisjoint((token.key, token.text)):
+            found.setdefault(token.text, at)
+    for word, at in islice(found.items(), MAX_REPORTED):
+        message = f"{word!r} is not a word of the form, the glossary or the caption"
+        yield alignment.problem(ProblemKind.WORD, alignment.root, message, (at,))
 
 
-def _sources(inspector: Inspector, table: Table | None) -> Iterator[str]:
-    for column, cells in inspector.values_of.items():  # a change of 9% is no percentage of anything
+def _sources(alignment: Alignment, table: Table | None) -> Iterator[str]:
+    for column, cells in alignment.literals.items():  # a change of 9% is no percentage of anything
         yield from (cell if column else cell.removesuffix("%") for cell in cells)
     if table and (label := table.glossary.label):
         yield label.name
-    for column, naming in inspector.reading.namings.items():
+    for column, naming in alignment.sentence.namings.items():
         yield from (naming.words.noun, plural(naming.words.noun), naming.unit)
         yield from (" ".join(spellings) for spellings in units_of([naming.unit]))
         if table and naming.names:
             meaning = table.glossary[column]
-            yield from (meaning.holds, meaning.fails, meaning.phrase, "yes" * bool(meaning.holds))
+            yield from (meaning.holds, meaning.fails, meaning.phrase, "yes" if meaning.holds else "")

@@ -1,0 +1,97 @@
+"""Alignment of the operators in `claims.count`."""
+
+from collections.abc import Set
+from functools import partial
+
+from tablelogic.checking.alignment.aligner import Aligner
+from tablelogic.checking.alignment.literals import LiteralAligner, Objection
+from tablelogic.checking.alignment.result import Positions
+from tablelogic.checking.tagging.attachment import distance
+from tablelogic.checking.tagging.cues import CueKind
+from tablelogic.checking.tagging.sentence import TaggedSentence
+from tablelogic.checking.tagging.tokens import TokenSpan
+from tablelogic.checking.verdict import ProblemKind
+from tablelogic.english.words import is_plural
+from tablelogic.language.forms import Node
+from tablelogic.language.operators import Family, Relation
+from tablelogic.tables.dates import YEAR
+
+_IN_WORDS = {"1": ("single",), "2": ("both", "pair")}
+
+_AFTER_A_COUNT = ("with", "are", "were", "have")
+
+_COUNTING = ("number", "count", "total", "times", "there", "of", "people", "men", "women", "twice", "thrice")
+
+
+def align_distinct(node: Node, aligner: Aligner) -> Positions:
+    aligner.require_column(node, node.column)
+    sentence = aligner.sentence
+    # "46 cities" needs no "different", but "30 wins" are not 30 numbers of wins.
+    are_many = sentence.columns[node.column] and sentence.has_plural
+    if (
+        are_many
+        and not sentence.words(node.column).counted
+        and (sentence.positions("number") or aligner.literals[None])
+    ):
+        aligner.implied.add(node)
+    return aligner.visit(node.rows) | aligner.require_cue(node, CueKind.DISTINCT)
+
+
+def require_count_word(count: Node, aligner: Aligner) -> None:
+    """Require a word for counting, where no figure shows that rows are counted."""
+    if not aligner.sentence.positions("number", "count", "many", "total"):
+        aligner.report(ProblemKind.OPERATOR, count, "nothing says 'count'")
+
+
+def align_count_figure(claim: Node, aligner: Aligner) -> Positions:
+    text = claim.right.text
+    words = [(at,) for at in aligner.sentence.positions(*_IN_WORDS.get(text, ())) if claim.relation is Relation.EQ]
+    objection = partial(_objection, claim.left, text, aligner)
+    return LiteralAligner(aligner, claim, claim.relation, text, stand_ins=words, objection=objection).align()
+
+
+def _objection(count: Node, text: str, aligner: Aligner, span: TokenSpan) -> Objection | None:
+    """Why these words do not say a number of rows."""
+    sentence, at = aligner.sentence, span[-1]
+    is_year = (
+        YEAR.fullmatch(sentence.text(at)) and not is_plural(sentence.text(at + 1)) and sentence.text(at - 1) == "in"
+    )
+    if (
+        is_year
+        or not text.replace(",", "").isdigit()
+        or (sentence.tokens[at].is_ordinal and not sentence.is_in_caption_or_header(at))
+    ):
+        return ProblemKind.VALUE, f"{text!r} is not said as a count"
+    if count.family is Family.DISTINCT and count not in aligner.operator_spans:
+        is_named = not sentence.columns[count.column].isdisjoint(range(at + 1, at + 5))
+        if not is_named and not sentence.positions("number"):
+            return ProblemKind.COLUMN, f"{text!r} is not said as a number of different {count.column!r} values"
+    for test in count.calls(Family.FILTER):
+        value, named = (
+            aligner.literal_spans.get(test),
+            sentence.columns[test.column] & sentence.in_column_name or sentence.columns[test.column],
+        )
+        is_number = (
+            value
+            and not test.direction
+            and not YEAR.fullmatch(test.value.text)
+            and (sentence.is_number(value) or test.value.text == "0")
+        )
+        if value and is_number and _are_exchanged(sentence, span, value, named):
+            return ProblemKind.SIDES, f"{text!r} is said of {test.column!r}, not as the count"
+    is_equated = sentence.text(at + 1) in ("is", "was") and not sentence.positions("number", "count", "total")
+    has_things = (
+        sentence.has_plural
+        or sentence.text(at + 1) in _AFTER_A_COUNT
+        or sentence.positions(*_COUNTING, *sentence.noun_keys)
+    )
+    is_idle = text not in ("0", "1") and (is_equated or not has_things)
+    return (ProblemKind.OPERATOR, f"nothing says what {text!r} counts") if is_idle else None
+
+
+def _are_exchanged(sentence: TaggedSentence, count: TokenSpan, value: TokenSpan, named: Set[int]) -> bool:
+    """Whether the count is nearer to the value's column, or the value counts things: "9 teams won exactly 2"."""
+    noun = value[-1] + 1
+    is_thing = is_plural(sentence.text(noun)) or sentence.key(noun) in sentence.noun_keys
+    counts_things = is_thing and noun not in sentence.in_column and any(noun < at < count[0] <= at + 3 for at in named)
+    return counts_things or distance(sentence, count, named) + 0.5 < distance(sentence, value, named)

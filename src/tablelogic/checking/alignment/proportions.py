@@ -1,0 +1,129 @@
+"""Alignment of the operators in `claims.proportion`."""
+
+import re
+from typing import NamedTuple
+
+from tablelogic.checking.alignment.aligner import Aligner
+from tablelogic.checking.alignment.literals import LiteralAligner, Objection, align_bare_sides
+from tablelogic.checking.alignment.result import Positions
+from tablelogic.checking.tagging.attachment import distance
+from tablelogic.checking.tagging.cues import CueKind
+from tablelogic.checking.tagging.sentence import TaggedSentence
+from tablelogic.checking.tagging.tokens import TokenSpan
+from tablelogic.checking.tagging.word_lists import AUXILIARIES
+from tablelogic.checking.verdict import ProblemKind
+from tablelogic.english.words import word_set
+from tablelogic.language.forms import Node
+from tablelogic.language.operators import Family
+
+_CUES = {
+    Family.SHARE: (CueKind.SHARE,),
+    Family.RATIO: (CueKind.RATIO,),
+    Family.CHANGE: (CueKind.CHANGE, CueKind.RISE, CueKind.FALL, CueKind.COMPARATIVE),
+}
+
+_MULTIPLES = {"2": ("double", "doubled", "doubling"), "3": ("triple", "tripled", "tripling"), "4": ("quadrupled",)}
+
+_FRACTIONS = {"0%": ("none", "no"), "25%": ("quarter",), "50%": ("half",), "100%": ("all", "every")}
+
+_OPENS_A_BASE = word_set("of among amongst for")
+
+
+def align_proportion(node: Node, aligner: Aligner) -> Positions:
+    sentence = aligner.sentence
+    if node.family is Family.SHARE and node.left.family is node.right.family is Family.SUM:
+        # "61% of all votes" needs no "total".
+        wholes = {at + step for at in sentence.positions("%") if sentence.text(at + 1) == "of" for step in (2, 3)}
+        aligner.implied.update(node.args if wholes & sentence.columns[node.right.column] else ())
+    said, left_at, right_at = aligner.visit_sides(node)
+    # "B was 5% higher than A" and "B was up 5% from A" say the change from A to B.
+    starts = sorted(at for at in (left_at, right_at) if at is not None)
+    is_from_base = sentence.positions("up", "down") and any(
+        starts[0] < at < starts[-1] for at in sentence.positions("from") if starts
+    )
+    ends_at_base = node.family is Family.CHANGE and (sentence.positions("than", "compared") or is_from_base)
+    is_reversed = left_at is not None and right_at is not None and (left_at > right_at) != bool(ends_at_base)
+    opens_with_base = node.family is Family.SHARE and is_in_base(aligner.sentence, right_at or 0)
+    if is_reversed and not opens_with_base and node not in aligner.implied:
+        aligner.report(ProblemKind.SIDES, node, "the two sides are exchanged", said)
+    cues = aligner.sentence.cues(*_CUES[node.operator.family])
+    aligner.repeatable_cues.add(_CUES[node.operator.family][0])
+    if not cues and not (node.family is Family.SHARE and aligner.sentence.positions("half", "quarter")):
+        aligner.match_cue(node, cues)
+    return said | align_bare_sides(node, aligner)
+
+
+def align_proportion_figure(claim: Node, aligner: Aligner) -> Positions:
+    sentence, family, text = aligner.sentence, claim.left.family, claim.right.text
+    # Among a finding's other figures, only its unit tells it apart.
+    is_marked = claim.left in aligner.implied or (family is Family.CHANGE and not sentence.cues(CueKind.CHANGE))
+    if family is Family.RATIO:
+
+        def is_multiple(span: TokenSpan) -> Objection | None:
+            is_near = any(abs(cue.at - span[0]) <= 3 for cue in sentence.cues(CueKind.RATIO))
+            return None if is_near or not is_marked else (ProblemKind.VALUE, f"{text!r} is not said as a multiple")
+
+        words = [(at,) for at in sentence.positions(*_MULTIPLES.get(text.removesuffix(".0"), ()))]
+        return LiteralAligner(
+            aligner, claim, claim.relation, text, "times", stand_ins=words, objection=is_multiple
+        ).align()
+    is_negative, size = text.startswith(("-", "−")), text.lstrip("-−+")
+
+    words = [
+        (at,)
+        for at in sentence.positions(*_FRACTIONS.get(text, ()))
+        if at not in aligner.used and family is Family.SHARE
+    ]
+
+    def objection(span: TokenSpan) -> Objection | None:
+        if is_marked and span not in words and sentence.text(span[-1] + 1) not in ("%", "percent", "per"):
+            return ProblemKind.VALUE, f"{text!r} is not said as a percentage"
+        way = _way_of(sentence, span)
+        if (
+            family is Family.CHANGE
+            and (way.direction < 0 if way else False) != is_negative
+            and re.search("[1-9]", text)
+        ):
+            return ProblemKind.DIRECTION, f"the change of {text!r} points the other way"
+        return None
+
+    unsigned = sentence.find(size) if is_negative and family is Family.CHANGE else []
+    said = LiteralAligner(
+        aligner, claim, claim.relation, text, "%", stand_ins=unsigned + words, objection=objection
+    ).align()
+    if said and family is Family.CHANGE and (way := _way_of(sentence, (min(said),))):
+        aligner.mark_used(way.words)
+    return said
+
+
+class _Way(NamedTuple):
+    direction: int
+    words: TokenSpan
+
+
+def _way_of(sentence: TaggedSentence, span: TokenSpan) -> _Way | None:
+    """Which way a change is said to go: by its minus sign, or by the nearest word for a rise or a fall."""
+    if sentence.text(span[0] - 1) in ("-", "minus") and span[0] in sentence.in_value:
+        return _Way(-1, ())
+    cues = [
+        cue
+        for cue in sentence.cues(CueKind.RISE, CueKind.FALL, CueKind.COMPARATIVE)
+        if not sentence.is_in_caption_or_header(cue.at)
+    ]
+    cues = [cue for cue in cues if cue.kind is not CueKind.COMPARATIVE or cue.at == span[0] + 2]
+    cue = min(cues, key=lambda cue: distance(sentence, span, cue.words), default=None)
+    return cue and _Way(cue.direction, cue.words)
+
+
+def is_in_base(sentence: TaggedSentence, at: int) -> bool:
+    """Whether a word stands in the phrase that a share is "of", with no main verb between."""
+    for before in range(at - 1, max(-1, at - 30), -1):
+        word = sentence.text(before)
+        is_cells_own = (before, word) == (at - 1, "of") and before - 1 in sentence.in_column  # "a grade of B"
+        if before in sentence.quoted or before in sentence.in_long_name or is_cells_own:
+            continue
+        if word in _OPENS_A_BASE:
+            return True
+        if word in (",", "%") or (word in AUXILIARIES and sentence.text(before - 1) not in ("that", "who", "which")):
+            return False
+    return False

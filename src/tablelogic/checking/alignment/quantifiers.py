@@ -1,0 +1,79 @@
+"""Alignment of the operators in `claims.quantified`."""
+
+from tablelogic.checking.alignment.aligner import Aligner
+from tablelogic.checking.alignment.filters import align_test
+from tablelogic.checking.alignment.result import Positions
+from tablelogic.checking.tagging.bounds import bound_on
+from tablelogic.checking.tagging.cues import Cue, CueKind
+from tablelogic.checking.tagging.sentence import TaggedSentence
+from tablelogic.checking.verdict import ProblemKind
+from tablelogic.glossary.headers import NO_COLUMN
+from tablelogic.language.forms import Node
+from tablelogic.language.operators import Family, Relation
+
+_HEDGES = {"most", "majority", "almost", "nearly"}
+
+
+def align_quantifier(node: Node, aligner: Aligner) -> Positions:
+    said, sentence = aligner.visit(node.rows), aligner.sentence
+    if node.family is Family.MOST:
+        aligner.repeatable_cues.add(CueKind.MOST)
+        said |= aligner.match_cue(node, sentence.cues(CueKind.MOST), wrong=sentence.cues(CueKind.ALL))
+        said |= align_test(node, aligner)
+        _require_test_as_predicate(node, aligner)
+        return said
+    cues = [
+        cue for cue in sentence.cues(CueKind.ALL) if _HEDGES.isdisjoint(map(sentence.text, (cue.at - 1, cue.at - 2)))
+    ]
+    said |= align_test(node, aligner)  # first, as the "no" of "no club had" also negates the test
+    aligner.repeatable_cues.add(CueKind.ALL)
+    negations = {cue.at for cue in aligner.negations()}
+    said |= aligner.match_cue(node, [cue for cue in cues if cue.at not in negations], wrong=sentence.cues(CueKind.MOST))
+    if node.relation is not Relation.NOT_EQ:  # "no late order was Lark's" is as true the other way round
+        _require_test_as_predicate(node, aligner)
+    return said
+
+
+def _require_test_as_predicate(node: Node, aligner: Aligner) -> None:
+    """ "Most late orders were Lark's" does not say that most of Lark's orders were late."""
+    sentence, word, test = aligner.sentence, aligner.operator_spans.get(node), aligner.literal_spans.get(node)
+    if word and test and word < test:
+        verb = sentence.main_verb_after(word[-1])
+        if verb is not None and verb > test[-1]:
+            aligner.report(
+                ProblemKind.SIDES, node, f"{node.value.text!r} is said of the rows, not claimed of them", test
+            )
+
+
+def align_only(node: Node, aligner: Aligner) -> Positions:
+    said, sentence = aligner.visit(node.rows), aligner.sentence
+    # Not "more than one" or "only three", though "only 1998" may name the row.
+    ones = [
+        at
+        for at in sentence.positions("1")
+        if at not in aligner.used and at not in sentence.quoted and not sentence.tokens[at].is_ordinal
+    ]
+    words = [
+        at
+        for at in ones
+        if not bound_on(sentence, (at,), NO_COLUMN, aligner.used) and not _is_one_of_them(sentence, at)
+    ]
+    words += [at for at in sentence.positions("only") if at + 1 in sentence.in_value or at + 1 in sentence.in_caption]
+    if sentence.positions("but", "except", "other") and sentence.positions(
+        "no", "nobody", "none"
+    ):  # "no club but Hull"
+        words += [
+            at
+            for cue in aligner.negations()
+            if sentence.text(cue.words[0]) in ("no", "nobody", "except", "other")
+            for at in cue.words
+        ]
+    aligner.repeatable_cues.add(CueKind.ONLY)
+    said |= aligner.match_cue(node, [*sentence.cues(CueKind.ONLY), *(Cue(CueKind.ONLY, (at,)) for at in words)])
+    aligner.mark_used(words)
+    return said
+
+
+def _is_one_of_them(sentence: TaggedSentence, at: int) -> bool:
+    """ "Hull was one club that did", unlike "there was one club that did"."""
+    return sentence.text(at - 1) in ("was", "is") and sentence.text(at - 2) != "there"

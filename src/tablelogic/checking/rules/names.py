@@ -1,0 +1,140 @@
+"""A strict check asks where a name stands: "Leeds had the most wins" and "wins had the most Leeds" share all words."""
+
+from collections import Counter
+from collections.abc import Iterator, Set
+from itertools import pairwise
+
+from tablelogic.checking.alignment.result import Alignment, literal_column
+from tablelogic.checking.tagging.cues import REACH
+from tablelogic.checking.tagging.sentence import MEASURE_WORDS, TaggedSentence
+from tablelogic.checking.tagging.tokens import TokenSpan
+from tablelogic.checking.tagging.word_lists import AUXILIARIES, FUNCTION_WORDS
+from tablelogic.checking.verdict import Problem, ProblemKind
+from tablelogic.claims.finding import is_figure
+from tablelogic.english.words import PREPOSITIONS, is_plural, word_set
+from tablelogic.language.forms import Node, compares_values, leaves_of
+from tablelogic.language.operators import Family, Kind
+from tablelogic.wording.degrees import COMPARATIVES, SUPERLATIVES
+
+_BEFORE_A_NOUN = word_set("any other per average median total common frequent most fewest") | {
+    word for word in SUPERLATIVES if word.endswith("est")
+}
+_MODIFIERS = MEASURE_WORDS | word_set("a an the of about than") | {*SUPERLATIVES, *COMPARATIVES}
+_ADVERBS = word_set("away abroad online overseas indoors outdoors")
+_HAVING = word_set("had has have with made")
+
+
+def misplaced_names(alignment: Alignment) -> Iterator[Problem]:
+    """Yield names that are repeated, or that stand where the form does not put them."""
+    names = {
+        node: span for node, span in alignment.literal_spans.items() if span and _is_name(alignment.sentence, span)
+    }
+    yield from _repeated(alignment)
+    for find in (_of_other_columns, _in_one_phrase, _for_nouns, _as_rivals):
+        for node, message in find(alignment, names):
+            yield alignment.problem(ProblemKind.COLUMN, node, message, names[node])
+    yield from _said_of_themselves(alignment)
+
+
+def _is_name(sentence: TaggedSentence, span: TokenSpan) -> bool:
+    """Not a number, nor words that the sentence may have for another reason."""
+    shared = sentence.caption_keys | sentence.column_keys | sentence.noun_keys | FUNCTION_WORDS
+    return all(sentence.number(at) is None for at in span) and not shared.issuperset(map(sentence.key, span))
+
+
+def _is_reported(node: Node) -> bool:
+    return is_figure(node) and node.left.family is Family.HOP
+
+
+def _repeated(alignment: Alignment) -> Iterator[Problem]:
+    """A name that is said once too often, soon after a figure, narrows that: "100 males, of 156 male passengers"."""
+    sentence, root = alignment.sentence, alignment.root
+    uses = Counter(text for text, _ in {(leaf.text, root.at(path[:-1])) for path, leaf in leaves_of(root, Kind.VALUE)})
+    for text, spans in sentence.mentions.items():
+        own = [span for span in spans if _is_name(sentence, span)]
+        before = (at for span in own if span not in alignment.mention_columns for at in range(span[0] - REACH, span[0]))
+        stutters = any(
+            second[0] - first[-1] <= 3 and sentence.text(first[-1] + 1) != "," for first, second in pairwise(own)
+        )
+        if len(own) > uses[text] and (stutters or any(sentence.number(at) is not None for at in before)):
+            yield alignment.problem(
+                ProblemKind.FILTER, root, f"{text!r} is said more often than the form has it", own[-1]
+            )
+
+
+def _of_other_columns(alignment: Alignment, names: dict[Node, TokenSpan]) -> Iterator[tuple[Node, str]]:
+    """ "In the Leeds region" or "the region was Leeds", where Leeds is the club and the form has a region too."""
+    sentence, text = alignment.sentence, alignment.sentence.text
+    columns = {column for node in names if (column := literal_column(node))}
+    categories = {column for column in columns - alignment.numeric_columns if sentence.namings[column].is_category}
+    for node, span in names.items():
+        after, before = span[-1] + 1, span[0] - 1 - (text(span[0] - 1) in ("was", "is"))
+        named: set[str] = set()
+        if text(span[0] - 1) == "the" and text(span[0] - 2) in PREPOSITIONS and after in sentence.in_column:
+            is_shared = sentence.key(after) in sentence.noun_keys | sentence.caption_keys
+            named = {column for column in columns if after in sentence.columns[column] and not is_shared}
+        elif "the" in (text(before - 1), text(before - 2)) and sentence.in_value.isdisjoint((before - 1, before - 2)):
+            is_shared = sentence.key(before) in sentence.noun_keys
+            named = {column for column in categories if before in sentence.columns[column] and not is_shared}
+        if named and literal_column(node) not in named:
+            yield node, f"a cell of {literal_column(node)!r} is said of {min(named)!r}"
+
+
+def _in_one_phrase(alignment: Alignment, names: dict[Node, TokenSpan]) -> Iterator[tuple[Node, str]]:
+    """Two places in a ranking are not "Leeds (9) at York (4)"."""
+    sentence = alignment.sentence
+    for first, second in pairwise(sorted(filter(_is_reported, names), key=names.__getitem__)):
+        between = (at for at in range(names[first][-1] + 1, names[second][0]) if sentence.number(at) is None)
+        words = [word for word in map(sentence.text, between) if word not in ("(", ")")]
+        if literal_column(first) == literal_column(second) and words in (["at"], ["in"], ["of"], ["for"]):
+            yield second, "one row is said to belong to another"
+
+
+def _as_rivals(alignment: Alignment, names: dict[Node, TokenSpan]) -> Iterator[tuple[Node, str]]:
+    """The one cell that picks all the rows is not something that they are "compared with"."""
+    sentence = alignment.sentence
+    for node, span in names.items():
+        is_rival = "compared" in (sentence.text(span[0] - 2), sentence.text(span[0] - 3))
+        if is_rival and node.family is Family.FILTER and len(alignment.literals[node.column]) == 1:
+            tests = {test.relation for test in alignment.root.calls(Family.FILTER) if test.column == node.column}
+            if len(tests) == 1 and not any(
+                compares_values(one)
+                for one in alignment.paths
+                if one.family is Family.COMPARE and node not in one.left.calls()
+            ):
+                yield node, "a filter is said as the other side of a comparison"
+
+
+def _for_nouns(alignment: Alignment, names: dict[Node, TokenSpan]) -> Iterator[tuple[Node, str]]:
+    """A name that ends a phrase which needs a common noun: "than any other Leeds", "21 Leeds in 2019"."""
+    sentence = alignment.sentence
+    amounts = {
+        span[-1]: sentence.words(column)
+        for claim, span in alignment.literal_spans.items()
+        if is_figure(claim) and sentence.is_number(span) and (column := literal_column(claim))
+        if sentence.namings[column].is_measure
+    }
+    for node, span in names.items():
+        before, last, after = span[0] - 1, sentence.text(span[-1]), sentence.text(span[-1] + 1)
+        ends_phrase = not after.isalpha() or after in FUNCTION_WORDS | AUXILIARIES | {"than"}
+        is_headless = _is_reported(node) and sentence.text(before) in _BEFORE_A_NOUN and before not in sentence.quoted
+        is_counted = before in amounts and not (is_plural(last) and amounts[before].counted) and last not in _ADVERBS
+        if ends_phrase and (is_headless or is_counted):
+            yield node, f"{' '.join(map(sentence.text, span))!r} stands in a noun's place"
+
+
+def _said_of_themselves(alignment: Alignment) -> Iterator[Problem]:
+    """ "Most prices had a price above 20" has the column in the place of the rows."""
+    sentence = alignment.sentence
+    for column, spots in sentence.columns.items():
+        own = spots - sentence.quoted - sentence.in_caption if sentence.namings[column].is_measure else frozenset()
+        for at in (at for at in own if sentence.text(at + 1) in _HAVING and sentence.key(at) not in sentence.noun_keys):
+            following = (one for one in range(at + 2, at + REACH + 2) if not _is_modifier(sentence, one, own))
+            end = next(following, at + REACH + 2)
+            is_ranking = "by" in map(sentence.text, range(at - 3, at))  # "the largest by sales had sales of"
+            if not is_ranking and any(sentence.key(one) == sentence.key(at) for one in range(at + 2, end)):
+                yield alignment.problem(ProblemKind.COLUMN, alignment.root, f"{column!r} is said of itself", (at,))
+
+
+def _is_modifier(sentence: TaggedSentence, at: int, own: Set[int]) -> bool:
+    return at in own or sentence.text(at) in _MODIFIERS or sentence.number(at) is not None
