@@ -1,26 +1,26 @@
-"""Alignment of the operators in `claims.aggregate`."""
+"""Aligns totals, averages and medians, and the groups and periods that they are taken over."""
 
+from tablelogic import lexicon
 from tablelogic.checking.alignment.aligner import Aligner
 from tablelogic.checking.alignment.result import Positions
 from tablelogic.checking.tagging.attachment import is_about
 from tablelogic.checking.tagging.cues import CueKind
 from tablelogic.checking.verdict import ProblemKind
-from tablelogic.english.words import word_set
 from tablelogic.language.forms import Node, counts_groups, grouping_of
 from tablelogic.language.operators import Family, Period
 from tablelogic.tables.dates import YEAR
 from tablelogic.tables.numbers import read_number
 
-_PERIODS = {period: CueKind[period.name] for period in Period}
+_PERIOD_CUES = {period: CueKind[period.name] for period in Period}
 
-_BEFORE_A_PERIOD = word_set("by any other all")
+_BEFORE_A_PERIOD = lexicon.words("checker.before_a_period")
 
 
 _CUES = {Family.AVG: CueKind.AVERAGE, Family.SUM: CueKind.TOTAL, Family.MEDIAN: CueKind.MEDIAN}
 
 
 def align_statistic(node: Node, aligner: Aligner, statistic: Family | None = None) -> Positions:
-    """`statistic` is given for a grouping."""
+    """Align a total, an average or a median. For a grouping, `statistic` says which it is."""
     statistic = statistic or node.operator.family
     said, sentence = aligner.visit(node.rows), aligner.sentence
     if counts_groups(node) and statistic is Family.SUM:  # which is just the number of rows
@@ -42,16 +42,16 @@ def align_statistic(node: Node, aligner: Aligner, statistic: Family | None = Non
 
 
 def align_grouping(node: Node, aligner: Aligner) -> Positions:
-    """Stated groups show what they are: "in 2019" needs no "by year", nor "Houston" a "by city"."""
+    """Align a grouping. A named group implies it: "in 2019" needs no "by year", nor "Houston" a "by city"."""
     variant = node.operator.variant
     if isinstance(variant, Period):
         sentence, cells = aligner.sentence, aligner.literals[node.column]
         own = (variant, Period.MONTH, Period.YEAR) if variant is Period.MONTH_OF_YEAR else (variant,)
-        others = sentence.cues(*(kind for period, kind in _PERIODS.items() if period not in own))
+        others = sentence.cues(*(kind for period, kind in _PERIOD_CUES.items() if period not in own))
         is_by_another = any(sentence.text(cue.words[0] - 1) in _BEFORE_A_PERIOD for cue in others)
         if any(YEAR.fullmatch(cell) or not read_number(cell) for cell in cells) and not is_by_another:
             aligner.implied.add(node)
-        return aligner.visit(node.rows) | aligner.require_cue(node, _PERIODS[variant])
+        return aligner.visit(node.rows) | aligner.require_cue(node, _PERIOD_CUES[variant])
     if not aligner.literals[node.by]:
         aligner.require_column(node, node.by)
     if variant is Family.COUNT:

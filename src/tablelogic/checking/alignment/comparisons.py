@@ -1,5 +1,6 @@
-"""Alignment of the operators in `claims.comparison`."""
+"""Aligns comparisons and differences, of two values or of a value with a literal."""
 
+from tablelogic import lexicon
 from tablelogic.checking.alignment.aligner import Aligner
 from tablelogic.checking.alignment.counts import align_count_figure
 from tablelogic.checking.alignment.literals import LiteralAligner, align_bare_sides
@@ -15,15 +16,16 @@ from tablelogic.language.forms import Node, literal_last
 from tablelogic.language.operators import Family, Relation
 from tablelogic.wording.degrees import DIRECT_COMPARATIVES
 
-_STANDARD_MARKS = ("than", "then", "compared", "comparison", "versus", "vs")
+_THAN_WORDS = lexicon.words("checker.than_words")
 
 
 def align_comparison(node: Node, aligner: Aligner) -> Positions:
+    """Align a comparison. A difference that is set against a literal may be said as "three more than"."""
     claim = literal_last(node)
     pair, relation, gap = as_comparison(claim)
     if claim.right.args:
         return _align_sides(node, pair, relation, aligner)
-    if pair is not claim and not _subtracts(aligner.sentence):
+    if pair is not claim and not _says_subtraction(aligner.sentence):
         said = _align_sides(node, pair, relation, aligner)
         return said | LiteralAligner(aligner, node, claim.relation, gap, is_gap=True).align() if gap else said
     said = (
@@ -45,14 +47,15 @@ def _align_figure(claim: Node, aligner: Aligner) -> Positions:
     return LiteralAligner(aligner, claim, claim.relation, claim.right.text).align()
 
 
-def _subtracts(sentence: TaggedSentence) -> bool:
-    """Whether a difference is said as such, with its sign, and not as "three more than"."""
+def _says_subtraction(sentence: TaggedSentence) -> bool:
+    """Return whether a difference is said as such, with its sign, and not as "three more than"."""
     compares_rows = any(sentence.number(at + 1) is None for at in sentence.positions("than"))
     words = {sentence.text(cue.at) for cue in sentence.cues(CueKind.DIFFERENCE)}
     return "minus" in words or bool(words and not compares_rows)
 
 
 def align_difference(node: Node, aligner: Aligner) -> Positions:
+    """Align a difference that is said as such: "A minus B", or "the gap between A and B"."""
     said, left_at, right_at = aligner.visit_sides(node)
     said |= aligner.require_cue(node, CueKind.DIFFERENCE) | align_bare_sides(node, aligner)
     is_range = node.left.direction > 0 > node.right.direction  # which is the same either way round
@@ -63,6 +66,7 @@ def align_difference(node: Node, aligner: Aligner) -> Positions:
 
 
 def _align_sameness(node: Node, relation: Relation, column: str | None, aligner: Aligner) -> Positions:
+    """Align the claim that two values are equal, or that they differ."""
     sentence = aligner.sentence
     different = sentence.cues(CueKind.DIFFERENT)
     said = aligner.match_cue(
@@ -78,6 +82,7 @@ def _align_sameness(node: Node, relation: Relation, column: str | None, aligner:
 
 
 def _align_sides(node: Node, pair: Node, relation: Relation, aligner: Aligner) -> Positions:
+    """Align two compared values, and require the comparative to fit the order in which they are said."""
     sentence, column = aligner.sentence, literal_column(pair)
     said, left_at, right_at = aligner.visit_sides(pair)
     if node in aligner.implied:
@@ -86,7 +91,7 @@ def _align_sides(node: Node, pair: Node, relation: Relation, aligner: Aligner) -
         return said | _align_sameness(node, relation, column, aligner)
     if pair.left == pair.right and all(len(spans) < 2 for spans in sentence.mentions.values()):
         return aligner.report(ProblemKind.VALUE, node, "both sides are the same, and the sentence says them once")
-    marks = [at for at in sentence.positions(*_STANDARD_MARKS) if at not in sentence.quoted]
+    marks = [at for at in sentence.positions(*_THAN_WORDS) if at not in sentence.quoted]
     cues = aligner.unused_cues(CueKind.COMPARATIVE)
     cues = [cue for cue in cues if marks or sentence.text(cue.at) in DIRECT_COMPARATIVES]
     if not cues:

@@ -1,8 +1,9 @@
-"""Alignment of the operators in `claims.count`."""
+"""Aligns counts of rows and of distinct values."""
 
 from collections.abc import Set
 from functools import partial
 
+from tablelogic import lexicon
 from tablelogic.checking.alignment.aligner import Aligner
 from tablelogic.checking.alignment.literals import LiteralAligner, Objection
 from tablelogic.checking.alignment.result import Positions
@@ -16,11 +17,11 @@ from tablelogic.language.forms import Node
 from tablelogic.language.operators import Family, Relation
 from tablelogic.tables.dates import YEAR
 
-_IN_WORDS = {"1": ("single",), "2": ("both", "pair")}
+_COUNTS_AS_WORDS = {"1": ("single",), "2": ("both", "pair")}
 
-_AFTER_A_COUNT = ("with", "are", "were", "have")
+_AFTER_A_COUNT = lexicon.words("checker.after_a_count")
 
-_COUNTING = ("number", "count", "total", "times", "there", "of", "people", "men", "women", "twice", "thrice")
+_COUNTING_WORDS = lexicon.words("checker.counting_words")
 
 
 def align_distinct(node: Node, aligner: Aligner) -> Positions:
@@ -44,14 +45,17 @@ def require_count_word(count: Node, aligner: Aligner) -> None:
 
 
 def align_count_figure(claim: Node, aligner: Aligner) -> Positions:
+    """Align the number that a count is set against."""
     text = claim.right.text
-    words = [(at,) for at in aligner.sentence.positions(*_IN_WORDS.get(text, ())) if claim.relation is Relation.EQ]
+    words = [
+        (at,) for at in aligner.sentence.positions(*_COUNTS_AS_WORDS.get(text, ())) if claim.relation is Relation.EQ
+    ]
     objection = partial(_objection, claim.left, text, aligner)
-    return LiteralAligner(aligner, claim, claim.relation, text, stand_ins=words, objection=objection).align()
+    return LiteralAligner(aligner, claim, claim.relation, text, extra_mentions=words, objection=objection).align()
 
 
 def _objection(count: Node, text: str, aligner: Aligner, span: TokenSpan) -> Objection | None:
-    """Why these words do not say a number of rows."""
+    """Return why these tokens cannot say a number of rows, if they cannot."""
     sentence, at = aligner.sentence, span[-1]
     is_year = (
         YEAR.fullmatch(sentence.text(at)) and not is_plural(sentence.text(at + 1)) and sentence.text(at - 1) == "in"
@@ -83,14 +87,14 @@ def _objection(count: Node, text: str, aligner: Aligner, span: TokenSpan) -> Obj
     has_things = (
         sentence.has_plural
         or sentence.text(at + 1) in _AFTER_A_COUNT
-        or sentence.positions(*_COUNTING, *sentence.noun_keys)
+        or sentence.positions(*_COUNTING_WORDS, *sentence.noun_keys)
     )
-    is_idle = text not in ("0", "1") and (is_equated or not has_things)
-    return (ProblemKind.OPERATOR, f"nothing says what {text!r} counts") if is_idle else None
+    lacks_a_noun = text not in ("0", "1") and (is_equated or not has_things)
+    return (ProblemKind.OPERATOR, f"nothing says what {text!r} counts") if lacks_a_noun else None
 
 
 def _are_exchanged(sentence: TaggedSentence, count: TokenSpan, value: TokenSpan, named: Set[int]) -> bool:
-    """Whether the count is nearer to the value's column, or the value counts things: "9 teams won exactly 2"."""
+    """Return whether the count and a filter's number have changed places, as in "9 teams won exactly 2"."""
     noun = value[-1] + 1
     is_thing = is_plural(sentence.text(noun)) or sentence.key(noun) in sentence.noun_keys
     counts_things = is_thing and noun not in sentence.in_column and any(noun < at < count[0] <= at + 3 for at in named)

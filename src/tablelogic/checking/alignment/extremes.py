@@ -1,4 +1,4 @@
-"""Alignment of the operators in `claims.extreme`."""
+"""Aligns superlatives: the highest value, the row that has it, and the top few rows."""
 
 from collections.abc import Callable
 
@@ -18,6 +18,7 @@ def align_extreme(node: Node, aligner: Aligner) -> Positions:
 
 
 def align_superlative(node: Node, rank: int, aligner: Aligner) -> Positions:
+    """Align a node with a superlative of its column, direction and rank, or report which of these is wrong."""
     sentence, words = aligner.sentence, aligner.sentence.words(node.column)
     is_size, is_implied = is_group_size(node.rows, node.column), node in aligner.implied
 
@@ -47,7 +48,7 @@ def align_superlative(node: Node, rank: int, aligner: Aligner) -> Positions:
 
 
 def align_top(node: Node, aligner: Aligner) -> Positions:
-    """ "The top three"."""
+    """Align "the top three" with its superlative and its number."""
     sentence = aligner.sentence
     sizes = [at for at in sentence.positions(str(node.rank)) if at not in sentence.in_value or at not in aligner.used]
     cues = [Cue(CueKind.SUPERLATIVE, (at,)) for at in sizes if not sentence.tokens[at].is_ordinal]

@@ -1,4 +1,4 @@
-"""Alignment of the operators in `claims.conditions`."""
+"""Aligns filters and their tests."""
 
 from tablelogic.checking.alignment.aligner import Aligner
 from tablelogic.checking.alignment.literals import LiteralAligner, require_negation
@@ -39,6 +39,7 @@ def align_filter(node: Node, aligner: Aligner) -> Positions:
 
 
 def align_test(node: Node, aligner: Aligner) -> Positions:
+    """Align what a filter or a quantifier tests: a relation, with a literal or a computed value."""
     sentence = aligner.sentence
     if not node.value.args:
         others = sentence.cues(CueKind.OTHERS) if _is_the_rest(node, aligner) else []
@@ -66,7 +67,7 @@ def align_test(node: Node, aligner: Aligner) -> Positions:
 
 
 def _is_the_rest(test: Node, aligner: Aligner) -> bool:
-    """Whether it keeps just the rows that a filter which was said already does not: "the others"."""
+    """Return whether a filter keeps just the rows that an aligned filter drops, which "the others" can say."""
     if test.family is not Family.FILTER:
         return False
     if test.relation is Relation.EQ and aligner.terms.flag_wordings(test.column, test.value.text):

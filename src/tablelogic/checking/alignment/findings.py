@@ -1,9 +1,10 @@
-"""Alignment of findings: which words go without saying, and the order of the figures."""
+"""Aligns findings, whose wording implies some operators and tells their figures apart by order."""
 
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import assert_never
 
+from tablelogic import lexicon
 from tablelogic.checking.alignment.aligner import Aligner
 from tablelogic.checking.alignment.proportions import is_in_base
 from tablelogic.checking.alignment.result import literal_column
@@ -21,15 +22,14 @@ from tablelogic.claims.proportion import Rate
 from tablelogic.claims.ranking import PLACES, Ranking
 from tablelogic.claims.spread import Peak, Spread, Typical
 from tablelogic.claims.trend import EXTENTS, Change, ChangeAcross, Movement, Shift, Trend
-from tablelogic.english.words import word_set
 from tablelogic.language.forms import WHOLE_TABLE, Node, extreme_row
 from tablelogic.language.operators import Family, Relation
 from tablelogic.tables.numbers import SCALES
 
-_BEFORE_A_TIME = word_set("in on during before")
-_BEFORE_AN_END = word_set("from to")
-_BEFORE_AN_EXTENT = word_set("up down by")
-_OUT_OF = word_set("of among in across")
+_BEFORE_A_TIME = lexicon.words("checker.before_a_time")
+_BEFORE_AN_END = lexicon.words("checker.before_an_end")
+_BEFORE_AN_EXTENT = lexicon.words("checker.before_an_extent")
+_OUT_OF = lexicon.words("checker.out_of")
 
 
 def align_finding(finding: AnyFinding, aligner: Aligner) -> None:

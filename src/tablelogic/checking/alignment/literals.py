@@ -1,10 +1,11 @@
-"""Is a literal said, with its relation, in its unit and of its column?"""
+"""Finds the mention that says a literal with its relation, in its unit and of its column."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from tablelogic import lexicon
 from tablelogic.checking.alignment.aligner import Aligner
 from tablelogic.checking.alignment.result import NO_TOKENS, Positions, literal_column
 from tablelogic.checking.tagging import word_lists
@@ -15,7 +16,6 @@ from tablelogic.checking.tagging.mentions import rounded_mentions
 from tablelogic.checking.tagging.sentence import MEASURE_WORDS, TaggedSentence
 from tablelogic.checking.tagging.tokens import TokenSpan, tokenize
 from tablelogic.checking.verdict import ProblemKind
-from tablelogic.english.words import word_set
 from tablelogic.glossary.headers import Sense
 from tablelogic.glossary.units import scale_of
 from tablelogic.language.forms import Node, compares_values, counts_groups, literal_last
@@ -26,15 +26,17 @@ from tablelogic.wording.degrees import COMPARATIVES
 
 Objection = tuple[ProblemKind, str]
 
-_MOST_MENTIONS = 20
-_AVERAGES = word_set("average avg mean median")
+_MAX_MENTIONS = 20
+_AVERAGE_WORDS = lexicon.words("checker.average_words")
 _LETTERS = re.compile(r"[^\W\d]{2}")
 # "Over 3 seasons" and "the first 5" may just be turns of phrase.
-_LOOSE_BOUNDS = word_set("first top following of within through ahead behind")
-_MULTIPLES = word_set("more as higher greater the larger")
+_LOOSE_BOUNDS = lexicon.words("checker.loose_bounds")
+_AFTER_TIMES = lexicon.words("checker.after_times")
 
 
 class _Match(NamedTuple):
+    """One mention of a literal, with all that speaks against it."""
+
     span: TokenSpan
     words: TokenSpan
     """Those that say its relation and its unit."""
@@ -43,7 +45,7 @@ class _Match(NamedTuple):
 
 @dataclass
 class LiteralAligner:
-    """What a sentence must say of a filter's value or a comparison's figure."""
+    """Aligns a filter's value or a comparison's figure."""
 
     aligner: Aligner
     node: Node
@@ -52,7 +54,7 @@ class LiteralAligner:
     unit: str = ""
     is_gap: bool = False
     """The 3 of "3 more than", whose relation and column the comparison has said."""
-    stand_ins: Sequence[TokenSpan] = ()
+    extra_mentions: Sequence[TokenSpan] = ()
     """Other words that say it: "both" for a count of 2."""
     objection: Callable[[TokenSpan], Objection | None] = lambda _: None
     """What its kind of claim has against a mention."""
@@ -66,7 +68,7 @@ class LiteralAligner:
         self._is_date = any(token.key in MONTH_NAMES for token in tokenize(self.text))
 
     def align(self) -> Positions:
-        """Takes the mention with the fewest objections, and reports those."""
+        """Take the mention with the fewest objections, report those, and return its tokens."""
         aligner, sentence, claimed = self.aligner, self.sentence, self.aligner.mention_columns
         # One mention cannot be both the count and a column's value, or the value of two columns.
         is_shared = self.is_gap or bool(self.column and sentence.positions("both"))
@@ -79,8 +81,8 @@ class LiteralAligner:
         spans.sort(
             key=lambda span: (span in claimed, len(sentence.tokens) - span[0] if span[0] in sentence.in_caption else 0)
         )
-        literal, worded = [*map(self._match, spans[:_MOST_MENTIONS])], [*self._by_wording()]
-        worded += self._by_neighbour() if not literal else []
+        literal, worded = [*map(self._match, spans[:_MAX_MENTIONS])], [*self._flag_matches()]
+        worded += self._equivalent_bound_matches() if not literal else []
         is_code = self.quantity and worded and aligner.terms.is_flag(str(self.column))  # a 1 is then some figure
         is_code = is_code and self.relation is Relation.EQ
         if not (matches := worded + literal if is_code else literal + worded):
@@ -112,18 +114,18 @@ class LiteralAligner:
                 if all(sentence.key(span[0]) in sentence.column_keys for span in spans)
                 else spans + nothing
             )
-        return [*spans, *self.stand_ins]
+        return [*spans, *self.extra_mentions]
 
-    def _wordings(self) -> dict[str, bool]:
+    def _flag_wordings(self) -> dict[str, bool]:
         is_test = self.relation in (Relation.EQ, Relation.NOT_EQ) and self.column is not None
         return self.aligner.terms.flag_wordings(str(self.column), self.text) if is_test else {}
 
-    def _by_wording(self) -> Iterator[_Match]:
-        """ "Did not smoke" says that the flag `smoker` is no."""
+    def _flag_matches(self) -> Iterator[_Match]:
+        """Yield the wordings of a yes-or-no cell: "did not smoke" says that `smoker` is no."""
         sentence, is_universal = self.sentence, self.node.family is Family.ALL
-        for wording, agrees in self._wordings().items():
+        for wording, agrees in self._flag_wordings().items():
             named = [(at,) for at in sorted(sentence.columns[str(self.column)])] if not wording else []
-            for span in (sentence.find(wording) if wording else named)[:_MOST_MENTIONS]:
+            for span in (sentence.find(wording) if wording else named)[:_MAX_MENTIONS]:
                 negation = negation_before(self.aligner, span[0], is_universal, reach=40 if is_universal else 4)
                 is_right = (agrees == (self.relation is Relation.EQ)) == (negation is None)
                 objections = (
@@ -132,19 +134,19 @@ class LiteralAligner:
                 if span not in self.aligner.mention_columns:
                     yield _Match(span, negation.words if negation else (), objections)
         # "Those who did not", where the form has the flag's other cell too.
-        is_denial = self._wordings().get("") == (self.relation is Relation.NOT_EQ)
+        is_denial = self._flag_wordings().get("") == (self.relation is Relation.NOT_EQ)
         if is_denial and len(self.aligner.literals[self.column]) > 1:
-            yield from (_Match(cue.words, (), []) for cue in self.aligner.negations()[:_MOST_MENTIONS])
+            yield from (_Match(cue.words, (), []) for cue in self.aligner.negations()[:_MAX_MENTIONS])
 
-    def _by_neighbour(self) -> list[_Match]:
-        """Of things that are counted, "at least 31" says more than 30, and "had wins" more than 0."""
+    def _equivalent_bound_matches(self) -> list[_Match]:
+        """Find other ways to bound a count: "at least 31" is more than 30, and "had wins" more than 0."""
         sentence, words = self.sentence, self.sentence.words(self.column)
         if self.relation is not Relation.GREATER or not self.text.isdecimal() or not self.quantity or not words.counted:
             return []
         least = replace(self, relation=Relation.GREATER_EQ, text=str(int(self.text) + 1))
         if matches := [
             least._match(span)
-            for span in sentence.find(least.text)[:_MOST_MENTIONS]
+            for span in sentence.find(least.text)[:_MAX_MENTIONS]
             if bound_on(sentence, span, words, self.aligner.used)
         ]:
             return matches
@@ -162,7 +164,7 @@ class LiteralAligner:
         return _Match(span, words + unit_words, [*objections, *against, *filter(None, [self.objection(span)])])
 
     def _unit(self, span: TokenSpan) -> tuple[TokenSpan, list[Objection]]:
-        """A number may leave its unit unsaid, but cannot have another, or a scale that is not its own."""
+        """Return the unit's tokens and any objections. A unit may be left out, but not changed or scaled."""
         sentence, at = self.sentence, span[0]
         if self.quantity is None or not sentence.is_number(span):
             return (), []
@@ -187,19 +189,19 @@ class LiteralAligner:
         own = word_lists.units_of(stated) or word_lists.units_of(named)
         # A rate may be in percent, and any bare amount in dollars, but a strict check takes no guess.
         is_rate = naming is not None and naming.words.is_rate and not own and not sentence.strict
-        is_rate = is_rate and _AVERAGES.isdisjoint(named)
-        is_telling = own or word_lists.units_of("%") <= said or (sentence.strict and at - 1 in words)
-        is_twofold = len(words) == 2 and sentence.text(after) == "%"  # "$700%"
-        if is_twofold or (said and not said & (own | word_lists.units_of(named)) and is_telling and not is_rate):
+        is_rate = is_rate and _AVERAGE_WORDS.isdisjoint(named)
+        unit_matters = own or word_lists.units_of("%") <= said or (sentence.strict and at - 1 in words)
+        has_two_units = len(words) == 2 and sentence.text(after) == "%"  # "$700%"
+        if has_two_units or (said and not said & (own | word_lists.units_of(named)) and unit_matters and not is_rate):
             return (), [(ProblemKind.VALUE, f"{self.text!r} is said in another unit")]
-        is_multiple = sentence.text(after) == "times" and sentence.text(after + 1) in _MULTIPLES
+        is_multiple = sentence.text(after) == "times" and sentence.text(after + 1) in _AFTER_TIMES
         is_multiple = is_multiple and sentence.text(at - 2) != "there"  # "there were 4 times the region was"
         if (is_multiple or sentence.text(after) == "fold") and self.unit != "times":
             return (), [(ProblemKind.VALUE, f"{self.text!r} is said as a multiple")]
         return (*range(at + 1, after), *(one for one in words if word_lists.units_of([sentence.text(one)]) & own)), []
 
     def _relation(self, span: TokenSpan) -> tuple[Bound | None, TokenSpan, list[Objection]]:
-        """The limit that is said, the words for the relation, and what is wrong with them."""
+        """Return the bound that is said, the tokens that say the relation, and any objections."""
         sentence, relation, text = self.sentence, self.relation, self.text
         can_be_limit = relation.direction or any(map(str.isdigit, text))
         bound = bound_on(sentence, span, sentence.words(self.column), self.aligner.used) if can_be_limit else None
@@ -235,7 +237,10 @@ class LiteralAligner:
         return None, (), []
 
     def _is_limit(self, bound: Bound) -> bool:
-        """Not the "<" of the cell "<5", nor "just over" for a rounded figure, nor "later than 1995" of two rows."""
+        """Return whether a bound's words really limit the value.
+
+        They do not in the cell "<5", in "just over" for a rounded figure, or in "later than 1995" of two rows.
+        """
         word, before = self.sentence.text(bound.words[-1]), self.sentence.text(bound.words[0] - 1)
         is_rounding = self.relation is Relation.ROUND_EQ and before in word_lists.APPROXIMATIONS
         if is_rounding:
@@ -248,7 +253,10 @@ class LiteralAligner:
         return not (is_own or is_rounding or ends_a_range or any(map(compares_values, self.aligner.paths)))
 
     def _is_of_column(self, span: TokenSpan, bound: Bound | None, column: str) -> bool:
-        """A number says little alone, so its column must be named, and no other column of numbers be nearer."""
+        """Return whether a mention is said of the column.
+
+        A number says little alone, so its column must be named, and no other numeric column may be nearer.
+        """
         sentence, aligner, words = self.sentence, self.aligner, self.sentence.words(column)
         before = sentence.text(span[0] - 1)
         is_amount = self.quantity is not None and self.quantity.unit in ("", "th")
@@ -280,7 +288,7 @@ class LiteralAligner:
             or ("%" in self.text and words.is_rate)
         ):
             return True
-        fellows = {at for value in aligner.literals[column] for other in sentence.mentions[value] for at in other}
+        own_numbers = {at for value in aligner.literals[column] for other in sentence.mentions[value] for at in other}
         rivals = {
             at
             for other in aligner.numeric_columns
@@ -290,10 +298,10 @@ class LiteralAligner:
         rivals -= {
             at for word in aligner.operator_spans.values() for at in sentence.phrase_after(word[-1])
         }  # spoken for
-        return is_tied_to(sentence, span, bound, column, fellows, rivals)
+        return is_tied_to(sentence, span, bound, column, own_numbers, rivals)
 
     def _follows_a_label(self, at: int, value: Node) -> bool:
-        """ "Quality 8" names a group and "order 1044" a row, so neither number is an amount."""
+        """Return whether a number is a label and no amount: "quality 8" names a group, and "order 1044" a row."""
         sentence = self.sentence
         at -= sentence.text(at - 1) in word_lists.CURRENCIES
         root = self.aligner.root
@@ -305,7 +313,7 @@ class LiteralAligner:
         return value.family is not Family.HOP and sentence.text(at - 1) == self.aligner.terms.noun != ""
 
     def _is_out_of_place(self, span: TokenSpan, column: str) -> bool:
-        """A cell needs no column's name, unless it is unlike the column or another is named: "a height of 12 kg"."""
+        """Return whether a cell is unlike its unnamed column, or is said of another: "a height of 12 kg"."""
         sentence, sense = self.sentence, self.sentence.words(column).sense
         if self.quantity and not sentence.columns[column]:
             article, noun, joint = (sentence.text(span[0] - back) for back in (3, 2, 1))
@@ -334,7 +342,7 @@ def _is_statistic(node: Node) -> bool:
 
 
 def negation_before(aligner: Aligner, at: int, crosses_values: bool = False, reach: int = 40) -> Cue | None:
-    """The negation that governs a position: the nearest before it, with no other value between."""
+    """Return the negation that governs a position: the nearest before it, with no other value between."""
     negation = next((cue for cue in reversed(aligner.negations()) if 0 < at - cue.at <= reach), None)
     if negation is None or crosses_values:
         return negation
@@ -344,6 +352,7 @@ def negation_before(aligner: Aligner, at: int, crosses_values: bool = False, rea
 
 
 def require_negation(aligner: Aligner, node: Node, at: int) -> Positions:
+    """Align a node with the nearest negation before a position, or report that there is none."""
     negation = negation_before(aligner, at, crosses_values=True)
     return (
         aligner.mark_used(negation.words)
@@ -353,7 +362,7 @@ def require_negation(aligner: Aligner, node: Node, at: int) -> Positions:
 
 
 def align_bare_sides(node: Node, aligner: Aligner) -> Positions:
-    """The literals among the two sides of a difference, a share or a ratio."""
+    """Align the literals among the two sides of a difference, a share or a ratio."""
     sides = (side for side in node.args if not side.args)
     return NO_TOKENS.union(
         *(LiteralAligner(aligner, node, Relation.EQ, side.text, is_gap=True).align() for side in sides)

@@ -1,8 +1,9 @@
-"""Alignment of the operators in `claims.proportion`."""
+"""Aligns shares, ratios and relative changes."""
 
 import re
 from typing import NamedTuple
 
+from tablelogic import lexicon
 from tablelogic.checking.alignment.aligner import Aligner
 from tablelogic.checking.alignment.literals import LiteralAligner, Objection, align_bare_sides
 from tablelogic.checking.alignment.result import Positions
@@ -12,7 +13,6 @@ from tablelogic.checking.tagging.sentence import TaggedSentence
 from tablelogic.checking.tagging.tokens import TokenSpan
 from tablelogic.checking.tagging.word_lists import AUXILIARIES
 from tablelogic.checking.verdict import ProblemKind
-from tablelogic.english.words import word_set
 from tablelogic.language.forms import Node
 from tablelogic.language.operators import Family
 
@@ -22,14 +22,14 @@ _CUES = {
     Family.CHANGE: (CueKind.CHANGE, CueKind.RISE, CueKind.FALL, CueKind.COMPARATIVE),
 }
 
-_MULTIPLES = {"2": ("double", "doubled", "doubling"), "3": ("triple", "tripled", "tripling"), "4": ("quadrupled",)}
+_MULTIPLES, _FRACTIONS = lexicon.mapping("checker.multiples"), lexicon.mapping("checker.fractions")
 
-_FRACTIONS = {"0%": ("none", "no"), "25%": ("quarter",), "50%": ("half",), "100%": ("all", "every")}
 
-_OPENS_A_BASE = word_set("of among amongst for")
+_OPENS_A_BASE = lexicon.words("checker.opens_a_base")
 
 
 def align_proportion(node: Node, aligner: Aligner) -> Positions:
+    """Align the two sides of a share, a ratio or a change, and require them in the right order."""
     sentence = aligner.sentence
     if node.family is Family.SHARE and node.left.family is node.right.family is Family.SUM:
         # "61% of all votes" needs no "total".
@@ -54,31 +54,32 @@ def align_proportion(node: Node, aligner: Aligner) -> Positions:
 
 
 def align_proportion_figure(claim: Node, aligner: Aligner) -> Positions:
+    """Align a percentage or a multiple, which words such as "half" and "doubled" can also say."""
     sentence, family, text = aligner.sentence, claim.left.family, claim.right.text
     # Among a finding's other figures, only its unit tells it apart.
-    is_marked = claim.left in aligner.implied or (family is Family.CHANGE and not sentence.cues(CueKind.CHANGE))
+    needs_unit = claim.left in aligner.implied or (family is Family.CHANGE and not sentence.cues(CueKind.CHANGE))
     if family is Family.RATIO:
 
         def is_multiple(span: TokenSpan) -> Objection | None:
             is_near = any(abs(cue.at - span[0]) <= 3 for cue in sentence.cues(CueKind.RATIO))
-            return None if is_near or not is_marked else (ProblemKind.VALUE, f"{text!r} is not said as a multiple")
+            return None if is_near or not needs_unit else (ProblemKind.VALUE, f"{text!r} is not said as a multiple")
 
-        words = [(at,) for at in sentence.positions(*_MULTIPLES.get(text.removesuffix(".0"), ()))]
+        words = [(at,) for at in sentence.positions(*_MULTIPLES.get(text.removesuffix(".0"), "").split())]
         return LiteralAligner(
-            aligner, claim, claim.relation, text, "times", stand_ins=words, objection=is_multiple
+            aligner, claim, claim.relation, text, "times", extra_mentions=words, objection=is_multiple
         ).align()
     is_negative, size = text.startswith(("-", "−")), text.lstrip("-−+")
 
     words = [
         (at,)
-        for at in sentence.positions(*_FRACTIONS.get(text, ()))
+        for at in sentence.positions(*_FRACTIONS.get(text, "").split())
         if at not in aligner.used and family is Family.SHARE
     ]
 
     def objection(span: TokenSpan) -> Objection | None:
-        if is_marked and span not in words and sentence.text(span[-1] + 1) not in ("%", "percent", "per"):
+        if needs_unit and span not in words and sentence.text(span[-1] + 1) not in ("%", "percent", "per"):
             return ProblemKind.VALUE, f"{text!r} is not said as a percentage"
-        way = _way_of(sentence, span)
+        way = _said_direction(sentence, span)
         if (
             family is Family.CHANGE
             and (way.direction < 0 if way else False) != is_negative
@@ -89,22 +90,22 @@ def align_proportion_figure(claim: Node, aligner: Aligner) -> Positions:
 
     unsigned = sentence.find(size) if is_negative and family is Family.CHANGE else []
     said = LiteralAligner(
-        aligner, claim, claim.relation, text, "%", stand_ins=unsigned + words, objection=objection
+        aligner, claim, claim.relation, text, "%", extra_mentions=unsigned + words, objection=objection
     ).align()
-    if said and family is Family.CHANGE and (way := _way_of(sentence, (min(said),))):
+    if said and family is Family.CHANGE and (way := _said_direction(sentence, (min(said),))):
         aligner.mark_used(way.words)
     return said
 
 
-class _Way(NamedTuple):
+class _SaidDirection(NamedTuple):
     direction: int
     words: TokenSpan
 
 
-def _way_of(sentence: TaggedSentence, span: TokenSpan) -> _Way | None:
-    """Which way a change is said to go: by its minus sign, or by the nearest word for a rise or a fall."""
+def _said_direction(sentence: TaggedSentence, span: TokenSpan) -> _SaidDirection | None:
+    """Return which way a change is said to go: by its minus sign, or by the nearest word for a rise or a fall."""
     if sentence.text(span[0] - 1) in ("-", "minus") and span[0] in sentence.in_value:
-        return _Way(-1, ())
+        return _SaidDirection(-1, ())
     cues = [
         cue
         for cue in sentence.cues(CueKind.RISE, CueKind.FALL, CueKind.COMPARATIVE)
@@ -112,11 +113,11 @@ def _way_of(sentence: TaggedSentence, span: TokenSpan) -> _Way | None:
     ]
     cues = [cue for cue in cues if cue.kind is not CueKind.COMPARATIVE or cue.at == span[0] + 2]
     cue = min(cues, key=lambda cue: distance(sentence, span, cue.words), default=None)
-    return cue and _Way(cue.direction, cue.words)
+    return cue and _SaidDirection(cue.direction, cue.words)
 
 
 def is_in_base(sentence: TaggedSentence, at: int) -> bool:
-    """Whether a word stands in the phrase that a share is "of", with no main verb between."""
+    """Return whether a token stands in the phrase that a share is "of", with no main verb between."""
     for before in range(at - 1, max(-1, at - 30), -1):
         word = sentence.text(before)
         is_cells_own = (before, word) == (at - 1, "of") and before - 1 in sentence.in_column  # "a grade of B"

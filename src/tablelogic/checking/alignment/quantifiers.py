@@ -1,5 +1,6 @@
-"""Alignment of the operators in `claims.quantified`."""
+"""Aligns "all", "most" and "only"."""
 
+from tablelogic import lexicon
 from tablelogic.checking.alignment.aligner import Aligner
 from tablelogic.checking.alignment.filters import align_test
 from tablelogic.checking.alignment.result import Positions
@@ -11,7 +12,7 @@ from tablelogic.glossary.headers import NO_COLUMN
 from tablelogic.language.forms import Node
 from tablelogic.language.operators import Family, Relation
 
-_HEDGES = {"most", "majority", "almost", "nearly"}
+_WEAKENING_ALL = lexicon.words("checker.weakening_all")
 
 
 def align_quantifier(node: Node, aligner: Aligner) -> Positions:
@@ -23,7 +24,9 @@ def align_quantifier(node: Node, aligner: Aligner) -> Positions:
         _require_test_as_predicate(node, aligner)
         return said
     cues = [
-        cue for cue in sentence.cues(CueKind.ALL) if _HEDGES.isdisjoint(map(sentence.text, (cue.at - 1, cue.at - 2)))
+        cue
+        for cue in sentence.cues(CueKind.ALL)
+        if _WEAKENING_ALL.isdisjoint(map(sentence.text, (cue.at - 1, cue.at - 2)))
     ]
     said |= align_test(node, aligner)  # first, as the "no" of "no club had" also negates the test
     aligner.repeatable_cues.add(CueKind.ALL)
@@ -35,7 +38,7 @@ def align_quantifier(node: Node, aligner: Aligner) -> Positions:
 
 
 def _require_test_as_predicate(node: Node, aligner: Aligner) -> None:
-    """ "Most late orders were Lark's" does not say that most of Lark's orders were late."""
+    """Require the test after the verb: "most late orders were Lark's" is not "most of Lark's were late"."""
     sentence, word, test = aligner.sentence, aligner.operator_spans.get(node), aligner.literal_spans.get(node)
     if word and test and word < test:
         verb = sentence.main_verb_after(word[-1])
@@ -75,5 +78,5 @@ def align_only(node: Node, aligner: Aligner) -> Positions:
 
 
 def _is_one_of_them(sentence: TaggedSentence, at: int) -> bool:
-    """ "Hull was one club that did", unlike "there was one club that did"."""
+    """Tell "Hull was one club that did", which claims no uniqueness, from "there was one club that did"."""
     return sentence.text(at - 1) in ("was", "is") and sentence.text(at - 2) != "there"

@@ -1,4 +1,4 @@
-"""Alignment of the operators in `claims.trend`."""
+"""Aligns trends and correlations."""
 
 import math
 
@@ -44,7 +44,7 @@ def align_correlation(node: Node, aligner: Aligner) -> Positions:
 
 
 def align_correlation_figure(claim: Node, aligner: Aligner) -> Positions:
-    """Words for ways must multiply to r's sign: "higher" and "lower" say what "inversely" does."""
+    """Align r. The words for direction must multiply to its sign: "higher" with "lower" means "inversely"."""
     said, sentence = LiteralAligner(aligner, claim, claim.relation, claim.right.text).align(), aligner.sentence
     if claim.direction or (r := read_number(claim.right.text)) is None:
         return said

@@ -1,15 +1,16 @@
-"""A strict check also asks where a figure stands: "9 more wins" and "had 9 wins" have the same words."""
+"""A strict rule for the role of a figure: "9 more wins" and "had 9 wins" say different things."""
 
 from collections import Counter
 from collections.abc import Iterator
 from itertools import takewhile
 
+from tablelogic import lexicon
 from tablelogic.checking.alignment.result import Alignment, literal_column
 from tablelogic.checking.tagging.cues import REACH
 from tablelogic.checking.tagging.word_lists import FUNCTION_WORDS
 from tablelogic.checking.verdict import Problem, ProblemKind
 from tablelogic.claims.finding import is_figure
-from tablelogic.english.words import is_plural, word_set
+from tablelogic.english.words import is_plural
 from tablelogic.glossary.headers import Sense
 from tablelogic.language.forms import Node, compares_values, counts_groups
 from tablelogic.language.operators import Family
@@ -20,24 +21,24 @@ from tablelogic.wording.degrees import COMPARATIVES, DIRECT_COMPARATIVES, SUPERL
 _TYPICAL, _ADDING = (Family.AVG, Family.MEDIAN), (Family.SUM, Family.COUNT)
 _AMOUNTS = (Family.HOP, Family.EXTREME, Family.SUM, *_TYPICAL)
 _AFTER_A_GAP = COMPARATIVES.keys() - DIRECT_COMPARATIVES | {"ahead", "behind"}  # but not "9 before 2020"
-_GAPS = word_set("change margin difference gain growth increase decrease improvement lead")
-_LEADING = word_set("ahead behind led leads")
-_COUNTING = word_set("number count total there tally")
-_PERIODS = word_set("year quarter month week day season")
-_BEFORE_A_LABEL = word_set("when where with in for")
+_GAP_NOUNS = lexicon.words("checker.gap_nouns")
+_MARGIN_WORDS = lexicon.words("checker.margin_words")
+_COUNT_NOUNS = lexicon.words("checker.count_nouns")
+_PERIOD_NOUNS = lexicon.words("checker.period_nouns")
+_BEFORE_A_LABEL = lexicon.words("checker.before_a_label")
 
 
 def misplaced_figures(alignment: Alignment) -> Iterator[Problem]:
     """Yield figures that the words around them give another role, and figures that are repeated."""
     for claim, span in alignment.literal_spans.items():
         if span and is_figure(claim) and alignment.sentence.is_number(span):
-            for role in _Place(alignment, claim, span[0]).other_roles():
+            for role in _FigureContext(alignment, claim, span[0]).other_roles():
                 yield alignment.problem(ProblemKind.VALUE, claim, f"{claim.right.text!r} is said as {role}", span)
-    yield from _said_again(alignment)
+    yield from _repeated_figures(alignment)
 
 
-def _said_again(alignment: Alignment) -> Iterator[Problem]:
-    """A figure's second mention is some other claim: "a median of 29 and a total of 29"."""
+def _repeated_figures(alignment: Alignment) -> Iterator[Problem]:
+    """Yield figures whose second mention makes another claim: "a median of 29 and a total of 29"."""
     sentence = alignment.sentence
     figures = Counter(claim.right.text for claim in alignment.literal_spans if is_figure(claim))
     tests = {node.value.text for node in alignment.paths if node.args and "value" in node.fields}
@@ -50,8 +51,8 @@ def _said_again(alignment: Alignment) -> Iterator[Problem]:
             yield alignment.problem(ProblemKind.NUMBER, alignment.root, message, digits[-1:])
 
 
-class _Place:
-    """A figure, with the words on both sides of it and its unit."""
+class _FigureContext:
+    """A figure's mention with its unit, and the words on both sides of it."""
 
     def __init__(self, alignment: Alignment, claim: Node, at: int) -> None:
         self.alignment, self.sentence, self.value, self.at = alignment, alignment.sentence, claim.left, at
@@ -64,6 +65,7 @@ class _Place:
         self.counts_rows = is_plural(self.after) and sentence.key(end) in sentence.noun_keys and not is_own
 
     def other_roles(self) -> Iterator[str]:
+        """Yield the roles that the context gives the figure and the form does not, such as "a difference"."""
         family, sentence = self.value.family, self.sentence
         is_day = self.after in MONTH_NAMES and sentence.number(self.end + 1) is not None
         if is_day and self.words.sense not in (Sense.DATE, Sense.SEQUENCE):
@@ -87,10 +89,10 @@ class _Place:
 
     def _of_amount(self) -> Iterator[str]:
         sentence, at, is_size = self.sentence, self.at, counts_groups(self.value)
-        is_agent = is_size and _LEADING.isdisjoint(map(sentence.text, range(at - 4, at)))  # "held by 9"
+        is_agent = is_size and _MARGIN_WORDS.isdisjoint(map(sentence.text, range(at - 4, at)))  # "held by 9"
         is_margin = self.before == "by" and sentence.text(at - 2) != "followed" and not is_agent
         is_ahead = self.after in _AFTER_A_GAP and not sentence.is_in_caption_or_header(self.end)
-        if (is_margin or is_ahead) and _GAPS.isdisjoint(self.words.words):
+        if (is_margin or is_ahead) and _GAP_NOUNS.isdisjoint(self.words.words):
             yield "a difference"
         is_ordered = sentence.tokens[at].is_ordinal or self.words.sense in (Sense.SEQUENCE, Sense.RANK)
         if not is_ordered and self._is_a_time():
@@ -113,7 +115,7 @@ class _Place:
         if (
             (self.before in ("was", "is") or is_of_column)
             and not self.after.isalpha()
-            and not sentence.positions(*_COUNTING)
+            and not sentence.positions(*_COUNT_NOUNS)
         ):
             yield "a value, not as a count"
 
@@ -126,7 +128,7 @@ class _Place:
             yield "an amount"
         if family is Family.DIFF and not self._is_a_gap():
             yield "a value, not as a difference"
-        is_rate = after in ("per", "a", "each") and sentence.text(self.end + 1) in _PERIODS
+        is_rate = after in ("per", "a", "each") and sentence.text(self.end + 1) in _PERIOD_NOUNS
         if family in (Family.CHANGE, Family.RATIO) and is_rate:
             yield "a change in each period"
         following = tuple(map(sentence.text, range(self.end, self.end + 3)))
@@ -147,16 +149,16 @@ class _Place:
                 yield "a share of one group's own"
 
     def _is_a_time(self) -> bool:
-        """ "In 536", "the 536 season", "April 536"."""
+        """Return whether the figure reads as a time: "in 536", "the 536 season" or "April 536"."""
         sentence, at, after = self.sentence, self.at, self.after
         is_bare = self.end == at + 1 and (not after.isalpha() or after in FUNCTION_WORDS - {"of"} or after == "than")
         has_years = bool(sentence.years) and not YEAR.fullmatch(sentence.text(at))
         is_dated = sentence.text(at - 1) == "in" and is_bare and has_years and not counts_groups(self.value)
-        is_period = sentence.text(at - 1) == "the" and after in _PERIODS and self.end == at + 1 and has_years
+        is_period = sentence.text(at - 1) == "the" and after in _PERIOD_NOUNS and self.end == at + 1 and has_years
         return is_dated or is_period or sentence.text(at - 1) in MONTH_NAMES
 
     def _is_before_a_flag(self) -> bool:
-        """ "Were 35 minutes late"."""
+        """Return whether a yes-or-no column follows the figure, as in "were 35 minutes late"."""
         flags = (
             name
             for name, naming in self.sentence.namings.items()
@@ -165,7 +167,7 @@ class _Place:
         return any(self.end in self.sentence.columns[flag] for flag in flags)
 
     def _label_before(self) -> str | None:
-        """Another column that the figure is said to be a cell of: "in class 79.5", "when quality is 0.07"."""
+        """Return another column that the figure is said to be a cell of: "when quality is 0.07"."""
         sentence = self.sentence
         last = self.at - 1 - (sentence.text(self.at - 1) in ("is", "was", "of"))
         if last in sentence.columns.get(self.column or "", ()):
@@ -186,16 +188,16 @@ class _Place:
         return None
 
     def _is_a_gap(self) -> bool:
-        """ "12 more wins", "12 wins more" or "by 12", unless the sentence speaks of a difference outright."""
+        """Return whether the figure reads as a difference: "12 more wins", "12 wins more" or "by 12"."""
         text = self.sentence.text
-        if self.value in self.alignment.operator_spans or self.before == "by" or self.sentence.positions(*_GAPS):
+        if self.value in self.alignment.operator_spans or self.before == "by" or self.sentence.positions(*_GAP_NOUNS):
             return True
         following = takewhile(lambda at: text(at).isalpha() or text(at) == "-", range(self.end, self.end + REACH))
         word = next((at for at in following if text(at) in COMPARATIVES), None)
         return word is not None and (text(word) != "over" or word == self.end)
 
     def _is_before_its_rival(self) -> bool:
-        """Where two rows are compared, "more than 39" may end the comparison, but cannot be the first row's figure."""
+        """Return whether the figure belongs to the first of two compared rows, and so cannot follow "than"."""
         for pair in filter(compares_values, self.alignment.paths):
             starts = [min(self.alignment.node_tokens.get(side, ()), default=0) for side in pair.args]
             if self.value in (pair, pair.args[starts.index(min(starts))]) and self.at < max(starts):

@@ -1,13 +1,14 @@
-"""Words of the closed list that are idle with one form and a claim with another: "per club", "one club", "combined"."""
+"""A strict rule for allowed words that make a claim with some forms: "per club", "one club", "combined"."""
 
 from collections.abc import Iterator
 from itertools import islice
 
+from tablelogic import lexicon
 from tablelogic.checking.alignment.result import MAX_REPORTED, Alignment
 from tablelogic.checking.tagging.cues import CueKind
 from tablelogic.checking.tagging.sentence import TaggedSentence
 from tablelogic.checking.verdict import Problem, ProblemKind
-from tablelogic.english.words import is_plural, word_set
+from tablelogic.english.words import is_plural
 from tablelogic.language.forms import compares_values
 from tablelogic.language.operators import Family, Period, Relation
 from tablelogic.wording.degrees import COMPARATIVES
@@ -16,9 +17,9 @@ _OF_ONE_ROW = (Family.HOP, Family.EXTREME, Family.EXTREME_ROW, Family.ONLY, Fami
 _TYPICAL = (Family.AVG, Family.MEDIAN)
 _OF_MANY_ROWS = (Family.COUNT, Family.MOST, Family.ALL)
 _RELATIVE = (Family.DIFF, Family.RATIO, Family.CHANGE, Family.MOST, Family.ONLY)
-_PERIODS = [CueKind[period.name] for period in Period]
-_CAUSING = word_set("make makes made produce produces produced yield yields give gives bring brings")
-_SIDES = word_set("opponent opponents opposition opposing against vs versus visitor away home team")
+_PERIOD_CUES = [CueKind[period.name] for period in Period]
+_CAUSAL_VERBS = lexicon.words("checker.causal_verbs")
+_OPPONENT_HEADERS = lexicon.words("checker.opponent_headers")
 
 
 def unsupported_function_words(alignment: Alignment) -> Iterator[Problem]:
@@ -37,7 +38,7 @@ def unsupported_function_words(alignment: Alignment) -> Iterator[Problem]:
 
 
 class _FormFeatures:
-    """What a form has that could bear such a word out."""
+    """The features of a form that could support such a word."""
 
     def __init__(self, alignment: Alignment) -> None:
         calls, sentence = alignment.root.calls(), alignment.sentence
@@ -52,11 +53,13 @@ class _FormFeatures:
         self.has_two_sides = sum(any(sentence.number(at) is not None for at in span) for span in figures) > 1 or any(
             map(compares_values, calls)
         )
-        self.has_opponents = any(not _SIDES.isdisjoint(naming.words.words) for naming in sentence.namings.values())
+        self.has_opponents = any(
+            not _OPPONENT_HEADERS.isdisjoint(naming.words.words) for naming in sentence.namings.values()
+        )
         self.has_measure = any(naming.is_measure for naming in sentence.namings.values())
         self.groups = {at for node in calls if node.family is Family.GROUP for at in sentence.columns[node.by]}
         """The tokens that name a grouping or a period."""
-        self.groups |= {cue.at for cue in sentence.cues(*alignment.repeatable_cues.intersection(_PERIODS))}
+        self.groups |= {cue.at for cue in sentence.cues(*alignment.repeatable_cues.intersection(_PERIOD_CUES))}
         flags = [name for name, naming in sentence.namings.items() if naming.names and alignment.terms.is_flag(name)]
         self.flags = {at for name in flags for at in sentence.columns[name] if not sentence.text(at).endswith("ed")}
         self.only_adds_up = self.has(Family.SUM) and not self.has(*_TYPICAL)
@@ -107,12 +110,12 @@ def _is_unsupported(sentence: TaggedSentence, at: int, form: _FormFeatures) -> b
         case "value" | "size" | "level" | "amount":
             return after == "of" and sentence.key(at + 2) in sentence.noun_keys and not form.has_measure
         case word:
-            is_cause = word in _CAUSING and before not in ("who", "that", "to")
+            is_cause = word in _CAUSAL_VERBS and before not in ("who", "that", "to")
             return is_cause and form.has(Family.CORRELATION) and not form.has(Family.COUNT, Family.SUM)
 
 
 def _is_unsupported_rate(sentence: TaggedSentence, at: int, form: _FormFeatures) -> bool:
-    """ "Per month" suits monthly groups and "per order" an average, but no form divides by anything else."""
+    """Return whether "per" divides by something other than the form's groups, or the rows of an average."""
     if (
         at in sentence.in_column
         or sentence.key(at) in sentence.column_keys | sentence.unit_keys

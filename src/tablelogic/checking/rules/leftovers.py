@@ -1,9 +1,10 @@
-"""Tags that no node accounts for, and that claim something which the form does not."""
+"""Rules for words and numbers that say no node, and so claim something that the form does not."""
 
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+from tablelogic import lexicon
 from tablelogic.checking.alignment.result import MAX_REPORTED, Alignment
 from tablelogic.checking.rules.pairing import mispaired_figures
 from tablelogic.checking.tagging.attachment import is_about
@@ -13,7 +14,7 @@ from tablelogic.checking.tagging.sentence import MEASURE_WORDS, TaggedSentence
 from tablelogic.checking.tagging.tokens import TokenSpan, words_in
 from tablelogic.checking.tagging.word_lists import FUNCTION_WORDS
 from tablelogic.checking.verdict import Problem, ProblemKind
-from tablelogic.english.words import PREPOSITIONS, word_set
+from tablelogic.english.words import PREPOSITIONS
 from tablelogic.language.forms import Node
 from tablelogic.language.operators import Family, Relation
 from tablelogic.tables.dates import YEAR
@@ -34,11 +35,11 @@ _WRONG_IN_FINDINGS = {
     CueKind.TOTAL: ProblemKind.OPERATOR,
 }
 _WRONG_IF_STRICT = dict.fromkeys((CueKind.ALL, CueKind.MOST, CueKind.ONLY, CueKind.CORRELATION), ProblemKind.OPERATOR)
-_AFTER_OVER_AS_A_PERIOD = ("the", "all", "time", "that", "this", "their")
-_BEFORE_A_WHOLE = PREPOSITIONS | word_set("across among than led leads tops topped taking")
-_AFTER_FALLING = word_set("in into on under within between outside before after above below short")
-_THE_REST = word_set("other others rest elsewhere")
-_IDIOMATIC_NUMBERS = ("one", "first", "once")
+_AFTER_OVER_AS_A_PERIOD = lexicon.words("checker.after_over_as_a_period")
+_BEFORE_A_WHOLE = PREPOSITIONS | lexicon.words("checker.before_a_whole")
+_AFTER_FALLING = lexicon.words("checker.after_falling")
+_THE_REST = lexicon.words("checker.the_rest")
+_IDIOMATIC_NUMBERS = lexicon.words("checker.idiomatic_numbers")
 _IDIOMS = {("date", "from"), ("dates", "from"), ("times", "as")}
 
 
@@ -90,7 +91,7 @@ def unused_numbers(alignment: Alignment) -> Iterator[Problem]:
 
 
 def other_columns(alignment: Alignment) -> Iterator[Problem]:
-    """A column of the table that the form lacks. The label and the time only say what the rows are."""
+    """Yield the table's columns that the sentence names and the form lacks, but for its label and its time."""
     if alignment.table is None:
         return
     sentence, glossary = alignment.sentence, alignment.table.glossary
@@ -116,7 +117,7 @@ def other_columns(alignment: Alignment) -> Iterator[Problem]:
 
 
 def _claims_nothing(sentence: TaggedSentence, cue: Cue) -> bool:
-    """A word of the caption or of a column's name, or one that only joins: "across all clubs", "over the years"."""
+    """Return whether a cue belongs to the caption or a column's name, or is idiomatic: "over the years"."""
     text, at = sentence.text, cue.at
     if sentence.is_in_caption_or_header(at) or at in sentence.in_column or sentence.key(at) in sentence.noun_keys:
         return True
@@ -163,7 +164,7 @@ def _claims_nothing(sentence: TaggedSentence, cue: Cue) -> bool:
 
 
 def _is_opposite_extreme(alignment: Alignment, cue: Cue) -> bool:
-    """The "lowest" of "the highest and the lowest score", where the form has the highest twice."""
+    """Return whether a cue names the other end, as in "the highest and lowest" for the highest twice."""
     sentence, root = alignment.sentence, alignment.root
     is_majority = sentence.text(cue.at) == "most" and sentence.text(cue.words[0] - 1) != "the"
     ends = [node for node in root.calls(Family.EXTREME, Family.EXTREME_ROW) if node.rank == cue.rank]
@@ -174,13 +175,13 @@ def _is_opposite_extreme(alignment: Alignment, cue: Cue) -> bool:
 
 
 def _sets_rows_apart(root: Node) -> bool:
-    """Whether the form gives "the others" a meaning."""
+    """Return whether the form picks out rows, and so gives "the others" a meaning."""
     picks = (Family.HOP, Family.EXTREME, Family.ONLY, Family.TOP, Family.FILTER_EMPTY)
     return any(node.family in picks or node.operator.relation is Relation.NOT_EQ for node in root.calls())
 
 
 def _unranked_column_after(sentence: TaggedSentence, cue: Cue, ranked: set[str]) -> str | None:
-    """A column that a superlative stands directly before, and that the form does not rank."""
+    """Return a column that directly follows a superlative, and that the form does not rank."""
     is_majority = sentence.text(cue.at) == "most" and sentence.text(cue.at - 1) != "the"
     noun = next((at for at in sentence.phrase_after(cue.at) if sentence.text(at) not in MEASURE_WORDS), None)
     if is_majority or cue.degree.scale == "time" or noun not in sentence.in_column:

@@ -1,9 +1,10 @@
-"""A strict check asks where a name stands: "Leeds had the most wins" and "wins had the most Leeds" share all words."""
+"""A strict rule for the role of a name: "Leeds had the most wins" and "wins had the most Leeds" share all words."""
 
 from collections import Counter
 from collections.abc import Iterator, Set
 from itertools import pairwise
 
+from tablelogic import lexicon
 from tablelogic.checking.alignment.result import Alignment, literal_column
 from tablelogic.checking.tagging.cues import REACH
 from tablelogic.checking.tagging.sentence import MEASURE_WORDS, TaggedSentence
@@ -11,17 +12,15 @@ from tablelogic.checking.tagging.tokens import TokenSpan
 from tablelogic.checking.tagging.word_lists import AUXILIARIES, FUNCTION_WORDS
 from tablelogic.checking.verdict import Problem, ProblemKind
 from tablelogic.claims.finding import is_figure
-from tablelogic.english.words import PREPOSITIONS, is_plural, word_set
+from tablelogic.english.words import PREPOSITIONS, is_plural
 from tablelogic.language.forms import Node, compares_values, leaves_of
 from tablelogic.language.operators import Family, Kind
 from tablelogic.wording.degrees import COMPARATIVES, SUPERLATIVES
 
-_BEFORE_A_NOUN = word_set("any other per average median total common frequent most fewest") | {
-    word for word in SUPERLATIVES if word.endswith("est")
-}
-_MODIFIERS = MEASURE_WORDS | word_set("a an the of about than") | {*SUPERLATIVES, *COMPARATIVES}
-_ADVERBS = word_set("away abroad online overseas indoors outdoors")
-_HAVING = word_set("had has have with made")
+_BEFORE_A_NOUN = lexicon.words("checker.before_a_noun") | {word for word in SUPERLATIVES if word.endswith("est")}
+_MODIFIERS = MEASURE_WORDS | lexicon.words("checker.modifiers") | {*SUPERLATIVES, *COMPARATIVES}
+_PLACE_ADVERBS = lexicon.words("checker.place_adverbs")
+_HAVING_VERBS = lexicon.words("checker.having_verbs")
 
 
 def misplaced_names(alignment: Alignment) -> Iterator[Problem]:
@@ -29,15 +28,15 @@ def misplaced_names(alignment: Alignment) -> Iterator[Problem]:
     names = {
         node: span for node, span in alignment.literal_spans.items() if span and _is_name(alignment.sentence, span)
     }
-    yield from _repeated(alignment)
-    for find in (_of_other_columns, _in_one_phrase, _for_nouns, _as_rivals):
+    yield from _repeated_names(alignment)
+    for find in (_said_of_other_columns, _joined_in_one_phrase, _used_as_nouns, _filters_as_rivals):
         for node, message in find(alignment, names):
             yield alignment.problem(ProblemKind.COLUMN, node, message, names[node])
-    yield from _said_of_themselves(alignment)
+    yield from _columns_as_subjects(alignment)
 
 
 def _is_name(sentence: TaggedSentence, span: TokenSpan) -> bool:
-    """Not a number, nor words that the sentence may have for another reason."""
+    """Return whether a mention is a name: not a number, nor words that the sentence may have for another reason."""
     shared = sentence.caption_keys | sentence.column_keys | sentence.noun_keys | FUNCTION_WORDS
     return all(sentence.number(at) is None for at in span) and not shared.issuperset(map(sentence.key, span))
 
@@ -46,8 +45,8 @@ def _is_reported(node: Node) -> bool:
     return is_figure(node) and node.left.family is Family.HOP
 
 
-def _repeated(alignment: Alignment) -> Iterator[Problem]:
-    """A name that is said once too often, soon after a figure, narrows that: "100 males, of 156 male passengers"."""
+def _repeated_names(alignment: Alignment) -> Iterator[Problem]:
+    """Yield names whose extra mention narrows a figure: "100 males, of 156 male passengers"."""
     sentence, root = alignment.sentence, alignment.root
     uses = Counter(text for text, _ in {(leaf.text, root.at(path[:-1])) for path, leaf in leaves_of(root, Kind.VALUE)})
     for text, spans in sentence.mentions.items():
@@ -62,8 +61,8 @@ def _repeated(alignment: Alignment) -> Iterator[Problem]:
             )
 
 
-def _of_other_columns(alignment: Alignment, names: dict[Node, TokenSpan]) -> Iterator[tuple[Node, str]]:
-    """ "In the Leeds region" or "the region was Leeds", where Leeds is the club and the form has a region too."""
+def _said_of_other_columns(alignment: Alignment, names: dict[Node, TokenSpan]) -> Iterator[tuple[Node, str]]:
+    """Yield names that are given to another column: "in the Leeds region", where Leeds is the club."""
     sentence, text = alignment.sentence, alignment.sentence.text
     columns = {column for node in names if (column := literal_column(node))}
     categories = {column for column in columns - alignment.numeric_columns if sentence.namings[column].is_category}
@@ -80,8 +79,8 @@ def _of_other_columns(alignment: Alignment, names: dict[Node, TokenSpan]) -> Ite
             yield node, f"a cell of {literal_column(node)!r} is said of {min(named)!r}"
 
 
-def _in_one_phrase(alignment: Alignment, names: dict[Node, TokenSpan]) -> Iterator[tuple[Node, str]]:
-    """Two places in a ranking are not "Leeds (9) at York (4)"."""
+def _joined_in_one_phrase(alignment: Alignment, names: dict[Node, TokenSpan]) -> Iterator[tuple[Node, str]]:
+    """Yield rows of a ranking that a preposition ties to the row before: "Leeds (9) at York (4)"."""
     sentence = alignment.sentence
     for first, second in pairwise(sorted(filter(_is_reported, names), key=names.__getitem__)):
         between = (at for at in range(names[first][-1] + 1, names[second][0]) if sentence.number(at) is None)
@@ -90,8 +89,8 @@ def _in_one_phrase(alignment: Alignment, names: dict[Node, TokenSpan]) -> Iterat
             yield second, "one row is said to belong to another"
 
 
-def _as_rivals(alignment: Alignment, names: dict[Node, TokenSpan]) -> Iterator[tuple[Node, str]]:
-    """The one cell that picks all the rows is not something that they are "compared with"."""
+def _filters_as_rivals(alignment: Alignment, names: dict[Node, TokenSpan]) -> Iterator[tuple[Node, str]]:
+    """Yield cells that select all the rows, but that those rows are "compared with"."""
     sentence = alignment.sentence
     for node, span in names.items():
         is_rival = "compared" in (sentence.text(span[0] - 2), sentence.text(span[0] - 3))
@@ -105,8 +104,8 @@ def _as_rivals(alignment: Alignment, names: dict[Node, TokenSpan]) -> Iterator[t
                 yield node, "a filter is said as the other side of a comparison"
 
 
-def _for_nouns(alignment: Alignment, names: dict[Node, TokenSpan]) -> Iterator[tuple[Node, str]]:
-    """A name that ends a phrase which needs a common noun: "than any other Leeds", "21 Leeds in 2019"."""
+def _used_as_nouns(alignment: Alignment, names: dict[Node, TokenSpan]) -> Iterator[tuple[Node, str]]:
+    """Yield names that end a phrase which needs a common noun: "than any other Leeds", "21 Leeds in 2019"."""
     sentence = alignment.sentence
     amounts = {
         span[-1]: sentence.words(column)
@@ -118,17 +117,21 @@ def _for_nouns(alignment: Alignment, names: dict[Node, TokenSpan]) -> Iterator[t
         before, last, after = span[0] - 1, sentence.text(span[-1]), sentence.text(span[-1] + 1)
         ends_phrase = not after.isalpha() or after in FUNCTION_WORDS | AUXILIARIES | {"than"}
         is_headless = _is_reported(node) and sentence.text(before) in _BEFORE_A_NOUN and before not in sentence.quoted
-        is_counted = before in amounts and not (is_plural(last) and amounts[before].counted) and last not in _ADVERBS
+        is_counted = (
+            before in amounts and not (is_plural(last) and amounts[before].counted) and last not in _PLACE_ADVERBS
+        )
         if ends_phrase and (is_headless or is_counted):
             yield node, f"{' '.join(map(sentence.text, span))!r} stands in a noun's place"
 
 
-def _said_of_themselves(alignment: Alignment) -> Iterator[Problem]:
-    """ "Most prices had a price above 20" has the column in the place of the rows."""
+def _columns_as_subjects(alignment: Alignment) -> Iterator[Problem]:
+    """Yield columns that stand in the place of the rows: "most prices had a price above 20"."""
     sentence = alignment.sentence
     for column, spots in sentence.columns.items():
         own = spots - sentence.quoted - sentence.in_caption if sentence.namings[column].is_measure else frozenset()
-        for at in (at for at in own if sentence.text(at + 1) in _HAVING and sentence.key(at) not in sentence.noun_keys):
+        for at in (
+            at for at in own if sentence.text(at + 1) in _HAVING_VERBS and sentence.key(at) not in sentence.noun_keys
+        ):
             following = (one for one in range(at + 2, at + REACH + 2) if not _is_modifier(sentence, one, own))
             end = next(following, at + REACH + 2)
             is_ranking = "by" in map(sentence.text, range(at - 3, at))  # "the largest by sales had sales of"

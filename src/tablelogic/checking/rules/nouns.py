@@ -1,8 +1,9 @@
-"""With a table, a strict check knows what the rows are, and so which nouns cannot stand for them."""
+"""A strict rule that uses the table's glossary to tell which nouns cannot stand for its rows."""
 
 from collections.abc import Iterator, Set
 from itertools import count
 
+from tablelogic import lexicon
 from tablelogic.checking.alignment.result import Alignment
 from tablelogic.checking.tagging.cues import REACH
 from tablelogic.checking.tagging.sentence import MEASURE_WORDS, TaggedSentence
@@ -10,18 +11,21 @@ from tablelogic.checking.tagging.tokens import TokenSpan, words_in
 from tablelogic.checking.tagging.word_lists import FUNCTION_WORDS, synonyms_of
 from tablelogic.checking.verdict import Problem, ProblemKind
 from tablelogic.claims.finding import is_figure
-from tablelogic.english.words import PREPOSITIONS, is_plural, word_set
+from tablelogic.english.words import PREPOSITIONS, is_plural
 from tablelogic.glossary.meanings import Glossary, Meaning, Role
 from tablelogic.language.forms import Node, counts_groups, grouping_of
 from tablelogic.language.operators import Family, Relation
 
-_DETERMINERS = word_set("of the all one single different distinct its their")
-_COLLECTIVES = word_set("group groups category categories type types kind kinds class classes cluster")
-_OF_SIZES, _OF_GROUPS = word_set("top leading commonest busiest"), word_set("largest biggest smallest")
-_SUBJECTS_VERBS = word_set("had has have led leads ranks ranked")
-_BEFORE_ROWS = word_set("all every each most majority half no none only one sole single")
-_OF_ONE_ROW = word_set("result outcome score")  # each row has its own, even where they are alike
-_PERIODS = word_set("days weeks months quarters years")
+_BEFORE_A_HEAD_NOUN = lexicon.words("checker.before_a_head_noun")
+_COLLECTIVES = lexicon.words("checker.collectives")
+_SIZE_SUPERLATIVES, _GROUP_SIZE_SUPERLATIVES = (
+    lexicon.words("checker.size_superlatives"),
+    lexicon.words("checker.group_size_superlatives"),
+)
+_RANKING_VERBS = lexicon.words("checker.ranking_verbs")
+_BEFORE_ROWS = lexicon.words("checker.before_rows")
+_PER_ROW_HEADERS = lexicon.words("checker.per_row_headers")  # each row has its own, even where they are alike
+_PLURAL_PERIODS = lexicon.words("checker.plural_periods")
 _QUANTIFIERS = (Family.ALL, Family.MOST, Family.ONLY)
 
 _WrongNoun = tuple[Node, str, int | None]
@@ -29,6 +33,7 @@ _WrongNoun = tuple[Node, str, int | None]
 
 
 def wrong_nouns(alignment: Alignment) -> Iterator[Problem]:
+    """Yield nouns that mistake rows for groups, groups for rows, or one column for another."""
     if (table := alignment.table) is None:
         return
     glossary = table.glossary
@@ -41,7 +46,7 @@ def wrong_nouns(alignment: Alignment) -> Iterator[Problem]:
         for name, meaning in meanings.items()
         if meaning.role not in (Role.MEASURE, Role.TIME, Role.FLAG)
         and meaning != glossary.label
-        and meaning.name not in (glossary.rows, *_OF_ONE_ROW)
+        and meaning.name not in (glossary.rows, *_PER_ROW_HEADERS)
         and not (glossary.key and {meaning.header, *fixed}.issuperset(glossary.key))
         and len(set(cells := table.column(name).values)) < len(cells)
     }
@@ -51,19 +56,21 @@ def wrong_nouns(alignment: Alignment) -> Iterator[Problem]:
         if meaning.counted or (meaning.role is Role.TIME and glossary.key != (meaning.header,))
     }
     for node, message, at in (
-        *_of_rows(alignment, groups, uncountable),
-        *_of_numbers(alignment, groups | uncountable - {name for name in meanings if meanings[name].counted}),
-        *_of_groups(alignment),
-        *_of_one_row(alignment, groups),
-        *_of_wholes(alignment, groups),
-        *_of_like_columns(alignment, meanings, glossary),
+        *_wrong_row_nouns(alignment, groups, uncountable),
+        *_wrong_counted_nouns(alignment, groups | uncountable - {name for name in meanings if meanings[name].counted}),
+        *_wrong_group_nouns(alignment),
+        *_rows_said_as_groups(alignment, groups),
+        *_wrong_share_bases(alignment, groups),
+        *_ambiguous_columns(alignment, meanings, glossary),
     ):
         yield alignment.problem(ProblemKind.COLUMN, node, message, () if at is None else (at,))
 
 
 def _head_after(sentence: TaggedSentence, at: int) -> int | None:
-    """The noun of the phrase that follows: "most [of the late] orders"."""
-    start = next(one for one in range(at + 1, at + REACH) if sentence.text(one) not in _DETERMINERS or one > at + 3)
+    """Return the position of the next phrase's head noun: "orders" in "most of the late orders"."""
+    start = next(
+        one for one in range(at + 1, at + REACH) if sentence.text(one) not in _BEFORE_A_HEAD_NOUN or one > at + 3
+    )
     head = None
     for one in range(start, start + REACH):
         word, is_noun = sentence.text(one), sentence.key(one) in sentence.noun_keys
@@ -71,7 +78,7 @@ def _head_after(sentence: TaggedSentence, at: int) -> int | None:
         if (one in sentence.quoted or sentence.number(one + 1) is not None) and not is_noun and not is_plural(word):
             head = None
         elif word in FUNCTION_WORDS or not (is_noun or one in sentence.in_column or is_named or word in _COLLECTIVES):
-            return one if word in _PERIODS and head is None else head
+            return one if word in _PLURAL_PERIODS and head is None else head
         elif is_plural(word) or is_noun:
             return one
         elif not word.endswith("ed"):
@@ -80,7 +87,7 @@ def _head_after(sentence: TaggedSentence, at: int) -> int | None:
 
 
 def _column_at(sentence: TaggedSentence, at: int | None, columns: set[str]) -> str | None:
-    """The column that a noun names, unless it is also the rows' noun."""
+    """Return the column that a noun names, unless that is also the rows' noun."""
     if at is None or sentence.key(at) in sentence.noun_keys | sentence.caption_keys:
         return None
     keys = {name: {word.key for word in words_in(" ".join(sentence.namings[name].names))} for name in sorted(columns)}
@@ -91,8 +98,8 @@ def _counts_rows(value: Node) -> bool:
     return (value.family is Family.COUNT and not grouping_of(value.rows)) or counts_groups(value)
 
 
-def _of_rows(alignment: Alignment, groups: set[str], others: set[str]) -> Iterator[_WrongNoun]:
-    """What is counted or quantified is rows: not "761 countries" for films, nor "the only team" for its one game."""
+def _wrong_row_nouns(alignment: Alignment, groups: set[str], others: set[str]) -> Iterator[_WrongNoun]:
+    """Yield wrong nouns for counted rows: "761 countries" for films, or "the only team" for its one game."""
     sentence = alignment.sentence
     places = {
         node: span for node, span in alignment.literal_spans.items() if is_figure(node) and _counts_rows(node.left)
@@ -110,7 +117,7 @@ def _of_rows(alignment: Alignment, groups: set[str], others: set[str]) -> Iterat
         if at is not None and (is_plural(sentence.text(at)) or not is_count):
             is_collective = sentence.text(at) in _COLLECTIVES and at not in sentence.in_column
             is_collective = is_collective and sentence.key(at) not in sentence.noun_keys | sentence.caption_keys
-            is_period = is_count and sentence.text(at) in _PERIODS and sentence.key(at) not in sentence.noun_keys
+            is_period = is_count and sentence.text(at) in _PLURAL_PERIODS and sentence.key(at) not in sentence.noun_keys
             if is_collective or is_period or _column_at(sentence, at, groups | others if is_count else groups):
                 yield node, f"the rows are said to be {sentence.text(at)!r}", at
         if node.family is Family.ONLY and word == "only":
@@ -121,7 +128,7 @@ def _of_rows(alignment: Alignment, groups: set[str], others: set[str]) -> Iterat
 
 
 def _is_amount(sentence: TaggedSentence, at: int) -> bool:
-    """Whether a measure's name stands here as a whole noun, unlike in "45 tips of" or "3 sales calls"."""
+    """Return whether a measure's name stands here as a whole noun, unlike in "45 tips of" or "3 sales calls"."""
     for name, naming in sentence.namings.items():
         if naming.is_measure and at in sentence.columns[name] and sentence.key(at) not in sentence.noun_keys:
             end = next(one for one in count(at) if one not in sentence.columns[name])
@@ -130,8 +137,8 @@ def _is_amount(sentence: TaggedSentence, at: int) -> bool:
     return False
 
 
-def _of_numbers(alignment: Alignment, columns: set[str]) -> Iterator[_WrongNoun]:
-    """ "The number of orders" needs a count of rows, and "the number of cities" one of different cities."""
+def _wrong_counted_nouns(alignment: Alignment, columns: set[str]) -> Iterator[_WrongNoun]:
+    """Yield each "number of orders" that has no count of rows, or "number of cities" none of distinct cities."""
     sentence, calls = alignment.sentence, alignment.root.calls()
     counts = any(Family.COUNT in (node.family, node.operator.variant) for node in calls)
     counted = {node.column for node in calls if node.family is Family.DISTINCT}
@@ -152,8 +159,8 @@ def _counts_groups_as_rows(node: Node) -> bool:
     return node.family is Family.COUNT and grouping_of(node.rows) is not None
 
 
-def _of_groups(alignment: Alignment) -> Iterator[_WrongNoun]:
-    """Groups are not rows, and the most common country is neither "the largest" nor has "the most countries"."""
+def _wrong_group_nouns(alignment: Alignment) -> Iterator[_WrongNoun]:
+    """Yield groups that are said as rows, and group sizes that are said as something else: "the largest country"."""
     sentence = alignment.sentence
     for node, span in alignment.literal_spans.items():
         if is_figure(node) and node.left.family is Family.DISTINCT:
@@ -165,7 +172,9 @@ def _of_groups(alignment: Alignment) -> Iterator[_WrongNoun]:
         if node.family is Family.EXTREME_ROW and (grouping := grouping_of(node.rows)):
             at, named = span[-1], sentence.columns[grouping.by]
             is_of_group = not _COLLECTIVES.isdisjoint((sentence.text(at + 1), sentence.text(at + 2)))
-            is_size = sentence.text(at) in _OF_SIZES or (is_of_group and sentence.text(at) in _OF_GROUPS)
+            is_size = sentence.text(at) in _SIZE_SUPERLATIVES or (
+                is_of_group and sentence.text(at) in _GROUP_SIZE_SUPERLATIVES
+            )
             if counts_groups(node) and at + 1 in named and not is_size:
                 yield node, f"the groups' sizes are said as their {grouping.by!r}", at + 1
             if counts_groups(node) and _is_about_rows(sentence, span, named):
@@ -178,7 +187,7 @@ def _of_groups(alignment: Alignment) -> Iterator[_WrongNoun]:
 
 
 def _is_about_rows(sentence: TaggedSentence, word: TokenSpan, named: Set[int]) -> bool:
-    """ "The largest orders", "the most common order" and a bare "most orders", for the city with the most."""
+    """Return whether a superlative ranks rows and not groups: "the largest orders", "the most common order"."""
     at, text = word[-1], sentence.text
     noun = at + 1 + (text(at + 1) in ("common", "frequent"))
     is_rows = sentence.key(noun) in sentence.noun_keys and named.isdisjoint((noun, noun + 1))
@@ -189,19 +198,19 @@ def _is_about_rows(sentence: TaggedSentence, word: TokenSpan, named: Set[int]) -
 
 
 def _noun_after_any(sentence: TaggedSentence, at: int) -> int | None:
-    """The noun of "the highest of any city" or "more than any other city"."""
+    """Return the position of the noun in "the highest of any city" or "more than any other city"."""
     word = next((one for one in range(at, at + 2 * REACH) if sentence.text(one) == "any"), None)
     noun = word and word + 1 + (sentence.text(word + 1) == "other")
     return noun if noun and noun + 1 not in sentence.in_column else None
 
 
 def _noun_with(sentence: TaggedSentence, at: int) -> int | None:
-    """The noun of "the city with the highest"."""
+    """Return the position of the noun in "the city with the highest"."""
     return at - 3 if (sentence.text(at - 2), sentence.text(at - 1)) == ("with", "the") else None
 
 
-def _of_one_row(alignment: Alignment, groups: set[str]) -> Iterator[_WrongNoun]:
-    """The second largest order was in Houston, but Houston did not have the second largest sales."""
+def _rows_said_as_groups(alignment: Alignment, groups: set[str]) -> Iterator[_WrongNoun]:
+    """Yield rows that are said as their group: the largest order was in Houston, but is not Houston's sales."""
     sentence = alignment.sentence
     for claim, span in alignment.literal_spans.items():
         if is_figure(claim) and claim.left.family is Family.HOP and claim.left.column in groups:
@@ -211,7 +220,7 @@ def _of_one_row(alignment: Alignment, groups: set[str]) -> Iterator[_WrongNoun]:
             verb = sentence.text(span[-1] + 1)
             is_verb = verb.isalpha() and verb not in FUNCTION_WORDS and span[-1] + 1 not in sentence.in_column
             is_subject = span < word and (
-                verb in _SUBJECTS_VERBS or (is_verb and not sentence.positions(*sentence.noun_keys))
+                verb in _RANKING_VERBS or (is_verb and not sentence.positions(*sentence.noun_keys))
             )
             is_subject = is_subject and not any(sentence.key(at) in sentence.noun_keys for at in range(span[0]))
             is_subject = is_subject and sentence.text(span[0] - 1) not in PREPOSITIONS
@@ -223,8 +232,8 @@ def _of_one_row(alignment: Alignment, groups: set[str]) -> Iterator[_WrongNoun]:
             yield row, f"one row is said as its {column!r}", _noun_with(sentence, word[0])
 
 
-def _of_wholes(alignment: Alignment, groups: set[str]) -> Iterator[_WrongNoun]:
-    """A share of rows is not one of an amount, nor the other way round."""
+def _wrong_share_bases(alignment: Alignment, groups: set[str]) -> Iterator[_WrongNoun]:
+    """Yield shares of rows that are said of an amount, and shares of an amount that are said of rows."""
     sentence = alignment.sentence
     for claim, span in alignment.literal_spans.items():
         if is_figure(claim) and claim.left.family is Family.SHARE and sentence.text(span[-1] + 2) == "of":
@@ -242,8 +251,8 @@ def _of_wholes(alignment: Alignment, groups: set[str]) -> Iterator[_WrongNoun]:
                     yield claim, f"a share of {whole.column!r} is said of {sentence.text(at)!r}", at
 
 
-def _of_like_columns(alignment: Alignment, meanings: dict[str, Meaning], glossary: Glossary) -> Iterator[_WrongNoun]:
-    """ "Minimum temperature" does not say which, where the table has a record and an average one."""
+def _ambiguous_columns(alignment: Alignment, meanings: dict[str, Meaning], glossary: Glossary) -> Iterator[_WrongNoun]:
+    """Yield names that fit two columns: "minimum temperature", where there is a record and an average one."""
     sentence = alignment.sentence
 
     def keys(meaning: Meaning) -> set[str]:

@@ -1,4 +1,4 @@
-"""Each figure goes with its own subject: "Leeds had 9 and York 4", "the median was 4, against an average of 7"."""
+"""The rule that each figure stands with its own subject: "Leeds had 9 and York 4"."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping

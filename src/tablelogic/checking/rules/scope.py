@@ -1,20 +1,20 @@
-"""A strict check tells what picks the rows from what is claimed of them, though the words are the same."""
+"""A strict rule that tells what selects the rows from what is claimed of them, though the words are the same."""
 
 from collections.abc import Iterator
 
+from tablelogic import lexicon
 from tablelogic.checking.alignment.result import Alignment
 from tablelogic.checking.tagging.sentence import TaggedSentence
 from tablelogic.checking.tagging.tokens import TokenSpan
 from tablelogic.checking.tagging.word_lists import AUXILIARIES
 from tablelogic.checking.verdict import Problem, ProblemKind
 from tablelogic.claims.finding import is_figure
-from tablelogic.english.words import word_set
 from tablelogic.language.forms import Node, compares_values
 from tablelogic.language.operators import Family, Relation
 
-_DETERMINERS = word_set("of the all % its their")
-_SUBJECTS = word_set("the it they its their")
-_RELATIVES = word_set("that who which where when whose with")
+_BEFORE_A_BASE = lexicon.words("checker.before_a_base")
+_CLAUSE_OPENERS = lexicon.words("checker.clause_openers")
+_RELATIVE_WORDS = lexicon.words("checker.relative_words")
 
 
 def wrong_scopes(alignment: Alignment) -> Iterator[Problem]:
@@ -28,7 +28,7 @@ def wrong_scopes(alignment: Alignment) -> Iterator[Problem]:
 
 
 def _tests_in_the_base(alignment: Alignment) -> Iterator[Node]:
-    """ "Most late orders" and "17% of late orders" count among the late ones, and do not say how many were late."""
+    """Yield tests that are said of the base: "17% of late orders" does not say how many were late."""
     bases = [
         (node, word)
         for node, word in alignment.operator_spans.items()
@@ -42,7 +42,9 @@ def _tests_in_the_base(alignment: Alignment) -> Iterator[Node]:
                 wholes = [
                     at for one, at in alignment.literal_spans.items() if is_figure(one) and one.left == share.right
                 ]
-                bases += [(test, at) for at in wholes + [span] * (alignment.sentence.text(span[-1] + 2) == "of")]
+                if alignment.sentence.text(span[-1] + 2) == "of":
+                    wholes.append(span)
+                bases += [(test, at) for at in wholes]
     for test, opener in bases:
         if test in alignment.literal_spans and _opens_with(
             alignment.sentence, opener[-1], alignment.literal_spans[test]
@@ -51,15 +53,17 @@ def _tests_in_the_base(alignment: Alignment) -> Iterator[Node]:
 
 
 def _opens_with(sentence: TaggedSentence, opener: int, said: TokenSpan) -> bool:
-    """Whether these words, or the same ones again, come next and are followed by the rows' noun."""
-    start = next(at for at in range(opener + 1, opener + 6) if sentence.text(at) not in _DETERMINERS or at > opener + 4)
+    """Return whether the words at `said`, or the same ones again, follow `opener` and precede the rows' noun."""
+    start = next(
+        at for at in range(opener + 1, opener + 6) if sentence.text(at) not in _BEFORE_A_BASE or at > opener + 4
+    )
     end = start + len(said)
     is_same = list(map(sentence.key, range(start, end))) == list(map(sentence.key, said))
     return is_same and sentence.key(end) in sentence.noun_keys and sentence.number(start) is None
 
 
 def _cells_as_scopes(alignment: Alignment) -> Iterator[Node]:
-    """ "Leeds's highest score" and "among Leeds games" do not say that the highest of all was Leeds's."""
+    """Yield names that narrow a superlative: "Leeds's highest score" is not the highest score of all."""
     sentence = alignment.sentence
     for claim, span in alignment.literal_spans.items():
         if (
@@ -75,19 +79,19 @@ def _cells_as_scopes(alignment: Alignment) -> Iterator[Node]:
 
 
 def _filters_as_predicates(alignment: Alignment) -> Iterator[Node]:
-    """ "Every club was in the south and had five wins" says more than that every southern club had them."""
+    """Yield filters that are joined to a quantifier's test: "every club was in the south and had five wins"."""
     sentence = alignment.sentence
     for node, word in alignment.operator_spans.items():
         if node.family in (Family.MOST, Family.ALL) and (test := alignment.literal_spans.get(node)):
             for one in node.rows.calls(Family.FILTER):
                 first, last = sorted((alignment.literal_spans.get(one, test)[0], test[0]))
                 subject = set(map(sentence.text, range(word[-1] + 1, first)))
-                is_predicate = subject & AUXILIARIES and subject.isdisjoint(_RELATIVES)
-                if is_predicate and any(_is_joint(sentence, at) for at in range(first + 1, last)):
+                is_predicate = subject & AUXILIARIES and subject.isdisjoint(_RELATIVE_WORDS)
+                if is_predicate and any(_joins_clauses(sentence, at) for at in range(first + 1, last)):
                     yield one
 
 
-def _is_joint(sentence: TaggedSentence, at: int) -> bool:
+def _joins_clauses(sentence: TaggedSentence, at: int) -> bool:
     if at in sentence.quoted or at in sentence.in_long_name:
         return False
     is_range = sentence.number(at - 1) is not None and sentence.number(at + 1) is not None
@@ -95,15 +99,15 @@ def _is_joint(sentence: TaggedSentence, at: int) -> bool:
 
 
 def _filters_as_clauses(alignment: Alignment) -> Iterator[Node]:
-    """A last clause that has nothing but a filter: "…, and the distance was above 10 km", "…, which is in Kent"."""
+    """Yield filters that make up a last clause of their own: "…, and the distance was above 10 km"."""
     sentence, text = alignment.sentence, alignment.sentence.text
     joints = [
         at
         for at in sentence.positions("and")
-        if text(at + 1) in AUXILIARIES or (text(at - 1) == "," and text(at + 1) in _SUBJECTS)
+        if text(at + 1) in AUXILIARIES or (text(at - 1) == "," and text(at + 1) in _CLAUSE_OPENERS)
     ]
     # In "the only club that had 5 wins and was in Kent", the clause is one more filter.
-    joints = [at for at in joints[-1:] if (_RELATIVES - {"with"}).isdisjoint(map(text, range(at)))]
+    joints = [at for at in joints[-1:] if (_RELATIVE_WORDS - {"with"}).isdisjoint(map(text, range(at)))]
     joints += [at for at in sentence.positions("which", "who") if text(at - 1) == "," and text(at + 1) in AUXILIARIES]
     joint = max((at for at in joints if at not in sentence.quoted), default=len(sentence.tokens))
     said = [
@@ -117,7 +121,7 @@ def _filters_as_clauses(alignment: Alignment) -> Iterator[Node]:
 
 
 def _filters_as_asides(alignment: Alignment) -> Iterator[Node]:
-    """ "Leeds, in the north, had the most wins" does not limit the ranking to the north."""
+    """Yield filters that are set off by commas: "Leeds, in the north, had the most wins" ranks all clubs."""
     sentence = alignment.sentence
     for claim, name in alignment.literal_spans.items():
         if is_figure(claim) and claim.left.family is Family.HOP and sentence.text(name[-1] + 1) == ",":

@@ -1,34 +1,32 @@
-"""Which column an operator word or a number is said of."""
+"""Decides which column an operator word or a number is said of."""
 
 import math
 from collections.abc import Collection, Iterable, Set
 
+from tablelogic import lexicon
 from tablelogic.checking.tagging.bounds import Bound
 from tablelogic.checking.tagging.cues import REACH, Cue, CueKind
 from tablelogic.checking.tagging.sentence import MEASURE_WORDS, TaggedSentence
 from tablelogic.checking.tagging.tokens import TokenSpan, stem
 from tablelogic.checking.tagging.word_lists import APPROXIMATIONS, CURRENCIES
-from tablelogic.english.words import is_plural, word_set
+from tablelogic.english.words import is_plural
 from tablelogic.glossary.headers import Sense, column_words
 from tablelogic.wording.degrees import DIRECT_COMPARATIVES
 from tablelogic.wording.terms import Naming
 
-_EVENTS = {
-    stem(word)
-    for word in word_set("start end open close launch commission appoint join retire release build built die born")
-}
+_EVENT_VERBS = set(map(stem, lexicon.words("checker.event_verbs")))
 # Columns that hold a time, though their names do not say "date".
-_TIMELY = word_set("laid took debut premiere election elected first since broadcast release discontinued withdrawal")
-_DRAFT_WORDS = ("draft", "drafted", "picked", "selected", "chosen")
-_CLAUSE_BREAKS = word_set(", ; and with had among whose when where which that while against")
-_LEADING = word_set("led leads tops topped")
-_SIGNS = CURRENCIES | word_set("( ) -")
+_TIME_HEADERS = lexicon.words("checker.time_headers")
+_DRAFT_WORDS = lexicon.words("checker.draft_words")
+_CLAUSE_BREAKS = lexicon.words("checker.clause_breaks")
+_LEADING_VERBS = lexicon.words("checker.leading_verbs")
+_SIGNS = CURRENCIES | lexicon.words("checker.signs")
 _FAR = 30
 _NEAR_A_LIMIT = 8
 
 
 def is_about(sentence: TaggedSentence, cue: Cue, column: str) -> bool:
-    """Whether a superlative, comparative or statistic is said of this column and not of another."""
+    """Return whether a superlative, a comparative or a statistic is said of this column and not of another."""
     words, scale = sentence.words(column), cue.degree.scale
     own = (sentence.columns[column] - sentence.quoted or sentence.columns[column]) - {cue.at}
     takes_standard = (
@@ -41,7 +39,7 @@ def is_about(sentence: TaggedSentence, cue: Cue, column: str) -> bool:
         and own.isdisjoint(phrase)
     ):
         phrase = []  # "highest in class 1", unlike "second in wins"
-    own -= _labels(sentence, cue, words.sense, own, phrase)
+    own -= _label_positions(sentence, cue, words.sense, own, phrase)
     others = {at for at in phrase if at in sentence.in_column and at not in own}
     if scale == "time":
         return _orders_in_time(sentence, cue, sentence.namings[column], own, phrase)
@@ -60,14 +58,19 @@ def is_about(sentence: TaggedSentence, cue: Cue, column: str) -> bool:
         return cue.at + 1 in own and words.sense in (Sense.DURATION, Sense.COUNT)  # "the shortest track" is by length
     if _is_category(sentence, column):
         # "The highest player" may be what the form says, but "the oldest player" is not.
-        return scale in ("level", "amount", "") and cue.at + 1 in own and not others and _ends(sentence, own, phrase)
+        return (
+            scale in ("level", "amount", "")
+            and cue.at + 1 in own
+            and not others
+            and _ends_phrase(sentence, own, phrase)
+        )
     if any(
         "by" in (sentence.text(at - 1), sentence.text(at - 2)) or sentence.text(at - 2) == "terms"
         for at in own
         if cue.at < at
     ):
         return True
-    if sentence.text(cue.at) in _LEADING and any(_is_field(sentence, cue, at) for at in own):
+    if sentence.text(cue.at) in _LEADING_VERBS and any(_is_ranking_column(sentence, cue, at) for at in own):
         return True
     if (
         words.words == ("against",)
@@ -77,7 +80,9 @@ def is_about(sentence: TaggedSentence, cue: Cue, column: str) -> bool:
         return True  # "more points against England"
     nouns = [at for at in phrase if sentence.text(at) not in MEASURE_WORDS]
     if not own.isdisjoint(phrase):  # of "the highest points margin" and "the highest match points", each has one
-        return next((at for at in nouns if at in own | others), None) not in others or _ends(sentence, own, phrase)
+        return next((at for at in nouns if at in own | others), None) not in others or _ends_phrase(
+            sentence, own, phrase
+        )
     if any(at in others and not _is_row_noun(sentence, at) for at in nouns) or not own - sentence.in_caption:
         return False
     # With no noun of its own ("the crowd was larger", "scored the most"), a cue takes a column from elsewhere.
@@ -93,8 +98,8 @@ def is_about(sentence: TaggedSentence, cue: Cue, column: str) -> bool:
     )
 
 
-def _labels(sentence: TaggedSentence, cue: Cue, sense: Sense, own: Set[int], phrase: list[int]) -> set[int]:
-    """Where the column is named for a value's sake: "lowest for the 2010 decade", "more points after game 63"."""
+def _label_positions(sentence: TaggedSentence, cue: Cue, sense: Sense, own: Set[int], phrase: list[int]) -> set[int]:
+    """Return where the column is named only to label a value: "lowest for the 2010 decade", "after game 63"."""
     if cue.kind is CueKind.COMPARATIVE and sense is Sense.SEQUENCE:
         values = sentence.quoted if cue.degree.scale == "time" else sentence.in_value
         return {at for at in own if at + 1 in values}
@@ -107,13 +112,13 @@ def _labels(sentence: TaggedSentence, cue: Cue, sense: Sense, own: Set[int], phr
 
 
 def _has_another_subject(sentence: TaggedSentence, cue: Cue) -> bool:
-    """ "The population of Leeds is larger" does not imply an area."""
+    """Return whether a cue's subject is another column: "the population of Leeds is larger" implies no area."""
     nouns = (at - 1 for at in sentence.positions("of") if at < cue.at and at + 1 in sentence.quoted)
     return any(sentence.text(at - 1) == "the" and not _is_row_noun(sentence, at) for at in nouns)
 
 
-def _is_field(sentence: TaggedSentence, cue: Cue, at: int) -> bool:
-    """The column of "led the clubs in total wins" or "led the clubs with 9 wins"."""
+def _is_ranking_column(sentence: TaggedSentence, cue: Cue, at: int) -> bool:
+    """Return whether a token is the column in "led the clubs in total wins" or "led the clubs with 9 wins"."""
     is_apart = not 0 < at - cue.at <= 2 * REACH or "," in map(sentence.text, range(cue.at, at))
     words = (one for one in range(at - 1, cue.at, -1) if sentence.text(one) not in MEASURE_WORDS | APPROXIMATIONS)
     return not is_apart and sentence.text(next((one for one in words if sentence.number(one) is None), -1)) in (
@@ -135,14 +140,14 @@ def _is_row_noun(sentence: TaggedSentence, at: int) -> bool:
     )
 
 
-def _ends(sentence: TaggedSentence, own: Set[int], phrase: list[int]) -> bool:
-    """Whether the column's name ends the phrase, as "home team" does not end "home team score"."""
+def _ends_phrase(sentence: TaggedSentence, own: Set[int], phrase: list[int]) -> bool:
+    """Return whether the column's name ends the phrase, as "home team" does not end "home team score"."""
     rest = [at for at in phrase if at > max(own & {*phrase}, default=0)]
     return not rest or rest[0] in sentence.in_value or rest[0] in sentence.in_column_name
 
 
 def _orders_in_time(sentence: TaggedSentence, cue: Cue, naming: Naming, own: Set[int], phrase: list[int]) -> bool:
-    """ "Earliest" and "third" need no column's name, but must not stand with the name of another order."""
+    """Return whether "earliest" or "third" is by this column. It needs no name, but must not have another's."""
     words = naming.words
     named = {sentence.text(at) for at in phrase if at not in own and at not in sentence.in_caption}
     if words.sense is Sense.DATE:
@@ -156,7 +161,7 @@ def _orders_in_time(sentence: TaggedSentence, cue: Cue, naming: Naming, own: Set
         if (
             is_specific
             and not own
-            and (is_another or sentence.positions(*_EVENTS - {stem(word) for word in words.words}))
+            and (is_another or sentence.positions(*_EVENT_VERBS - {stem(word) for word in words.words}))
         ):
             return False
         return not own.isdisjoint(phrase) or named.isdisjoint(("round", "pick"))
@@ -166,7 +171,7 @@ def _orders_in_time(sentence: TaggedSentence, cue: Cue, naming: Naming, own: Set
         return cue.at + 1 in own and (
             words.sense is Sense.SEQUENCE or sentence.text(cue.words[0] - 2) in ("had", "with")
         )
-    if own and not naming.is_measure and not _TIMELY.isdisjoint(words.words):
+    if own and not naming.is_measure and not _TIME_HEADERS.isdisjoint(words.words):
         return True
     if words.sense is Sense.PLAIN and not words.is_implied_by(cue.degree.scale):
         # "The first circuit" is by some date. Only "earlier" and its kin can be said of an unknown column itself.
@@ -187,7 +192,10 @@ def _orders_in_time(sentence: TaggedSentence, cue: Cue, naming: Naming, own: Set
 
 
 def distance(sentence: TaggedSentence, words: TokenSpan, places: Iterable[int], skipped: Collection[int] = ()) -> float:
-    """From some words to the nearest of the places. A clause's edge or a value on the way counts for several words."""
+    """Return the distance from `words` to the nearest of `places`, not counting `skipped` tokens.
+
+    The edge of a clause or a value on the way counts as several words.
+    """
 
     def to(at: int) -> float:
         between = range(at + 1, words[0]) if at < words[0] else range(words[-1] + 1, at)
@@ -201,13 +209,13 @@ def distance(sentence: TaggedSentence, words: TokenSpan, places: Iterable[int], 
 
 
 def is_tied_to(
-    sentence: TaggedSentence, span: TokenSpan, bound: Bound | None, column: str, fellows: Set[int], rivals: set[int]
+    sentence: TaggedSentence, span: TokenSpan, bound: Bound | None, column: str, own_numbers: Set[int], rivals: set[int]
 ) -> bool:
-    """Whether a number is said of the column. `fellows` are its other numbers, and `rivals` other columns."""
+    """Return whether a number is said of the column, and not of the other columns that are named at `rivals`."""
 
     def is_taken(at: int) -> bool:  # the "wins" of "20 wins" go with no other number
         holder = at - 1
-        is_foreign = holder not in fellows and holder not in span and holder in sentence.in_value
+        is_foreign = holder not in own_numbers and holder not in span and holder in sentence.in_value
         return is_foreign and sentence.number(holder) is not None and is_plural(sentence.text(at))
 
     if not (own := {at for at in sentence.columns[column] if not is_taken(at) and at not in span}):
@@ -226,7 +234,7 @@ def is_tied_to(
         # "More than 30 points" is not about laps, unless it follows "laps of" or "laps was".
         return any(0 < words[0] - at <= 2 for at in own) or after + 1 in own
     # "Above 20 and below 30" share their column, and a name's own length does not count.
-    skipped = {at + step for at in fellows - {*span} for step in (-1, 0, 1)}
+    skipped = {at + step for at in own_numbers - {*span} for step in (-1, 0, 1)}
     skipped |= {at + step for at in own for step in range(1, 9) if at + step in sentence.in_long_name}
     near = distance(sentence, (words[0], span[-1]), own, skipped)
     if rivals - own:

@@ -1,38 +1,23 @@
-"""The comparison that governs a number: "over 5", "5 or more", "no more than 5"."""
+"""Finds the words that make a number a limit: "over 5", "5 or more", "no more than 5"."""
 
 from collections.abc import Set
 from dataclasses import replace
 from typing import NamedTuple
 
+from tablelogic import lexicon
 from tablelogic.checking.tagging import word_lists
 from tablelogic.checking.tagging.cues import REACH
 from tablelogic.checking.tagging.sentence import TaggedSentence
 from tablelogic.checking.tagging.tokens import TokenSpan
-from tablelogic.english.words import word_set
 from tablelogic.glossary.headers import ColumnWords, Sense
 from tablelogic.wording.degrees import COMPARATIVES, DIRECT_COMPARATIVES
 
-_FILLERS = (
-    word_set("the a an year years age date day round week usd us + - ( #")
-    | word_lists.CURRENCIES
-    | word_lists.APPROXIMATIONS
-)
+_BOUND_FILLERS = lexicon.words("checker.bound_fillers") | word_lists.CURRENCIES | word_lists.APPROXIMATIONS
 # Phrases before a number, with their direction. All of them include the number itself.
 _INCLUSIVE = {
-    ("at", "least"): 1,
-    ("minimum", "of"): 1,
-    ("since",): 1,
-    ("starting", "from"): 1,
-    ("upwards", "of"): 1,
-    ("at", "most"): -1,
-    ("maximum", "of"): -1,
-    ("up", "to"): -1,
-    ("up", "to", "and", "including"): -1,
-    ("until",): -1,
-    ("through",): -1,
-    ("within",): -1,
-    ("top",): -1,
-    ("first",): -1,
+    tuple(phrase.split()): direction
+    for limit, direction in (("lower", 1), ("upper", -1))
+    for phrase in lexicon.mapping("checker.inclusive_bounds")[limit].split(", ")
 }
 
 
@@ -45,7 +30,7 @@ class Bound(NamedTuple):
 
 
 def bound_on(sentence: TaggedSentence, span: TokenSpan, column: ColumnWords, used: Set[int]) -> Bound | None:
-    """The comparison that governs a value's mention, before it ("over 5") or after it ("5 or more")."""
+    """Return the bound that stands before or after a mention. A phrase cannot begin with a `used` token."""
     if sentence.tokens[span[-1]].is_ordinal and column.sense is Sense.PLAIN:  # "5th or worse" is of a place
         column = replace(column, sense=Sense.RANK)
     elif column.sense is Sense.RANK and "number" in map(sentence.text, range(span[0] - 4, span[0])):
@@ -54,7 +39,7 @@ def bound_on(sentence: TaggedSentence, span: TokenSpan, column: ColumnWords, use
 
 
 def range_end(sentence: TaggedSentence, span: TokenSpan, inclusive: bool) -> Bound | None:
-    """ "Between 5 and 9" and "from 5 to 9" limit both numbers, and leave it open whether they include them."""
+    """Return the bound of either number in "between 5 and 9" or "from 5 to 9", which may or may not include it."""
     text, before = sentence.text, span[0] - 1
     while before > span[0] - 3 and text(before) != "-" and _is_filler(sentence, before):
         before -= 1
@@ -68,10 +53,10 @@ def range_end(sentence: TaggedSentence, span: TokenSpan, inclusive: bool) -> Bou
 
 
 def _is_filler(sentence: TaggedSentence, at: int) -> bool:
-    """What may stand between a limit's word and its number: "under [the age of] 20"."""
+    """Return whether a token may stand between a limit's word and its number, as "the age of" may."""
     word = sentence.text(at)
     is_joint = word == "of" and sentence.text(at - 1) == "age" and sentence.text(at - 2) == "the"
-    return is_joint or word in _FILLERS or (at in sentence.in_column_name and word not in COMPARATIVES)
+    return is_joint or word in _BOUND_FILLERS or (at in sentence.in_column_name and word not in COMPARATIVES)
 
 
 def _bound_after(sentence: TaggedSentence, span: TokenSpan, column: ColumnWords) -> Bound | None:
@@ -102,7 +87,7 @@ def _bound_after(sentence: TaggedSentence, span: TokenSpan, column: ColumnWords)
 
 
 def _has_standard(sentence: TaggedSentence, at: int) -> bool:
-    """Whether a comparative has its own number, as in "and over 5"."""
+    """Return whether a comparative has a number of its own, as in "and over 5"."""
     return any(after in sentence.in_value or sentence.text(after) == "than" for after in range(at + 1, at + 4))
 
 
@@ -134,7 +119,7 @@ def _bound_before(sentence: TaggedSentence, first: int, column: ColumnWords, use
 
 
 def _bound_from(sentence: TaggedSentence, at: int, column: ColumnWords, equal: TokenSpan) -> Bound:
-    """`equal` has the words that include the number: "or equal to", or the "or" of "on or after"."""
+    """Return a comparative's bound. `equal` has the words that include the number, as "or equal to" does."""
     if not equal and sentence.text(at - 1) == "or":
         equal = (at - 1,)
     inclusive, degree = bool(equal), COMPARATIVES[sentence.text(at)]

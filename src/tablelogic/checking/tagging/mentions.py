@@ -1,4 +1,4 @@
-"""Where a sentence says a value."""
+"""Finds where a sentence says a value."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence, Set
@@ -21,32 +21,35 @@ _DEMONYM_ENDINGS = ("n", "an", "ian", "ish", "ese", "i", "ic")
 
 
 def value_mentions(value: str, sentence: TokenizedSentence, caption_keys: Set[str]) -> list[TokenSpan]:
-    """Each place that says the value, in the most literal way in which the sentence says it at all."""
+    """Find each mention of a value, in the most literal way in which the sentence says it at all."""
     return with_sign(value, next(filter(None, map(list, _ways_to_say(value, sentence, caption_keys))), []), sentence)
 
 
 def with_sign(text: str, spans: Iterable[TokenSpan], sentence: TokenizedSentence) -> list[TokenSpan]:
-    """The "<" of the cell "<5" is part of it, and no limit."""
+    """Extend mentions of a cell such as "<5" over its sign, which is then no limit."""
     sign = text[0] if text.startswith(("<", ">")) else None
     return [(span[0] - 1, *span) if sentence.text(span[0] - 1) == sign else span for span in spans]
 
 
 def shortened_mentions(value: str, sentence: TokenizedSentence, caption_keys: Set[str]) -> list[TokenSpan]:
-    """Where a part stands for the whole: "Stuart" for "Stuart, Florida", or a day without its year."""
-    words, ways = [token for token in words_in(_BRACKETS.sub(" ", value)) if token.text not in FUNCTION_WORDS], []
-    keys = [token.key for token in words]
+    """Find where a part stands for the whole value: "Stuart" for "Stuart, Florida", or a day without its year."""
+    words = [token for token in words_in(_BRACKETS.sub(" ", value)) if token.text not in FUNCTION_WORDS]
+    keys, parts = [token.key for token in words], []
     if any(read_date(value, order) for order in DATE_ORDERS):
-        if sentence.years <= caption_keys:
-            ways = [[key for key in keys if not YEAR.fullmatch(key)]] * (len(keys) > 2)
+        if sentence.years <= caption_keys and len(keys) > 2:
+            parts.append([key for key in keys if not YEAR.fullmatch(key)])
     elif not any(token.number is not None for token in words):
-        ways = [[key for key in keys if key not in caption_keys]]
-        ways += [[token.key for token in words_in(part)] for part in value.split(",")] * ("," in value)
-        if len(words) > 1 and is_plural(words[-1].text):  # "the Bruins"
-            ways += [keys[-1:]] * any(sentence.text(at - 1) == "the" for at in sentence.positions(keys[-1]))
-        ways += [keys[:at] + keys[at + 1 :] for at in range(1, len(keys))] * (2 < len(keys) < _LONGEST_SCATTERED)
-    elif words[0].number is not None and len(words[0].text) < 3 and all(one.number is None for one in words[1:]):
-        ways = [keys[1:]] * (len(words) > 1 and not read_number(value))  # a ranked team: "7 usc"
-    for part in (part for part in ways if part and part != keys):
+        parts.append([key for key in keys if key not in caption_keys])
+        if "," in value:
+            parts += [[token.key for token in words_in(part)] for part in value.split(",")]
+        is_team = len(words) > 1 and is_plural(words[-1].text)  # "the Bruins"
+        if is_team and any(sentence.text(at - 1) == "the" for at in sentence.positions(keys[-1])):
+            parts.append(keys[-1:])
+        if 2 < len(keys) < _LONGEST_SCATTERED:
+            parts += [keys[:at] + keys[at + 1 :] for at in range(1, len(keys))]
+    elif len(words[0].text) < 3 and all(one.number is None for one in words[1:]) and not read_number(value):
+        parts.append(keys[1:])  # a ranked team: "7 usc"
+    for part in (part for part in parts if part and part != keys):
         # "New York Giants" does not say "New York Jets".
         if spans := [span for span in _scattered(part, sentence) if _ends_a_name(sentence, span[-1] + 1)]:
             return spans
@@ -59,7 +62,7 @@ def _ends_a_name(sentence: TokenizedSentence, at: int) -> bool:
 
 
 def rounded_mentions(value: str, sentence: TokenizedSentence) -> list[TokenSpan]:
-    """45.27 may be said as 45.3, and 3,210,000 as 3.2 million. At least two digits must stay."""
+    """Find roundings that keep two digits or more: 45.3 for 45.27, or 3.2 million for 3,210,000."""
     if (quantity := read_number(value)) is None:
         return []
     exact = quantity.amount.copy_abs()
@@ -77,6 +80,7 @@ def _last_digit(number: Decimal) -> Decimal:
 
 
 def _ways_to_say(value: str, sentence: TokenizedSentence, caption_keys: Set[str]) -> Iterator[Iterator[TokenSpan]]:
+    """Yield the mentions for each spelling of a value, the most literal first."""
     words, is_negative = words_in(value), value.lstrip(f"({CURRENCY_SIGNS} ").startswith(("-", "−"))
     if len(words) == 1 and words[0].number is not None:
         yield _numbers(words[0].number, is_negative, sentence)
@@ -86,7 +90,7 @@ def _ways_to_say(value: str, sentence: TokenizedSentence, caption_keys: Set[str]
     if weekday := weekday_named(value):
         yield runs(tokenize(weekday), sentence)
     if words and (marked := _MARKED.fullmatch(value)) and value.lower() not in VALUE_SYNONYMS:
-        yield _marked(words, marked[1], sentence)
+        yield _with_marks(words, marked[1], sentence)
         return
     if (quantity := read_number(value)) and words:
         if quantity.unit and not units_of(token.text for token in tokenize(value)):  # "5b" before any 5
@@ -103,8 +107,8 @@ def _ways_to_say(value: str, sentence: TokenizedSentence, caption_keys: Set[str]
         yield _numbers(quantity.amount.copy_abs(), is_negative, sentence)
     if dates := sorted({date for order in DATE_ORDERS if (date := read_date(value, order))}):
         for date in dates:
-            year = [str(date.year)] * (date.year != UNKNOWN)
-            day = [MONTH_NAMES[date.month - 1], *[str(date.day)] * (date.day != UNKNOWN)]
+            year = [] if date.year == UNKNOWN else [str(date.year)]
+            day = [MONTH_NAMES[date.month - 1]] + ([] if date.day == UNKNOWN else [str(date.day)])
             yield _dates(day + year, sentence)
             if year and year[0] in caption_keys:
                 yield _dates(day, sentence)
@@ -127,7 +131,7 @@ def _ways_to_say(value: str, sentence: TokenizedSentence, caption_keys: Set[str]
 
 
 def _dates(keys: Sequence[str], sentence: TokenizedSentence) -> Iterator[TokenSpan]:
-    """A day stands by its month: "July 2023, with 14" is not 14 July."""
+    """Find a date whose day stands by its month: "July 2023, with 14" is not 14 July."""
     for span in _scattered(keys, sentence):
         ends = [at for at in span if not YEAR.fullmatch(sentence.text(at))] or [span[0]]
         if all(sentence.text(at) in ("of", "the", "-", ",") for at in range(ends[0] + 1, ends[-1])):
@@ -151,7 +155,8 @@ def _sign_fits(sentence: TokenizedSentence, at: int, is_negative: bool) -> bool:
     return not (sentence.tokens[at].has_minus or before == "negative" or is_spaced_minus)
 
 
-def _marked(words: Sequence[Token], marks: str, sentence: TokenizedSentence) -> Iterator[TokenSpan]:
+def _with_marks(words: Sequence[Token], marks: str, sentence: TokenizedSentence) -> Iterator[TokenSpan]:
+    """Find a short name together with its closing marks, such as "C++" or "A-"."""
     for span in runs(words, sentence):
         after = tuple(range(span[-1] + 1, span[-1] + 1 + len(marks)))
         if "".join(map(sentence.text, after)) == marks and sentence.text(span[-1] + 1 + len(marks)) not in ("+", "#"):
@@ -159,7 +164,7 @@ def _marked(words: Sequence[Token], marks: str, sentence: TokenizedSentence) -> 
 
 
 def runs(words: Sequence[Token], sentence: TokenizedSentence) -> Iterator[TokenSpan]:
-    """The words in a row, whatever the spacing and punctuation: "re - elected", "reelected"."""
+    """Find the words in a row, whatever the spacing and punctuation: "re - elected", "reelected"."""
     if not words:
         return
     letters, tokens = "".join(word.text for word in words), sentence.tokens
@@ -182,9 +187,9 @@ def runs(words: Sequence[Token], sentence: TokenizedSentence) -> Iterator[TokenS
 
 
 def _scattered(keys: Sequence[str], sentence: TokenizedSentence, slack: int = 0) -> Iterator[TokenSpan]:
-    """All the keys close together, in any order, except that numbers alone keep theirs: 2 - 1 is not 1 - 2.
+    """Find all the keys close together, in any order, except that numbers alone keep theirs: 2 - 1 is not 1 - 2.
 
-    Small words may stand between them, and as many others as `slack`.
+    Function words may stand between them, and as many other words as `slack`.
     """
     numbers, tokens = [key for key in keys if key[0].isdigit()], sentence.tokens
     ordered = len(numbers) > 1 and not set(keys) & set(MONTH_NAMES)

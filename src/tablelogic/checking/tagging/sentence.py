@@ -1,35 +1,34 @@
-"""A tagged sentence: where its values, columns and operator words are, and which of them are accounted for."""
+"""A sentence in which the values, columns and operator words of a form are tagged."""
 
 import itertools
 from collections.abc import Collection, Iterable, Mapping
 from types import MappingProxyType
 
+from tablelogic import lexicon
 from tablelogic.checking.tagging import word_lists
 from tablelogic.checking.tagging.column_names import column_mentions, full_names
 from tablelogic.checking.tagging.cues import REACH, Cue, CueKind, cues_in
 from tablelogic.checking.tagging.mentions import shortened_mentions, value_mentions
 from tablelogic.checking.tagging.tokens import Token, TokenizedSentence, TokenSpan, tokenize, words_in
-from tablelogic.english.words import is_plural, word_set
+from tablelogic.english.words import is_plural
 from tablelogic.glossary.headers import NO_COLUMN, ColumnWords
 from tablelogic.wording.degrees import SUPERLATIVES
 from tablelogic.wording.terms import Naming
 
-MEASURE_WORDS = word_set(
-    "number amount total count quantity level value recorded overall - percentage sum combined average figure median "
-    "mean single share shares figures numbers values"
-)
-_PHRASE_ENDS = (
-    word_lists.FUNCTION_WORDS
-    | word_lists.AUXILIARIES
-    | word_set(", ; ( than among amongst during when where which who out across compared any all every")
-)
+MEASURE_WORDS = lexicon.words("checker.measure_words")
+_PHRASE_ENDS = word_lists.FUNCTION_WORDS | word_lists.AUXILIARIES | lexicon.words("checker.phrase_ends")
 _BEFORE_A_FIGURE = word_lists.APPROXIMATIONS | word_lists.CURRENCIES | {"-"}
-_MOST_CUES = 200
+_MAX_CUES = 200
 _STATISTICS = (CueKind.TOTAL, CueKind.AVERAGE, CueKind.MEDIAN)
 
 
 class TaggedSentence(TokenizedSentence):
-    """`values` has each literal's spellings, and `nouns` what rows are called. If `strict`, no name is shortened."""
+    """A sentence with its tags, which do not change once it is made.
+
+    `values` has the spellings of each literal, and `nouns` what rows are called. If `strict`, a shortened name is no
+    mention. Attributes that start with `in_` are sets of token positions, and those that end in `_keys` are sets of
+    token keys.
+    """
 
     def __init__(
         self,
@@ -80,7 +79,7 @@ class TaggedSentence(TokenizedSentence):
             self._cues.setdefault(cue.kind, []).append(cue)
 
     def find(self, value: str) -> list[TokenSpan]:
-        """The value's mentions that are not part of a longer value or name."""
+        """Return the value's mentions that are not part of a longer value or name."""
         spans = value_mentions(value, self, self.caption_keys)
         if not spans and not self.strict:
             spans = [
@@ -90,21 +89,21 @@ class TaggedSentence(TokenizedSentence):
         return apart or [span for span in spans if not self.is_number(span)]
 
     def cues(self, *kinds: CueKind) -> list[Cue]:
-        """In the sentence's order."""
-        return sorted((cue for kind in kinds for cue in self._cues.get(kind, [])[:_MOST_CUES]), key=lambda cue: cue.at)
+        """Return the cues of these kinds, in the sentence's order."""
+        return sorted((cue for kind in kinds for cue in self._cues.get(kind, [])[:_MAX_CUES]), key=lambda cue: cue.at)
 
     def is_in_caption_or_header(self, at: int) -> bool:
         return at in self.in_caption or at in self.in_column_name
 
     def is_numbering(self, at: int) -> bool:
-        """The "no" of "no 5"."""
+        """Return whether a token is the "no" of "no 5"."""
         return self.text(at) == "no" and self.text(at + 1)[:1].isdigit()
 
     def words(self, column: str | None) -> ColumnWords:
         return NO_COLUMN if column is None else self.namings[column].words
 
     def phrase_after(self, at: int) -> list[int]:
-        """The noun phrase that a cue opens: "highest [number of away goals] in the league"."""
+        """Return the noun phrase that a cue opens: "highest [number of away goals] in the league"."""
         phrase: list[int] = []
         at += 2 * (self.text(at + 1) == "and" and self.text(at + 2) in SUPERLATIVES)  # "highest and lowest"
         for after in range(at + 1, min(at + REACH + 2, len(self.tokens))):
@@ -125,7 +124,7 @@ class TaggedSentence(TokenizedSentence):
         return phrase
 
     def main_verb_after(self, at: int) -> int | None:
-        """The auxiliary that ends a subject which opens here, if the clause plainly has one."""
+        """Return the auxiliary that ends a subject which opens here, if the clause plainly has one."""
         relatives = 0
         for after in range(at + 1, min(at + 4 * REACH, len(self.tokens))):
             word = "" if after in self.quoted or after in self.in_long_name else self.text(after)
@@ -142,7 +141,7 @@ class TaggedSentence(TokenizedSentence):
         return None
 
     def word_before_figure(self, at: int) -> str:
-        """The word before a figure, across its sign and an "about"."""
+        """Return the word before a figure, skipping its sign and words such as "about"."""
         words = map(self.text, range(at - 1, at - 4, -1))
         return next((word for word in words if word not in _BEFORE_A_FIGURE), "")
 

@@ -1,4 +1,4 @@
-"""Sentences, values and column names as tokens that can be compared across spellings."""
+"""Cuts sentences, values and column names into tokens that can be compared across spellings."""
 
 import re
 import unicodedata
@@ -37,7 +37,7 @@ _REWRITES = (
     (re.compile(r"\ba(?= (million|billion|thousand)\b)"), "one"),
     (re.compile(r"(?<=\w)-?fold\b"), " fold"),
 )
-_MOST_OCCURRENCES = 100
+_MAX_OCCURRENCES = 100
 _SHORTEST_ROOT = 5
 
 TokenSpan = tuple[int, ...]
@@ -64,7 +64,7 @@ class Token(NamedTuple):
 
 
 class TokenizedSentence:
-    """A sentence, with an index. Only a word's first occurrences are looked up, which bounds the work for a value."""
+    """A sentence's tokens with an index. Asking for a position outside the sentence gives an empty result."""
 
     def __init__(self, text: str) -> None:
         self.original, self.tokens = text, tokenize(text)
@@ -87,8 +87,8 @@ class TokenizedSentence:
         return self.tokens[at].number if 0 <= at < len(self.tokens) else None
 
     def positions(self, *keys: str) -> list[int]:
-        """Where these words, stems or numbers stand."""
-        return sorted({at for key in keys for at in self._index.get(key, [])[:_MOST_OCCURRENCES]})
+        """Return where these words, stems or numbers stand. Only the first occurrences count, to bound the work."""
+        return sorted({at for key in keys for at in self._index.get(key, [])[:_MAX_OCCURRENCES]})
 
     def character_span(self, positions: Collection[int]) -> tuple[int, int] | None:
         """Return the stretch of the original text that covers these tokens, or None if there are none."""
@@ -96,7 +96,7 @@ class TokenizedSentence:
         return (min(token.start for token in tokens), max(token.end for token in tokens)) if tokens else None
 
     def derived_from(self, word: Token) -> set[str]:
-        """The stems here that lengthen the word's, as "withdrawn" does "withdrawal" and "transaction" does "trans"."""
+        """Return the sentence's stems that lengthen a word's, as "transaction" does "trans"."""
         root = word.key if len(word.key) >= _SHORTEST_ROOT else word.text
         found = self._by_root.get(root[:_SHORTEST_ROOT], ()) if len(root) >= _SHORTEST_ROOT and root.isalpha() else ()
         return {other for other in found if other.startswith(root)}
