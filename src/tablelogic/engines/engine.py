@@ -1,4 +1,4 @@
-"""What runs queries. They are written once, in DuckDB's SQL, and sqlglot translates them for other engines."""
+"""The base class of query engines. Queries are written in DuckDB's SQL, and sqlglot translates them for others."""
 
 import re
 from abc import ABC, abstractmethod
@@ -21,17 +21,19 @@ _UNQUOTABLE = re.compile(r"(\0|\$(?=\{))")  # a NUL ends a query, and Spark fill
 class Engine(ABC):
     dialect = "duckdb"
     most_cells = 5_000
-    """How many of a column's distinct cells may come back, where the engine cannot read them itself."""
+    """The limit on the distinct cells of a column that are fetched because the engine cannot parse them."""
     most_rows = 100_000
-    """How many rows, groups or tied values a form may ask for."""
+    """The limit on the rows, groups or tied values that a form may fetch."""
     numbering = "ROW_NUMBER() OVER () - 1"
+    has_infinities = False
+    """Whether its dates and decimals can be infinite."""
 
     def __init__(self) -> None:
         self._lock = RLock()
         self._progress: Any = None
 
     def ask(self, query: str, given: str = "") -> list[Row]:
-        """`given` is put first in the query's WITH clause, and is in the engine's own dialect already."""
+        """Translate and run a query. `given`, in the engine's own dialect, is put first in its WITH clause."""
         if self.dialect != "duckdb":
             import sqlglot
 
@@ -39,6 +41,7 @@ class Engine(ABC):
         return self.run(f"WITH {given}, {query.removeprefix('WITH ')}" if given else query)
 
     def run(self, query: str) -> list[Row]:
+        """Run a query that is written in the engine's own dialect."""
         with self._lock:
             rows = self._fetch(query)
             if self._progress is not None:
@@ -50,20 +53,20 @@ class Engine(ABC):
 
     @cached_property
     def lowers_accents(self) -> bool:
-        """PostgreSQL's C locale does not."""
+        """Return whether LOWER works beyond ASCII, which it does not in PostgreSQL's C locale."""
         return bool(self.ask("SELECT LOWER('ÉЯ')")[0][0] == "éя")
 
     def lookup(self, pairs: Mapping[str, str | None]) -> str:
-        """A relation of two text columns."""
+        """Return the SQL of a two-column table that holds these pairs."""
         rows = (f"({literal(cell)}, {literal(value)})" for cell, value in pairs.items())
         return f"(VALUES {', '.join(rows)})"
 
     def keep(self, query: str, given: str) -> str | None:
-        """A query for a stored copy of this one's rows. None where nothing may be written."""
+        """Store the query's rows and return a query that reads them, or None if the engine may not write."""
         return None
 
     def ranked(self, value: str, rows: str, places: Sequence[int], size: int) -> str:
-        """A query for one row: the values that have so many before them, among `size` filled ones."""
+        """Return a query for the values at these indices in ascending order. `rows` has `size` non-null values."""
         if self.dialect == "duckdb":  # which finds them without sorting
             shares = ", ".join(f"{(place + 0.5) / size:.17e}" for place in places)
             picked = ", ".join(f"found[{at + 1}]" for at in range(len(places)))
@@ -74,6 +77,7 @@ class Engine(ABC):
         )
 
     def require_few(self, count: int, what: str = "rows") -> None:
+        """Refuse to fetch more than `most_rows` items."""
         if count > self.most_rows:
             raise InputError(
                 f"this would fetch over {self.most_rows:,} {what} of a table that is too large to load. Narrow them "
@@ -82,7 +86,7 @@ class Engine(ABC):
 
     @contextmanager
     def working(self) -> Iterator[None]:
-        """Shows progress on a terminal, once the work has taken two seconds."""
+        """Show progress on a terminal, once the work has taken two seconds."""
         if self._progress is not None:
             yield
             return
@@ -105,7 +109,7 @@ class Engine(ABC):
 
 
 def literal(value: str | int | Decimal | float | date | None) -> str:
-    """Every cell of a user's enters an engine's query through this."""
+    """Return a value as an SQL literal. Every cell that enters an engine's query is quoted here."""
     if value is None:
         return "NULL"
     if isinstance(value, str):
@@ -119,16 +123,17 @@ def literal(value: str | int | Decimal | float | date | None) -> str:
 
 
 def both(*conditions: str) -> str:
+    """Join the non-empty conditions with AND."""
     return " AND ".join(filter(None, conditions))
 
 
 def rows_where(*conditions: str) -> str:
-    """What follows FROM."""
+    """Return the part of a query that follows FROM: `t`, filtered by the conditions."""
     return f"t WHERE {both(*conditions)}" if any(conditions) else "t"
 
 
 def duckdb_rows(connection: Any, query: str) -> list[Row]:
-    """Fetched by another thread, since one that is inside DuckDB may not see Ctrl-C until the query ends."""
+    """Run a query in a worker thread, since a thread inside DuckDB may not see Ctrl-C until the query ends."""
     with ThreadPoolExecutor(1) as worker:
         rows = worker.submit(lambda: connection.execute(query).fetchall())
         try:

@@ -23,7 +23,7 @@ def is_url(text: str) -> bool:
 
 
 def passwords_in(url: str) -> list[str]:
-    """As they are written, and as they are meant."""
+    """Return the URL's passwords, both as written and percent-decoded."""
     login, _, parameters = _parts(url)
     written = [login.partition(":")[2], *re.findall(r"password=([^&]*)", parameters, re.I)]
     return [*written, *map(unquote, written)]
@@ -31,6 +31,7 @@ def passwords_in(url: str) -> list[str]:
 
 @contextmanager
 def url_grid(url: str, table: str | None, query: str | None) -> Iterator[Grid]:
+    """Connect to the database, and yield the named table or the query's result."""
     if (table is None) == (query is None):
         raise InputError("a database needs either --table NAME or --query 'SELECT …'.")
     hidden = passwords_in(url)
@@ -39,7 +40,7 @@ def url_grid(url: str, table: str | None, query: str | None) -> Iterator[Grid]:
 
 
 def _parts(url: str) -> tuple[str, str, str]:
-    """The login, the place and the parameters. People seldom escape an @ or a / in a password."""
+    """Split a URL into its login, place and parameters. People seldom escape an @ or a / in a password."""
     rest, *parameters = _PARAMETERS.split(url.partition("://")[2], maxsplit=1)
     login, _, place = rest.rpartition("@")
     return login, place, "".join(parameters)
@@ -74,8 +75,9 @@ def _postgres(url: str, hidden: list[str]) -> Any:
         raise InputError("PostgreSQL needs a driver. In the project's folder, run: pip install '.[postgres]'") from None
     login, place, parameters = _parts(url)
     login = ":".join(quote(unquote(part), safe="") for part in login.split(":", 1))
+    address = f"{login}@{place}" if login else place
     try:
-        stated = psycopg.conninfo.conninfo_to_dict(f"postgresql://{login}{'@' * bool(login)}{place}?{parameters}")
+        stated = psycopg.conninfo.conninfo_to_dict(f"postgresql://{address}?{parameters}")
     except psycopg.Error:
         raise InputError("the URL cannot be read. Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE.") from None
     hidden.append(str(stated.get("password", "")))
