@@ -1,4 +1,4 @@
-"""What `Date` does in Python, in SQL."""
+"""Date arithmetic as SQL expressions, equivalent to the methods of `Date`."""
 
 from datetime import timedelta
 
@@ -11,7 +11,7 @@ _TIMES = (Grain.MOMENT, Grain.TIME_OF_DAY)
 
 
 def within(date: exp.Expr, shape: Date, wanted: Date) -> exp.Expr:
-    """A date with the parts of `shape`, cut down to those of `wanted`."""
+    """Truncate a date that has the parts of `shape` to those of `wanted`."""
     drops_year = shape.has_year and not wanted.has_year
     if wanted.grain is not shape.grain:
         if wanted.grain is Grain.TIME_OF_DAY:
@@ -27,11 +27,19 @@ def within(date: exp.Expr, shape: Date, wanted: Date) -> exp.Expr:
     return yearless + cast(date, "TIME") if wanted.grain is Grain.MOMENT else yearless
 
 
+def time_as_timestamp(moment: exp.Expr) -> exp.Expr:
+    """Return a moment's time of day on the day where `Date` puts it, since not every engine has a type for times."""
+    day = cast(exp.Literal.string(f"{NO_YEAR}-01-01"), "TIMESTAMP")
+    return exp.paren(day + (moment - cast(cast(moment, "DATE"), "TIMESTAMP")))
+
+
 def shifted(date: exp.Expr, shape: Date, by: timedelta) -> exp.Expr:
+    """Move a time to a clock that is ahead by this much. A date without a time stays as it is."""
     return date + _interval(by // timedelta(minutes=1), "MINUTE") if by and shape.grain in _TIMES else date
 
 
 def minus(first: exp.Expr, second: exp.Expr, grain: Grain) -> exp.Expr:
+    """Return the difference of two dates in units of their grain, or of two times in seconds."""
     if grain in _TIMES:
         return as_decimal(_part(first, "EPOCH") - _part(second, "EPOCH"), 6)
     return exp.DateDiff(this=first.copy(), expression=second.copy(), unit=_unit(grain))

@@ -1,41 +1,21 @@
-"""Pieces of sqlglot's trees. Every name and value of a user's enters a query through this module, quoted."""
+"""Builders of sqlglot expressions, shared by the SQL compiler and the evaluator's SQL back end."""
 
 import re
 from decimal import Decimal
 from functools import reduce
+from typing import assert_never
 
-from sqlglot import ErrorLevel, exp
-from sqlglot.errors import UnsupportedError
-from sqlglot.generator import Generator
+from sqlglot import exp
 
-from tablelogic.errors import InputError
+from tablelogic.language.operators import Relation
 from tablelogic.tables.time_values import Date, Grain
 from tablelogic.tables.typed_table import DECIMAL_DIGITS, encodable
 
-_SHORT = 110
 _CONTROL = re.compile(r"([\x00-\x1f\x7f-\x9f])")
 
 
-def written(query: exp.Select, dialect: str) -> str:
-    """Indented, but with each short subquery on one line."""
-
-    def write(node: exp.Expr, pretty: bool = False) -> str:
-        return node.sql(dialect, pretty=pretty, max_text_width=_SHORT, unsupported_level=ErrorLevel.RAISE)
-
-    def joined(node: exp.Expr) -> exp.Expr:
-        is_short = isinstance(node, exp.Subquery | exp.Filter) and len(text := write(node)) <= _SHORT
-        return exp.Var(this=text) if is_short else node
-
-    try:
-        line = write(query)
-        if len(line) <= _SHORT or Generator.SENTINEL_LINE_BREAK in line:  # indenting would replace it, even in quotes
-            return line
-        return write(query.transform(joined), pretty=True)
-    except UnsupportedError as error:
-        raise InputError(f"this form cannot be written for {dialect}: {error}") from None
-
-
 def name(text: str) -> exp.Identifier:
+    """Return a quoted identifier."""
     return exp.Identifier(this=text, quoted=True)
 
 
@@ -44,6 +24,7 @@ def column(text: str) -> exp.Column:
 
 
 def named(expression: exp.Expr, alias: str) -> exp.Expr:
+    """Give the expression an alias, unless it is a column of that name."""
     return expression if expression == column(alias) else exp.Alias(this=expression, alias=name(alias))
 
 
@@ -52,6 +33,7 @@ def select_from(table: str) -> exp.Select:
 
 
 def constant(value: Decimal | int | Date | str) -> exp.Expr:
+    """Return a value as a quoted literal of its SQL type."""
     if isinstance(value, str):
         # Control characters cannot be pasted, and a NUL ends a query.
         parts = [part for part in _CONTROL.split(encodable(value)) if part] or [""]
@@ -82,6 +64,49 @@ def is_filled(expression: exp.Expr) -> exp.Expr:
     return exp.Is(this=expression.copy(), expression=exp.Null(), negate=True)
 
 
+def is_empty(expression: exp.Expr) -> exp.Expr:
+    return expression.is_(exp.Null())
+
+
+def comparison(left: exp.Expr, relation: Relation, right: exp.Expr) -> exp.Expr:
+    """Return the condition that the relation holds. For `round_eq`, the caller has rounded the sides."""
+    match relation:
+        case Relation.EQ | Relation.ROUND_EQ:
+            return exp.EQ(this=left, expression=right)
+        case Relation.NOT_EQ:
+            return exp.NEQ(this=left, expression=right)
+        case Relation.GREATER:
+            return exp.GT(this=left, expression=right)
+        case Relation.LESS:
+            return exp.LT(this=left, expression=right)
+        case Relation.GREATER_EQ:
+            return exp.GTE(this=left, expression=right)
+        case Relation.LESS_EQ:
+            return exp.LTE(this=left, expression=right)
+        case _:
+            assert_never(relation)
+
+
+def ordered(key: exp.Expr, direction: int = -1) -> exp.Expr:
+    """Return a term of ORDER BY: descending if `direction` is 1, and with NULLs last."""
+    return exp.Ordered(this=key.copy(), desc=direction > 0 or None, nulls_first=False)
+
+
+def window(function: exp.Expr, partition: exp.Expr | None = None, order: exp.Expr | None = None) -> exp.Expr:
+    return exp.Window(
+        this=function,
+        partition_by=[partition.copy()] if partition else None,
+        order=exp.Order(expressions=[ordered(order)]) if order else None,
+        over="OVER",
+    )
+
+
+def rank(key: exp.Expr) -> exp.Expr:
+    """Return twice the key's rank, with ties sharing their average, plus a constant that no correlation sees."""
+    doubled = exp.Mul(this=constant(2), expression=window(exp.Rank(), order=key))
+    return exp.Add(this=doubled, expression=window(count_rows(), partition=key))
+
+
 def count_rows() -> exp.Expr:
     return exp.Count(this=exp.Star())
 
@@ -91,19 +116,20 @@ def count_distinct(expression: exp.Expr) -> exp.Expr:
 
 
 def for_all(condition: exp.Expr) -> exp.Expr:
-    """NULL where no row has a value to test."""
+    """Return the aggregate that is true if every row meets the condition, and NULL if no row has a value to test."""
     condition = condition.copy()
     condition.type = exp.DataType.build("BOOLEAN")  # or sqlglot casts it
     return exp.LogicalAnd(this=condition)
 
 
 def both(*conditions: exp.Expr) -> exp.Expr:
-    """One flat chain, without the brackets that `exp.and_` nests."""
+    """Join conditions with AND, without the parentheses that `exp.and_` nests."""
     parts = [exp.Paren(this=part) if isinstance(part, exp.Or) else part for part in conditions]
     return reduce(lambda first, second: exp.And(this=first, expression=second), parts)
 
 
 def where(rows: exp.Select, *conditions: exp.Expr) -> exp.Select:
+    """Return a copy of the query with further conditions."""
     rows = rows.copy()
     earlier = [clause.this] if (clause := rows.args.get("where")) else []
     rows.set("where", exp.Where(this=both(*earlier, *(condition.copy() for condition in conditions))))
@@ -111,4 +137,5 @@ def where(rows: exp.Select, *conditions: exp.Expr) -> exp.Select:
 
 
 def scalar(rows: exp.Select, expression: exp.Expr) -> exp.Subquery:
+    """Return a subquery that selects one expression from the rows."""
     return rows.select(expression.copy()).subquery(copy=False)

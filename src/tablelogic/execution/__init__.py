@@ -4,7 +4,7 @@ from typing import Any
 
 from tablelogic.errors import InputError
 from tablelogic.execution.benchmark import run_benchmark
-from tablelogic.execution.delegated import evaluator_for
+from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.execution.unmatched import warn_of_unmatched_values
 from tablelogic.language.forms import Form
 from tablelogic.language.parser import as_form
@@ -15,18 +15,30 @@ SEMANTICS = ("strict", "benchmark")
 
 
 def execute(form: Form | str, table: Any, semantics: str = "strict", *, return_evidence: bool = False) -> Any:
-    """The form's answer on the table, which may be anything that `Table` takes.
+    """Run a form on a table, and return its answer.
 
-    A claim gives a bool; a value a number or a cell's text (a list if tied rows differ, None if there is none); rows
-    a list of rows. With `return_evidence`, the result is the answer and the cells that it rests on, as sorted
-    (row, column) indices into `table.rows`. Where an engine holds the table, those are the first 100 of each column.
+    Args:
+        form: a `Form`, or its text.
+        table: a `Table`, or anything that `Table` takes.
+        semantics: "strict" means what a reader would take the claim to mean, and gives a `TableWarning` for a
+            filter's value that is in no cell. "benchmark" is as lenient as the executor that validated Logic2Text.
+            docs/forms.md compares them.
+        return_evidence: whether to return the cells that the answer rests on, too.
 
-    "strict" means what a reader would take the claim to mean. "benchmark" is as lenient as the executor that
-    validated Logic2Text. docs/forms.md compares them. Under "strict", a filter's value that is in no cell gets a
-    `TableWarning`.
+    Returns:
+        For a claim, a bool. For a value, a number or a cell's text: a list if tied rows differ, and None if there is
+        no value. For rows, a list of rows. With `return_evidence`, a pair of that answer and the sorted (row, column)
+        indices of its cells in `table.rows`; for a large file or a database, the first 100 of each column.
 
     Raises:
         FormError: if the form is ill-typed or names a column that the table lacks.
+
+    Example:
+        >>> table = {"team": ["Leeds", "York"], "score": [9, 4]}
+        >>> execute("hop { argmax { all_rows ; score } ; team }", table)
+        'Leeds'
+        >>> execute("eq { min { all_rows ; score } ; 4 }", table, return_evidence=True)
+        (True, [(0, 1), (1, 1)])
     """
     if semantics not in SEMANTICS:
         raise InputError(f"semantics must be 'strict' or 'benchmark', not {semantics!r}")
@@ -34,7 +46,7 @@ def execute(form: Form | str, table: Any, semantics: str = "strict", *, return_e
     table = as_table(table)
     type_check(root, table)
     if semantics == "strict":
-        evaluator: Any = evaluator_for(table)
+        evaluator: Any = StrictEvaluator(table)
         with table._body.working():
             answer = evaluator.answer(root)
             warn_of_unmatched_values(root, evaluator)

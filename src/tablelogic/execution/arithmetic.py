@@ -1,13 +1,13 @@
 """Exact statistics of decimals."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
 from fractions import Fraction
 from functools import reduce
-from typing import Any
+from typing import Any, assert_never
 
-from tablelogic.language.operators import Family
+from tablelogic.language.operators import Family, Quotient, Statistic
 
 # Wide enough that sums of any cells that can be read are exact, whatever context the caller has set.
 EXACT = Context(prec=2100, rounding=ROUND_HALF_UP)
@@ -20,7 +20,7 @@ TREND_RHO = Decimal("0.7")
 
 
 class _Recurring(Decimal):
-    """A quotient that has no last digit. It remembers its fraction, so that three thirds make one."""
+    """A recurring decimal that keeps its exact fraction, so that three thirds add up to one."""
 
     fraction: Fraction
 
@@ -40,7 +40,7 @@ def _decimal(fraction: Fraction) -> Decimal:
 
 
 def readable(amount: Decimal) -> Decimal:
-    """A quotient that has no last digit, cut to as many as a float shows."""
+    """Round a recurring decimal to the digits that a float shows. Return any other amount unchanged."""
     return _SHOWN.plus(amount) if isinstance(amount, _Recurring) else amount
 
 
@@ -61,41 +61,43 @@ def mean(amounts: Sequence[Decimal]) -> Decimal:
 
 
 def mean_of(whole: Decimal, count: int) -> Decimal:
-    quotient = _decimal(_fraction(whole) / count)
+    average = _decimal(_fraction(whole) / count)
     # Decimal division keeps the cells' trailing zeros.
-    return quotient if isinstance(quotient, _Recurring) else EXACT.divide(whole, count)
+    return average if isinstance(average, _Recurring) else EXACT.divide(whole, count)
 
 
 def median(amounts: Sequence[Decimal]) -> Decimal:
     return mean(sorted(amounts)[(len(amounts) - 1) // 2 : len(amounts) // 2 + 1])
 
 
-def share(part: Decimal, whole: Decimal) -> Decimal | None:
-    return _decimal(100 * _fraction(part) / _fraction(whole)) if whole > 0 and 0 <= part <= whole else None
+def statistic(family: Statistic, amounts: Sequence[Decimal]) -> Decimal:
+    match family:
+        case Family.SUM:
+            return total(amounts)
+        case Family.AVG:
+            return mean(amounts)
+        case Family.MEDIAN:
+            return median(amounts)
+        case _:
+            assert_never(family)
 
 
-def ratio(first: Decimal, second: Decimal) -> Decimal | None:
-    return _decimal(_fraction(first) / _fraction(second)) if second > 0 and first >= 0 else None
-
-
-def change(old: Decimal, new: Decimal) -> Decimal | None:
-    return _decimal(100 * (_fraction(new) / _fraction(old) - 1)) if old > 0 else None
-
-
-STATISTICS: dict[Any, Callable[[Sequence[Decimal]], Decimal]] = {
-    Family.SUM: total,
-    Family.AVG: mean,
-    Family.MEDIAN: median,
-}
-QUOTIENTS: dict[Any, Callable[[Decimal, Decimal], Decimal | None]] = {
-    Family.SHARE: share,
-    Family.RATIO: ratio,
-    Family.CHANGE: change,
-}
+def quotient(family: Quotient, first: Decimal, second: Decimal) -> Decimal | None:
+    """Return a share, a ratio or a change, or None where it is not defined."""
+    left, right = _fraction(first), _fraction(second)
+    match family:
+        case Family.SHARE:
+            return _decimal(100 * left / right) if right > 0 and 0 <= left <= right else None
+        case Family.RATIO:
+            return _decimal(left / right) if right > 0 and left >= 0 else None
+        case Family.CHANGE:
+            return _decimal(100 * (right / left - 1)) if left > 0 else None
+        case _:
+            assert_never(family)
 
 
 def correlation(xs: Sequence[Decimal], ys: Sequence[Decimal]) -> Decimal | None:
-    """Pearson's r."""
+    """Return Pearson's r, or None if there are too few rows or a side is constant."""
     if len(xs) < MIN_CORRELATED_ROWS or min(xs) == max(xs) or min(ys) == max(ys):
         return None
     with localcontext(EXACT):
@@ -104,7 +106,7 @@ def correlation(xs: Sequence[Decimal], ys: Sequence[Decimal]) -> Decimal | None:
 
 
 def has_trend(times: Sequence[Any], values: Sequence[Any], direction: int) -> bool:
-    """Whether Spearman's rho reaches `TREND_RHO` in this direction."""
+    """Return whether Spearman's rho reaches `TREND_RHO` in this direction, with no time repeated."""
     if not MIN_TREND_ROWS <= len(times) == len(set(times)):
         return False
     covariance, variances = _spreads(_doubled_ranks(times), _doubled_ranks(values))
@@ -112,7 +114,7 @@ def has_trend(times: Sequence[Any], values: Sequence[Any], direction: int) -> bo
 
 
 def _spreads(xs: Sequence[Any], ys: Sequence[Any]) -> tuple[Any, Any]:
-    """The covariance and the product of the variances, scaled so that nothing is divided."""
+    """Return the covariance and the product of the variances, scaled so that nothing is divided."""
 
     def spread(firsts: Sequence[Any], seconds: Sequence[Any]) -> Any:
         return len(firsts) * sum([a * b for a, b in zip(firsts, seconds, strict=True)]) - sum(firsts) * sum(seconds)
@@ -121,7 +123,7 @@ def _spreads(xs: Sequence[Any], ys: Sequence[Any]) -> tuple[Any, Any]:
 
 
 def _doubled_ranks(values: Sequence[Any]) -> list[int]:
-    """Ties share their average rank, which is whole once doubled."""
+    """Return twice each value's rank. Ties share their average rank, which is whole once doubled."""
     ranks, below = {}, 0
     for value, count in sorted(Counter(values).items()):
         ranks[value] = 2 * below + count + 1

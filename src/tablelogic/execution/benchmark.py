@@ -6,12 +6,13 @@ import re
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import islice, product
-from typing import Any
+from typing import Any, assert_never
 from weakref import WeakKeyDictionary
 
 from tablelogic.execution.evaluator import TESTS, Evaluator, Rows
 from tablelogic.language.forms import Node
 from tablelogic.language.operators import Family, Relation
+from tablelogic.language.type_check import error_at
 from tablelogic.table import Table
 from tablelogic.tables.dates import MONTHS
 
@@ -43,7 +44,7 @@ def _loose_number(text: str) -> float | None:
 
 @lru_cache(maxsize=4096)
 def _loose_date(text: str) -> float:
-    """A day's number, with a missing year, month or day filled in."""
+    """Return a date's ordinal, with a missing year, month or day filled in."""
     year, month, day = _YEAR.search(text), _MONTH.search(text), _DAY.search(text)
     first = datetime.date(int(year[0]) or 1 if year else _FILLED_YEAR, MONTHS[month[1]] if month else 1, 1)
     return first.toordinal() + (int(day[0]) - 1 if day else 0)
@@ -85,8 +86,8 @@ class _LooseTable:
 _LOOSE_TABLES: WeakKeyDictionary[Table, _LooseTable] = WeakKeyDictionary()
 
 
-def run_benchmark(root: Node, table: Table) -> tuple[Any, Evaluator[int]]:
-    """A form does not say whether an equality is of texts or of numbers, so it holds if any reading does."""
+def run_benchmark(root: Node, table: Table) -> tuple[Any, Evaluator]:
+    """Return the answer and its evaluator. A claim holds if it does with each equality read as text or as numbers."""
     loose = _LOOSE_TABLES.get(table) or _LOOSE_TABLES.setdefault(table, _LooseTable(table))
     as_text = BenchmarkEvaluator(table, loose, frozenset())
     answer = as_text.answer(root)
@@ -103,12 +104,12 @@ def run_benchmark(root: Node, table: Table) -> tuple[Any, Evaluator[int]]:
     return False, as_text
 
 
-class BenchmarkEvaluator(Evaluator[int]):
-    """A value is a cell's or a literal's text, a computed number, or None."""
+class BenchmarkEvaluator(Evaluator):
+    """Evaluates under benchmark semantics. A value is a cell's or a literal's text, a computed number, or None."""
 
     def __init__(self, table: Table, loose: _LooseTable, numeric_equalities: frozenset[Node]) -> None:
-        super().__init__(table, loose.rows)
-        self._columns = loose.columns
+        super().__init__(table)
+        self._cells, self._columns = loose.rows, loose.columns
         self._numeric = numeric_equalities
 
     def evidence(self, root: Node, among: set[int] | None = None) -> list[tuple[int, int]]:
@@ -117,17 +118,56 @@ class BenchmarkEvaluator(Evaluator[int]):
         cells = [(positions[row], column) for row, column in super().evidence(root) if row in positions]
         return [cell for cell in cells if among is None or cell[0] in among]
 
-    def column(self, rows: Node, name: str) -> int:
-        return self.table._position(name)
+    def rows(self, node: Node) -> Rows:
+        return self.evaluate(node) if node.args else range(len(self._cells))
 
-    def number(self, count: int) -> Value:
-        return count
+    def listed(self, node: Node) -> list[Sequence[str]]:
+        return [self._cells[row] for row in self.rows(node)]
 
     def plain(self, value: Value) -> Value:
         return value
 
+    def compute(self, node: Node) -> Any:
+        match family := node.operator.family:
+            case Family.AND:
+                return False not in [self.evaluate(part) for part in node.args]  # each, for its errors
+            case Family.COMPARE:
+                return self.compare(node, self.evaluate(node.left), self.evaluate(node.right))
+            case Family.DIFF:
+                return self.difference(self.evaluate(node.left), self.evaluate(node.right))
+            case Family.ONLY:
+                return len(self.rows(node.rows)) == 1
+            case Family.COUNT:
+                return len(self.rows(node.rows))
+            case Family.FILTER:
+                return self.matching(node, node.relation, *self._rows_and_column(node))
+            case Family.FILTER_ALL:
+                return self.rows(node.rows)
+            case Family.ALL | Family.MOST:
+                return self.quantify(node, *self._rows_and_column(node))
+            case Family.HOP:
+                return self.hop(*self._rows_and_column(node))
+            case Family.EXTREME_ROW:
+                return self.extreme_rows(node, *self._rows_and_column(node))
+            case Family.EXTREME:
+                rows, column = self._rows_and_column(node)
+                return self.hop(self.extreme_rows(node, rows, column), column)
+            case Family.SUM | Family.AVG:
+                return self.aggregate(node, *self._rows_and_column(node))
+            case (
+                Family.MEDIAN | Family.DISTINCT | Family.FILTER_IN | Family.FILTER_EMPTY | Family.FILTER_FILLED
+                | Family.TOP | Family.GROUP | Family.PERIOD | Family.SHARE | Family.RATIO | Family.CHANGE
+                | Family.TREND | Family.CORRELATION
+            ):  # fmt: skip
+                raise error_at(node, f"{node.text} is not one of Logic2Text's operators. Use strict semantics.")
+            case _:
+                assert_never(family)
+
+    def _rows_and_column(self, node: Node) -> tuple[Rows, int]:
+        return self.rows(node.rows), self.table._position(node.column)
+
     def hop(self, rows: Rows, column: int) -> Value:
-        return self.cells[rows[0]][column] if rows else None
+        return self._cells[rows[0]][column] if rows else None
 
     def aggregate(self, node: Node, rows: Rows, column: int) -> Value:
         numbers = self._columns[column].numbers
@@ -176,7 +216,7 @@ class BenchmarkEvaluator(Evaluator[int]):
             return math.isclose(*pair[:2]) is (relation is Relation.EQ)
         return TESTS[relation](*pair[:2])
 
-    def difference(self, node: Node, left: Value, right: Value) -> Value:
+    def difference(self, left: Value, right: Value) -> Value:
         if left is None or right is None or (pair := _as_numbers(left, right)) is None:
             return None
         first, second, are_dates = pair
@@ -184,7 +224,7 @@ class BenchmarkEvaluator(Evaluator[int]):
 
 
 def _as_numbers(left: str | float, right: str | float) -> tuple[float, float, bool] | None:
-    """Both values as numbers, and whether those count days."""
+    """Return both values as numbers, and whether those count days."""
     if isinstance(left, str) and _MONTH.search(left.lower()):
         return _loose_date(left.lower()), _loose_date(str(right).lower()), True
     first = _loose_number(left) if isinstance(left, str) else left

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from tablelogic.errors import shorten, warn
+from tablelogic.execution.memory_rows import MemoryRows
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.language.forms import WHOLE_TABLE, Node
 from tablelogic.language.matching import text_key
@@ -20,19 +21,20 @@ _MAX_COMPARED = 10_000  # difflib is slow
 def warn_of_unmatched_values(root: Node, evaluator: StrictEvaluator) -> None:
     filters = [node for node in root.calls(Family.FILTER, Family.FILTER_IN) if not node.direction]
     literals = [(node, value.text) for node in filters for value in node.values if not value.args]
-    told = set()
+    warned = set()
     for node, text in literals:
         column = evaluator.column(node.rows, node.column)
-        if not _is_present(wanted := column.read(text), column, evaluator) and (column, text) not in told:
-            told.add((column, text))
+        if not _is_present(wanted := column.read(text), column, evaluator) and (column, text) not in warned:
+            warned.add((column, text))
             warn(f"No cell of the column {column.name!r} is {shorten(text)!r}. {_hint(column, text, wanted)}")
 
 
 def _is_present(wanted: Any, column: Column, evaluator: StrictEvaluator) -> bool:
     if not isinstance(wanted, Date):
         return wanted is not None and column.stats.count(wanted) > 0
-    rows = range(len(column.values)) if column.examples is column else evaluator.rows(WHOLE_TABLE)
-    return bool(evaluator.among(rows, column, [wanted]))
+    is_stored = column.examples is not column
+    rows = evaluator.rows(WHOLE_TABLE) if is_stored else MemoryRows(range(len(column.values)))
+    return bool(rows.among(column, [wanted]))
 
 
 def _hint(column: Column, text: str, wanted: Any) -> str:
@@ -53,7 +55,7 @@ def _hint(column: Column, text: str, wanted: Any) -> str:
 
 
 def _nearest_spelling(key: str, cells: dict[str, str]) -> str:
-    """An abbreviation, either way round, comes before a look-alike: Tuesday is Tue, not Thursday."""
+    """Return the most similar cell. An abbreviation beats a look-alike: Tuesday is Tue, not Thursday."""
     related = [other for other in cells if key and (other.startswith(key) or key.startswith(other))]
     found = get_close_matches(key, list(related or cells)[:_MAX_COMPARED], n=1, cutoff=0 if related else 0.5)
     return cells[found[0]] if found else ""

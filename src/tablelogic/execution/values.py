@@ -1,4 +1,4 @@
-"""A value under strict semantics, and how two of them, or a literal and a column, come to one type."""
+"""Values under strict semantics, and the conversion of two values, or a literal and a column, to one type."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -23,21 +23,22 @@ TEXTS = Column("", (), ColumnType.TEXT, ())
 
 
 class Values(NamedTuple):
-    """What a value may be: one for each distinct tied row, or none. A claim must hold for each."""
+    """The result of a value's node: one option for each distinct tied value, or none. A claim must hold for each."""
 
     options: Sequence[Any]
     column: Column
     rows: Rows = ()
-    """Where they stand, if they are cells."""
+    """The rows that the options come from, if they are cells."""
 
     def texts(self) -> list[str]:
-        """The filled cells, or else the options in the column's style."""
+        """Return the non-empty cells or, for computed values, the options written in the column's style."""
         if not self.rows:
             return [self.column.write(option) for option in self.options]
         return [self.column.cells[row] for row in self.rows if self.column.values[row] is not None]
 
 
 def require_order(node: Node, column: Column) -> None:
+    """Refuse a column of text, which has no order."""
     if column.type is ColumnType.TEXT and column.first is not None:
         example = column.examples.stats.spelling(column.first)
         cause = column.why_text or f"it has cells such as {shorten(example, 40)!r}"
@@ -45,14 +46,15 @@ def require_order(node: Node, column: Column) -> None:
 
 
 def require_amounts(node: Node, column: Column) -> None:
+    """Refuse a column that holds neither numbers nor durations."""
     if column.type is ColumnType.DATE:
         done = "divided" if "left" in node.fields else "correlated" if "other" in node.fields else "added up"
         raise error_at(node, f"the column {column.name!r} holds dates, which cannot be {done}")
     require_order(node, column)
 
 
-def literal(node: Node, text: str, column: Column, ordered: bool) -> Any:
-    """What cannot be read as the column's type equals none of its cells, and has no order among them."""
+def read_literal(node: Node, text: str, column: Column, ordered: bool) -> Any:
+    """Parse a literal as the column's type. One that does not parse stays text, and equals none of its cells."""
     value = column.read(text)
     if value is not None:
         return value
@@ -65,7 +67,7 @@ def literal(node: Node, text: str, column: Column, ordered: bool) -> Any:
 
 
 def _require_parts(node: Node, date: Date, column: Column) -> None:
-    """A date may have fewer parts than a column's, and is then compared on those. It may not have more."""
+    """Refuse a date that has a part, such as a day, that the column's dates lack."""
     if part := column.first.lacks(date):
         raise error_at(
             node, f"the dates in {column.name!r} have no {part}, so they cannot be compared with one that has"
@@ -78,52 +80,53 @@ def _on_clock_of(column: Column, values: Values) -> list[Any]:
     return [column.on_own_clock(date, values.column.zone) for date in values.options]
 
 
-def wanted_of(node: Node, column: Column, wanted: Values | str, ordered: bool) -> list[Any]:
-    """What a filter tests the column's cells against."""
+def filter_values(node: Node, column: Column, wanted: Values | str, ordered: bool) -> list[Any]:
+    """Return the values that a filter compares the column's cells with."""
     if isinstance(wanted, str):
-        options = [literal(node, wanted, column, ordered)]
+        options = [read_literal(node, wanted, column, ordered)]
     elif wanted.column.type is column.type:
         options = _on_clock_of(column, wanted)
     elif ordered:
         raise error_at(node, f"a {column.type} cannot be compared with a {wanted.column.type}")
     else:
-        options = [literal(node, text, column, ordered) for text in wanted.texts()]
+        options = [read_literal(node, text, column, ordered) for text in wanted.texts()]
     if options and isinstance(options[0], Date):
         _require_parts(node, options[0], column)
     return options
 
 
 def shape_of(value: Any) -> Any:
-    """The same for values that `as_fine_as` treats alike."""
+    """Return a date's grain and whether it has a year, or None for any other value."""
     return (value.grain, value.has_year) if isinstance(value, Date) else None
 
 
-def as_fine_as(wanted: Any, column: Column) -> Sequence[Any]:
-    """The column's values; its dates with only the parts that the wanted one has."""
-    if not isinstance(wanted, Date):
+def truncated_values(column: Column, wanted: Any) -> Sequence[Any]:
+    """Return the column's values, with dates truncated to the parts that the wanted one has."""
+    if not isinstance(wanted, Date) or shape_of(wanted) == shape_of(column.first):
         return column.values
     cut = {date: date.within(wanted) for date in set(column.values) if date}
     return list(map(cut.get, column.values))
 
 
-def aligned(
+def to_common_type(
     node: Node, left: Values | str, right: Values | str, ordered: bool
 ) -> tuple[Sequence[Any], Sequence[Any], Column]:
-    """Both sides as values of one type. A literal takes the type of the other side."""
+    """Return both sides as values of one type, and a column of that type. A literal takes the other side's type."""
     if isinstance(left, str):
         if isinstance(right, str):
             both = typed_column("the values", [left, right], Conventions(decimal="."))
             if ordered:
                 require_order(node, both)
-            return *([value] * (value is not None) for value in both.values), both  # type: ignore[return-value]
-        rights, lefts, column = aligned(node, right, left, ordered)
+            first, second = ([] if value is None else [value] for value in both.values)
+            return first, second, both
+        rights, lefts, column = to_common_type(node, right, left, ordered)
         return lefts, rights, column
 
     column = left.column
     if ordered:
         require_order(node, column)
     if isinstance(right, str):
-        rights = [literal(node, right, column, ordered)]
+        rights = [read_literal(node, right, column, ordered)]
     elif not left.options or not right.options:
         return [], [], column
     elif right.column.type is column.type:
@@ -143,7 +146,7 @@ def aligned(
 
 
 def holds(relation: Relation, lefts: Sequence[Any], rights: Sequence[Any]) -> bool:
-    """Whether the relation holds for every pair."""
+    """Return whether the relation holds for every pair."""
     if relation is Relation.EQ:
         return len({*lefts, *rights}) == 1
     if relation is Relation.NOT_EQ:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property, partial
+from typing import Literal
 
 
 class Kind(StrEnum):
@@ -80,6 +81,8 @@ class Period(StrEnum):
     MONTH_OF_YEAR = "month_of_year"
 
 
+Statistic = Literal[Family.SUM, Family.AVG, Family.MEDIAN]
+Quotient = Literal[Family.SHARE, Family.RATIO, Family.CHANGE]
 Way = Relation | Family | Period | int
 """What tells a family's members apart: a relation, a grouping's statistic, a period, or a direction."""
 COUNT_COLUMN = "count"
@@ -107,7 +110,18 @@ class Operator:
     """1 towards larger values, -1 towards smaller ones, 0 for neither."""
     is_analytic: bool = False
     """Whether it goes beyond Logic2Text, whose semantics and compact words it then lacks."""
-    variant: Family | Period | None = None
+    variant: Statistic | Literal[Family.COUNT] | Period | None = None
+    """What a grouping computes, or the period that dates are truncated to."""
+
+    @property
+    def statistic(self) -> Statistic | None:
+        """Return the statistic that a grouping computes from a column, or None if it counts rows."""
+        return None if self.variant is Family.COUNT or isinstance(self.variant, Period) else self.variant
+
+    @property
+    def period(self) -> Period:
+        assert isinstance(self.variant, Period)
+        return self.variant
 
     @property
     def way(self) -> Way:

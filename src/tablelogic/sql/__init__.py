@@ -1,9 +1,8 @@
-"""Forms as SQL, and the database that they run in."""
+"""Compiles forms to SQL."""
 
 from typing import Any
 
 from tablelogic.errors import InputError
-from tablelogic.execution.delegated import evaluator_for
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.execution.unmatched import warn_of_unmatched_values
 from tablelogic.language.forms import Form, Node
@@ -15,27 +14,39 @@ DIALECTS = ("duckdb", "postgres", "bigquery", "snowflake", "spark")
 
 
 def to_sql(form: Form | str, table: Any, dialect: str = "duckdb") -> str:
-    """One query that gives the form's answer under strict semantics. It reads `table.to_arrow()` under the name `t`.
+    """Write one query that gives the form's answer under strict semantics.
 
-    A claim gives one row, true or false. `table` may be anything that `Table` takes. `dialect` is "duckdb",
-    "postgres", "bigquery", "snowflake" or "spark".
+    The query reads the typed table, which `Table.to_arrow()` gives, under the name `t`.
+
+    Args:
+        form: a `Form`, or its text.
+        table: a `Table`, or anything that `Table` takes.
+        dialect: "duckdb", "postgres", "bigquery", "snowflake" or "spark".
+
+    Returns:
+        The query. For a claim, it gives one row, true or false.
 
     Raises:
         FormError: if `execute` refuses the form.
+        InputError: if the dialect lacks a function or a type that the form needs.
+
+    Example:
+        >>> print(to_sql("max { all_rows ; score }", {"Team": ["Leeds", "York"], "Score": [9, 4]}))
+        SELECT MAX("Score") FROM "t"
     """
     if dialect not in DIALECTS:
         raise InputError(f"dialect must be {' or '.join(map(repr, DIALECTS))}, not {dialect!r}")
     root, table = as_form(form).root, as_table(table)
     type_check(root, table)
-    evaluator = evaluator_for(table)
+    evaluator = StrictEvaluator(table)
     query = query_of(root, evaluator, dialect)
     warn_of_unmatched_values(root, evaluator)
     return query
 
 
 def query_of(root: Node, evaluator: StrictEvaluator, dialect: str = "duckdb") -> str:
-    """For a well-typed tree. What the evaluator has already worked out is not worked out again."""
-    from tablelogic.engines.syntax import written
+    """Return the query for a well-typed tree, reusing what the evaluator has already computed."""
     from tablelogic.sql.compiler import Compiler
+    from tablelogic.sql.dialects import write_query
 
-    return written(Compiler(root, evaluator).query(), dialect)
+    return write_query(Compiler(root, evaluator).query(), dialect)

@@ -21,7 +21,7 @@ _SEALED = ("enable_external_access", "autoinstall_known_extensions", "autoload_k
 
 
 def connect(table: Table, columns: Iterable[str] | None = None) -> duckdb.DuckDBPyConnection:
-    """In memory, with the typed table, or these columns of it, as `t`. It reaches no file and no network."""
+    """Open an in-memory DuckDB with the typed table, or these columns, as `t`. It reaches no file and no network."""
     import duckdb
 
     connection = duckdb.connect(config=dict.fromkeys(_SEALED, False))
@@ -31,19 +31,22 @@ def connect(table: Table, columns: Iterable[str] | None = None) -> duckdb.DuckDB
 
 
 class Queries(ABC):
-    """They read `t`, whose column `r` counts its rows, and keep to SQL that sqlglot can translate."""
+    """Runs queries on the table `t`, whose column `r` numbers its rows. They must be SQL that sqlglot can translate."""
 
     @abstractmethod
-    def ask(self, query: str) -> list[Row]: ...
+    def ask(self, query: str) -> list[Row]:
+        """Run a query, and return its rows."""
 
     @abstractmethod
-    def value(self, header: str) -> str: ...
+    def value(self, header: str) -> str:
+        """Return the SQL for the column's typed values."""
 
     @abstractmethod
     def literal(self, header: str, value: Any) -> str:
-        """What the column's `value` is where it has this one."""
+        """Return the SQL literal that `value(header)` equals where the column has this value."""
 
     def amount(self, header: str) -> str:
+        """Return the SQL for the column's values as floats."""
         return f"CAST({self.value(header)} AS DOUBLE)"
 
     def close(self) -> None:  # noqa: B027
@@ -51,10 +54,11 @@ class Queries(ABC):
 
 
 def queries_of(table: Table, headers: Sequence[str]) -> Queries:
-    return _Delegated(table) if isinstance(table._body, EngineBody) else _Loaded(table, headers)
+    """Return a way to query these columns of the table. Close it afterwards."""
+    return _EngineQueries(table) if isinstance(table._body, EngineBody) else _MemoryQueries(table, headers)
 
 
-class _Loaded(Queries):
+class _MemoryQueries(Queries):
     def __init__(self, table: Table, headers: Sequence[str]) -> None:
         self._table, self._names = table, {header: f"v{at}" for at, header in enumerate(headers)}
         self._connection = connect(table, headers)
@@ -75,7 +79,7 @@ class _Loaded(Queries):
         self._connection.close()
 
 
-class _Delegated(Queries):
+class _EngineQueries(Queries):
     def __init__(self, table: Table) -> None:
         self._table = table
 

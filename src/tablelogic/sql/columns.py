@@ -19,14 +19,16 @@ from tablelogic.tables.typed_table import digits_of, sql_names
 AMOUNTS = (ColumnType.NUMBER, ColumnType.DURATION)
 
 
-class Cells:
+class ColumnTerms:
+    """Resolves the column names of a form to SQL terms."""
+
     def __init__(self, evaluator: StrictEvaluator) -> None:
         self._evaluator = evaluator
         self._names = dict(zip(evaluator.table.header, sql_names(evaluator.table.header), strict=True))
         self._terms: dict[tuple[Node, str], Term] = {}
 
-    def of(self, rows: Node, name: str) -> Term:
-        """The named column, as these rows have it."""
+    def term(self, rows: Node, name: str) -> Term:
+        """Return the named column as these rows have it."""
         while rows.args and rows.family is not Family.GROUP:
             if rows.family is Family.PERIOD and name_key(name) == name_key(rows.column):
                 break
@@ -36,34 +38,34 @@ class Cells:
         return self._terms[rows, name]
 
     def statistic(self, grouping: Node) -> Term:
-        """The aggregate that fills a grouping's second column."""
+        """Return the aggregate that fills a grouping's second column."""
         typed = self._evaluator.column(grouping, grouping.column)
-        if grouping.operator.variant is Family.COUNT:
+        if (family := grouping.operator.statistic) is None:
             return Term(count_rows(), typed, digits_of(typed.values))
-        cell = self.of(grouping.rows, grouping.column)
-        return replace(statistics.of(grouping.operator.variant, cell, typed.values), column=typed)
+        cell = self.term(grouping.rows, grouping.column)
+        return replace(statistics.aggregate(family, cell, typed.values), column=typed)
 
     def reference(self, typed: Column) -> exp.Column:
         return column(self._names.get(typed.name, typed.name))
 
-    def listed(self, cell: Term) -> exp.Expr:
-        """For a SELECT list, under its column's name."""
+    def aliased(self, cell: Term) -> exp.Expr:
+        """Return the term under its column's name, for a SELECT list."""
         return named(cell.expression.copy(), self.reference(cell.column).name)
 
     def _made_by(self, rows: Node, name: str) -> Term:
         typed = self._evaluator.column(rows, name)
         if rows.family is Family.GROUP:
-            source = self.of(rows.rows, name) if name_key(name) == name_key(rows.by) else self.statistic(rows)
-            return source.having(self.reference(typed))
+            source = self.term(rows.rows, name) if name_key(name) == name_key(rows.by) else self.statistic(rows)
+            return source.with_expression(self.reference(typed))
         shape = typed.first if typed.type is ColumnType.DATE else None
-        if rows.args and shape and (source := self.of(rows.rows, name)).shape:
+        if rows.args and shape and (source := self.term(rows.rows, name)).shape:
             return Term(periods.within(source.expression, source.shape, shape), typed, shape=shape)
-        digits = digits_of([*typed.examples.values, *_ends(typed)] if typed.type in AMOUNTS else ())
+        digits = digits_of([*typed.examples.values, *_extremes(typed)] if typed.type in AMOUNTS else ())
         return Term(
             self.reference(typed), typed, digits, Accuracy.EXACT if digits.fit_decimal else Accuracy.NEAREST, shape
         )
 
 
-def _ends(typed: Column) -> tuple[Any, ...]:
-    """Its examples may lack them."""
+def _extremes(typed: Column) -> tuple[Any, ...]:
+    """Return the least and the greatest value of a column that an engine holds, since its examples may lack them."""
     return () if typed.examples is typed else (typed.stats.least, typed.stats.greatest)
