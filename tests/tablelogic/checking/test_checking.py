@@ -150,3 +150,21 @@ def test_a_cells_own_sign_is_no_limit(cell):
     form = f"most_eq {{ all_rows ; size ; {cell} }}"
     assert check(form, f"Most entries had a size of {cell}.").ok
     assert not check(form, f"Most entries had a size of more than {cell.strip('<>+')}.").ok
+
+
+@pytest.mark.parametrize(
+    ("form", "right", "wrong"),
+    [
+        ("eq { count { all_rows } ; }", "The number of entries was an empty value.", "Bananas are missing."),
+        ("eq { hop { argmax { all_rows ; score } ; coach } ; }", "The top score had a blank coach.", "The top score."),
+        ("most_eq { all_rows ; coach ; - }", "Most clubs had - as the coach.", "Most clubs had a coach."),
+        ("most_eq { all_rows ; coach ; - }", "Most clubs had no coach.", "Most bananas."),
+    ],
+)
+def test_a_blank_literal_must_be_said_too(form, right, wrong):
+    assert [check(form, sentence).ok for sentence in (right, wrong, "Bananas.")] == [True, False, False]
+
+
+@given(typed_nodes(Kind.CLAIM, st.sampled_from(["wins", "-", "?"]), st.sampled_from(["", "-", "?", "5", "Leeds"])))
+def test_no_claim_is_said_by_an_unrelated_word(root):
+    assert not check(Form(root), "Bananas").ok

@@ -47,6 +47,8 @@ def require_count_word(count: Node, aligner: Aligner) -> None:
 def align_count_figure(claim: Node, aligner: Aligner) -> Positions:
     """Align the number that a count is set against."""
     text = claim.right.text
+    if not any(map(str.isalnum, text)):
+        require_count_word(claim.left, aligner)
     words = [
         (at,) for at in aligner.sentence.positions(*_COUNTS_AS_WORDS.get(text, ())) if claim.relation is Relation.EQ
     ]

@@ -11,7 +11,7 @@ from tablelogic.checking.alignment.result import NO_TOKENS, Positions, literal_c
 from tablelogic.checking.tagging import word_lists
 from tablelogic.checking.tagging.attachment import is_tied_to
 from tablelogic.checking.tagging.bounds import Bound, bound_on, range_end
-from tablelogic.checking.tagging.cues import Cue
+from tablelogic.checking.tagging.cues import Cue, CueKind
 from tablelogic.checking.tagging.mentions import rounded_mentions
 from tablelogic.checking.tagging.sentence import MEASURE_WORDS, TaggedSentence
 from tablelogic.checking.tagging.tokens import TokenSpan, tokenize
@@ -86,11 +86,13 @@ class LiteralAligner:
         is_code = self.quantity and worded and aligner.terms.is_flag(str(self.column))  # a 1 is then some figure
         is_code = is_code and self.relation is Relation.EQ
         if not (matches := worded + literal if is_code else literal + worded):
-            if not any(map(str.isalnum, self.text)):  # a dash or an empty cell has no one wording
+            if self._is_blank_said():
                 is_denied = self.relation is Relation.NOT_EQ
                 return require_negation(aligner, self.node, len(sentence.tokens)) if is_denied else NO_TOKENS
             kind = ProblemKind.FILTER if self.node.family is Family.FILTER else ProblemKind.VALUE
-            return aligner.report(kind, self.node, f"the sentence lacks {self.text!r}")
+            return aligner.report(
+                kind, self.node, f"the sentence lacks {repr(self.text) if self.text else 'the empty value'}"
+            )
         span, words, objections = min(matches, key=lambda match: len(match.objections))
         for kind, message in objections:
             # A wrong limit or negation lies in the words before the value, and any other error in the value.
@@ -100,6 +102,14 @@ class LiteralAligner:
         aligner.literal_spans[self.node] = span
         aligner.mark_used(words)
         return aligner.mark_used(span)
+
+    def _is_blank_said(self) -> bool:
+        """Return whether the literal is empty or only punctuation, and the sentence quotes it or says "empty"."""
+        if any(map(str.isalnum, self.text)):
+            return False
+        sentence, marks = self.sentence, "".join(self.text.split())
+        is_quoted = bool(marks) and marks in "".join(sentence.original.split())
+        return is_quoted or bool(sentence.cues(CueKind.EMPTY) or sentence.positions("dash", "hyphen"))
 
     def _mentions(self) -> list[TokenSpan]:
         sentence = self.sentence
