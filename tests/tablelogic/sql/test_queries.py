@@ -96,10 +96,36 @@ def test_the_deepest_forms_give_queries_of_a_fitting_size(wrap):
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_each_dialect_reads_its_own_queries(dialect):
     table = Table(["a`b", "day", "x"], [["it's\\", "2020-01-02", "1.5"], ["b", "2021-03-04", "2"]])
-    rows = "group_median { by_month { filter_eq { all_rows ; a`b ; it's\\ } ; day } ; day ; x }"
+    rows = "group_avg { by_month { filter_eq { all_rows ; a`b ; it's\\ } ; day } ; day ; x }"
     query = sqlglot.parse_one(to_sql(f"trend_up {{ {rows} ; day ; x }}", table, dialect), dialect)
     assert "it's\\" in [node.name for node in query.find_all(sqlglot.exp.Literal, sqlglot.exp.RawString)]
     assert "a`b" in [node.name for node in query.find_all(sqlglot.exp.Column)]
+
+
+@pytest.mark.parametrize(
+    ("form", "refusing"),
+    [
+        ("count { filter_eq { all_rows ; at ; 10:30 } }", {"spark"}),
+        ("count { filter_greater { all_rows ; opens ; 10:30 } }", {"spark"}),
+        ("diff { max { all_rows ; at } ; min { all_rows ; at } }", {"bigquery", "snowflake", "spark"}),
+        ("count { filter_eq { all_rows ; at ; January 2 10:30 } }", {"bigquery", "snowflake", "spark"}),
+        ("max { group_median { all_rows ; at ; x } ; x }", {"bigquery"}),
+        ("count { filter_eq { all_rows ; at ; January 2020 } }", set()),
+    ],
+)
+def test_what_a_dialect_cannot_say_is_refused(form, refusing):
+    table = Table(["at", "opens", "x"], [["2020-01-02 10:30", "9:30 am", 1], ["2021-03-04 11:00", "1:00 pm", 2]])
+    for dialect in DIALECTS:
+        if dialect in refusing:
+            with pytest.raises(InputError, match=f"cannot be written for {dialect}: it needs"):
+                to_sql(form, table, dialect)
+        else:
+            assert sqlglot.parse_one(to_sql(form, table, dialect), dialect).find(sqlglot.exp.Table)
+
+
+def test_bigquery_rounds_what_a_cast_would_round_elsewhere():
+    query = to_sql("eq { avg { all_rows ; x } ; 0.15 }", {"x": [0.1, 0.2]}, "bigquery")
+    assert "ROUND(CAST((SELECT AVG(`x`) FROM `t`) AS BIGNUMERIC), 13) = " in query
 
 
 def test_an_unknown_dialect_is_refused():
