@@ -10,13 +10,15 @@ from tablelogic.engines.body import EngineBody
 from tablelogic.engines.columns import StoredValues, stored_values
 from tablelogic.engines.engine import Row, duckdb_rows, literal
 from tablelogic.table import Table
+from tablelogic.tables.columns import ColumnType
 from tablelogic.tables.time_values import Date, Grain
-from tablelogic.tables.typed_table import spelling_of
+from tablelogic.tables.typed_table import digits_of, spelling_of
 
 if TYPE_CHECKING:
     import duckdb
 
 TABLE_NAME = "t"
+_NEGLIGIBLE = 1e-100
 _SEALED = ("enable_external_access", "autoinstall_known_extensions", "autoload_known_extensions")
 
 
@@ -93,7 +95,13 @@ class _EngineQueries(Queries):
         return self._stored(header).literal(value)
 
     def amount(self, header: str) -> str:
-        return self._stored(header).amount
+        stored = self._stored(header)
+        may_be_tiny = stored.is_double or (
+            stored.examples.type is ColumnType.NUMBER and not digits_of(stored.examples.values).fit_decimal
+        )
+        if may_be_tiny and stored.source.engine.dialect == "postgres":  # where a product that underflows is an error
+            return f"CASE WHEN ABS({stored.amount}) < {literal(_NEGLIGIBLE)} THEN 0 ELSE {stored.amount} END"
+        return stored.amount
 
     def _stored(self, header: str) -> StoredValues:
         return stored_values(self._table.column(header))

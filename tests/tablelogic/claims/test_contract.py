@@ -1,15 +1,18 @@
 """Every declared operator goes through every part. A new one needs an example here, worked out by hand."""
 
+import duckdb
 import pytest
 
-from tablelogic import Form, FormError, Table, check, execute, parse, realize
+from tablelogic import Form, FormError, Table, check, execute, parse, realize, to_sql
 from tablelogic.claims import claims_in
 from tablelogic.claims.base import conjuncts
 from tablelogic.claims.kinds import logic_kind
-from tablelogic.language.compact import OPERATOR_WORDS, compact_pieces
+from tablelogic.language.compact import ANALYTIC_WORDS, OPERATOR_WORDS, compact_pieces
 from tablelogic.language.forms import Node, rewritten
+from tablelogic.language.linear import linear_pieces
 from tablelogic.language.operators import OPERATORS, Kind
 from tablelogic.language.type_check import type_check
+from tablelogic.sql.connection import connect
 
 TABLE = Table(
     ["club", "wins", "losses", "conceded", "region", "coach", "date"],
@@ -98,6 +101,7 @@ def test_every_part_knows_the_operator(name):
     assert type_check(form.root, TABLE) is Kind.CLAIM
     assert execute(form, TABLE) is True
     if DECLARED[name].is_analytic:
+        assert name in ANALYTIC_WORDS
         with pytest.raises(FormError, match="not one of Logic2Text's operators"):
             execute(form, TABLE, "benchmark")
     else:
@@ -105,7 +109,35 @@ def test_every_part_knows_the_operator(name):
     assert {part for claim in claims_in(form.root) for part in conjuncts(claim.build())} == {*conjuncts(form.root)}
     assert check(form, realize(form)).problems == ()
     assert f" {OPERATOR_WORDS[name]}" in [piece.text.removesuffix(" 2") for piece in compact_pieces(form, "")]
+    assert linear_pieces(form.root, {}, str)
     assert logic_kind(form)
+
+
+@pytest.fixture(scope="module")
+def database():
+    with connect(TABLE) as connection:
+        yield connection
+
+
+@pytest.fixture(scope="module")
+def in_an_engine():
+    with duckdb.connect() as connection:
+        connection.from_arrow(TABLE.to_arrow()).create("clubs")
+        yield Table.from_sql(connection, "clubs")
+
+
+@pytest.mark.filterwarnings("ignore::tablelogic.TableWarning")
+@pytest.mark.parametrize("name", DECLARED)
+def test_sql_and_an_engine_agree_with_the_evaluator(name, database, in_an_engine):
+    """On the true claim, and on those that a similar operator makes of it, which are mostly false."""
+    for form in (parse(CLAIMS[name]), *(rival for _, rival in rivals_of(name))):
+        try:
+            holds, cells = execute(form, TABLE, return_evidence=True)
+        except FormError:
+            assert form != parse(CLAIMS[name])
+            continue
+        assert database.execute(to_sql(form, TABLE)).fetchall() == [(holds,)], form
+        assert execute(form, in_an_engine, return_evidence=True) == (holds, cells), form
 
 
 def in_place_of(node, name):
@@ -114,15 +146,20 @@ def in_place_of(node, name):
     return Node(name, (*arguments, Node("30")) if name == "filter_in" else arguments)
 
 
+def rivals_of(name):
+    """Yield each operator that takes the same arguments, and the named one's claim with it in that place."""
+    root, own = parse(CLAIMS[name]).root, DECLARED[name]
+    for other in DECLARED.values():
+        if other is not own and (other.fields, other.result) == (own.fields, own.result):
+            swaps = {node: in_place_of(node, other.name) for node in root.calls() if node.text == name}
+            yield other, Form(rewritten(root, swaps.get))
+
+
 @pytest.mark.parametrize("name", DECLARED)
 def test_no_operator_passes_for_another(name):
-    """Of those that take the same arguments. `hop` and `filter_all` have no word of their own to miss."""
-    form, own = parse(CLAIMS[name]), DECLARED[name]
-    for other in DECLARED.values():
-        if other is own or (other.fields, other.result) != (own.fields, own.result):
-            continue
-        root = rewritten(form.root, lambda node, to=other.name: in_place_of(node, to) if node.text == name else None)
-        rival = Form(root)
+    """`hop` and `filter_all` have no word of their own to miss."""
+    form = parse(CLAIMS[name])
+    for other, rival in rivals_of(name):
         assert realize(rival) != realize(form)
         assert compact_pieces(rival, "") != compact_pieces(form, "")
         if other.name not in ("hop", "filter_all") and {name, other.name} != {"eq", "round_eq"}:
