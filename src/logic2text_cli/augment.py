@@ -27,6 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def add_mixture(parser: Any) -> None:
+    """Add the options that choose an augmentation."""
     kind = parser.add_mutually_exclusive_group()
     kind.add_argument(
         "--strategy", choices=STRATEGIES, type=str.lower, default="mix", help="how headers are replaced (default: mix)"
@@ -47,10 +48,12 @@ def add_mixture(parser: Any) -> None:
 
 
 def mixture_of(records: Sequence[Record], options: Namespace) -> Mixture:
+    """Build the augmentation that the options ask for."""
     return Mixture(records, options.strategy, options.ratio, options.seed, options.edits, options.omission_weight)
 
 
 def examples(mixture: Mixture) -> Iterator[dict[str, Any]]:
+    """Yield one epoch's records, with a progress bar."""
     return map(mixture.example, trange(len(mixture), desc="Augmenting", unit="record", delay=2))
 
 

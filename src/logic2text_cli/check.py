@@ -38,14 +38,15 @@ def run(options: Namespace) -> int:
         raise InputError("--glossary describes a table. Pass --table too.")
     table = shared.read_table(options) if options.table else None
     if options.input:
-        found = list(_of_file(options, table))
+        found = list(_check_file(options, table))
     else:
         found = [("", check(given[0], given[1], options.caption, table=table, strict=options.strict))]
     shared.write_lines(line for place, outcome in found for line in _lines(place, outcome, options.format))
     return 0 if all(isinstance(outcome, Verdict) and outcome.ok for _, outcome in found) else 1
 
 
-def _of_file(options: Namespace, table: Table | None) -> Iterator[tuple[str, Outcome]]:
+def _check_file(options: Namespace, table: Table | None) -> Iterator[tuple[str, Outcome]]:
+    """Yield each record's place in the file, with its verdict or the reason that it has no sentence."""
     for row in stream_records(
         options.input, encoding=options.encoding, fields=options.fields, max_bytes=MAX_FILE_BYTES
     ):

@@ -2,8 +2,9 @@
 
 import re
 
+from tablelogic import lexicon
 from tablelogic.claims import HomeOfValues, claims_in, home_of
-from tablelogic.english.words import as_sentence, word_set
+from tablelogic.english.words import as_sentence
 from tablelogic.language.forms import Form, Node
 from tablelogic.language.operators import Family, Kind
 from tablelogic.language.parser import as_form
@@ -11,22 +12,29 @@ from tablelogic.language.type_check import type_check
 from tablelogic.table import Table
 from tablelogic.wording.phrase_builder import PhraseBuilder
 
-_TAKES_THE = word_set(
-    "list season cup championship championships league open election elections olympics games draft series tournament "
-    "awards award division prix tour conference table report survey census results standings"
-)
+_CAPTIONS_WITH_THE = lexicon.words("writing.captions_with_the")
 # "the open", "1963 in music", "judo at the 2008 games"
 _NEEDS_NO_ARTICLE = re.compile(r"the |\d[\d\W]* (the|in) |(?!list ).* at the \d", re.IGNORECASE)
 
 
 def realize(form: Form | str, caption: str = "", *, table: Table | None = None, seed: int | None = None) -> str:
-    """One sentence that says what the form says.
+    """Write one English sentence that says what a form says, by rules and without a model.
 
-    With a `table`, rows, columns and figures are called and written as its glossary has them. A `seed` varies the
-    wording; without one, it is the plainest.
+    Args:
+        form: The logical form, parsed or as text.
+        caption: The table's caption, with which the sentence opens.
+        table: The form's table. With it, rows, columns and figures are written as its glossary has them.
+        seed: A seed that varies the wording. Without one, the wording is the plainest.
+
+    Returns:
+        The sentence.
 
     Raises:
-        FormError: if the form is ill-typed.
+        FormError: If the form is ill-typed.
+
+    Example:
+        >>> realize("eq { hop { argmax { all_rows ; wins } ; club } ; Leeds }", "1998 season")
+        'In the 1998 season, Leeds had the most wins.'
     """
     root = as_form(form).root
     type_check(root, table)
@@ -34,6 +42,8 @@ def realize(form: Form | str, caption: str = "", *, table: Table | None = None, 
 
 
 class Realizer(PhraseBuilder):
+    """Words one form by the rules."""
+
     def sentence(self, caption: str) -> str:
         text = self._clauses() if self.root.operator.result is Kind.CLAIM else self._label(self.root)
         if caption := " ".join(caption.split()).rstrip("."):
@@ -66,9 +76,11 @@ class Realizer(PhraseBuilder):
 
 
 def _setting(caption: str) -> str:
-    """ "in the 1998 season", "for Mark Blundell"."""
+    """Return the phrase that opens a sentence with its caption: "in the 1998 season", "for Mark Blundell"."""
     if _NEEDS_NO_ARTICLE.match(caption):
         return f"in {caption}"
     words = re.sub(r" ?, \d{4}$", "", caption.lower()).split() or [""]
-    is_event = re.match(r"\d", caption) or words[0] == "list" or (words[-1] in _TAKES_THE and "the" not in words)
+    is_event = (
+        re.match(r"\d", caption) or words[0] == "list" or (words[-1] in _CAPTIONS_WITH_THE and "the" not in words)
+    )
     return f"in the {caption}" if is_event else f"for {caption}"

@@ -32,8 +32,8 @@ _DRAWS_FOR_A_FORM = 60
 Change = Callable[[Node, Table, Random], Node | None]
 
 
-def _turned(root: Node, way: Callable[[Node], Relation | int | None], rng: Random) -> Node | None:
-    """One operator on a column, in all its copies, gets the relation or direction that `way` gives it."""
+def _with_changed_way(root: Node, way: Callable[[Node], Relation | int | None], rng: Random) -> Node | None:
+    """Give one operator on a column, in all its copies, the relation or direction that `way` returns for it."""
     nodes = [node for _, node in root.walk() if way(node) and not compares_values(node)]
     if not nodes:
         return None
@@ -42,14 +42,16 @@ def _turned(root: Node, way: Callable[[Node], Relation | int | None], rng: Rando
 
 
 def _direction(root: Node, table: Table, rng: Random) -> Node | None:
-    return _turned(root, lambda node: node.direction and (node.operator.opposite.relation or -node.direction), rng)
+    return _with_changed_way(
+        root, lambda node: node.direction and (node.operator.opposite.relation or -node.direction), rng
+    )
 
 
 def _negation(root: Node, table: Table, rng: Random) -> Node | None:
     def negated(node: Node) -> Relation | None:
         return Relation.NOT_EQ if "value" in node.fields and node.relation is Relation.EQ else None
 
-    return _turned(root, negated, rng)
+    return _with_changed_way(root, negated, rng)
 
 
 def _roles(root: Node, table: Table, rng: Random) -> Node | None:
@@ -91,7 +93,7 @@ CHANGES: dict[str, Change] = {
 def challenges(
     records: Sequence[Mapping[str, Any]], counts: PairCounts, size: int, seed: int = 0
 ) -> Iterator[dict[str, Any]]:
-    """Up to `size` records of each edit type, without sentences, each with a rare pair that its source lacks."""
+    """Yield up to `size` records of each edit type, without sentences, each with a rare pair that its source lacks."""
     sources = [record for record in records if record.get("table_header") and record.get("table_cont")]
     if not sources:
         raise InputError(
@@ -133,7 +135,7 @@ def _changed(source: Mapping[str, Any], change: Change, rng: Random) -> Form | N
 
 
 def _is_sensible(root: Node, table: Table) -> bool:
-    """No sum of years, no test of a column against another column's cell, and no filter that leaves no rows."""
+    """Return False for a sum of years, a test against another column's cell, or a filter that leaves no rows."""
     for node in root.calls():
         family = node.family
         if family is Family.FILTER and not StrictEvaluator(table).rows(node):

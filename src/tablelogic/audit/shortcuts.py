@@ -13,21 +13,22 @@ from tablelogic.language.operators import OPERATORS, Kind
 AUDIT_VERSION = 1
 MIN_COUNT = 3
 MIN_LIFT = 2
-_MIN_SURPRISE = 10.83  # the G statistic at p = 0.001
+_MIN_SIGNIFICANCE = 10.83  # the G statistic at p = 0.001
 
-Pair = tuple[str, str]
+OperatorColumn = tuple[str, str]
 
 
-def pairs_in(form: Form) -> set[Pair]:
+def pairs_in(form: Form) -> set[OperatorColumn]:
+    """Return each operator's name with the column that it works on."""
     root = form.root
     return {(root.at(path[:-1]).operator.name, node.text.lower()) for path, node in leaves_of(root, Kind.COLUMN)}
 
 
 class PairCounts:
-    """In how many records each operator works on each column."""
+    """Counts the records in which each operator works on each column."""
 
     def __init__(self, records: Iterable[Mapping[str, Any]]) -> None:
-        self.pairs: Counter[Pair] = Counter()
+        self.pairs: Counter[OperatorColumn] = Counter()
         self._operators: Counter[str] = Counter()
         self._columns: Counter[str] = Counter()
         self.records = 0
@@ -39,12 +40,12 @@ class PairCounts:
                 self._columns[column] += 1
         self._total = self.pairs.total()
 
-    def expected(self, pair: Pair) -> float:
-        """Its count if operators and columns were paired at random."""
+    def expected(self, pair: OperatorColumn) -> float:
+        """Return the pair's count if operators and columns were paired at random."""
         return self._operators[pair[0]] * self._columns[pair[1]] / max(self._total, 1)
 
-    def significance(self, pair: Pair) -> float:
-        """The G statistic of the pair's two-by-two table."""
+    def significance(self, pair: OperatorColumn) -> float:
+        """Return the G statistic of the pair's two-by-two table."""
         both, rows, columns, total = self.pairs[pair], self._operators[pair[0]], self._columns[pair[1]], self._total
         cells = (
             (both, rows, columns),
@@ -54,13 +55,13 @@ class PairCounts:
         )
         return g_statistic((seen, row * column / total) for seen, row, column in cells)
 
-    def shortcuts(self) -> list[Pair]:
-        """The most surprising first."""
+    def shortcuts(self) -> list[OperatorColumn]:
+        """Return the pairs that are far more frequent than chance, the most significant first."""
         often = [pair for pair, count in self.pairs.items() if count >= max(MIN_COUNT, MIN_LIFT * self.expected(pair))]
         ranked = sorted((-self.significance(pair), pair) for pair in often)
-        return [pair for significance, pair in ranked if -significance >= _MIN_SURPRISE]
+        return [pair for significance, pair in ranked if -significance >= _MIN_SIGNIFICANCE]
 
-    def figures(self, pair: Pair) -> dict[str, Any]:
+    def figures(self, pair: OperatorColumn) -> dict[str, Any]:
         opposite = (OPERATORS[pair[0]].opposite.name, pair[1])
         return {
             "count": self.pairs[pair],
@@ -70,7 +71,7 @@ class PairCounts:
 
 
 def build_audit(before: PairCounts, after: PairCounts | None) -> dict[str, Any]:
-    """JSON-ready. Shortcuts that only the augmented data has follow the original's."""
+    """Return the audit as JSON-ready data. Shortcuts that only the augmented data has come last."""
     stages = {"before": before} | ({"after": after} if after else {})
     found = {name: counts.shortcuts() for name, counts in stages.items()}
     return {
@@ -84,6 +85,7 @@ def build_audit(before: PairCounts, after: PairCounts | None) -> dict[str, Any]:
 
 
 def format_audit(audit: Mapping[str, Any], top: int) -> str:
+    """Return the audit as Markdown, with the `top` pairs in each table."""
     stages = [name for name in ("before", "after") if name in audit]
     titles = {"before": "The data", "after": "After augmentation"}
     lines = [
@@ -102,9 +104,13 @@ def _table(entries: Sequence[Mapping[str, Any]], stages: Sequence[str]) -> str:
     is_directed = entries[0]["before"]["opposite"] is not None
     rows = [["Operator", "Column"]]
     for name in stages:
-        rows[0] += ["Records" if name == "before" else "Records after", "× chance", *["Opposite"] * is_directed]
+        rows[0] += ["Records" if name == "before" else "Records after", "× chance"]
+        if is_directed:
+            rows[0].append("Opposite")
     for entry in entries:
         rows.append([entry["operator"], entry["column"]])
         for count, expected, opposite in (entry[name].values() for name in stages):
-            rows[-1] += [f"{count:,}", f"{count / expected:.1f}" if expected else "", *[f"{opposite}"] * is_directed]
+            rows[-1] += [f"{count:,}", f"{count / expected:.1f}" if expected else ""]
+            if is_directed:
+                rows[-1].append(str(opposite))
     return markdown_table(rows)

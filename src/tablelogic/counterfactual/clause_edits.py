@@ -1,13 +1,14 @@
-"""Edits that add or take away a phrase. Each yields candidates, of which the checker has the last word."""
+"""Edits that add or remove a phrase. Each yields candidates, which the checker then accepts or rejects."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
-from tablelogic.counterfactual.pairs import Pair
+from tablelogic import lexicon
+from tablelogic.counterfactual.pairs import Pair, Span
 from tablelogic.counterfactual.replacement_pool import ReplacementPool
-from tablelogic.english.words import PREPOSITIONS, WORD, close_up, plural, set_apart, word_set
+from tablelogic.english.words import PREPOSITIONS, WORD, close_up, plural, set_apart
 from tablelogic.language.forms import WHOLE_TABLE, compares_values
 from tablelogic.language.operators import Family, Kind
 from tablelogic.realization import Realizer
@@ -18,11 +19,11 @@ from tablelogic.writing.spelling import spaced_freely
 
 _OPENING = re.compile(r"(in|during|for|at|on|from|according to) .*?(?<!\d(?=,\d)), (?!\d{4}\b)", re.IGNORECASE)
 _SCOPE = r"(among|amongst|of|out of|for|when) [^,]*?{value}[^,]*?, "
-_SMALL_WORDS = PREPOSITIONS | word_set("the a an and s list")
+_CAPTION_FILLERS = PREPOSITIONS | lexicon.words("writing.caption_fillers")
 
 
 def insert_filter(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
-    """The claim narrows to some rows: "among games with a crowd above 5000 , …"."""
+    """Narrow the claim to some rows: "among games with a crowd above 5000 , …"."""
     table = table_of(pair.source)
     has_scope = any(pair.free_matches("among|amongst|out of|when")) or pair.sentence.lower().startswith("of ")
     if table is None or has_scope or pair.nodes(compares_values):
@@ -46,7 +47,7 @@ def insert_filter(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pa
 
 
 def delete_filter(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
-    """Only where the filter has a phrase of its own, closed by a comma."""
+    """Remove a filter that has a phrase of its own, closed by a comma."""
     for node in pair.nodes(lambda node: node.family is Family.FILTER and not node.rows.args):
         wider = pair.with_nodes(lambda other, node=node: WHOLE_TABLE if other == node else None)  # type: ignore[misc]
         needs_filter = wider.nodes(lambda n: n.family in (Family.ONLY, Family.HOP) and not n.rows.args)
@@ -58,19 +59,22 @@ def delete_filter(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pa
 
 
 def delete_caption(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
-    """A user's table seldom has a caption. The topic becomes the rows' noun, unless that has a field of its own."""
+    """Remove the caption, as a user's table seldom has one.
+
+    The topic becomes the rows' noun, unless the record has a field for that.
+    """
     said = spaced_freely(pair.caption)
     pattern = rf"^(in|during|for|at|according to) (the )?{said} ?, | (in|during|at|of) (the )?{said}(?= ?\.$)"
     if match := re.search(pattern, pair.sentence, re.IGNORECASE):
         edited = pair.with_text({match.span(): ""})
         nouns = row_nouns(edited.sentence)
-        known = _SMALL_WORDS | set(WORD.findall(f"{pair.form} {' '.join([*nouns, *map(plural, nouns)])}".lower()))
+        known = _CAPTION_FILLERS | set(WORD.findall(f"{pair.form} {' '.join([*nouns, *map(plural, nouns)])}".lower()))
         if set(WORD.findall(edited.sentence.lower())) & set(WORD.findall(pair.caption.lower())) <= known:
             has_field = "rows" in pair.source
             yield replace(edited, caption="" if has_field else plural(nouns[0] if nouns else pool.noun(pair.source)))
 
 
-def _value_spans(pair: Pair) -> list[tuple[int, int]]:
+def _value_spans(pair: Pair) -> list[Span]:
     return [
         span for value in pair.texts(Kind.VALUE) if not pair.echoes_caption(value) for span in pair.value_spans(value)
     ]

@@ -34,7 +34,7 @@ KINDS: dict[Callable[[Composer], Node], float] = {
 
 
 def compose(records: Sequence[Mapping[str, Any]], rng: Random) -> tuple[Mapping[str, Any], Form] | None:
-    """A record, and a new claim about its table. The kind is drawn first, so that hard kinds keep their share."""
+    """Draw a record and a new true claim about its table. The kind is drawn first, so hard kinds keep their share."""
     (kind,) = rng.choices(list(KINDS), list(KINDS.values()))
     for record in rng.choices(records, k=_TABLES_TRIED if records else 0):
         if (table := table_of(record)) and (form := Composer(table, rng).claim(kind)):

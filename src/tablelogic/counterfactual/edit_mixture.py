@@ -17,7 +17,7 @@ from tablelogic.counterfactual.grounding import is_grounded, missing_columns, wi
 from tablelogic.counterfactual.human_sentences import faithful_pair, unnamed_columns, weight_of
 from tablelogic.counterfactual.pairs import Pair
 from tablelogic.counterfactual.replacement_pool import ReplacementPool
-from tablelogic.counterfactual.reviewed_sentences import REVIEWED_EDITS, SUBSTITUTIONS, allows, reviewed_pair
+from tablelogic.counterfactual.reviewed_sentences import REVIEWED_EDITS, SUBSTITUTIONS, allows_edit, reviewed_pair
 from tablelogic.english.words import plural, singular, space_out
 from tablelogic.errors import InputError, did_you_mean
 from tablelogic.glossary.headers import Sense, column_words
@@ -70,7 +70,7 @@ _FAMILIAR = 5
 
 
 def read_shares(written: str | Mapping[str, Any]) -> dict[str, float]:
-    """From "header=2,value", where a bare name has a share of 1, from "all", or from a mapping."""
+    """Parse the shares of edit types from a mapping, from "all", or from "header=2,value", where a bare name is 1."""
     if isinstance(written, str):
         if written.strip().lower() == "all":
             return dict(ALL_EDITS)
@@ -93,7 +93,7 @@ def read_shares(written: str | Mapping[str, Any]) -> dict[str, float]:
 
 
 def apply_edit(name: str, pair: Pair, pool: ReplacementPool, rng: Random) -> Pair | None:
-    """None where the edit declines: its sentence must say the new form and, if the meaning changed, not the old."""
+    """Return the first edited pair whose sentence says the new form and not the old one, or None."""
     for edited in EDITS[name](pair, pool, rng):
         # The checker misses words that a form lacks, and so cannot tell these sentences from the old form's.
         only_adds = name in ("insert_filter", "delete_caption", "header", "noun", "style", "roles")
@@ -103,9 +103,10 @@ def apply_edit(name: str, pair: Pair, pool: ReplacementPool, rng: Random) -> Pai
 
 
 class EditMixture:
-    """`reviewed` records give `reviewed_share` of the examples of each type that they allow.
+    """Draws training examples of each edit type in the given shares.
 
-    With `grounded`, no example has a word or figure that its input lacks, or leaves out a part of its form.
+    `reviewed` records give `reviewed_share` of the examples of each type that they allow. With `grounded`, no example
+    has a word or figure that its input lacks, or leaves out a part of its form.
     """
 
     def __init__(
@@ -130,12 +131,12 @@ class EditMixture:
             self.pairs = [pair for pair in self.pairs if is_grounded(pair) and not missing_columns(pair)]
         self._pool = ReplacementPool(records)
         self._weights = list(accumulate(weight_of(pair, omission_weight) for pair in self.pairs))
-        self._reviewed_stock = ReplacementPool([pair.source for pair in self._reviewed])
+        self._reviewed_pool = ReplacementPool([pair.source for pair in self._reviewed])
         self._shapes = Counter(shape_of(pair.form.root) for pair in (*self.pairs, *self._reviewed))
-        self._spares = {name: self._any_example(name) for name in self.shares}
+        self._fallbacks = {name: self._any_example(name) for name in self.shares}
 
     def draw(self, rng: Random, name: str | None = None) -> dict[str, Any]:
-        """A record of the named type or of one drawn by the shares, with that type in `edit`."""
+        """Draw a record of the named type, or of one chosen by the shares. Its `edit` field holds the type."""
         name = name or rng.choices(list(self.shares), list(self.shares.values()))[0]
         if self._reviewed and name in REVIEWED_EDITS and rng.random() < self._reviewed_share:
             edited = (self._reviewed_attempt(name, rng) for _ in range(_TRIES))
@@ -144,13 +145,13 @@ class EditMixture:
                 del record["table_header"], record["table_cont"]
                 return record
         attempts = (self._attempt(name, rng) for _ in range(_TRIES))
-        return next(filter(self._is_fit, attempts), self._spares[name]).as_record() | {"edit": name}
+        return next(filter(self._is_fit, attempts), self._fallbacks[name]).as_record() | {"edit": name}
 
     def _is_fit(self, pair: Pair | None) -> TypeGuard[Pair]:
         return pair is not None and (not self._grounded or is_grounded(pair))
 
     def _any_example(self, name: str) -> Pair:
-        """Shows that the type can be made at all, and stands in when a draw finds none."""
+        """Return an example to use when a draw finds none, or raise if no record allows this type."""
         rng = Random(0)
         if name in EDITS:
             attempts = (apply_edit(name, pair, self._pool, rng) for _ in range(3) for pair in self.pairs)
@@ -180,11 +181,11 @@ class EditMixture:
         if name == "none":
             return pair
         if name in SUBSTITUTIONS:
-            return next(EDITS[name](pair, self._reviewed_stock, rng), None)
-        return apply_edit(name, pair, self._reviewed_stock, rng) if allows(name, pair) else None
+            return next(EDITS[name](pair, self._reviewed_pool, rng), None)
+        return apply_edit(name, pair, self._reviewed_pool, rng) if allows_edit(name, pair) else None
 
     def _unseen(self, rng: Random) -> Pair | None:
-        """The rules word only a shape that no sentence has."""
+        """Compose a form whose shape no training sentence has, and word it by the rules."""
         if not (drawn := compose(self._pool.with_tables, rng)) or self._shapes[shape_of(drawn[1].root)]:
             return None
         record, form = drawn
@@ -192,10 +193,13 @@ class EditMixture:
         if noun == DEFAULT_NOUN:
             return None
         source = {**record, "rows": plural(noun)}
-        return _worded(Pair(form, "", caption, source), caption, noun, rng, paraphrases=rng.random() < 0.5)
+        return _with_rule_sentence(Pair(form, "", caption, source), caption, noun, rng, paraphrases=rng.random() < 0.5)
 
     def _composed(self, rng: Random, paraphrases: bool) -> Pair | None:
-        """Rules word mainly the shapes that people have not, or a model would learn to write like the rules."""
+        """Compose a form and word it by the rules.
+
+        Shapes that people have often said are mostly dropped, or a model would learn to write like the rules.
+        """
         if not (drawn := compose(self._pool.with_tables, rng)):
             return None
         record, form = drawn
@@ -204,11 +208,13 @@ class EditMixture:
         if topic and rng.random() > _FAMILIAR / (_FAMILIAR + self._shapes[shape_of(form.root)]):
             return None
         setting = "" if topic == plural(noun) else topic
-        return _worded(Pair(form, "", topic, record), setting, noun if topic else DEFAULT_NOUN, rng, paraphrases)
+        return _with_rule_sentence(
+            Pair(form, "", topic, record), setting, noun if topic else DEFAULT_NOUN, rng, paraphrases
+        )
 
 
-def _worded(pair: Pair, setting: str, noun: str, rng: Random, paraphrases: bool) -> Pair | None:
-    """With the one of a few wordings by the rules that names the most columns."""
+def _with_rule_sentence(pair: Pair, setting: str, noun: str, rng: Random, paraphrases: bool) -> Pair | None:
+    """Word a pair a few times by the rules, and keep the sentence that names the most columns if it passes."""
     wordings = []
     for _ in range(_WORDINGS_TRIED):
         text = Realizer(pair.form.root, None, rng.getrandbits(32), noun, paraphrases).sentence(setting)
@@ -218,7 +224,7 @@ def _worded(pair: Pair, setting: str, noun: str, rng: Random, paraphrases: bool)
 
 
 def shape_of(node: Node) -> Hashable:
-    """What decides a sentence's build: the operators less their direction, and whether a reported cell is a name."""
+    """Return what decides a sentence's structure: the operators without direction, and the kinds of cell reported."""
     if not node.args:
         return None
     operator = node.operator

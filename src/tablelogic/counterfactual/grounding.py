@@ -1,9 +1,8 @@
 """Finds sentences that teach no invention: they say their whole form, and use nothing that their input lacks."""
 
 import re
-from functools import cache
-from importlib.resources import files
 
+from tablelogic import lexicon
 from tablelogic.checking.tagging.tokens import stem
 from tablelogic.counterfactual.pairs import Pair
 from tablelogic.english.words import WORD, plural, word_set
@@ -18,13 +17,8 @@ _LETTERS, _DIGITS = re.compile(r"[^\W\d_]+"), re.compile(r"\d+")
 _AMOUNT = re.compile(r"[\d,]{4,}(\.\d+)?")
 # A sentence says these with a verb, a negation or a word such as "once".
 _SAID_IN_WORDS = re.compile(r"(?i)yes|no|true|false|[yn]|1?\d")
+_NEUTRAL_WORDS = word_set(" ".join(lexicon.mapping("writing.neutral_words").values()))
 _SELECTING = (Family.HOP, Family.FILTER, Family.ALL, Family.MOST)
-
-
-@cache
-def neutral_words() -> frozenset[str]:
-    text = files(__package__).joinpath("neutral_words.txt").read_text("utf-8")
-    return word_set(re.sub("#.*", "", text))
 
 
 def with_form_spelling(pair: Pair) -> Pair:
@@ -48,7 +42,7 @@ def foreign_words(pair: Pair) -> list[str]:
     words = _LETTERS.findall(given)
     stems = {stem(form) for word in words for form in (word, plural(word))}
     said = _LETTERS.findall(pair.sentence.lower())
-    foreign = [word for word in said if word not in neutral_words() and stem(word) not in stems]
+    foreign = [word for word in said if word not in _NEUTRAL_WORDS and stem(word) not in stems]
     return foreign + [figure for figure in _DIGITS.findall(pair.sentence) if figure not in _DIGITS.findall(given)]
 
 
@@ -62,7 +56,9 @@ def missing_values(pair: Pair) -> list[str]:
 def missing_columns(pair: Pair) -> list[str]:
     """Return the columns that the sentence leaves unnamed, though no name or date of theirs makes them plain."""
     said = set(map(stem, WORD.findall(pair.sentence.lower())))
-    nodes = (node for node in pair.form.root.calls() if "column" in node.fields and not _is_plain(node, pair.form.root))
+    nodes = (
+        node for node in pair.form.root.calls() if "column" in node.fields and not _needs_no_name(node, pair.form.root)
+    )
     return [node.column for node in nodes if not said.issuperset(map(stem, WORD.findall(node.column.lower())))]
 
 
@@ -71,7 +67,7 @@ def is_grounded(pair: Pair) -> bool:
     return not missing_values(pair) and not foreign_words(pair)
 
 
-def _is_plain(node: Node, root: Node) -> bool:
+def _needs_no_name(node: Node, root: Node) -> bool:
     if stem(node.column) in ("date", "year"):  # "earliest" and "after" name it
         return True
     if node.family not in _SELECTING:

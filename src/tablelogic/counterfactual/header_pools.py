@@ -25,12 +25,12 @@ _NUMBER = re.compile(rf"[-+−{CURRENCY_SIGNS} ]*\.?\d")
 
 
 def replaceable_words(header: str) -> list[str]:
-    """A header's alphanumeric words that are not plain numbers, in lower case."""
+    """Return a header's alphanumeric words that are not plain numbers, in lower case."""
     return [word for word in header.lower().split() if word.isalnum() and not word.isdigit()]
 
 
 def header_types(record: Mapping[str, Any]) -> dict[str, HeaderType]:
-    """The type of each of the record's headers. Without a table, its form's columns count as strings."""
+    """Return the type of each of the record's headers. Without a table, its form's columns count as strings."""
     header, rows = record.get("table_header"), record.get("table_cont")
     if not header or not rows:
         return {node.text.lower(): "string" for _, node in leaves_of(form_of(record).root, Kind.COLUMN)}
@@ -38,6 +38,7 @@ def header_types(record: Mapping[str, Any]) -> dict[str, HeaderType]:
 
 
 def header_pools(records: Iterable[Mapping[str, Any]]) -> dict[HeaderType, list[str]]:
+    """Return the replaceable header words of all records, by the type of their columns."""
     pools: dict[HeaderType, set[str]] = {"string": set(), "number": set(), "time": set()}
     for record in records:
         for header, kind in header_types(record).items():

@@ -10,12 +10,11 @@ from random import Random
 from typing import Any
 
 from tablelogic.counterfactual.header_pools import HeaderType, header_types, replaceable_words
+from tablelogic.counterfactual.pairs import Span
 from tablelogic.english.words import WORD
 from tablelogic.io.records import CONTEXT_FIELDS, FIELDS, form_of
-from tablelogic.language.forms import Form, Node, leaves_of
+from tablelogic.language.forms import Form, Node, leaves_of, texts_of
 from tablelogic.language.operators import Kind
-
-Span = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -29,10 +28,10 @@ class HeaderReplacement:
 
     @classmethod
     def of(cls, record: Mapping[str, Any]) -> HeaderReplacement | None:
-        """None unless the sentence has every header word of the form, outside the values and the caption."""
+        """Return the record's replacement, or None if its sentence lacks a header word outside values and caption."""
         form, sentence = form_of(record), record["sent"]
-        columns = dict.fromkeys(node.text.lower() for _, node in leaves_of(form.root, Kind.COLUMN))
-        quoted = [node.text for _, node in leaves_of(form.root, Kind.VALUE)] + [record.get("topic") or ""]
+        columns = dict.fromkeys(map(str.lower, texts_of(form.root, Kind.COLUMN)))
+        quoted = [*texts_of(form.root, Kind.VALUE), record.get("topic") or ""]
         protected = [span for text in quoted for span in _find(text, sentence)]
         types = header_types(record)
 
@@ -50,7 +49,7 @@ class HeaderReplacement:
         return cls(record, form, word_types, sorted(spans)) if spans else None
 
     def draw(self, rng: Random, pools: Mapping[HeaderType, Sequence[str]] | None) -> dict[str, Any]:
-        """A counterfactual record, with words from `pools` (Disturb) or, without them, random strings (Random)."""
+        """Draw a counterfactual record, with words from `pools` (Disturb) or else with random strings (Random)."""
         in_use = " ".join([str(self.form), self.record["sent"], *(self.record.get("table_header") or ())])
         taken = set(WORD.findall(in_use.lower()))
         new_words: dict[str, str] = {}
@@ -74,7 +73,7 @@ class HeaderReplacement:
 
 
 def _fresh_word(rng: Random, pool: Sequence[str], taken: set[str]) -> str:
-    """A word that the record does not use: from the pool if it has one, else 5 to 10 random letters."""
+    """Draw a word that is not taken: from the pool if it has one, else 5 to 10 random letters."""
     # One more than `taken` could hold, so the sample has a fresh word whenever the pool does.
     for word in rng.sample(pool, min(len(pool), len(taken) + 1)):
         if word not in taken:
@@ -83,7 +82,7 @@ def _fresh_word(rng: Random, pool: Sequence[str], taken: set[str]) -> str:
 
 
 def _find(phrase: str, sentence: str) -> list[Span]:
-    """Where the phrase's words stand in a row, whatever the case, spacing and punctuation between them."""
+    """Find where the phrase's words stand in a row, whatever the case, spacing and punctuation between them."""
     wanted = WORD.findall(phrase.lower())
     words: list[re.Match[str]] = list(WORD.finditer(sentence))
     texts = [word[0].lower() for word in words]

@@ -1,4 +1,4 @@
-"""Which human sentences are fit to learn from and to edit, and how often each is drawn."""
+"""Decides which human sentences are fit to learn from and to edit, and how often each is drawn."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -22,7 +22,10 @@ _UNFOUNDED_NAME_WEIGHT = 0.1
 
 
 def with_own_context(records: Sequence[Mapping[str, Any]]) -> list[Record]:
-    """Each with its sentence's `style` and `rows`, unless it states them: a model obeys only what held in training."""
+    """Give each record the `style` and `rows` of its own sentence, unless it states them.
+
+    A model obeys these fields only if they agreed with the sentences that it was trained on.
+    """
     pool = ReplacementPool(records)
 
     def rows(record: Mapping[str, Any]) -> str:
@@ -36,7 +39,10 @@ def with_own_context(records: Sequence[Mapping[str, Any]]) -> list[Record]:
 
 
 def faithful_pair(record: Mapping[str, Any]) -> Pair | None:
-    """The record, if the checker passes it, with values spelt as in the form and small counts and ranks as words."""
+    """Return the record as a pair if the checker passes it, and None otherwise.
+
+    Its values are then spelt as in the form, and small counts and ranks as words.
+    """
     pair = Pair(form_of(record), record["sent"], record.get("topic") or "", record)
     if not pair.is_faithful():
         return None
@@ -48,7 +54,7 @@ def faithful_pair(record: Mapping[str, Any]) -> Pair | None:
 
 
 def weight_of(pair: Pair, omission_weight: float) -> float:
-    """A model imitates what it sees most, so a sentence counts for less with each thing that it omits or adds."""
+    """Return a pair's sampling weight, which falls with each thing that its sentence omits or adds."""
     weight = omission_weight ** len(unnamed_columns(pair))
     if not all(map(pair.value_spans, pair.texts(Kind.VALUE))):
         weight *= _REWORDED_VALUE_WEIGHT
@@ -71,7 +77,7 @@ def _with_number_words(pair: Pair) -> Pair:
 
 
 def _other_spellings(value: str) -> str:
-    """A pattern for "october 25th , 1999" given "25 october 1999", and for "16,667" given "16667"."""
+    """Return a pattern for "october 25th , 1999" given "25 october 1999", and for "16,667" given "16667"."""
     if (date := _DATE.fullmatch(value)) and (number := date["before"] or date["after"]):
         day, month = rf"0?{int(number)}(st|nd|rd|th)?", date["month"]
         year = rf"(( ,| of)? {date['year']})?" if date["year"] else ""
@@ -82,7 +88,7 @@ def _other_spellings(value: str) -> str:
 
 
 def _quotes_other_cells(pair: Pair) -> bool:
-    """A model cannot see the table, so it could only learn to make such names up."""
+    """Return whether the sentence quotes a cell that the form lacks, which a model could only learn to invent."""
     known = set(WORD.findall(f"{pair.caption} {pair.form} {pair.source.get('table_header')}".lower()))
     sentence = f" {pair.sentence.lower()} "
     cells = {cell.lower() for row in pair.source.get("table_cont") or () for cell in row if len(cell) > 5}

@@ -1,4 +1,4 @@
-"""Edits of a pair's columns, values and spelling. Each yields candidates, of which the checker has the last word."""
+"""Edits of a pair's columns, values and spelling. Each yields candidates, which the checker accepts or rejects."""
 
 import re
 import string
@@ -21,12 +21,13 @@ _RANDOM_NAME_SHARE = 0.1
 
 
 def header(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
-    """Whole names, each for one that fits the sentence's grammar or, now and then, for random letters."""
+    """Replace whole column names by others that fit the sentence's grammar or, now and then, by random letters."""
     names: dict[str, str] = {}
     for column in _named_columns(pair):
         name = pool.column_like(column, pair.source, rng)
         if rng.random() < _RANDOM_NAME_SHARE:
-            name = "".join(rng.choices(string.ascii_lowercase, k=rng.randint(4, 7))) + "s" * column.endswith("s")
+            name = "".join(rng.choices(string.ascii_lowercase, k=rng.randint(4, 7)))
+            name += "s" if column.endswith("s") else ""
         taken = [*names.values(), *pair.texts(Kind.COLUMN), *(pair.source.get("table_header") or ())]
         if name and name not in pair.sentence.lower() and name not in map(str.lower, taken):
             names[column] = name
@@ -40,7 +41,7 @@ def header(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
 
 
 def noun(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
-    """The rows' noun for another record's, where neither the form nor the caption has it too."""
+    """Replace the rows' noun by another record's, where neither the form nor the caption has it too."""
     if not (old := stated_rows(pair.source)):
         return
     new = rng.choice(pool.stated_nouns)
@@ -55,10 +56,10 @@ def noun(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
 
 
 def value(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
-    """Cells for other cells of their look, and numbers for others of their size."""
+    """Replace cells by others of the same pattern, and numbers by others of the same size."""
     values: dict[str, str] = {}
     changes: dict[Span, str] = {}
-    for text, (column, span) in _movable_values(pair).items():
+    for text, (column, span) in _replaceable_values(pair).items():
         new = _number_like(text, rng) if column is None or _is_amount(text) else pool.cell_like(column, text, rng)
         # "One game" and "no games" would need other grammar.
         if new and {text, new}.isdisjoint(("0", "1")) and new not in (*pair.texts(Kind.VALUE), *values.values()):
@@ -70,13 +71,13 @@ def value(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
 
 
 def style(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
-    """The sentence in the dataset's lower case and spacing, if the form and caption are in lower case."""
+    """Put the sentence in the dataset's lower case and spacing, if the form and caption are in lower case."""
     if f"{pair.caption} {pair.form}".islower():
         yield replace(pair, sentence=space_out(pair.sentence), source={**pair.source, "style": DATASET})
 
 
 def roles(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
-    """Two columns of one type change places, or the two rows of a comparison do."""
+    """Exchange two columns of one type, or the two rows of a comparison."""
     types = header_types(pair.source)
     named = _named_columns(pair)
     for first in rng.sample(named, len(named)):
@@ -85,14 +86,14 @@ def roles(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
             if first != second and fits and types.get(first.lower()) == types.get(second.lower()):
                 yield _with_columns(pair, {first: second, second: first})
     if pair.form.root.family is Family.COMPARE and compares_values(pair.form.root):
-        movable = _movable_values(pair)
+        movable = _replaceable_values(pair)
         if len(movable) == len(pair.texts(Kind.VALUE)) == 2:
             (first, (_, here)), (second, (_, there)) = movable.items()
             yield pair.with_text({here: second, there: first}).with_leaves(Kind.VALUE, {first: second, second: first})
 
 
 def _named_columns(pair: Pair) -> list[str]:
-    """Not the groups' "count", which is the operator's own word, nor a name that the rows share."""
+    """Return the columns that the sentence names, but for the groups' "count" and the rows' own noun."""
     names = [name for name in pair.texts(Kind.COLUMN) if name != COUNT_COLUMN or not pair.form.root.calls(Family.GROUP)]
     names = [name for name in names if singular(name) != singular(stated_rows(pair.source))]
     return [name for name in names if pair.column_spans(name) and not pair.echoes_caption(name)]
@@ -103,8 +104,8 @@ def _with_columns(pair: Pair, names: dict[str, str]) -> Pair:
     return pair.with_text(changes).with_leaves(Kind.COLUMN, names)
 
 
-def _movable_values(pair: Pair) -> dict[str, tuple[str | None, Span]]:
-    """Values that have one role and one mention, each with its column (None for a count) and that mention."""
+def _replaceable_values(pair: Pair) -> dict[str, tuple[str | None, Span]]:
+    """Return the values that have one role and one mention, with their column (None for a count) and that mention."""
     columns: dict[str, set[str | None]] = {}
     for path, node in leaves_of(pair.form.root, Kind.VALUE):
         columns.setdefault(node.text, set()).add(column_of(pair.form.root.at(path[:-1])))
@@ -120,7 +121,7 @@ def _is_amount(text: str) -> bool:
 
 
 def _number_like(text: str, rng: Random) -> str | None:
-    """Other digits in the same places. A round number stays round."""
+    """Draw a number with other digits in the same places. A round number stays round."""
     if not re.fullmatch(r"[1-9][\d,.]*", text):
         return None
     significant = text.rstrip("0,")

@@ -15,10 +15,10 @@ MAX_EPOCH_SIZE = 100_000_000
 
 
 class Mixture:
-    """An epoch is the originals followed by `ratio` times as many counterfactuals.
+    """An epoch of training data: the originals, followed by `ratio` times as many counterfactuals.
 
-    At an infinite ratio it is counterfactuals alone, as many as there are originals. Each example depends only on
-    the seed, the epoch and its index, so nothing is stored and a resumed run sees what an unbroken one would.
+    At an infinite ratio it is counterfactuals alone, as many as there are originals. Each example depends only on the
+    seed, the epoch and its index, so nothing is stored and a resumed run sees what an unbroken one would.
     Counterfactuals come from the paper's `strategy` or, given `edits`, from typed edits in those shares.
     """
 
@@ -61,26 +61,26 @@ class Mixture:
         return len(self.originals) + self.counterfactual_count
 
     def source(self, index: int, epoch: int = 0) -> Mapping[str, Any]:
-        """The record that an example is made from."""
+        """Return the record that an example is made from."""
         if index < len(self.originals):
             return self.originals[index]
         if self.edits:
             return self.example(index, epoch)
-        return self.eligible[self._turn(index, epoch)[1]].record
+        return self.eligible[self._lap_and_place(index, epoch)[1]].record
 
     def example(self, index: int, epoch: int = 0) -> dict[str, Any]:
-        """A record, with `edit` set to "none", "header_random", "header_disturb" or a typed edit's name."""
+        """Return a record whose `edit` is "none", "header_random", "header_disturb" or a typed edit's name."""
         if index < len(self.originals):
             return {**self.originals[index], "edit": "none"}
         rng = Random(f"{self.seed} {epoch} {index}")
         if self.edits:
             return self.edits.draw(rng)
-        lap, place = self._turn(index, epoch)
+        lap, place = self._lap_and_place(index, epoch)
         # Mix alternates from one record to the next, and for each record from one lap to the next.
         strategy = STRATEGIES[(lap + place) % 2] if self.strategy == "mix" else self.strategy
         edited = self.eligible[place].draw(rng, self.pools if strategy == "disturb" else None)
         return edited | {"edit": f"header_{strategy}"}
 
-    def _turn(self, index: int, epoch: int) -> tuple[int, int]:
-        """Eligible records take turns, and each epoch goes on where the last one stopped."""
+    def _lap_and_place(self, index: int, epoch: int) -> tuple[int, int]:
+        """Return the lap through the eligible records and the place in it. An epoch goes on where the last stopped."""
         return divmod(epoch * self.counterfactual_count + index - len(self.originals), len(self.eligible))

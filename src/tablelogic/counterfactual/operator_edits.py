@@ -1,4 +1,4 @@
-"""Edits of an operator and of its word. Each yields candidates, of which the checker has the last word."""
+"""Edits of an operator and of its word. Each yields candidates, which the checker accepts or rejects."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -28,6 +28,7 @@ _MAX_RANK = 6
 
 
 def direction(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
+    """Reverse a superlative or a comparison."""
     for node in _shuffled(pair, lambda node: node.direction, rng):
         if node.family is Family.COMPARE and node != pair.form.root:
             continue  # the figures beside it would contradict it
@@ -36,7 +37,7 @@ def direction(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
 
 
 def quantifier(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
-    """Most and all, more than and at least, average and total."""
+    """Exchange "most" and "all", "more than" and "at least", or "average" and "total"."""
     for node in _shuffled(pair, bool, rng):
         family, relation = node.family, node.operator.relation
         for trait, change, words in rng.sample(_QUANTIFIERS, len(_QUANTIFIERS)):
@@ -45,18 +46,19 @@ def quantifier(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]
 
 
 def ordinal(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
+    """Change a superlative's rank, as from "highest" to "third highest"."""
     for node in _shuffled(pair, _is_extreme, rng):
         rank = rng.choice([rank for rank in (1, 2, *range(1, _MAX_RANK + 1)) if rank != node.rank])
         row = extreme_row(node.rows, node.column, node.direction, rank)
-        edited = pair.with_nodes({twin: row.changed(twin.family) for twin in _twins(pair, node)}.get)
+        edited = pair.with_nodes({twin: row.changed(twin.family) for twin in _sharing_a_word(pair, node)}.get)
         before = "|".join(ORDINALS[2:11])
         for match in pair.free_matches(rf"(?<=the )(?:(?:{before})[ -]+)?({'|'.join(OPPOSITE_ENDS)})"):
             if match[1] != "first":
-                yield edited.with_text({match.span(): f"{ORDINALS[rank]} " * (rank > 1) + match[1]})
+                yield edited.with_text({match.span(): f"{ORDINALS[rank]} {match[1]}" if rank > 1 else match[1]})
 
 
 def negation(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pair]:
-    """Only where "not" or "other than" can stand right by the value, so that its scope is plain."""
+    """Add or remove a negation, where "not" or "other than" can stand by the value so that its scope is plain."""
     for node in _shuffled(pair, lambda node: node.family in _TESTS and not node.value.args, rng):
         relation, spans = node.relation, pair.value_spans(node.value.text)
         if len(spans) != 1 or _names_a_side(pair, node):
@@ -78,8 +80,8 @@ def _is_extreme(node: Node) -> bool:
     return node.family in (Family.EXTREME, Family.EXTREME_ROW)
 
 
-def _twins(pair: Pair, node: Node) -> list[Node]:
-    """`max` and `argmax` over the same rows and column are said by one word."""
+def _sharing_a_word(pair: Pair, node: Node) -> list[Node]:
+    """Return the nodes that one word says together: `max` and `argmax` over the same rows and column."""
     if not _is_extreme(node):
         return [node]
     return pair.nodes(lambda other: _is_extreme(other) and (other.direction, other.args) == (node.direction, node.args))
@@ -95,11 +97,11 @@ def _shuffled(pair: Pair, wanted: Callable[[Node], object], rng: Random) -> list
 
 
 def _changed(pair: Pair, node: Node, **change: Any) -> Pair:
-    return pair.with_nodes({twin: twin.changed(**change) for twin in _twins(pair, node)}.get)
+    return pair.with_nodes({twin: twin.changed(**change) for twin in _sharing_a_word(pair, node)}.get)
 
 
 def _reworded(pair: Pair, words: Mapping[str, str]) -> Iterator[Pair]:
-    """Each way to change one of these words."""
+    """Yield the pair once for each place where one of these words can be replaced."""
     for pattern, text in words.items():
         for match in pair.free_matches(pattern):
             if not (

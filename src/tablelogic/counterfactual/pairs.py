@@ -20,6 +20,8 @@ Span = tuple[int, int]
 
 @dataclass(frozen=True)
 class Pair:
+    """A form with its sentence and caption. Each edit returns a new pair."""
+
     form: Form
     sentence: str
     caption: str
@@ -40,24 +42,25 @@ class Pair:
         return list(filter(wanted, self.form.root.calls()))
 
     def value_spans(self, value: str) -> list[Span]:
-        """Outside longer values. A small number may stand as a word."""
+        """Find a value in the sentence, outside longer values. A small number may stand as a word."""
         word = CARDINALS[int(value)] if re.fullmatch("[0-9]|1[0-9]", value) else ""
         longer = [span for other in self.texts(Kind.VALUE) if len(other) > len(value) for span in self._find(other)]
         return _outside(self._find(value) + self._find(word), longer)
 
     def column_spans(self, column: str) -> list[Span]:
+        """Find a column's name in the sentence, outside values, the caption and longer names."""
         longer = [other for other in self.texts(Kind.COLUMN) if len(other) > len(column)]
         return _outside(self._find(column), self._quoted() + [span for other in longer for span in self._find(other)])
 
     def free_matches(self, pattern: str) -> Iterator[re.Match[str]]:
-        """Matches, as whole words, that do not begin inside a value or the caption."""
+        """Yield a pattern's matches, as whole words, that do not begin inside a value or the caption."""
         quoted = self._quoted()
         for match in re.finditer(rf"(?<![\w-])(?:{pattern})(?![\w-])", self.sentence, re.IGNORECASE):
             if not any(start <= match.start() < end for start, end in quoted):
                 yield match
 
     def echoes_caption(self, text: str) -> bool:
-        """If so, there is no telling which of the sentence's words an edit should change."""
+        """Return whether all the text's words are in the caption, so that an edit cannot tell which to change."""
         return set(WORD.findall(text.lower())) <= set(WORD.findall(self.caption.lower()))
 
     def with_nodes(self, change: Callable[[Node], Node | None]) -> Pair:
@@ -67,7 +70,7 @@ class Pair:
         return replace(self, form=replace(self.form, root=with_leaves(self.form.root, kind, texts)))
 
     def with_text(self, changes: Mapping[Span, str]) -> Pair:
-        """Replaces stretches of the sentence, and mends "a" or "an" before each."""
+        """Replace stretches of the sentence, and correct "a" or "an" before each."""
         sentence = self.sentence
         for (start, end), text in sorted(changes.items(), reverse=True):
             if text and (article := re.search(r"(?<!\S)an? $", sentence[:start])):

@@ -8,7 +8,7 @@ from typing import Any
 
 from tablelogic.counterfactual.pairs import Pair
 from tablelogic.io.records import form_of
-from tablelogic.language.forms import Node, column_of, leaves_of, texts_of
+from tablelogic.language.forms import column_of, leaves_of, texts_of
 from tablelogic.language.operators import Family, Kind
 
 # These put one text in the place of another in form and sentence alike, so they need no checker.
@@ -21,7 +21,7 @@ _DERIVED = (Family.DIFF, Family.SHARE, Family.RATIO, Family.CHANGE, Family.CORRE
 
 
 def reviewed_pair(record: Mapping[str, Any]) -> Pair:
-    """Its table is one row of what the form shows, which is enough to tell like columns and like cells."""
+    """Make a pair whose table is one row of what the form shows, which is enough to find like columns and cells."""
     form = form_of(record)
     named = {node.column for node in form.root.calls(Family.HOP, Family.DISTINCT)}
     named |= {node.by for node in form.root.calls(Family.GROUP)}
@@ -33,14 +33,10 @@ def reviewed_pair(record: Mapping[str, Any]) -> Pair:
     return Pair(form, record["sent"], record.get("topic") or "", source)
 
 
-def allows(name: str, pair: Pair) -> bool:
-    """An operator can change alone only in a single thought: not in a ranking, a range or a change over time."""
+def allows_edit(name: str, pair: Pair) -> bool:
+    """Return whether an edit suits a pair. No operator can change alone in a ranking, a range or a change."""
     if name in ("none", "delete_caption", *SUBSTITUTIONS):
         return True
     root = pair.form.root
-    extremes = {_extreme(node) for node in root.calls(Family.EXTREME, Family.EXTREME_ROW, Family.TOP)}
+    extremes = {(node.direction, node.args) for node in root.calls(Family.EXTREME, Family.EXTREME_ROW, Family.TOP)}
     return len(root.calls(Family.AND)) <= 1 and len(extremes) <= 1 and not root.calls(*_DERIVED)
-
-
-def _extreme(node: Node) -> tuple[int, tuple[Node, ...]]:
-    return node.direction, node.args

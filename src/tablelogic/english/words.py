@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import inflect
 
+from tablelogic import lexicon
 from tablelogic.language.forms import Node, texts_of
 from tablelogic.language.operators import Kind
 
@@ -24,12 +25,10 @@ ORDINALS = (
     "nineteenth", "twentieth",
 )  # fmt: skip
 TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-PREPOSITIONS = word_set("of in on at for to by from with against per as after before over under between until since")
+PREPOSITIONS = lexicon.words("english.prepositions")
 
 _INFLECT = inflect.engine()
-_NOT_PLURAL = word_set(
-    "series species news pos res gas lens as is was has its vs yes alias bias atlas canvas mars os ms"
-)
+_NOT_PLURAL = lexicon.words("english.not_plural")
 
 
 def cardinal(number: int) -> str:
@@ -55,7 +54,7 @@ def plural(noun: str) -> str:
 
 
 def singular(phrase: str) -> str:
-    """The phrase with its first plural made singular: "goals against" gives "goal against"."""
+    """Make the phrase's first plural singular: "goals against" gives "goal against"."""
     words = phrase.split()
     if first := next((word for word in words if is_plural(word) and word.isalpha()), None):
         words[words.index(first)] = str(_INFLECT.singular_noun(first) or first)
@@ -76,12 +75,12 @@ def listed(items: Sequence[str], joint: str = "and") -> str:
 
 
 def close_up(text: str) -> str:
-    """Without the dataset's spaces around punctuation: "smith ( usa ) 's" gives "smith (usa)'s"."""
+    """Remove the dataset's spaces around punctuation: "smith ( usa ) 's" gives "smith (usa)'s"."""
     return re.sub(r"(?<=[(\[]) +| +(?=[,;:!?)\]]|\.(?!\w)|'s\b|n't\b)|(?<=\d) +(?=%)", "", text)
 
 
 def as_sentence(text: str, root: Node) -> str:
-    """Closed up, with a capital and a full stop. "eBay" keeps its spelling, unless the whole form is in lower case."""
+    """Close up a text, and give it a capital and a full stop. A value such as "eBay" keeps its spelling."""
     text = close_up(text)
     values = texts_of(root, Kind.VALUE)
     if str(root).islower() or not any(value and text.startswith(f"{value} ") for value in values):
@@ -90,10 +89,10 @@ def as_sentence(text: str, root: Node) -> str:
 
 
 def set_apart(text: str) -> str:
-    """With the dataset's spaces around punctuation: the reverse of `close_up`."""
+    """Add the dataset's spaces around punctuation. This is the reverse of `close_up`."""
     return " ".join(re.sub(r"[();!?%]|[,:](?!\d)|'s\b|n't\b", r" \g<0> ", text).split())
 
 
 def space_out(sentence: str) -> str:
-    """In the dataset's style, which BLEU is computed on: lower case, with punctuation set apart."""
+    """Put a sentence in the dataset's style, which BLEU is computed on: lower case, with punctuation set apart."""
     return set_apart(re.sub(r"\.$", " .", sentence.lower()))

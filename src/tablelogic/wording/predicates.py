@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from tablelogic.english.words import CARDINALS, listed, singular, with_article, word_set
+from tablelogic import lexicon
+from tablelogic.english.words import CARDINALS, listed, singular, with_article
 from tablelogic.glossary.headers import ColumnWords, Sense
 from tablelogic.language.operators import Relation
 from tablelogic.tables.dates import MONTHS
@@ -14,11 +15,13 @@ from tablelogic.wording.degrees import comparative, superlative
 
 Choose = Callable[..., str]
 
-_ANSWERS = word_set("yes no true false y n")
+_ANSWERS = lexicon.words("writing.answers")
 
 
 @dataclass(frozen=True)
 class Predicate:
+    """One thing that is said of a row, which `verb_phrase` and `modified` can join with others."""
+
     verb: str
     """"had" or "was"; or empty, where the complement has its own verb."""
     complement: str
@@ -30,11 +33,13 @@ class Predicate:
 
 
 def indefinite(column: ColumnWords, adjective: str = "") -> str:
+    """Return the column's noun with its indefinite article: "a higher price", but "higher earnings"."""
     phrase = f"{adjective} {column.noun}".strip()
     return phrase if column.is_plural else with_article(phrase)
 
 
 def extreme(column: ColumnWords, direction: int, rank: int, choose: Choose) -> Predicate:
+    """Return the predicate of a row that has an extreme value: "had the most wins", "was founded earliest"."""
     word = superlative(column, direction, rank)
     if column.sense is Sense.DATE and column.participle:
         return Predicate("was", f"{column.participle} {word}")
@@ -43,7 +48,7 @@ def extreme(column: ColumnWords, direction: int, rank: int, choose: Choose) -> P
 
 
 def counted(column: ColumnWords, amount: str, comparison: str = "") -> str:
-    """ "one win", "3.2 million viewers", "12 more wins"."""
+    """Return an amount of counted things: "one win", "3.2 million viewers", "12 more wins"."""
     scale = "" if column.scale in amount else column.scale
     things = singular(column.counted) if amount == "1" and not column.scale else column.counted
     amount = CARDINALS[int(amount)] if re.fullmatch("[1-9]", amount) and not column.scale else amount
@@ -56,7 +61,7 @@ def is_bare_number(text: str) -> bool:
 
 
 def condition(column: ColumnWords, relation: Relation, value: str, is_literal: bool, choose: Choose) -> Predicate:
-    """That the row's cell stands in `relation` to `value`: a literal, or a phrase for a computed value."""
+    """Return the predicate that a cell stands in `relation` to `value`, a literal or a computed value's phrase."""
     if relation is Relation.NOT_EQ and value == "0":  # "did not have no wins" is not English
         return Predicate("had", f"{indefinite(column)} other than 0")
     if relation is Relation.NOT_EQ:
@@ -105,7 +110,7 @@ def condition(column: ColumnWords, relation: Relation, value: str, is_literal: b
 
 
 def comparison(column: ColumnWords, relation: Relation, value: str, of_phrase: bool = False) -> str:
-    """What follows "was": "5", "about 5", "higher than 5", "at least 5"."""
+    """Return what follows "was": "5", "about 5", "higher than 5", "at least 5"."""
     word = comparative(column, relation.direction, of_noun=True)
     if relation in (Relation.GREATER, Relation.LESS):
         return f"{word} than {value}"
@@ -145,7 +150,7 @@ def _dated(column: ColumnWords, relation: Relation, value: str) -> Predicate:
 
 
 def verb_phrase(predicates: Sequence[Predicate], plural: bool = False) -> str:
-    """ "had A and B and was C"."""
+    """Join predicates after a subject: "had A and B and was C"."""
     phrases = []
     for (verb, negated), alike in groupby(predicates, lambda predicate: (predicate.verb, predicate.negated)):
         verb = "were" if verb == "was" and plural else verb
@@ -162,7 +167,7 @@ def verb_phrase(predicates: Sequence[Predicate], plural: bool = False) -> str:
 
 
 def modified(noun: str, predicates: Sequence[Predicate], plural: bool) -> str:
-    """ "clubs founded before 1900 with A and B that did not have C"."""
+    """Attach predicates to a noun: "clubs founded before 1900 with A and B that did not have C"."""
     clauses = [one for one in predicates if one.negated or one.keeps_verb or not one.verb]
     being, having = (
         [one.complement for one in predicates if one.verb == verb and one not in clauses] for verb in ("was", "had")

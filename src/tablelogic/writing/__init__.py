@@ -1,4 +1,4 @@
-"""The one way from forms to sentences: the rules or any model propose, and the guard chooses."""
+"""Turns forms into sentences: the rules or a model propose candidates, and the guard chooses among them."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
@@ -31,16 +31,20 @@ MODEL, RULES = "model", "rules"
 
 
 class Sentence(NamedTuple):
+    """A sentence with its source, which is "model" or "rules"."""
+
     text: str
     source: str
 
 
 class Proposer(Protocol):
     def propose(self, records: Records, confident_only: bool = False) -> Sequence[list[str] | InputError]:
-        """For each record its candidate sentences, best first, or an error. With `confident_only` there may be none."""
+        """Return each record's candidate sentences, best first, or an error. `confident_only` may leave none."""
 
 
 class Rules:
+    """The proposer that writes by rules, and needs no model."""
+
     def propose(self, records: Records, confident_only: bool = False) -> list[list[str] | InputError]:
         return [found if isinstance(found, InputError) else [found.text] for found in map(_by_rules, records)]
 
@@ -48,10 +52,10 @@ class Rules:
 def write(
     records: Records, proposer: Proposer, guard: bool = True, table: Table | None = None
 ) -> list[Sentence | InputError]:
-    """A sentence or an error for each record. The rules need no guard. `table` is the one that all forms are about.
+    """Return a sentence or an error for each record. `table` is the one that all the forms are about.
 
     A model is asked only for forms whose analytic operators are among its `analytic_operators`. With the guard, the
-    rules speak unless the model is confident of a sentence that passes, and an ill-typed form is an error.
+    rules write the sentence unless the model is confident of one that passes, and an ill-typed form is an error.
     """
     if isinstance(proposer, Rules):
         return [_by_rules(record, table) for record in records]
@@ -94,7 +98,10 @@ def write(
 
 
 def as_asked(record: Mapping[str, Any], proposer: Proposer, table: Table | None = None) -> Mapping[str, Any]:
-    """The record with what its table tells. Unless the model `reads_context`, a missing caption is the rows' noun."""
+    """Return the record as the model is given it, with the names, units and row noun of its table.
+
+    For a model whose `reads_context` is false, the rows' noun stands in for a missing caption.
+    """
     reads_context = getattr(proposer, "reads_context", False)
     if table is not None:
         _require_well_typed(record, table)

@@ -1,4 +1,4 @@
-"""What a writer may know beside a form: its caption, its rows' noun, its columns' names and units, and a style."""
+"""Reads what a record gives beside its form: the caption, the rows' noun, the columns' units and a style."""
 
 import warnings
 from collections.abc import Mapping
@@ -26,6 +26,7 @@ def caption_of(record: Mapping[str, Any]) -> str:
 
 # Users' files may have fields of the next three names for their own ends, so what does not fit is passed over.
 def stated_rows(record: Mapping[str, Any]) -> str:
+    """Return the record's own noun for its rows, in the plural, or an empty string."""
     rows = record.get("rows")
     return plural(rows) if isinstance(rows, str) and rows.strip()[:1].isalnum() and not rows.strip().isdigit() else ""
 
@@ -51,25 +52,26 @@ def style_of(record: Mapping[str, Any]) -> str:
 
 
 def noun_of(record: Mapping[str, Any]) -> str:
-    """In the plural: the record's `rows` or, without that field, its table's. Empty if it is unknown."""
+    """Return the plural noun for the rows: the record's own or else its table's. It is empty if unknown."""
     if record.get("rows") is None and (table := table_of(record)) and table.glossary.rows:
         return plural(table.glossary.rows)
     return "" if (rows := stated_rows(record)) == UNKNOWN_ROWS else rows
 
 
 def with_fields(record: Mapping[str, Any], **fields: Any) -> Record:
+    """Return a copy of the record with these fields, which keeps its origin for error messages."""
     changed = Record({**record, **fields})
     changed.origin = getattr(record, "origin", "")
     return changed
 
 
 def meanings_in(root: Node, table: Table) -> dict[str, Meaning]:
-    """Of the form's columns, by its spelling of them. A grouping's `count` is not the table's, and has none."""
+    """Return the meanings of the form's columns, by its spelling of them. A grouping's `count` has none."""
     return {name: table.glossary[name] for name in texts_of(root, Kind.COLUMN) if table._index_of(name) is not None}
 
 
 def with_glossary(record: Mapping[str, Any], table: Table) -> Record:
-    """With the glossary's names in its form, and their units and the rows' noun unless it has its own."""
+    """Return the record with the glossary's column names, and with its units and row noun unless it has its own."""
     form = form_of(record)
     columns = texts_of(form.root, Kind.COLUMN)
     meanings = meanings_in(form.root, table)
@@ -88,6 +90,7 @@ def with_glossary(record: Mapping[str, Any], table: Table) -> Record:
 
 
 def table_of(record: Mapping[str, Any]) -> Table | None:
+    """Return the record's table, or None if it has none that can be read."""
     header, rows = record.get("table_header"), record.get("table_cont")
     if header is None or rows is None or not len(header) or not len(rows):  # a data frame's are arrays
         return None

@@ -18,7 +18,10 @@ from tablelogic.writing.stand_ins import StandIns
 
 
 class Glossed:
-    """One record as the model reads it, and the way back. `quoted_by` limits stand-ins to what a sentence quotes."""
+    """Converts one record to the model's input, and the model's output back to the record's spelling.
+
+    If `quoted_by` is a sentence, only what that quotes gets a stand-in.
+    """
 
     def __init__(
         self, record: Mapping[str, Any], can_write: Callable[[str], bool], quoted_by: str | None = None

@@ -1,4 +1,4 @@
-"""The checker lets a person shorten a name. A model that changes one has more likely garbled it."""
+"""Finds names that a model has changed. The checker lets a person shorten one, but a model has likely garbled it."""
 
 import re
 
@@ -11,11 +11,11 @@ from tablelogic.table import Table
 from tablelogic.wording.predicates import is_bare_number
 from tablelogic.writing.context import meanings_in
 
-_PADDING = FUNCTION_WORDS | {"figure", "figures", "number"}
+_NAME_FILLERS = FUNCTION_WORDS | {"figure", "figures", "number"}
 
 
 def misquotes(sentence: str, by_rules: str, root: Node, table: Table) -> bool:
-    """Whether it lacks the name of a cell or a column as the rules' sentence has it."""
+    """Return whether the sentence lacks the name of a cell or a column as the rules' sentence has it."""
     cells = [
         text for text in texts_of(root, Kind.VALUE) if re.search(r"[^\W\d_]{2}", text) and not is_bare_number(text)
     ]
@@ -28,15 +28,15 @@ def misquotes(sentence: str, by_rules: str, root: Node, table: Table) -> bool:
 
 
 def _has_cell(sentence: str, cell: str) -> bool:
-    """Letter for letter, or in the plural, and not run on into another name or a number."""
+    """Return whether the cell stands letter for letter, or in the plural, and runs into no other name or number."""
     return bool(re.search(rf"(?<!\w)(?i:{re.escape(cell)})s?(?!\w| [A-Z]| \d+[,;] )", sentence))
 
 
 def _has_synonyms(meaning: Meaning) -> bool:
-    """ "Older" says an age, and "in 2019" a year."""
+    """Return whether other words can say the column, as "older" does an age and "in 2019" a year."""
     return meaning.is_clear and meaning.role in (Role.MEASURE, Role.TIME, Role.FLAG) and " " not in meaning.name
 
 
 def _stems(text: str) -> str:
-    words = [token for token in tokenize(text) if token.text[0].isalnum() and token.text not in _PADDING]
+    words = [token for token in tokenize(text) if token.text[0].isalnum() and token.text not in _NAME_FILLERS]
     return f" {' '.join(token.key for token in words)} "

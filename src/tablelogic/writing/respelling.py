@@ -1,4 +1,4 @@
-"""A model copies names and figures from its input. For a table, they are then written as the rules write them."""
+"""Rewrites the names and figures that a model has copied from its input as the table's glossary writes them."""
 
 import re
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ _ENDS_A_FIGURE = re.compile(r"[,;:.)]|$| (and|to|in|for|on|at|from|against)\b")
 
 
 class Respelling:
-    """ "$1,302" for "1302", "28 June 2002" for "2002-06-28", and "Nova Scotia share" for "nova Scotia share"."""
+    """Writes "$1,302" for "1302", "28 June 2002" for "2002-06-28", and "Nova Scotia share" for "nova Scotia share"."""
 
     def __init__(self, root: Node, caption: str, table: Table) -> None:
         self._meanings, self._terms = meanings_in(root, table), GlossaryTerms(table)

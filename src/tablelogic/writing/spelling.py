@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 
-from tablelogic.english.words import PREPOSITIONS, WORD, close_up, set_apart, space_out, word_set
+from tablelogic import lexicon
+from tablelogic.english.words import PREPOSITIONS, WORD, close_up, set_apart, space_out
 from tablelogic.glossary.headers import in_running_text
 from tablelogic.language.forms import Form, texts_of, with_leaves
 from tablelogic.language.operators import Kind
@@ -13,10 +14,7 @@ from tablelogic.language.operators import Kind
 NATURAL, DATASET = STYLES = ("natural", "dataset")
 
 # A sentence may use these for itself, so their capitals are not spread over it, and a value "A" gets a stand-in.
-_COMMON_WORDS = PREPOSITIONS | word_set(
-    "a an the and or but not no all most only every each one is was were are be had has have did do it its that "
-    "which who there than more less among about up out he she his her they their s t total number average"
-)
+_COMMON_WORDS = PREPOSITIONS | lexicon.words("writing.common_words")
 # Letters that Unicode does not decompose.
 _PLAIN_LETTERS = str.maketrans(
     {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i", "ß": "ss", "−": "-"}
@@ -30,7 +28,7 @@ def squeezed(text: str) -> str:
 
 
 def spaced_freely(text: str) -> str:
-    """A pattern for the text as whole words, with any spacing: "2008-09" for "2008 - 09", but not "5" in "1.5"."""
+    """Return a pattern for the text as whole words, in any spacing: "2008-09" for "2008 - 09", but no "5" in "1.5"."""
     if not (letters := "".join(text.split())):
         return "(?!)"
     # Only between digits does a space change the meaning.
@@ -41,17 +39,18 @@ def spaced_freely(text: str) -> str:
 
 
 def guessed_style(form: Form, caption: str) -> str:
-    """A lower-case record with a caption is taken to be the dataset's."""
+    """Return the dataset's style for a lower-case record with a caption, and the natural style otherwise."""
     texts = [caption, *texts_of(form.root, Kind.VALUE), *texts_of(form.root, Kind.COLUMN)]
     return DATASET if caption and all(text == text.lower() for text in texts) else NATURAL
 
 
 def spare_names() -> Iterator[str]:
+    """Yield short names without end, to stand in for what a model cannot write."""
     return (name + "a" * lap for lap in count() for name in _NAMES)
 
 
 class Spelling:
-    """`form` and `caption` are in lower case with punctuation set apart, as Logic2Text is.
+    """Converts a record to Logic2Text's spelling, in lower case with punctuation set apart, and a sentence back.
 
     A word that the model cannot write loses its accents or, failing that, gives way to a name or a number that the
     record does not use. `restore` undoes all this, also for `terms`, which the model is shown beside the form.
@@ -96,17 +95,18 @@ class Spelling:
         self._capitals |= {word.lower(): word for word in sorted(columns_words)}
 
     def shown(self, text: str) -> str:
+        """Return a text as the model is shown it."""
         return " ".join(self._writable(word) for word in set_apart(text).split())
 
     def shown_sentence(self, sentence: str) -> str:
-        """A reference sentence as the model should write it."""
+        """Return a reference sentence as the model should write it."""
         for value, text in self._replaced_whole.items():
             sentence = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", text, sentence)
-        return "".join(self._cut(self.shown(re.sub(r"\.$", " .", sentence)), lambda phrase: phrase))
+        return "".join(self._split_at_phrases(self.shown(re.sub(r"\.$", " .", sentence)), lambda phrase: phrase))
 
     def restore(self, sentence: str) -> str:
-        """With capitals and normal spacing too, in the natural style."""
-        parts = self._cut(sentence, self._phrases.__getitem__)
+        """Return a model's sentence in the record's spelling and, in the natural style, with capitals and spacing."""
+        parts = self._split_at_phrases(sentence, self._phrases.__getitem__)
         if self._style == DATASET:
             return "".join(parts) if self._guess == DATASET else space_out("".join(parts))
         parts[::2] = [close_up(WORD.sub(self._capitalised, part)) for part in parts[::2]]
@@ -117,8 +117,8 @@ class Spelling:
         keeps_its_start = not parts[0] and len(parts) > 1 and not parts[1].islower()
         return text if keeps_its_start else text[:1].upper() + text[1:]
 
-    def _cut(self, sentence: str, spell: Callable[[str], str]) -> list[str]:
-        """The sentence's own words and the record's phrases in turn, each of the latter as `spell` gives it."""
+    def _split_at_phrases(self, sentence: str, spell: Callable[[str], str]) -> list[str]:
+        """Split a sentence into its own words and the record's phrases in turn, with `spell` applied to the latter."""
         phrases = sorted(self._phrases, key=len, reverse=True)
         pattern = "|".join(f"({spaced_freely(phrase)})" for phrase in phrases) or "(?!)"
         parts, end = [], 0

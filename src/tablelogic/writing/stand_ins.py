@@ -43,11 +43,13 @@ class StandIns:
         self.form = Form(with_leaves(form.root, Kind.VALUE, shown), form.asserted)
 
     def hide(self, sentence: str) -> str:
+        """Replace the long names and numbers in a reference sentence by their stand-ins."""
         for value, name in self._names.items():
             sentence = re.sub(spaced_freely(value), name, sentence, flags=re.IGNORECASE)
         return _NUMBER.sub(self._short, sentence)
 
     def reveal(self, sentence: str) -> str:
+        """Replace the stand-ins in a model's sentence by what they stand for."""
         sentence = _NUMBER.sub(self._long, sentence)
         values = {name.lower(): value for value, name in self._names.items()}
 
