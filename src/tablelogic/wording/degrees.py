@@ -53,6 +53,8 @@ OPPOSITE_WAYS = {"at least": "at most", "at most": "at least", "greater": "lower
 
 def _written(column: ColumnWords, direction: int, of_noun: bool) -> list[str]:
     plain = "larger largest smaller smallest" if column.is_size else "higher highest lower lowest"
+    if column.head == "distance":
+        plain = _WRITTEN[Sense.DURATION]
     words = (plain if of_noun and column.sense is Sense.COUNT else _WRITTEN.get(column.sense, plain)).split()
     return words[2:] if direction < 0 else words[:2]
 

@@ -9,12 +9,13 @@ from tablelogic import lexicon
 from tablelogic.english.words import CARDINALS, listed, singular, with_article
 from tablelogic.glossary.headers import ColumnWords, Sense
 from tablelogic.language.operators import Relation
-from tablelogic.tables.dates import MONTHS
+from tablelogic.tables.dates import DATE_ORDERS, MONTHS, YEAR, read_date
 from tablelogic.tables.numbers import read_number
 from tablelogic.wording.degrees import comparative, superlative
 
 Choose = Callable[..., str]
 
+_VERB_LIKE_CELLS = lexicon.words("writing.verb_like_cells")
 _ANSWERS = lexicon.words("writing.answers")
 
 
@@ -30,6 +31,15 @@ class Predicate:
     """The negated form of a complement that has its own verb."""
     keeps_verb: bool = False
     """Whether it does so after a noun too: "orders that were late", but "orders in Texas"."""
+    label: str = ""
+    """The cell that opens the complement, if one does."""
+
+    @property
+    def text(self) -> str:
+        """The complement as it follows a verb, with its label in quotes if that could be misread."""
+        if _is_misleading(self.label):
+            return f'"{self.label}"{self.complement.removeprefix(self.label)}'
+        return self.complement
 
 
 def indefinite(column: ColumnWords, adjective: str = "") -> str:
@@ -68,9 +78,8 @@ def condition(column: ColumnWords, relation: Relation, value: str, is_literal: b
         return replace(condition(column, Relation.EQ, value, is_literal, choose), negated=True)
     if not is_literal:
         return Predicate("had", f"{indefinite(column)} {comparison(column, relation, value, of_phrase=True)}")
-    if (column.sense is Sense.DATE and re.search(r"\d", value)) or (
-        column.sense is Sense.DATE and value.lower() in MONTHS
-    ):
+    column = _fitted(column, relation, value)
+    if column.sense is Sense.DATE and (re.search(r"\d", value) or value.lower() in MONTHS):
         return _dated(column, relation, value)
     if column.counted and is_bare_number(value):
         bound = {
@@ -94,8 +103,8 @@ def condition(column: ColumnWords, relation: Relation, value: str, is_literal: b
         if column.words in (("week",), ("round",), ("stage",)):
             return Predicate("was", f"in {column.words[0]} {value}")
         return Predicate("had", f"{column.noun} {value}")
-    if relation is Relation.EQ and not re.match(r"\W{0,2}\d[^a-z]*($|\w+$)", value):
-        return Predicate("had", f"{value} as the {column.counted or column.noun}")
+    if relation is Relation.EQ and not _is_figure(value):
+        return Predicate("had", f"{value} as the {column.counted or column.noun}", label=value)
     bound = comparison(column, relation, value)
     if relation in (Relation.GREATER, Relation.LESS) and column.sense not in (Sense.RANK, Sense.DATE):
         bound = choose(
@@ -107,6 +116,36 @@ def condition(column: ColumnWords, relation: Relation, value: str, is_literal: b
     elif relation not in (Relation.GREATER, Relation.LESS):
         bound = f"of {bound}"
     return Predicate("had", f"{indefinite(column)} {bound}")
+
+
+def _fitted(column: ColumnWords, relation: Relation, value: str) -> ColumnWords:
+    """Correct what a header suggests by the value that stands beside it."""
+    is_date = YEAR.search(value) and any(read_date(value, order) for order in DATE_ORDERS)
+    if column.sense is Sense.PLAIN and relation.direction and is_date:  # "after", not "above"
+        return replace(column, sense=Sense.DATE, noun=re.sub(r'" value$', '" date', column.noun))
+    if column.sense is Sense.SEQUENCE and not _is_figure(value):  # a race that has a name has no "race number"
+        return replace(column, sense=Sense.PLAIN, noun=column.noun.removesuffix(" number"))
+    if column.words == ("date",) and re.fullmatch(r"\d\d?", value) and not relation.direction:  # not "dated 17"
+        return replace(column, sense=Sense.PLAIN, participle="")
+    if column.noun == f"{column.counted} count":  # not "six silver"
+        return replace(column, sense=Sense.PLAIN, counted="")
+    return column
+
+
+def _is_figure(value: str) -> bool:
+    """Tell a number, a score or a time, with any unit, from a name or a code such as "7075-T6"."""
+    is_code = re.search(r"[^\W\d_]\d", value) and not read_number(value)
+    return bool(re.match(r"\W{0,2}\d[^a-z]*($|\w+$)", value)) and not is_code
+
+
+def _is_misleading(value: str) -> bool:
+    """Return whether a cell would read as part of the sentence: "had finished as the state", "had i as the engine"."""
+    first = value.partition(" ")[0]
+    # In lower-case data, a longer cell with such an ending is more often a name: "united states", "alfred hitchcock".
+    is_phrase = value == first or (value[:1].isupper() and value[1:].islower())
+    is_verb = is_phrase and (first.lower() in _VERB_LIKE_CELLS or re.fullmatch(r"[^\W\d_]{3,}(ed|ing)", first))
+    is_mark = len(value) == 1 or not any(map(str.isalnum, value))
+    return bool(value and (is_verb or is_mark)) and '"' not in value
 
 
 def comparison(column: ColumnWords, relation: Relation, value: str, of_phrase: bool = False) -> str:
@@ -154,7 +193,7 @@ def verb_phrase(predicates: Sequence[Predicate], plural: bool = False) -> str:
     phrases = []
     for (verb, negated), alike in groupby(predicates, lambda predicate: (predicate.verb, predicate.negated)):
         verb = "were" if verb == "was" and plural else verb
-        complements = [predicate.denial if negated and not verb else predicate.complement for predicate in alike]
+        complements = [predicate.denial if negated and not verb else predicate.text for predicate in alike]
         if not verb:
             phrases += complements
         elif negated:
@@ -170,7 +209,7 @@ def modified(noun: str, predicates: Sequence[Predicate], plural: bool) -> str:
     """Attach predicates to a noun: "clubs founded before 1900 with A and B that did not have C"."""
     clauses = [one for one in predicates if one.negated or one.keeps_verb or not one.verb]
     being, having = (
-        [one.complement for one in predicates if one.verb == verb and one not in clauses] for verb in ("was", "had")
+        [one.text for one in predicates if one.verb == verb and one not in clauses] for verb in ("was", "had")
     )
     parts = [
         noun,
