@@ -3,10 +3,12 @@
 import argparse
 import io
 import os
+import signal
 import sys
+import threading
 import warnings
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
@@ -54,6 +56,7 @@ _MODEL_FILES = ("*.safetensors", "*config.json", "tokenizer*")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, by default that of `sys.argv`, and return its exit status."""
     passwords = [one for text in arguments or sys.argv[1:] if "://" in text for one in passwords_in(text)]
 
     class Parser(argparse.ArgumentParser):
@@ -73,7 +76,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    with warnings.catch_warnings(), ExitStack() as options.connections:
+    with _exiting_on_signals(), warnings.catch_warnings(), ExitStack() as options.connections:
         warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
         named = {f"{flag} {path}": path for flag, path in getattr(options, "outputs", {}).items()}
         status = _BROKEN_PIPE if named else 0  # stands if a closed pipe ends the run, perhaps with a file unwritten
@@ -89,8 +92,30 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return _INTERRUPTED
 
 
+@contextmanager
+def _exiting_on_signals() -> Iterator[None]:
+    """Turn SIGTERM and SIGHUP into an ordinary exit, which removes temporary files. `nohup` keeps its effect."""
+
+    def leave(number: int, _: object) -> NoReturn:
+        for one in handled:
+            signal.signal(one, signal.SIG_IGN)  # a closing terminal may send a second, which must not stop the clean-up
+        raise SystemExit(128 + number)
+
+    is_main = threading.current_thread() is threading.main_thread()
+    named = [one for one in signal.Signals if is_main and one.name in ("SIGTERM", "SIGHUP")]
+    handled = [one for one in named if signal.getsignal(one) == signal.SIG_DFL]
+    for one in handled:
+        signal.signal(one, leave)
+    try:
+        yield
+    finally:
+        for one in handled:
+            if signal.getsignal(one) is leave:
+                signal.signal(one, signal.SIG_DFL)
+
+
 def _protect_model(options: argparse.Namespace) -> None:
-    """A model's files are inputs too, though other libraries read them."""
+    """Refuse to overwrite a model's files, which are inputs too, though other libraries read them."""
     for folder in filter(None, (getattr(options, name, None) for name in ("model", "against"))):
         for pattern in _MODEL_FILES:
             for file in filter(os.path.isfile, Path(folder).glob(pattern)):

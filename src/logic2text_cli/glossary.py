@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 
 from logic2text_cli import options as shared
 from tablelogic.errors import warn
-from tablelogic.glossary.overrides import as_yaml
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,4 +16,4 @@ def run(options: Namespace) -> None:
     for column in map(table.column, table.header):
         if table.glossary[column.name].is_unread:
             warn(f"Column {column.name!r} is read as text, so findings leave it out: {column.why_text}.")
-    shared.write_lines([as_yaml(table.glossary)], options.output)
+    shared.write_lines([table._glossary_yaml()], options.output)

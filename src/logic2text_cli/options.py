@@ -10,21 +10,9 @@ from tablelogic import InputError, Table
 from tablelogic.engines.urls import is_url, url_grid
 from tablelogic.io.objects import field_name
 from tablelogic.io.outputs import opened
-from tablelogic.table import DATE_ORDER_CHOICES, HIDDEN_CHOICES, TOTALS_CHOICES
-from tablelogic.tables.formats import FILE_TYPES
+from tablelogic.tables.options import CHOICES, FILE_OPTIONS, OPTION_NAMES
 
 BAD_INPUT = 2
-_FILE_OPTIONS = ("encoding", "delimiter", "file_type", "sheet", "hidden", "header_row")
-_TABLE_OPTIONS = (
-    "date_order",
-    "latest_year",
-    "decimal",
-    "missing",
-    "flags",
-    "totals",
-    "number_duplicates",
-    "glossary",
-)
 
 
 def positive(text: str) -> int:
@@ -50,7 +38,7 @@ def add_data_dir(parser: ArgumentParser) -> None:
 
 
 class Output(Action):
-    """For every option that names a file to write, so that `main` can keep it apart from the inputs."""
+    """Stores an option that names a file to write, and records it so that `main` can keep it apart from the inputs."""
 
     def __call__(self, parser: ArgumentParser, namespace: Namespace, value: Any, flag: str | None = None) -> None:
         setattr(namespace, self.dest, Path(value))
@@ -88,17 +76,17 @@ def add_table(parser: ArgumentParser) -> None:
 
 
 def add_table_options(parser: ArgumentParser) -> Any:
-    """All but --encoding, which a command with records has already. Returns their group."""
+    """Add the reading options and return their group. --encoding is left out: a command with records has it."""
     group = parser.add_argument_group("reading the table (a message says when one is needed)")
     group.add_argument("--query", metavar="SQL", help="the SELECT that gives the table, if a URL names a database")
-    group.add_argument("--file-type", choices=FILE_TYPES, type=str.lower, help="where no suffix shows it")
+    group.add_argument("--file-type", choices=CHOICES["file_type"], type=str.lower, help="where no suffix shows it")
     group.add_argument("--delimiter", help="the character between cells, or 'tab'")
     group.add_argument("--sheet", help="the workbook's sheet")
-    group.add_argument("--hidden", choices=HIDDEN_CHOICES, help="what to do with its hidden rows and columns")
+    group.add_argument("--hidden", choices=CHOICES["hidden"], help="what to do with its hidden rows and columns")
     group.add_argument("--header-row", type=positive, metavar="LINE", help="the header's line, counted from 1")
-    group.add_argument("--date-order", choices=DATE_ORDER_CHOICES, type=str.lower, help="how to read 01/02/24")
+    group.add_argument("--date-order", choices=CHOICES["date_order"], type=str.lower, help="how to read 01/02/24")
     group.add_argument("--latest-year", type=positive, metavar="YEAR", help="the last year that two digits can mean")
-    group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark: . or ,")
+    group.add_argument("--decimal", choices=CHOICES["decimal"], metavar="MARK", help="the decimal mark: . or ,")
     group.add_argument(
         "--missing", action="append", default=[], metavar="TEXT", help="a cell that means no value; repeatable"
     )
@@ -110,16 +98,21 @@ def add_table_options(parser: ArgumentParser) -> Any:
         metavar="TEXT",
         help="a note after numbers, as p in '5.6 p'; repeatable",
     )
+    group.add_argument("--totals", choices=CHOICES["totals"], help="what to do with rows labelled as totals")
+    group.add_argument("--number-duplicates", action="store_true", help="call a repeated header 'Name 2' quietly")
     group.add_argument(
-        "--totals", choices=TOTALS_CHOICES, default="auto", help="what to do with rows labelled as totals"
+        "--glossary",
+        type=Path,
+        metavar="FILE",
+        help="what the columns mean, and any of these options; see `logic2text glossary`",
     )
-    group.add_argument("--number-duplicates", action="store_true", help="call a repeated header 'Name 2'")
-    group.add_argument("--glossary", type=Path, metavar="FILE", help="what the columns mean; see `logic2text glossary`")
     return group
 
 
 def read_table(options: Namespace) -> Table:
-    of_file, of_table = ({name: getattr(options, name) for name in names} for names in (_FILE_OPTIONS, _TABLE_OPTIONS))
+    """Open the file or database that the command line names."""
+    of_table = {name: getattr(options, name) for name in (*OPTION_NAMES, "glossary")}
+    of_file = {name: of_table.pop(name) for name in FILE_OPTIONS}
     name = getattr(options, "table_name", None)
     if isinstance(options.table, Path):
         if name is not None or options.query is not None:

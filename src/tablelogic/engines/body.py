@@ -1,45 +1,105 @@
-"""A table's rows where an engine has them."""
+"""A table's rows where an engine holds them."""
 
+import re
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import AbstractContextManager
 from decimal import Decimal
-from functools import cached_property
+from typing import Any
 
-from tablelogic.engines.columns import StoredValues, stored_column
+from tablelogic.engines.columns import StoredValues, stored_column, stored_values
 from tablelogic.engines.engine import both, literal, rows_where
-from tablelogic.engines.source import Lazy, Source, Storage
-from tablelogic.errors import warn
-from tablelogic.tables.body import HEADER_CELLS, REPEATED_HEADER, Body, Row
+from tablelogic.engines.notations import NO_NOTATION, matches, notation_of
+from tablelogic.engines.source import Field, Lazy, Source, Storage
+from tablelogic.tables.body import Amounts, Body, CellChoices
+from tablelogic.tables.cells import cell_text
+from tablelogic.tables.column_types import typed_column
 from tablelogic.tables.columns import Column, ColumnType
-from tablelogic.tables.conventions import EMPTY_CELLS, Conventions, ReadAs
-from tablelogic.tables.stats import FEW_VALUES
-from tablelogic.tables.totals import HINT, LABEL_COLUMNS, Amounts, Ledger, may_be_total, total_rows, warn_of_totals
+from tablelogic.tables.conventions import Conventions, ReadAs
+from tablelogic.tables.durations import NEVER, Duration
+from tablelogic.tables.numbers import read_number
 
-_TOTALS_CHECKED = 20
+_SPACES = "[\t-\r \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*"  # which Python strips from a cell
 
 
 class EngineBody(Body):
     def __init__(self, source: Source) -> None:
         self.source = source
+        self.rows = self.given = Lazy(source, source.row)
+        self.kept = range(source.size)
+        self.cell_types = [field.cell_types for field in source.fields]
+        self._stored_as: defaultdict[tuple[int, str], list[str]] = defaultdict(list)
 
-    @property
-    def given(self) -> Sequence[Row]:
-        return Lazy(self.source, self.source.row)
+    def select(self, columns: Sequence[int]) -> Body:
+        return EngineBody(self.source.only(columns))
 
-    @property
-    def cell_types(self) -> list[set[type]]:
-        return [field.cell_types for field in self.source.fields]
+    def without_matches(self, cells: CellChoices) -> Body:
+        condition = both(*(self._is_one_of(column, choices) for column, choices in cells.items()))
+        return EngineBody(self.source.without(condition)) if self.source.one("COUNT(*)", where=condition)[0] else self
 
-    def keep_columns(self, indices: Sequence[int]) -> None:
-        self.source = self.source.only(indices)
+    def without_rows(self, positions: Collection[int]) -> Body:
+        # Rows are told by their cells, since a database may number them otherwise in each query.
+        source, dropped = self.source, set(map(self.source.stored_row, positions))
+        cells = [f"c{at}" for at in range(len(source.fields))]
+        texts = ", ".join(f"COALESCE(CAST({cell} AS TEXT), '')" for cell in cells)
+        whole_row = f"CONCAT_WS('\x1f', {texts})"
+        alike = (
+            _is_among(cell, set(column))
+            for cell, field, column in zip(cells, source.fields, zip(*dropped, strict=True), strict=True)
+            if field.storage in (Storage.TEXT, Storage.INTEGER) or set(column) == {None}
+        )
+        found = source.ask(f"SELECT DISTINCT {whole_row}, {', '.join(cells)} FROM {rows_where(*alike)}")
+        return EngineBody(source.without(_is_among(whole_row, {row[0] for row in found if row[1:] in dropped})))
 
-    def settle(self, header: Row, totals: str) -> Sequence[Row]:
-        with self.working():
-            self._leave_out_blanks(header)
-            if totals != "keep":
-                self._leave_out_totals(header, totals == "drop")
-        self.kept = range(self.source.size)
-        return self.given
+    def with_durations(self, durations: Sequence[Duration]) -> Body:
+        source = self.source.only(range(len(self.source.fields)))
+        source.fields += [Field("double", Storage.DOUBLE, _duration_sql(one)) for one in durations]
+        return EngineBody(source)
+
+    def find(self, cells: CellChoices, limit: int) -> list[int]:
+        if not (tests := [self._is_one_of(column, choices) for column, choices in cells.items() if choices]):
+            return []
+        self.source.load(positions := sorted(self.source.select(" OR ".join(tests), limit)))
+        return positions
+
+    def count_cells(self, column: int, pattern: str) -> Counter[str]:
+        source, counts = self.source, Counter[str]()
+        if source.fields[column].storage is Storage.TEXT:
+            test = f"REGEXP_MATCHES(c{column}, {literal('(?i)' + pattern)})"
+            for stored, rows, _ in source.few_cells(column) or source.counted(
+                f"c{column}", test, source.engine.most_cells
+            ):
+                if re.search(pattern, cell := cell_text(stored), re.IGNORECASE):
+                    counts[cell] += rows
+                    self._stored_as[column, cell].append(stored)
+        return counts
+
+    def amounts_between(self, cuts: Sequence[int], column: int, decimal: str) -> list[Amounts]:
+        """The engine adds up the numbers in the column's usual notation, and Python the others."""
+        source, cell, field = self.source, f"c{column}", self.source.fields[column]
+        conventions = Conventions(decimal=decimal, reading=ReadAs.NUMBER)
+        examples = typed_column("", [one for one in self.cells(column) if read_number(one, decimal)], conventions)
+        fits, value = NO_NOTATION
+        if examples.type is ColumnType.NUMBER:
+            fits, value = notation_of(examples, cell, field.storage, conventions, source.engine)
+        fits, is_cut = fits or "TRUE", f"CASE WHEN {_is_among('r', cuts)} THEN 1 ELSE 0 END"
+        numbered = (
+            f"SELECT {is_cut} AS is_cut, SUM({is_cut}) OVER (ORDER BY r) AS run, "
+            f"CASE WHEN {fits} THEN CAST({value} AS DOUBLE) END AS amount, "
+            f"CASE WHEN NOT ({fits}) THEN {cell} END AS odd FROM t"
+        )
+        runs, limit = [Amounts()] * (len(cuts) + 1), len(cuts) + source.engine.most_rows
+        found = source.ask(
+            f"SELECT run, odd, COUNT(odd), COUNT(amount), SUM(amount), MIN(amount), MAX(amount) FROM ({numbered}) s "
+            f"WHERE is_cut = 0 GROUP BY 1, 2 LIMIT {limit}"
+        )
+        for run, odd, repeats, size, *figures in found if len(found) < limit else ():
+            if size:
+                part = Amounts(size, *(Decimal(cell_text(figure)) for figure in figures))
+            else:
+                part = Amounts.of([field.text(odd)] * repeats, decimal)
+            runs[int(run)] = runs[int(run)].merge(part)
+        return runs
 
     def column(self, index: int, name: str, conventions: Conventions) -> Column:
         return stored_column(self.source, index, name, conventions)
@@ -49,7 +109,6 @@ class EngineBody(Body):
         return few or [self.source.cell(row, index) for row in self.source.sample]
 
     def prepare(self, columns: Sequence[Column]) -> None:
-        """Where numbers and dates are stored as text, the search would read them again for each query."""
         stored = [column.values for column in columns if isinstance(column.values, StoredValues)]
         parsed = [one for one in stored if one.examples.type is not ColumnType.TEXT]
         if any(self.source.fields[one.position].storage is Storage.TEXT for one in parsed):
@@ -58,83 +117,30 @@ class EngineBody(Body):
     def working(self) -> AbstractContextManager[None]:
         return self.source.engine.working()
 
-    def _leave_out_blanks(self, header: Row) -> None:
-        fields, empty = self.source.fields, ", ".join(map(literal, sorted(EMPTY_CELLS)))
-        texts = [field.storage is Storage.TEXT for field in fields]
-        blank = both(*(f"(c{at} IS NULL{f' OR TRIM(c{at}) IN ({empty})' * text})" for at, text in enumerate(texts)))
-        repeat = both(
-            *(f"COALESCE(TRIM(c{at}), '') = {literal(name)}" for at, name in enumerate(header[:HEADER_CELLS]))
-        )
-        repeat = repeat if len(header) > 1 and all(texts[:HEADER_CELLS]) else "FALSE"
-        found, repeats = self.source.one(
-            "COUNT(*)", f"COUNT(CASE WHEN {repeat} THEN 1 END)", where=f"({blank}) OR ({repeat})"
-        )
-        if repeats:
-            warn(REPEATED_HEADER)
-        if found:
-            self.source = self.source.without(f"({blank}) OR ({repeat})")
-
-    def _leave_out_totals(self, header: Row, trust_labels: bool) -> None:
-        source, ledger = self.source, _Ledger(self.source)
-        if not (totals := total_rows(header, ledger, trust_labels)):
-            return
-        alike = [
-            both(*(f"c{at} IS NULL" if cell is None else f"c{at} = {literal(cell)}" for at, cell in enumerate(cells)))
-            for cells in map(source.stored_row, sorted(totals))
-        ]
-        is_cut_short = not ledger.has_seen(source.size - 1)
-        if is_cut_short and totals.issuperset(ledger.hinted):
-            alike.append(ledger.is_labelled)
-        elif is_cut_short:
-            warn(
-                f"Only the first {_TOTALS_CHECKED} rows that are labelled as totals were checked. Later ones are kept."
-            )
-        self.source = source.without(" OR ".join(f"({condition})" for condition in alike))
-        warn_of_totals(source.row(min(totals)), source.size - self.source.size)
+    def _is_one_of(self, column: int, cells: Collection[str]) -> str:
+        """Return the condition that a column's cell, once it is stripped, is one of these."""
+        tests = [f"c{column} IS NULL"] if "" in cells else []
+        if self.source.fields[column].storage is Storage.TEXT:
+            if known := [stored for cell in sorted(cells) for stored in self._stored_as.get((column, cell), ())]:
+                tests.append(_is_among(f"c{column}", known))
+            if others := [re.escape(cell) for cell in sorted(cells) if (column, cell) not in self._stored_as]:
+                tests.append(matches(f"c{column}", f"{_SPACES}({'|'.join(others)}){_SPACES}"))
+        return f"({' OR '.join(tests) or 'FALSE'})"
 
 
-class _Ledger(Ledger):
-    def __init__(self, source: Source) -> None:
-        super().__init__(Lazy(source, source.row))
-        self._source = source
-        self._numbers: dict[tuple[int, str], Column] = {}
+def _is_among(expression: str, values: Collection[Any]) -> str:
+    listed = ", ".join(sorted(literal(value) for value in values if value is not None))
+    tests = [f"{expression} IN ({listed})" if listed else "FALSE"]
+    if None in values:
+        tests.append(f"{expression} IS NULL")
+    return f"({' OR '.join(tests)})"
 
-    @cached_property
-    def is_labelled(self) -> str:
-        """The condition that a row's label could be a total's."""
-        tests = []
-        for at, field in enumerate(self._source.fields[:LABEL_COLUMNS]):
-            if field.storage is Storage.TEXT:
-                hint = f"REGEXP_MATCHES(c{at}, {literal('(?i)' + HINT.pattern)})"
-                found = self._source.few_cells(at) or self._source.counted(f"c{at}", hint, 5 * FEW_VALUES)
-                labels = [one.value for one in found if may_be_total(one.value.strip(), one.rows, self._source.size)]
-                tests += [f"c{at} IN ({', '.join(map(literal, labels))})"] * bool(labels)
-        return " OR ".join(tests)
 
-    @cached_property
-    def hinted(self) -> Sequence[int]:
-        if not self.is_labelled:
-            return []
-        query = f"SELECT r FROM {rows_where(self.is_labelled)} ORDER BY r LIMIT {_TOTALS_CHECKED}"
-        self._source.load(rows := [row for (row,) in self._source.ask(query)])
-        return rows
-
-    def has_seen(self, row: int) -> bool:
-        return len(self.hinted) < _TOTALS_CHECKED or row <= self.hinted[-1]
-
-    def count(self, column: int, cell: str) -> int:
-        return int(self._source.one("COUNT(*)", where=f"TRIM(CAST(c{column} AS TEXT)) = {literal(cell)}")[0])
-
-    def labels(self, column: int) -> Collection[str]:
-        return set(EngineBody(self._source).cells(column))
-
-    def amounts(self, rows: range, skipped: Collection[int], column: int, mark: str) -> Amounts | None:
-        if (column, mark) not in self._numbers:
-            conventions = Conventions(decimal=mark, reading=ReadAs.NUMBER)
-            self._numbers[column, mark] = stored_column(self._source, column, "", conventions)
-        typed = self._numbers[column, mark]
-        if typed.type is not ColumnType.NUMBER or not isinstance(typed.values, StoredValues):
-            return None
-        others = f"r NOT IN ({', '.join(map(str, sorted(skipped)))})" * bool(skipped)
-        stats = typed.values.stats_where(both(f"r >= {rows.start} AND r < {rows.stop}", others))
-        return Amounts(stats.filled, Decimal(stats.total), stats.least, stats.greatest) if stats.filled else None
+def _duration_sql(duration: Duration) -> str:
+    """Return the SQL for what `Duration.cell` gives."""
+    part = "day" if duration.in_whole_days else "second"
+    start, end = (f"CAST({stored_values(column).inline_sql()} AS TIMESTAMP)" for column in duration[:2])
+    end = f"NULLIF(LEAST(COALESCE({end}, {literal(NEVER)}), {literal(NEVER)}), {literal(NEVER)})"
+    seconds = f"DATE_DIFF('second', DATE_TRUNC('{part}', {start}), DATE_TRUNC('{part}', {end}))"
+    hundredths = f"100 * (CAST({seconds} AS DOUBLE) - ({duration.zone_seconds})) + {duration.unit_seconds // 2}"
+    return f"(CAST(FLOOR(({hundredths}) / {duration.unit_seconds}) AS DOUBLE) / 100)"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime, time
@@ -27,7 +29,7 @@ _MOST_GUESSES = 12
 
 
 class StoredValues(Lazy, Stored):
-    """`sql` gives them in the source's queries, and `amount` as floats."""
+    """A column's values in an engine. `sql` names them in the source's queries, and `amount` gives them as floats."""
 
     def __init__(
         self, source: Source, index: int, examples: Column, sql: str, read: Callable[[str], Any], is_double: bool
@@ -41,9 +43,11 @@ class StoredValues(Lazy, Stored):
         self.heard: dict[str, str] | None = None
         """Where its texts are only lowered, and so may differ from their keys: a spelling of each key in use."""
         self.counts: list[ValueCount] | None = None
-        """Of all its values, if the cells have shown them."""
+        """The count of each value, if the column has few enough cells for all to be fetched."""
         self.seen: set[Any] = set()
         """Values that an answer has shown it to have."""
+        self.inline_sql: Callable[[], str]
+        """Returns an expression for the values that needs no join, and so can define a further field."""
         self._stats_by_condition: dict[str, EngineColumnStats] = {}
         self._as_written = {value: value for value in reversed(examples.values)}
 
@@ -72,16 +76,16 @@ class StoredValues(Lazy, Stored):
             self.heard.update((text_key(text), text) for text in texts)
 
     def near(self, value: Any) -> str:
-        """A condition on the stored cell that each row with this value passes, by which an engine can skip others."""
+        """Return a condition on the stored cell that each row with this value passes, so an engine can skip others."""
         if self.amount != f"c{self.position}":
             return ""
         low, high = sorted(float(value) * (1 + slack) for slack in (-1e-14, 1e-14))
         return f"{self.amount} BETWEEN {literal(low)} AND {literal(high)}"
 
     def decode(self, found: Any) -> Any:
-        """A value as a query gave it."""
+        """Convert a query's result to one of the column's values."""
         if found is None or isinstance(found, str):
-            return found and text_key(found)
+            return found and self.examples.read(found)
         if isinstance(shape := self.examples.first, Date):
             return shape._replace(start=found if isinstance(found, datetime) else datetime.combine(found, time()))
         amount = Decimal(repr(found) if isinstance(found, float) else found)
@@ -94,19 +98,21 @@ def stored_values(column: Column) -> StoredValues:
 
 
 def stored_column(source: Source, index: int, name: str, conventions: Conventions) -> Column:
-    typist = _Typist(source, index, name, conventions)
+    reader = _ColumnReader(source, index, name, conventions)
     few = source.few_cells(index)
-    return (typist.of_many_cells() if few is None else typist.of_few_cells(few)).column
+    return (reader.of_many_cells() if few is None else reader.of_few_cells(few)).column
 
 
-class _Typist:
+class _ColumnReader:
     def __init__(self, source: Source, index: int, name: str, conventions: Conventions) -> None:
         self._source, self._index, self._name, self._conventions = source, index, name, conventions
         self._field, self._cell = source.fields[index], f"c{index}"
         self._examples = [(row, source.stored_row(row)[index]) for row in source.sample]
+        self._counts: dict[Any, int] = {}
+        self._unseen_rows = 0
 
     def of_few_cells(self, few: list[ValueCount]) -> StoredValues:
-        """Python reads them all."""
+        """Read every distinct cell in Python."""
         column = self._typed_with(few)
         read = dict(zip(column.cells, column.values, strict=True))
         values = {one.value: read[self._field.text(one.value)] for one in few}
@@ -125,7 +131,8 @@ class _Typist:
         return stored
 
     def of_many_cells(self) -> StoredValues:
-        """The engine reads those in the usual notation, and Python the rest, which may change the column's type."""
+        """Let the engine read the cells in the usual notation, and Python the rest, which may change the type."""
+        self._unseen_rows = FEW_VALUES
         column, limit = self._typed_with([]), FEW_VALUES
         if column.why_text:  # the first stray cell may lie between the sampled ones
             head = self._typed([one for one in self._examples if one[0] < FIRST_ROWS])
@@ -153,7 +160,7 @@ class _Typist:
                 f"{column.stats.spelling(column.first)!r}, in a notation that the engine cannot read. Store or "
                 "cast it as plain numbers or ISO dates"
             )
-            as_text = replace(self._conventions, reading=ReadAs.TEXT)
+            as_text = replace(self._conventions, reading=ReadAs.TEXT, unseen_rows=self._unseen_rows)
             column = replace(typed_column(self._name, column.cells, as_text), why_text=why)
         key, is_filled = text_value(self._cell, self._conventions)
         stored = self._stored(column, Notation("", f"CASE WHEN {is_filled} THEN {key} END"), {})
@@ -166,38 +173,61 @@ class _Typist:
     def _typed_with(self, more: list[ValueCount]) -> Column:
         seen = {(stored, row) for row, stored in self._examples}
         self._examples += [(one.first_row, one.value) for one in more if (one.value, one.first_row) not in seen]
+        self._counts |= {one.value: one.rows for one in more}
         self._examples.sort(key=lambda example: example[0])
         return self._typed(self._examples)
 
     def _typed(self, examples: list[tuple[int, Any]]) -> Column:
-        conventions = replace(self._conventions, rows=[row for row, _ in examples])
+        counts = Counter[str]()
+        for stored, size in self._counts.items():
+            counts[self._field.text(stored)] += size
+        rows = [row for row, _ in examples]
+        conventions = replace(self._conventions, rows=rows, counts=counts, unseen_rows=self._unseen_rows)
         return typed_column(self._name, [self._field.text(stored) for _, stored in examples], conventions)
 
     def _stored(self, column: Column, notation: Notation, odd: Mapping[Any, Any]) -> StoredValues:
         cell, storage, join = self._cell, self._field.storage, ""
         kind = sql_type(column, storage)
-        value = f"CAST(NULL AS {kind})" if notation == NO_NOTATION else notation.value
+        usual = f"CAST(NULL AS {kind})" if notation == NO_NOTATION else notation.value
+        lookup = ""
         if len(odd) > _MOST_CASES:
             pairs = self._source.engine.lookup({_as_text(cell) or "": _as_text(one) for cell, one in odd.items()})
             alias = f"odd{self._index}"
-            join = f"LEFT JOIN {pairs} AS {alias}(cell, meant) ON CAST({alias}.cell AS {storage}) = {cell}"
-            value = f"CASE WHEN {alias}.cell IS NULL THEN {value} ELSE CAST({alias}.meant AS {kind}) END"
-        elif odd:
-            cases = (f"WHEN {literal(cell)} THEN CAST({literal(_as_text(one))} AS {kind})" for cell, one in odd.items())
-            value = f"CASE {cell} {' '.join(cases)} ELSE {value} END"
+            lookup = f"{pairs} AS {alias}(cell, meant)"
+            is_odd, meant = f"CAST({alias}.cell AS {storage}) = {cell}", f"CAST({alias}.meant AS {kind})"
+            join = f"LEFT JOIN {lookup} ON {is_odd}"
+            value = f"CASE WHEN {alias}.cell IS NULL THEN {usual} ELSE {meant} END"
+        else:
+            value = _with_cases(cell, usual, odd, kind)
+
+        def inline_sql() -> str:
+            # A subquery is quicker than many cases, but could reorder rows that have no numbers of their own.
+            if lookup and notation.fits and self._source.row_columns == ["r"]:
+                looked_up = f"(SELECT MIN({meant}) FROM {lookup} WHERE {is_odd})"
+                sql = f"CASE WHEN {notation.fits} THEN {usual} ELSE {looked_up} END"
+            else:
+                sql = _with_cases(cell, usual, odd, kind)
+            return re.sub(rf"'[^']*'|\b({cell})\b", lambda found: self._field.cell if found[1] else found[0], sql)
+
         known = dict(zip(column.cells, column.values, strict=True))
-        is_nonzero = self._conventions.reading is ReadAs.NONZERO
+        empty = self._conventions.empty_amounts
 
         def read(text: str) -> Any:
             if text in known or not text:
                 return known.get(text)
-            return column.read(text) or None if is_nonzero else column.read(text)
+            return None if (found := column.read(text)) in empty else found
 
         is_double = kind == DOUBLE and storage in (Storage.TEXT, Storage.DOUBLE)
         stored = StoredValues(self._source, self._index, column, self._source.define(value, join), read, is_double)
-        if storage is Storage.DOUBLE and not odd and not is_nonzero:
+        stored.inline_sql = inline_sql
+        if storage is Storage.DOUBLE and not odd and not empty:
             stored.amount = cell
         return stored
+
+
+def _with_cases(cell: str, usual: str, odd: Mapping[Any, Any], kind: str) -> str:
+    cases = (f"WHEN {literal(stored)} THEN CAST({literal(_as_text(one))} AS {kind})" for stored, one in odd.items())
+    return f"CASE {cell} {' '.join(cases)} ELSE {usual} END" if odd else usual
 
 
 def _plain(value: Any) -> Any:

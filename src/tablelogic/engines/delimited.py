@@ -1,73 +1,74 @@
-"""A CSV file's rows as Parquet, with every cell as text.
+"""Copies a CSV file's or a sheet's rows to Parquet, with every cell as text.
 
-DuckDB reads a regular file. Any other goes through the reader of small files, line by line, and gets its messages.
+The front end in `tables.delimited` decides what the rows are. DuckDB's quicker parser stands in for it only where the
+file has nothing that the two could read differently.
 """
 
 import csv
-from collections import deque
-from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
-from itertools import chain, islice
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from tablelogic.engines.engine import literal
 from tablelogic.engines.scanner import ScanError, Scanner, path_literal
 from tablelogic.errors import InputError
 from tablelogic.io import files
-from tablelogic.tables.formats import delimiter_of, separator_named
-from tablelogic.tables.layout import (
-    SAMPLE_ROWS,
-    Grid,
-    NumberedRow,
-    find_header,
-    is_footnote,
-    leave_out_footnotes,
-    leave_out_units,
-    require_even_rows,
-)
+from tablelogic.tables.cells import cell_text
+from tablelogic.tables.layout import Layout, may_be_footnote
 from tablelogic.tables.limits import require_size
 
-_HEAD_LINES = 1_000
-_MOST_FOOTNOTES = 100
+_CHUNK_BYTES = 1 << 22
+_BYTE_ORDER_MARK = "\ufeff".encode()
 
 
-def staged(
-    scanner: Scanner, path: Path, encoding: str | None, delimiter: str | None, header_row: int | None
-) -> tuple[Path, Grid]:
-    """The Parquet file, whose columns are `a0` and so on, and a grid of the header alone."""
-    with closing(files.read_lines(path, encoding)) as lines:
-        first = list(islice(lines, _HEAD_LINES))
-        if first and (named := separator_named(first[0])):
-            delimiter, first[0] = delimiter or named, "\n"
-        delimiter = delimiter_of("".join(first), delimiter)[0]
-        rows = _rows(chain(first, lines), delimiter, path, first)
-        head = list(islice(rows, SAMPLE_ROWS))
-        header, title, body = find_header(head, path, header_row)
-        leave_out_units(body, path)
-        require_size(0, len(header))
-        grid = Grid(header, [], title, delimiter)
-        if body and encoding is None:
-            with suppress(ScanError):
-                copy = _copied(scanner, path, len(header), delimiter, skipped=body[0][0] - 1)
-                if _is_regular(scanner, copy, body, header):
-                    return copy, grid
-                copy.unlink()
-        regular = scanner.scratch(".csv")
-        with regular.open("w", newline="", encoding="utf-8") as file:
-            csv.writer(file).writerows(_even_rows(header, chain(body, rows), path, delimiter))
-    copy = _copied(scanner, regular, len(header), ",", skipped=0)
-    regular.unlink()
-    return copy, grid
+def copy_as_parquet(scanner: Scanner, path: Path, layout: Layout, is_utf8_text: bool) -> Path:
+    """Return a Parquet file of the layout's rows, whose columns are `a0`, `a1` and so on."""
+    require_size(0, width := len(layout.header))
+    if is_utf8_text and layout.first_rows and _is_plain(path, layout.delimiter, skipped := layout.first_rows[0][0] - 1):
+        with suppress(ScanError):  # such as uneven rows, for which the front end has the message
+            copy = _parsed(scanner, path, width, layout.delimiter, skipped)
+            if _has_the_same_ends(scanner, copy, layout):
+                return copy
+            copy.unlink()
+    plain = scanner.scratch(".csv")
+    with plain.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file, lineterminator="\n")  # as within cells, or DuckDB would take the wrong one
+        writer.writerows(layout.rows if layout.delimiter else _sheet_rows(layout, path))
+    copy = _parsed(scanner, plain, width, ",", skipped=0)
+    plain.unlink()
+    return copy
 
 
-def _rows(lines: Iterator[str], delimiter: str, path: Path, first: Sequence[str]) -> Iterator[NumberedRow]:
-    faults = (line for line, row in files.delimited_rows(first, delimiter, path) if isinstance(row, InputError))
-    if delimiter == "\t" and next(faults, None):  # as in a small file, the quotes are then part of their cells
-        return ((number, line.rstrip("\n").split("\t")) for number, line in enumerate(lines, 1) if line.strip())
-    return ((line, files.or_raise(row)) for line, row in files.delimited_rows(lines, delimiter, path))
+def _sheet_rows(layout: Layout, path: Path) -> Iterator[list[str]]:
+    for row in layout.rows:
+        if (lacking := len(layout.header) - len(row)) < 0:
+            raise InputError(f"{path} has cells to the right of its last column's name. Name or remove them.")
+        yield [*map(cell_text, row), *[""] * lacking]
 
 
-def _copied(scanner: Scanner, path: Path, width: int, delimiter: str, skipped: int) -> Path:
+def _is_plain(path: Path, delimiter: str, skipped: int) -> bool:
+    """Return whether the lines below the header are free of blank rows, NULs, byte order marks and stray quotes."""
+    mark = delimiter.encode()
+    blank_row = re.compile(rb"\n[%b \t\r]*\n[%b\s]*[^%b\s]" % ((re.escape(mark),) * 3))
+    stray_quotes = [before + b'"' + after for before in (mark, b"\n") for after in (mark, b"\r", b"\n")]
+    stray_quotes = [b'"'] if delimiter == "\t" else [*stray_quotes, mark + b' "', b'" ' + mark]
+    with files.open_bytes(path) as file:
+        if any(b"\r" in line.rstrip() for line in islice(file, max(skipped, 1))):  # which alone ends its lines
+            return False
+        end = b"\n"
+        while chunk := file.read(_CHUNK_BYTES) + file.readline():
+            chunk = end + chunk
+            if b"\0" in chunk or (not chunk.isascii() and _BYTE_ORDER_MARK in chunk) or blank_row.search(chunk):
+                return False
+            if b'"' in chunk and any(stray in chunk for stray in stray_quotes):
+                return False
+            end = chunk[len(chunk.rstrip(mark + b" \t\r\n")) :]
+    return True
+
+
+def _parsed(scanner: Scanner, path: Path, width: int, delimiter: str, skipped: int) -> Path:
     columns = ", ".join(f"a{at}: 'TEXT'" for at in range(width))
     packing = "gzip" if path.suffix.lower() == ".gz" else "none"
     options = (
@@ -77,31 +78,11 @@ def _copied(scanner: Scanner, path: Path, width: int, delimiter: str, skipped: i
     return scanner.copy(f"FROM read_csv({path_literal(path)}, columns = {{{columns}}}, {options}, {fixed})")
 
 
-def _is_regular(scanner: Scanner, copy: Path, first: Sequence[NumberedRow], header: Sequence[str]) -> bool:
-    """Whether DuckDB has read the first rows as Python has, and the last is no footnote."""
-    rows = f"read_parquet({path_literal(copy)}, hive_partitioning = false)"
+def _has_the_same_ends(scanner: Scanner, copy: Path, layout: Layout) -> bool:
+    """Return whether the copy begins with the front end's first rows, and ends with a row that it would keep."""
+    rows, first = f"read_parquet({path_literal(copy)}, hive_partitioning = false)", layout.first_rows
     ((size,),) = scanner.run(f"SELECT COUNT(*) FROM {rows}")
     ends = (scanner.run(f"FROM {rows} WHERE file_row_number {test}") for test in (f"< {len(first)}", f"= {size - 1}"))
     begins, last = ([[(cell or "").strip() for cell in row] for row in found] for found in ends)
-    if begins != [[cell.strip() for cell in row] for _, row in first]:
-        return False
-    return not is_footnote([(1, header), (2, last[0])], len(header))
-
-
-def _even_rows(header: Sequence[str], rows: Iterator[NumberedRow], path: Path, delimiter: str) -> Iterator[list[str]]:
-    width, uneven, waiting = len(header), list[NumberedRow](), deque[NumberedRow]()
-
-    def even(line: int, row: Sequence[str]) -> list[str]:
-        if any(map(str.strip, row[width:])):
-            require_even_rows(header, [(line, row)], path, delimiter)
-        if len(row) < width:
-            uneven.append((line, range(len(row))))
-        return [*row[:width], *[""] * (width - len(row))]
-
-    for numbered in rows:
-        waiting.append(numbered)
-        if len(waiting) > _MOST_FOOTNOTES:
-            yield even(*waiting.popleft())
-    leave_out_footnotes(last := list(waiting), header, path)
-    yield from (even(*numbered) for numbered in last)
-    require_even_rows(header, uneven, path, delimiter)
+    is_same = begins == [[cell.strip() for cell in row] for _, row in first]
+    return is_same and any(last[0]) and not may_be_footnote(last[0], layout.header)

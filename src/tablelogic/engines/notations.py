@@ -11,12 +11,11 @@ from typing import NamedTuple
 
 from tablelogic.engines.engine import Engine, both, literal
 from tablelogic.engines.source import Storage
-from tablelogic.tables.column_types import WRITTEN_FOR_NOTHING
-from tablelogic.tables.columns import Column, ColumnType
-from tablelogic.tables.conventions import EMPTY_CELLS, Conventions, ReadAs
+from tablelogic.tables.columns import IN_DIGITS, Column, ColumnType
+from tablelogic.tables.conventions import EMPTY_CELLS, Conventions
 from tablelogic.tables.dates import zone_of
-from tablelogic.tables.numbers import PLAIN_NUMBER
 from tablelogic.tables.stats import filled_once
+from tablelogic.tables.text_columns import WRITTEN_FOR_NOTHING
 from tablelogic.tables.time_values import Grain
 from tablelogic.tables.typed_table import DECIMAL_DIGITS, MAX_DIGITS, digits_of
 
@@ -47,7 +46,7 @@ NO_NOTATION = Notation("FALSE", "NULL")
 
 
 def sql_type(column: Column, storage: Storage) -> str:
-    """One that holds these values."""
+    """Return an SQL type that holds the column's values."""
     if column.type is ColumnType.TEXT:
         return "TEXT"
     if column.grain:
@@ -62,17 +61,21 @@ def sql_type(column: Column, storage: Storage) -> str:
 
 
 def notation_of(column: Column, cell: str, storage: Storage, conventions: Conventions, engine: Engine) -> Notation:
-    """For the cells that are written as these examples mostly are."""
+    """Return the notation of the cells that are written as these examples mostly are."""
     if column.type is ColumnType.TEXT:
         key, is_filled = text_value(cell, conventions)
         plain = _PLAIN_TEXT if engine.lowers_accents else "[ -~]*"
-        return Notation(both(_matches(f"CAST({cell} AS TEXT)", plain), is_filled), key)
-    if column.type is ColumnType.NUMBER and storage in _NUMBERS:
+        text = f"CAST({cell} AS TEXT)"
+        return Notation(both(matches(text, plain), f"{text} NOT LIKE '%&%;%'", is_filled), key)  # as in "&amp;"
+    if column.convention == IN_DIGITS:
+        fits, value = _unix_time(column, cell, storage)
+    elif column.type is ColumnType.NUMBER and storage in _NUMBERS:
         fits, value = _stored_number(column, cell, storage)
     elif column.type is ColumnType.NUMBER:
         fits, value = _written_number(column, cell)
     elif storage in (Storage.DATE, Storage.TIMESTAMP) and column.grain is Grain.DAY:
-        fits, value = f"{cell} = CAST({cell} AS DATE)" * (storage is Storage.TIMESTAMP), f"CAST({cell} AS DATE)"
+        value = f"CAST({cell} AS DATE)"
+        fits = f"{cell} = {value}" if storage is Storage.TIMESTAMP else ""
     elif storage is Storage.TIMESTAMP and column.grain is Grain.MOMENT:
         fits, value = "", cell
     elif storage is Storage.TEXT and column.grain in (Grain.DAY, Grain.MOMENT):
@@ -81,13 +84,15 @@ def notation_of(column: Column, cell: str, storage: Storage, conventions: Conven
         return NO_NOTATION
     if (fits, value) == NO_NOTATION:
         return NO_NOTATION
-    if conventions.reading is ReadAs.NONZERO:
-        value = f"NULLIF({value}, 0)"
-    return Notation(both(fits, _is_not_missing(cell, storage, conventions)), value)
+    for amount in sorted(conventions.empty_amounts) if column.type is ColumnType.NUMBER else ():
+        value = f"NULLIF({value}, {literal(amount)})"
+    if conventions.missing and not (column.type is ColumnType.NUMBER and storage in _NUMBERS):
+        fits = both(fits, f"{lowered(cell)} NOT IN ({', '.join(map(literal, sorted(conventions.missing)))})")
+    return Notation(fits, value)
 
 
 def text_value(cell: str, conventions: Conventions) -> tuple[str, str]:
-    """A text's key, and the condition that it is surely not an empty cell."""
+    """Return the SQL for a text's key, and the condition that it is surely not an empty cell."""
     key = lowered(cell)
     empty = sorted(EMPTY_CELLS | conventions.missing | set(map(str.lower, WRITTEN_FOR_NOTHING)))
     return key, f"{key} NOT IN ({', '.join(map(literal, empty))})"
@@ -97,12 +102,12 @@ def lowered(cell: str) -> str:
     return f"LOWER(REPLACE(CAST({cell} AS TEXT), ' ', ''))"
 
 
-def _is_not_missing(cell: str, storage: Storage, conventions: Conventions) -> str:
-    if storage in _NUMBERS:
-        listed = [literal(Decimal(text)) for text in sorted(conventions.missing) if PLAIN_NUMBER.fullmatch(text)]
-    else:
-        cell, listed = lowered(cell), list(map(literal, sorted(conventions.missing)))
-    return f"{cell} NOT IN ({', '.join(listed)})" if listed else ""
+def _unix_time(column: Column, cell: str, storage: Storage) -> Notation:
+    if column.grain is not Grain.MOMENT or column.zone is None or storage not in (Storage.TEXT, Storage.INTEGER):
+        return NO_NOTATION
+    digits, unit = (12, "MILLISECOND") if len(column.stats.spelling(column.first)) == 13 else (9, "SECOND")
+    value = f"(CAST('1970-01-01' AS TIMESTAMP) + INTERVAL 1 {unit} * CAST({cell} AS BIGINT))"
+    return Notation(matches(f"CAST({cell} AS TEXT)", f"[1-3][0-9]{{{digits}}}"), value)
 
 
 def _stored_number(column: Column, cell: str, storage: Storage) -> Notation:
@@ -127,15 +132,16 @@ def _written_number(column: Column, cell: str) -> Notation:
     if column.convention and any(group in one for one in cells) and room >= 6:
         wholes, dropped = [*wholes, f"[1-9][0-9]{{0,2}}([{group}][0-9]{{3}}){{1,{room // 3 - 1}}}"], [group]
     places = f"[0-9]{{1,{25 if kind == DOUBLE else scale}}}0{{0,9}}" if scale else "0{1,9}"
-    digits = f"({'|'.join(wholes)})" + f"([{point}]{places})?" * bool(column.convention)
+    digits = f"({'|'.join(wholes)})" + (f"([{point}]{places})?" if column.convention else "")
     if column.doubt:  # 1.234 may be a thousand times as much, until a cell of another shape settles it
-        digits = "[1-9][0-9]{0,2}" + f"([{point}][0-9]{{3}})?" * (scale >= 3 and room >= 3)
+        digits = "[1-9][0-9]{0,2}" + (f"([{point}][0-9]{{3}})?" if scale >= 3 and room >= 3 else "")
+        digits += f"([{group}][0-9]{{3}})?" if dropped and scale < 3 else ""
     prefix, suffix = column.sample[1:] if column.sample else ("", "")
     value = cell
     for text in filter(None, (prefix, suffix, *dropped)):
         value = f"REPLACE({value}, {literal(text)}, '')"
     value = f"REPLACE({value}, ',', '.')" if point == "," else value
-    fits = _matches(cell, f" *-?{re.escape(prefix)}{digits}{re.escape(suffix)} *")
+    fits = matches(cell, f" *-?{re.escape(prefix)}{digits}{re.escape(suffix)} *")
     return Notation(fits, f"CAST({value} AS {kind})")
 
 
@@ -144,21 +150,21 @@ def _written_date(column: Column, cell: str, dialect: str) -> Notation:
     if column.grain is Grain.DAY:
         midnight = "([T ]00:00:00([.]0{1,9})?)?"
         is_iso = re.fullmatch(_ISO_DAY + midnight, example)
-        day = Notation(_matches(cell, _ISO_DAY + midnight), f"CAST(SUBSTRING({cell}, 1, 10) AS DATE)")
+        day = Notation(matches(cell, _ISO_DAY + midnight), f"CAST(SUBSTRING({cell}, 1, 10) AS DATE)")
         return day if is_iso else NO_NOTATION
     zone = found[0] if column.zone is not None and (found := _ZONE.search(example)) else ""
     if column.zone is not None and zone_of(example) != column.zone:
         return NO_NOTATION
     if re.fullmatch(pattern := _ISO_DAY + _ISO_TIME + re.escape(zone), example):
         bare = f"SUBSTRING({cell}, 1, LENGTH({cell}) - {len(zone)})" if zone else cell
-        return Notation(_matches(cell, pattern), f"CAST({bare} AS TIMESTAMP)")
+        return Notation(matches(cell, pattern), f"CAST({bare} AS TIMESTAMP)")
     order = {"dmy": "%m/%d", "mdy": "%d"}.get(column.convention)  # how the other order's layouts begin
     for layout in map(" ".join, product(_DAYS, _TIMES)) if dialect == "duckdb" and column.zone is None else ():
         is_in_order = layout.startswith("%Y") or (order and not layout.startswith(order))
         if is_in_order and _strptime(example, layout) == date.start:
             pattern = re.sub(r"%.|\.", lambda part: _PARTS.get(part[0], "[0-9]{1,2}"), layout)
             value = f"TRY_STRPTIME({cell}, '{layout}')"
-            return Notation(both(_matches(cell, pattern), f"{value} IS NOT NULL"), value)
+            return Notation(both(matches(cell, pattern), f"{value} IS NOT NULL"), value)
     return NO_NOTATION
 
 
@@ -169,5 +175,5 @@ def _strptime(text: str, layout: str) -> datetime | None:
         return None
 
 
-def _matches(cell: str, pattern: str) -> str:
+def matches(cell: str, pattern: str) -> str:
     return f"REGEXP_MATCHES({cell}, {literal(f'^({pattern})$')})"

@@ -6,6 +6,7 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -27,7 +28,7 @@ class Scanner(Engine):
     most_cells = most_rows = MAX_ROWS
 
     def __init__(self, place: Path, files: Sequence[Path]) -> None:
-        """It can read these files and no others, and reaches no network."""
+        """Open a connection that can read these files and no others, and reaches no network."""
         super().__init__()
         self._place, self._numbers = place, count()
         self._folder = Path(tempfile.mkdtemp(prefix="logic2text-"))
@@ -48,7 +49,7 @@ class Scanner(Engine):
         return self._folder / f"{next(self._numbers)}{suffix}"
 
     def copy(self, query: str) -> Path:
-        """As Parquet, in the query's order."""
+        """Write a query's rows to a Parquet file, in their order."""
         path = self.scratch(".parquet")
         self.run(f"COPY ({query}) TO {literal(str(path))} ({_QUICK_TO_WRITE})")
         return path
@@ -74,10 +75,12 @@ class Scanner(Engine):
 
 
 def path_literal(path: Path) -> str:
-    """DuckDB takes every path for a pattern."""
+    """Quote a path, escaped because DuckDB takes every path for a pattern."""
     return literal(glob.escape(str(path.absolute())))
 
 
 def _close(connection: duckdb.DuckDBPyConnection, folder: Path) -> None:
-    connection.close()
+    with suppress(duckdb.Error):  # a query may still run, if a signal came just as it began
+        connection.interrupt()
+        connection.close()
     shutil.rmtree(folder, ignore_errors=True)

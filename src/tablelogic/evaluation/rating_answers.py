@@ -11,8 +11,8 @@ from tablelogic.errors import InputError, shorten
 from tablelogic.evaluation.rating_sheets import ANSWER, ID, SENTENCE, Key
 from tablelogic.io import files
 from tablelogic.io.objects import field_name, read_objects
-from tablelogic.tables.formats import FILE_TYPES
 from tablelogic.tables.limits import MAX_FILE_BYTES
+from tablelogic.tables.options import FILE_TYPES
 from tablelogic.tables.spreadsheets import read_sheet
 
 Answers = dict[str, bool]

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -15,22 +16,26 @@ from tablelogic.glossary.meanings import Aggregate, Glossary, Meaning, Role
 from tablelogic.io.files import read_text, require_file
 from tablelogic.language.matching import name_key
 from tablelogic.tables.conventions import ReadAs
+from tablelogic.tables.options import OPTION_NAMES, ReadOptions
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 2 added `read` and `durations`."""
 GlossarySource = str | PathLike[str] | Mapping[str, Any]
 
 _MAX_BYTES = 5_000_000
-_TABLE_FIELDS = ("format_version", "rows", "key", "label", "time", "columns")
+_TABLE_FIELDS = ("format_version", "read", "durations", "rows", "key", "label", "time", "columns")
 _COLUMN_FIELDS = (
     "name", "role", "unit", "aggregate", "counted", "lower_is_better", "yes", "holds", "fails", "phrase", "totals",
     "period", "read_as", "derived_from", "is_clear",
 )  # fmt: skip
+_OTHER_SECTIONS = ("format_version", "read", "durations", "columns")
 _CHOICES: dict[str, dict[str, Any]] = {
     "role": {role.value: role for role in Role},
     "aggregate": {aggregate.value: aggregate for aggregate in Aggregate},
     "read_as": {reading.value: reading.value for reading in ReadAs} | {"": ""},
     "lower_is_better": (_TRUTHS := {"true": True, "false": False, "yes": True, "no": False}),
     "is_clear": _TRUTHS,
+    "number_duplicates": _TRUTHS,
 }
 
 
@@ -46,25 +51,82 @@ class Overrides:
         return InputError(f"{self.source}, {place}: {cause}")
 
 
-def read_overrides(source: GlossarySource | None, header: Sequence[str]) -> Overrides:
-    if source is None:
-        return Overrides()
-    is_file = isinstance(source, str | PathLike)
-    name = str(source) if is_file else "glossary"
-    try:
-        return _Checker(header).overrides(_load(Path(name)) if is_file else source, name)
-    except _Misfit as misfit:
-        raise InputError(f"{name}{misfit}") from None
+class GlossaryDocument:
+    """A user's glossary, loaded once. Its parts are checked as the table that they speak of is read."""
+
+    def __init__(self, source: GlossarySource | None) -> None:
+        self._name = str(source) if isinstance(source, str | PathLike) else "glossary"
+        with self._naming_errors():
+            document = _load(Path(source)) if isinstance(source, str | PathLike) else source
+            self._version = _version_of(document)
+            self._stated = _fields(document, _TABLE_FIELDS, "")
+
+    def read_options(self) -> dict[str, Any]:
+        """Return the options of the `read` section, as keywords of `Table.read`."""
+        with self._naming_errors():
+            given = _fields(self._stated.get("read"), OPTION_NAMES, "read")
+            options = {name: _option(name, value) for name, value in given.items()}
+            try:
+                return ReadOptions(**options).given()
+            except InputError as error:
+                raise _Misfit("read", f"{error}.") from None
+
+    def durations(self, header: Sequence[str]) -> dict[str, tuple[str, str]] | None:
+        """Return each stated duration's start and end, or None if they are to be inferred."""
+        if "durations" not in self._stated:
+            return {} if self._version == 1 else None  # which described a table without them
+        found, checker = {}, _Checker(header)
+        with self._naming_errors():
+            for name, ends in _mapping(self._stated["durations"], "durations", "wait: [opened, closed]").items():
+                place = f"duration {shorten(name := _text(name, 'durations'))!r}"
+                if not name or not isinstance(ends, list | tuple) or len(ends) != 2:
+                    raise _Misfit(place, "expected a name with a start and an end, as in wait: [opened, closed].")
+                found[name] = checker.header(ends[0], place), checker.header(ends[1], place)
+        return found
+
+    def overrides(self, header: Sequence[str], is_partial: bool = False) -> Overrides:
+        """Return what is stated of the table and its columns.
+
+        If `is_partial`, the header lacks its durations as yet, and only its own columns' entries are returned.
+        """
+        checker, columns = _Checker(header), dict[str, dict[str, Any]]()
+        with self._naming_errors():
+            for name, given in _mapping(self._stated.get("columns"), "columns", "price: {unit: $}").items():
+                if is_partial and not checker.has(name):
+                    continue
+                if (column := checker.header(name, "columns")) in columns:
+                    raise _Misfit("columns", f"{column!r} stands twice. Keep one.")
+                fields = _fields(given, _COLUMN_FIELDS, place := f"column {shorten(column)!r}")
+                wanted = [key for key in fields if not (is_partial and key == "derived_from")]
+                columns[column] = {key: checker.value(key, fields[key], f"{place}, {key}") for key in wanted}
+            keys = [] if is_partial else [key for key in self._stated if key not in _OTHER_SECTIONS]
+            return Overrides({key: checker.value(key, self._stated[key], key) for key in keys}, columns, self._name)
+
+    @contextmanager
+    def _naming_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except _Misfit as misfit:
+            raise InputError(f"{self._name}{misfit}") from None
 
 
-def as_yaml(glossary: Glossary) -> str:
-    """Text that reads back as the same glossary."""
+def as_yaml(
+    glossary: Glossary, durations: Mapping[str, tuple[str, str]] | None = None, read: Mapping[str, Any] | None = None
+) -> str:
+    """Return YAML that reads back as the same glossary, with the table's durations and reading options if given."""
     facts: dict[str, Any] = {"rows": glossary.rows, "key": glossary.key}
     for role, chosen in ((Role.LABEL, glossary.label), (Role.TIME, glossary.time)):
         if any(meaning.role is role for meaning in glossary.columns):
             facts[role] = chosen.header if chosen else ()
     lines = [f"format_version: {FORMAT_VERSION}"]
-    lines += [f"{name}: {_written(value)}{'  # guess' * (name in glossary.guesses)}" for name, value in facts.items()]
+    for name, value in facts.items():
+        lines.append(f"{name}: {_written(value)}" + ("  # guess" if name in glossary.guesses else ""))
+    if read:
+        lines += ["read:", *(f"  {name}: {_written(value)}" for name, value in read.items())]
+    if durations:
+        lines += ["durations:", *(f"  {_written(name)}: {_written(ends)}" for name, ends in durations.items())]
+    elif durations is not None:
+        lines.append("durations: {}")
     lines.append("columns:")
     for meaning in glossary.columns:
         shown = {name: _written(getattr(meaning, name)) for name in _COLUMN_FIELDS if _is_shown(meaning, name)}
@@ -82,10 +144,10 @@ def _is_shown(meaning: Meaning, name: str) -> bool:
     return name != "is_clear" and bool(getattr(meaning, name))  # or it would outlast a better name
 
 
-def _written(value: str | bool | tuple[str, ...]) -> str:
+def _written(value: str | int | tuple[str, ...]) -> str:
     if isinstance(value, tuple):
         return f"[{', '.join(map(_written, value))}]"
-    if isinstance(value, bool):
+    if isinstance(value, int):
         return str(value).lower()
     value = str(value)
     # Quoted unless every YAML reader takes it for text.
@@ -123,65 +185,88 @@ def _load(path: Path) -> Any:
         raise _Misfit("", "this is not a glossary. `logic2text glossary TABLE` prints one to start from.") from None
 
 
+def _version_of(document: Any) -> int:
+    stated = document.get("format_version", FORMAT_VERSION) if isinstance(document, Mapping) else FORMAT_VERSION
+    if (version := _text(stated, "format_version")) not in map(str, range(1, FORMAT_VERSION + 1)):
+        raise _Misfit("", f"it has format_version {version}, and this release reads up to {FORMAT_VERSION}. Upgrade.")
+    return int(version)
+
+
+def _option(name: str, value: Any) -> Any:
+    place = f"read, {name}"
+    if name in ("missing", "flags"):
+        return tuple(_text(one, place) for one in (value if isinstance(value, list | tuple) else [value]))
+    if name == "delimiter" and isinstance(value, str):  # which may be a tab or a space
+        return value or None
+    if not (text := _text(value, place)):
+        return getattr(ReadOptions, name)
+    if name in ("header_row", "latest_year"):
+        if not re.fullmatch("[1-9][0-9]{0,8}", text):
+            raise _Misfit(place, f"expected a whole number from 1, not {shorten(text)!r}.")
+        return int(text)
+    return _choice(name, text, place) if name in _CHOICES else text if name == "sheet" else text.lower()
+
+
+def _fields(given: Any, names: Sequence[str], place: str) -> dict[str, Any]:
+    fields = _mapping(given, place, {"": "rows: flight", "read": "date_order: dmy"}.get(place, "role: category"))
+    # Other YAML readers turn the key `yes` into True.
+    named = {"yes" if name is True else str(name).lower().replace("-", "_"): fields[name] for name in fields}
+    for name in named.keys() - set(names):
+        hint = _choices(name, names)
+        if not place and name in OPTION_NAMES:
+            hint = " Options go under `read:`."
+        elif not place and isinstance(named[name], Mapping) and set(named[name]) & set(_COLUMN_FIELDS):
+            hint = " Columns go under `columns:`."
+        raise _Misfit(place, f"{shorten(name)!r} is not a key here.{hint}")
+    return named
+
+
+def _mapping(given: Any, place: str, example: str) -> Mapping[Any, Any]:
+    if given is not None and given != "" and not isinstance(given, Mapping):
+        raise _Misfit(place, f"expected keys with values, such as {{{example}}}.")
+    return given or {}
+
+
+def _text(value: Any, place: str) -> str:
+    if value is not None and not isinstance(value, str | int | float):
+        raise _Misfit(place, f"expected text, not a {type(value).__name__}. Put quotes around it.")
+    return "" if value is None else " ".join(str(value).split())
+
+
+def _choice(name: str, text: str, place: str) -> Any:
+    if text.lower() not in _CHOICES[name]:
+        raise _Misfit(place, f"{shorten(text)!r} is not known.{_choices(text, filter(None, _CHOICES[name]))}")
+    return _CHOICES[name][text.lower()]
+
+
 class _Checker:
+    """Checks the values that may name a table's columns."""
+
     def __init__(self, header: Sequence[str]) -> None:
         self._headers = {name_key(name): name for name in header}
 
-    def overrides(self, document: Any, source: str) -> Overrides:
-        if isinstance(document, Mapping) and str(version := document.get("format_version", 1)) != str(FORMAT_VERSION):
-            found = self._text(version, "format_version")
-            raise _Misfit("", f"it has format_version {found}, and this release reads {FORMAT_VERSION}. Upgrade.")
-        stated = self._fields(document, _TABLE_FIELDS, "")
-        columns: dict[str, dict[str, Any]] = {}
-        for name, fields in self._mapping(stated.pop("columns", None), "columns", "price: {unit: $}").items():
-            if (header := self._header(name, "columns")) in columns:
-                raise _Misfit("columns", f"{header!r} stands twice. Keep one.")
-            place = f"column {shorten(header)!r}"
-            fields = self._fields(fields, _COLUMN_FIELDS, place)
-            columns[header] = {name: self._value(name, value, f"{place}, {name}") for name, value in fields.items()}
-        stated.pop("format_version", None)
-        return Overrides({name: self._value(name, value, name) for name, value in stated.items()}, columns, source)
+    def has(self, name: Any) -> bool:
+        return name_key(str(name)) in self._headers
 
-    def _fields(self, given: Any, names: Sequence[str], place: str) -> dict[str, Any]:
-        fields = self._mapping(given, place, "role: category" if place else "rows: flight")
-        # Other YAML readers turn the key `yes` into True.
-        named = {"yes" if name is True else str(name).lower().replace("-", "_"): fields[name] for name in fields}
-        for name in named.keys() - set(names):
-            hint = " Columns go under `columns:`." if not place and name_key(name) in self._headers else ""
-            raise _Misfit(place, f"{shorten(name)!r} is not a key here.{hint or _choices(name, names)}")
-        return named
-
-    def _mapping(self, given: Any, place: str, example: str) -> Mapping[Any, Any]:
-        if given is not None and given != "" and not isinstance(given, Mapping):
-            raise _Misfit(place, f"expected keys with values, such as {{{example}}}.")
-        return given or {}
-
-    def _value(self, name: str, value: Any, place: str) -> Any:
+    def value(self, name: str, value: Any, place: str) -> Any:
         if name in ("key", "derived_from"):
-            headers = value if isinstance(value, list | tuple) else filter(None, [self._text(value, place)])
-            return tuple(dict.fromkeys(self._header(header, place) for header in headers))
+            headers = value if isinstance(value, list | tuple) else filter(None, [_text(value, place)])
+            return tuple(dict.fromkeys(self.header(header, place) for header in headers))
         if name == "totals":
             cells = value if isinstance(value, list | tuple) else [value]
-            return tuple(filter(None, (self._text(cell, place) for cell in cells)))
+            return tuple(filter(None, (_text(cell, place) for cell in cells)))
         if name in ("label", "time"):
             is_none = value in (None, [], ()) or (value in ("", "null", "~", "none") and value not in self._headers)
-            return None if is_none else self._header(value, place)
-        text = self._text(value, place)
+            return None if is_none else self.header(value, place)
+        text = _text(value, place)
         if name == "name" and not text:
             raise _Misfit(place, "it is empty. Give a name, or leave the key out.")
         if name == "phrase" and text and (text.count("{}") != 1 or re.search("[{}]", text.replace("{}", ""))):
             raise _Misfit(place, 'it needs one {} for the value, and quotes, such as "in the {} region".')
-        if name in _CHOICES and text.lower() not in _CHOICES[name]:
-            raise _Misfit(place, f"{shorten(text)!r} is not known.{_choices(text, filter(None, _CHOICES[name]))}")
-        return _CHOICES[name][text.lower()] if name in _CHOICES else text
+        return _choice(name, text, place) if name in _CHOICES else text
 
-    def _text(self, value: Any, place: str) -> str:
-        if value is not None and not isinstance(value, str | int | float):
-            raise _Misfit(place, f"expected text, not a {type(value).__name__}. Put quotes around it.")
-        return "" if value is None else " ".join(str(value).split())
-
-    def _header(self, name: Any, place: str) -> str:
-        text = self._text(name, place)
+    def header(self, name: Any, place: str) -> str:
+        text = _text(name, place)
         if (header := self._headers.get(name_key(text))) is None:
             raise _Misfit(place, f"the table has no column {shorten(text)!r}.{_choices(text, self._headers.values())}")
         return header

@@ -9,7 +9,7 @@ from itertools import islice, pairwise
 from statistics import median
 from typing import Any
 
-from tablelogic.english.words import word_set
+from tablelogic import lexicon
 from tablelogic.glossary.amounts import names_a_total
 from tablelogic.glossary.headers import Sense
 from tablelogic.glossary.meanings import Role
@@ -17,33 +17,37 @@ from tablelogic.glossary.phrasing import phrase_of
 from tablelogic.glossary.units import is_money, is_scale
 from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.conventions import ReadAs
+from tablelogic.tables.durations import header_words
 from tablelogic.tables.stats import filled_once
 
 _CELLS_TRIED = 500
-_MOMENTS = word_set(
-    "departure arrival start end opening closing scheduled kickoff sunrise sunset clock pickup local hour"
-)
-_HOURS = word_set("hours hrs worked overtime slept")
-_TIMETABLE = word_set("time departure arrival kickoff")
-_MINUTES = word_set("minutes lap track song pace split")
-_NEVER_ZERO = word_set("pressure glucose insulin cholesterol bmi pulse thickness height weight mass expectancy")
+_MOMENTS = lexicon.words("reading.moments")
+_HOURS = lexicon.words("reading.hours")
+_TIMETABLE = lexicon.words("reading.timetable")
+_MINUTES = lexicon.words("reading.minutes")
+_NEVER_ZERO = lexicon.words("reading.never_zero")
+_DATES = lexicon.words("reading.dates")
+_DAY_DIGITS = r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(\.0)?"
+_UNIX_TIME = r"1\d{9}(\d{3})?(\.\d+)?"  # from 2001 to 2033
+_DAY_NUMBER = r"[34]\d{4}(\.\d+)?"  # from 1982 to 2036, as spreadsheets count
 _CLOCK_DIGITS = r"(([01]?\d|2[0-4])?[0-5])?\d(\.0)?"
 _CLOCK_READINGS = {"hours": ReadAs.HOURS, "minutes": ReadAs.MINUTES}
 
 
 def reading_of(read: Callable[[ReadAs | None], Column], stated: Mapping[str, Any]) -> ReadAs | None:
-    """`read` gives the column under a reading, and `stated` is what the user says of it."""
+    """Choose a column's reading. `read` gives the column under one, and `stated` is what the user says of it."""
     if "read_as" in stated:
         return ReadAs(stated["read_as"]) if stated["read_as"] else None
     column = read(None)
     if reading := _implied(column, stated.get("role"), stated.get("unit", "")):
         return reading
-    reading = _inferred(column, stated.get("role"))
+    is_date = stated.get("role") in (None, Role.TIME) and _has_date_digits(column, stated.get("role"))
+    reading = ReadAs.DATE if is_date else _inferred(column, stated.get("role"))
     return reading if reading is ReadAs.TEXT or (reading and read(reading).type is not ColumnType.TEXT) else None
 
 
 def pinned_reading(column: Column, role: Role, unit: str) -> str:
-    """What a printed glossary must say so that its role and unit, once stated, do not change how numbers are read."""
+    """Return the `read_as` that keeps a printed glossary's role and unit from changing how numbers are read."""
     return ReadAs.NUMBER if column.type is ColumnType.NUMBER and _implied(column, role, unit) else ""
 
 
@@ -102,7 +106,7 @@ def _all(column: Column, pattern: str) -> bool:
 
 
 def _loses_its_spelling(column: Column) -> bool:
-    """Whether reading it as numbers or dates takes anything from it. "27217.0" is only how a data frame saves 27217."""
+    """Return whether numbers or dates would lose part of the cells. "27217.0" is only how a frame saves 27217."""
     if column.type is not ColumnType.NUMBER:
         return column.type is not ColumnType.TEXT
     is_plain = re.compile(r"(0|[1-9]\d*)(\.0)?").fullmatch
@@ -110,18 +114,32 @@ def _loses_its_spelling(column: Column) -> bool:
 
 
 def _is_shortened(column: Column) -> bool:
-    """Such as 5M and 300k."""
+    """Return whether the cells are numbers such as 5M and 300k."""
     return any(cell[-1] in "kKmMbB" for cell in _first_cells(column)) and _all(column, r"(?i)[\d.,]+ ?[kmb]?")
 
 
 def _has_clock_digits(column: Column) -> bool:
-    """911 and 1430, as timetables write them. No amount skips from 59 to 100 in each hundred."""
+    """Return whether the cells are times such as 911 and 1430. No amount skips from 59 to 100 in each hundred."""
     values = list(map(float, _first_cells(column))) if _all(column, _CLOCK_DIGITS) else [0]
     return max(values) > 400 and not 1800 <= min(values) <= max(values) <= 2100
 
 
+def _has_date_digits(column: Column, role: Role | None) -> bool:
+    """Return whether numbers are dates. Only 20240131 shows that by itself, once the months and days vary."""
+    if column.type is not ColumnType.NUMBER:
+        return False
+    words = header_words(column.name)
+    is_named = role is Role.TIME or words[:1] == ["date"] or not _DATES.isdisjoint(words[-1:])
+    if _all(column, _DAY_DIGITS):
+        cells = set(_first_cells(column))
+        return is_named or (len(cells) >= 12 and len({cell[4:6] for cell in cells}) > 1)
+    return (is_named and _all(column, _UNIX_TIME)) or (
+        words[-1:] == ["date"] and "to" not in words and _all(column, _DAY_NUMBER)
+    )
+
+
 def _has_zeros_apart(column: Column) -> bool:
-    """Whether 0 recurs, and lies many of their usual steps below the other values."""
+    """Return whether 0 recurs, and lies many of their usual steps below the other values."""
     if column.stats.least != 0 or column.stats.count(0) < 2 or len(values := sorted(column.stats.counts)) < 20:
         return False
     apart = max(5 * median(b - a for a, b in pairwise(values)), median(values) / 20)
@@ -129,7 +147,7 @@ def _has_zeros_apart(column: Column) -> bool:
 
 
 def _spans_a_day(column: Column) -> bool:
-    """Whether many cells reach past noon and stop short of 24:00, as race times seldom would."""
+    """Return whether many cells reach past noon and stop short of 24:00, as race times seldom would."""
     hours = [int(cell.partition(":")[0]) for cell in _first_cells(column)]
     return len(hours) >= 50 and 12 < max(hours) < 24 and min(hours) < 12
 

@@ -72,7 +72,7 @@ def suffix_of(path: Path) -> str:
 
 
 @contextmanager
-def _open_bytes(path: Path, max_bytes: float) -> Iterator[Any]:
+def open_bytes(path: Path, max_bytes: float = math.inf) -> Iterator[Any]:
     require_file(path, max_bytes)
     with ExitStack() as stack:
         file: Any = sys.stdin.buffer if path == STANDARD_STREAM else stack.enter_context(path.open("rb"))
@@ -85,7 +85,7 @@ def _open_bytes(path: Path, max_bytes: float) -> Iterator[Any]:
 def read_bytes(path: Path, max_bytes: float = math.inf) -> bytes:
     """A file, a pipe or `-`, unpacked if it is named `.gz`. The limit is on what is unpacked."""
     content = io.BytesIO()
-    with _open_bytes(path, max_bytes) as file:
+    with open_bytes(path, max_bytes) as file:
         while content.write(file.read(_CHUNK_BYTES)):
             _require_size(path, content.tell(), max_bytes)
     return content.getvalue()
@@ -102,7 +102,7 @@ def read_lines(path: Path, encoding: str | None = None, max_bytes: float = math.
     except LookupError:
         raise InputError(f"{encoding!r} is not a known encoding. Try utf-8, cp1252 or utf-16.") from None
     number, size = 1, 0
-    with _open_bytes(path, max_bytes) as file:
+    with open_bytes(path, max_bytes) as file:
         text = io.TextIOWrapper(file, encoding or "utf-8", "surrogateescape")
         try:
             while line := text.readline(int(min(max_bytes, MAX_LINE_CHARACTERS)) + 1):

@@ -1,92 +1,155 @@
-"""The rows below a table's header, wherever they are held."""
+"""The rows below a table's header, and the operations on them that reading needs."""
 
+from __future__ import annotations
+
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from decimal import Decimal
+from itertools import pairwise
+from numbers import Integral, Number
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
-from tablelogic.errors import warn
 from tablelogic.tables.cells import rows_as_text
 from tablelogic.tables.column_types import typed_column
 from tablelogic.tables.columns import Column
-from tablelogic.tables.conventions import EMPTY_CELLS, Conventions
+from tablelogic.tables.conventions import Conventions
+from tablelogic.tables.durations import Duration
 from tablelogic.tables.limits import require_size
-from tablelogic.tables.totals import Ledger, total_rows, warn_of_totals
+from tablelogic.tables.numbers import read_number
 
 Row = tuple[str, ...]
+CellChoices = Mapping[int, Collection[str]]
+"""Cells to look for, by the position of their column."""
 
-REPEATED_HEADER = "Rows that repeat the header are left out."
-HEADER_CELLS = 2
-"""Stacked tables repeat the header, and may spell its later cells another way."""
+
+class Amounts(NamedTuple):
+    """The count, sum and range of some numbers."""
+
+    size: int = 0
+    total: Decimal = Decimal(0)
+    least: Decimal = Decimal("Infinity")
+    greatest: Decimal = Decimal("-Infinity")
+
+    @classmethod
+    def of(cls, cells: Iterable[str], decimal: str) -> Amounts:
+        """Summarise the cells that are numbers."""
+        found = [number.amount for cell in cells if (number := read_number(cell, decimal))]
+        return cls(len(found), sum(found, Decimal(0)), min(found), max(found)) if found else cls()
+
+    def merge(self, other: Amounts) -> Amounts:
+        least, greatest = min(self.least, other.least), max(self.greatest, other.greatest)
+        return Amounts(self.size + other.size, self.total + other.total, least, greatest)
 
 
 class Body(ABC):
+    """Rows in memory or in an engine. A body never changes, and decides nothing: `cleanup` does."""
+
+    rows: Sequence[Row]
+    given: Sequence[Row]
+    """The rows before any were left out, where those are still at hand."""
     kept: Sequence[int]
-    """Once it is settled, those of the `given` rows that hold data."""
-
-    @property
-    @abstractmethod
-    def given(self) -> Sequence[Row]: ...
-
-    @property
-    @abstractmethod
-    def cell_types(self) -> list[set[type]]:
-        """For each column, the types of the cells that were not text."""
+    """The position of each of `rows` in `given`."""
+    cell_types: list[set[type]]
+    """For each column, the types of the cells that were not text."""
 
     @abstractmethod
-    def keep_columns(self, indices: Sequence[int]) -> None: ...
+    def select(self, columns: Sequence[int]) -> Body:
+        """Return a body with only these columns."""
 
     @abstractmethod
-    def settle(self, header: Row, totals: str) -> Sequence[Row]:
-        """The rows that hold data, which are all that `column` and `cells` then see."""
+    def without_matches(self, cells: CellChoices) -> Body:
+        """Return a body without the rows that have one of the cells in every one of these columns."""
+
+    @abstractmethod
+    def without_rows(self, positions: Collection[int]) -> Body:
+        """Return a body without these rows, and without any copy of them."""
+
+    @abstractmethod
+    def with_durations(self, durations: Sequence[Duration]) -> Body:
+        """Return a body with a further column for each duration, whose ends are columns of this body."""
+
+    @abstractmethod
+    def find(self, cells: CellChoices, limit: int) -> list[int]:
+        """Return the positions of the first rows that have one of the cells in any of these columns."""
+
+    @abstractmethod
+    def count_cells(self, column: int, pattern: str) -> Counter[str]:
+        """Count the cells in which a regular expression is found, in any case. Every engine must know its syntax."""
+
+    @abstractmethod
+    def amounts_between(self, cuts: Sequence[int], column: int, decimal: str) -> list[Amounts]:
+        """Summarise a column's numbers above the first of these rows, between each two, and below the last."""
 
     @abstractmethod
     def column(self, index: int, name: str, conventions: Conventions) -> Column: ...
 
     @abstractmethod
     def cells(self, index: int) -> Iterable[str]:
-        """Enough of a column's cells to show how it is written."""
+        """Return enough of a column's cells to show how it is written."""
 
     def prepare(self, columns: Sequence[Column]) -> None:  # noqa: B027
-        """Before all of these are searched."""
+        """Cache the parsed columns for repeated queries."""
 
     def working(self) -> AbstractContextManager[None]:
-        """Around work that may take long."""
+        """Show progress during work that may take long."""
         return nullcontext()
 
+    def has_fractions(self, index: int) -> bool:
+        """Return whether a column was given as typed numbers, whose decimal mark is then known."""
+        return any(issubclass(kind, Number) and not issubclass(kind, Integral) for kind in self.cell_types[index])
 
-class ListedBody(Body):
-    def __init__(self, rows: Sequence[Iterable[Any]], width: int) -> None:
+
+class MemoryBody(Body):
+    def __init__(self, given: Sequence[Row], cell_types: list[set[type]], kept: Sequence[int] | None = None) -> None:
+        self.given, self.cell_types = given, cell_types
+        self.kept = range(len(given)) if kept is None else kept
+        self.rows = given if kept is None else [given[at] for at in kept]
+
+    @classmethod
+    def from_rows(cls, rows: Sequence[Iterable[Any]], width: int) -> MemoryBody:
         require_size(len(rows), width)
-        self._given, self._cell_types = rows_as_text(rows, width)
+        return cls(*rows_as_text(rows, width))
 
-    @property
-    def given(self) -> Sequence[Row]:
-        return self._given
+    def select(self, columns: Sequence[int]) -> Body:
+        given = [tuple(row[at] for at in columns) for row in self.given]
+        return MemoryBody(given, [self.cell_types[at] for at in columns], self.kept)
 
-    @property
-    def cell_types(self) -> list[set[type]]:
-        return self._cell_types
+    def without_matches(self, cells: CellChoices) -> Body:
+        matches: Sequence[int] = range(len(self.rows))
+        for column, choices in cells.items():
+            matches = [at for at in matches if self.rows[at][column] in choices]
+        return self.without_rows(matches)
 
-    def keep_columns(self, indices: Sequence[int]) -> None:
-        self._cell_types = [self._cell_types[at] for at in indices]
-        self._given = [tuple(row[at] for at in indices) for row in self._given]
+    def without_rows(self, positions: Collection[int]) -> Body:
+        if not (dropped := {self.rows[at] for at in positions}):
+            return self
+        return MemoryBody(self.given, self.cell_types, [at for at in self.kept if self.given[at] not in dropped])
 
-    def settle(self, header: Row, totals: str) -> Sequence[Row]:
-        given = self._given
-        kept = [index for index, row in enumerate(given) if not EMPTY_CELLS.issuperset(row)]
-        if len(start := header[:HEADER_CELLS]) > 1 and any(row[:HEADER_CELLS] == start for row in given):
-            warn(REPEATED_HEADER)
-            kept = [index for index in kept if given[index][:HEADER_CELLS] != start]
-        if totals != "keep" and (found := total_rows(header, Ledger([given[at] for at in kept]), totals == "drop")):
-            warn_of_totals(given[kept[min(found)]], len(found))
-            kept = [index for position, index in enumerate(kept) if position not in found]
-        self.kept, self._rows = kept, [given[index] for index in kept]
-        return self._rows
+    def with_durations(self, durations: Sequence[Duration]) -> Body:
+        columns = [map(one.cell, one.start.values, one.end.values) for one in durations]
+        cells, blank = dict(zip(self.kept, zip(*columns, strict=True), strict=True)), ("",) * len(durations)
+        given = [row + cells.get(at, blank) for at, row in enumerate(self.given)]
+        floats: set[type] = {float}
+        return MemoryBody(given, self.cell_types + [floats] * len(durations), self.kept)
+
+    def find(self, cells: CellChoices, limit: int) -> list[int]:
+        found = {at for column in cells for at, cell in enumerate(self.cells(column)) if cell in cells[column]}
+        return sorted(found)[:limit]
+
+    def count_cells(self, column: int, pattern: str) -> Counter[str]:
+        search = re.compile(pattern, re.IGNORECASE).search
+        return Counter({cell: count for cell, count in Counter(self.cells(column)).items() if search(cell)})
+
+    def amounts_between(self, cuts: Sequence[int], column: int, decimal: str) -> list[Amounts]:
+        cells = list(self.cells(column))
+        return [Amounts.of(cells[above + 1 : below], decimal) for above, below in pairwise([-1, *cuts, len(cells)])]
 
     def column(self, index: int, name: str, conventions: Conventions) -> Column:
         return typed_column(name, list(self.cells(index)), conventions)
 
     def cells(self, index: int) -> Iterable[str]:
-        return map(itemgetter(index), self._rows)
+        return map(itemgetter(index), self.rows)

@@ -1,7 +1,9 @@
 """Typed cells as text."""
 
 import datetime
+import html
 import json
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from numbers import Number
@@ -12,12 +14,13 @@ from tablelogic.tables.numbers import write_duration
 
 _NOISELESS_DIGITS = 12
 _PLAIN_EXPONENTS = range(-30, 30)
+_ENTITY = re.compile(r"&(?:amp;)*(#\d{2,6}|#[xX][0-9a-fA-F]{2,5}|amp|quot|apos|lt|gt|nbsp);")
 
 
 def cell_text(cell: Any) -> str:
-    """A typed cell, from a spreadsheet, JSON or a data frame, as a person would write it. No digit is lost."""
+    """Write a cell of a spreadsheet, JSON or a data frame as a person would. No digit is lost."""
     if isinstance(cell, str | int):
-        return str(cell).strip()
+        return unescape(str(cell)).strip()
     if cell is None or (isinstance(cell, Number | datetime.datetime) and cell != cell):
         return ""
     if isinstance(cell, float):
@@ -35,8 +38,13 @@ def cell_text(cell: Any) -> str:
     return str(cell).strip()
 
 
+def unescape(text: str) -> str:
+    """Replace the HTML escapes that web exports leave in cells, such as `&#39;`, by their characters."""
+    return _ENTITY.sub(lambda found: html.unescape(f"&{found[1]};"), text) if "&" in text else text
+
+
 def rows_as_text(rows: Iterable[Iterable[Any]], width: int) -> tuple[list[tuple[str, ...]], list[set[type]]]:
-    """Rows of this width, and for each column the types of the cells that were not text."""
+    """Return rows of text of this width, and for each column the types of the cells that were not text."""
     texts = []
     shapes = set()
     for number, row in enumerate(rows, start=1):
@@ -44,7 +52,7 @@ def rows_as_text(rows: Iterable[Iterable[Any]], width: int) -> tuple[list[tuple[
             raise InputError(f"row {number} must be a list of cells, not a {type(row).__name__}")
         given = tuple(row)
         try:
-            cells = tuple(map(str.strip, given))
+            cells = tuple(map(cell_text if "&" in "".join(given) else str.strip, given))
         except TypeError:
             cells = tuple(map(cell_text, given))
             shapes.add(tuple([type(cell) if text else str for cell, text in zip(given, cells, strict=True)]))

@@ -1,24 +1,22 @@
-"""A column's type, settled from all of its cells."""
+"""Settles a column's type from all of its cells."""
 
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from tablelogic.errors import shorten
-from tablelogic.language.matching import text_key
 from tablelogic.tables.columns import Column, ColumnType
-from tablelogic.tables.conventions import EMPTY_CELLS, Conventions, ReadAs, filled_cells
-from tablelogic.tables.date_columns import as_dates, as_years
-from tablelogic.tables.dates import read_date
+from tablelogic.tables.conventions import TEXT_READINGS, Conventions, ReadAs, filled_cells
+from tablelogic.tables.date_columns import as_dates, as_digit_dates, as_years
 from tablelogic.tables.number_columns import as_durations, as_numbers
-from tablelogic.tables.numbers import read_duration, read_number
+from tablelogic.tables.odd_cells import describe_odd_cells, explain_stray_cell, find_odd_cells
+from tablelogic.tables.text_columns import as_text
 
 _Attempt = Callable[[str, Sequence[str], list[str], Conventions], Column | str]
 
 _ATTEMPTS: dict[ReadAs | None, tuple[_Attempt, ...]] = {
     None: (as_dates, as_numbers, as_durations),
-    ReadAs.TEXT: (),
     ReadAs.NUMBER: (as_numbers,),
+    ReadAs.DATE: (as_digit_dates, as_dates),
     ReadAs.YEAR: (as_years,),
     ReadAs.TIME_OF_DAY: (as_dates,),
     ReadAs.HOURS: (as_durations,),
@@ -27,68 +25,67 @@ _ATTEMPTS: dict[ReadAs | None, tuple[_Attempt, ...]] = {
     ReadAs.UNSCALED: (as_numbers,),
     ReadAs.NONZERO: (as_numbers,),
 }
-_MOSTLY = 0.7
-WRITTEN_FOR_NOTHING = frozenset({"NA", "NULL", "NaN"})  # by R, SQL and pandas
-_CAPITALS = re.compile("[A-Z]{2,5}")
+# As statistical offices write them: b for a break in the series, e for estimated, p for provisional, u for unreliable.
+_STATISTICAL_FLAGS = re.compile(r"[\d:] ([bcdefnpruz]{1,3})$")
 
 
 def typed_column(name: str, cells: Sequence[str], conventions: Conventions) -> Column:
-    """The first of date, number and duration that reads every filled cell, else text."""
+    """Return the column as the first of date, number and duration that reads its cells, or else as text."""
+    filled = filled_cells(cells, conventions.missing)
+    if conventions.reading in TEXT_READINGS or not filled:
+        return as_text(name, cells, conventions)
     if conventions.flags and (column := _without_flags(name, cells, conventions)):
         return column
-    filled = filled_cells(cells, conventions.missing)
-    why_text = ""
-    for attempt in _ATTEMPTS[conventions.reading] if filled else ():
-        result = attempt(name, cells, filled, conventions)
+    result = _first_fit(name, cells, filled, conventions)
+    flags = frozenset() if isinstance(result, Column) or conventions.flags else _statistical_flags(filled)
+    if flags and (column := _without_flags(name, cells, replace(conventions, flags=flags))):
+        note = (
+            f"the letters after its numbers ({', '.join(sorted(flags))}) are read as notes, and not as units. "
+            "To settle it, name each with --flag (flags= in Python)"
+        )
+        return replace(column, notes=(*column.notes, note))
+    if not isinstance(result, Column) and (odd := find_odd_cells(filled, cells, conventions)):
+        result = _first_fit(name, cells, [cell for cell in filled if cell not in odd], conventions) or result
         if isinstance(result, Column):
-            return _without_zeros(result) if conventions.reading is ReadAs.NONZERO else result
+            result = replace(result, notes=(*result.notes, describe_odd_cells(odd, result, conventions)))
+    if isinstance(result, Column):
+        return _without_empty_amounts(result, conventions)
+    return replace(as_text(name, cells, conventions), why_text=result or explain_stray_cell(filled, cells, conventions))
+
+
+def _first_fit(name: str, cells: Sequence[str], filled: list[str], conventions: Conventions) -> Column | str:
+    """Return the typed column, or why it only nearly has a type, or ""."""
+    why_text = ""
+    for attempt in _ATTEMPTS[conventions.reading]:
+        result = attempt(name, cells, filled, conventions)
+        if isinstance(result, Column) or (result and attempt is as_dates):
+            return result
         why_text = why_text or result
-        if result and attempt is as_dates:
-            break
-    if conventions.reading is not ReadAs.TEXT:
-        why_text = why_text or _stray_cell(filled, cells, conventions.rows or range(len(cells)))
-    return Column(name, cells, ColumnType.TEXT, _text_keys(cells, conventions.missing), why_text=why_text)
+    return why_text
 
 
-def _without_zeros(column: Column) -> Column:
-    doubt = "0 is read as no value. If it is an amount, give the column read_as: number in a glossary"
-    return replace(column, values=[value or None for value in column.values], doubt=column.doubt or doubt)
+def _without_empty_amounts(column: Column, conventions: Conventions) -> Column:
+    if column.type is not ColumnType.NUMBER or not (empty := conventions.empty_amounts):
+        return column
+    if conventions.reading is ReadAs.NONZERO:
+        note = "0 is read as no value. If it is an amount, give the column read_as: number in a glossary"
+        column = replace(column, notes=(*column.notes, note))
+    return replace(column, values=[None if value in empty else value for value in column.values])
+
+
+def _statistical_flags(filled: Sequence[str]) -> frozenset[str]:
+    """Return the letters that follow some of these numbers but not others, unless they could all be one unit."""
+    if not filled[0][0].isdigit() and filled[0][0] not in "-:":
+        return frozenset()
+    endings = {found[1] if (found := _STATISTICAL_FLAGS.search(cell)) else "" for cell in filled}
+    letters = frozenset("".join(endings))
+    return letters if len(endings) > 1 and not letters.isdisjoint("bepu") else frozenset()
 
 
 def _without_flags(name: str, cells: Sequence[str], conventions: Conventions) -> Column | None:
     flags = "|".join(map(re.escape, conventions.flags))
     flagged = re.compile(rf"(?<=[\d:%)])(?: ?(?:{flags})){{1,4}}$", re.IGNORECASE)
-    bare = [flagged.sub("", cell) for cell in cells]
-    column = typed_column(name, bare, replace(conventions, flags=frozenset()))
-    if column.type is ColumnType.TEXT or bare == list(cells):
+    if (bare := [flagged.sub("", cell) for cell in cells]) == list(cells):
         return None
-    return replace(column, cells=cells, flags=flagged)
-
-
-def _text_keys(cells: Sequence[str], missing: frozenset[str]) -> list[str | None]:
-    empty = EMPTY_CELLS | missing
-    keys = {cell: key for cell in dict.fromkeys(cells) if (key := text_key(cell)) not in empty}
-    others = keys.keys() - WRITTEN_FOR_NOTHING
-    for cell in WRITTEN_FOR_NOTHING & keys.keys():
-        if cell != "NA" or 2 * sum(map(bool, map(_CAPITALS.fullmatch, others))) < max(len(others), 1):
-            del keys[cell]  # but among other codes, NA is Namibia or North America
-    return list(map(keys.get, cells))
-
-
-def _stray_cell(filled: Sequence[str], cells: Sequence[str], rows: Sequence[int]) -> str:
-    """Names the cell that keeps a column of mostly numbers, dates or durations from being one."""
-    readers: dict[str, Callable[[str], object]] = {
-        "date": lambda cell: read_date(cell, "dmy") or read_date(cell, "mdy"),
-        "number": lambda cell: read_number(cell, ".") or read_number(cell, ","),
-        "duration": lambda cell: read_duration(cell) is not None,
-    }
-    sample = filled[:200]
-    for kind, read in readers.items():
-        fitting = sum(bool(read(cell)) for cell in sample)
-        mostly = fitting >= max(2, min(_MOSTLY * len(sample), len(sample) - 1))
-        if mostly and (stray := next((cell for cell in filled if not read(cell)), None)):
-            return (
-                f"{shorten(stray, 40)!r} in row {rows[cells.index(stray)] + 1} is not a {kind}. Correct it or, if it "
-                "stands for no value, name it with --missing (missing= in Python)"
-            )
-    return ""
+    column = typed_column(name, bare, conventions)
+    return None if column.type is ColumnType.TEXT else replace(column, cells=cells, flags=flagged)

@@ -11,7 +11,8 @@ from functools import cached_property
 from typing import Any
 
 from tablelogic.language.matching import text_key
-from tablelogic.tables.dates import DATE_ORDERS, POSIX_LATEST_YEAR, read_date, read_time_of_day, zone_of
+from tablelogic.tables.cells import unescape
+from tablelogic.tables.dates import DATE_ORDERS, POSIX_LATEST_YEAR, digits_as_iso, read_date, read_time_of_day, zone_of
 from tablelogic.tables.numbers import (
     Quantity,
     read_duration,
@@ -26,6 +27,7 @@ from tablelogic.tables.time_values import Date, Grain
 
 HOURS_FIRST = "h:mm"
 IN_WORDS = "words"
+IN_DIGITS = "digits"
 
 
 class ColumnType(StrEnum):
@@ -61,6 +63,10 @@ class Column:
     """For a column that nearly has another type: the cause, and how to mend it."""
     doubt: str = ""
     """For a column that was read in the likelier of two ways: which, and how to settle it."""
+    notes: tuple[str, ...] = ()
+    """What else the user must be told, such as which cells were left out."""
+    ambiguous_keys: frozenset[str] = frozenset()
+    """The text keys that several names share, which keep their spaces instead."""
     scales: tuple[str, ...] = ("k", "K")
     """The endings that multiply its numbers."""
     zone: timedelta | None = None
@@ -89,11 +95,13 @@ class Column:
         return self.first.grain if self.type is ColumnType.DATE and self.first else None
 
     def read(self, text: str) -> Any:
-        """A form's value as this column would hold it; None if it cannot. A date keeps its own grain."""
+        """Return a form's value as this column would hold it, or None. A date keeps its own grain."""
         if self.type is ColumnType.TEXT:
-            return text_key(text)
+            key = text_key(text := unescape(text))
+            return spaced_key(text) if key in self.ambiguous_keys else key
         text = self.flags.sub("", text) if self.flags else text
         if self.type is ColumnType.DATE:
+            text = digits_as_iso(text) or text if self.convention == IN_DIGITS else text
             date = self._read_date(text)
             if date and (date.grain, self.grain) == (Grain.MOMENT, Grain.DAY) and date.start.time() == time():
                 return date.cut(Grain.DAY)
@@ -106,7 +114,7 @@ class Column:
         return None if quantity is None or (unit and quantity.unit not in ("", unit)) else quantity.amount
 
     def write(self, value: Decimal | Date) -> str:
-        """An amount in the column's own style, or a date in English, such that `read` gives it back."""
+        """Write an amount in the column's own style, or a date in English, such that `read` gives it back."""
         if isinstance(value, Date):
             return write_date(value, self.zone)
         if self.type is ColumnType.DURATION:
@@ -120,14 +128,14 @@ class Column:
         return f"{'-' if value < 0 else ''}{prefix}{digits}{suffix}"
 
     def on_own_clock(self, date: Date, zone: timedelta | None) -> Date:
-        """A time of that zone as this column would hold it. Where either has no zone, the clocks are taken as one."""
+        """Move a time from that zone to this column's. Where either has no zone, it stays as it is."""
         return date if zone is None or self.zone is None else date.shifted(self.zone - zone)
 
     def _read_date(self, text: str) -> Date | None:
         period = read_period(text, self.latest_year)
         if period and period.grain is self.grain:  # 2011-12 is a month, except among split years
             return period
-        if self.convention and (date := read_date(text, self.convention, self.latest_year)):
+        if self.convention not in ("", IN_DIGITS) and (date := read_date(text, self.convention, self.latest_year)):
             return date
         readings = {read_date(text, order, self.latest_year) for order in DATE_ORDERS} - {None}
         if readings:
@@ -161,6 +169,11 @@ class Column:
         return any(separator in cell for cell in self.examples.cells)
 
 
+def spaced_key(text: str) -> str:
+    """Return a key like `text_key`, but with one space between words."""
+    return " ".join(map(text_key, text.split()))
+
+
 def _counting(unit: str) -> Column:
     return Column("", (), ColumnType.NUMBER, (), IN_WORDS, Quantity(Decimal(0), suffix=f" {unit}s"))
 
@@ -171,7 +184,7 @@ SPANS = {grain: _counting(grain.split()[-1]) for grain in Grain} | {Grain.MOMENT
 
 
 def read_seconds(text: str, hours_first: bool = False) -> Decimal | None:
-    """A duration, or a bare number of seconds (of hours, if `hours_first`)."""
+    """Read a duration, or a bare number of seconds (of hours, if `hours_first`)."""
     sign, text = (-1, text[1:].strip()) if text.startswith("-") else (1, text)
     if re.fullmatch(r"\d{1,9}([.,]\d{1,9})?", text):
         return sign * Decimal(text.replace(",", ".")) * (3600 if hours_first else 1)
@@ -180,7 +193,7 @@ def read_seconds(text: str, hours_first: bool = False) -> Decimal | None:
 
 
 def read_clock_digits(text: str) -> Date | None:
-    """911 as 9:11, as timetables have it. Their 2400 is midnight."""
+    """Read 911 as 9:11, as timetables have it. Their 2400 is midnight."""
     if not (match := re.fullmatch(r"(\d{1,4})(?:\.0)?", text)):
         return None
     hour, minute = divmod(int(match[1]), 100)

@@ -1,9 +1,12 @@
 """What settles how cells are read, where the cells themselves leave a choice."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from decimal import Decimal
 from enum import StrEnum
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from tablelogic.tables.numbers import read_number
 
 T = TypeVar("T")
 
@@ -20,8 +23,12 @@ class ReadAs(StrEnum):
 
     TEXT = "text"
     """Cells match by their spelling, as identifiers do."""
+    LITERAL = "literal"
+    """As text, in which NA, NULL and NaN are values too."""
     NUMBER = "number"
-    """Though they look like codes: 007 is 7."""
+    """Also where cells look like codes or placeholders: 007 is 7, and -999 an amount."""
+    DATE = "date"
+    """Also digits alone: 20240131, Unix time, or a spreadsheet's day number."""
     YEAR = "year"
     TIME_OF_DAY = "time of day"
     """14:30, and also 911 for 9:11."""
@@ -35,6 +42,26 @@ class ReadAs(StrEnum):
     """0 stands for no value."""
 
 
+TEXT_READINGS = (ReadAs.TEXT, ReadAs.LITERAL)
+
+
+class Hints(Protocol):
+    """What the table's other columns show. `TableHints` says what each means."""
+
+    @property
+    def decimal(self) -> str | None: ...
+    @property
+    def date_order(self) -> str | None: ...
+    @property
+    def writes_na(self) -> bool: ...
+
+
+class _NoHints(NamedTuple):
+    decimal: str | None = None
+    date_order: str | None = None
+    writes_na: bool = False
+
+
 @dataclass(frozen=True)
 class Conventions:
     """What the user said about a table's spelling, and what the rest of the table shows."""
@@ -42,22 +69,32 @@ class Conventions:
     date_order: str | None = None
     decimal: str | None = None
     missing: frozenset[str] = frozenset()
-    settle_decimal: Callable[[], str | None] = lambda: None
-    """The decimal mark that the table's other columns show, if they agree."""
-    settle_date_order: Callable[[], str | None] = lambda: None
-    """Likewise the order of day and month."""
+    hints: Hints = field(default_factory=_NoHints)
     delimiter: str = ""
-    """Of the file. Those with decimal commas have semicolons, and hardly ever commas."""
+    """The file's delimiter. Files with decimal commas have semicolons or tabs, and hardly ever commas."""
     flags: frozenset[str] = frozenset()
     """Marks after a number that are notes on it, as p for provisional."""
     latest_year: int | None = None
     reading: ReadAs | None = None
+
+    # An engine passes only examples of a column's cells, and says here what they stand for.
     rows: Sequence[int] = ()
-    """Where the cells stand, if they are only some of their column's."""
+    """The row of each example."""
+    counts: Mapping[str, int] = field(default_factory=dict)
+    """The number of rows that have a cell, where that is known."""
+    unseen_rows: int = 0
+    """At least so many more rows are written as the examples mostly are."""
+
+    @property
+    def empty_amounts(self) -> frozenset[Decimal]:
+        """The numbers that stand for no value, however many zeros a cell pads them with."""
+        numbers = (read_number(text, self.decimal or ".") for text in self.missing)
+        amounts = frozenset(number.amount for number in numbers if number and not number.unit)
+        return amounts | {Decimal(0)} if self.reading is ReadAs.NONZERO else amounts
 
 
 def filled_cells(cells: Iterable[str], missing: Collection[str] = ()) -> list[str]:
-    """The distinct cells that must be read for a column to have a type."""
+    """Return the distinct cells that must be read for a column to have a type."""
     empty = EMPTY_CELLS | _EMPTY_UNLESS_TEXT | set(missing)
     return [
         cell
@@ -67,7 +104,7 @@ def filled_cells(cells: Iterable[str], missing: Collection[str] = ()) -> list[st
 
 
 def read_all(filled: Iterable[str], read: Callable[[str], T | None]) -> dict[str, T] | None:
-    """Each cell's value, or None as soon as one cannot be read."""
+    """Return each cell's value, or None as soon as one cannot be read."""
     values = {}
     for cell in filled:
         if (value := read(cell)) is None:
@@ -77,6 +114,6 @@ def read_all(filled: Iterable[str], read: Callable[[str], T | None]) -> dict[str
 
 
 def first_difference(readings: Mapping[str, Mapping[str, Any]]) -> str | None:
-    """A cell on which several ways to read a column disagree."""
+    """Return a cell on which several ways to read a column disagree."""
     first, *others = readings.values()
     return next((cell for other in others for cell in first if first[cell] != other[cell]), None)

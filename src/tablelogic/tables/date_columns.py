@@ -2,12 +2,21 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, time, timedelta
 from functools import partial
 
-from tablelogic.tables.columns import Column, ColumnType, read_clock_digits
+from tablelogic.tables.columns import IN_DIGITS, Column, ColumnType, read_clock_digits
 from tablelogic.tables.conventions import Conventions, ReadAs, first_difference, read_all
-from tablelogic.tables.dates import DATE_ORDERS, POSIX_LATEST_YEAR, YEAR_FIRST, read_date, read_time_of_day, zone_of
+from tablelogic.tables.dates import (
+    DATE_ORDERS,
+    POSIX_LATEST_YEAR,
+    YEAR_FIRST,
+    digits_as_iso,
+    read_date,
+    read_time_of_day,
+    zone_of,
+)
 from tablelogic.tables.periods import read_period
 from tablelogic.tables.time_values import Date, Grain
 
@@ -21,7 +30,7 @@ _YEARS_AHEAD = 10
 
 
 def as_dates(name: str, cells: Sequence[str], filled: list[str], conventions: Conventions) -> Column | str:
-    """The column, or why it only nearly holds dates, or ""."""
+    """Return the column, or why it only nearly holds dates, or ""."""
     latest_year = conventions.latest_year or POSIX_LATEST_YEAR
     order, dates = "", _times_of_day(filled, conventions.reading) or _periods(filled, latest_year)
     if not dates:
@@ -41,6 +50,13 @@ def as_dates(name: str, cells: Sequence[str], filled: list[str], conventions: Co
     return Column(name, cells, ColumnType.DATE, list(map(dates.get, cells)), order, zone=zone, latest_year=latest_year)
 
 
+def as_digit_dates(name: str, cells: Sequence[str], filled: list[str], conventions: Conventions) -> Column | str:
+    if not (written := read_all(filled, digits_as_iso)):
+        return ""
+    column = as_dates(name, [written.get(cell, "") for cell in cells], list(written.values()), conventions)
+    return replace(column, cells=cells, convention=IN_DIGITS) if isinstance(column, Column) else column
+
+
 def as_years(name: str, cells: Sequence[str], filled: list[str], conventions: Conventions) -> Column | str:
     years = read_all(filled, lambda cell: read_period(cell.removesuffix(".0")))
     if not years or any(year.grain is not Grain.YEAR for year in years.values()):
@@ -49,7 +65,7 @@ def as_years(name: str, cells: Sequence[str], filled: list[str], conventions: Co
 
 
 def shown_order(filled: list[str]) -> str | None:
-    """The order of day and month, if these cells are dates that allow only one."""
+    """Return the order of day and month, if these cells are dates that allow only one."""
     orders = [order for order in DATE_ORDERS if filled and all(read_date(cell, order) for cell in filled)]
     return orders[0] if len(orders) == 1 and not any(map(_LIKE_A_VERSION.fullmatch, filled)) else None
 
@@ -76,7 +92,7 @@ def _periods(filled: list[str], latest_year: int) -> Dates | None:
 
 
 def _calendar_dates(filled: list[str], conventions: Conventions, latest_year: int) -> tuple[str, Dates] | str:
-    """The order, if it matters, and the dates; or why there are none."""
+    """Return the order, if it matters, and the dates; or why there are none."""
     read, given_order = partial(read_date, latest_year=latest_year), conventions.date_order
     all_orders = (*DATE_ORDERS, YEAR_FIRST)
     if not any(read(filled[0], order) for order in all_orders):
@@ -98,7 +114,7 @@ def _calendar_dates(filled: list[str], conventions: Conventions, latest_year: in
         if len(firsts) < max(3, len(filled)):  # or if it gives the firsts of a year's months
             del readings[YEAR_FIRST]
     if first_difference(readings):
-        settled = _monthly(readings) or (YEAR_FIRST not in readings and conventions.settle_date_order())
+        settled = _monthly(readings) or (YEAR_FIRST not in readings and conventions.hints.date_order)
         readings = {settled: readings[settled]} if settled else readings
     if (cell := first_difference(readings)) is not None:
         first = "the year first or last" if YEAR_FIRST in readings else "the day or the month first"
@@ -110,7 +126,7 @@ def _calendar_dates(filled: list[str], conventions: Conventions, latest_year: in
 
 
 def _monthly(readings: dict[str, Dates]) -> str | None:
-    """The order that gives the first of each month over more than a year, rather than 1 to 12 January of each."""
+    """Return the order that gives the first of each month over several years, and not 1 to 12 January of each."""
     for order, dates in readings.items():
         if len(set(dates.values())) > 12 and all(date.day == 1 for date in dates.values()):
             return order
@@ -118,7 +134,7 @@ def _monthly(readings: dict[str, Dates]) -> str | None:
 
 
 def _unclear_century(dates: Dates) -> str | None:
-    """A cell whose two digits give a year far ahead, or any year ahead in a column that reaches back before 2000."""
+    """Return a cell whose two digits give a year far ahead, or any year ahead in a column that starts before 2000."""
     years = [date.start.year for date in dates.values()]
     last_likely = datetime.now().year + (_YEARS_AHEAD if min(years) >= 2000 else 0)
     ahead = (cell for cell, year in zip(dates, years, strict=True) if year > last_likely and str(year) not in cell)
@@ -126,7 +142,7 @@ def _unclear_century(dates: Dates) -> str | None:
 
 
 def _on_one_clock(dates: Dates) -> tuple[timedelta | None, Dates]:
-    """Times keep their zone if they share it, and otherwise move to UTC. A day among moments is its midnight."""
+    """Move times to UTC unless they share a zone. A day among moments is its midnight."""
     if not any(date.grain in (Grain.MOMENT, Grain.TIME_OF_DAY) for date in dates.values()):
         return None, dates
     if all(date.has(Grain.DAY) and date.start.time() == time() for date in dates.values()):

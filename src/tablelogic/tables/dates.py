@@ -16,6 +16,7 @@ YEAR = re.compile(r"(?:1[6-9]|20)\d\d")
 YEAR_FIRST = "ymd"
 POSIX_LATEST_YEAR = 2068
 MAX_DATE_LENGTH = 60
+UNIX_EPOCH = datetime(1970, 1, 1)
 
 _WEEKDAY = re.compile(r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b[., ]*")
 _CLOCK = (
@@ -32,11 +33,17 @@ _YEAR_MONTH = re.compile(r"(\d{4})(?:[-/]| ?m)(\d\d)")
 _MONTH_YEAR = re.compile(r"(\d\d?) ?/ ?(\d{4})")
 _PART = re.compile(r"(\d+)(?:st|nd|rd|th)?|([^\W\d_]+)|[^\s,./-]")
 
+_DIGITS = re.compile(
+    r"(?P<day>(19|20)\d{6})(\.0)?|(?P<serial>[1-6]\d{4})(\.\d+)?|"
+    r"(?P<milliseconds>[1-3]\d{12})(\.0)?|([1-3]\d|[3-9])\d{8}(\.\d+)?"
+)
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30)
+
 _Parts = tuple[int | None, int, int | None]
 
 
 def read_date(text: str, order: str, latest_year: int = POSIX_LATEST_YEAR) -> Date | None:
-    """The whole text as a month, a day or a moment, on its own clock; None if it is anything else.
+    """Read the whole text as a month, a day or a moment, on its own clock, or return None.
 
     `order` settles dates such as 01/02/2024, and `latest_year` the century of two digits.
     """
@@ -58,8 +65,20 @@ def read_date(text: str, order: str, latest_year: int = POSIX_LATEST_YEAR) -> Da
         return None
 
 
+def digits_as_iso(text: str) -> str | None:
+    """Rewrite a date that is only digits: 20240131, Unix time in seconds or milliseconds, or a spreadsheet's day."""
+    if not (match := _DIGITS.fullmatch(text)):
+        return None
+    number = float(text)
+    if match["day"]:
+        return f"{text[:4]}-{text[4:6]}-{text[6:8]}"
+    if match["serial"]:
+        return str(_SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400)))
+    return f"{UNIX_EPOCH + timedelta(milliseconds=number if match['milliseconds'] else 1000 * number)}Z"
+
+
 def read_time_of_day(text: str) -> Date | None:
-    """Such as 11am, 1:30 PM or 14:30. Only its column can tell whether the last is a duration instead."""
+    """Read a time such as 11am, 1:30 PM or 14:30. Only its column can tell whether the last is a duration instead."""
     time = _TIME_OF_DAY.fullmatch(text.lower()) if len(text) <= MAX_DATE_LENGTH else None
     try:
         return Date(_at_time(datetime(NO_YEAR, 1, 1), time), Grain.TIME_OF_DAY, has_year=False) if time else None
@@ -68,7 +87,7 @@ def read_time_of_day(text: str) -> Date | None:
 
 
 def zone_of(text: str) -> timedelta | None:
-    """How far the time that ends this text is ahead of UTC, if it says so."""
+    """Return how far the time that ends this text is ahead of UTC, if it says so."""
     if ":" not in text or _ISO.fullmatch(text):
         return None
     time = _TIME_OF_DAY.fullmatch(text.lower()) or _TIME.search(text.lower())
@@ -79,13 +98,13 @@ def zone_of(text: str) -> timedelta | None:
 
 
 def weekday_named(text: str) -> str:
-    """ "Thursday" for "thur"; empty for what is no day of the week."""
+    """Return "Thursday" for "thur", and "" for what is no day of the week."""
     days = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
     return next(day for day in days if day[:3] == text[:3].title()) if _WEEKDAY.fullmatch(text.lower()) else ""
 
 
 def full_year(digits: str, latest_year: int = POSIX_LATEST_YEAR) -> int:
-    """Two digits mean one of the hundred years that end with `latest_year`."""
+    """Return the year, where two digits mean one of the hundred years that end with `latest_year`."""
     return int(digits) if len(digits) == 4 else latest_year - (latest_year - int(digits)) % 100
 
 

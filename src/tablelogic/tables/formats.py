@@ -1,64 +1,50 @@
 """A file's header and rows, in each format that tables come in."""
 
-import csv
-import io
 import re
-from collections import Counter
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from tablelogic.errors import InputError
 from tablelogic.io import files
+from tablelogic.tables.delimited import read_delimited
 from tablelogic.tables.frames import arrow_grid
-from tablelogic.tables.layout import SAMPLE_ROWS, Grid, find_grid
-from tablelogic.tables.limits import MAX_CELLS, MAX_FILE_BYTES, MAX_ROWS, require_size
+from tablelogic.tables.layout import SAMPLE_ROWS, Grid, Layout, find_layout
+from tablelogic.tables.limits import MAX_FILE_BYTES, MAX_ROWS, require_size
+from tablelogic.tables.options import FILE_TYPES, ReadOptions
 
-FILE_TYPES = {
-    "csv": (".csv", ".tsv", ".tab", ".txt", ""),
-    "xlsx": (".xlsx", ".xlsm"),
-    "parquet": (".parquet", ".pq"),
-    "json": (".json",),
-    "jsonl": files.JSON_LINES_SUFFIXES,
-}
 _TYPE_OPTION = "--file-type (file_type= in Python)"
 _JSON_START = re.compile(r'\s*(\[\s*[\[{]|\{\s*")')
 
 
-def read_grid(
-    path: Path,
-    encoding: str | None = None,
-    delimiter: str | None = None,
-    sheet: str | None = None,
-    header_row: int | None = None,
-    hidden: str | None = None,
-    file_type: str | None = None,
-) -> Grid:
+def read_grid(path: Path, options: ReadOptions) -> Grid:
+    """Load a file into memory."""
     files.require_file(path, MAX_FILE_BYTES)
-    suffix, kind = files.suffix_of(path), file_type_of(path, file_type)
-    if kind == "xlsx":
-        from tablelogic.tables.spreadsheets import read_sheet
-
-        grid = find_grid(read_sheet(files.read_bytes(path, MAX_FILE_BYTES), path, sheet, hidden), path, header_row)
-    elif kind == "parquet":
-        grid = _read_parquet(files.read_bytes(path, MAX_FILE_BYTES), path)
-    elif kind == "csv":
-        try:
-            text = files.read_text(path, encoding, MAX_FILE_BYTES)
-        except InputError as error:
-            raise InputError(f"{error} If it is not CSV, pass {_TYPE_OPTION}.") if not suffix else error from None
-        if not suffix and not file_type and _JSON_START.match(text):
-            raise InputError(f"{path} looks like JSON. Pass json, jsonl or csv as {_TYPE_OPTION}.")
-        grid = _read_delimited(text, path, delimiter, header_row)
-    elif kind == "json":
-        grid = objects_grid(files.parse_json(files.read_text(path, encoding, MAX_FILE_BYTES), path), path)
-    else:
-        lines = _within_limits(files.json_lines(files.read_lines(path, encoding, MAX_FILE_BYTES), path), 1)
-        grid = objects_grid([files.or_raise(value) for _, value in lines], path)
+    kind = file_type_of(path, options.file_type)
+    with closing(files.read_lines(path, options.encoding, MAX_FILE_BYTES)) as lines:
+        if kind == "xlsx":
+            grid = sheet_layout(path, options).load()
+        elif kind == "parquet":
+            grid = _read_parquet(files.read_bytes(path, MAX_FILE_BYTES), path)
+        elif kind == "csv":
+            is_named = options.file_type or files.suffix_of(path)
+            grid = read_delimited(lines if is_named else _unless_another_type(lines, path), path, options).load()
+        elif kind == "json":
+            grid = objects_grid(files.parse_json("".join(lines), path), path)
+        else:
+            values = islice(files.json_lines(lines, path), MAX_ROWS + 2)
+            grid = objects_grid([files.or_raise(value) for _, value in values], path)
     return replace(grid, path=path)
+
+
+def sheet_layout(path: Path, options: ReadOptions) -> Layout:
+    from tablelogic.tables.spreadsheets import read_sheet
+
+    rows = read_sheet(files.read_bytes(path, MAX_FILE_BYTES), path, options.sheet, options.hidden)
+    return find_layout(iter(rows), path, options.header_row)
 
 
 def file_type_of(path: Path, stated: str | None) -> str:
@@ -71,57 +57,15 @@ def file_type_of(path: Path, stated: str | None) -> str:
     )
 
 
-def separator_named(text: str) -> str:
-    """By a first line, as Excel has it."""
-    return text[4] if text[:4].lower() == "sep=" and text[5:6] == "\n" else ""
-
-
-def delimiter_of(text: str, delimiter: str | None) -> tuple[str, int]:
-    """The stated one or the likeliest, and how many cells it cuts most rows into."""
-    delimiter = {"\\t": "\t", "tab": "\t"}.get(delimiter or "", delimiter)
-    if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n'):
-        raise InputError(f"the delimiter must be one character, such as ';', or 'tab'; got {delimiter!r}")
-    widths = {candidate: _usual_width(text, candidate) for candidate in delimiter or files.DELIMITERS}
-    # On a tie the rarer character wins: commas also stand inside numbers and names.
-    delimiter = max(reversed(widths), key=lambda candidate: widths[candidate][0])
-    if not widths[delimiter][0]:
-        delimiter = next(iter(widths))
-    return delimiter, widths[delimiter][1]
-
-
-def _read_delimited(text: str, path: Path, delimiter: str | None, header_row: int | None) -> Grid:
-    if named := separator_named(text):
-        delimiter, text = delimiter or named, text[5:]
-    delimiter, width = delimiter_of(text, delimiter)
-    rows = _within_limits(files.delimited_rows(io.StringIO(text), delimiter, path), width)
-    if delimiter == "\t" and rows and isinstance(rows[-1][1], InputError):
-        # Many programs write tabs without any quoting, so that a quote is part of its cell.
-        lines = ((number, line.rstrip("\n")) for number, line in enumerate(io.StringIO(text), 1) if line.strip())
-        rows = _within_limits(((number, line.split("\t")) for number, line in lines), width)
-    if rows:
-        files.or_raise(rows[-1][1])
-    return find_grid(rows, path, header_row, delimiter)
-
-
-def _within_limits(rows: Iterable[tuple[int, Any]], width: int) -> list[tuple[int, Any]]:
-    """The rows up to the first that cannot be read."""
-    kept = []
-    for row in islice(rows, min(MAX_ROWS, MAX_CELLS // width) + 2):  # with the header, and one too many
-        kept.append(row)
-        if isinstance(row[1], InputError):
-            break
-    require_size(len(kept) - 1, width)
-    return kept
-
-
-def _usual_width(text: str, delimiter: str) -> tuple[int, int]:
-    """How many of the first rows this delimiter cuts into the same number of cells, and that number."""
-    widths: Counter[int] = Counter()
-    with suppress(csv.Error):
-        reader = csv.reader(io.StringIO(text[:1_000_000]), delimiter=delimiter, skipinitialspace=True)
-        widths.update(map(len, islice(filter(None, reader), SAMPLE_ROWS)))
-    width = max(widths, key=lambda width: (widths[width], width), default=1)
-    return (widths[width] if width > 1 else 0), width
+def _unless_another_type(lines: Iterator[str], path: Path) -> Iterator[str]:
+    """Return the lines of a file without a suffix, unless its first ones show that it is not CSV."""
+    try:
+        first = list(islice(lines, SAMPLE_ROWS))
+    except InputError as error:
+        raise InputError(f"{error} If it is not CSV, pass {_TYPE_OPTION}.") from None
+    if _JSON_START.match("".join(first)):
+        raise InputError(f"{path} looks like JSON. Pass json, jsonl or csv as {_TYPE_OPTION}.")
+    return chain(first, lines)
 
 
 def _read_parquet(content: bytes, path: Path) -> Grid:
@@ -139,7 +83,7 @@ def _read_parquet(content: bytes, path: Path) -> Grid:
 
 
 def objects_grid(content: Any, path: Path | str) -> Grid:
-    """From lists and dicts, in any of the layouts that JSON tables have."""
+    """Make a grid from lists and dicts, in any of the layouts that JSON tables have."""
     match content:
         case [{"table_header": _, "table_cont": _} as record]:
             return objects_grid(record, path)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from tablelogic.errors import InputError
@@ -23,6 +24,8 @@ def frame_grid(frame: Any) -> Grid:
         return arrow_grid(_collect(_dataset_batches(frame)))
     if not hasattr(type(frame), "__arrow_c_stream__"):  # lazy
         frame = frame.head(MAX_ROWS + 1).collect()
+    if type(frame).__module__.startswith("polars"):
+        frame = _without_wide_integers(frame)
     import pyarrow
 
     try:
@@ -53,8 +56,32 @@ def arrow_grid(content: Any) -> Grid:
     return _grid(columns)
 
 
+def parquet_metadata(path: Path) -> Any:
+    import pyarrow
+    from pyarrow import parquet
+
+    try:
+        return parquet.read_metadata(path)
+    except (pyarrow.ArrowException, OSError) as error:
+        raise InputError(f"{path} is not a readable Parquet file: {error}") from None
+
+
+def column_needing_pandas(metadata: Any) -> str | None:
+    """Return the name of a column of periods or durations, which Parquet holds as bare integers."""
+    for field in metadata.schema.to_arrow_schema():
+        if "duration" in str(field.type) or "pandas." in f"{field.type} {field.metadata}":
+            return str(field.name)
+    return None
+
+
+def _without_wide_integers(frame: Any) -> Any:
+    """Write Polars' 128-bit integers as text, since Arrow has no type for them."""
+    frame = frame.to_frame(frame.name or "value") if hasattr(frame, "to_frame") else frame
+    return frame.cast({name: str for name, kind in frame.schema.items() if str(kind).endswith("Int128")})
+
+
 def _collect(parts: Iterable[Any]) -> Any:
-    """Arrow tables as one, or None. It stops at the limit, since a query may have no end."""
+    """Join Arrow tables, or return None if there are none. It stops at the limit, since a query may have no end."""
     import pyarrow
 
     kept, rows = [], 0
@@ -101,14 +128,17 @@ def _from_pandas(frame: Any) -> Grid:
 
 
 def _pandas_cells(column: Any) -> list[Any]:
-    stored = getattr(column.dtype, "numpy_dtype", column.dtype)
+    # Nullable and sparse types each have their own name for the type that they store.
+    stored = getattr(
+        column.dtype, "numpy_dtype", column.dtype.subtype if column.dtype.name.startswith("Sparse") else column.dtype
+    )
     if stored.kind == "f" and stored.itemsize < 8:
         return _narrow_floats(column.to_numpy(stored, na_value=float("nan")))
     return [None if absent else cell for cell, absent in zip(column.tolist(), column.isna().tolist(), strict=True)]
 
 
 def _narrow_floats(array: Any) -> list[float]:
-    """Widened directly, a float32's 0.1 would become 0.100000001490116."""
+    """Widen floats through their text. Directly, a float32's 0.1 would become 0.100000001490116."""
     return list(map(float, array.astype(str)))
 
 

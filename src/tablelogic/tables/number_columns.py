@@ -4,10 +4,12 @@ import re
 from collections.abc import Collection, Sequence
 from decimal import Decimal
 from functools import partial
+from itertools import pairwise
 
 from tablelogic.tables.columns import HOURS_FIRST, Column, ColumnType, read_seconds
 from tablelogic.tables.conventions import Conventions, ReadAs, first_difference, read_all
 from tablelogic.tables.numbers import (
+    CREDIT,
     LETTER_SCALES,
     MAX_NUMBER_LENGTH,
     PLAIN_NUMBER,
@@ -22,11 +24,12 @@ _ALL_SCALES = tuple(gap + letter for key in LETTER_SCALES for letter in (key, ke
 _CODE = re.compile(r"0(?!0+$)\d{2,}|\+\d{9,15}")  # a leading zero, or a telephone number
 _VERSION = re.compile(r"\d\d?\.[12]?\d")
 _TWO_PARTS = re.compile(r"([01]?\d|2[0-3]):[0-5]\d")
+_CHOICES = re.compile(r"[1-9]\d?(,[1-9]\d?)*")
 _LETTERED = re.compile(r"([\d.,]+) ?([kKMB])")
 
 
 def as_numbers(name: str, cells: Sequence[str], filled: list[str], conventions: Conventions) -> Column | str:
-    """The column, or why it only nearly holds numbers, or ""."""
+    """Return the column, or why it only nearly holds numbers, or ""."""
     if not _read_either(filled[0]):
         return ""
     if not conventions.reading:
@@ -34,6 +37,8 @@ def as_numbers(name: str, cells: Sequence[str], filled: list[str], conventions: 
             return ""
         if not conventions.decimal and (version := _version(filled)):
             return f"{version!r} looks like a version number. If it is an amount, pass --decimal . (decimal= in Python)"
+        if not conventions.decimal and (listed := list_of_choices(filled, conventions.delimiter)):
+            return f"{listed!r} looks like a list of choices. If it is an amount, pass --decimal , (decimal= in Python)"
     if all(map(PLAIN_NUMBER.fullmatch, filled)) and conventions.decimal != ",":
         # The usual case, kept quick. Only "1.234" could be read in two ways.
         fractions = {len(cell) - cell.find(".") - 1 for cell in filled if "." in cell}
@@ -49,7 +54,7 @@ def as_numbers(name: str, cells: Sequence[str], filled: list[str], conventions: 
         return ""
     mark = next(iter(readings))
     if (cell := first_difference(readings)) is not None:
-        settled = conventions.settle_decimal()
+        settled = conventions.hints.decimal
         # "1,2" in another column may be a list, which is too little to make 1,250 small in a file of commas.
         is_contrary = settled == "," and "," in cell and conventions.delimiter != ";"
         if (is_contrary and conventions.delimiter == ",") or (not settled and conventions.delimiter == ";"):
@@ -58,14 +63,17 @@ def as_numbers(name: str, cells: Sequence[str], filled: list[str], conventions: 
                 f"{_DECIMAL_OPTION}"
             )
         mark = settled or "."
-        if is_contrary or (not settled and "." in cell):
-            doubt = f"the {mark!r} in {cell!r} is read as a decimal mark. To settle it, pass {_DECIMAL_OPTION}"
+        if is_contrary or (not settled and ("." in cell or conventions.delimiter not in ("", ","))):
+            sign, role = (mark, "a decimal mark") if mark in cell else (",", "a thousands separator")
+            doubt = f"the {sign!r} in {cell!r} is read as {role}. To settle it, pass {_DECIMAL_OPTION}"
     numbers = readings[mark]
     units = {number.unit: cell for cell, number in numbers.items() if number.prefix or number.suffix}
+    if CREDIT in units and any(cell.lower().endswith("dr") for cell in filled):
+        del units[CREDIT]  # CR and DR are then signs
     bare = [cell for cell, number in numbers.items() if number.amount and not number.unit]
     # "15" among "12 km" is in kilometres, but beside "12A", or one "6 months", it is anyone's guess.
     words = [unit for unit, cell in units.items() if unit.isalpha() and numbers[cell].suffix not in ("", "th")]
-    if bare and words and (len(words[0]) == 1 or 2 * len(bare) >= len(numbers)):
+    if bare and words and (len(words[0]) == 1 or words[0] == CREDIT or 2 * len(bare) >= len(numbers)):
         units[""] = bare[0]
     if all(cell.startswith("(") for cell in filled):
         return f"{filled[0]!r} may be negative or just in brackets. Write a minus sign, or drop the brackets"
@@ -77,7 +85,7 @@ def as_numbers(name: str, cells: Sequence[str], filled: list[str], conventions: 
 
 
 def as_durations(name: str, cells: Sequence[str], filled: list[str], conventions: Conventions) -> Column | str:
-    """The column, or why it only nearly holds durations, or ""."""
+    """Return the column, or why it only nearly holds durations, or ""."""
     hours_first = conventions.reading is ReadAs.HOURS
     if not any(":" in cell for cell in filled) and read_duration(filled[0]) is None:
         return ""
@@ -92,16 +100,27 @@ def as_durations(name: str, cells: Sequence[str], filled: list[str], conventions
     if not conventions.reading and all(map(_TWO_PARTS.fullmatch, filled)):
         doubt = f"{filled[0]!r} is read as minutes and seconds. If it is hours or a time of day, {_GLOSSARY_OPTION}"
     values = list(map(seconds.get, cells))
-    return Column(name, cells, ColumnType.DURATION, values, HOURS_FIRST * hours_first, doubt=doubt)
+    return Column(name, cells, ColumnType.DURATION, values, HOURS_FIRST if hours_first else "", doubt=doubt)
 
 
 def decimal_marks(
     filled: Sequence[str], allowed: str = ".,", scales: Collection[str] = ()
 ) -> dict[str, dict[str, Quantity]]:
-    """The numbers under each decimal mark that reads them all; under "" if no cell has either mark."""
+    """Return the numbers under each decimal mark that reads them all, or under "" if no cell has either mark."""
     marks = allowed if any("." in cell or "," in cell for cell in filled) else [""]
     readings = {mark: read_all(filled, partial(read_number, decimal=mark or ".", scales=scales)) for mark in marks}
     return {mark: numbers for mark, numbers in readings.items() if numbers}
+
+
+def list_of_choices(filled: Sequence[str], delimiter: str) -> str | None:
+    """Return a cell such as "1,3", if the cells list a survey's choices: decimals would not all rise to the right."""
+    if not all(map(_CHOICES.fullmatch, filled)):
+        return None
+    lists = {cell: list(map(int, cell.split(","))) for cell in filled if "," in cell}
+    is_rising = all(a < b for parts in lists.values() for a, b in pairwise(parts))
+    are_halves = all(parts[-1] in (5, 25, 75) for parts in lists.values())
+    is_enough = len(lists) >= (6 if delimiter in (";", "\t") else 2) and len(lists) < len(filled)
+    return next(iter(lists)) if is_rising and is_enough and not are_halves else None
 
 
 def _read_either(cell: str) -> Quantity | None:
@@ -109,7 +128,7 @@ def _read_either(cell: str) -> Quantity | None:
 
 
 def _version(filled: list[str]) -> str | None:
-    """3.10 beside 3.9: nobody pads one amount with a zero and not its neighbour."""
+    """Return a cell such as 3.10 beside 3.9: nobody pads one amount with a zero and not its neighbour."""
     if not all(map(_VERSION.fullmatch, filled)):
         return None
     short = {cell[:-2] for cell in filled if cell[-2] == "."}
@@ -124,7 +143,7 @@ def _flag_advice(units: Collection[str]) -> str:
 
 
 def _scales(filled: list[str], reading: ReadAs | None) -> tuple[tuple[str, ...], str]:
-    """The endings that multiply these numbers, and any doubt of it: K is also a kelvin, and 12B a seat."""
+    """Return the endings that multiply these numbers, and any doubt of it: K is also a kelvin, and 12B a seat."""
     if reading in (ReadAs.SCALED, ReadAs.UNSCALED):
         return _ALL_SCALES if reading is ReadAs.SCALED else (), ""
     lettered = [match for cell in filled if cell[-1] in "kKMB" and (match := _LETTERED.fullmatch(cell))]

@@ -1,7 +1,8 @@
 """Numbers and durations as people write them in cells."""
 
+import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
@@ -26,6 +27,8 @@ class Quantity(NamedTuple):
 @lru_cache(maxsize=1024)
 def _unit(written: str) -> str:
     unit = re.sub("^m(?=[A-Z][a-z]?$)", "milli", written.replace(" ", "")).lower()  # mW, MW
+    if unit == "dr":  # a debit is a negative credit
+        return CREDIT
     return unit.removesuffix("s") if len(unit) > 2 else unit
 
 
@@ -33,6 +36,7 @@ SCALES = {"thousand": 3, "million": 6, "mn": 6, "billion": 9, "bn": 9, "trillion
 LETTER_SCALES = {"k": 3, "m": 6, "b": 9}
 ORDINAL_SUFFIXES = ("st", "nd", "rd", "th")
 MAX_NUMBER_LENGTH = 60
+CREDIT = "cr"
 _CURRENCY_CODES = "|".join(sorted(lexicon.words("units.currency_codes")))
 _ERAS = {"BC": "-", "BCE": "-", "AD": "", "CE": ""}
 _SECONDS_IN = {"second": 1, "minute": 60, "hour": 3600, "day": 86400}
@@ -54,6 +58,7 @@ PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _PLAIN_CHARACTERS = str.maketrans("−–－．，％\u00a0\u202f\u2009", "---.,%   ")
 _SIGN_BEFORE_BRACKET = re.compile(rf"^([{CURRENCY_SIGNS}]) *\(")
 _ACCOUNTANTS_ZERO = re.compile(rf"^([{CURRENCY_SIGNS}]) *-$")
+_TRAILING_MINUS = re.compile(r"^(?![12]\d{3}-)([^-+]*\d)-$")  # but "1990-" is a span of years
 _NOT_DIGIT = re.compile(r"\D")
 _CLOCK = re.compile(r"(?:(\d{1,9}) ?: ?(?=[0-5]\d ?:))?(\d{1,9}) ?: ?([0-5]\d(?:[.,]\d{1,9})?)")
 _SPELT_DURATION = re.compile(
@@ -64,7 +69,7 @@ _SPELT_DURATION = re.compile(
 
 
 def read_number(text: str, decimal: str = ".", scales: Collection[str] = ("k", "K")) -> Quantity | None:
-    """The whole text as a number, with `decimal` as its decimal mark; None if it is anything else.
+    """Read the whole text as a number, with `decimal` as its decimal mark, or return None.
 
     `scales` are the endings that multiply a number. After a currency, K, M and B always do.
     """
@@ -75,6 +80,7 @@ def read_number(text: str, decimal: str = ".", scales: Collection[str] = ("k", "
     text = text if text.isascii() else text.translate(_PLAIN_CHARACTERS)
     if text.endswith((")", "-")):
         text = _SIGN_BEFORE_BRACKET.sub(r"(\1", _ACCOUNTANTS_ZERO.sub(r"\g<1>0", text))
+        text = _TRAILING_MINUS.sub(r"-\1", text)
     in_brackets = text.startswith("(") and text.endswith(")")  # an accountant's minus
     match = _NUMBER[decimal].fullmatch(text[1:-1].strip() if in_brackets else text)
     if not match:
@@ -85,15 +91,23 @@ def read_number(text: str, decimal: str = ".", scales: Collection[str] = ("k", "
         scale, suffix = LETTER_SCALES[letter.lower()], ""
     era = _ERAS.get(suffix.strip().upper())
     suffix = suffix if era is None else ""
-    sign = "-" if in_brackets or "-" in (match["sign"], match["inner_sign"], era) else ""
+    sign = "-" if in_brackets or letter.lower() == "dr" or "-" in (match["sign"], match["inner_sign"], era) else ""
     whole = _NOT_DIGIT.sub("", match["whole"]) or "0"
     exponent = int((match["exponent"] or "e0")[1:]) + scale
     amount = Decimal(f"{sign}{whole}.{match['fraction'] or ''}e{exponent}")
+    if match["exponent"] and math.isinf(amount):  # no engine could hold it, and it is more likely a hexadecimal code
+        return None
     return Quantity(amount, prefix, "th" if suffix.lower() in ORDINAL_SUFFIXES else suffix)
 
 
+def likeliest_mark(cells: Iterable[str], default: str) -> str:
+    """Return the decimal mark that reads most of these cells, or `default` on a tie."""
+    marked = [cell for cell in set(cells) if "." in cell or "," in cell]
+    return max((default, ".", ","), key=lambda mark: sum(bool(read_number(cell, mark)) for cell in marked))
+
+
 def read_duration(text: str, hours_first: bool = False) -> Decimal | None:
-    """Seconds in "1:23.4", "1:02:03" or "2h 30m". Two parts are minutes and seconds, unless `hours_first`."""
+    """Return the seconds in "1:23.4", "1:02:03" or "2h 30m". Two parts are m:ss, unless `hours_first`."""
     match = _CLOCK.fullmatch(text) or _SPELT_DURATION.fullmatch(text)
     if not match or not any(match.groups()):
         return None
@@ -114,11 +128,11 @@ def write_duration(seconds: Decimal, with_hours: bool) -> str:
 
 
 def spell_duration(seconds: Decimal) -> str:
-    """Such as "1 hour 20 minutes"."""
+    """Write a duration such as "1 hour 20 minutes"."""
     words: list[str] = []
     rest = abs(seconds)
     for unit, length in reversed(_SECONDS_IN.items()):
         count, rest = divmod(rest, length) if length > 1 else (rest, rest)
         if count or (length == 1 and not words):
-            words.append(f"{count:f} {unit}{'s' * (count != 1)}")
-    return "-" * (seconds < 0) + " ".join(words)
+            words.append(f"{count:f} {unit}" if count == 1 else f"{count:f} {unit}s")
+    return ("-" if seconds < 0 else "") + " ".join(words)

@@ -39,7 +39,7 @@ _SPELLINGS = [
 
 
 def read_period(text: str, latest_year: int = POSIX_LATEST_YEAR) -> Date | None:
-    """The whole text as a year, a fiscal year, a quarter, an ISO week or a month's name; None if it is none."""
+    """Read the whole text as a year, a fiscal year, a quarter, an ISO week or a month's name, or return None."""
     if len(text) > MAX_DATE_LENGTH:
         return None
     text = text.lower()
@@ -57,7 +57,7 @@ def read_period(text: str, latest_year: int = POSIX_LATEST_YEAR) -> Date | None:
 
 
 def header_period(header: str) -> Date | None:
-    """The period that a header names, as in a table with years or months across the top; else None."""
+    """Return the period that a header names, as in a table with years or months across the top, or None."""
     text = re.sub(r"^[XY](?=\d{4}$)| \[YR\d{4}\]$|(?<=^\d{4})\.0$", "", header.strip())  # R's, the World Bank's, floats
     if period := read_period(text):
         return period if period.grain is not Grain.YEAR or YEAR.fullmatch(text) else None
@@ -66,7 +66,7 @@ def header_period(header: str) -> Date | None:
 
 
 def write_date(date: Date, zone: timedelta | None = None) -> str:
-    """Such as "15 March 2015", "Q1 2020" or "11:00". `zone` is how far its clock is ahead of UTC."""
+    """Write a date such as "15 March 2015", "Q1 2020" or "11:00". `zone` is how far its clock is ahead of UTC."""
     start = date.start
     year = f" {start.year:04}" if date.has_year else ""
     month = MONTH_NAMES[start.month - 1].title() + year

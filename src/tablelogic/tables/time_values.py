@@ -48,7 +48,7 @@ class Date(NamedTuple):
         return self.start.day if self.has(Grain.DAY) else UNKNOWN
 
     def has(self, grain: Grain) -> bool:
-        """Whether it can be cut down to this grain."""
+        """Return whether it can be cut down to this grain."""
         if grain is self.grain:
             return True
         if grain is Grain.TIME_OF_DAY:
@@ -60,7 +60,7 @@ class Date(NamedTuple):
         return {grain, self.grain} <= set(_CALENDAR) and _CALENDAR.index(grain) < _CALENDAR.index(self.grain)
 
     def cut(self, grain: Grain) -> "Date":
-        """The period of this grain that it lies in. A week lies where its Thursday does, as in ISO 8601."""
+        """Return the period of this grain that it lies in. A week lies where its Thursday does, as in ISO 8601."""
         if grain is self.grain:
             return self
         if not self.has(grain):
@@ -84,27 +84,27 @@ class Date(NamedTuple):
         return Date(start, grain, self.has_year)
 
     def lacks(self, other: "Date") -> str:
-        """What `other` has and this date has not, so that `within` is impossible; else ""."""
+        """Name the part that `other` has and this date lacks, which makes `within` impossible, or return ""."""
         if other.has_year and not self.has_year:
             return "year"
         return "" if self.has(other.grain) else "time" if other.grain is Grain.MOMENT else other.grain
 
     def within(self, other: "Date") -> "Date":
-        """This date, cut down to the parts that `other` has."""
+        """Return this date, cut down to the parts that `other` has."""
         date = self.cut(other.grain)
         if date.has_year and not other.has_year:
             return Date(date.start.replace(year=NO_YEAR), date.grain, has_year=False)
         return date
 
     def shifted(self, by: timedelta) -> "Date":
-        """On a clock that is so far ahead. Only times move."""
+        """Move a time to a clock that is `by` ahead. A date without a time stays."""
         if not by or self.grain not in (Grain.MOMENT, Grain.TIME_OF_DAY):
             return self
         by = min(max(by, datetime.min - self.start), datetime.max - self.start)  # databases write "never" as 9999-12-31
         return Date(self.start + by, Grain.MOMENT, self.has_year).within(self)
 
     def minus(self, other: "Date") -> Decimal:
-        """Counted in their common grain, and for times in seconds."""
+        """Return the difference in periods of their common grain, or for times in seconds."""
         mine, theirs = self.start, other.start
         months = 12 * (mine.year - theirs.year) + mine.month - theirs.month
         match self.grain:

@@ -1,119 +1,93 @@
-"""Finds the rows that sum up other rows."""
+"""Finds the rows that sum up other rows. A label or a blank makes a row a candidate, and its numbers decide."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
-from itertools import islice
-from typing import NamedTuple
+from enum import Enum, auto
 
+from tablelogic import lexicon
 from tablelogic.errors import shorten, warn
-from tablelogic.tables.numbers import read_number
+from tablelogic.tables.body import Amounts, Body, CellChoices, MemoryBody, Row
+from tablelogic.tables.numbers import Quantity, likeliest_mark, read_number
+from tablelogic.tables.stats import FIRST_ROWS
 
-Row = Sequence[str]
+LABEL_COLUMNS = 3
+FOOTER_ROWS = 5
+MAX_CANDIDATES = 100_000
+_COLUMNS_TRIED = 4
+_LEVELS = 3  # of subtotals
+_FEW_REPEATS = 100
+_NEIGHBOURS = 20
+_TOLERANCE = Decimal("0.005")
+_BLANKS = frozenset({"", "NULL", "\\N"})
 
 
-class Amounts(NamedTuple):
-    size: int
-    total: Decimal
-    least: Decimal
-    greatest: Decimal
+def _any_of(name: str) -> str:
+    return "|".join(sorted(lexicon.words(f"reading.{name}")))
 
+
+_WORD = f"(sub)?({_any_of('totals')}|t o t a l)"
+_HAS_TOTAL = f"(^|[^a-z0-9_]){_WORD}([^a-z0-9_]|$)|^ *gesamt|{_any_of('totals_within_words')}"
+_ONLY_TOTAL = re.compile(
+    rf"\W*(({_any_of('total_qualifiers')})\W*)?({_WORD}|gesamt|{_any_of('totals_within_words')})\W*", re.IGNORECASE
+)
 
 Summary = Callable[[Amounts], Decimal]
-
-KEEP_OPTION = "pass --totals keep (totals= in Python)"
-
-_WORD = r"(?:sub|gesamt)?(?:total(?:s|e|es|en|t)?|totaal|t o t a l|summe|suma|somme)"
-_TOTAL = re.compile(rf"\b{_WORD}\b|^gesamt|合計|итого|^world$", re.I)
-HINT = re.compile("tota|t o t|sum|somme|gesamt|合計|итого|world")  # much quicker, and in every match of _TOTAL
-_ONLY_TOTAL = re.compile(rf"\W*(?:(?:grand|sub|overall|career)\W*)?(?:{_WORD}|gesamt|合計|итого)\W*", re.I)
-_PLACES = re.compile(r"countr|nation|region|entity|area|location|econom|geo", re.I)
-_SHARES_OF_A_WHOLE = frozenset({"none", "some", "most"})  # beside these, "All" is one more answer
-_OTHER_LABELS: dict[re.Pattern[str], Summary] = {
-    re.compile(r"(?:sum|all|overall|career|world)\b", re.I): lambda parts: parts.total,
-    re.compile(r"(?:average|avg|mean)\b", re.I): lambda parts: parts.total / parts.size,
-    re.compile(r"max(?:imum)?\W*$", re.I): lambda parts: parts.greatest,
-    re.compile(r"min(?:imum)?\W*$", re.I): lambda parts: parts.least,
+_SUMMARIES: dict[str, Summary] = {
+    rf"({_any_of('sums')})\b": lambda parts: parts.total,
+    rf"({_any_of('averages')})\b": lambda parts: parts.total / parts.size,
+    rf"({_any_of('maxima')})\W*$": lambda parts: parts.greatest,
+    rf"({_any_of('minima')})\W*$": lambda parts: parts.least,
 }
-_SUM, _MEAN, *_EXTREMES = _OTHER_LABELS.values()
-LABEL_COLUMNS = 3
-_FOOTER_ROWS = 5
-_COLUMNS_TRIED = 4
-_TOLERANCE = Decimal("0.005")
+_SUM, _MEAN, *_EXTREMES = _SUMMARIES.values()
 
 
-class Ledger:
-    """What the search for totals asks of the rows. An engine answers for those that it holds."""
+class _Cue(Enum):
+    """Why a row may be a total. The weaker the cue, the more its numbers must show."""
 
-    def __init__(self, rows: Sequence[Row]) -> None:
-        self.rows = rows
-        self._counts = cache(lambda column: Counter(row[column] for row in rows))
-
-    @property
-    def hinted(self) -> Sequence[int]:
-        """The rows whose label may be a total's."""
-        return [index for index, row in enumerate(self.rows) if HINT.search(" ".join(row[:LABEL_COLUMNS]).lower())]
-
-    def has_seen(self, row: int) -> bool:
-        """Whether `hinted` lacks none of the rows above this one."""
-        return True
-
-    def count(self, column: int, cell: str) -> int:
-        return self._counts(column)[cell]
-
-    def labels(self, column: int) -> Collection[str]:
-        return self._counts(column).keys()
-
-    def amounts(self, rows: range, skipped: Collection[int], column: int, mark: str) -> Amounts | None:
-        found = _amounts([self.rows[at] for at in rows if at not in skipped], column, mark)
-        return Amounts(len(found), sum(found, Decimal(0)), min(found), max(found)) if found else None
+    BARE = auto()  # "Subtotal"
+    WORDED = auto()  # "North Total", but also "Total Energies"
+    BLANK = auto()  # an empty label, as SQL's ROLLUP leaves
+    FOOTER = auto()  # "Average", or no label at all, at the top or bottom
 
 
-class _Group(NamedTuple):
-    """The rows that a row may sum up."""
+@dataclass(frozen=True, eq=False)
+class _Candidate:
+    position: int
+    row: Row
+    cue: _Cue
+    label: str = ""
+    summary: Summary = _SUM
 
-    ledger: Ledger
-    rows: range
-    skipped: Collection[int] = ()
 
+def find_totals(header: Row, body: Body, decimal: str, trust_labels: bool = False) -> set[int]:
+    """Return the positions of totals, subtotals, and rows of averages, maxima or minima at the top or bottom.
 
-def total_rows(header: Row, ledger: Ledger, trust_labels: bool = False) -> set[int]:
-    """The indices of totals, subtotals, and rows of averages, maxima or minima at the top or bottom.
-
-    The word "total" is not enough, since a firm may be called so: the row must also add up, or be the largest and
-    leave empty what other rows fill. `trust_labels` waives that.
+    With `trust_labels`, a row that is labelled as a total need not add up.
     """
-    rows, size = ledger.rows, len(ledger.rows)
-    totals: set[int] = set()
+    if (size := len(body.rows)) < 2:
+        return set()
+    head = MemoryBody(body.rows[:FIRST_ROWS], body.cell_types)
+    labels = {at: body.count_cells(at, f"{_HAS_TOTAL}|^ *world *$") for at in range(min(LABEL_COLUMNS, len(header)))}
+    worlds = {at: {cell for cell in labels[at] if cell.lower() == "world"} for at in labels}
+    worlds = {at: cells for at, cells in worlds.items() if cells and _holds_places(header[at], body.cells(at))}
+    totals = {*body.find(worlds, MAX_CANDIDATES), *(at for at in (0, size - 1) if _is_margin(header, body, at))}
+
+    candidates = _candidates(body, _cues(labels, head, size, decimal), with_edges=True)
+    totals |= _confirmed(candidates, body, decimal)
+    if size <= FIRST_ROWS:
+        totals |= _scattered_rollups(head.rows, body.cell_types, decimal)
     doubted = []
-    section = 0
-    edges = {0, *range(size)[-_FOOTER_ROWS:]}
-    for index in sorted(edges.union(ledger.hinted)) if size > 1 else ():
-        row, at_edge = rows[index], index in edges
-        labels = [(at, cell) for at, cell in enumerate(row if at_edge else row[:LABEL_COLUMNS]) if _TOTAL.search(cell)]
-        worlds = [at for at, cell in labels if cell.lower() == "world" and _PLACES.search(header[at])]
-        if any(len(ledger.labels(at)) > 2 for at in worlds):
-            totals.add(index)
+    for one in candidates:
+        is_repeated = any(counts[one.label] > 1 for counts in labels.values())
+        if one.position in totals or not (one.cue is _Cue.BARE or (one.cue is _Cue.WORDED and not is_repeated)):
             continue
-        label = next((cell for at, cell in labels if _is_label(cell, ledger.count(at, cell), size)), "")
-        # Each row joins one section, which keeps the work linear.
-        groups = [_Group(ledger, range(section, index))] if label and index else []
-        if at_edge:
-            groups.append(_Group(ledger, range(index) if index else range(1, size), frozenset(totals)))
-        if label:
-            section = index + 1
-            neighbours = rows[max(0, index - 20) : index] or rows[1:20]
-            if trust_labels or _is_total(row, label, groups, neighbours):
-                totals.add(index)
-            elif ledger.has_seen(index) and (index == size - 1 or _ONLY_TOTAL.fullmatch(label)):
-                doubted.append(label)
-        elif at_edge and (
-            _is_summary(row, groups[0], is_last=index == size - 1)
-            or (index in (0, size - 1) and _is_margin(row, header, ledger))
-        ):
-            totals.add(index)
+        if trust_labels or _looks_like_a_total(one, head.rows, size):
+            totals.add(one.position)
+        elif one.cue is _Cue.BARE or one.position == size - 1:
+            doubted.append(one.label)
     if doubted:
         warn(
             f"A row is labelled {shorten(doubted[0], 50)!r} but does not add up, so it is kept. "
@@ -122,90 +96,218 @@ def total_rows(header: Row, ledger: Ledger, trust_labels: bool = False) -> set[i
     return totals
 
 
-def warn_of_totals(first: Row, number: int) -> None:
-    more = f" and {number - 1} more" if number > 1 else ""
-    shown = shorten(", ".join(filter(None, first)), 50)
-    warn(f"Left out as a total: the row {shown!r}{more}. To keep it, {KEEP_OPTION}.")
-
-
-def may_be_total(cell: str, count: int, size: int) -> bool:
-    """For a cell that so many of the rows have."""
-    return cell.lower() == "world" or bool(_TOTAL.search(cell) and _is_label(cell, count, size))
+def is_total_label(cell: str) -> bool:
+    """Return whether a cell says no more than "Total", "Grand total" or the like."""
+    return bool(_ONLY_TOTAL.fullmatch(cell))
 
 
 def margin_columns(header: Row, rows: Sequence[Row]) -> list[int]:
-    """A pivot table's margins: the columns headed "All", where the last row is labelled so too."""
-    if len(rows) < 2 or rows[-1][0].lower() != "all":
-        return []
-    return [at for at, name in enumerate(header) if at > 2 and name.lower().rpartition(" ")[2] == "all"]
+    """Return a pivot table's margins: the columns headed "All", where the last row is labelled so too."""
+    margins = [at for at, name in enumerate(header) if at > 2 and name.lower().rpartition(" ")[2] == "all"]
+    return margins if margins and len(rows) > 1 and rows[-1][0].lower() == "all" else []
 
 
-def _is_label(cell: str, count: int, size: int) -> bool:
-    """What many rows share is a category, such as "Population, total". Only a bare "Subtotal" may repeat."""
-    if _ONLY_TOTAL.fullmatch(cell):
-        return 2 * count <= size
-    return count == 1 and cell.lower() != "world"
+def _cues(labels: dict[int, Counter[str]], head: Body, size: int, decimal: str) -> CellChoices:
+    """Return the cells that make a row a candidate. Blanks and frequent labels must prove that in the first rows."""
+    cues: dict[int, set[str]] = {at: set() for at in labels}
+    frequent = [(at, _BLANKS) for at in labels]
+    for at, counts in labels.items():
+        for cell, count in counts.items():
+            if 2 * count > size or cell.lower() == "world":  # what most rows share is a category
+                continue
+            if count <= _FEW_REPEATS or is_total_label(cell):
+                cues[at].add(cell)
+            else:
+                frequent.append((at, frozenset([cell])))
+    for at, cells in frequent:
+        if len(rows := head.find({at: cells}, FIRST_ROWS)) > 1:
+            trial = cues | {at: cues[at] | cells}
+            if 2 * len(_confirmed(_candidates(head, trial), head, decimal).intersection(rows)) > len(rows):
+                cues = trial
+    return cues
 
 
-def _is_total(row: Row, label: str, groups: Sequence[_Group], neighbours: Sequence[Row]) -> bool:
-    if any(any(_agreements(row, group, _SUM)) for group in groups):
+def _candidates(body: Body, cues: CellChoices, with_edges: bool = False) -> list[_Candidate]:
+    size, positions = len(body.rows), body.find(cues, MAX_CANDIDATES)
+    if len(positions) == MAX_CANDIDATES:
+        warn(f"{MAX_CANDIDATES:,} or more rows are labelled as totals, too many to check, so they are kept.")
+        cues, positions = {}, []
+    found = {}
+    for position in positions:
+        row = body.rows[position]
+        label = max((row[at] for at in cues if row[at] in cues[at]), key=lambda cell: cell not in _BLANKS)
+        found[position] = _labelled(position, row, label)
+    for position in {0, *range(size)[-FOOTER_ROWS:]} - found.keys() if with_edges else ():
+        row = body.rows[position]
+        late_labels = ((at, cell) for at, cell in enumerate(row) if at >= LABEL_COLUMNS)
+        summaries = (
+            (cell, how)
+            for start, how in _SUMMARIES.items()
+            for cell in row[:LABEL_COLUMNS]
+            if re.match(start, cell, re.I)
+        )
+        if label := next((cell for at, cell in late_labels if _is_lone_label(body, at, cell)), ""):
+            found[position] = _labelled(position, row, label)
+        elif summary := next(summaries, None):
+            found[position] = _Candidate(position, row, _Cue.FOOTER, *summary)
+        elif position == size - 1 and not row[0]:
+            found[position] = _Candidate(position, row, _Cue.FOOTER)
+    return [found[position] for position in sorted(found)]
+
+
+def _labelled(position: int, row: Row, label: str) -> _Candidate:
+    cue = _Cue.BLANK if label in _BLANKS else _Cue.BARE if is_total_label(label) else _Cue.WORDED
+    return _Candidate(position, row, cue, label)
+
+
+def _is_lone_label(body: Body, column: int, cell: str) -> bool:
+    return bool(re.search(_HAS_TOTAL, cell, re.IGNORECASE)) and len(body.find({column: {cell}}, 2)) == 1
+
+
+def _confirmed(candidates: Sequence[_Candidate], body: Body, decimal: str) -> set[int]:
+    """Return the candidates that add up, where that is no coincidence: most with the same cue must add up too."""
+    sizes = _adding_up(candidates, body, decimal)
+    if not (telling := {one for one, size in sizes.items() if size > 1}):  # any row may equal its neighbour
+        return set()
+    groups = defaultdict(list)
+    for one in candidates:
+        groups[one.cue, one.label if one.cue is _Cue.BARE else ""].append(one)
+    totals = [one for one in telling if one.cue is _Cue.FOOTER or one.position in (0, len(body.rows) - 1)]
+    for (cue, _), members in groups.items():
+        hits = [one for one in members if one in sizes]
+        if cue is _Cue.BARE and 2 * len(hits) >= len(members):
+            totals += members
+        elif 2 * len(hits) > len(members) and len(telling if cue is _Cue.BLANK else sizes) > 1:
+            totals += hits
+    return {one.position for one in totals}
+
+
+def _adding_up(candidates: Sequence[_Candidate], body: Body, decimal: str) -> dict[_Candidate, int]:
+    """Return the candidates that sum up rows above or below them, each with the number of those rows."""
+    if not candidates:
+        return {}
+    cells = list(zip(*(one.row for one in candidates), strict=True))
+    marks = [
+        likeliest_mark([*column, *(row[at] for row in body.rows[:_NEIGHBOURS])], decimal)
+        for at, column in enumerate(cells)
+    ]
+    numbers = [[read_number(cell, mark) for cell in column] for column, mark in zip(cells, marks, strict=True)]
+    if not (tried := [at for at, column in enumerate(numbers) if any(column)][:_COLUMNS_TRIED]):
+        return {}
+    claims = dict(zip(candidates, zip(*(numbers[at] for at in tried), strict=True), strict=True))
+    cuts = [one.position for one in candidates]
+    runs = list(zip(*(body.amounts_between(cuts, at, marks[at]) for at in tried), strict=True))
+    sizes: dict[_Candidate, int] = {}
+    # Subtotals may stand above their rows and the grand total below, so the way down is taken twice.
+    for step in (1, -1, 1):
+        if len(sizes) < len(candidates):
+            _walk(zip(candidates[::step], runs[::step], strict=False), claims, sizes, is_downward=step > 0)
+    return sizes
+
+
+def _walk(
+    steps: Iterable[tuple[_Candidate, Sequence[Amounts]]],
+    claims: dict[_Candidate, tuple[Quantity | None, ...]],
+    sizes: dict[_Candidate, int],
+    is_downward: bool,
+) -> None:
+    """Add to `sizes` the candidates that sum up the rows passed on the way to them."""
+    nothing = [Amounts()] * _COLUMNS_TRIED
+    # The rows since the last candidate, those since the last total of each level, and all so far.
+    spans: list[Sequence[Amounts]] = [nothing] * (_LEVELS + 2)
+    for one, run in steps:
+        spans = [list(map(Amounts.merge, span, run)) for span in spans]
+        levels = range(len(spans))
+        if one.cue is _Cue.FOOTER:
+            levels = levels[-1:] if is_downward or not one.position else range(0)
+        level = next((level for level in levels if _sums_up(one, claims[one], spans[level])), None)
+        if level is not None:
+            sizes.setdefault(one, max(parts.size for parts in spans[level]))
+        if one in sizes:
+            closed = min(level or 1, _LEVELS) + 1
+            spans[:closed] = [nothing] * closed
+        else:
+            own = [Amounts(1, *[claim.amount] * 3) if claim else Amounts() for claim in claims[one]]
+            spans = [nothing, *(list(map(Amounts.merge, span, own)) for span in spans[1:])]
+
+
+def _sums_up(one: _Candidate, claims: Sequence[Quantity | None], span: Sequence[Amounts]) -> bool:
+    pairs = [(claim, parts) for claim, parts in zip(claims, span, strict=False) if claim]
+    agreeing = sum(_agrees(claim, parts, one.summary) for claim, parts in pairs)
+    if not agreeing or one.cue is _Cue.BARE:
+        return bool(agreeing)
+    if one.cue is not _Cue.FOOTER:
+        # A total's other figures may be averages, years or counts of distinct things, but nothing beyond those.
+        return agreeing > sum(_is_out_of_reach(claim, parts) for claim, parts in pairs)
+    if one.summary in _EXTREMES:  # somebody called Max may well have one top mark, but hardly every one
+        return agreeing >= max(2, len(pairs))
+    if " " in one.label and len(pairs) == 1:  # one figure that comes close is too little against "All Apologies"
+        ((claim, parts),) = pairs
+        return abs(one.summary(parts) - claim.amount) <= Decimal("0.5").scaleb(int(claim.amount.as_tuple().exponent))
+    if one.label:
+        return 2 * agreeing > len(pairs)
+    return agreeing == len(pairs) and max(parts.size for parts in span) > 2
+
+
+def _agrees(claim: Quantity, parts: Amounts, summary: Summary) -> bool:
+    """Return whether the number is that summary of the parts, as far as rounding allows."""
+    if not claim.amount or not parts.size:
+        return False
+    if parts.size == 1:
+        return claim.amount == parts.total
+    last_digit = int(claim.amount.as_tuple().exponent)
+    is_rounded = summary is _SUM and (last_digit < 0 or claim.unit == "%")
+    rounding = Decimal(parts.size).sqrt().scaleb(last_digit) * Decimal("0.75") if is_rounded else 0
+    return abs(summary(parts) - claim.amount) <= max(rounding, _TOLERANCE * abs(claim.amount))
+
+
+def _is_out_of_reach(claim: Quantity, parts: Amounts) -> bool:
+    is_within = min(parts.least, parts.total) <= claim.amount <= max(parts.greatest, parts.total)
+    return bool(parts.size) and not is_within and not _agrees(claim, parts, _SUM)
+
+
+def _looks_like_a_total(one: _Candidate, head: Sequence[Row], size: int) -> bool:
+    """Return whether a row that does not add up is the largest, and leaves empty what other rows fill."""
+    is_at_edge = not 0 < one.position < size - 2
+    if one.label[0] in "([" or not (one.cue is _Cue.BARE or (is_at_edge and _ONLY_TOTAL.match(one.label))):
+        return False
+    if one.row.count(one.label) > 1:
         return True
-    if not (_ONLY_TOTAL.match(label) and label[0] not in "(["):
+    others = head[max(0, one.position - _NEIGHBOURS) : one.position] or head[1:_NEIGHBOURS]
+    gaps = [at for at, cell in enumerate(one.row) if cell in ("", "-")]
+    if not any(all(other[at] not in ("", "-") for other in others) for at in gaps):
         return False
-    if row.count(label) > 1:
-        return True
-    gaps = [column for column, cell in enumerate(row) if cell in ("", "-")]
-    if not any(all(other[column] not in ("", "-") for other in neighbours) for column in gaps):
-        return False
-    numbers = [(number.amount, column) for column, cell in enumerate(row) if (number := read_number(cell))]
-    return all(amount >= max(_amounts(neighbours, column, "."), default=amount) for amount, column in numbers[:1])
+    numbers = [(number.amount, at) for at, cell in enumerate(one.row) if (number := read_number(cell))]
+    return all(amount >= Amounts.of((row[at] for row in others), ".").greatest for amount, at in numbers[:1])
 
 
-def _is_summary(row: Row, group: _Group, is_last: bool) -> bool:
-    for pattern, summary in _OTHER_LABELS.items():
-        if any(map(pattern.match, row[:LABEL_COLUMNS])):
-            agreements = list(_agreements(row, group, summary))
-            # Somebody called Max may well have one top mark, but hardly every one.
-            needed = max(2, len(agreements)) if summary in _EXTREMES else len(agreements) // 2 + 1
-            return sum(agreements) >= needed
-    if not is_last or len(group.rows) - len(group.skipped) < 3 or row[0]:
-        return False
-    agreements = list(_agreements(row, group, _SUM))
-    return bool(agreements) and all(agreements)
+def _holds_places(name: str, cells: Iterable[str]) -> bool:
+    return bool(re.search(_any_of("places"), name, re.IGNORECASE)) and len(set(cells)) > 2
 
 
-def _is_margin(row: Row, header: Row, ledger: Ledger) -> bool:
-    """A row called "All", or "All regions" under "Region", may hold means or medians, which cannot be checked."""
+def _is_margin(header: Row, body: Body, position: int) -> bool:
+    """Return whether a row is called "All", or "All regions" under "Region". Its means or medians cannot be checked."""
+    row = body.rows[position]
     first, _, rest = row[0].lower().partition(" ")
     stem = header[0].lower()[:-1]  # "country" and "countries"
     return (
-        first in ("all", "overall")
-        and (not rest or bool(stem and rest.startswith(stem)))
-        and ledger.count(0, row[0]) == 1
-        and len(labels := ledger.labels(0)) > 2
-        and _SHARES_OF_A_WHOLE.isdisjoint(map(str.lower, labels))
+        first in lexicon.words("reading.margins")
+        and (not rest or (len(stem) > 1 and rest.startswith(stem)))
+        and len(body.find({0: {row[0]}}, 2)) == 1
+        and len(labels := set(body.cells(0))) > 2
+        and lexicon.words("reading.shares").isdisjoint(map(str.lower, labels))
         and any(read_number(cell, ".") or read_number(cell, ",") for cell in row)
     )
 
 
-def _amounts(rows: Sequence[Row], column: int, mark: str) -> list[Decimal]:
-    return [number.amount for row in rows if (number := read_number(row[column], mark))]
-
-
-def _agreements(row: Row, group: _Group, summary: Summary) -> Iterator[bool]:
-    """For the first few of the row's numbers, whether it is that summary of the group's, as far as rounding allows."""
-
-    def agrees(column: int, mark: str) -> bool:
-        claimed = read_number(row[column], mark)
-        if not claimed or not claimed.amount:
-            return False
-        if not (parts := group.ledger.amounts(group.rows, group.skipped, column, mark)) or parts.size < 2:
-            return False
-        last_digit = int(claimed.amount.as_tuple().exponent)
-        is_rounded = summary is _SUM and (last_digit < 0 or claimed.unit == "%")
-        rounding = Decimal(parts.size).sqrt().scaleb(last_digit) * Decimal("0.75") if is_rounded else 0
-        return abs(summary(parts) - claimed.amount) <= max(rounding, _TOLERANCE * abs(claimed.amount))
-
-    numeric = (column for column, cell in enumerate(row) if read_number(cell, ".") or read_number(cell, ","))
-    for column in islice(numeric, _COLUMNS_TRIED):
-        yield agrees(column, ".") or agrees(column, ",")
+def _scattered_rollups(rows: Sequence[Row], cell_types: list[set[type]], decimal: str) -> set[int]:
+    """Return the rows with blank labels that are totals once the rows are sorted, as a database may not have them."""
+    for width in range(2, min(LABEL_COLUMNS + 1, len(rows[0]))):
+        if sum(row[width - 1] in _BLANKS for row in rows) < 2:
+            continue
+        order = sorted(range(len(rows)), key=lambda at: [(cell in _BLANKS, cell) for cell in rows[at][:width]])
+        body = MemoryBody(rows, cell_types, order)
+        candidates = _candidates(body, {width - 1: _BLANKS})
+        if 2 * len(found := _confirmed(candidates, body, decimal)) > len(candidates):
+            return {order[at] for at in found}
+    return set()

@@ -7,7 +7,11 @@ import warnings
 
 import duckdb
 import pandas
+import pyarrow
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pyarrow import parquet
 
 from tablelogic import InputError, Table, execute
 from tablelogic.engines import files
@@ -36,6 +40,14 @@ FILES = {
     "stray cell": HEADER + ROWS + "Hull,DNF,x\n",
     "not UTF-8": (HEADER + ROWS * 9 + "Köln,4,x\n").encode("cp1252"),
     "no rows": HEADER,
+    "NUL": HEADER + ROWS * 9 + "Hull,4,\0\n",
+    "no-break spaces": HEADER + ROWS + "\xa0,\xa0,\xa0\n" + ROWS,
+    "vast exponent": HEADER + ROWS + "Hull,1e400,x\n",
+    "late byte order mark": HEADER + ROWS * 4 + "\ufeff" + HEADER + ROWS,
+    "late ditto marks": HEADER + ROWS * 4 + 'Hull,4,"\nAyr,5,x\nBude,6,"\n',
+    "late bare quotes in tabs": (HEADER + ROWS * 4 + '"Big" Apple,1,x\n').replace(",", "\t"),
+    "late second table": HEADER + ROWS + ",,\ntown,size,mayor\nHull,4,x\n",
+    "old Mac lines": (HEADER + ROWS + "\nfrom our own files\n").replace("\n", "\r"),
 }
 
 
@@ -62,6 +74,97 @@ def test_a_scanned_file_gives_a_small_ones_rows_and_messages(name, tmp_path, sca
     loaded = seen(path)
     scanning()
     assert seen(path) == loaded
+
+
+AMOUNTS = {
+    "plain": "{}".format,
+    "cents": lambda amount: f"{amount / 100:.2f}",
+    "money": lambda amount: f'"${amount * 10:,}"',
+    "minus after": "{}.00-".format,
+}
+SUBTOTALS = ("", "{} Total,,{}", "Subtotal,,{1}", "{},,{}", "R&amp;D {} total,,{}")
+INTRUDERS = (
+    "",
+    ",,",
+    "\xa0,-,n/a",
+    "city,item,sales",
+    "\ufeffcity,item,sales",
+    "Total Tools,x,{}",
+    "Ayr,,{}",
+    'Ayr,",{}',
+    "Ayr,x,oops",
+    "Ayr,x,-99999999",
+    "NA,O&#39;Neil,{}",
+    "Ayr,x",
+    'Ayr, "x, y",{}',
+)
+ENDINGS = ("", "Grand total,,{}", ",,{}", "Total,x,7", "Average,,{}", "Source: us", "\nday,visits\nMon,3")
+
+
+@st.composite
+def messy_files(draw):
+    rng, written = draw(st.randoms(use_true_random=True)), AMOUNTS[draw(st.sampled_from(list(AMOUNTS)))]
+    subtotal, is_above = draw(st.sampled_from(SUBTOTALS)), draw(st.booleans())
+    lines, grand_total = [], 0
+    for section in range(draw(st.sampled_from([2, 30, 400]))):
+        amounts = [rng.randrange(1, 90_000) for _ in range(rng.randint(1, 6))]
+        rows = [f"City {section},item {at},{written(amount)}" for at, amount in enumerate(amounts)]
+        if subtotal:
+            rows.insert(0 if is_above else len(rows), subtotal.format(f"City {section}", written(sum(amounts))))
+        lines += rows
+        grand_total += sum(amounts)
+    for intruder in draw(st.lists(st.sampled_from(INTRUDERS), max_size=4)):
+        lines.insert(rng.randrange(len(lines)), intruder.format(written(7)))
+    ending = draw(st.sampled_from(ENDINGS)).format(written(grand_total))
+    return draw(st.sampled_from(["\n", "\r\n"])).join(["city,item,sales", *lines, ending])
+
+
+@settings(max_examples=30, deadline=None, derandomize=True)
+@given(messy_files())
+def test_any_file_gives_the_same_rows_answers_and_warnings_when_it_is_scanned(tmp_path_factory, text):
+    (path := tmp_path_factory.mktemp("messy") / "sales.csv").write_bytes(text.encode())
+    loaded = seen(path)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(files, "_is_large", lambda *_: True)
+        assert seen(path) == loaded
+
+
+@pytest.mark.parametrize("zone", ["Asia/Tokyo", "Europe/Berlin", "-03:30"])
+def test_parquets_lists_and_zones_are_scanned_as_they_are_loaded(zone, tmp_path, scanning):
+    days = pandas.date_range("2024-03-29", periods=4, tz=zone)
+    columns = {"day": days, "at": days + pandas.Timedelta(hours=7), "sizes": [[1.5], [], [2.0, 3.0], None]}
+    parquet.write_table(pyarrow.table(columns | {"tags": [["a", "b"]] * 4}), path := tmp_path / "a.parquet")
+
+    def typed():
+        return [(one.type, one.zone, one.values[:]) for one in map(Table(path).column, range(4))]
+
+    loaded = typed()
+    scanning()
+    assert typed() == loaded
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_command_that_is_told_to_stop_leaves_no_copy(number, tmp_path):
+    (tmp_path / "a.csv").write_text(HEADER + ROWS)
+    (scratch := tmp_path / "_scratch").mkdir()
+    program = (
+        f"import signal, tempfile, logic2text_cli, tablelogic.engines.parts as parts\n"
+        f"tempfile.tempdir = {str(scratch)!r}\n"
+        f"signal.signal({number}, signal.SIG_DFL)\n"
+        "endless = 'SELECT SUM(HASH(range)) FROM range(1000000000000)'\n"
+        "parts._joined = lambda scanner, _: (print(flush=True), scanner.run(endless))\n"
+        f"logic2text_cli.main(['glossary', {str(tmp_path)!r}])"
+    )
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as process:
+        try:
+            process.stdout.readline()
+            assert list(scratch.glob("*/*.parquet"))
+            time.sleep(0.5)
+            process.send_signal(number)
+            assert process.wait(20) == 128 + number
+        finally:
+            process.kill()
+    assert not list(scratch.iterdir())
 
 
 def test_packed_and_encoded(tmp_path, scanning):

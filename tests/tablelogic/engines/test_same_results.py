@@ -1,6 +1,6 @@
 """Wherever a table is held, it gives what it gives from a small file."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from functools import cache, partial
 from random import Random
@@ -78,6 +78,13 @@ WRITTEN = {
     "late giant": lambda row: f"{row}.5" if row != 777 else "12345678901234567890.25",
     "settled late": lambda row: f"{1 + row // 100}.{row % 1000:03}" if row != 777 else "1.5",
     "stray": lambda row: f"{row}.25" if row not in (778, SIZE - 1) else f"DNF{row}",
+    "recurring word": lambda row: f"{row}.25" if row % 200 != 178 else "DNF",
+    "padded sentinel": lambda row: f"{row}.5" if row % 300 else "-999.00",
+    "nines": lambda row: f"{row}.5" if row != 777 else "-99999",
+    "debits": lambda row: f"{row}.50 {'DR' if row % 3 else 'CR'}",
+    "flagged": lambda row: f"{row}.5 p" if row == 777 else f"{row}.5",
+    "escaped": lambda row: f"O&#39;Neil {row // 2}" if row % 2 else f"O'Neil {row // 2}",
+    "date": lambda row: f"{moment(row * 20):%Y%m%d}",
     "gaps": lambda row: ["n/a", "", "NULL", "?", f"{row}"][min(row % 40, 4)],
     "empty at first": lambda row: "" if row < 400 or row % 13 == 0 else f"{row}",
     "iso": lambda row: f"{moment(row):%Y-%m-%dT%H:%M:%S}Z",
@@ -95,6 +102,7 @@ STORED = {
     "zoned": lambda row: moment(row).replace(tzinfo=UTC),
     "midnights": lambda row: datetime(2020, 1, 1) + timedelta(row),
     "one noon": lambda row: datetime(2020, 1, 1) + timedelta(row + (row == 777) / 2),
+    "created": lambda row: 1_700_000_000 + 7_919 * row,
     "sentinel": lambda row: row if row != 777 else -999,
 }
 
@@ -108,14 +116,43 @@ def test_a_type_is_confirmed_on_every_row(engine, held_by):
     small, held = Table(pyarrow.table(columns), missing=["-999"]), held_by(engine, columns, missing=["-999"])
     for name in columns:
         ours, theirs = (
-            (one.type, one.why_text, one.doubt, one.zone, one.stats.filled, one.stats.distinct, one.values[777])
+            (
+                one.type,
+                one.why_text,
+                one.doubt,
+                one.notes,
+                one.zone,
+                one.stats.filled,
+                one.stats.distinct,
+                one.values[777],
+            )
             for one in (held.column(name), small.column(name))
         )
         assert ours == theirs, name
         for form in (f"{operator} {{ all_rows ; {name} }}" for operator in ("sum", "max")):
             root = parse(form).root
             assert outcome(root, held) == outcome(root, small), form
-    assert "'DNF778' in row 779 is not a number" in held.column("stray").why_text
+    assert "'DNF778' in row 779" in held.column("stray").notes[0]
+    assert "'DNF' in row 179 is not a number" in held.column("recurring word").why_text
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_the_same_durations_and_totals(engine, held_by):
+    rows = range(SIZE)
+    columns = {
+        "shop": [*(f"shop {row % 9}" for row in rows[1:]), "Total"],
+        "items": [*rows[1:], sum(rows)],
+        "opened": [moment(row) if row % 50 else None for row in rows],
+        "closed": [f"{moment(row + row % 97):%Y-%m-%d %H:%M:%S}" if row % 70 else "" for row in rows],
+        "start": [f"{moment(row):%d %b %Y}" for row in rows],
+        "end": [moment(row * 2).date() if row % 9 else date(9999, 12, 31) for row in rows],
+    }
+    small, held = Table(columns), held_by(engine, columns)
+    assert (held.durations, len(held.durations), len(held.rows)) == (small.durations, 2, SIZE - 1)
+    for name in held.durations:
+        assert held.column(name).values[:] == small.column(name).values
+        for form in (f"{operator} {{ all_rows ; {name} }}" for operator in ("sum", "max")):
+            assert execute(form, held) == execute(form, small)
 
 
 def test_evidence_and_pages_show_a_bounded_part(held_by, tmp_path):

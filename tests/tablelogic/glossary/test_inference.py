@@ -217,8 +217,7 @@ def test_dates_that_cannot_be_read_are_time_but_not_the_main_time():
 
 @pytest.mark.parametrize(("header", "start"), [("Order Date", 45306), ("time", 1_700_000_000)])
 def test_dates_saved_as_numbers_are_not_averaged(header, start):
-    with pytest.warns(TableWarning, match="Save them as dates"):
-        assert meaning(header, [start + amount for amount in amounts()]).role == "ignore"
+    assert meaning(header, [start + amount for amount in amounts()]).role == "time"
 
 
 def test_amounts_that_cannot_be_read_are_left_out_of_findings():

@@ -83,7 +83,11 @@ def test_a_glossary_settles_a_reading(text, form, tmp_path):
         ("columns: {Result: {yes: Wonn}}", "no cell is 'Wonn'. Did you mean 'Won'?"),
         ("key: [regoin]", "Did you mean 'region'?"),
         ("key: region", "rows 1 and 2 have the same values"),
-        ("format_version: 2\nnovelty: x", "format_version 2, and this release reads 1"),
+        ("format_version: 3\nnovelty: x", "format_version 3, and this release reads up to 2"),
+        ("decimal: ','", "Options go under `read:`"),
+        ("read: {date_ordre: dmy}", "Did you mean 'date_order'?"),
+        ("read: {totals: none}", "read: totals must be 'auto' or 'keep' or 'drop'"),
+        ("read: {header_row: first}", "read, header_row: expected a whole number"),
         ("- a list", "expected keys with values"),
         ("[" * 5000, "this is not"),
     ],
@@ -123,6 +127,29 @@ def test_a_printed_glossary_reads_back_the_same(tmp_path_factory, columns):
     inferred = Table(header, rows, number_duplicates=True).glossary
     (path := tmp_path_factory.getbasetemp() / "printed.yaml").write_text(as_yaml(inferred), "utf-8")
     assert Table(header, rows, number_duplicates=True, glossary=path).glossary == inferred
+
+
+def test_a_glossary_holds_the_options_of_a_recurring_export(tmp_path):
+    path, printed = tmp_path / "export.txt", tmp_path / "glossary.yaml"
+    path.write_bytes("x\ty\tz\nTown\tDay\tSum\nKöln\t01/02/2024\t1.250\nBonn\t03/02/2024\tk.A.\n".encode("cp1252"))
+    flags = [
+        "--encoding",
+        "cp1252",
+        "--header-row",
+        "2",
+        "--date-order",
+        "dmy",
+        "--decimal",
+        ",",
+        "--missing",
+        "k.A.",
+        "--number-duplicates",
+    ]
+    assert main(["glossary", str(path), *flags, "--delimiter", "\t", "-o", str(printed)]) == 0
+    for table in (Table(path, glossary=printed), Table.read(path, glossary=yaml.safe_load(printed.read_text()))):
+        assert (table.rows[0][0], table.column("Day").first.month) == ("Köln", 2)
+        assert table.column("Sum").values == [1250, None]
+    assert Table.read(path, glossary=printed, date_order="mdy").column("Day").first.month == 1
 
 
 def test_the_command_marks_guesses_until_they_are_stated(tmp_path, capsys):

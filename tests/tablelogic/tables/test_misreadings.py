@@ -11,7 +11,7 @@ import pytest
 from pyarrow import parquet
 
 from tablelogic import FormError, InputError, Table, TableWarning, execute
-from tablelogic.tables import formats, limits
+from tablelogic.tables import layout, limits
 
 FILES = Path(__file__).with_name("files")
 
@@ -47,6 +47,7 @@ def read(tmp_path, text, name="a.csv", **options):
     ("name", "form", "right"),
     [
         ("total_word_in_another_cell.csv", highest(2010, "country"), "China"),
+        ("decimal_mark_flipped_by_list_column.csv", "sum { all_rows ; sales }", 7125),
         ("unit_5M_not_scaled.csv", count("greater", "revenue", "1,000,000"), 3),
         ("padding_in_number_format.xlsx", "max { all_rows ; units }", 55),
         ("padding_in_number_format.xlsx", "filter_eq { all_rows ; visits ; 99 }", [("Cy", "33", "99")]),
@@ -95,6 +96,7 @@ def test_read_rightly_without_a_word(name, form, right):
         ("years_across_with_world_row.csv", "avg { all_rows ; 2019 }", 1.925, "World"),
         ("two_row_header_read_as_data.xlsx", highest("Cost 2023", "region"), "South", "--header-row"),
         ("two_row_header_read_as_data.xlsx", "count { all_rows }", 3, "--header-row"),
+        ("statistical_flags.tsv", "sum { all_rows ; 2021 }", 25.3, "read as notes"),
         ("hidden_row.xlsx", "max { all_rows ; score }", 99, "row 2 is hidden, but is read. Pass --hidden drop"),
     ],
 )
@@ -116,8 +118,6 @@ def test_read_rightly_with_a_warning(name, form, right, option):
         ),
         ("date_born_1940_read_as_2040.csv", highest("born", "name"), "--latest-year", {"latest_year": 2025}, "C"),
         ("date_semver_read_as_dates.csv", highest("version", "package"), "version", {"date_order": "mdy"}, "B"),
-        ("decimal_mark_flipped_by_list_column.csv", "sum { all_rows ; sales }", "--decimal", {"decimal": "."}, 7125),
-        ("statistical_flags.tsv", "sum { all_rows ; 2021 }", "--flag b", {"flags": ["b", "p"]}, 25.3),
     ],
 )
 def test_refused_with_the_option_that_settles_it(name, form, message, options, right):
@@ -196,7 +196,7 @@ def test_a_first_row_of_words_is_no_second_header(tmp_path, text):
 
 def test_what_programs_write_for_no_value():
     assert values("1", "#NULL!", "#N/A", "#DIV/0!", ":", "..") == [1, *[None] * 5]
-    assert values("male", "NA", "#N/A", "NULL") == ["male", None, None, None]
+    assert values("male", "NaN", "#N/A", "NULL") == ["male", None, None, None]
     assert values("ZA", "NA") == ["za", "na"]
 
 
@@ -220,7 +220,7 @@ def test_minutes_and_seconds_are_not_assumed_in_silence():
 
 
 def test_line_breaks_in_cells_do_not_count_as_rows(tmp_path, monkeypatch):
-    for module in (formats, limits):
+    for module in (layout, limits):
         monkeypatch.setattr(module, "MAX_ROWS", 3)
     assert len(read(tmp_path, "a,b\n" + '"x\n\n\ny",1\n' * 3).rows) == 3
     with pytest.raises(InputError, match="too many rows"):

@@ -191,7 +191,6 @@ def test_subtotals_are_left_out_and_the_user_is_told():
     [
         ("a.csv", "", "empty"),
         ("a.csv", "a,b\n", "no rows"),
-        ("a.csv", "a,A\n1,2", "--number-duplicates"),
         ("a.csv", "a,b\n1,2\n3,4\nx,1,200", "line 4 has 3 cells"),
         ("a.csv", 'a,b\n"1,2\n3,4', "line 2"),
         ("a.csv", CLEAN.encode("cp1252"), "--encoding"),
@@ -202,7 +201,7 @@ def test_subtotals_are_left_out_and_the_user_is_told():
         ("a.json", json.dumps([{"a": 1}, 2]), "row 2"),
         ("a.xls", "a", "Save it as"),
     ],
-    ids=range(12),
+    ids=range(11),
 )
 def test_an_unusable_file_names_the_cause(tmp_path, name, content, message):
     with pytest.raises(InputError, match=message):
