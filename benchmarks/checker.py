@@ -51,7 +51,7 @@ def nodes(form, wanted):
 
 
 def replaced(form, old, new):
-    """Every copy of a subtree changes, as it would in a consistent form."""
+    """Replace every copy of a subtree, as a consistent form would have it."""
 
     def rewrite(node):
         return new if node == old else Node(node.text, tuple(map(rewrite, node.args)))
@@ -69,7 +69,7 @@ def cells_of(record, column):
 
 
 def wrong_value(form, record, rng):
-    """A literal becomes another cell of its column, or a nearby number."""
+    """Replace a literal by another cell of its column, or by a nearby number."""
     if not (literals := list(leaves_of(form.root, Kind.VALUE))):
         return None
     path, value = rng.choice(literals)
@@ -86,7 +86,7 @@ def wrong_value(form, record, rng):
 
 
 def dropped_filter(form, record, rng):
-    """The form gains a filter, which the sentence has therefore dropped."""
+    """Add a filter to the form, which the sentence has therefore dropped."""
     used = {node.text for _, node in leaves_of(form.root, Kind.COLUMN)}
     choices = [
         (name, cell) for name in record.get("table_header", ()) if name not in used for cell in cells_of(record, name)
@@ -97,7 +97,7 @@ def dropped_filter(form, record, rng):
 
 
 def added_filter(form, record, rng):
-    """The form loses a filter that the sentence still says."""
+    """Remove a filter that the sentence still says."""
     if not (filters := nodes(form, lambda node: node.family is Family.FILTER)):
         return None
     node = rng.choice(filters)
@@ -116,7 +116,7 @@ def reversed_direction(form, record, rng):
 
 
 def exchanged_columns(form, record, rng):
-    """The paper's error: the superlative's column and the reported column change places."""
+    """Exchange a superlative's column and the reported column, which is the paper's error."""
     hops = nodes(form, lambda node: node.family is Family.HOP and node.args[0].family is Family.EXTREME_ROW)
     if not (hops := [hop for hop in hops if hop.args[1] != hop.args[0].args[1]]):
         return None
@@ -126,7 +126,7 @@ def exchanged_columns(form, record, rng):
 
 
 def wrong_column(form, record, rng):
-    """A superlative, aggregate, threshold or comparison moves to another column of the table."""
+    """Move a superlative, aggregate, threshold or comparison to another column of the table."""
 
     def works_on_column(node):
         if node.family in (Family.COMPARE, Family.DIFF):
@@ -172,7 +172,7 @@ def added_negation(form, record, rng):
 
 
 def another_operator(form, record, rng):
-    """One that takes the same arguments and is worded differently."""
+    """Replace an operator by one that takes the same arguments and is worded differently."""
     node = rng.choice(form.root.calls())
     own, unworded = node.operator, ("hop", "filter_all", "round_eq")
     alike = {one.name for one in OPERATORS.values() if (one.fields, one.result) == (own.fields, own.result)}
@@ -182,7 +182,7 @@ def another_operator(form, record, rng):
 
 
 def another_unit_or_scale(form, record, rng):
-    """A figure in the sentence gains a scale or a percent sign, or has its unit changed."""
+    """Give a figure in the sentence a scale or a percent sign, or change its unit."""
     figures = [(text, number) for text in texts_of(form.root, Kind.VALUE) if (number := read_number(text))]
     if not figures:
         return None
@@ -200,7 +200,7 @@ def another_unit_or_scale(form, record, rng):
 
 
 def count_for_value(form, record, rng):
-    """A count and the number in one of its filters change places."""
+    """Exchange a count and the number in one of its filters."""
     for claim in nodes(form, lambda node: states(node, Family.COUNT)):
         for test in claim.left.calls(Family.FILTER):
             number, count = read_number(test.value.text), read_number(claim.right.text)
@@ -211,7 +211,7 @@ def count_for_value(form, record, rng):
 
 
 def negated_sentence(form, record, rng):
-    """Few forms have a negation to take away, so here the sentence gains one."""
+    """Add a negation to the sentence, since few forms have one to take away."""
     sentence, changes = re.subn(r"\b(was|were|is|are)\b", r"\1 not", record["sent"], count=1)
     return sentence if changes else None
 
@@ -239,7 +239,7 @@ CORRUPTIONS = (
 
 
 def verdicts(form, sentence, record):
-    """BLEC* needs a reference that says the form under test, so it gets the realiser's, where there is one."""
+    """Return whether each judge accepts the sentence. BLEC* takes the realiser's sentence as its reference."""
     passes = {"checker": verdict_on(form, sentence, record["topic"], stated_terms(record)).ok}
     passes["strict"] = passes["checker"] and verdict_on(form, sentence, record["topic"], stated_terms(record), True).ok
     with suppress(FormError):
@@ -256,7 +256,7 @@ def corrupted_pairs(record, rng):
 
 
 def measure(records):
-    """For each row of the table and each judge, a list of hits and misses."""
+    """Return a list of hits and misses for each row of the table and each judge."""
     rng, rows = Random(0), {name: defaultdict(list) for name in ("accepted", *(c.__name__ for c in CORRUPTIONS))}
     for record in tqdm(records, leave=False, disable=None):
         accepted = verdicts(record["logic_str"], record["sent"], record)
@@ -270,7 +270,7 @@ def measure(records):
 
 
 def milliseconds(characters):
-    """The slowest of some sentences that repeat a form's own words, in strict mode and with a table."""
+    """Time the slowest of some sentences that repeat a form's own words, in strict mode and with a table."""
     table, times = Table.read(Path(__file__).parents[1] / "examples/tables/league.csv"), []
     for words in REPEATED:
         gc.collect()  # the corpora are still in memory
