@@ -19,6 +19,7 @@ PROBED_ROWS = 50_000
 ROWS_CHANGED = "the table's rows changed while it was being read. Read it again, or store a copy of it and read that."
 _LAST_ROWS = 25
 _PROBED_COLUMNS = 50
+_PROBED_TIES = 20
 _ANSWERS_KEPT = 1_000
 _NAMES = re.compile(r"'[^']*'|\b(r|[cv]\d+)\b")
 
@@ -203,7 +204,7 @@ class Source:
         if missing := sorted(row for row in rows if row not in self._rows):
             is_dense = missing[-1] - missing[0] < 2 * len(missing)
             bounds = f"r BETWEEN {missing[0]} AND {missing[-1]}"
-            self.fetch(bounds if is_dense else f"{bounds} AND r IN ({', '.join(map(str, missing))})")
+            self.fetch(bounds if is_dense else f"{bounds} AND r IN ({_listed(missing)})")
             if any(row not in self._rows for row in missing):
                 raise InputError(ROWS_CHANGED)
 
@@ -229,9 +230,14 @@ class Source:
             listed = ", ".join(self.row_columns)
             places = f"SELECT {listed}, ROW_NUMBER() OVER (PARTITION BY {value} ORDER BY r) AS place FROM {rows}"
             return self.row_numbers(f"SELECT {listed} FROM ({places}) s WHERE place = 1 ORDER BY r LIMIT {limit}")
-        firsts = self.row_numbers(f"SELECT MIN(r) FROM {rows} GROUP BY {value} ORDER BY 1 LIMIT {limit}")
+        rest = f"GROUP BY {value} ORDER BY 1 LIMIT {limit}"
+        # Usually few rows match, or the first ones all differ, and the others' values need not be computed.
+        head = self.select(where, _PROBED_TIES) if limit < _PROBED_TIES else []
+        firsts = self.row_numbers(f"SELECT MIN(r) FROM {rows} AND r IN ({_listed(head)}) {rest}") if head else []
+        if not head or (len(head) == _PROBED_TIES and len(firsts) < limit):
+            firsts = self.row_numbers(f"SELECT MIN(r) FROM {rows} {rest}")
         if missing := [row for row in firsts if row not in self._rows and (row, index) not in self._cells]:
-            found = self.ask(f"SELECT r, c{index} FROM t WHERE r IN ({', '.join(map(str, missing))})")
+            found = self.ask(f"SELECT r, c{index} FROM t WHERE r IN ({_listed(missing)})")
             self._cells |= {(row, index): stored for row, stored in found}
         return firsts
 
@@ -308,6 +314,10 @@ class Source:
         listed = "".join(f", {value} AS {name}" for name, (value, _) in values.items())
         joins = "".join(f" {join}" for _, join in values.values() if join)
         return f"WITH t AS (SELECT cells.*{listed} FROM ({given}) AS cells{joins}) {query}"
+
+
+def _listed(rows: Iterable[int]) -> str:
+    return ", ".join(map(str, rows))
 
 
 class Lazy(Sequence[Any]):

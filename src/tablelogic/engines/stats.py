@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from tablelogic.engines.columns import StoredValues
 
 _SIDE_BY_SIDE = 2_000
+_USUAL_QUANTILES = (0.05, 0.5, 0.95)
 _STEPS = 20
 _ENDS = 4
 
@@ -91,12 +92,7 @@ class EngineColumnStats(ColumnStats):
         if place in (0, self.filled - 1):
             return self.greatest if place else self.least
         if place not in self._ranked:
-            # Thresholds, medians and ends come in one query.
-            last = self.filled - 1
-            steps = [int(step / _STEPS * last) for step in range(1, _STEPS)]
-            nexts = [steps[at] + 1 for at in (0, _STEPS // 2 - 1, -1)]
-            usual = [*steps, *nexts, *range(last - _ENDS, last)] * (not self._ranked)
-            places = sorted({one for one in (place, *usual) if 0 <= one <= last})
+            places = sorted({place, *self._likely_places()} - self._ranked.keys())
             query = self._source.engine.ranked(self._sql, rows_where(self._filled), places, self.filled)
             self._ranked |= zip(places, map(self.stored.decode, self._source.ask(query)[0]), strict=True)
         return self._ranked[place]
@@ -198,6 +194,17 @@ class EngineColumnStats(ColumnStats):
             counts[value] += count
         counts.pop(None, None)
         return counts if len(counts) <= FEW_VALUES else None
+
+    def _likely_places(self) -> set[int]:
+        """Return the indices to fetch along with one that `at` needs, since each query ranks the whole column.
+
+        The first query gets the median, the tails and the largest values. Only a second gets all the twentieths.
+        """
+        last = self.filled - 1
+        if self._ranked:
+            return {int(step / _STEPS * last) for step in range(1, _STEPS)}
+        quantiles = [int(share * last) + next_one for share in _USUAL_QUANTILES for next_one in (0, 1)]
+        return {place for place in (*quantiles, *range(last - _ENDS, last)) if 0 <= place <= last}
 
     def _repeats_early(self) -> bool:
         probed = both(self._where, f"r < {PROBED_ROWS}")

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from decimal import MAX_PREC, Context, Decimal
+from functools import reduce
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -69,9 +70,11 @@ class Digits(NamedTuple):
 
 
 def digits_of(amounts: Iterable[Decimal | None]) -> Digits:
-    plain = [amount.normalize(_UNROUNDED) for amount in set(amounts) if amount]
-    scales = [-int(amount.as_tuple().exponent) for amount in plain]
-    return Digits(max([amount.adjusted() + 1 for amount in plain], default=1), max([0, *scales]))
+    """Return the digits that hold all of these amounts."""
+    if not (plain := list(map(_UNROUNDED.normalize, filter(None, amounts)))):
+        return Digits(1, 0)
+    exponent = reduce(_UNROUNDED.add, plain).as_tuple().exponent  # an exact sum has its terms' smallest exponent
+    return Digits(max(map(Decimal.adjusted, plain)) + 1, max(0, -int(exponent)))
 
 
 def arrow_table(columns: dict[str, Column]) -> pa.Table:
