@@ -1,20 +1,18 @@
-"""A tally that an engine keeps. Few values are all counted at once; of many, each question is a query."""
+"""`ColumnStats` computed by an engine. Few distinct values are fetched once; with many, each statistic is a query."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol, cast
 
 from tablelogic.engines.engine import both, literal, rows_where
-from tablelogic.engines.source import PROBED_ROWS
-from tablelogic.tables.stats import FEW_VALUES, ColumnStats, filled_once, first_clash, is_run, settles
-
-if TYPE_CHECKING:
-    from tablelogic.engines.columns import StoredValues
+from tablelogic.engines.source import PROBED_ROWS, Lazy, Source, ValueCount
+from tablelogic.tables.columns import Column
+from tablelogic.tables.stats import FEW_VALUES, ColumnStats, determines, filled_once, first_clash, is_sorted
 
 _SIDE_BY_SIDE = 2_000
 _USUAL_QUANTILES = (0.05, 0.5, 0.95)
@@ -22,9 +20,28 @@ _STEPS = 20
 _ENDS = 4
 
 
+class _Values(Protocol):
+    """What the statistics need of a column's `StoredValues`."""
+
+    source: Source
+    position: int
+    sql: str
+    cells: Lazy
+    examples: Column
+    counts: list[ValueCount] | None
+    seen: set[Any]
+    read: Callable[[str], Any]
+
+    def literal(self, value: Any) -> str: ...
+
+    def decode(self, found: Any) -> Any: ...
+
+
 class EngineColumnStats(ColumnStats):
-    def __init__(self, stored: StoredValues, where: str) -> None:
-        super().__init__(stored, stored.cells)
+    """The statistics of a stored column, in the rows that meet the SQL condition `where`."""
+
+    def __init__(self, stored: _Values, where: str) -> None:
+        super().__init__(cast(Sequence[Any], stored), stored.cells)
         self.stored, self._source, self._sql, self._where = stored, stored.source, stored.sql, where
         self._filled = both(where, f"{stored.sql} IS NOT NULL")
         self._ranked: dict[int, Any] = {}
@@ -35,40 +52,48 @@ class EngineColumnStats(ColumnStats):
 
     @cached_property
     def counts(self) -> Counter[Any]:
-        return Counter(value for value in self.sample if value is not None) if self._few is None else self._few
+        return (
+            Counter(value for value in self.sample if value is not None)
+            if self._all_counts is None
+            else self._all_counts
+        )
 
     @cached_property
     def filled(self) -> int:
-        return int(self._extent[0]) if self._is_open else self.counts.total()
+        return int(self._extent[0]) if self._needs_query else self.counts.total()
 
     @property
     def distinct(self) -> int:
-        if self._few is not None:
-            return len(self._few)
-        return int(self._repeats[0])
+        if self._all_counts is not None:
+            return len(self._all_counts)
+        return int(self._frequencies[0])
 
     @property
     def variety(self) -> int:
-        return FEW_VALUES + 1 if self._few is None else len(self._few)
+        return FEW_VALUES + 1 if self._all_counts is None else len(self._all_counts)
 
     @property
     def is_unique(self) -> bool:
-        if self._few is None and not self._where and (None in self.sample or self.counts.most_common(1)[0][1] > 1):
+        if (
+            self._all_counts is None
+            and not self._where
+            and (None in self.sample or self.counts.most_common(1)[0][1] > 1)
+        ):
             return False
-        is_large = self._few is None and self._source.size > 4 * PROBED_ROWS
-        return not (is_large and self._repeats_early()) and self.distinct == self.size
+        is_large = self._all_counts is None and self._is_large
+        return not (is_large and self._has_early_duplicate()) and self.distinct == self.size
 
     @cached_property
     def matches(self) -> int:
-        return int(self._repeats[1]) if self._few is None else super().matches
+        return int(self._frequencies[1]) if self._all_counts is None else super().matches
 
     @cached_property
     def least(self) -> Any:
-        return self.stored.decode(self._extent[1]) if self._is_open else super().least
+        return self.stored.decode(self._extent[1]) if self._needs_query else super().least
 
     @cached_property
     def greatest(self) -> Any:
-        return self.stored.decode(self._extent[2]) if self._is_open else super().greatest
+        return self.stored.decode(self._extent[2]) if self._needs_query else super().greatest
 
     @cached_property
     def is_whole(self) -> bool:
@@ -80,27 +105,27 @@ class EngineColumnStats(ColumnStats):
         return Decimal(repr(found) if isinstance(found, float) else found or 0)
 
     def count(self, value: Any) -> int:
-        if self._few is not None:
-            return self._few[value]
+        if self._all_counts is not None:
+            return self._all_counts[value]
         if value in self.stored.seen and not self._where and self.is_unique:
             return 1
-        return int(self._source.one("COUNT(*)", where=self._having(value))[0]) if self._can_hold(value) else 0
+        return int(self._source.one("COUNT(*)", where=self._equals(value))[0]) if self._can_hold(value) else 0
 
-    def at(self, place: int) -> Any:
-        if not self._is_open:
-            return super().at(place)
-        if place in (0, self.filled - 1):
-            return self.greatest if place else self.least
-        if place not in self._ranked:
-            places = sorted({place, *self._likely_places()} - self._ranked.keys())
-            query = self._source.engine.ranked(self._sql, rows_where(self._filled), places, self.filled)
-            self._ranked |= zip(places, map(self.stored.decode, self._source.ask(query)[0]), strict=True)
-        return self._ranked[place]
+    def at(self, index: int) -> Any:
+        if not self._needs_query:
+            return super().at(index)
+        if index in (0, self.filled - 1):
+            return self.greatest if index else self.least
+        if index not in self._ranked:
+            indices = sorted({index, *self._likely_indices()} - self._ranked.keys())
+            query = self._source.engine.ranked(self._sql, rows_where(self._filled), indices, self.filled)
+            self._ranked |= zip(indices, map(self.stored.decode, self._source.ask(query)[0]), strict=True)
+        return self._ranked[index]
 
     def ends(self, direction: int, number: int) -> list[tuple[Any, int]]:
-        if not self._is_open:
+        if not self._needs_query:
             return super().ends(direction, number)
-        return self._groups(f"ORDER BY 1 {'DESC' * (direction > 0)} LIMIT {number}")
+        return self._groups(f"ORDER BY 1 {'DESC' if direction > 0 else 'ASC'} LIMIT {number}")
 
     def binned(self, low: Any, high: Any, bins: int) -> Counter[int]:
         edges = [self.stored.literal(low + (high - low) * at / bins) for at in range(1, bins)]
@@ -109,26 +134,30 @@ class EngineColumnStats(ColumnStats):
         return Counter(dict(self._source.ask(query)))
 
     def commonest(self, number: int) -> list[tuple[Any, int]]:
-        return self._groups(f"ORDER BY 2 DESC, MIN(r) LIMIT {number}") if self._is_open else super().commonest(number)
+        return (
+            self._groups(f"ORDER BY 2 DESC, MIN(r) LIMIT {number}") if self._needs_query else super().commonest(number)
+        )
 
     @property
     def singles(self) -> tuple[int, list[Any]]:
-        if self._few is not None:
+        if self._all_counts is not None:
             return super().singles
         found = self._groups(f"HAVING COUNT(*) = 1 ORDER BY MIN(r) LIMIT {FEW_VALUES}")
-        return int(self._repeats[2]), [value for value, _ in found]
+        return int(self._frequencies[2]), [value for value, _ in found]
 
     def runs(self, direction: int) -> bool:
-        if not is_run(self.sample, direction):
+        if not is_sorted(self.sample, direction):
             return False
         steps = f"SELECT {self._sql} AS one, LAG({self._sql}) OVER (ORDER BY r) AS last FROM {rows_where(self._filled)}"
-        return not self._source.ask(f"SELECT COUNT(*) FROM ({steps}) s WHERE one {'<>'[direction < 0]} last")[0][0]
+        return not self._source.ask(f"SELECT COUNT(*) FROM ({steps}) s WHERE one {'<' if direction > 0 else '>'} last")[
+            0
+        ][0]
 
     def spelling(self, value: Any) -> str:
         if self.stored.counts is not None:
-            return self._firsts[value]
+            return self._first_cells[value]
         cell = f"c{self.stored.position}"
-        ((found,),) = self._source.ask(f"SELECT {cell} FROM {rows_where(self._having(value))} ORDER BY r LIMIT 1")
+        ((found,),) = self._source.ask(f"SELECT {cell} FROM {rows_where(self._equals(value))} ORDER BY r LIMIT 1")
         return self._source.fields[self.stored.position].text(found)
 
     def spell(self, values: Sequence[Any]) -> list[str]:
@@ -146,47 +175,53 @@ class EngineColumnStats(ColumnStats):
         assert isinstance(other, EngineColumnStats)
         theirs = other._sql
         differ = f"MIN({theirs}) <> MAX({theirs}) OR COUNT({theirs}) NOT IN (0, COUNT(*))"
-        return settles(self.sample, other.sample) and self._has_no_group([self], differ, self._filled)
+        return determines(self.sample, other.sample) and self._has_no_group([self], differ, self._filled)
 
     def keys_among(self, choices: Sequence[Sequence[ColumnStats]]) -> Iterable[Sequence[ColumnStats]]:
         return filter(self._are_key, choices)
 
     def first_clash(self, others: Sequence[ColumnStats]) -> tuple[int, int] | None:
-        firsts = f"SELECT MIN(r) OVER (PARTITION BY {_listed([self, *others])}) AS earlier, r FROM t"
+        firsts = f"SELECT MIN(r) OVER (PARTITION BY {_select_list([self, *others])}) AS earlier, r FROM t"
         found = self._source.ask(f"SELECT earlier, r FROM ({firsts}) s WHERE r > earlier ORDER BY r LIMIT 1")
         return (found[0][0], found[0][1]) if found else None
 
     def side_by_side(self, places: Sequence[ColumnStats], measure: ColumnStats) -> Iterable[tuple[Any, ...]]:
-        all_stats, rows = _own([self, measure, *places]), "t"
+        all_stats, rows = _engine_stats([self, measure, *places]), "t"
         if places:
             some = max(5, _SIDE_BY_SIDE // self.variety)
-            firsts = f"SELECT {_listed(places)} FROM t WHERE r < {PROBED_ROWS} GROUP BY {_listed(places)}"
-            rows += f" JOIN ({firsts} ORDER BY MIN(r) LIMIT {some}) s USING ({_listed(places)})"
-        for row in self._source.ask(f"SELECT {_listed(all_stats)} FROM {rows}"):
+            firsts = f"SELECT {_select_list(places)} FROM t WHERE r < {PROBED_ROWS} GROUP BY {_select_list(places)}"
+            rows += f" JOIN ({firsts} ORDER BY MIN(r) LIMIT {some}) s USING ({_select_list(places)})"
+        for row in self._source.ask(f"SELECT {_select_list(all_stats)} FROM {rows}"):
             yield tuple(stats.stored.decode(found) for stats, found in zip(all_stats, row, strict=True))
 
     @cached_property
     def sample(self) -> list[Any]:
+        """Return the values in the source's sampled rows."""
         return [self.values[row] for row in self._source.sample]
 
     def _filled_cells(self) -> list[str]:
         return filled_once(self.stored.examples.cells, self.stored.examples.values)
 
     @cached_property
-    def _firsts(self) -> dict[Any, str]:
+    def _first_cells(self) -> dict[Any, str]:
         examples = self.stored.examples
         return dict(zip(reversed(examples.values), reversed(examples.cells), strict=True))
 
     @property
-    def _is_open(self) -> bool:
-        """Whether a query is a shorter way than counting each value."""
+    def _is_large(self) -> bool:
+        return self._source.size > 4 * PROBED_ROWS
+
+    @property
+    def _needs_query(self) -> bool:
+        """Return whether the counts of all values are unknown, so that a statistic needs a query."""
         return self.stored.counts is None or bool(self._where)
 
     @cached_property
-    def _few(self) -> Counter[Any] | None:
+    def _all_counts(self) -> Counter[Any] | None:
+        """Count every value, or return None if there are more than `FEW_VALUES`."""
         found = [(one.value, one.rows) for one in self.stored.counts or ()]
-        if self._is_open:
-            if self.stored.counts is None and self._seems_varied():
+        if self._needs_query:
+            if self.stored.counts is None and self._has_many_early_values():
                 return None
             found = self._groups(f"ORDER BY MIN(r) LIMIT {FEW_VALUES + 1}")
         counts: Counter[Any] = Counter()
@@ -195,7 +230,7 @@ class EngineColumnStats(ColumnStats):
         counts.pop(None, None)
         return counts if len(counts) <= FEW_VALUES else None
 
-    def _likely_places(self) -> set[int]:
+    def _likely_indices(self) -> set[int]:
         """Return the indices to fetch along with one that `at` needs, since each query ranks the whole column.
 
         The first query gets the median, the tails and the largest values. Only a second gets all the twentieths.
@@ -204,30 +239,32 @@ class EngineColumnStats(ColumnStats):
         if self._ranked:
             return {int(step / _STEPS * last) for step in range(1, _STEPS)}
         quantiles = [int(share * last) + next_one for share in _USUAL_QUANTILES for next_one in (0, 1)]
-        return {place for place in (*quantiles, *range(last - _ENDS, last)) if 0 <= place <= last}
+        return {index for index in (*quantiles, *range(last - _ENDS, last)) if 0 <= index <= last}
 
-    def _repeats_early(self) -> bool:
+    def _has_early_duplicate(self) -> bool:
         probed = both(self._where, f"r < {PROBED_ROWS}")
         size, distinct = self._source.one("COUNT(*)", f"COUNT(DISTINCT {self._sql})", where=probed)
         return bool(distinct < size)
 
-    def _seems_varied(self) -> bool:
+    def _has_many_early_values(self) -> bool:
         probed = both(self._where, f"r < {10 * FEW_VALUES}")
         return bool(self._source.one(f"COUNT(DISTINCT {self._sql})", where=probed)[0] > FEW_VALUES)
 
     @property
     def _extent(self) -> tuple[Any, ...]:
+        """Return the number of values, the least and the greatest."""
         return self._source.one(*(f"{name}({self._sql})" for name in ("COUNT", "MIN", "MAX")), where=self._where)
 
     @property
-    def _repeats(self) -> tuple[Any, ...]:
-        """How many values there are, how many pairs of rows match, and how many values occur once."""
+    def _frequencies(self) -> tuple[Any, ...]:
+        """Return the numbers of distinct values, of matching pairs of rows, and of values that occur once."""
         sizes = f"SELECT COUNT(*) AS n FROM {rows_where(self._filled)} GROUP BY {self._sql}"
         return self._source.ask(
             f"SELECT COUNT(*), SUM(n * (n - 1)), COUNT(CASE WHEN n = 1 THEN 1 END) FROM ({sizes}) s"
         )[0]
 
     def _groups(self, rest: str) -> list[tuple[Any, int]]:
+        """Return values with their counts. `rest` is the SQL that follows GROUP BY."""
         found = self._source.ask(f"SELECT {self._sql}, COUNT(*) FROM {rows_where(self._filled)} GROUP BY 1 {rest}")
         return [(self.stored.decode(value), count) for value, count in found]
 
@@ -237,23 +274,26 @@ class EngineColumnStats(ColumnStats):
             return isinstance(value, Decimal | int)
         return type(value) is type(first) and (isinstance(first, str) or value[1:] == first[1:])
 
-    def _having(self, value: Any) -> str:
+    def _equals(self, value: Any) -> str:
         return both(self._where, f"{self._sql} = {self.stored.literal(value)}")
 
     def _are_key(self, key: Sequence[ColumnStats]) -> bool:
-        return first_clash([one.sample for one in _own(key)]) is None and self._has_no_group(key, "COUNT(*) > 1", "")
+        return first_clash([one.sample for one in _engine_stats(key)]) is None and self._has_no_group(
+            key, "COUNT(*) > 1", ""
+        )
 
     def _has_no_group(self, by: Sequence[ColumnStats], having: str, where: str) -> bool:
-        for probe in [f"r < {PROBED_ROWS}"] * (self._source.size > 4 * PROBED_ROWS) + [""]:
-            groups = f"SELECT 1 AS one FROM {rows_where(where, probe)} GROUP BY {_listed(by)} HAVING {having}"
+        """Return whether no group of rows meets the HAVING condition. A large table's first rows are tried first."""
+        for probe in (f"r < {PROBED_ROWS}", "") if self._is_large else ("",):
+            groups = f"SELECT 1 AS one FROM {rows_where(where, probe)} GROUP BY {_select_list(by)} HAVING {having}"
             if self._source.ask(f"SELECT COUNT(*) FROM ({groups}) s")[0][0]:
                 return False
         return True
 
 
-def _own(all_stats: Sequence[ColumnStats]) -> list[EngineColumnStats]:
+def _engine_stats(all_stats: Sequence[ColumnStats]) -> list[EngineColumnStats]:
     return [stats for stats in all_stats if isinstance(stats, EngineColumnStats)]
 
 
-def _listed(all_stats: Sequence[ColumnStats]) -> str:
-    return ", ".join(stats.stored.sql for stats in _own(all_stats))
+def _select_list(all_stats: Sequence[ColumnStats]) -> str:
+    return ", ".join(stats.stored.sql for stats in _engine_stats(all_stats))

@@ -176,7 +176,7 @@ class SqlRows(RowSet):
     def evidence(self, among: set[int] | None) -> Sequence[int]:
         if among is None:
             return self._first(EVIDENCE_ROWS)
-        # `among` is usually the first rows and a few later ones.
+        # `among` is usually the first rows and a few later ones. `gap` keeps the IN list from being empty.
         gap = next(row for row in range(len(among) + 1) if row not in among)
         is_wanted = exp.or_(
             exp.column("r") < gap, exp.column("r").isin(gap, *sorted(row for row in among if row > gap))

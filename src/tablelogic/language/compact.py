@@ -48,8 +48,10 @@ def _words(operator: Operator) -> str:
     if operator.is_analytic:  # "at" is reserved already, so no older form's spelling changes
         return f"at {operator.name}"
     if operator.family in (Family.EXTREME, Family.EXTREME_ROW):
-        lead = "ranked " * (Kind.RANK in operator.parameters) + "with " * (operator.family is Family.EXTREME_ROW)
-        return lead + ("highest" if operator.direction > 0 else "lowest")
+        words = "highest" if operator.direction > 0 else "lowest"
+        if operator.family is Family.EXTREME_ROW:
+            words = f"with {words}"
+        return f"ranked {words}" if Kind.RANK in operator.parameters else words
     if operator.relation is None or (operator.relation is Relation.EQ and operator.family is not Family.COMPARE):
         return _FAMILIES[operator.family]
     return f"{_FAMILIES.get(operator.family, '')} {_RELATIONS[operator.relation]}".strip()
@@ -78,22 +80,22 @@ ANALYTIC_WORDS = {
 _GLOSSED_WORDS = OPERATOR_WORDS | ANALYTIC_WORDS
 
 
-def _closed(text: str) -> str:
-    """Escaped so that a semicolon can follow directly."""
+def _escaped_field(text: str) -> str:
+    """Escape a text so that a semicolon can follow it directly."""
     return escaped(f"{text};").removesuffix("\\;")
 
 
 def compact_pieces(form: Form, caption: str) -> list[Piece]:
-    """The caption and the form, to be joined without spaces. An ill-typed form keeps its braces."""
-    return [Piece(_closed(caption)), Piece(";"), *_form_pieces(form, OPERATOR_WORDS, {}, labels="")]
+    """Return the pieces of the caption and the form, to be joined without spaces. An ill-typed form keeps braces."""
+    return [Piece(_escaped_field(caption)), Piece(";"), *_form_pieces(form, OPERATOR_WORDS, {}, labels="")]
 
 
 def glossed_pieces(form: Form, fields: Sequence[str], units: Mapping[str, str]) -> list[Piece]:
-    """As `compact_pieces`, for a form in lower case, with a unit after each column's first mention.
+    """Return pieces like `compact_pieces`, for a form in lower case, with a unit after each column's first mention.
 
     A subtree that recurs beyond the reach of `REFERENCES` is labelled "A=", and is "A" from then on.
     """
-    opening = Piece(" ".join(f"{_closed(field)};" for field in fields))
+    opening = Piece(" ".join(f"{_escaped_field(field)};" for field in fields))
     return [opening, *_form_pieces(form, _GLOSSED_WORDS, dict(units), ascii_uppercase)]
 
 
@@ -111,9 +113,9 @@ def _form_pieces(form: Form, words: Mapping[str, str], units: dict[str, str], la
 
     def emit_leaf(node: Node, kind: Kind, number: int, parent: int) -> None:
         # A quotation mark keeps the column "total" from reading as the operator.
-        needs_quote = node.text.partition(" ")[0] in reserved or node.text.startswith(QUOTE)
+        quote = QUOTE if node.text.partition(" ")[0] in reserved or node.text.startswith(QUOTE) else ""
         unit = f" [{units.pop(node.text)}]" if kind is Kind.COLUMN and node.text in units else ""
-        pieces.extend([Piece(f" {QUOTE * needs_quote}{_closed(node.text + unit)}", number, parent), Piece(";")])
+        pieces.extend([Piece(f" {quote}{_escaped_field(node.text + unit)}", number, parent), Piece(";")])
 
     def reference(node: Node, number: int, parent: int) -> Piece | None:
         result = node.operator.result

@@ -22,6 +22,8 @@ NodePath = tuple[int, ...]
 
 
 class _Field:
+    """A descriptor that returns a node's argument of the same name."""
+
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
 
@@ -33,7 +35,7 @@ class _Field:
 class Node:
     """An operator with its arguments or, without any, a leaf: `all_rows`, a column or a value.
 
-    Arguments go by their declared names. One that the operator lacks raises AttributeError, so `match` passes over it.
+    Arguments are attributes under their declared names. A missing one raises AttributeError, which `match` skips.
     """
 
     text: str
@@ -48,7 +50,7 @@ class Node:
 
     @property
     def family(self) -> Family | None:
-        """None for a leaf."""
+        """Return the operator's family, or None for a leaf."""
         return self.operator.family if self.args else None
 
     @property
@@ -69,17 +71,17 @@ class Node:
 
     @property
     def by(self) -> str:
-        """The column that makes the groups, or that orders a trend."""
+        """Return the column that makes the groups, or that orders a trend."""
         return self.field("by").text
 
     @property
     def values(self) -> tuple[Node, ...]:
-        """The members of `filter_in`."""
+        """Return the values that a filter tests for. Only `filter_in` has several."""
         return self.args[self.operator.fields.index("value") :]
 
     @property
     def rank(self) -> int:
-        """Which extreme `max`, `nth_max` or their kin asks for."""
+        """Return the n of `nth_max`, `top` and the like, or 1 if the operator takes none."""
         match = RANK.fullmatch(self.field("rank").text) if "rank" in self.fields else None
         return int(match[1]) if match else 1
 
@@ -94,30 +96,31 @@ class Node:
         return self.operator.direction if self.args else 0
 
     def changed(self, family: Family | None = None, way: Way | None = None, **fields: Node | str) -> Node:
-        """With another family, relation or direction, or other arguments."""
+        """Return a copy with another family, relation, direction or arguments."""
         node = build(family or self.operator.family, self.operator.way if way is None else way, **self.fields | fields)
         return Node(node.text, node.args + self.args[len(self.fields) :])
 
     def walk(self, path: NodePath = ()) -> Iterator[tuple[NodePath, Node]]:
-        """Every node with its path, in the order of printing."""
+        """Yield every node with its path, parents first and from left to right."""
         yield path, self
         for index, argument in enumerate(self.args):
             yield from argument.walk((*path, index))
 
     def depth(self) -> int:
-        """The tree's levels, its leaves among them."""
+        """Return the number of levels in the tree, counting the leaves."""
         return 1 + max(len(path) for path, _ in self.walk())
 
     def calls(self, *families: Family) -> list[Node]:
-        """The distinct nodes that have arguments; of these families, if any are named."""
+        """Return the distinct nodes that have arguments; only those of these families, if any are named."""
         nodes = (node for _, node in self.walk() if node.args and (not families or node.family in families))
         return list(dict.fromkeys(nodes))
 
     def at(self, path: NodePath) -> Node:
+        """Return the node at `path`."""
         return self.args[path[0]].at(path[1:]) if path else self
 
     def with_node(self, path: NodePath, node: Node) -> Node:
-        """A new tree that has `node` at `path`."""
+        """Return a copy of the tree with `node` at `path`."""
         if not path:
             return node
         args = list(self.args)
@@ -132,12 +135,12 @@ WHOLE_TABLE = Node(ALL_ROWS)
 
 
 def rewritten(node: Node, change: Callable[[Node], Node | None]) -> Node:
-    """`change` gives a node's replacement, or None to look inside it. All copies of a subtree change alike."""
+    """Return the tree with nodes replaced. `change` returns a node's replacement, or None to look inside it."""
     return change(node) or Node(node.text, tuple(rewritten(part, change) for part in node.args))
 
 
 class Piece(NamedTuple):
-    """A stretch of a printed form. Nodes count from 1; punctuation has node 0, and the root has parent 0."""
+    """A span of a printed form. Nodes count from 1; punctuation has node 0, and the root has parent 0."""
 
     text: str
     node: int = 0
@@ -146,7 +149,16 @@ class Piece(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Form:
-    """A parsed logical form. `asserted` says whether it closes with `= true`."""
+    """A parsed logical form. It is immutable, and `str` gives its text with the usual spacing.
+
+    Args:
+        root: the outermost operator's node.
+        asserted: whether the form closes with `= true`.
+
+    Example:
+        >>> print(Form(call("count", "all_rows"), asserted=False))
+        count { all_rows }
+    """
 
     root: Node
     asserted: bool = True
@@ -155,7 +167,7 @@ class Form:
         return replace(self, root=self.root.with_node(path, node))
 
     def pieces(self) -> list[Piece]:
-        """The printed form, cut so that each piece belongs to one node. Each begins with a space, as tokens do."""
+        """Split the printed form into pieces that each belong to one node and, like tokens, begin with a space."""
         pieces: list[Piece] = []
         count = 0
 
@@ -181,31 +193,34 @@ class Form:
 
 
 def escaped(text: str) -> str:
+    """Escape the braces and semicolons in a column's name or a value."""
     return _NEEDS_ESCAPE.sub(r"\\\g<0>", text)
 
 
 def leaf(text: str) -> Node:
-    """A column or value, spaced as the parser would read it back."""
+    """Return the node for a column or a value, with its white space normalized as the parser does."""
     return Node(re.sub(r"[ \t\r\n]+", " ", text).strip())
 
 
 def call(operator: str, *arguments: Node | str) -> Node:
+    """Return an operator's node. Arguments that are strings become leaves."""
     return Node(operator, tuple(leaf(argument) if isinstance(argument, str) else argument for argument in arguments))
 
 
 def build(family: Family, way: Way = 0, **fields: Node | str) -> Node:
-    """The family's member that has these fields, and this way."""
+    """Return a call of the family's operator that has these fields and this relation, variant or direction."""
     operator = operator_for(family, way, fields)
     return call(operator.name, *(fields[name] for name in operator.fields))
 
 
 def extreme_row(rows: Node, column: str, direction: int, rank: int = 1) -> Node:
+    """Return a call of `argmax`, `argmin` or, past rank 1, their `nth_` versions."""
     place = {"rank": str(rank)} if rank > 1 else {}
     return build(Family.EXTREME_ROW, direction, rows=rows, column=column, **place)
 
 
 def leaves_of(root: Node, kind: Kind) -> Iterator[tuple[NodePath, Node]]:
-    """The leaves in a `kind` position. Position decides, since a column may be named like an operator."""
+    """Yield the leaves that stand as arguments of this type, with their paths. A column may be named "count"."""
     for path, node in root.walk():
         if node.args:
             for index, (argument, expected) in enumerate(
@@ -216,45 +231,47 @@ def leaves_of(root: Node, kind: Kind) -> Iterator[tuple[NodePath, Node]]:
 
 
 def texts_of(root: Node, kind: Kind) -> list[str]:
-    """The distinct columns or values."""
+    """Return the distinct texts of the leaves of this type, such as the form's columns or values."""
     return list(dict.fromkeys(node.text for _, node in leaves_of(root, kind)))
 
 
 def with_leaves(root: Node, kind: Kind, texts: Mapping[str, str]) -> Node:
+    """Return the tree with the leaves of this type renamed by `texts`."""
     for path, node in list(leaves_of(root, kind)):
         root = root.with_node(path, Node(texts.get(node.text, node.text)))
     return root
 
 
 def column_of(node: Node) -> str | None:
-    """The column that an operator works on, or that a value comes from."""
+    """Return the column that an operator works on, or that a value comes from."""
     if node.family in (Family.COMPARE, Family.DIFF):
         return column_of(node.left)
     return node.column if "column" in node.fields and node.family not in (Family.DISTINCT, Family.CORRELATION) else None
 
 
 def grouping_of(rows: Node) -> Node | None:
-    """The grouping that these rows come from, if they are groups."""
+    """Return the grouping that these rows come from, or None if they are the table's own."""
     while rows.args and rows.family is not Family.GROUP:
         rows = rows.rows
     return rows if rows.args else None
 
 
 def source_of(rows: Node) -> Node:
-    """The table's own rows that lie under any groups or periods."""
+    """Return the table's own rows that any groups or periods were made from."""
     if grouping := grouping_of(rows):
         return source_of(grouping.rows)
     return rows.rows if rows.family is Family.PERIOD else rows
 
 
 def counts_groups(value: Node) -> bool:
-    """Whether it comes from the groups' sizes, which are no column of the table."""
+    """Return whether the value comes from the groups' sizes rather than from a column of the table."""
     if value.family in (Family.COMPARE, Family.DIFF):
         return counts_groups(value.left)
     return "column" in value.fields and is_group_size(value.rows, value.column)
 
 
 def is_group_size(rows: Node, column: str) -> bool:
+    """Return whether the name stands for the sizes that `group_count` gives these rows."""
     return column.lower() == COUNT_COLUMN and any(one.operator.variant is Family.COUNT for one in _groupings(rows))
 
 
@@ -265,12 +282,12 @@ def _groupings(rows: Node) -> Iterator[Node]:
 
 
 def compares_values(node: Node) -> bool:
-    """Whether both sides are computed, as in a comparison of two rows."""
+    """Return whether the node compares or subtracts two computed values, rather than one and a literal."""
     return node.family in (Family.COMPARE, Family.DIFF) and all(side.args for side in node.args)
 
 
 def literal_last(comparison: Node) -> Node:
-    """The same claim with a literal side, if it has just one, on the right."""
+    """Return the same comparison with its literal side, if it has just one, on the right."""
     if comparison.left.args or not comparison.right.args:
         return comparison
     return comparison.changed(way=comparison.relation.opposite, left=comparison.right, right=comparison.left)

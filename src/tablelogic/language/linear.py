@@ -113,14 +113,14 @@ class _Printer:
                     self.emit(argument, kind, number)
 
     def _emit_operand(self, node: Node, parent: int, enclosed: bool) -> None:
-        """Arithmetic inside arithmetic is `enclosed` in parentheses."""
+        """Emit one side of an infix operator. If `enclosed`, a side that is itself arithmetic gets parentheses."""
         if enclosed and node.family in _INFIX:
             self._emit_value(node, parent)
         else:
             self.emit(node, Kind.VALUE, parent)
 
     def _emit_value(self, node: Node, parent: int) -> None:
-        """A computed value stands in parentheses, which keep its rows apart from those before it."""
+        """Emit a value. A computed one gets parentheses, which keep its rows apart from those before it."""
         if node.args:
             self._add("(", 0, 0)
         self.emit(node, Kind.VALUE, parent)

@@ -1,4 +1,4 @@
-"""When two texts, or two column names, count as the same."""
+"""Keys under which two texts, or two column names, count as equal."""
 
 import unicodedata
 

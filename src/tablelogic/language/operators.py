@@ -1,4 +1,4 @@
-"""Every operator, declared once: its arguments, its result, and which way it points."""
+"""The declaration of every operator: its arguments, its result and its direction."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from typing import Literal
 
 
 class Kind(StrEnum):
-    """What an argument or a result is."""
+    """The type of an argument or a result."""
 
     ROWS = "rows"
     COLUMN = "column"
@@ -30,11 +30,12 @@ class Relation(StrEnum):
 
     @property
     def direction(self) -> int:
+        """Return 1 for the "greater" relations, -1 for the "less" ones, and 0 for the rest."""
         return 1 if self.startswith("greater") else -1 if self.startswith("less") else 0
 
     @property
     def opposite(self) -> "Relation":
-        """What holds with the sides exchanged."""
+        """Return the relation that holds with the sides exchanged."""
         pairs = ((Relation.GREATER, Relation.LESS), (Relation.GREATER_EQ, Relation.LESS_EQ))
         return next((pair[pair[0] is self] for pair in pairs if self in pair), self)
 
@@ -72,7 +73,7 @@ class Family(StrEnum):
 
 
 class Period(StrEnum):
-    """What times are cut down to."""
+    """The unit that dates are truncated to."""
 
     YEAR = "year"
     QUARTER = "quarter"
@@ -84,7 +85,7 @@ class Period(StrEnum):
 Statistic = Literal[Family.SUM, Family.AVG, Family.MEDIAN]
 Quotient = Literal[Family.SHARE, Family.RATIO, Family.CHANGE]
 Way = Relation | Family | Period | int
-"""What tells a family's members apart: a relation, a grouping's statistic, a period, or a direction."""
+"""What distinguishes a family's members: a relation, a grouping's statistic, a period, or a direction."""
 COUNT_COLUMN = "count"
 """The column in which `group_count` gives each group's size."""
 
@@ -103,13 +104,13 @@ class Operator:
     name: str
     family: Family
     fields: tuple[str, ...]
-    """The arguments' names, by which a `Node` gives them."""
+    """The names of its arguments, which `Node.field` takes."""
     result: Kind
     relation: Relation | None = None
     direction: int = 0
     """1 towards larger values, -1 towards smaller ones, 0 for neither."""
     is_analytic: bool = False
-    """Whether it goes beyond Logic2Text, whose semantics and compact words it then lacks."""
+    """Whether Logic2Text lacks it, in which case benchmark semantics does too."""
     variant: Statistic | Literal[Family.COUNT] | Period | None = None
     """What a grouping computes, or the period that dates are truncated to."""
 
@@ -128,7 +129,7 @@ class Operator:
         return self.relation or self.variant or self.direction
 
     def parameters_for(self, arguments: int) -> tuple[Kind, ...]:
-        """`filter_in` alone takes any number of values, from one."""
+        """Return the arguments' types in a call with this many. Only `filter_in` takes a variable number."""
         surplus = arguments - len(self.fields) if self.family is Family.FILTER_IN else 0
         return self.parameters + self.parameters[-1:] * surplus
 
@@ -138,7 +139,7 @@ class Operator:
 
     @property
     def opposite(self) -> "Operator":
-        """The operator itself, if it has no direction."""
+        """Return the operator of the opposite direction, or itself if it has none."""
         way = self.relation.opposite if self.relation else -self.direction or self.way
         return operator_for(self.family, way, self.fields)
 
@@ -205,5 +206,5 @@ _BY_TRAITS = {(one.family, one.way, frozenset(one.fields)): one for one in OPERA
 
 
 def operator_for(family: Family, way: Way, fields: Iterable[str]) -> Operator:
-    """The family's member with these fields, and of this way."""
+    """Return the family's operator that has these fields and this relation, variant or direction."""
     return _BY_TRAITS[family, way, frozenset(fields)]

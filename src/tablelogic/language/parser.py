@@ -1,4 +1,4 @@
-"""Text to tree. Syntax only: a form with an unknown column or a surplus argument still parses."""
+"""The parser. It checks only syntax: a form with an unknown column or a surplus argument still parses."""
 
 import re
 
@@ -20,8 +20,18 @@ def parse(text: str) -> Form:
 
     Spaces around the punctuation are optional. Inside a column or value, write `\\{`, `\\}` and `\\;`.
 
+    Args:
+        text: the form, of at most 10,000 characters and 64 levels.
+
+    Returns:
+        The parsed `Form`.
+
     Raises:
         FormError: with the position and cause of the first fault.
+
+    Example:
+        >>> print(parse("eq{count{all_rows};3}=true"))
+        eq { count { all_rows } ; 3 } = true
     """
     if not isinstance(text, str):
         raise FormError(f"a form must be text, not {type(text).__name__}")
@@ -50,7 +60,7 @@ def _end_of(pattern: re.Pattern[str], text: str, position: int) -> int:
 
 
 def _read_node(text: str, start: int, depth: int) -> tuple[Node, int]:
-    """The node that begins at `start`, and the position of what follows it."""
+    """Return the node that begins at `start`, and the position after it."""
     start = _end_of(_SPACE, text, start)
     opening = _end_of(_TEXT, text, start)
     name = text[start:opening].rstrip()

@@ -17,17 +17,20 @@ _EXPECTED = {
 
 
 def error_at(node: Node, cause: str) -> FormError:
+    """Return an error that quotes the faulty node."""
     return FormError(f"in {shorten(str(node), 120)}: {cause}")
 
 
 class Columns(Protocol):
+    """What the type check needs of a table."""
+
     header: tuple[str, ...]
 
     def _index_of(self, name: str) -> int | None: ...
 
 
 def type_check(node: Node, table: Columns | None = None) -> Kind:
-    """The kind of the node's result. With a table, its columns must be the table's or a grouping's."""
+    """Check the tree, and return the type of its result. With a table, also check that its columns exist."""
     try:
         operator = node.operator
     except FormError as error:

@@ -1,4 +1,4 @@
-"""A table as a database holds it: SQL's names, types and values for its columns."""
+"""The typed table that SQL queries read: each column's SQL name, type and values."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _SPELLINGS: WeakKeyDictionary[Column, dict[str, str]] = WeakKeyDictionary()
 
 
 def sql_names(header: Sequence[str]) -> list[str]:
-    """The header, but for the names that SQL has no way to quote: an empty one, or one with a NUL."""
+    """Return the header, with replacements for the names that SQL cannot quote: an empty one, or one with a NUL."""
     names, taken = [], set(map(name_key, header))
     for position, given in enumerate(header, start=1):
         name = encodable(given).replace("\0", " ").strip() or f"column {position}"
@@ -40,7 +40,7 @@ def sql_names(header: Sequence[str]) -> list[str]:
 
 
 def spellings(column: Column) -> dict[str, str]:
-    """Each text under its key, spelt as its first cell, so that plain `=` ignores case and spacing."""
+    """Map each text's key to its first cell. The typed table holds those, so that `=` ignores case and spacing."""
     if column not in _SPELLINGS:
         firsts = dict(zip(column.values[::-1], column.cells[::-1], strict=True))
         _SPELLINGS[column] = {key: encodable(cell) for key, cell in firsts.items() if key is not None}
@@ -48,24 +48,26 @@ def spellings(column: Column) -> dict[str, str]:
 
 
 def spelling_of(column: Column, key: str) -> str | None:
-    """As `spellings` has it, without a walk over a column that an engine holds."""
+    """Return one entry of `spellings`, without fetching a whole column from an engine."""
     if column.examples is column:
         return spellings(column).get(key)
     return encodable(column.stats.spelling(key)) if column.stats.count(key) else None
 
 
 def without_padding(amount: Decimal) -> Decimal:
+    """Return the amount without trailing zeros after the point."""
     return Decimal(f"{amount.normalize(_UNROUNDED):f}")
 
 
 class Digits(NamedTuple):
-    """How many digits some amounts have before the point (0.001 has -2), and after it."""
+    """The number of digits before the decimal point (0.001 has -2), and after it."""
 
     whole: int
     scale: int
 
     @property
     def fit_decimal(self) -> bool:
+        """Return whether a DECIMAL can hold such amounts and their sums."""
         return max(self.whole, 1) + self.scale <= MAX_DIGITS
 
 
@@ -101,7 +103,7 @@ def _array(column: Column) -> pa.Array:
 
 
 def _layout(column: Column) -> tuple[pa.DataType, Callable[[Any], int]]:
-    """An Arrow type, and the integer that it stores for a value."""
+    """Return the column's Arrow type, and a function from a value to the integer that Arrow stores."""
     import pyarrow as pa
 
     if column.grain is Grain.MOMENT:
@@ -118,7 +120,7 @@ def _layout(column: Column) -> tuple[pa.DataType, Callable[[Any], int]]:
 
 
 def _from_buffers(kind: pa.DataType, values: Sequence[Any], *buffers: bytes) -> pa.Array:
-    """`pyarrow.array` would import pandas, which takes longer than describing a table."""
+    """Build an array by hand, since `pyarrow.array` imports pandas, which takes longer than describing a table."""
     import pyarrow as pa
 
     bits = "".join(["0" if value is None else "1" for value in reversed(values)])
@@ -127,4 +129,5 @@ def _from_buffers(kind: pa.DataType, values: Sequence[Any], *buffers: bytes) -> 
 
 
 def encodable(text: str) -> str:
+    """Escape lone surrogates, which UTF-8 cannot encode."""
     return text.encode(errors="backslashreplace").decode()
