@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
+from heapq import nlargest, nsmallest
 from typing import Any
 
 from tablelogic.execution import arithmetic
@@ -62,9 +63,7 @@ class MemoryRows(list[int], RowSet):
     def value_at_rank(self, column: Column, direction: int, rank: int) -> Any:
         if rank > len(values := _values(self, column)):
             return None
-        if rank == 1:
-            return max(values) if direction > 0 else min(values)
-        return sorted(values, reverse=direction > 0)[rank - 1]
+        return (nlargest if direction > 0 else nsmallest)(rank, values)[-1]
 
     def statistic(self, family: Statistic, column: Column) -> Decimal | None:
         return arithmetic.statistic(family, amounts) if (amounts := _values(self, column)) else None
