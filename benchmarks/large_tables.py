@@ -1,4 +1,4 @@
-"""`describe` against DuckDB's SUMMARIZE on large files, each as a process of its own. Run it on an idle machine.
+"""Time `describe` and DuckDB's SUMMARIZE on large files, each as a process of its own. Use an idle machine.
 
 python benchmarks/large_tables.py FOLDER [--write-only]
 
@@ -17,7 +17,7 @@ _DUCKDB = "import duckdb, sys; duckdb.execute('SET enable_progress_bar = false')
 
 
 def orders(rows):
-    """20 columns, with a trend, unequal groups, a correlation and empty cells to be found."""
+    """Return a query for 20 columns, with a trend, unequal groups, a correlation and empty cells to be found."""
 
     def draw(salt, size):
         return f"CAST(hash(i * 50 + {salt}) % {size} AS BIGINT)"
@@ -44,7 +44,7 @@ def orders(rows):
 
 
 def measured(*arguments):
-    """A Python process's seconds, its seconds of CPU, and its peak memory in MB."""
+    """Run Python with these arguments, and return its seconds, its seconds of CPU and its peak memory in MB."""
     start = time.perf_counter()
     process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)

@@ -5,8 +5,11 @@ from collections import Counter
 from urllib.parse import urlsplit
 
 import duckdb
+import pyarrow
 import pytest
 import sqlglot
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from logic2text_cli import main
 from support.engines import POSTGRES
@@ -117,6 +120,20 @@ def test_no_result_rests_on_the_order_of_rows(database, monkeypatch):
     assert as_texts(map(dict.values, table.to_arrow().to_pylist())) == as_texts(table.rows[:]) == as_texts(rows)
 
 
+@settings(deadline=None, max_examples=15)
+@given(st.randoms(use_true_random=True), st.integers(1, 900), st.lists(st.integers(0, 699), max_size=3))
+def test_rows_stay_whole_however_each_query_orders_them(rng, kinds, peeked):
+    """With repeated rows, and with rows read by position in between."""
+    rows = [(rng.randrange(kinds), rng.randrange(3)) for _ in range(700)]
+    (connection := duckdb.connect()).from_arrow(pyarrow.table(list(zip(*rows, strict=True)), ["x", "y"])).create("kept")
+    table = Table.from_sql(connection, "SELECT * FROM kept ORDER BY random()")
+    for row in peeked:
+        assert table.rows[row] in as_texts(rows)
+        found = execute(f"filter_greater_eq {{ all_rows ; y ; {row % 3} }}", table)
+        assert as_texts(found) == as_texts(one for one in rows if one[1] >= row % 3)
+    assert as_texts(table.rows[:]) == as_texts(rows)
+
+
 @pytest.mark.postgres
 def test_a_parallel_plan_lists_the_right_rows(postgres):
     postgres.execute("CREATE TABLE many AS SELECT i AS id, i * 7 % 100003 AS sales FROM generate_series(1, 500000) i")
@@ -150,6 +167,15 @@ def test_a_query_whose_rows_vary_is_fetched_once(database, query, monkeypatch):
     monkeypatch.setattr(Engine, "most_rows", 100)
     with pytest.raises(InputError, match=r"other rows each time it runs.*Store its result as a table"):
         Table.from_sql(database, query)
+
+
+def test_a_query_with_a_limit_keeps_its_types(database):
+    cells = (
+        "TIME '14:30:00' AS opens, CAST(1.234 AS DOUBLE PRECISION) AS x, TIMESTAMPTZ '2020-01-02 03:04:05+02' AS due"
+    )
+    whole, limited = (Table.from_sql(database, f"SELECT {cells}{limit}") for limit in ("", " LIMIT 5"))
+    assert whole.rows[0] == limited.rows[0]
+    assert [whole.column(name).first for name in whole.header] == [limited.column(name).first for name in whole.header]
 
 
 def test_rows_that_change_give_a_message(database):
