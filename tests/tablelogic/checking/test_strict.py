@@ -66,3 +66,11 @@ def test_a_day_is_not_exchanged_with_a_count():
 def test_a_sentence_fits_only_its_own_operator(form, sentence, right, wrong):
     assert check(form, sentence).problems == ()
     assert not check(form.replace(right, wrong), sentence).ok
+
+
+@pytest.mark.parametrize(
+    "form", ["trend_up { GROUPS ; count ; wins }", "greater { correlation { GROUPS ; wins ; count } ; 0 }"]
+)
+def test_the_groups_sizes_may_stand_in_any_column_position(form):
+    form, table = form.replace("GROUPS", "group_count { all_rows ; wins }"), example("league")
+    assert not check(form, "Bananas.", table=table, strict=True).ok

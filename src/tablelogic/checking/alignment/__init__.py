@@ -21,7 +21,7 @@ from tablelogic.checking.tagging.sentence import TaggedSentence
 from tablelogic.claims import AnyFinding, claims_in
 from tablelogic.english.words import plural
 from tablelogic.glossary.headers import column_words
-from tablelogic.language.forms import Node, counts_groups, leaves_of, texts_of
+from tablelogic.language.forms import Node, is_group_size, leaves_of, texts_of
 from tablelogic.language.operators import Family, Kind
 from tablelogic.table import Table
 from tablelogic.tables.numbers import read_number
@@ -101,7 +101,8 @@ def _align_node(node: Node, aligner: Aligner) -> Positions:
 
 def _namings(root: Node, terms: Terms) -> dict[str, Naming]:
     """Return what each column may be called. The groups' `count` is no column of the table, and has no name."""
-    sizes = {node.column for node in root.calls() if "column" in node.fields and counts_groups(node)}
+    leaves = leaves_of(root, Kind.COLUMN)
+    sizes = {leaf.text for path, leaf in leaves if is_group_size(root.at(path[:-1]).rows, leaf.text)}
     return {
         column: Naming(column_words(column), ()) if column in sizes else terms.naming(column)
         for column in texts_of(root, Kind.COLUMN)
