@@ -10,6 +10,10 @@ Every measure is a level times noise: normal with a deviation of 12%, or log-nor
 have, a cell is twice the next largest, a rate is 25 points above the others' 15%, or r is 0.65. Where a table is too
 small or noisy for that to be six standard errors, the story is made that large. `STRENGTHS` has the other two grades.
 The targets are to find 90% of the clear and strong stories, and to raise a false alarm on at most 5% of noise tables.
+
+A *trap* is a table whose pooled rows mislead: a difference, rate or correlation that every group reverses, members that
+join late and fake a trend, or figures in several units. At most 2% may draw such a statement among their first ten
+findings, the lesser ones that a summary leaves out included.
 """
 
 import argparse
@@ -25,6 +29,7 @@ from typing import NamedTuple
 from tqdm import tqdm
 
 from tablelogic import Table, TableWarning, describe, execute
+from tablelogic.description.search import KINDS
 from tablelogic.io.markdown import markdown_table
 from tablelogic.language.forms import Form, compares_values, texts_of
 from tablelogic.language.operators import Family, Kind
@@ -98,6 +103,7 @@ class Draft:
     days: list[date] = field(default_factory=list)
     shocks: dict[str, list[float]] = field(default_factory=dict)
     factors: dict[tuple[str, int], float] = field(default_factory=dict)
+    left_out: set[int] = field(default_factory=set)
 
     def __len__(self):
         return len(next(iter(self.texts.values())))
@@ -139,7 +145,8 @@ class Draft:
         for name, level, decimals in self.theme.measures:
             if name in self.shocks:
                 columns[name] = [f"{level * self.relative(name, row):.{decimals}f}" for row in range(len(self))]
-        return Table(list(columns), list(zip(*columns.values(), strict=True)))
+        rows = enumerate(zip(*columns.values(), strict=True))
+        return Table(list(columns), [cells for row, cells in rows if row not in self.left_out])
 
 
 def yes_or_no(rng, rate):
@@ -305,6 +312,86 @@ STORIES = {
 }
 
 
+def confounded(draft):
+    """Put each row in a low or a high group, and give it one of two other values that goes with that four times in five."""
+    theme, rng = draft.theme, draft.rng
+    groups, others = rng.sample(theme.groups.split(), 2), rng.sample(theme.others.split(), 2)
+    levels = [rng.randrange(2) for _ in range(len(draft))]
+    sides = [level if rng.random() < 0.8 else 1 - level for level in levels]
+    draft.texts[theme.group], draft.texts[theme.other] = [groups[one] for one in levels], [others[one] for one in sides]
+    return list(zip(levels, sides, strict=True))
+
+
+def reversed_average(draft):
+    measure, factor = draft.some_measure(), draft.rng.uniform(2.5, 5)
+    for row, (level, side) in enumerate(confounded(draft)):
+        draft.factors[measure, row] = factor**level * 0.8**side
+    return Story(("difference",), (measure, draft.theme.other), unnamed=(draft.theme.group,))
+
+
+def reversed_rate(draft):
+    rates = ((0.15, 0.05), (0.75, 0.6))
+    draft.texts[draft.theme.flag] = [yes_or_no(draft.rng, rates[level][side]) for level, side in confounded(draft)]
+    return Story(("rate",), (draft.theme.flag, draft.theme.other), unnamed=(draft.theme.group,))
+
+
+def reversed_correlation(draft):
+    one, other = draft.rng.sample(list(draft.shocks), 2)
+    pairs = zip(draft.shocks[one], draft.shocks[other], strict=True)
+    draft.shocks[other] = [0.7 * (own - shared) for shared, own in pairs]
+    for row, (level, _) in enumerate(confounded(draft)):
+        draft.factors[one, row] = draft.factors[other, row] = 5**level
+    return Story(("correlation",), (one, other), direction=1, unnamed=(draft.theme.group,))
+
+
+def joining_members(draft):
+    """Nothing changes in any group, but one that is far larger or smaller has rows only in the later times."""
+    measure, (_, rows), rng = draft.some_measure(), draft.some_group(), draft.rng
+    factor, start = rng.choice((0.1, 4, 10)), draft.days[int(rng.uniform(0.3, 0.7) * len(draft))]
+    draft.factors = {(measure, row): factor for row in rows}
+    draft.left_out = {row for row in rows if draft.days[row] < start}
+    return Story(("trend", "peak"), (measure, draft.time), unnamed=(draft.theme.group,))
+
+
+def mixed_units(draft):
+    rng = draft.rng
+    measure, units = rng.choice(MIXTURES)
+    header = rng.choice(UNIT_HEADERS)
+    draft.texts[header] = rng.choices(list(units), k=len(draft))
+    draft.texts[measure] = [f"{units[unit] * rng.lognormvariate(3, 0.4):.2f}" for unit in draft.texts[header]]
+    return Pooled(measure, header)
+
+
+@dataclass(frozen=True)
+class Pooled:
+    """Any statement about the measure that does not keep to one value of its column of units."""
+
+    measure: str
+    units: str
+
+    def is_told_by(self, statement, table):
+        root = statement.form.root
+        is_kept_apart = any(test.text == "filter_eq" and test.column == self.units for test in root.calls())
+        return self.measure in texts_of(root, Kind.COLUMN) and not is_kept_apart
+
+
+MIXTURES = (
+    ("Amount", {"USD": 1, "EUR": 0.9, "JPY": 150}),
+    ("Fee", {"GBP": 1, "CHF": 1.2}),
+    ("Quantity", {"kg": 1, "g": 1000, "t": 0.01}),
+    ("Length", {"km": 1, "miles": 0.6}),
+    ("Value", {"Revenue": 5000, "Headcount": 2, "Margin %": 0.5}),
+)
+UNIT_HEADERS = ("Unit", "Type", "ccy", "Kind", "field_7", "Einheit")
+TRAPS = {
+    "reversed average": (reversed_average, ("log", "records")),
+    "reversed rate": (reversed_rate, ("log", "records")),
+    "reversed correlation": (reversed_correlation, ("log", "records")),
+    "joining members": (joining_members, (*PANELS, "log")),
+    "mixed units": (mixed_units, ("log", "records")),
+}
+
+
 class Trial(NamedTuple):
     """`wrong` holds the statements that missed the story or raised the alarm, or is None if all went well."""
 
@@ -346,6 +433,15 @@ def noise_trial(layout, seed, sizes=SIZES):
     return Trial((layout, draft.noise), f"{len(draft):,} rows", alarms or None)
 
 
+def trap_trial(name, seed, sizes=SIZES):
+    rng = Random(f"{seed} {name}")
+    plant, layouts = TRAPS[name]
+    draft = drafted(layout := rng.choice(layouts), rng, sizes)
+    trap, table = plant(draft), draft.table()
+    misleading = [one for one in describe(table, FIRST_FOR_NOISE, kinds=KINDS) if trap.is_told_by(one, table)]
+    return Trial((name, draft.noise), f"{layout}, {len(table.rows):,} rows", misleading or None)
+
+
 def fraction(trials, counting_wrong):
     count = sum((trial.wrong is not None) == counting_wrong for trial in trials)
     return f"{count}/{len(trials)} ({count / len(trials):.0%})" if trials else ""
@@ -366,7 +462,7 @@ def summary(trials, corner, rows, columns, counting_wrong):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--tables", type=int, default=240, help="with a story, and as many again of pure noise")
+    parser.add_argument("--tables", type=int, default=240, help="with a story, and as many of noise and of traps")
     parser.add_argument("--misses", action="store_true", help="print each missed story and false alarm")
     options = parser.parse_args()
     warnings.simplefilter("ignore", TableWarning)
@@ -378,8 +474,9 @@ def main():
     strengths = ("clear", "strong", "faint", "clear")
     stories = run("Stories", story_trial, [(name, strength) for strength in strengths for name in STORIES])
     noise = run("Noise", noise_trial, [(layout,) for layout in LAYOUTS])
+    traps = run("Traps", trap_trial, [(name,) for name in TRAPS])
     if options.misses:
-        for label, trials in (("Missed", stories), ("False alarm", noise)):
+        for label, trials in (("Missed", stories), ("False alarm", noise), ("Misled", traps)):
             for number, trial in enumerate(trials):
                 if trial.wrong is not None:
                     print(f"{label} {number}: {', '.join(trial.cell)}; {trial.about}")
@@ -387,7 +484,8 @@ def main():
     by_strength = {name: [name] for name in STRENGTHS} | {"clear or strong": ["clear", "strong"]}
     by_noise = {name: [name] for name in NOISES} | {"either": list(NOISES)}
     print(summary(stories, "Stories found", list(STORIES), by_strength, counting_wrong=False), end="\n\n")
-    print(summary(noise, "False alarms", list(LAYOUTS), by_noise, counting_wrong=True))
+    print(summary(noise, "False alarms", list(LAYOUTS), by_noise, counting_wrong=True), end="\n\n")
+    print(summary(traps, "Misled", list(TRAPS), by_noise, counting_wrong=True))
 
 
 if __name__ == "__main__":

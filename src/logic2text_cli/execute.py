@@ -1,14 +1,13 @@
 """Run a logical form on a table, or write it as SQL."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 from typing import Any
 
 from logic2text_cli import options as shared
-from tablelogic import InputError, Table, execute, parse, to_sql
+from logic2text_cli.statements import note
+from tablelogic import InputError, execute, parse, to_sql
 from tablelogic.execution import SEMANTICS
-from tablelogic.io.outputs import opened
-from tablelogic.sql import DIALECTS
+from tablelogic.sql import DIALECTS, HOW_TO_RUN
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--sql", action="store_true", help="print the query that gives the answer from the typed table t"
     )
     parser.add_argument("--dialect", choices=DIALECTS, type=str.lower, help=f"of --sql (default: {DIALECTS[0]})")
-    parser.add_argument("--typed-table", action=shared.Output, metavar="FILE", help="also save that table, as Parquet")
+    shared.add_typed_table(parser)
 
 
 def run(options: Namespace) -> None:
@@ -31,8 +30,6 @@ def run(options: Namespace) -> None:
         raise InputError("--dialect is the dialect of the query. Pass --sql too.")
     if options.semantics != "strict" and (options.sql or options.typed_table):
         raise InputError("--sql and --typed-table follow strict semantics. Leave out --semantics.")
-    if options.typed_table and options.typed_table.suffix.lower() != ".parquet":
-        raise InputError("--typed-table writes Parquet, which keeps the types. End the file's name in .parquet.")
     form, table = parse(options.form), shared.read_table(options)
     result: Any
     if options.sql:
@@ -42,13 +39,7 @@ def run(options: Namespace) -> None:
     if options.evidence:
         result = dict(zip(("answer", "evidence"), result, strict=True))
     if options.typed_table:
-        _save(table, options.typed_table)
+        shared.save_typed_table(table, options.typed_table)
+    elif options.sql:
+        note(HOW_TO_RUN)
     shared.write_lines([result if isinstance(result, str) else shared.as_json(result)])
-
-
-def _save(table: Table, path: Path) -> None:
-    from pyarrow import parquet
-
-    typed = table.to_arrow()
-    with opened(path) as stream:
-        parquet.write_table(typed, stream.buffer)

@@ -49,6 +49,25 @@ def add_output(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", action=Output, help="write to this file instead of standard output (-)")
 
 
+def add_typed_table(parser: ArgumentParser) -> None:
+    meaning = "also save the typed table t, which the SQL reads, as Parquet"
+    parser.add_argument("--typed-table", action=Output, type=_parquet_path, metavar="FILE", help=meaning)
+
+
+def _parquet_path(text: str) -> str:
+    if Path(text).suffix.lower() != ".parquet":
+        raise ArgumentTypeError("it writes Parquet, which keeps the types. End the file's name in .parquet.")
+    return text
+
+
+def save_typed_table(table: Table, path: Path) -> None:
+    from pyarrow import parquet
+
+    typed = table.to_arrow()
+    with opened(path) as stream:
+        parquet.write_table(typed, stream.buffer)
+
+
 class _Field(Action):
     def __call__(self, parser: ArgumentParser, namespace: Namespace, value: Any, flag: str | None = None) -> None:
         name, _, source = value.partition("=")

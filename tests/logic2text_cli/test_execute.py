@@ -20,13 +20,18 @@ def test_the_query_runs_on_the_saved_table(tmp_path, capsys):
     [
         (["--dialect", "spark"], "Pass --sql too"),
         (["--sql", "--semantics", "benchmark"], "strict semantics"),
-        (["--typed-table", "t.csv"], "in .parquet"),
     ],
 )
 def test_flags_that_do_not_fit(flags, message, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert main(["execute", str(LEAGUE), FORM, *flags]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_the_typed_table_is_saved_only_as_parquet(capsys):
+    with pytest.raises(SystemExit):
+        main(["execute", str(LEAGUE), FORM, "--typed-table", "t.csv"])
+    assert "in .parquet" in capsys.readouterr().err
 
 
 def test_a_value_that_is_in_no_cell_gets_a_warning(capsys):

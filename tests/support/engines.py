@@ -9,6 +9,7 @@ from random import Random
 import pytest
 
 from tablelogic import describe
+from tablelogic.description import KINDS
 from tablelogic.glossary.overrides import as_yaml
 
 CARRIERS = ["O'Neil; Sons", 'The "Lark"', "Über ${env:HOME} 100%", "back\\slash --", "Kite"]
@@ -48,6 +49,6 @@ def told(open_table, n=10):
     """The warnings, the glossary, and the statements with their forms."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        statements = describe(table := open_table(), n)
+        statements = describe(table := open_table(), n, kinds=KINDS)
     said = [str(one.message).rpartition(".csv")[2] for one in caught if one.category.__name__ == "TableWarning"]
     return said, as_yaml(table.glossary).splitlines(), [(one.text, str(one.form)) for one in statements]

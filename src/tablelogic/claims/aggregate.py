@@ -14,7 +14,6 @@ from tablelogic.wording.terms import UNKNOWN_NOUN
 
 # The words that the rules write, the plainest first.
 _WORDS = {Family.AVG: "average average mean", Family.SUM: "total combined", Family.MEDIAN: "median"}
-_FEW_ROWS = 8
 _AVERAGED = ("average ", "mean ", "median ")  # an average of these weighs its rows wrongly
 
 
@@ -35,16 +34,20 @@ def phrase(node: Node, builder: PhraseBuilder) -> str:
 
 def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
     for measure in aggregates.measures:
-        part = aggregates.slice_for(measure)
+        part = aggregates.rows_for(measure)
         statistic, summary = aggregates.statistic(measure, part), aggregates.summary(part, measure)
         if statistic is None or aggregates.share_empty(part, measure) > MANY_EMPTY:
             continue
-        if summary.plain.filled > _FEW_ROWS and not aggregates.is_panel:
-            yield Candidate("aggregation", Lone(call("median", part.rows, measure.header)), [], 0.1, (measure,))
-        if statistic is Family.AVG and not measure.name.startswith(_AVERAGED):
-            yield Candidate("aggregation", Lone(call("avg", part.rows, measure.header)), [], 0.35, (measure,))
-        elif statistic is Family.SUM and measure.unit != "%" and summary.low >= 0:  # shares only add up to the whole
-            yield Candidate("aggregation", Lone(call("sum", part.rows, measure.header)), [], 0.6, (measure,))
+        # Where groups cannot be pooled, each one's own figure is the first thing to tell.
+        bonus = 0.4 if aggregates.pool.fixed and not aggregates.pool.counts_rows else 0
+        is_average_of_averages = measure.name.startswith(_AVERAGED) or (
+            aggregates.is_panel and not aggregates.is_series
+        )
+        if statistic is Family.AVG and not is_average_of_averages:
+            yield Candidate("aggregation", Lone(call("avg", part.rows, measure.header)), [], 0.35 + bonus, (measure,))
+        elif statistic is Family.SUM and measure.unit != "%" and (summary.low >= 0 or not measure.counted):
+            worth = 0.45 if aggregates.label_in(part) else 0.7
+            yield Candidate("aggregation", Lone(call("sum", part.rows, measure.header)), [], worth + bonus, (measure,))
 
 
 def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
@@ -52,7 +55,9 @@ def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
     if profile.is_amount and not are_shares and (stats := drafter.stats(profile, scope)).least != stats.greatest:
         has_gaps = stats.filled < (1 - MANY_EMPTY) * len(drafter.rows(scope))
         rows = call("filter_filled", scope, profile.name) if has_gaps else scope
-        for name in drafter.dice("aggregate", profile, scope).sample(["avg", "sum"], 2) if profile.adds_up else ["avg"]:
+        for name in (
+            drafter.rng_for("aggregate", profile, scope).sample(["avg", "sum"], 2) if profile.adds_up else ["avg"]
+        ):
             if figure := drafter.stated(call(name, rows, profile.name)):
                 yield Draft(figure, (call(name, scope, profile.name),))
 

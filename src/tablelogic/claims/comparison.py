@@ -112,7 +112,7 @@ def phrase(node: Node, builder: PhraseBuilder) -> str:
 def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
     if not profile.is_amount or scope != drafter.whole:
         return
-    values, rng = profile.column.values, drafter.dice("compare", profile)
+    values, rng = profile.column.values, drafter.rng_for("compare", profile)
     drawn = rng.sample(drafter.rows(scope), min(len(drafter.rows(scope)), DRAFTS_OF_A_KIND))
     for rows in itertools.pairwise(row for row in drawn if values[row] is not None):
         named = filter(None, (drafter.by_name(row, profile) for row in rows))

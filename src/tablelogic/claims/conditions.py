@@ -17,7 +17,7 @@ def filters(drafter: Drafter, profile: Profile, scope: Node | None = None) -> It
         common = drafter.stats(profile, scope).commonest(DRAFTS_OF_A_KIND)
         tests += [(Relation.EQ, profile.spelling(value)) for value, count in common if count > 1]
     if profile.ranks_rows:
-        limits = [profile.limit(*limit) for limit in drafter.dice("filter", profile, scope).sample(_LIMITS, 3)]
+        limits = [profile.limit(*limit) for limit in drafter.rng_for("filter", profile, scope).sample(_LIMITS, 3)]
         tests = limits + tests if profile.is_amount else tests + limits
     for relation, value in tests:
         node = build(Family.FILTER, relation, rows=scope, column=profile.name, value=value)

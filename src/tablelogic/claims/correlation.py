@@ -1,7 +1,9 @@
 """Two measures that move together: "cars with higher horsepower tended to have lower mileage (r = -0.78)"."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 from tablelogic.claims.finding import Candidate, Finding, values_in
@@ -11,6 +13,7 @@ from tablelogic.language.forms import Node, call, grouping_of
 from tablelogic.language.operators import Family
 from tablelogic.search import significance
 from tablelogic.search.aggregates import TableAggregates
+from tablelogic.search.robustness import holds_within_groups
 from tablelogic.tables.numbers import read_number
 from tablelogic.wording.degrees import comparative
 from tablelogic.wording.phrase_builder import PhraseBuilder
@@ -60,9 +63,15 @@ class Correlation(Finding):
         ):
             first, second = more(columns[0], 1), more(columns[1], -1 if r[0] == "-" else 1)
             return f"{builder.setting(rows)}{builder.nouns()} with {first} tended to have {second} (r = {r})"
-        first, second = (builder.subject(builder.words(rows, column)) for column in columns)
+        first, second = (_bare(builder.subject(builder.words(rows, column))) for column in columns)
         way = f"{'strongly ' * (self._size >= _STRONG)}{'negatively' if r[0] == '-' else 'positively'}"
         return f"{builder.setting(rows)}{first} and {second} were {way} correlated (r = {r})"
+
+
+def _bare(subject: str) -> str:
+    """Drop the article from a plain name, as in "price and mileage were correlated"."""
+    needs_article = re.search(r" (of|for|who) |figure|^the (average|total|median) ", subject)
+    return subject if needs_article else subject.removeprefix("the ")
 
 
 def phrase(node: Node, builder: PhraseBuilder) -> str:
@@ -78,12 +87,16 @@ def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
         if count >= _FEWEST_ROWS and abs(r) < _NEARLY_A_COPY:
             finding = Correlation(call("correlation", aggregates.whole.rows, first.header, second.header))
             worth = (0.35 + 0.6 * strength - _obviousness(aggregates, first, second, r)) * (strength >= weakest)
-            chance = aggregates.chance("no correlation", significance.of_correlation(strength, count))
-            yield Candidate("correlation", finding, [], worth, (second, first), chance)
+            test = aggregates.test("no correlation", significance.correlation_test(strength, count))
+            sides = aggregates.centred(first), aggregates.centred(second)
+            survives = partial(holds_within_groups, aggregates, aggregates.whole, *sides, (first, second))
+            yield Candidate("correlation", finding, [], worth, (second, first), test, survives)
 
 
 def _obviousness(aggregates: TableAggregates, first: Meaning, second: Meaning, r: float) -> float:
-    """Two versions of one quantity rise together, as do two amounts that grow with a row's size or with time.
+    """Return how much less a correlation is worth for being expected.
+
+    Two versions of one quantity rise together, as do two amounts that grow with a row's size or with time.
 
     Two shares of one whole go opposite ways.
     """

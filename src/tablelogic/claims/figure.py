@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from tablelogic.claims.base import Claim
+from tablelogic.claims.proportion import named_totals
+from tablelogic.english.words import is_plural
 from tablelogic.language.forms import Node, build
 from tablelogic.language.operators import Family, Relation
 from tablelogic.wording import predicates
@@ -25,6 +27,13 @@ class Figure(Claim):
         return [build(Family.COMPARE, self.relation, left=self.left, right=self.right)]
 
     def say(self, builder: PhraseBuilder) -> str:
+        is_stated = self.relation in (Relation.EQ, Relation.ROUND_EQ) and not self.right.args
+        if is_stated and self.left.family is Family.SHARE and (totals := named_totals(self.left, builder)):
+            share, verb = (
+                builder.literal(self.left, self.right.text),
+                "were" if is_plural(totals[0].split()[-1]) else "was",
+            )
+            return f"{builder.setting(self.left.left.rows)}{totals[0]} {verb} {share} of {totals[1]}"
         column, subject, value = builder.column(self.left), builder.value(self.left), builder.value(self.right)
         value = value if self.right.args or not self.right.text else builder.literal(self.left, value)
         verb = "were" if column.is_plural and self.left.family is not Family.DIFF else "was"

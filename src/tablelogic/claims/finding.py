@@ -1,7 +1,7 @@
-"""What the claims that an analyst makes share: several figures about one subject, said in one clause."""
+"""The base of findings: claims that give several figures about one subject, in one clause."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, NamedTuple, Self
 
@@ -10,7 +10,7 @@ from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Meaning
 from tablelogic.language.forms import Node, call, source_of
 from tablelogic.language.operators import Family, Kind, Relation
-from tablelogic.search.aggregates import Chance, Slice, TableAggregates
+from tablelogic.search.aggregates import RowSubset, TableAggregates, TestResult
 from tablelogic.search.stating import stated
 from tablelogic.wording.phrase_builder import PhraseBuilder
 from tablelogic.wording.terms import UNKNOWN_NOUN
@@ -20,21 +20,22 @@ MANY_EMPTY = 0.15
 
 @dataclass(frozen=True)
 class Finding(Claim):
-    """Its fields are its subject. `values` names all that could be said of that, and `figures` holds what is."""
+    """A subclass's fields are its subject. `values` names what could be said of it, and `figures` holds what is said."""
 
     figures: Mapping[str, Node] = field(default_factory=dict, kw_only=True)
     needs: ClassVar[tuple[str, ...]]
+    """The figures without which it cannot be said."""
     tells: ClassVar[tuple[str, ...]] = ()
-    """The other figures that would be no news afterwards."""
+    """Further figures that no later statement should repeat."""
 
     @classmethod
     @abstractmethod
     def subjects(cls, head: Node, rest: Sequence[Node]) -> Iterator[Self]:
-        """The findings that could open with this conjunct, without their figures."""
+        """Yield the findings, without figures, that could start with the conjunct `head`."""
 
     @abstractmethod
     def values(self) -> dict[str, Node]:
-        """In the order of saying. A claim stands for itself."""
+        """Return each figure's value or claim by name, in the order in which they are said."""
 
     @classmethod
     def recognise(cls, head: Node, rest: Sequence[Node]) -> Self | None:
@@ -46,7 +47,7 @@ class Finding(Claim):
         return None
 
     def is_whole(self) -> bool:
-        """Whether `say` would say each of its figures, and lack none."""
+        """Return whether `say` would say each of its figures, and lack none."""
         return self.has(*self.needs)
 
     def has(self, *names: str) -> bool:
@@ -56,7 +57,7 @@ class Finding(Claim):
         return list(dict.fromkeys(self.figures.values()))
 
     def filled(self, evaluator: StrictEvaluator, wanted: Sequence[str]) -> Self | None:
-        """With the figures that it needs, and each wanted set of others ("second second_name") that the table has."""
+        """Return it with its figures worked out, or None. Each of `wanted` names figures that go together or not at all."""
         values, found = self.values(), dict[str, Node]()
         for names in map(str.split, [" ".join(self.needs), *wanted]):
             figures = {name: _figure(values[name], evaluator) for name in names}
@@ -66,7 +67,7 @@ class Finding(Claim):
         return finding if finding.is_whole() else None
 
     def topics(self) -> tuple[Node, ...]:
-        """The values that it tells, which no other statement should tell again."""
+        """Return the values that it tells, which no other statement should tell again."""
         figures = [figure for name, figure in self.figures.items() if name in self.needs or name in self.tells]
         return tuple(figure.left for figure in figures if is_figure(figure))
 
@@ -112,8 +113,10 @@ class Candidate(NamedTuple):
     worth: float
     about: tuple[Meaning, ...]
     """The measure first."""
-    chance: Chance | None = None
+    test: TestResult | None = None
     """For a finding that is notable only if chance does not explain it."""
+    survives_groups: Callable[[], bool] | None = None
+    """For a finding that the make-up of the rows could fake. It is called only if the candidate is chosen."""
 
 
 def is_figure(claim: Node) -> bool:
@@ -122,12 +125,12 @@ def is_figure(claim: Node) -> bool:
 
 
 def values_in(claims: Sequence[Node], *families: Family) -> list[Node]:
-    """The values of these families that the claims state."""
+    """Return the values of these families that the claims state."""
     return [claim.left for claim in claims if is_figure(claim) and claim.left.family in families]
 
 
 def subject_of(claim: Node) -> Node:
-    """The row that a stated cell or extreme belongs to; else the value itself."""
+    """Return the row that a stated cell or extreme belongs to, or else the value itself."""
     if claim.left.family is Family.EXTREME:
         return claim.left.changed(Family.EXTREME_ROW)
     return claim.left.rows if claim.left.family is Family.HOP else claim.left
@@ -137,8 +140,8 @@ def empty_cells(rows: Node, column: str) -> dict[str, Node]:
     return {"empty": call("count", call("filter_empty", source_of(rows), column))}
 
 
-def caveats(aggregates: TableAggregates, part: Slice, meaning: Meaning) -> list[str]:
-    return ["empty"] * (aggregates.share_empty(part, meaning) > MANY_EMPTY)
+def caveats(aggregates: TableAggregates, part: RowSubset, meaning: Meaning) -> list[str]:
+    return ["empty"] if aggregates.share_empty(part, meaning) > MANY_EMPTY else []
 
 
 def _figure(node: Node, evaluator: StrictEvaluator) -> Node | None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 from tablelogic.claims.finding import Candidate, Finding, caveats, empty_cells, values_in
@@ -11,12 +12,13 @@ from tablelogic.language.forms import Node, build, call, extreme_row
 from tablelogic.language.matching import text_key
 from tablelogic.language.operators import Family, Period
 from tablelogic.search import significance
-from tablelogic.search.aggregates import Group, Slice, TableAggregates
+from tablelogic.search.aggregates import GroupSummary, RowSubset, TableAggregates
+from tablelogic.search.robustness import contrast, holds_within_groups
 from tablelogic.wording.degrees import superlative
 from tablelogic.wording.phrase_builder import PhraseBuilder
 
 _UNEVEN = 3
-_SMALLEST_GROUP = 3
+_SMALLEST_GROUP = 4
 _SMALLEST_GAP = 0.2  # in standard deviations
 
 
@@ -84,7 +86,7 @@ class Gap(Finding):
 
 def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
     for measure in aggregates.measures:
-        part = aggregates.slice_for(measure)
+        part = aggregates.rows_for(measure)
         if aggregates.statistic(measure, part) is None:
             continue
         for by in aggregates.groupings:
@@ -103,19 +105,26 @@ def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
 
 
 def _of_means(
-    aggregates: TableAggregates, part: Slice, by: Meaning, measure: Meaning, groups: Sequence[Group], rows: Node
+    aggregates: TableAggregates,
+    part: RowSubset,
+    by: Meaning,
+    measure: Meaning,
+    groups: Sequence[GroupSummary],
+    rows: Node,
 ) -> Iterator[Candidate]:
     name, spread = measure.header, math.sqrt(aggregates.summary(part, measure).plain.variance)
-    ranked = sorted((group for group in groups if group.plain[name].filled), key=lambda group: -group.plain[name].mean)
+    ranked = sorted(
+        (group for group in groups if group.plain[measure].filled), key=lambda group: -group.plain[measure].mean
+    )
     # An average of two or three rows is an anecdote, and in a large table one of ten is.
     enough = max(_SMALLEST_GROUP, min(30, 0.01 * sum(group.size for group in groups)))
-    sound = [group for group in ranked if group.plain[name].filled >= enough]
+    sound = [group for group in ranked if group.plain[measure].filled >= enough]
     # That the winners' votes were high where they won goes without saying.
     if len(sound) < 2 or not spread or text_key(name) in map(text_key, (sound[0].cell, sound[-1].cell)):
         return
-    high, low = sound[0].plain[name], sound[-1].plain[name]
-    clipped = [group.clipped[name] for group in sound]
-    chance = aggregates.chance("equal means", significance.of_means(clipped))
+    high, low = sound[0].plain[measure], sound[-1].plain[measure]
+    clipped = [group.clipped[measure] for group in sound]
+    test = aggregates.test("equal means", significance.welch_test(clipped))
     if (gap := (high.mean - low.mean) / spread) < _SMALLEST_GAP:
         return
     explained = significance.explained_share(clipped)
@@ -130,7 +139,13 @@ def _of_means(
     else:
         return
     worth = (
-        0.5 + 0.55 * math.sqrt(explained) + 0.1 * min(1.0, gap) - 0.25 * (len(ranked) > 3 and isinstance(finding, Gap))
+        0.5 + 0.55 * math.sqrt(explained) + 0.1 * min(1.0, gap) - 0.35 * (len(ranked) > 3 and isinstance(finding, Gap))
     )
     wanted = caveats(aggregates, part, measure)
-    yield Candidate("difference", finding, wanted, worth, (measure, by), chance)
+    survives = None if by.role is Role.TIME else partial(_survives, aggregates, part, by, measure, sound[0], sound[-1])
+    yield Candidate("difference", finding, wanted, worth, (measure, by), test, survives)
+
+
+def _survives(aggregates: TableAggregates, part: RowSubset, by: Meaning, measure: Meaning, *ends: GroupSummary) -> bool:
+    x = contrast(*(aggregates.has_cell(by, end.cell) for end in ends))
+    return holds_within_groups(aggregates, part, x, aggregates.centred(measure), (by, measure))

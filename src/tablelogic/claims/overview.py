@@ -6,14 +6,16 @@ from typing import Self
 
 from tablelogic.claims.finding import Candidate, Finding, Lone, values_in
 from tablelogic.english.words import plural
+from tablelogic.glossary.dictionary import is_common_word
 from tablelogic.glossary.headers import Sense, column_words
-from tablelogic.glossary.things import takes_part
+from tablelogic.glossary.meanings import Meaning
 from tablelogic.language.forms import WHOLE_TABLE, Node, call
 from tablelogic.language.operators import Family
 from tablelogic.search.aggregates import TableAggregates
 from tablelogic.wording.phrase_builder import PhraseBuilder
 
 _SEEN_AT_A_GLANCE = 20
+_MANY_THINGS = 5
 _WORTH = 10.0  # it comes first
 
 
@@ -38,7 +40,7 @@ class Overview(Finding):
         return values
 
     def is_whole(self) -> bool:
-        """Two ends alone are a spread."""
+        """Two ends alone are a spread, and no overview."""
         return self.has("first") == self.has("last") and self.has("size") + self.has("groups") + self.has("first") > 1
 
     def say(self, builder: PhraseBuilder) -> str:
@@ -51,31 +53,35 @@ class Overview(Finding):
         text = f"the table covers {' across '.join(covered)}"
         if self.has("first"):
             words = builder.terms.words(str(self.time))
-            is_plain = words.sense is Sense.DATE and not (len(words.words) == 2 and words.words[-1] in ("date", "year"))
-            text += ", " if is_plain else f", with {plural(words.noun)} "
-            text += f"from {self.said(builder, 'first')} to {self.said(builder, 'last')}"
+            text += f", from {self.said(builder, 'first')} to {self.said(builder, 'last')}"
+            if words.sense is not Sense.DATE or len(words.words) > 1 or builder.timeline(str(self.time)):
+                text += f" by {words.noun}"
         return text
 
 
 def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
-    glossary = aggregates.glossary
-    usable = [one for one in aggregates.categories if one.is_clear and not one.totals and len(one.name.split()) < 3]
-    # What the table is laid out by; else things, such as cities, before properties, such as sex.
-    named = [one for one in usable if one.header in glossary.key] or [
-        one
-        for one in usable
-        if column_words(one.name).entity
-        and not takes_part(one.name)
-        and 2 < aggregates.distinct(one) < aggregates.size / 4
-    ]
-    by, time = next(iter(named), None), aggregates.time if aggregates.has_years else None
-    if aggregates.size <= _SEEN_AT_A_GLANCE:
+    glossary, pool = aggregates.glossary, aggregates.pool
+    if pool.where and pool.counts_rows:
+        yield Candidate("overview", Lone(call("count", pool.rows)), [], _WORTH, ())
+    if pool.where or not pool.counts_rows or aggregates.size <= _SEEN_AT_A_GLANCE:
         return
-    # Rows without a noun are counted only for want of anything else, and totals among the rows not at all.
-    tells_size = aggregates.whole.rows == WHOLE_TABLE and bool(glossary.rows or not (by and time))
-    wanted = ["size"] * tells_size + ["groups"] * bool(by) + ["first last"] * bool(time)
+    by = next((one for one in aggregates.categories if _lists_things(aggregates, one)), None)
+    time = aggregates.time if aggregates.has_years and aggregates.time and aggregates.time.is_clear else None
+    is_panel = by is not None and time is not None and by.header in aggregates.key and not glossary.rows
+    parts = {"size": not pool.conditions and not is_panel, "groups": by, "first last": time}
+    wanted = [names for names, is_wanted in parts.items() if is_wanted]
     finding = Overview(by.header if by else None, time.header if time else None)
     if len(wanted) > 1:
         yield Candidate("overview", finding, wanted, _WORTH, ())
-    elif tells_size and glossary.rows:
+    elif parts["size"] and glossary.rows:
         yield Candidate("overview", Lone(finding.values()["size"]), [], _WORTH, ())
+
+
+def _lists_things(aggregates: TableAggregates, category: Meaning) -> bool:
+    """Return whether its values can be counted as things. A ticket's "state" has four values, and no four states."""
+    if aggregates.pool.conditions or not category.is_clear or not column_words(category.name).entity:
+        return False
+    stats = aggregates.table.column(category.header).stats
+    are_names = 2 * sum(all(map(is_common_word, cell.split())) for cell in stats.spellings) < len(stats.spellings)
+    is_many = _MANY_THINGS <= stats.variety < aggregates.size / 4
+    return isinstance(stats.least, str) and are_names and (is_many or category.header in aggregates.key)

@@ -60,7 +60,7 @@ def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
         # If the whole table has one value, saying it of a part would mislead.
         tests = [(Relation.EQ, text)] * (scope == drafter.whole or profile.stats.variety > 1)
     elif profile.ranks_rows:
-        tests = [profile.limit(*limit) for limit in drafter.dice("majority", profile, scope).sample(_LIMITS, 2)]
+        tests = [profile.limit(*limit) for limit in drafter.rng_for("majority", profile, scope).sample(_LIMITS, 2)]
     for relation, text in tests:
         test = build(Family.FILTER, relation, rows=scope, column=profile.name, value=text)
         if 2 * (matches := len(drafter.rows(test))) > size:

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from tablelogic.claims.finding import Candidate, Finding, caveats, empty_cells, values_in
+from tablelogic.claims.finding import MANY_EMPTY, Candidate, Finding, caveats, empty_cells, values_in
 from tablelogic.english.words import listed, singular
+from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Aggregate, Meaning
 from tablelogic.language.forms import Node, build, call, counts_groups, extreme_row, grouping_of, source_of
 from tablelogic.language.operators import COUNT_COLUMN, Family
 from tablelogic.search import significance
-from tablelogic.search.aggregates import Slice, TableAggregates
+from tablelogic.search.aggregates import RowSubset, TableAggregates
 from tablelogic.wording.degrees import superlative
 from tablelogic.wording.phrase_builder import PhraseBuilder
 from tablelogic.wording.terms import UNKNOWN_NOUN
@@ -19,6 +20,7 @@ PLACES = {"first": 1, "second": 2, "third": 3}
 _RUNNERS_UP = ["second_name second", "second_name second third_name third"]
 _MANY_GROUPS = 8
 _SMALL_SHARE, _LARGE_SHARE = 0.05, 0.25
+_OWN_MERIT = 1.1
 _LOPSIDED = 25
 
 
@@ -55,6 +57,13 @@ class Ranking(Finding):
         ladder = [self.has(name) for name in ("joint_share", "third", "second", "first")]
         is_plain = len(self.figures) == 2 and not grouping_of(self.rows)  # which is Logic2Text's superlative
         return super().is_whole() and pairs and ladder == sorted(ladder) and not is_plain
+
+    def filled(self, evaluator: StrictEvaluator, wanted: Sequence[str]) -> Self | None:
+        """A ranking that names two namesakes would read as a mistake."""
+        if (finding := super().filled(evaluator, wanted)) is None:
+            return None
+        names = [finding.cell(name) for name in finding.figures if name.endswith("_name")]
+        return finding if len(set(names)) == len(names) else None
 
     def topics(self) -> tuple[Node, ...]:
         if not counts_groups(self.figures["first"].left):
@@ -113,28 +122,29 @@ class Ranking(Finding):
 def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
     for measure in aggregates.measures:
         if (
-            label := aggregates.label_in(part := aggregates.slice_for(measure))
+            label := aggregates.label_in(part := aggregates.rows_for(measure))
         ) and measure.aggregate is not Aggregate.NONE:
             yield from _of_rows(aggregates, part, label, measure)
     for by in aggregates.categories:
-        yield from _of_counts(aggregates, by)
+        if aggregates.pool.counts_rows:
+            yield from _of_counts(aggregates, by)
         for measure in aggregates.measures:
-            part = aggregates.slice_for(measure)
+            part = aggregates.rows_for(measure)
             if aggregates.statistic(measure, part) is Family.SUM and aggregates.can_group(part, by, measure):
                 yield from _of_totals(aggregates, part, by, measure)
 
 
-def _of_rows(aggregates: TableAggregates, part: Slice, label: Meaning, measure: Meaning) -> Iterator[Candidate]:
+def _of_rows(aggregates: TableAggregates, part: RowSubset, label: Meaning, measure: Meaning) -> Iterator[Candidate]:
     summary, about = aggregates.summary(part, measure), (measure, label)
     if summary.plain.filled < 2 or summary.low == summary.high:
         return
     finding = Ranking(part.rows, label.header, measure.header, -1 if measure.lower_is_better else 1)
     adds_up = aggregates.statistic(measure, part) is Family.SUM and summary.low >= 0
     share = summary.high / (summary.plain.total or 1) if adds_up else 0
-    chance = aggregates.chance("no outlier", significance.of_largest(summary.high, summary.plain, summary.logs))
+    test = aggregates.test("no outlier", summary.outlier_p_value)
     if summary.median > 0 and summary.low >= 0 and summary.high > 1.3 * summary.median and finding.direction > 0:
         is_lopsided = summary.high > _LOPSIDED * summary.median  # the median is then no yardstick
-        yield Candidate("outlier", finding, ["times"], 0.95 - 0.3 * is_lopsided, about, chance)
+        yield Candidate("outlier", finding, ["times"], 0.95 - 0.3 * is_lopsided, about, test)
     is_long = summary.plain.filled >= _MANY_GROUPS
     if adds_up and is_long and sum(summary.top) > max(_LARGE_SHARE, 6 / summary.plain.filled) * summary.plain.total:
         yield Candidate("concentration", finding, [f"{_RUNNERS_UP[1]} joint_share"], 0.85 + share / 4, about)
@@ -142,6 +152,8 @@ def _of_rows(aggregates: TableAggregates, part: Slice, label: Meaning, measure: 
         yield Candidate("superlative", finding, _RUNNERS_UP, 0.85, about)
         yield Candidate("superlative", replace(finding, direction=-finding.direction), _RUNNERS_UP, 0.65, about)
     yield Candidate("superlative", finding, ["last_name last"], 0.8, about)
+    if not is_long:  # where the lowest is shared
+        yield Candidate("superlative", finding, _RUNNERS_UP[:1], 0.7, about)
 
 
 def _of_counts(aggregates: TableAggregates, by: Meaning) -> Iterator[Candidate]:
@@ -155,28 +167,36 @@ def _of_counts(aggregates: TableAggregates, by: Meaning) -> Iterator[Candidate]:
             0.45 + 0.3 * min(1.0, share * len(sizes) - 1, 5 * share) * (share < 0.85) + 0.15 * aggregates.counts_matter
         )
         worth -= 0.4 * (share < _SMALL_SHARE)
-        chance = aggregates.chance("equal groups", significance.of_leader(sizes[0], sum(sizes), sum(sizes), len(sizes)))
-        yield Candidate("leader", finding, wanted, worth, (by,), chance)
-        if not aggregates.measures:  # counts are all that there is to tell, whether or not they differ by chance
+        test = aggregates.test("equal groups", significance.leader_test(sizes[0], sum(sizes), sum(sizes), len(sizes)))
+        yield Candidate("leader", finding, wanted, worth, (by,), test)
+        if (
+            not aggregates.measures and not aggregates.flags
+        ):  # counts are all that there is to tell, whether or not they differ by chance
             yield Candidate("count", finding, wanted, worth - 0.3, (by,))
 
 
-def _of_totals(aggregates: TableAggregates, part: Slice, by: Meaning, measure: Meaning) -> Iterator[Candidate]:
-    groups = [group for group in aggregates.groups(part, by) if group.plain[measure.header].filled]
-    totals = sorted((group.plain[measure.header].total for group in groups), reverse=True)
-    squares = sum(group.plain[measure.header].squares for group in groups)
+def _of_totals(aggregates: TableAggregates, part: RowSubset, by: Meaning, measure: Meaning) -> Iterator[Candidate]:
+    groups = [group for group in aggregates.groups(part, by) if group.plain[measure].filled]
+    totals = sorted((group.plain[measure].total for group in groups), reverse=True)
+    squares = sum(group.plain[measure].squares for group in groups)
     if len(totals) < 2 or aggregates.summary(part, measure).low < 0 or not squares or not totals[1]:
         return
-    share, probability = totals[0] / sum(totals), significance.of_leader(totals[0], sum(totals), squares, len(totals))
+    if aggregates.share_empty(part, by) > MANY_EMPTY:
+        return  # the groups' total would pass for the table's
+    share, probability = totals[0] / sum(totals), significance.leader_test(totals[0], sum(totals), squares, len(totals))
     if aggregates.is_layout(by):  # its groups' sizes are no matter of chance
-        probability = significance.of_means([group.clipped[measure.header] for group in groups])
-        leader = max((group.plain[measure.header] for group in groups), key=lambda one: one.total)
-        is_outdone = any(group.plain[measure.header].mean > leader.mean for group in groups)
-        if aggregates.is_panel and len(aggregates.glossary.key) == 2 and is_outdone:
+        probability = significance.welch_test([group.clipped[measure] for group in groups])
+        leader = max((group.plain[measure] for group in groups), key=lambda one: one.total)
+        is_outdone = any(group.plain[measure].mean > leader.mean for group in groups)
+        if aggregates.is_panel and len(aggregates.key) == 2 and is_outdone:
             return  # it leads only because the table has more of its times
     finding = Ranking(call("group_sum", part.rows, by.header, measure.header), by.header, measure.header)
     kind, wanted = "leader", ["share", *_RUNNERS_UP[: len(totals) > 2]]
     if len(totals) >= _MANY_GROUPS and share < _LARGE_SHARE < sum(totals[:3]) / sum(totals):
         kind, wanted = "concentration", [f"{_RUNNERS_UP[1]} joint_share"]
     worth = 0.6 + 0.45 * min(1.0, share * len(totals) - 1, 6 * share)
-    yield Candidate(kind, finding, wanted, worth, (measure, by), aggregates.chance("equal groups", probability))
+    # Where it leads by its number of rows alone, the counts tell it more plainly.
+    largest = max(groups, key=lambda group: group.plain[measure].total)
+    if not aggregates.is_layout(by) and share < _OWN_MERIT * largest.size / part.size:
+        worth -= 0.3
+    yield Candidate(kind, finding, wanted, worth, (measure, by), aggregates.test("equal groups", probability))

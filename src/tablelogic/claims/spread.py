@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean, median
 from typing import Self
 
@@ -12,6 +13,7 @@ from tablelogic.language.forms import Node, call, extreme_row, grouping_of
 from tablelogic.language.operators import Family
 from tablelogic.search import significance
 from tablelogic.search.aggregates import TableAggregates
+from tablelogic.search.robustness import contrast, holds_within_groups
 from tablelogic.search.series import Series, all_series, is_on_a_scale
 from tablelogic.wording.degrees import superlative
 from tablelogic.wording.phrase_builder import PhraseBuilder
@@ -21,6 +23,7 @@ _FEW_VALUES = 5
 _MANY_VALUES = 20
 _SKEWED = 1.4
 _STEADY = 0.7
+_FEW_MEMBERS = 0.035
 
 
 @dataclass(frozen=True)
@@ -97,7 +100,8 @@ class Peak(Finding):
         # A rank's peak would be its smallest number.
         if len(cells) == 1 and builder.is_series(self.rows, *cells) and not words.reverses("level"):
             verb = "peaked at" if self.direction > 0 else "hit a low of"
-            return f"{builder.series(self.rows, self.column)} {verb} {peak}{where}, against a median of {middle}"
+            subject = builder.timeline(*cells) + builder.series(self.rows, self.column)
+            return f"{subject} {verb} {peak}{where}, against a median of {middle}"
         top, noun = superlative(words, self.direction, of_noun=True), builder.noun_of(self.rows)
         top = (
             f"the {top} single {words.noun}" if noun == UNKNOWN_NOUN else f"the {top} {words.noun} for a single {noun}"
@@ -135,7 +139,7 @@ def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
     for series in all_series(aggregates):
         yield from _of_series(aggregates, series)
     for measure in aggregates.measures:
-        part = aggregates.slice_for(measure)
+        part = aggregates.rows_for(measure)
         summary, label = aggregates.summary(part, measure), aggregates.label_in(part)
         if (
             aggregates.distinct(measure) < _FEW_VALUES
@@ -144,28 +148,34 @@ def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
         ):
             continue
         place = label or (aggregates.time if aggregates.is_series else None)
-        wanted = ["low_place", "high_place"] * bool(place) + ["median", *caveats(aggregates, part, measure)]
+        wanted = [*(["low_place", "high_place"] if place else []), "median", *caveats(aggregates, part, measure)]
         # A range that starts at nothing, or fills its scale, tells little.
         worth = 0.55 - 0.15 * (summary.low == 0) - 0.3 * (summary.low == 0 and summary.high in (1, 100))
         yield Candidate(
             "spread", Spread(part.rows, measure.header, place.header if place else None), wanted, worth, (measure,)
         )
         is_skewed = summary.plain.mean > _SKEWED * summary.median > 0 and summary.plain.filled > _MANY_VALUES
-        if is_skewed and (place or not aggregates.is_panel):  # in a panel it only shows that the groups differ
+        may_average = aggregates.statistic(measure, part) is not None
+        if (
+            is_skewed and may_average and (place or not aggregates.is_panel)
+        ):  # in a panel it only shows that the groups differ
             yield Candidate(
                 "spread", Typical(part.rows, measure.header), caveats(aggregates, part, measure), 0.62, (measure,)
             )
         if not place:
             finding = Peak(part.rows, measure.header, tuple(one.header for one in _places(aggregates)))
             wanted = [*(f"place{at}" for at in range(len(finding.places))), "median"]
-            chance = aggregates.chance("no outlier", significance.of_largest(summary.high, summary.plain, summary.logs))
-            yield Candidate("outlier", finding, wanted, 0.9, (measure,), chance)
+            test = aggregates.test("no outlier", summary.outlier_p_value)
+            yield Candidate("outlier", finding, wanted, 0.9, (measure,), test)
 
 
 def _places(aggregates: TableAggregates) -> list[Meaning]:
-    """What tells a reader which row it was."""
+    """Return the columns that tell a reader which row it was."""
+    keys = map(aggregates.glossary.__getitem__, aggregates.key)
     keyed = [
-        aggregates.glossary[name] for name in aggregates.glossary.key if aggregates.glossary[name].role is not Role.TIME
+        one
+        for one in keys
+        if one.role is not Role.TIME and (one.role is not Role.IDENTIFIER or aggregates.glossary.rows)
     ]
     things = [one for one in aggregates.categories if column_words(one.name).entity]
     return [*(keyed or things[:1])[:2], *filter(None, [aggregates.time])]
@@ -178,13 +188,30 @@ def _of_series(aggregates: TableAggregates, series: Series) -> Iterator[Candidat
         if at == 0 and series.measure is None:
             continue  # a log's first period often gathers all that came before
         finding = Peak(series.fine.rows, series.column, (series.time.header,), direction)
-        spike = aggregates.chance(series.null("no spike"), significance.of_spike(series.fine.values, at))
+        p_value = significance.spike_test(series.fine.values, at)
+        if series.measure is None and significance.rank_correlation(values) < _STEADY:
+            p_value = min(p_value, significance.burst_test(values, at))
+        spike = aggregates.test(series.null("no spike"), p_value)
+        survives = partial(_peak_survives, aggregates, series, at)
         height = 1.0 if series.measure and is_on_a_scale(series.measure) else 2 * (top - middle) / (abs(middle) or 1e-9)
         worth = (0.8 if direction > 0 else 0.55) + 0.3 * min(1.0, height) + series.bonus
         # One more step of a steady rise is no peak.
         comes_down = top - max(fmean(values[:edge]), fmean(values[-edge:])) > 0.4 * (top - min(values))
         if comes_down or abs(significance.rank_correlation(values)) < _STEADY:
-            yield Candidate("peak", finding, ["place0 median"], worth, series.about, spike)
+            yield Candidate("peak", finding, ["place0 median"], worth, series.about, spike, survives)
         if comes_down:
-            hill = aggregates.chance("no memory", significance.of_memory(values))
-            yield Candidate("peak", finding, ["place0 median"], worth - 0.25, series.about, hill)
+            hill = aggregates.test("no memory", significance.autocorrelation_test(values))
+            yield Candidate("peak", finding, ["place0 median"], worth - 0.25, series.about, hill, survives)
+
+
+def _peak_survives(aggregates: TableAggregates, series: Series, at: int) -> bool:
+    """Return whether a peak owes nothing to who was there: it stands above earlier and later times in the main groups."""
+    sizes = series.fine.sizes
+    if aggregates.is_panel and abs(sizes[at] - fmean(sizes)) > _FEW_MEMBERS * fmean(sizes):
+        return False
+    if series.measure is None or series.fine.statistic is not Family.AVG or (aggregates.is_series and not series.by):
+        return True
+    (start, end), y = series.fine.bounds[at], aggregates.centred(series.measure)
+    sides = [(None, start), *([] if end is None else [(end, None)])]
+    contrasts = (contrast(series.between(aggregates, *side), series.between(aggregates, start, end)) for side in sides)
+    return all(holds_within_groups(aggregates, series.scope, x, y, series.columns) for x in contrasts)

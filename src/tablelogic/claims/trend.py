@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean
-from typing import Self
+from typing import Any, Self
 
 from tablelogic.claims.figure import Figure
 from tablelogic.claims.finding import Candidate, Finding, values_in
@@ -14,7 +15,9 @@ from tablelogic.language.forms import Node, build, call, extreme_row, source_of
 from tablelogic.language.operators import Family
 from tablelogic.search import significance
 from tablelogic.search.aggregates import TableAggregates
+from tablelogic.search.robustness import contrast, holds_among_constant_members, holds_within_groups
 from tablelogic.search.series import Series, Track, all_series, is_on_a_scale
+from tablelogic.search.stating import time_text
 from tablelogic.wording.phrase_builder import PhraseBuilder
 
 EXTENTS = ("change", "times")
@@ -24,6 +27,7 @@ _TREND = 0.7
 _STEADY = 0.95
 _MULTIPLE = 3
 _FEW = 5
+_MOST_OF_A_CHANGE = 0.6
 
 
 @dataclass(frozen=True)
@@ -79,7 +83,7 @@ class Change(Movement):
         text = self.moved(builder, first, last)
         if self.has("up") or self.has("down"):
             text = f"trended {'up' if self.has('up') else 'down'}ward, {text.partition(' ')[2]}"
-        return f"{subject} {text}"
+        return f"{builder.timeline(self.time)}{subject} {text}"
 
 
 @dataclass(frozen=True)
@@ -111,7 +115,7 @@ class Shift(Movement):
         if not builder.is_time(self.rows, self.time):
             noun = builder.words(self.rows, self.time).noun
             return f"{subject} {self.moved(builder, f'where the {noun} was below {self.middle}', 'elsewhere')}"
-        return f"{subject} {self.moved(builder, f'before {middle}', 'from then on')}"
+        return f"{builder.timeline(self.time)}{subject} {self.moved(builder, f'before {middle}', 'from then on')}"
 
 
 @dataclass(frozen=True)
@@ -172,7 +176,7 @@ class Trend(Finding):
 
 
 def _topic(rows: Node, time: str, column: str) -> tuple[Node, ...]:
-    """A series has one story."""
+    """Return one topic for all that can be said of a series' course."""
     while rows.family is Family.FILTER and rows.column == time:
         rows = rows.rows
     return (call("trend_up", rows, time, column),)
@@ -195,8 +199,8 @@ def _of_series(aggregates: TableAggregates, series: Series) -> Iterator[Candidat
     values, measure = series.shown.values, series.measure
     start, end, spread = values[0], values[-1], max(values) - min(values)
     on_a_scale = is_on_a_scale(measure) if measure else min(start, end) < _FEW
-    slope = aggregates.chance(series.null("no slope"), significance.of_slope(series.fine.values))
-    memory = aggregates.chance("no memory", significance.of_memory(series.fine.values))
+    slope = aggregates.test(series.null("no slope"), significance.slope_test(series.fine.values))
+    memory = aggregates.test("no memory", significance.autocorrelation_test(series.fine.values))
     rho = significance.rank_correlation(values) * math.copysign(1, end - start)
     # Its ends must tell its story: not where it came back to where it began.
     if spread and abs(end - start) >= 0.4 * spread and rho > 0 and not _is_seasonal(series.shown):
@@ -206,21 +210,48 @@ def _of_series(aggregates: TableAggregates, series: Series) -> Iterator[Candidat
         worth = 0.55 + 0.35 * rho**2 + 0.3 * _size(start, end) + series.bonus
         finding = Change(series.shown.compared, series.time.header, series.column)
         # Seasons give a series memory too, so that alone must come with a large change.
-        for chance, least in ((slope, _SMALLEST_SHIFT), (memory, 3 * _SMALLEST_SHIFT)):
-            yield Candidate("trend", finding, wanted, worth * (_size(start, end) >= least), series.about, chance)
+        for test, least in ((slope, _SMALLEST_SHIFT), (memory, 3 * _SMALLEST_SHIFT)):
+            if _size(start, end) >= least:
+                yield Candidate(
+                    "trend", finding, wanted, worth, series.about, test, partial(_change_survives, aggregates, series)
+                )
     # Halves would pass a year's seasons off as a trend.
     turns = series.shown != series.fine and len(values) > _FEW and abs(rho) < _ONE_WAY
     if measure and measure.aggregate is not Aggregate.NONE and len(means := series.means) > _FEW and not turns:
         if means != series.fine.values:
-            slope = aggregates.chance(series.null("no slope"), significance.of_slope(means))
+            slope = aggregates.test(series.null("no slope"), significance.slope_test(means))
         before, after = fmean(means[: len(means) // 2]), fmean(means[len(means) // 2 :])
         worth = (0.65 + 0.35 * _size(before, after) + series.bonus) * (_size(before, after) >= _SMALLEST_SHIFT)
-        shift = Shift(series.scope, series.time.header, series.column, series.middle)
-        yield Candidate("trend", shift, _extent(before, after, on_a_scale), worth, series.about, slope)
+        middle = time_text(aggregates.table.column(series.time.header), series.middle)
+        shift = Shift(series.scope.rows, series.time.header, series.column, middle)
+        survives = partial(_means_survive, aggregates, series, (None, series.middle), (series.middle, None))
+        yield Candidate("trend", shift, _extent(before, after, on_a_scale), worth, series.about, slope, survives)
+
+
+def _change_survives(aggregates: TableAggregates, series: Series) -> bool:
+    """Return whether the change between a series' ends is more than a change in its rows."""
+    track, measure = series.shown, series.measure
+    if measure is None or (aggregates.is_series and not series.by):
+        return True
+    first, last = track.bounds[0], track.bounds[-1]
+    if track.statistic is not Family.SUM:
+        return _means_survive(aggregates, series, first, last)
+    fewer, more = sorted((track.sizes[0], track.sizes[-1]))
+    if not aggregates.is_panel and (fewer < min(_FEW, more) or more > _MULTIPLE * fewer):
+        return False  # the total has grown because the rows have
+    periods = (series.between(aggregates, *first), series.between(aggregates, *last))
+    return holds_among_constant_members(aggregates, series.scope, *periods, aggregates.amount(measure), series.columns)
+
+
+def _means_survive(aggregates: TableAggregates, series: Series, first: tuple[Any, Any], last: tuple[Any, Any]) -> bool:
+    assert series.measure
+    later = contrast(series.between(aggregates, *first), series.between(aggregates, *last))
+    y = aggregates.centred(series.measure)
+    return holds_within_groups(aggregates, series.scope, later, y, series.columns, _MOST_OF_A_CHANGE)
 
 
 def _is_seasonal(track: Track) -> bool:
-    """Whether its ends differ mostly by their seasons: little has changed between like months of different years."""
+    """Return whether its ends differ mostly by their seasons: little has changed between like months of different years."""
     values, lag = track.values, (len(track.values) - 1) // track.seasons * track.seasons
     like_for_like = (values[-1] - values[-1 - lag], values[lag] - values[0])
     return lag > 0 and all(change / (values[-1] - values[0]) < 0.4 for change in like_for_like)

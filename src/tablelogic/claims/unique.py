@@ -46,7 +46,7 @@ def plain_drafts(drafter: Drafter, profile: Profile) -> Iterator[Draft]:
     """For a table that has little else to tell: what sets single rows apart."""
     if len(profile.column.cells) > 1 and profile.meaning.role in (Role.CATEGORY, Role.FLAG):
         _, singles = drafter.stats(profile, drafter.whole).singles
-        drawn = drafter.dice("facts", profile).sample(singles, min(len(singles), DRAFTS_OF_A_KIND))
+        drawn = drafter.rng_for("facts", profile).sample(singles, min(len(singles), DRAFTS_OF_A_KIND))
         yield from _drafts_of(drafter, profile, drafter.whole, drawn)
 
 

@@ -1,47 +1,31 @@
 """From a table to true sentences about it."""
 
-import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from typing import Any
 
 from tablelogic.description import sampler, search
-from tablelogic.description.plans import Plan, best_forms
+from tablelogic.description.focus import Where, open_table, read_about, read_kinds, read_where
+from tablelogic.description.plans import Choice, best_forms
 from tablelogic.description.rewording import reworded
-from tablelogic.errors import InputError, did_you_mean, shorten, warn
-from tablelogic.execution import execute
-from tablelogic.execution.delegated import evaluator_for
+from tablelogic.description.statement import Statement
+from tablelogic.description.statement_list import Statements
+from tablelogic.errors import InputError, warn
 from tablelogic.execution.strict import StrictEvaluator
-from tablelogic.glossary.meanings import Meaning, Role
-from tablelogic.language.forms import Form
+from tablelogic.glossary.meanings import Role
 from tablelogic.realization import realize
-from tablelogic.sql import to_sql
-from tablelogic.table import Table, as_table
+from tablelogic.search.aggregates import TableAggregates
+from tablelogic.search.pooling import pools_of
+from tablelogic.table import Table
 from tablelogic.tables.stats import FEW_VALUES
-from tablelogic.writing import MODEL, RULES, Proposer
+from tablelogic.writing import MODEL, Proposer
 
 MAX_STATEMENTS, IN_A_SUMMARY = 1_000, 10
 KINDS = (*search.KINDS, *sampler.KINDS, sampler.LOOKUP)
 
-
-@dataclass(frozen=True)
-class Statement:
-    text: str
-    form: Form
-    kind: str
-    table: Table = field(repr=False, compare=False)
-    source: str = RULES
-
-    @property
-    def evidence(self) -> list[tuple[int, int]]:
-        """The (row, column) indices of the cells that it rests on."""
-        return execute(self.form, self.table, return_evidence=True)[1]
-
-    @property
-    def sql(self) -> str:
-        """A query over the typed table `t` that returns true."""
-        return to_sql(self.form, self.table)
+_WORTH_SAYING = 0.3
+_FEWEST_STATEMENTS = 3  # to reach which a summary takes lesser findings too, such as those about cryptic columns
 
 
 def describe(
@@ -49,36 +33,75 @@ def describe(
     n: int | None = None,
     *,
     seed: int = 0,
-    about: str | None = None,
+    about: str | Iterable[str] | None = None,
     kinds: Iterable[str] | str | None = None,
     writer: Proposer | None = None,
     guard: bool = True,
-) -> list[Statement]:
-    """The `n` statements most worth making about a table, or as many as it has. All hold under strict semantics.
+    where: Where = None,
+    **options: Any,
+) -> Statements:
+    """Find the statements most worth making about a table. Each holds under strict semantics.
 
     Args:
         table: a `Table`, a path or a data frame.
-        n: without it, up to ten, and fewer where only arbitrary details are left.
-        seed: varies the details and their wording. The findings do not depend on it.
-        about: only statements about this column.
-        kinds: only statements of these kinds, such as "trend" and "leader".
-        writer: a model, such as `pipeline("logic2text")`. The rules word what it cannot, or the `guard` rejects.
+        n: the most statements to give, by default ten. There are fewer where the findings run out.
+        seed: varies the wording, and the details that `kinds` asks for. The findings do not depend on it.
+        about: a column, or several. Each statement is then about one of them.
+        kinds: only statements of these kinds, such as "trend". Details, such as "comparative", come only this way.
+        writer: a model, such as `pipeline("logic2text")`. The rules word what it cannot, or what the `guard` rejects.
+        where: conditions that the rows must meet, such as "Region=North" or `["Year>2020", "Status!=Open"]`.
+        options: how to read a table that is not a `Table` yet, such as `glossary=` and `encoding=`.
+
+    Returns:
+        A list of `Statement`, the most notable first.
+
+    Example:
+        >>> table = {"Club": ["Leeds", "York", "Hull"], "Wins": [9, 4, 7]}
+        >>> print(describe(table, n=1))
+        Leeds had the most wins (9), while York had the fewest (4).
     """
+    require_count(n)
+    table = open_table(table, options)
+    wanted = None if kinds is None else read_kinds(kinds, KINDS)
+    focus, evaluator = read_about(table, about), StrictEvaluator(table)
+    _warn_of_untidy_columns(table)
+    with table._body.working(), ExitStack() as stack:
+        plans, pools = [], pools_of(table, read_where(evaluator, where)) if table.rows else []
+        for pool in pools:
+            plans += search.finding_plans(stack.enter_context(closing(TableAggregates(evaluator, pool, focus))))
+        if wanted is not None:
+            details = [plan for pool in pools for plan in sampler.sample_plans(evaluator, pool, seed, focus)]
+            plans = [plan for plan in plans + details if plan.kind in wanted]
+        choices = best_forms([plan for plan in plans if not focus or not focus.isdisjoint(plan.columns)], evaluator)
+        if wanted is None and not focus:
+            choices = _worth_saying(choices)
+        statements = _worded(choices, table, n or IN_A_SUMMARY, seed)
+    texts = reworded([statement.form for statement in statements], table, writer, guard) if writer else {}
+    return Statements(
+        replace(one, text=texts[one.form], source=MODEL) if one.form in texts else one for one in statements
+    )
+
+
+def require_count(n: int | None) -> None:
     if n is not None and not 1 <= n <= MAX_STATEMENTS:
         raise InputError(f"the number of statements must be from 1 to {MAX_STATEMENTS:,}, not {n}")
-    table = as_table(table)
-    focus, wanted = None if about is None else _focus(table, about), KINDS if kinds is None else _kinds(kinds)
-    _warn_of_untidy_columns(table)
-    evaluator = evaluator_for(table)
-    with table._body.working():
-        plans = search.finding_plans(evaluator, focus) if table.rows else []
-        plans += sampler.sample_plans(evaluator, seed, focus) if table.rows else []
-        plans = [plan for plan in plans if plan.kind in wanted and (focus is None or focus.header in plan.columns)]
-        stated = partial(_stated, plans, evaluator, n or IN_A_SUMMARY, seed)
-        is_summary = n is None and kinds is None
-        statements = (stated(sampler.least_in_a_summary(table)) if is_summary else []) or stated(-math.inf)
-    texts = reworded([statement.form for statement in statements], table, writer, guard) if writer else {}
-    return [replace(one, text=texts[one.form], source=MODEL) if one.form in texts else one for one in statements]
+
+
+def _worth_saying(choices: Iterable[Choice]) -> Iterator[Choice]:
+    for count, choice in enumerate(choices):
+        if choice.worth < (_WORTH_SAYING if count >= _FEWEST_STATEMENTS else -_WORTH_SAYING):
+            return
+        yield choice
+
+
+def _worded(choices: Iterable[Choice], table: Table, n: int, seed: int) -> list[Statement]:
+    by_text: dict[str, Statement] = {}  # a column and its copy may give one sentence twice
+    for kind, form, _ in choices:
+        text = realize(form, table=table, seed=seed * MAX_STATEMENTS + len(by_text))
+        by_text.setdefault(text, Statement(text, form, kind, table))
+        if len(by_text) == n:
+            break
+    return list(by_text.values())
 
 
 def _warn_of_untidy_columns(table: Table) -> None:
@@ -93,37 +116,3 @@ def _warn_of_untidy_columns(table: Table) -> None:
                 warn(
                     f"Column {column.name!r} has both {first!r} and {second!r}. To count them as one, spell them alike."
                 )
-
-
-def _stated(plans: Sequence[Plan], evaluator: StrictEvaluator, n: int, seed: int, least: float) -> list[Statement]:
-    """A column and its copy may give one sentence twice."""
-    by_text: dict[str, Statement] = {}
-    for kind, form in best_forms(plans, evaluator, least):
-        text = realize(form, table=evaluator.table, seed=seed * MAX_STATEMENTS + len(by_text))
-        by_text.setdefault(text, Statement(text, form, kind, evaluator.table))
-        if len(by_text) == n:
-            break
-    return list(by_text.values())
-
-
-def _focus(table: Table, name: str) -> Meaning:
-    try:
-        meaning = table.glossary[name]
-    except KeyError:
-        if not (named := [one for one in table.glossary.columns if one.name.casefold() == name.casefold()]):
-            hint = did_you_mean(name, table.header) or f" It has: {shorten(', '.join(table.header), 300)}."
-            raise InputError(f"the table has no column {name!r}.{hint}") from None
-        meaning = named[0]
-    if meaning.role in (Role.IDENTIFIER, Role.TEXT, Role.IGNORE):
-        warn(f"Findings leave out {meaning.header!r}, whose role is {meaning.role}. A glossary can give it another.")
-    return meaning
-
-
-def _kinds(kinds: Iterable[str] | str) -> list[str]:
-    names = [name.strip().lower() for name in (kinds.split(",") if isinstance(kinds, str) else kinds) if name.strip()]
-    for name in names or [""]:
-        if name not in KINDS:
-            raise InputError(
-                f"{name!r} is not a kind of statement.{did_you_mean(name, KINDS)} The kinds are {', '.join(KINDS)}."
-            )
-    return names

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from tablelogic.description import Statement
+from tablelogic.description.statement import Statement
 from tablelogic.io.markdown import escaped_block
 from tablelogic.writing import RULES
 

@@ -1,20 +1,20 @@
-"""Plans for Logic2Text's kinds of statement, which suit a small table of named rows and are details of any other."""
+"""Plans for details: Logic2Text's kinds of statement, which are made only when they are asked for."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from itertools import islice
 from random import Random
 
 from tablelogic.claims import aggregate, comparison, count, extreme, lookup, quantified, unique
 from tablelogic.claims.conditions import filters
-from tablelogic.description.plans import Plan
+from tablelogic.description.plans import Plan, Trait
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Aggregate, Meaning, Role
-from tablelogic.language.forms import WHOLE_TABLE, Node, texts_of
+from tablelogic.language.forms import Node, texts_of
 from tablelogic.language.operators import Kind
 from tablelogic.search.drafter import Draft, Drafter
+from tablelogic.search.pooling import Pool
 from tablelogic.search.profile import Profile
-from tablelogic.table import Table
 
 Drafts = Callable[[Drafter, Profile, Node], Iterator[Draft]]
 
@@ -40,28 +40,27 @@ _MAX_NAME_CHARACTERS = 200
 
 
 def _is_an_order(meaning: Meaning) -> bool:
-    """Ranks and running totals say no more than the order of the rows does."""
+    """Return whether it is a running total or the like, which says no more than the order of the rows."""
     return meaning.role is Role.MEASURE and meaning.aggregate is Aggregate.NONE and not meaning.lower_is_better
 
 
-def least_in_a_summary(table: Table) -> float:
-    """The worth below which a summary stops. Details are much of what a small table has to tell."""
-    return 1 - _LAST_RESORT_COST if len(table.rows) <= _SMALL_TABLE else 0.05
-
-
-def sample_plans(evaluator: StrictEvaluator, seed: int, about: Meaning | None) -> list[Plan]:
-    """Choices depend on values and column names, never on how cells are spelt."""
+def sample_plans(evaluator: StrictEvaluator, pool: Pool, seed: int, about: Collection[str]) -> list[Plan]:
+    """Return plans for details of these rows. They depend on values and names, never on how cells are spelt."""
     table, glossary = evaluator.table, evaluator.table.glossary
+    usable = (pool.measures.get(one.header) if one.role is Role.MEASURE else one for one in glossary.columns)
     meanings = [
         one
-        for one in glossary.columns
-        if one.role is not Role.IGNORE and not one.is_unread and len(one.header) <= _MAX_NAME_CHARACTERS
+        for one in usable
+        if one and one.role is not Role.IGNORE and not one.is_unread and len(one.header) <= _MAX_NAME_CHARACTERS
+        if one.header not in pool.fixed and (pool.counts_rows or one.role in (Role.MEASURE, Role.LABEL))
     ]
     if len(meanings) > _MAX_COLUMNS:
-        drawn = {*meanings[:12], *Random(seed).sample(meanings[12:], _MAX_COLUMNS - 12), about, glossary.label}
-        meanings = [one for one in meanings if one in drawn]
-    profiles = [profile for one in meanings if (profile := Profile(table, one.header)).stats.filled]
-    drafter = Drafter(evaluator, profiles, seed)
+        drawn = {*meanings[:12], *Random(seed).sample(meanings[12:], _MAX_COLUMNS - 12), glossary.label}
+        meanings = [one for one in meanings if one in drawn or one.header in about]
+    profiles = [profile for one in meanings if (profile := Profile(table, one.header, one)).stats.filled]
+    for profile in profiles:
+        profile.is_amount &= profile.name not in pool.rates
+    drafter = Drafter(evaluator, pool.rows, profiles, seed)
     plans = [
         Plan(kind, -cost, drafts(drafter, profile), (("column", profile.name),), frozenset([profile.name]))
         for kind, cost, drafts in (
@@ -71,13 +70,14 @@ def sample_plans(evaluator: StrictEvaluator, seed: int, about: Meaning | None) -
         for profile in profiles
         if profile.meaning.role is not Role.IDENTIFIER
     ]
-    size = count.Count(WHOLE_TABLE, len(table.rows)).build()
-    plans += [Plan("count", -3 * _LAST_RESORT_COST, iter([Draft(size)]), (), frozenset())] * (len(table.rows) > 1)
+    if pool.counts_rows and (size := len(drafter.rows(drafter.whole))) > 1:
+        claim = count.Count(drafter.whole, size).build()
+        plans.append(Plan("count", -3 * _LAST_RESORT_COST, iter([Draft(claim)]), (), frozenset()))
     profiles = [one for one in profiles if one.meaning.role in _ROLE_COSTS and not _is_an_order(one.meaning)]
     suits = glossary.label is not None and len(table.rows) <= _SMALL_TABLE
     by_use = sorted(
         profiles,
-        key=lambda one: (_ROLE_COSTS[one.meaning.role] + 0.1 * one.ranks_rows, drafter.dice("scope", one).random()),
+        key=lambda one: (_ROLE_COSTS[one.meaning.role] + 0.1 * one.ranks_rows, drafter.rng_for("scope", one).random()),
     )
     groups = (rows for one in by_use for rows in islice(filters(drafter, one), 2) if len(drafter.rows(rows)) > 2)
     for position, scope in enumerate([drafter.whole, *islice(groups, _MAX_SCOPES)]):
@@ -92,16 +92,9 @@ def sample_plans(evaluator: StrictEvaluator, seed: int, about: Meaning | None) -
                 worth -= _DETAIL_COST * (
                     not suits and profile.ranks_rows and kind not in ("aggregation", "superlative")
                 )
-                worth -= base + 0.1 * drafter.dice(kind, profile, scope).random()
-                repeats = [
-                    ("kind", kind),
-                    ("column", profile.name),
-                    ("plan", (kind, profile.name)),
-                    *[("scope", scope)] * bool(position),
-                ]
-                plans.append(
-                    Plan(
-                        kind, worth, drafts(drafter, profile, scope), tuple(repeats), frozenset({profile.name, *scoped})
-                    )
-                )
+                worth -= base + 0.1 * drafter.rng_for(kind, profile, scope).random()
+                traits: list[Trait] = [("kind", kind), ("column", profile.name), ("plan", (kind, profile.name))]
+                traits += [("scope", scope)] if position else []
+                columns = frozenset({profile.name, *scoped})
+                plans.append(Plan(kind, worth, drafts(drafter, profile, scope), tuple(traits), columns))
     return plans

@@ -1,14 +1,13 @@
-"""Gathers every kind's leads, keeps those that chance does not explain, and weighs them."""
+"""Gathers every kind's candidates, keeps those that chance does not explain, and weighs them."""
 
 from collections.abc import Iterator
-from contextlib import closing
 
 from tablelogic.claims import aggregate, correlation, grouping, overview, proportion, ranking, spread, trend
 from tablelogic.claims.finding import Candidate
-from tablelogic.description.plans import Plan
+from tablelogic.description.plans import Plan, Trait
 from tablelogic.errors import FormError
 from tablelogic.execution.strict import StrictEvaluator
-from tablelogic.glossary.meanings import Meaning, Role
+from tablelogic.glossary.meanings import Role
 from tablelogic.language.forms import texts_of
 from tablelogic.language.operators import Kind
 from tablelogic.language.type_check import type_check
@@ -28,44 +27,54 @@ KINDS = (
     "spread",
 )
 # The chance that noise passes any test of one null. There are ten nulls, so under 5% of noise tables get a finding.
-_LEVEL = 0.004
+SIGNIFICANCE_LEVEL = 0.004
 _TOO_SMALL_TO_TEST = 12
-_HOMES = (overview, trend, spread, ranking, grouping, proportion, correlation, aggregate)
+_SOURCES = (overview, trend, spread, ranking, grouping, proportion, correlation, aggregate)
 
 
-def finding_plans(evaluator: StrictEvaluator, about: Meaning | None) -> list[Plan]:
-    with closing(TableAggregates(evaluator, about)) as aggregates:
-        candidates = (
-            [candidate for home in _HOMES for candidate in home.candidates(aggregates)] if aggregates.size > 1 else []
-        )
-        notable = [candidate for candidate in candidates if candidate.worth > 0 and _is_notable(candidate, aggregates)]
-        interest = {one: aggregates.interest(one) for one in {one for candidate in notable for one in candidate.about}}
-    return [
-        _plan(candidate, candidate.worth + sum(interest[one] for one in candidate.about), evaluator)
-        for candidate in notable
-    ]
+def finding_plans(aggregates: TableAggregates) -> list[Plan]:
+    """Return a plan for each notable finding. Their drafts need `aggregates` to stay open."""
+    candidates = [one for source in _SOURCES for one in source.candidates(aggregates)] if aggregates.size > 1 else []
+    notable = [candidate for candidate in candidates if candidate.worth > 0 and _is_notable(candidate, aggregates)]
+    interest = {one: aggregates.interest(one) for one in {one for candidate in notable for one in candidate.about}}
+    return [_plan(one, one.worth + sum(map(interest.__getitem__, one.about)), aggregates) for one in notable]
 
 
 def _is_notable(candidate: Candidate, aggregates: TableAggregates) -> bool:
-    # Such a table is a summary already, and its reader wants its course and its leader. Named rows have their own.
-    is_wanted = candidate.kind == "trend" or (candidate.kind == "leader" and aggregates.glossary.label is None)
-    if aggregates.size <= _TOO_SMALL_TO_TEST and is_wanted:
+    # A very short series is a summary already, and its reader wants its course. Named rows have their own leader.
+    wanted = {"trend": aggregates.is_panel, "leader": aggregates.glossary.label is None}
+    is_wanted = wanted.get(candidate.kind, False)
+    if candidate.test is None or (aggregates.size <= _TOO_SMALL_TO_TEST and is_wanted):
         return True
-    return candidate.chance is None or candidate.chance.probability * aggregates.tried[candidate.chance.null] <= _LEVEL
+    return candidate.test.p_value * aggregates.tests_made[candidate.test.null] <= SIGNIFICANCE_LEVEL
 
 
-def _plan(candidate: Candidate, worth: float, evaluator: StrictEvaluator) -> Plan:
-    headers = [one.header for one in candidate.about]
-    repeats: list[tuple[str, object]] = [("kind", candidate.kind), ("plan", (candidate.kind, *headers[:1]))]
-    for one in candidate.about:
-        if one.role is not Role.LABEL:
-            repeats.append(("by" if one.role is Role.CATEGORY else "column", one.header))
+def _plan(candidate: Candidate, worth: float, aggregates: TableAggregates) -> Plan:
+    # Groups that cannot be pooled take turns, and do not count as repeats of each other.
+    pool, about = aggregates.whole.rows, candidate.about
+    subject = [one.header for one in about[:1]]
+    traits: list[Trait] = [("kind", (pool, candidate.kind)), ("plan", (pool, candidate.kind, *subject))]
+    traits += [
+        ("by" if one.role is Role.CATEGORY else "column", (pool, one.header))
+        for one in about
+        if one.role is not Role.LABEL
+    ]
+    if not aggregates.pool.counts_rows and aggregates.pool.fixed:
+        traits.append(("scope", pool))
+    if candidate.kind in ("spread", "outlier", "superlative", "concentration") or (
+        candidate.kind == "aggregation" and worth < 0.5
+    ):
+        traits.append(("summary", (pool, *subject)))
+    if candidate.kind in ("leader", "count") and about[0].role is Role.CATEGORY and not about[0].is_question:
+        traits.append(("most common", None))
     columns = frozenset(name for value in candidate.finding.values().values() for name in texts_of(value, Kind.COLUMN))
-    return Plan(candidate.kind, worth, _drafts(candidate, evaluator), tuple(repeats), columns)
+    return Plan(candidate.kind, worth, _drafts(candidate, aggregates.evaluator), tuple(traits), columns)
 
 
 def _drafts(candidate: Candidate, evaluator: StrictEvaluator) -> Iterator[Draft]:
-    """Only a lead that is chosen has its figures worked out, exactly and on every row."""
+    """Test the candidate within groups, and work out its figures exactly."""
+    if candidate.survives_groups and not candidate.survives_groups():
+        return
     try:
         for name in candidate.finding.needs:
             type_check(candidate.finding.values()[name], evaluator.table)

@@ -79,9 +79,13 @@ def close_up(text: str) -> str:
     return re.sub(r"(?<=[(\[]) +| +(?=[,;:!?)\]]|\.(?!\w)|'s\b|n't\b)|(?<=\d) +(?=%)", "", text)
 
 
+# A terminal would obey these, and the last ones reverse the text that follows.
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202d\u202e]")
+
+
 def as_sentence(text: str, root: Node) -> str:
     """Close up a text, and give it a capital and a full stop. A value such as "eBay" keeps its spelling."""
-    text = close_up(text)
+    text = close_up(_CONTROL.sub(lambda code: repr(code[0])[1:-1], text))
     values = texts_of(root, Kind.VALUE)
     if str(root).islower() or not any(value and text.startswith(f"{value} ") for value in values):
         text = text[:1].upper() + text[1:]

@@ -17,16 +17,17 @@ from tablelogic.tables.stats import stride
 Floats = NDArray[np.float64]
 Derivation = tuple[Evidence, Sequence[Evidence]]
 
-_MOST_COLUMNS = 40
+_MAX_COLUMNS = 40
+_WIDEST_GAP = 10  # of the usual steps between values
 _FEWEST_ROWS = 4
 _ROUNDING_SLACK = 1.01
 _RESULTS = word_set("total change difference margin net rate ratio share percentage per average / rank cumulative")
 
 
 def derivations(roles: Roles, key: Sequence[Evidence]) -> dict[Evidence, list[Evidence]]:
-    """For each derived column, those that it comes from."""
-    measures = [column for column in having(roles, Role.MEASURE) if column.stats.variety > 2][:_MOST_COLUMNS]
-    groupings = having(roles, Role.CATEGORY, Role.FLAG, Role.TIME, Role.IDENTIFIER, Role.LABEL)[:_MOST_COLUMNS]
+    """Return each derived column, with those that it comes from."""
+    measures = [column for column in having(roles, Role.MEASURE) if column.stats.variety > 2][:_MAX_COLUMNS]
+    groupings = having(roles, Role.CATEGORY, Role.FLAG, Role.TIME, Role.IDENTIFIER, Role.LABEL)[:_MAX_COLUMNS]
     sources: dict[Evidence, list[Evidence]] = {}
     with np.errstate(all="ignore"):
         # A panel's groups may differ so much in size that they look like bands.
@@ -41,7 +42,7 @@ def derivations(roles: Roles, key: Sequence[Evidence]) -> dict[Evidence, list[Ev
 
 
 def _coarser(columns: Sequence[Evidence], roles: Roles) -> Iterator[Derivation]:
-    """A state's code or region; a date's year."""
+    """Yield the columns that another one fixes, such as a state's region or a date's year."""
     plainest_first = sorted(columns, key=lambda c: (roles[c] is Role.IDENTIFIER, c.is_number, -len(c.spellings[0])))
     for fine, coarse in permutations(plainest_first, 2):
         if fine.determines(coarse) or _is_part_of_date(coarse, fine, roles):
@@ -56,7 +57,7 @@ def _is_part_of_date(part: Evidence, date: Evidence, roles: Roles) -> bool:
 
 
 def _bands(groupings: Sequence[Evidence], measures: Sequence[Evidence]) -> Iterator[Derivation]:
-    """An age group from an age: each group has a range of the measure to itself."""
+    """Yield the categories that are bands of a measure, such as age groups: each group has a range to itself."""
     for group in groupings:
         if 1 < group.stats.variety <= min(12, group.filled / 5) and group.size > 20 and group.chance_of_a_match < 0.9:
             numbers = {value: number for number, value in enumerate([None, *group.counts])}
@@ -66,8 +67,12 @@ def _bands(groupings: Sequence[Evidence], measures: Sequence[Evidence]) -> Itera
                 rows = (codes > 0) & ~np.isnan(values)
                 in_order = codes[rows][np.argsort(values[rows], kind="stable")]
                 changes = np.flatnonzero(np.diff(in_order))
-                are_apart = np.diff(np.sort(values[rows]))[changes].all()
-                if rows.sum() > 20 and 0 < len(changes) == len(set(in_order)) - 1 and are_apart:
+                if rows.sum() <= 20 or not 0 < len(changes) == len(set(in_order)) - 1:
+                    continue
+                steps = np.diff(np.sort(values[rows]))
+                # Bands meet. Groups with a wide gap between them really differ.
+                are_apart = steps[changes].all() and (steps[changes] <= _WIDEST_GAP * np.median(steps[steps > 0])).all()
+                if are_apart:
                     yield group, [measure]
 
 
@@ -80,7 +85,7 @@ def _computed(measures: Sequence[Evidence]) -> Iterator[Derivation]:
 
 
 def _same_order(measures: Sequence[Evidence], values: Floats) -> Iterator[Derivation]:
-    """Copies in any unit, ranks and running totals."""
+    """Yield copies in any unit, ranks and running totals."""
     for first, second in combinations(range(len(measures)), 2):
         rows = ~np.isnan(values[first] + values[second])
         a, b = values[first][rows], values[second][rows]
@@ -101,7 +106,7 @@ def _is_linear(a: Floats, b: Floats) -> bool:
 
 
 def _arithmetic(measures: Sequence[Evidence], values: Floats) -> Iterator[Derivation]:
-    """Sums, differences, products and ratios of two columns, and sums of a run of neighbours."""
+    """Yield sums, differences, products and ratios of two columns, and sums of a run of neighbours."""
     pairs = list(combinations(range(len(measures)), 2))
     a, b = (values[list(side)] for side in zip(*pairs, strict=True))
     runs = [tuple(range(start, end)) for start, end in combinations(range(len(measures) + 1), 2) if end - start > 2]
@@ -128,7 +133,7 @@ def _arithmetic(measures: Sequence[Evidence], values: Floats) -> Iterator[Deriva
 
 
 def _rounding(column: Evidence) -> float:
-    """How far a figure may be from the exact one. Whole numbers are taken to be exact."""
+    """Return how far a figure may be from the exact one. Whole numbers are taken to be exact."""
     places = min(value.as_tuple().exponent for value in [*_sample(column), column.least] if value is not None)
     return 0.0 if column.is_whole else _ROUNDING_SLACK * 10.0 ** min(places, 0)
 

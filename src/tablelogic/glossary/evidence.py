@@ -1,4 +1,4 @@
-"""What a column's header and values show, each fact worked out once."""
+"""A column's parsed header and the statistics of its values, from which its meaning is inferred."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -11,22 +11,21 @@ from tablelogic.tables.columns import Column, ColumnType
 
 
 class Evidence:
-    def __init__(self, column: Column, header: str) -> None:
-        """`header` is the column's name as it is to be understood."""
+    def __init__(self, column: Column) -> None:
         self.column = column
         self.header = column.name
         self.values: Sequence[Any] = column.values
         self.size = len(self.values)
         self.is_number = column.type is ColumnType.NUMBER
         self.is_text = column.type is ColumnType.TEXT
-        self.phrase: Phrase = phrase_of(header, self.is_number or column.type is ColumnType.DURATION)
+        self.phrase: Phrase = phrase_of(column.name, self.is_number or column.type is ColumnType.DURATION)
         self.stats = column.stats
         self.counts: Counter[Any] = self.stats.counts
         """Exact where there are few values."""
         self.filled = self.stats.filled
 
     def called(self, phrase: Phrase) -> "Evidence":
-        """The same values under another header."""
+        """Return the same values under another header."""
         other = copy(self)
         other.phrase = phrase
         return other
@@ -61,7 +60,7 @@ class Evidence:
 
     @cached_property
     def chance_of_a_match(self) -> float:
-        """That two rows taken at random have the same value."""
+        """The probability that two rows taken at random have the same value."""
         empty = self.size - self.filled
         return (self.stats.matches + empty * (empty - 1)) / max(1, self.size * (self.size - 1))
 
@@ -69,14 +68,18 @@ class Evidence:
         return self.is_number and bool(self.counts) and low <= self.least and self.greatest <= high
 
     def share(self, test: Callable[[str], object]) -> float:
-        """The share of its spellings that pass."""
+        """Return the share of a sample of its distinct cells that pass the test."""
         return sum(bool(test(cell)) for cell in self.spellings) / max(1, len(self.spellings))
 
     def spelling(self, value: Any) -> str:
         return self.stats.spelling(value)
 
+    @cached_property
+    def median(self) -> Any:
+        return self.stats.at(self.filled // 2)
+
     def determines(self, other: "Evidence") -> bool:
-        """Whether rows that agree here agree there, in so many cases that it is no accident."""
+        """Return whether this column's value fixes the other's, in too many rows for that to be chance."""
         if not 1 < other.stats.variety <= self.stats.variety or self.filled < self.size / 2 or self.is_unique:
             return False
         # Each repeat is a trial that an unrelated column would pass with its chance of a match.

@@ -1,10 +1,11 @@
-"""What a column is, as far as its name and, where the table is known, its cells can tell."""
+"""The grammar of a column's name: its head noun, and whether it is a date, a count, a rank and so on."""
 
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 
+from tablelogic import lexicon
 from tablelogic.english.words import PREPOSITIONS, close_up, is_plural, singular, word_set
 from tablelogic.tables.columns import ColumnType
 from tablelogic.tables.numbers import SCALES
@@ -20,65 +21,33 @@ class Sense(Enum):
     IDENTIFIER = auto()
 
 
-_ENTITIES = word_set(
-    "actor actress aircraft airline airport album applicant artist athlete author band bank boat book borough bowler "
-    "brand bridge building business candidate car champion channel character church city client club coach college "
-    "commune company competitor composer constituency constructor contestant country county couple course customer "
-    "cyclist department designer director district doctor driver employee entrant film firm goalkeeper golfer "
-    "governor horse hospital hotel incumbent institution island item lake league library locomotive manager "
-    "manufacturer member minister model mountain movie municipality museum nation network nominee office "
-    "organization owner parish park participant party patient peak person pilot planet plant player president "
-    "product project province publisher region representative restaurant rider river route runner school scorer "
-    "senator settlement ship shop singer skater skip song species stadium state station store student supplier "
-    "swimmer teacher team territory tower town university vehicle vendor vessel village volcano winner wrestler writer"
-)
-_CATEGORIES = word_set(
-    "visitor circuit "
-    "source shooter gymnast guest family plan line event single successor venue opponent opponents location site "
-    "surface label version tournament competition nationality category type genre language format status color "
-    "colour method engine chassis hometown"
-)
+_ENTITIES = lexicon.words("headers.entities")
+_CATEGORIES = lexicon.words("headers.categories")
 _NAMES = word_set("name title")
-_DATES = word_set("date dates year airdate originalairdate season birthday dob deadline timestamp est estd foundation")
-_PASSIVE_EVENTS = word_set(
-    "founded established opened closed built launched released born elected commissioned decommissioned withdrawn "
-    "completed aired published introduced created hired erected incorporated appointed seated formed issued ordered "
-    "delivered shipped updated registered listed"
-)
-_OTHER_EVENTS = word_set("joined died left started ended retired began commenced")
-_DURATIONS = word_set("time duration runtime react length")
-_RANKS = word_set("rank ranking place placing position pos seed standing finish grid")
-_NOT_RANKS = word_set("percentile net open cash long short x y z")
-_TIMES_OF_DAY = word_set("start end sunrise sunset arrival departure kickoff opens closes clock")
-_SEQUENCES = word_set("week round game episode match stage pick track lap order leg ep month quarter day edition race")
+_DATES = lexicon.words("headers.dates")
+_PASSIVE_EVENTS = lexicon.words("headers.passive_events")
+_OTHER_EVENTS = lexicon.words("headers.active_events")
+_DURATIONS = lexicon.words("headers.durations")
+_RANKS = lexicon.words("headers.ranks")
+_NOT_RANKS = lexicon.words("headers.not_ranks")
+_TIMES_OF_DAY = lexicon.words("headers.times_of_day")
+_SEQUENCES = lexicon.words("headers.sequences")
 _IDENTIFIERS = word_set(
     "id code zip zipcode postcode phone telephone isbn sku no number num # index key lane bib ssn ref account card iban"
 )
-_MASS_PLURALS = word_set(
-    "earnings winnings sales ratings revenues results notes odds assets savings wages costs expenses singles doubles"
-)
+_MASS_PLURALS = lexicon.words("headers.mass_plurals")
 _MEDALS = word_set("gold silver bronze")
 _RESULTS = word_set("won lost drawn tied played")
 _RATES = word_set("average avg mean median per % percent percentage pct rate ratio share")
 _AFTER_THE_HEAD = PREPOSITIONS | word_set("this last next prior previous aged")
 _AGENTS = {"directed by": "director", "written by": "writer", "produced by": "producer", "built by": "builder"}
-_SIZES = word_set("crowd population area capacity size enrollment enrolment audience margin budget")
+_MASS_NOUNS = lexicon.words("headers.mass_nouns")
+_SIZES = lexicon.words("headers.sizes")
 _SMALLER_IS_BETTER = word_set("par losses errors time")
 # "Leeds had more points" would credit the opponent with the other side's points.
 _NOT_SUBJECTS = word_set("opponent opponents opposition opposing visitor against result outcome status by")
 _PREPOSITIONS = dict.fromkeys(("venue", "stadium", "site", "game site", "arena"), "at") | {"opponent": "against"}
-# By the scale of a degree word: "the tallest building" needs no word for its height.
-_IMPLIED = {
-    "size": "area size capacity population enrollment enrolment crowd attendance",
-    "age": "age born birth",
-    "speed": "time speed qual lap react result mark",
-    "extent": "height length distance elevation duration time depth width span metres mark result years",
-    "level": "elevation height",
-    "weight": "weight bodyweight mass",
-    "price": "price cost fee",
-    "heat": "temperature temp",
-    "rain": "precipitation rain rainfall",
-}
+_IMPLIED = lexicon.mapping("headers.implied_by_scale")
 _UNIT = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
 
 
@@ -135,7 +104,7 @@ class ColumnWords:
     def is_mass(self) -> bool:
         """Whether it is likely to take no article, as "precipitation" and "life expectancy" do."""
         endings = ("tion", "ment", "ance", "ence", "ancy", "ency", "ity", "ship", "ness", "power")
-        return self.head.endswith(endings) and self.sense is not Sense.DURATION
+        return self.head in _MASS_NOUNS or (self.head.endswith(endings) and self.sense is not Sense.DURATION)
 
     @property
     def is_size(self) -> bool:

@@ -1,69 +1,64 @@
-"""A table's glossary: what the user states, and the rest inferred in the light of it."""
+"""Builds a table's glossary: what the user states, and the rest inferred in the light of it."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from tablelogic.errors import warn
-from tablelogic.glossary.amounts import aggregate_of, counted_by, is_rank, unit_beside, unit_of
+from tablelogic.glossary.amounts import aggregate_of, counted_by, is_rank, is_running_total, unit_beside, unit_of
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.keys import Roles, having, key_of, label_of, time_of
 from tablelogic.glossary.meanings import Aggregate, Glossary, Meaning, Role
-from tablelogic.glossary.names import name_of, scope_of, things_counted, with_year_last
+from tablelogic.glossary.names import as_written, implied_header, name_of, scope_of, with_year_last
 from tablelogic.glossary.overrides import Overrides
-from tablelogic.glossary.phrasing import in_context
-from tablelogic.glossary.quantities import Quantities
 from tablelogic.glossary.readings import pinned_reading
 from tablelogic.glossary.roles import COUNTED_FROM_AN_EPOCH, periods_across, roles_of, years_across
-from tablelogic.glossary.row_noun import row_noun
-from tablelogic.glossary.row_phrases import are_tags, bare_flag_phrases, category_phrase, flag_phrases, is_cast_list
+from tablelogic.glossary.row_noun import EVENTS, row_noun
+from tablelogic.glossary.row_phrases import category_phrase, flag_phrases, literal_flag_phrases
 from tablelogic.glossary.stated import stated_fields, stated_key, stated_role
 from tablelogic.glossary.wholes import totals_among
 from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.conventions import ReadAs
 from tablelogic.tables.periods import write_date
+from tablelogic.tables.time_values import Grain
 
 
 def infer(
     columns: Sequence[Column], readings: Sequence[ReadAs | None], titles: Sequence[str], stated: Overrides
 ) -> Glossary:
-    """`titles` are the table's caption and its file's name."""
+    """Infer whatever is not `stated`. `readings` say how each column was read, where its cells did not show that."""
     from tablelogic.glossary.derivations import derivations  # it imports numpy, which `--help` should not wait for
 
-    headers = in_context([column.name for column in columns])
-    evidence = {column.name: Evidence(column, header) for column, header in zip(columns, headers, strict=True)}
-    verdicts = dict(zip(evidence.values(), roles_of(list(evidence.values())), strict=True))
-    meant = {column: stated_role(column, stated) or verdict.role for column, verdict in verdicts.items()}
+    evidence = {column.name: Evidence(column) for column in columns}
+    guessed = dict(zip(evidence.values(), roles_of(list(evidence.values())), strict=True))
+    meant = {column: stated_role(column, stated) or guess.role for column, guess in guessed.items()}
     # Amounts and times that could not be read keep their role, but nothing can be inferred from them.
     roles = {c: Role.IGNORE if c.is_text and role in (Role.MEASURE, Role.TIME) else role for c, role in meant.items()}
 
     def chosen(part: str, inferred: Evidence | None) -> Evidence | None:
         return evidence.get(stated.table[part]) if part in stated.table else inferred
 
-    made_labels = [column for column in having(roles, Role.LABEL) if verdicts[column].role is not Role.LABEL]
+    made_labels = [column for column in having(roles, Role.LABEL) if guessed[column].role is not Role.LABEL]
     label = chosen("label", next(iter(made_labels), None) or label_of(roles))
     key = stated_key(evidence, stated) if "key" in stated.table else key_of(roles, label)
     for column in key:
         if roles[column] is Role.MEASURE and not stated_role(column, stated):
             roles[column] = meant[column] = Role.CATEGORY  # an age or a dose along which a panel is laid out
     time = chosen("time", time_of(roles, key))
-    rows, is_guess = (stated.table["rows"], False) if "rows" in stated.table else row_noun(roles, label, key, titles)
+    rows, is_guess = (stated.table["rows"], False) if "rows" in stated.table else row_noun(roles, label, key)
 
-    shape = _Shape(roles, key, time, rows, titles)
+    shape = _TableShape(roles, key, time, rows)
     sources = derivations(roles, key)
     meanings = {}
     for (column, role), reading in zip(meant.items(), readings, strict=True):
         fields = stated_fields(column, role, stated)
-        if verdicts[column] is COUNTED_FROM_AN_EPOCH and role is Role.IGNORE and "role" not in fields:
+        if guessed[column] is COUNTED_FROM_AN_EPOCH and role is Role.IGNORE and "role" not in fields:
             example = column.spellings[0]
             warn(
                 f"Column {column.header!r} has numbers such as {example} for dates, and is ignored. Save them as dates."
             )
-        meaning = (
-            shape.measure(column, sources.get(column, ()), fields)
-            if roles[column] is Role.MEASURE
-            else shape.other(column, role, fields)
-        )
+        meaning = shape.measure(column, fields) if roles[column] is Role.MEASURE else shape.other(column, role, fields)
         if fields.get("name", meaning.name) != meaning.name:
             meaning = replace(meaning, is_clear=True)
         meaning = replace(
@@ -72,74 +67,67 @@ def infer(
             is_unread=role is not roles[column],
             read_as=reading or pinned_reading(column.column, role, meaning.unit),
         )
-        guesses = {*meaning.guesses, *["role"] * verdicts[column].is_guess, *["name"] * (not meaning.is_clear)}
+        doubts = {"role": guessed[column].is_guess, "name": not meaning.is_clear}
+        guesses = {*meaning.guesses, *(name for name, is_doubtful in doubts.items() if is_doubtful)}
         meanings[column] = replace(meaning, **fields, guesses=frozenset(guesses - fields.keys()))
+    names = Counter(one.name for one in meanings.values() if one.role is Role.MEASURE)
+    for column, meaning in meanings.items():  # "length_hrs" and "length_min" cannot both be the length
+        if names[meaning.name] > 1 and "name" not in stated.columns.get(column.header, {}) and not meaning.derived_from:
+            meanings[column] = replace(meaning, name=as_written(column.header), counted="", is_clear=False)
     return Glossary(
         tuple(meanings.values()),
         rows,
         tuple(column.header for column in key),
         meanings[label] if label else None,
         meanings[time] if time else None,
-        frozenset(["rows"] * is_guess),
+        frozenset({"rows"} if is_guess else ()),
     )
 
 
-class _Shape:
+class _TableShape:
     """What is known of the whole table, from which the rest of each column's meaning follows."""
 
-    def __init__(
-        self, roles: Roles, key: Sequence[Evidence], time: Evidence | None, rows: str, titles: Sequence[str]
-    ) -> None:
-        self.key, self.time, self.rows = key, time, rows
-        self.groups = having(roles, Role.CATEGORY)
-        self.measures = having(roles, Role.MEASURE)
-        self.periods = periods_across(list(roles))
-        self.years = years_across(self.measures)
-        self.quantities = Quantities(self.measures, self.periods, self.groups, titles, rows)
-        self.is_cast_list = is_cast_list(having(roles, Role.FLAG))
-        self.are_tags = are_tags(having(roles, Role.FLAG))
+    def __init__(self, roles: Roles, key: Sequence[Evidence], time: Evidence | None, rows: str) -> None:
+        self.columns, self.key, self.time = list(roles), key, time
+        self.groups, self.measures = having(roles, Role.CATEGORY), having(roles, Role.MEASURE)
+        self.periods, self.years = periods_across(self.columns), years_across(self.measures)
+        is_dated = time is not None and time.column.grain in (Grain.DAY, Grain.MOMENT)
+        self.has_key = bool(rows or having(roles, Role.LABEL)) or any(roles[one] is not Role.IDENTIFIER for one in key)
+        self.rows_are_events = rows in EVENTS or (is_dated and not having(roles, Role.LABEL))
 
     def other(self, column: Evidence, role: Role, stated: Mapping[str, Any]) -> Meaning:
-        name, is_clear = name_of(column, role, "")
+        """Infer the meaning of a column that is not a readable measure."""
+        name, is_clear = name_of(column, role)
         meaning = Meaning(column.header, role, name, is_clear=is_clear)
-        if stated.get("name", name) != name:
-            name, is_clear = stated["name"], True
+        name = stated.get("name", name)
         if role is Role.MEASURE:
-            return replace(meaning, aggregate=Aggregate.MEAN, guesses=frozenset(["aggregate"]))
-        if role is Role.FLAG and self.is_cast_list and "name" not in stated:
-            return replace(
-                meaning,
-                name=name.title(),
-                holds=f"featured {name.title()}",
-                fails=f"did not feature {name.title()}",
-                is_clear=True,
-            )
+            return replace(meaning, aggregate=Aggregate.MEAN, guesses=frozenset({"aggregate"}))
         if role is Role.FLAG:
-            phrases = flag_phrases(column, name, stated["yes"], is_clear)
-            if self.are_tags and column.is_number and (phrases is None or phrases[0] == f"were {name}"):
-                phrases = f'were tagged "{name.lower()}"', f'were not tagged "{name.lower()}"'
-            holds, fails = phrases or bare_flag_phrases(column, name, stated["yes"])
-            is_clear = bool(phrases and is_clear) or stated.get("holds", holds) != holds
+            phrases = flag_phrases(column, name, stated["yes"])
+            holds, fails = phrases or literal_flag_phrases(column, stated["yes"])
+            is_clear = bool(phrases) or stated.get("holds", holds) != holds
             return replace(meaning, holds=holds, fails=fails, is_clear=is_clear)
         if role is Role.CATEGORY:
-            meaning = replace(meaning, phrase=category_phrase(column, name, self.rows))
+            meaning = replace(meaning, phrase=category_phrase(column, name))
         if role in (Role.CATEGORY, Role.LABEL):
-            meaning = replace(meaning, totals=totals_among(column, self.key, self.measures))
+            meaning = replace(meaning, totals=totals_among(column, self.key, self.measures, self.columns))
         return meaning
 
-    def measure(self, column: Evidence, sources: Sequence[Evidence], stated: Mapping[str, Any]) -> Meaning:
+    def measure(self, column: Evidence, stated: Mapping[str, Any]) -> Meaning:
         period = write_date(self.periods[column]) if column in self.periods else ""
         year = self.years.get(column, "")
-        quantity = self.quantities.of_all if period else self.quantities.completed(column, sources)
+        quantity = implied_header(column, self.columns, bool(period))
         column = column.called(quantity) if quantity else column
         unit = unit_of(column) or unit_beside(column, self.groups, len(self.measures) == 1 or bool(period))
         unit = "" if column.column.type is ColumnType.DURATION else stated.get("unit", unit)
-        counted = counted_by(column, unit) or (things_counted(column.phrase) if column.is_whole else "")
+        counted = counted_by(column, unit)
         counted = stated.get("counted", counted and " ".join(with_year_last(counted.split())) + scope_of(column.phrase))
         name, is_clear = name_of(column, Role.MEASURE, counted)
         if period:
             name, is_clear = f"{name} in {period}" if quantity else f"{period} figure", True
-        aggregate, is_guess = aggregate_of(column, unit, self.groups, self.key, self.time)
+        aggregate, is_guess = aggregate_of(column, unit, self.rows_are_events, self.has_key)
+        if aggregate is Aggregate.SUM and self._is_running_total(column):
+            aggregate, is_guess = Aggregate.NONE, True
         return Meaning(
             column.header,
             Role.MEASURE,
@@ -148,7 +136,14 @@ class _Shape:
             aggregate,
             counted,
             lower_is_better=is_rank(column),
-            period=period or year * name.endswith(f" in {year}"),
+            period=period or (year if name.endswith(f" in {year}") else ""),
             is_clear=is_clear,
-            guesses=frozenset(["aggregate"] * is_guess),
+            guesses=frozenset({"aggregate"} if is_guess else ()),
         )
+
+    def _is_running_total(self, column: Evidence) -> bool:
+        if self.time is None or not column.is_whole:
+            return False
+        if self.time in self.key:
+            return is_running_total(column, self.time, [part for part in self.key if part is not self.time])
+        return is_running_total(column, self.time, sorted(self.groups, key=lambda group: group.stats.variety)[-1:])

@@ -1,9 +1,10 @@
-"""A header as the words that a person would say: "dep_delay_mins" is "departure delay", in minutes."""
+"""Splits a header into the words that a person would say: "avg_delay_mins" is "average delay", in minutes."""
 
 import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from tablelogic import lexicon
 from tablelogic.english.words import PREPOSITIONS, close_up, is_plural, word_set
 from tablelogic.glossary.dictionary import is_common_word, is_proper_name, usual_spelling
 from tablelogic.glossary.headers import ColumnWords, column_words
@@ -12,31 +13,11 @@ from tablelogic.lexicon import CURRENCY_SIGNS
 from tablelogic.tables.dates import YEAR
 
 _LONGEST_HEADER = 300
-_ABBREVIATIONS = {
-    short: long.replace("_", " ")
-    for entry in """
-        abb,abbr,abbrev=abbreviation abs=absolute accel=acceleration acct=account addr=address adj=adjusted amt=amount
-        ann=annual arr=arrival avail=available avg,ave=average bal=balance bp=blood_pressure cat,categ=category
-        chg=change chol=cholesterol cnt=count ctry,cntry=country cum,cumul=cumulative cust=customer cyl=cylinders
-        dem=Democratic dep=departure dept=department desc,descr=description dest=destination diff=difference
-        disp,displ=displacement dob=date_of_birth dt=date dur=duration edu,educ=education elev=elevation emp=employee
-        estd=established freq=frequency gop=Republican govt=government grp=group hh=household hosp=hospital ht=height
-        hwy=highway idx=index intl=international lat=latitude len=length lng,lon=longitude loc=location lvl=level
-        max=maximum mfr=manufacturer mgmt=management mgr=manager min=minimum mth=month nat,natl=national
-        num,nbr,numb,nr=number opp=opponent org=organization pct,perc,perct,pcnt=percentage pop,popu,popn=population
-        pos=position precip,prcp=precipitation prev=previous prob=probability pts=points qtr=quarter qty=quantity
-        rd,rnd=round rk,rnk=rank sched=scheduled seq=sequence sno=serial_number src=source
-        stdev,stddev=standard_deviation temp=temperature tm=team tmax=maximum_temperature tmin=minimum_temperature
-        tot=total txn=transaction unadj=unadjusted unemp=unemployment val=value vol=volume wk=week wt=weight yds=yards
-        yr=year
-    """.split()  # noqa: SIM905
-    for shorts, long in [entry.split("=")]
-    for short in shorts.split(",")
-}
-ACRONYMS = word_set(
-    "id gdp bmi url ip sku isbn fips iso zip cpi roi co2 no2 so2 pm10 pm25 uk usa eu icu tv gpa uuid fy"
-)
+_ABBREVIATIONS = lexicon.mapping("headers.abbreviations")
+ACRONYMS = lexicon.words("headers.acronyms")
+_THREE_LETTER_WORDS = lexicon.words("headers.short_words") | PREPOSITIONS
 _SHORT_WORDS = PREPOSITIONS | word_set("a an or no is be do go up us my it if so we")
+_ACRONYM = re.compile("[A-Z]{3,5}")
 _TOKEN = re.compile(
     rf"(?:[<>] ?)?\d+(?:[.,]\d+)+%?|[<>]?[^\W_]+(?:['’&–-][^\W_]+)*(?:(?<=\d)[%+])?|[%#{CURRENCY_SIGNS}&/+]"
 )
@@ -47,8 +28,6 @@ _DIGIT_EDGE = re.compile(r"(?<=[A-Za-z]{2})(?=\d)|(?<=\d)(?=[A-Za-z]{3})")
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
 _QUESTION = re.compile(r"(?i)\byour?\b|^(how|what|which|why|when|where|who) |^(do|does|did|is|are|should|would) .*\?")
 YEARS = re.compile(r"(1[89]|20)\d\d(–\d\d(\d\d)?)?")
-_SHORT_YEARS = re.compile(r"(?<=[A-Za-z]{3})[_ ]?(\d\d)(?:[-_–](\d\d))?$")
-_TITLE_WORDS = ("Democratic", "Republican")
 
 
 @dataclass(frozen=True)
@@ -81,30 +60,9 @@ class Phrase:
         return not self.question and not words.isdisjoint(self.words)
 
 
-def in_context(headers: list[str]) -> list[str]:
-    """The headers, with what only the others can settle."""
-    ends = [_SHORT_YEARS.search(header) for header in headers]
-    if _are_years({int(number) for end in ends if end for number in end.groups() if number}):
-        headers = [_SHORT_YEARS.sub(_in_full, header) for header in headers]
-    party = r"(?i)(?<![a-z]){}(?![a-z])"
-    if all(any(re.search(party.format(short), header) for header in headers) for short in ("dem", "rep")):
-        headers = [re.sub(party.format("rep"), "gop", re.sub(party.format("dem"), "dem", header)) for header in headers]
-    return headers
-
-
-def _are_years(numbers: set[int]) -> bool:
-    """Whether they lie on both sides of 2000, as ages and the numbers of questions do not. 05 and 95 are centiles."""
-    is_split = any(number < 10 for number in numbers) and any(number >= 70 for number in numbers)
-    return is_split and not any(30 < number < 70 or 100 - number in numbers for number in numbers)
-
-
-def _in_full(end: re.Match[str]) -> str:
-    return f" {19 if int(end[1]) >= 70 else 20}{end[1]}" + (f"–{end[2]}" if end[2] else "")
-
-
 @lru_cache(maxsize=4096)
 def phrase_of(header: str, is_numeric: bool = False) -> Phrase:
-    """Only a numeric column's header ends in a unit."""
+    """Parse a header. A unit is looked for only if the column `is_numeric`."""
     text = close_up(re.sub(r" ?\( ?s ?\)", "", header[:_LONGEST_HEADER]))
     if asked := re.fullmatch(r"(?i)what(?: is|'s) your ([\w ]+)\??", text):
         text = asked[1]
@@ -124,12 +82,12 @@ def phrase_of(header: str, is_numeric: bool = False) -> Phrase:
     remark = ", ".join(filter(None, (" ".join(_spoken(_tokens(inner), inner)) for inner in remarks)))
     tokens = _tokens(bare)
     if is_numeric and not unit:
-        tokens, unit = split_unit(
-            _expanded(tokens[:-1]) + [re.sub(r"(?i)^(perct?|pcnt)$", "%", last) for last in tokens[-1:]]
-        )
+        tokens, unit = split_unit(_expanded(tokens[:-1]) + tokens[-1:])
     spoken = _spoken(tokens, bare)
     has_a_word = any(len(word) > 1 and word[0].isalpha() for word in spoken)
-    return Phrase(spoken, unit, remark, has_a_word and all(map(_is_clear, spoken)), scope=scope)
+    is_prose = " " in bare and not bare.isupper()  # in which a word in capitals is an acronym, as in "NHS staff"
+    is_clear = all(_is_clear(word) or (is_prose and _ACRONYM.fullmatch(word)) for word in spoken)
+    return Phrase(spoken, unit, remark, has_a_word and is_clear, scope=scope)
 
 
 def _spoken(tokens: list[str], text: str) -> tuple[str, ...]:
@@ -170,13 +128,15 @@ def _tokens(text: str) -> list[str]:
 
 
 def _unglued(token: str) -> list[str]:
-    """ "tailnum" gives "tail" and "num"."""
+    """Split two words that are run together, as in "lotsize"."""
     word = token.lower()
     if not 5 < len(word) < 25 or not word.isalpha() or word in _ABBREVIATIONS or usual_spelling(word):
         return [token]
 
     def weight(part: str) -> int:
-        return 4 if part in _ABBREVIATIONS or part == "id" else len(part) * (len(part) > 2 and is_common_word(part))
+        if part in _ABBREVIATIONS or part == "id":
+            return 4
+        return len(part) if len(part) > 2 and part.islower() and _is_clear(part) and is_common_word(part) else 0
 
     cut = max(range(2, len(word) - 1), key=lambda cut: min(weight(word[:cut]), weight(word[cut:])))
     lighter, heavier = sorted((weight(word[:cut]), weight(word[cut:])))
@@ -185,54 +145,43 @@ def _unglued(token: str) -> list[str]:
 
 
 def _expanded(tokens: list[str]) -> list[str]:
-    words: list[str] = []
+    """Spell out abbreviations. One in capitals among lower-case words may be an acronym, and stays."""
     in_capitals = all(token.isupper() or not token.isalpha() for token in tokens)
-    for index, token in enumerate(tokens):
-        word = token.lower()
-        if word == "exp" and index and tokens[index - 1].lower() == "life":
-            words.append("expectancy")
-        elif word in ("percap", "cap") and (word == "percap" or words[-1:] in (["per"], ["Per"])):
-            words += ["per", "capita"][word == "cap" :]
-        elif word == "n" and index == 0 and token == word:
-            words.append("number" if len(tokens) > 1 else "count")
-        elif word in _ABBREVIATIONS and (
-            not token.isupper() or (in_capitals and (len(tokens) > 1 or not re.search("[AEIOU]", token)))
-        ):
-            words += _ABBREVIATIONS[word].split()
-        else:
-            words.append(token)
+    words: list[str] = []
+    for token in tokens:
+        is_acronym = token.isupper() and not in_capitals
+        words += [token] if is_acronym else _ABBREVIATIONS.get(token.lower(), token).split()
     return words
 
 
 def _cased(word: str, capital_is_meant: bool, is_shouted: bool) -> str:
+    """Return the word as it is spelt inside a sentence."""
     if "-" in word:
         return "-".join(_cased(part, capital_is_meant, is_shouted) for part in word.split("-"))
     lower = word.lower()
-    if lower in ACRONYMS:
+    if lower in ACRONYMS or lower == "us":
         return word.upper()
-    if symbol := unit_spelling(word):
-        return symbol
-    if (lower in _SHORT_WORDS or lower == "capita") and len(word) > 1 and word != "US":
-        return "US" if lower == "us" else lower
-    if len(word) == 1 or (word.isupper() and len(word) < 4 + (not is_shouted) and not _is_plain(word, is_shouted)):
+    if unit_spelling(word) and not word.istitle():  # "Mg" is magnesium
+        return unit_spelling(word)
+    if lower == "capita" or (len(word) > 1 and lower in _SHORT_WORDS | _THREE_LETTER_WORDS):
+        return lower
+    if len(word) < 4 or (word.isupper() and not is_shouted and not is_common_word(word)):
         return word
-    if word in _TITLE_WORDS or (capital_is_meant and word.istitle() and is_proper_name(word)):
+    if capital_is_meant and word.istitle() and is_proper_name(word):
         return word
     stem, apostrophe, rest = word.partition("'")
-    return (usual_spelling(stem) or (stem if len(stem) > 3 else stem.lower())) + apostrophe + rest
-
-
-def _is_plain(capitals: str, is_shouted: bool) -> bool:
-    """Whether a short word in capitals is an ordinary one, as "YEAR" and "AGE" are, and "ERA" is not."""
-    return is_common_word(capitals) and (is_shouted or len(capitals) > 3 or capitals in ("AGE", "SEX", "DAY", "TAX"))
+    return (usual_spelling(stem) or stem) + apostrophe + rest
 
 
 def _is_clear(word: str) -> bool:
+    """Return whether a reader would know the word without a codebook."""
+    lower = word.lower()
     if "-" in word:
         return any(map(_is_clear, word.split("-")))
+    if lower in ACRONYMS or word in ("pH", "US", "capita") or unit_spelling(word) == word:
+        return True
     if not word.isalpha():
-        return not re.fullmatch(r"[A-Za-z]+\d\w*", word) or word.lower() in ACRONYMS or bool(re.match("[QH]", word))
-    if len(word) < 3:
-        return word.lower() in _SHORT_WORDS | ACRONYMS or bool(unit_spelling(word)) or word == "pH"
-    is_pronounceable = len(word) > 5 and not word.isupper() and not re.search("[^aeiouy]{4}", word.lower())
-    return word.lower() in ACRONYMS or is_pronounceable or bool(usual_spelling(word) or unit_spelling(word))
+        return not re.fullmatch(r"[A-Za-z]+\d\w*", word) or bool(re.match("[QH]", word))
+    if len(word) < 4:
+        return lower in _SHORT_WORDS | _THREE_LETTER_WORDS
+    return is_common_word(word) or (len(word) > 4 and bool(usual_spelling(word)))

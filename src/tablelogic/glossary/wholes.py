@@ -1,8 +1,9 @@
-"""Values that stand for all the others, as "All" and "Both sexes" do, so that their rows would be counted twice."""
+"""Finds the cells whose rows sum up other rows, such as "All" and "Both sexes"."""
 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from statistics import median
 from typing import Any
 
 from tablelogic.glossary.evidence import Evidence
@@ -11,33 +12,52 @@ from tablelogic.tables.stats import FEW_VALUES
 _WHOLE = re.compile(
     r"(?i)(all|both)( [a-z]+s| (causes?|persons?|people))?|(grand )?total|overall|world(wide)?|nationwide"
 )
-_NATION = re.compile(r"(?i)united states( of america)?|u\.?s\.?a?\.?|national")
-_BEGINNINGS = ("all", "both", "grand", "total", "overall", "world", "nation", "united", "us", "u.s")  # of both
+_BEGINNINGS = ("all", "both", "grand", "total", "overall", "world", "nation")
 _MEASURES_TRIED = 3
+_ROWS_TRIED = 50_000
 _TOLERANCE = 0.005
 
 
-def totals_among(column: Evidence, key: Sequence[Evidence], measures: Sequence[Evidence]) -> tuple[str, ...]:
-    """The cells whose rows sum up the other values' rows."""
+def totals_among(
+    column: Evidence, key: Sequence[Evidence], measures: Sequence[Evidence], columns: Sequence[Evidence]
+) -> tuple[str, ...]:
+    """Return the cells whose rows sum up the other values' rows."""
     if not column.is_text or column.distinct < 3:
         return ()
     found = set()
-    # A firm may be called Total, and beside "None", "All" is one more answer.
+    # One row may be a song called "All Apologies". Beside "None", "All" is one more answer.
     if not column.is_unique and not column.phrase.question and column.counts.keys().isdisjoint(("none", "some")):
-        is_of_states = column.phrase.head == "state" and "texas" in column.counts
+        named = {value for cell, value in column.stats.starting_with(_BEGINNINGS).items() if _WHOLE.fullmatch(cell)}
+        is_grouping = column.distinct <= column.filled / 2
         found = {
-            value
-            for cell, value in column.stats.starting_with(_BEGINNINGS).items()
-            if _WHOLE.fullmatch(cell) or (is_of_states and _NATION.fullmatch(cell))
+            value for value in named if is_grouping and column.stats.count(value) >= column.filled / column.distinct / 2
         }
     if column in key and column.stats.variety <= FEW_VALUES:
         found |= _sums_of_the_rest(column, [part for part in key if part is not column], measures[:_MEASURES_TRIED])
+        for codes in (one for one in columns if one.is_text and one.phrase.head in ("code", "iso")):
+            found |= (
+                _large_without_a_code(column, codes, measures[0])
+                if measures and column.stats.determines(codes.stats)
+                else set()
+            )
     in_order = [*(value for value in column.counts if value in found), *sorted(found - column.counts.keys())]
     return tuple(map(column.spelling, in_order))
 
 
+def _large_without_a_code(column: Evidence, codes: Evidence, measure: Evidence) -> set[str]:
+    """Return the large entities that lack a code among many that have one, as continents do among countries."""
+    if not codes.size / 2 < codes.filled < codes.size:
+        return set()
+    sizes: dict[tuple[str, bool], float] = defaultdict(float)
+    for value, amount, code in zip(*(one.values[:_ROWS_TRIED] for one in (column, measure, codes)), strict=True):
+        if value and amount:
+            sizes[value, code is not None] = max(sizes[value, code is not None], abs(float(amount)))
+    usual = median([size for (_, has_code), size in sizes.items() if has_code] or [0])
+    return {value for (value, has_code), size in sizes.items() if not has_code and size > usual}
+
+
 def _sums_of_the_rest(column: Evidence, others: Sequence[Evidence], measures: Sequence[Evidence]) -> set[str]:
-    """Values whose figure is half of all the figures, in three or more periods or measures, and nearly always."""
+    """Return the values whose figure is half the sum of all figures, in at least three periods or measures."""
     trials = 0
     halves: dict[str, int] = defaultdict(int)
     for measure in measures:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 # Only what would be read as markup, so that "BLEC*", "all_rows" and "[1.5, 2.5]" still read well.
-_MARKUP = re.compile(r"[|<`]|\\(?=[^\w\s]|_)|&(?=#?\w+;)|(?<=\])\(|(?<!\w)_")
+_MARKUP = re.compile(r"[|<`]|\\(?=[^\w\s]|_)|&(?=#?\w+;)|(?<=\])\(|(?<![^\W_])_")
 # What would open a list, heading, quotation or link's definition, or close a heading.
 _BLOCK_MARKUP = re.compile(r"^(?=[#>\[])|^(?=[-+*](?:[ -]|$))|^\d+(?=[.)](?: |$))| (?=#+$)")
 

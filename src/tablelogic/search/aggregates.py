@@ -1,8 +1,8 @@
-"""A table seen through aggregate queries: all that the search for findings needs to know of its rows."""
+"""The aggregate queries through which the search for findings sees a table's rows."""
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from decimal import Decimal
 from functools import cache, cached_property
 from itertools import combinations
@@ -15,31 +15,41 @@ from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Aggregate, Meaning, Role
 from tablelogic.language.forms import Node, call
 from tablelogic.language.matching import text_key
-from tablelogic.language.operators import Family, Period
+from tablelogic.language.operators import Family, Period, Relation
 from tablelogic.search.column_selection import ColumnSelector
-from tablelogic.search.significance import Moments
-from tablelogic.search.stating import time_text, without_totals
+from tablelogic.search.conditions import Condition
+from tablelogic.search.periods import shifted
+from tablelogic.search.pooling import Pool
+from tablelogic.search.significance import Moments, log_offset, outlier_test
+from tablelogic.search.stating import time_text
 from tablelogic.sql.connection import queries_of
 from tablelogic.tables.columns import ColumnType
 from tablelogic.tables.stats import ColumnStats
-from tablelogic.tables.time_values import Grain
+from tablelogic.tables.time_values import Date, Grain
 from tablelogic.tables.typed_table import without_padding
 
 _CLIPPED = 0.05
 _FULL = 0.8
 _NOISE = 1e-11
-_MOST_GROUPS = 50_000
+_MAX_GROUPS = 50_000
+_SIGNS = {
+    Relation.EQ: "=",
+    Relation.NOT_EQ: "<>",
+    Relation.GREATER: ">",
+    Relation.LESS: "<",
+    Relation.GREATER_EQ: ">=",
+    Relation.LESS_EQ: "<=",
+}
 _YEARLY = (None, Grain.YEAR, Grain.FISCAL_YEAR, Grain.SPLIT_YEAR)
 
 
-class Chance(NamedTuple):
+class TestResult(NamedTuple):
     null: str
-    """What chance alone would give."""
-    probability: float
-    """Of so large a departure from that."""
+    """The null hypothesis. Tests of the same one are corrected for their number."""
+    p_value: float
 
 
-class Slice(NamedTuple):
+class RowSubset(NamedTuple):
     """Some of the rows, as a form and as SQL."""
 
     rows: Node
@@ -47,10 +57,11 @@ class Slice(NamedTuple):
     size: int
 
 
-class Summary(NamedTuple):
+class MeasureSummary(NamedTuple):
     plain: Moments
     logs: Moments | None
-    """Of log(1 + x), where no value is negative."""
+    """The moments of log(`log_offset` + x), where no value is negative."""
+    log_offset: float
     low: float
     median: float
     top: Sequence[float]
@@ -60,34 +71,69 @@ class Summary(NamedTuple):
     def high(self) -> float:
         return self.top[0]
 
+    @property
+    def outlier_p_value(self) -> float:
+        return outlier_test(self.high, self.plain, self.logs, self.log_offset)
 
-class Group(NamedTuple):
+
+class GroupSummary(NamedTuple):
     cell: str
     size: int
-    plain: dict[str, Moments]
-    clipped: dict[str, Moments]
+    plain: dict[Meaning, Moments]
+    clipped: dict[Meaning, Moments]
     """With the most extreme values drawn in, so that tests bear long tails."""
 
 
 class TableAggregates(ColumnSelector):
-    """Its queries run wherever the table is. In them an amount is a float, and a flag is 0 or 1."""
+    """Summaries of one pool of rows. The queries run wherever the table is, with amounts as floats and flags as 0 or 1."""
 
-    def __init__(self, evaluator: StrictEvaluator, about: Meaning | None = None) -> None:
-        super().__init__(table := evaluator.table, about)
-        self.tried: Counter[str] = Counter()
+    def __init__(self, evaluator: StrictEvaluator, pool: Pool, about: Collection[str] = ()) -> None:
+        super().__init__(table := evaluator.table, pool, about)
+        self.evaluator = evaluator
+        self.tests_made: Counter[str] = Counter()
         ends = [end for span in self.period_spans() for end in span]
         self._amounts = list(dict.fromkeys([*self.measures, *self.flags, *ends]))
-        with_totals = [one for one in self.glossary.columns if one.totals]
-        others = [*self.categories, *with_totals, self.time, self.glossary.label]
-        headers = list(dict.fromkeys(one.header for one in (*self._amounts, *others) if one))
-        self._summaries: dict[str, dict[str, Summary]] = {}
-        self._groups: dict[tuple[str, str], list[Group]] = {}
+        used = (*self._amounts, *self.groupings, self.time, self.glossary.label)
+        headers = [one.header for one in used if one] + [condition.column for condition in pool.conditions]
+        self._summaries: dict[str, dict[Meaning, MeasureSummary]] = {}
+        self._groups: dict[tuple[str, str], list[GroupSummary]] = {}
         self._stats = cache(evaluator.stats)
-        self._queries = queries_of(table, headers or table.header[:1])
-        tests = (f"{self.column(one)} <> {self._literal(one, total)}" for one in with_totals for total in one.totals)
-        rows = without_totals(self.glossary)
-        self.whole = Slice(rows, both(*tests), len(evaluator.rows(rows)))
-        self.size = self.whole.size
+        self._queries = queries_of(table, list(dict.fromkeys(headers)) or table.header[:1])
+        self.size = len(evaluator.rows(pool.rows))
+        self.whole = RowSubset(pool.rows, both(*map(self.sql, pool.conditions)), self.size)
+
+    def ask(self, query: str) -> list[Row]:
+        return self._queries.ask(query)
+
+    def sql(self, condition: Condition) -> str:
+        """Return the condition as SQL. A date with fewer parts than its column's stands for all of its period."""
+        header, relation, cell = condition
+        value = self.table.column(header).read(cell) if relation else None
+        if relation is None:
+            return f"{self._queries.value(header)} IS NOT NULL"
+        if not isinstance(value, Date) or value.grain is self.table.column(header).grain:
+            return self.compared(header, relation, value)
+        start, end = (self.compared(header, Relation.GREATER_EQ, edge) for edge in (value, shifted(value, 1)))
+        during = f"({start} AND NOT {end})"
+        return {
+            Relation.EQ: during,
+            Relation.NOT_EQ: f"NOT {during}",
+            Relation.LESS: f"NOT {start}",
+            Relation.GREATER_EQ: start,
+            Relation.LESS_EQ: f"NOT {end}",
+            Relation.GREATER: end,
+        }[relation]
+
+    def compared(self, header: str, relation: Relation, value: Any) -> str:
+        """Return SQL that compares a column with a value. A date stands for the moment at which it starts."""
+        return f"{self._queries.value(header)} {_SIGNS[relation]} {self._queries.literal(header, value)}"
+
+    def has_cell(self, meaning: Meaning, cell: str) -> str:
+        return self.sql(Condition(meaning.header, Relation.EQ, cell))
+
+    def centred(self, amount: Meaning) -> str:
+        """Return SQL for the amount less its median, whose sums of squares keep their precision."""
+        return f"({self.amount(amount)} - {literal(float(self.summary(self.whole, amount).median))})"
 
     def close(self) -> None:
         self._queries.close()
@@ -98,21 +144,21 @@ class TableAggregates(ColumnSelector):
     def amount(self, meaning: Meaning) -> str:
         if meaning.role is not Role.FLAG:
             return self._queries.amount(meaning.header)
-        column, yes = self.column(meaning), self._literal(meaning, meaning.yes)
-        is_no = f"WHEN {column} IS NOT NULL THEN" if self.distinct(meaning) > 1 else "ELSE"  # in a column of ticks
-        return f"CAST(CASE WHEN {column} = {yes} THEN 1 {is_no} 0 END AS DOUBLE)"
+        has_ticks = self.distinct(meaning) == 1  # an empty cell then means no
+        is_no = "ELSE" if has_ticks else f"WHEN {self.column(meaning)} IS NOT NULL THEN"
+        return f"CAST(CASE WHEN {self.has_cell(meaning, meaning.yes)} THEN 1 {is_no} 0 END AS DOUBLE)"
 
     def filled(self, amount: Meaning) -> str:
-        """The aggregate that counts its values."""
+        """Return the SQL aggregate that counts its values."""
         is_full = self.summary(self.whole, amount).plain.filled == self.size
         return "COUNT(*)" if is_full else f"COUNT({self.amount(amount)})"
 
     def grouped(
-        self, part: Slice, by: Meaning | None, within: str, aggregates: Sequence[str], most: int
+        self, part: RowSubset, by: Meaning | None, within: str, aggregates: Sequence[str], most: int
     ) -> list[tuple[str, list[Row]]]:
-        """Each group's cell, and a row for each value of `within` there: the value, its size and the aggregates.
+        """Return each group's cell, and a row for each value of `within` there: the value, its size and the aggregates.
 
-        Nothing, if that would be over `most` rows. Python sorts them, since each engine has its own alphabet.
+        The result is empty if it would have over `most` rows. Python sorts them, since each engine has its own alphabet.
         """
         keys = [*([self.column(by)] if by else []), *filter(None, [within])]
         listed = [keys[0] if by else "NULL", within or "NULL", "COUNT(*)", *aggregates]
@@ -128,16 +174,16 @@ class TableAggregates(ColumnSelector):
         in_order = sorted(found, key=lambda key: cells[key] if isinstance(key, str) else key)
         return [(cells[key], sorted(found[key], key=itemgetter(0))) for key in in_order]
 
-    def chance(self, null: str, probability: float) -> Chance:
-        """Counts a test, since among many tests of one null some come out surprising."""
-        self.tried[null] += 1
-        return Chance(null, probability)
+    def test(self, null: str, p_value: float) -> TestResult:
+        """Record a test, since among many tests of one null some come out significant."""
+        self.tests_made[null] += 1
+        return TestResult(null, p_value)
 
-    def can_group(self, part: Slice, by: Meaning, amount: Meaning) -> bool:
+    def can_group(self, part: RowSubset, by: Meaning, amount: Meaning) -> bool:
         return not self.are_related(by, amount) and by != self.label_in(part) and self.distinct(by) > 1
 
-    def slice_for(self, measure: Meaning) -> Slice:
-        """A panel's levels are compared as they last stood."""
+    def rows_for(self, measure: Meaning) -> RowSubset:
+        """Return the rows in which to compare a measure. A panel's levels are compared as they last stood."""
         latest = self._latest
         if latest is None or measure.aggregate is Aggregate.SUM:
             return self.whole
@@ -145,42 +191,44 @@ class TableAggregates(ColumnSelector):
         is_filled = self.summary(latest, measure).plain.filled >= _FULL * latest.size
         return latest if is_filled and (is_yearly or measure.aggregate is Aggregate.STOCK) else self.whole
 
-    def label_in(self, part: Slice) -> Meaning | None:
-        """The column that names these rows."""
-        if part == self.whole:
+    def label_in(self, part: RowSubset) -> Meaning | None:
+        """Return the column that names these rows."""
+        if part == self.whole and (self.glossary.label or not self.pool.fixed):
             return self.glossary.label
-        others = [self.glossary[name] for name in self.glossary.key if self.glossary[name] != self.time]
+        others = [one for one in map(self.glossary.__getitem__, self.key) if part == self.whole or one != self.time]
         return others[0] if len(others) == 1 and others[0].role is Role.CATEGORY else None
 
-    def statistic(self, measure: Meaning, part: Slice) -> Family | None:
-        """How the measure's cells in these rows may be combined."""
+    def statistic(self, measure: Meaning, part: RowSubset) -> Family | None:
+        """Return how the measure's cells in these rows may be combined, if they may."""
+        if measure.header in self.pool.rates:
+            return None
         if measure.aggregate is Aggregate.STOCK:
             return Family.AVG if self.is_panel and (part == self.whole or self.has_finer_times) else Family.SUM
         return {Aggregate.SUM: Family.SUM, Aggregate.MEAN: Family.AVG, Aggregate.NONE: None}[measure.aggregate]
 
-    def summary(self, part: Slice, amount: Meaning) -> Summary:
+    def summary(self, part: RowSubset, amount: Meaning) -> MeasureSummary:
         if part.where not in self._summaries:
-            sums = []
-            for x in map(self.amount, self._amounts):
-                sums += [*_moments(x), *_moments(f"CASE WHEN {x} >= 0 THEN LN(1 + ABS({x})) END")]
-            found = self._aggregated(part, sums)
+            sums, offsets = [], [self._log_offset(one) for one in self._amounts]
+            for x, offset in zip(map(self.amount, self._amounts), offsets, strict=True):
+                sums += [*_moments(x), *_moments(f"CASE WHEN {x} >= 0 THEN LN({literal(offset)} + ABS({x})) END")]
+            found = self._aggregated(part, sums) if sums else []
             self._summaries[part.where] = {
-                one.header: self._summary(part, one, _read(found, 6 * at), _read(found, 6 * at + 3))
+                one: self._summary(part, one, _read(found, 6 * at), _read(found, 6 * at + 3), offsets[at])
                 for at, one in enumerate(self._amounts)
             }
-        return self._summaries[part.where][amount.header]
+        return self._summaries[part.where][amount]
 
-    def share_empty(self, part: Slice, meaning: Meaning) -> float:
+    def share_empty(self, part: RowSubset, meaning: Meaning) -> float:
         if meaning in self._amounts:
             return 1 - self.summary(part, meaning).plain.filled / part.size
         return 1 - sum(group.size for group in self.groups(part, meaning)) / part.size
 
-    def groups(self, part: Slice, by: Meaning) -> list[Group]:
+    def groups(self, part: RowSubset, by: Meaning) -> list[GroupSummary]:
         return self._groups_by(part, by, "")
 
     @cached_property
-    def months(self) -> tuple[Period, list[Group]] | None:
-        """The months of the year, if the times run through it twice. In a single year, a season may be a trend."""
+    def months(self) -> tuple[Period, list[GroupSummary]] | None:
+        """The groups for the months of the year, if the times run through it twice. In a single year, a season may be a trend."""
         column = self.time and self.table.column(self.time.header)
         if not self.time or not column or column.grain not in (Grain.MONTH, Grain.DAY, Grain.MOMENT):
             return None
@@ -192,7 +240,7 @@ class TableAggregates(ColumnSelector):
         return (Period.MONTH, self._groups_by(self.whole, None, month)) if months >= 12 else None
 
     def correlations(self) -> Iterator[tuple[Meaning, Meaning, int, float, float]]:
-        """Each pair of measures, the rows that have both, and Pearson's r: plain, and with the ends clipped."""
+        """Yield each pair of measures, the rows that have both, and Pearson's r: plain, and with the ends clipped."""
         usable = [one for one in self.measures if one.aggregate is not Aggregate.NONE and not one.period]
         pairs = [pair for pair in combinations(usable, 2) if not self.are_related(*pair)]
         sums = [one for pair in pairs for side in (self.amount, self._clipped) for one in self._products(pair, side)]
@@ -203,7 +251,7 @@ class TableAggregates(ColumnSelector):
                 yield *pair, found[at], r, robust
 
     def pairs(self, first: Meaning, last: Meaning) -> list[tuple[str, float, float]]:
-        """The name, and both amounts, of the rows that rose and fell the most from one column to the other."""
+        """Return the name, and both amounts, of the rows that rose and fell the most from one column to the other."""
         if (label := self.glossary.label) is None:
             return []
         name, x, y = self.column(label), self.amount(first), self.amount(last)
@@ -213,29 +261,32 @@ class TableAggregates(ColumnSelector):
         )
         return [(self._cells(label, [key])[0], a, b) for query in queries for key, a, b in self._queries.ask(query)]
 
-    def _literal(self, meaning: Meaning, cell: str) -> str:
-        return self._queries.literal(meaning.header, self.table.column(meaning.header).read(cell))
+    def _log_offset(self, amount: Meaning) -> float:
+        stats = self._stats(self.whole.rows, amount.header) if amount.role is Role.MEASURE else None
+        typical = (_quantile(stats, 0.5) or float(stats.greatest) / 10) if stats and stats.filled else 0
+        return log_offset(typical) if typical > 0 else 1.0
 
     def _cells(self, meaning: Meaning, keys: Sequence[Any]) -> list[str]:
-        """Values that a query gave, as a form can have them."""
+        """Spell values that a query gave as a form has them."""
         column = self.table.column(meaning.header)
         if column.type is ColumnType.TEXT:
             return column.stats.spell(list(map(text_key, keys)))
         return [f"{without_padding(Decimal(str(key))):f}" if isinstance(key, Number) else str(key) for key in keys]
 
-    def _aggregated(self, part: Slice, aggregates: Sequence[str]) -> list[Any]:
+    def _aggregated(self, part: RowSubset, aggregates: Sequence[str]) -> list[Any]:
         distinct = list(dict.fromkeys(aggregates))
         (row,) = self._queries.ask(f"SELECT {', '.join(distinct)} FROM {rows_where(part.where)}")
         return list(map(dict(zip(distinct, row, strict=True)).__getitem__, aggregates))
 
-    def _summary(self, part: Slice, amount: Meaning, plain: Moments, logs: Moments) -> Summary:
+    def _summary(
+        self, part: RowSubset, amount: Meaning, plain: Moments, logs: Moments, offset: float
+    ) -> MeasureSummary:
         if amount.role is Role.FLAG or not plain.filled:
-            return Summary(plain, None, 0, 0, [0])
+            return MeasureSummary(plain, None, offset, 0, 0, [0])
         stats = self._stats(part.rows, amount.header)
         top = [float(stats.at(place)) for place in range(plain.filled)[:-4:-1]]
-        return Summary(
-            plain, logs if logs.filled == plain.filled else None, float(stats.at(0)), _quantile(stats, 0.5), top
-        )
+        usable_logs = logs if logs.filled == plain.filled else None
+        return MeasureSummary(plain, usable_logs, offset, float(stats.at(0)), _quantile(stats, 0.5), top)
 
     def _clipped(self, amount: Meaning) -> str:
         x = self.amount(amount)
@@ -249,7 +300,7 @@ class TableAggregates(ColumnSelector):
         return [self.filled(amount), *_moments(side(amount))[1:]]
 
     def _products(self, pair: Sequence[Meaning], side: Callable[[Meaning], str]) -> list[str]:
-        """What `_pearson` needs, about the medians. Full columns' own sums then serve all of their pairs."""
+        """Return the sums that `_pearson` needs, about the medians. Full columns' own sums then serve all of their pairs."""
         summaries = [self.summary(self.whole, one) for one in pair]
         a, b = (f"({side(one)} - {literal(float(found.median))})" for one, found in zip(pair, summaries, strict=True))
         x, y = (
@@ -259,30 +310,31 @@ class TableAggregates(ColumnSelector):
         return [f"COUNT({x})", f"SUM({x})", f"SUM({y})", f"SUM({x} * {x})", f"SUM({y} * {y})", f"SUM({a} * {b})"]
 
     @cached_property
-    def _latest(self) -> Slice | None:
+    def _latest(self) -> RowSubset | None:
         if not self.time or not self.is_panel or self.is_series or self.has_finer_times:
             return None
         stats, column = self._stats(self.whole.rows, self.time.header), self.table.column(self.time.header)
         if not stats.filled or (size := stats.count(last := stats.greatest)) < max(2, _FULL * stats.commonest(1)[0][1]):
             return None
         rows = call("filter_eq", self.whole.rows, self.time.header, time_text(column, last))
-        is_last = f"{self.column(self.time)} = {self._queries.literal(self.time.header, last)}"
-        return Slice(rows, both(self.whole.where, is_last), size)
+        return RowSubset(rows, both(self.whole.where, self.compared(self.time.header, Relation.EQ, last)), size)
 
-    def _groups_by(self, part: Slice, by: Meaning | None, period: str) -> list[Group]:
+    def _groups_by(self, part: RowSubset, by: Meaning | None, period: str) -> list[GroupSummary]:
         if (key := (part.where, by.header if by else period)) not in self._groups:
             sums = [one for x in self._amounts for side in (self.amount, self._clipped) for one in self._sums(x, side)]
-            places = {one.header: 6 * at for at, one in enumerate(self._amounts)}
+            places = {one: 6 * at for at, one in enumerate(self._amounts)}
             self._groups[key] = [
-                Group(cell, size, *({name: _read(found, at + more) for name, at in places.items()} for more in (0, 3)))
-                for cell, rows in self.grouped(part, by, period, sums, _MOST_GROUPS)
+                GroupSummary(
+                    cell, size, *({name: _read(found, at + more) for name, at in places.items()} for more in (0, 3))
+                )
+                for cell, rows in self.grouped(part, by, period, sums, _MAX_GROUPS)
                 for _, size, *found in rows
             ]
         return self._groups[key]
 
 
 def settled(total: float | None) -> float:
-    """Without the digits that depend on the order of adding, so that a tie is one in every engine."""
+    """Round away the digits that depend on the order of adding, so that a tie is one in every engine."""
     return float(f"{total or 0:.12e}")
 
 

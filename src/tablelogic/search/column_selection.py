@@ -1,13 +1,16 @@
-"""Which of a table's columns are worth searching for findings, and how the table is laid out."""
+"""Chooses the columns that are worth searching for findings, and tells how the rows are laid out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
+from tablelogic import lexicon
+from tablelogic.glossary.dictionary import is_common_word
 from tablelogic.glossary.headers import column_words
 from tablelogic.glossary.meanings import Aggregate, Meaning, Role
+from tablelogic.search.pooling import Pool
 from tablelogic.table import Table
 from tablelogic.tables.dates import YEAR
 from tablelogic.tables.periods import header_period
@@ -20,57 +23,71 @@ _MAX_COLUMNS_AT_A_GLANCE = 15
 _FEW_AMOUNTS = 4
 _FEW_LEVELS = 6
 _RARE = 0.05
+_OUTCOMES = lexicon.words("headers.outcomes")
 # Of how a row was measured, or a side of what another column tells.
 _INCIDENTAL = ("sample size", "margin of error", "opening price", "high price", "low price")
 
 
 class ColumnSelector:
-    def __init__(self, table: Table, about: Meaning | None = None) -> None:
-        self.table, self.glossary, self._about = table, table.glossary, about
-        self.time = self.glossary.time if self.glossary.time and self.distinct(self.glossary.time) > 1 else None
+    """The measures, categories and flags of one pool of rows. Those in `about` are always among them."""
+
+    def __init__(self, table: Table, pool: Pool, about: Collection[str] = ()) -> None:
+        self.table, self.glossary, self.pool, self._about = table, table.glossary, pool, about
+        self.key = [header for header in self.glossary.key if header not in pool.fixed]
+        time = self.glossary.time
+        if time and self.key == [time.header] and not pool.fixed <= set(self.glossary.key):
+            self.key = []  # some of a list of dated events are no series
+        self.time = time if time and self.distinct(time) > 1 and time.header not in pool.fixed else None
         self.measures, self.categories, self.flags = map(self._chosen, MAX_COLUMNS)
         self.groupings = [*self.categories, *self.flags]
-        if len(self.measures) + len(self.flags) < _FEW_AMOUNTS:
-            few = [one for one in self.categories if self.distinct(one) <= _FEW_LEVELS and not self.is_layout(one)]
-            self.flags += map(self._as_flag, few[:_FEW_AMOUNTS])
+        self.flags = [*self.flags, *self._categories_as_flags()] if pool.counts_rows else []
 
     def distinct(self, meaning: Meaning) -> int:
-        """Counted no further than one past `FEW_VALUES`."""
+        """Return the number of different values, counted no further than one past `FEW_VALUES`."""
         return self.table.column(meaning.header).stats.variety
 
     def interest(self, meaning: Meaning) -> float:
-        """How much more or less than about any column a reader is likely to care about this one."""
-        meaning = self.glossary[meaning.header]
-        earlier = self._of_earlier_periods
+        """Return how much more or less a reader is likely to care about this column than about an ordinary one."""
+        meaning, earlier = self.glossary[meaning.header], self._of_earlier_periods
         peers = [one for one in self.glossary.columns if one.role is meaning.role and one.header not in earlier]
         place = len(peers) + earlier[meaning.header] if meaning.header in earlier else peers.index(meaning)
         column = self.table.column(meaning.header)
         stats = column.stats
         is_measure, is_category = meaning.role is Role.MEASURE, meaning.role is Role.CATEGORY
         is_last = place == len(peers) - 1 and len(peers) <= _MAX_COLUMNS_AT_A_GLANCE  # as an outcome often is
-        rate = self._rate(meaning) if meaning.role is Role.FLAG else 0
+        rate = stats.count(column.read(meaning.yes)) / stats.size if meaning.role is Role.FLAG else 0
         signs = (
             (-0.18 * place / (place + 3), not is_last),
-            (-0.45, not meaning.is_clear),
+            (-0.55, not meaning.is_clear and meaning.role is not Role.LABEL),
+            (-0.35, is_measure and "figure" in meaning.name.split() and not meaning.period),
             (-0.03 * max(0, len(meaning.name.split()) - 4) ** 0.75, not meaning.is_question),
             (0.2, meaning.is_question),  # beside which the rest only describes the sample
             (-0.45 * (1 - stats.filled / stats.size), self.distinct(meaning) > 1),
             (0.08, is_measure and (meaning.aggregate is Aggregate.SUM or bool(meaning.unit))),
             (-0.3, is_measure and meaning.aggregate is Aggregate.NONE),
+            (-0.15, is_measure and meaning.name == "age" and len(peers) > 1),  # which describes the sample too
             # People sort a table by what matters to them.
             (0.2, is_measure and not self.time and stats.filled > 4 and stats.runs(-1)),
-            (0.1, is_category and (meaning.header in self.glossary.key or bool(column_words(meaning.name).entity))),
+            (0.1, is_category and (meaning.header in self.key or bool(column_words(meaning.name).entity))),
             (-0.35, is_measure and (meaning.name.endswith(_INCIDENTAL) or meaning.header in earlier)),
             (-0.3, meaning.role is Role.FLAG and rate < _RARE),
             (0.4 * rate - 0.1, meaning.role is Role.FLAG and len(peers) > MAX_COLUMNS[Role.FLAG]),  # common tags first
-            (-0.3, is_category and self.distinct(meaning) > 8 and not isinstance(column.first, str)),
+            (-0.35, is_category and meaning.is_clear and self._has_codes(meaning)),
         )
         return sum(weight for weight, holds in signs if holds)
 
     def is_layout(self, meaning: Meaning) -> bool:
-        """Whether the table has a row for each of its values by design, so that counting them tells nothing."""
-        key = self.glossary.key
-        return meaning.header in key or not {*meaning.derived_from}.isdisjoint(key if len(key) > 1 else ())
+        """Return whether the table has a row for each of its values by design, so that counting them tells nothing."""
+        return meaning.header in self.key or (len(self.key) > 1 and not {*meaning.derived_from}.isdisjoint(self.key))
+
+    def is_outcome(self, meaning: Meaning) -> bool:
+        """Return whether a category says how each row ended, as a status does."""
+        cells = self.table.column(meaning.header).stats.spellings
+        is_named = column_words(meaning.name).words in [(word,) for word in _OUTCOMES] or meaning.name.endswith(
+            "outcome"
+        )
+        is_named = is_named or (meaning.name.endswith(" status") and self.time is not None)
+        return is_named and len(cells) <= _FEW_LEVELS and all(is_common_word(cell.split()[0]) for cell in cells)
 
     @cached_property
     def is_panel(self) -> bool:
@@ -91,12 +108,14 @@ class ColumnSelector:
     @cached_property
     def is_series(self) -> bool:
         """Whether it has one row for each time."""
-        return self.time is not None and self.is_panel and self.table.column(self.time.header).stats.is_unique
+        if self.time is None or not self.is_panel:
+            return False
+        return self.key == [self.time.header] or self.table.column(self.time.header).stats.is_unique
 
     @cached_property
     def has_finer_times(self) -> bool:
         """Whether its rows are told apart by a month, say, beside the year."""
-        keys = map(self.glossary.__getitem__, self.glossary.key)
+        keys = map(self.glossary.__getitem__, self.key)
         return self.is_panel and any(key.role in (Role.TIME, Role.MEASURE) and key != self.time for key in keys)
 
     @property
@@ -104,17 +123,20 @@ class ColumnSelector:
         return len(self.measures) < 2
 
     def are_related(self, first: Meaning, second: Meaning) -> bool:
-        return first.header in (second.header, *second.derived_from) or second.header in first.derived_from
+        """Return whether one column follows from the other, or repeats its values."""
+        if first.header in (second.header, *second.derived_from) or second.header in first.derived_from:
+            return True
+        return self._share_values(first.header, second.header)
 
     def period_spans(self) -> Iterator[tuple[Meaning, Meaning]]:
-        """The first and the last of each run of columns that hold one measure for several periods."""
+        """Yield the first and the last of each run of columns that hold one measure for several periods."""
         return ((run[0], run[-1]) for run in self._period_runs[: MAX_COLUMNS[Role.FLAG]])
 
     @cached_property
     def _period_runs(self) -> list[list[Meaning]]:
         runs: dict[tuple[str, Any], list[tuple[Any, Meaning]]] = {}
-        for one in self.glossary.columns:
-            if one.period and one.role is Role.MEASURE and (date := header_period(one.period)) and self._is_usable(one):
+        for one in self.pool.measures.values():
+            if one.period and (date := header_period(one.period)) and self._is_usable(one):
                 runs.setdefault((one.name.replace(one.period, ""), date.grain), []).append((date, one))
         return [
             [one for _, one in sorted(run, key=lambda pair: pair[0].start)]
@@ -122,29 +144,55 @@ class ColumnSelector:
             if len(run) > 1 and (run[0][0].has_year or not _wraps_round(date for date, _ in run))
         ]
 
-    def _chosen(self, role: Role) -> list[Meaning]:
-        """The columns most worth searching. One that the user asks about is among them."""
-        usable = [one for one in self.glossary.columns if one.role is role and self._is_usable(one)]
-        ranked = sorted(usable, key=lambda one: (one != self._about, -self.interest(one)))
-        return ranked[: MAX_COLUMNS[role]]
-
     @cached_property
     def _of_earlier_periods(self) -> dict[str, int]:
-        """For each, how many periods lie between it and the latest, which matters most."""
+        """For each such column, how many periods lie between it and the latest, which matters most."""
         return {one.header: gap for run in self._period_runs for gap, one in enumerate(run[-2::-1])}
 
-    def _rate(self, flag: Meaning) -> float:
-        column = self.table.column(flag.header)
-        return column.stats.count(column.read(flag.yes)) / column.stats.size
+    def _chosen(self, role: Role) -> list[Meaning]:
+        columns = self.pool.measures.values() if role is Role.MEASURE else self.glossary.columns
+        usable = [one for one in columns if one.role is role and self._is_usable(one)]
+        chosen: list[Meaning] = []
+        for one in sorted(usable, key=lambda one: (one.header not in self._about, -self.interest(one))):
+            is_echo = not one.is_question and any(self._share_values(one.header, other.header) for other in chosen)
+            is_dummy = role is Role.FLAG and any(
+                self.glossary[name].role is Role.CATEGORY and self.distinct(self.glossary[name]) <= _FEW_LEVELS
+                for name in one.derived_from
+            )
+            if len(chosen) < MAX_COLUMNS[role] and (one.header in self._about or not (is_echo or is_dummy)):
+                chosen.append(one)
+        return chosen
 
-    def _as_flag(self, category: Meaning) -> Meaning:
-        """Whether a row has its most common value. Where there is little else, such rates are the story."""
-        stats = self.table.column(category.header).stats
-        ((common, _),) = stats.commonest(1)
-        return replace(category, role=Role.FLAG, yes=stats.spelling(common), totals=())
+    def _categories_as_flags(self) -> Iterator[Meaning]:
+        """Yield whether a row has each outcome or, where there is little else to tell, a category's usual value."""
+        few = [one for one in self.categories if self.distinct(one) <= _FEW_LEVELS and not self.is_layout(one)]
+        outcomes = list(filter(self.is_outcome, few))[:1]
+        has_little_else = not outcomes and len(self.measures) + len(self.flags) < _FEW_AMOUNTS
+        for category in few[:_FEW_AMOUNTS] if has_little_else else outcomes:
+            stats = self.table.column(category.header).stats
+            values = stats.commonest(_FEW_LEVELS if outcomes and stats.variety > 2 else 1)
+            yield from (replace(category, role=Role.FLAG, yes=stats.spelling(value), totals=()) for value, _ in values)
+
+    def _share_values(self, first: str, second: str) -> bool:
+        """Return whether two categories have mostly the same names, as a ticket's category and its team may."""
+        columns = [self.table.column(header) for header in (first, second)]
+        if not all(self.glossary[one.name].role is Role.CATEGORY and isinstance(one.first, str) for one in columns):
+            return False
+        mine, theirs = (column.stats.counts.keys() for column in columns)
+        return len(shared := mine & theirs) > 2 and 2 * len(shared) >= max(len(mine), len(theirs))
+
+    def _has_codes(self, category: Meaning) -> bool:
+        """Return whether its cells are numbers or letters that say nothing without a codebook."""
+        column = self.table.column(category.header)
+        is_short = all(len(cell) < 3 for cell in column.stats.spellings) or not isinstance(column.first, str)
+        return (
+            is_short
+            and not category.is_question
+            and not (category.name.endswith(("sex", "gender")) and isinstance(column.first, str))
+        )
 
     def _is_usable(self, meaning: Meaning) -> bool:
-        if meaning.is_unread:
+        if meaning.is_unread or meaning.header in self.pool.fixed:
             return False
         distinct = self.distinct(meaning)
         if meaning.role is Role.MEASURE:
@@ -154,7 +202,7 @@ class ColumnSelector:
 
 
 def _wraps_round(times: Iterable[Any]) -> bool:
-    """As July to June do, forwards or backwards."""
+    """Return whether times run past the end of their cycle, as July to June do, forwards or backwards."""
     listed = [time for time in dict.fromkeys(times) if time is not None]
     is_in_order = listed == sorted(listed) or (len(listed) > 2 and listed == sorted(listed, reverse=True))
     falls = sum(later < earlier for earlier, later in pairwise([*listed, listed[0]]))

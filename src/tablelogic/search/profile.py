@@ -15,9 +15,9 @@ _PLAINER = {(Relation.GREATER, "0"): (Relation.GREATER_EQ, "1"), (Relation.LESS,
 
 
 class Profile:
-    def __init__(self, table: Table, name: str) -> None:
+    def __init__(self, table: Table, name: str, meaning: Meaning | None = None) -> None:
         glossary, self.column = table.glossary, table.column(name)
-        self.name, self.meaning = self.column.name, glossary[name]
+        self.name, self.meaning = self.column.name, meaning or glossary[name]
         self.stats = self.column.stats
         role, aggregate = Role.IGNORE if self.meaning.is_unread else self.meaning.role, self.meaning.aggregate
         # Dates without years may run over New Year.

@@ -1,19 +1,21 @@
-"""Each measure over time, overall and for each group, at a grain that suits the table and without broken periods."""
+"""Builds each measure's series over time, overall and for each group, at a suitable grain and without broken periods."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, time, timedelta
 from decimal import Decimal
 from functools import cache
 from itertools import groupby, pairwise
-from statistics import fmean, median
+from statistics import fmean, median, mode
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
+from tablelogic.engines.engine import both
 from tablelogic.english.words import word_set
 from tablelogic.glossary.meanings import Aggregate, Meaning
 from tablelogic.language.forms import Node, build, call
-from tablelogic.language.operators import COUNT_COLUMN, Family, Period
-from tablelogic.search.aggregates import TableAggregates, settled
+from tablelogic.language.operators import COUNT_COLUMN, Family, Period, Relation
+from tablelogic.search.aggregates import RowSubset, TableAggregates, settled
 from tablelogic.search.stating import time_text
 from tablelogic.tables.time_values import NO_YEAR, Date, Grain
 
@@ -30,6 +32,7 @@ _SCALES = word_set("percentage share rate temperature margin probability")
 _MAX_POINTS = 50_000
 _TIES_MATTER = 1_000  # points; among more, one changes no rank enough to show
 _GROUPINGS, _MEASURES_IN_GROUPS = 4, 5
+_GROUPINGS_OF_COUNTS = 7
 
 
 class Track(NamedTuple):
@@ -43,10 +46,15 @@ class Track(NamedTuple):
     """Of the latter."""
     seasons: int
     """How many of its times make a year, if they are months or quarters; else 1."""
+    statistic: Family | None
+    sizes: Sequence[int]
+    """The number of rows behind each value."""
+    bounds: Sequence[tuple[Any, Any]]
+    """When each value's period starts, and when the next one does: None after the last."""
 
 
 class Series(NamedTuple):
-    scope: Node
+    scope: RowSubset
     time: Meaning
     measure: Meaning | None
     """None for the number of rows."""
@@ -57,7 +65,7 @@ class Series(NamedTuple):
     """At the grain at which it is tested, and a peak is told."""
     means: Sequence[float]
     """The average row at each time, in which a log's trend shows whatever its number of rows does."""
-    middle: str
+    middle: Any
     """The time at which its second half begins."""
     peaks: tuple[int, ...]
     """The directions in which an extreme is real, and not a period with a row more or some missing."""
@@ -71,9 +79,18 @@ class Series(NamedTuple):
     def about(self) -> tuple[Meaning, ...]:
         return (self.measure or self.time, *filter(None, [self.by]))
 
+    @property
+    def columns(self) -> tuple[Meaning, ...]:
+        return (*self.about, self.time)
+
     def null(self, name: str) -> str:
-        """The groups' many tests must not drown the few of the whole."""
+        """Name the null hypothesis, so that the groups' many tests do not drown the few of the whole."""
         return f"{name} in a group" if self.by else name
+
+    def between(self, aggregates: TableAggregates, start: Any, end: Any) -> str:
+        """Return SQL for the times from `start` until just before `end`. Either may be None."""
+        edges = ((Relation.GREATER_EQ, start), (Relation.LESS, end))
+        return both(*(aggregates.compared(self.time.header, way, edge) for way, edge in edges if edge is not None))
 
 
 class _Point(NamedTuple):
@@ -94,8 +111,9 @@ _KNOWN: WeakKeyDictionary[TableAggregates, list[Series]] = WeakKeyDictionary()
 
 
 def all_series(aggregates: TableAggregates) -> list[Series]:
+    time = None if aggregates.pool.has_duplicates else aggregates.time
     if aggregates not in _KNOWN:
-        _KNOWN[aggregates] = list(_Timeline(aggregates, aggregates.time).series()) if aggregates.time else []
+        _KNOWN[aggregates] = list(_Timeline(aggregates, time).series()) if time else []
     return _KNOWN[aggregates]
 
 
@@ -115,15 +133,13 @@ class _Timeline:
         ):
             return  # a log's dates may run over New Year in any order
         everything = [points for _, points in self._points(None, self._measures)]
-        overall = [
-            one for points in everything for one in self._of(points, aggregates.whole.rows, self._measures, None)
-        ]
+        overall = [one for points in everything for one in self._of(points, aggregates.whole, self._measures, None)]
         yield from overall
-        keys = [one for one in aggregates.categories if one.header in aggregates.glossary.key]
+        keys = [one for one in aggregates.categories if one.header in aggregates.key]
+        most = _GROUPINGS_OF_COUNTS if len(self._measures) < 3 else _GROUPINGS
         is_a_list = aggregates.glossary.label is not None and not aggregates.is_panel and aggregates.size < _MANY_NAMES
-        for by in (
-            [] if aggregates.is_series or is_a_list else list(dict.fromkeys(keys + aggregates.categories))[:_GROUPINGS]
-        ):
+        groupings = [] if aggregates.is_series or is_a_list else list(dict.fromkeys(keys + aggregates.categories))
+        for by in groupings[:most]:
             if not aggregates.are_related(by, self._time):
                 yield from self._in_groups(by, {one.column: _growth(one) for one in overall})
 
@@ -133,8 +149,10 @@ class _Timeline:
         least = 0 if is_laid_out else max(_SMALLEST_GROUP, aggregates.size / 50)
         is_any = any(group.size >= least for group in aggregates.groups(aggregates.whole, by))
         for cell, points in self._points(by, measures) if is_any else ():
-            if sum(point.size for point in points) >= least:
-                found += self._of(points, call("filter_eq", aggregates.whole.rows, by.header, cell), measures, by)
+            if (size := sum(point.size for point in points)) >= least:
+                rows = aggregates.pool.rows_with(by.header, cell)
+                group = RowSubset(rows, both(aggregates.whole.where, aggregates.has_cell(by, cell)), size)
+                found += self._of(points, group, measures, by)
         largest: dict[str, float] = {}
         for one in found:
             largest[one.column] = max(largest.get(one.column, 0), _reach(one))
@@ -173,7 +191,7 @@ class _Timeline:
         return Date(start, Grain.DAY if self._starts_at_days else self._sample.grain, self._sample.has_year)
 
     def _levels(self, points: Sequence[_Point]) -> Iterator[_Level]:
-        """From the finest. A coarser one must have enough whole periods."""
+        """Yield the grains, from the finest. A coarser one must have enough whole periods."""
         yield _Level(Period.DAY if self._starts_at_days else None, points, points)
         if not isinstance(first := points[0].when, Date) or len(points) < 3:
             return
@@ -190,36 +208,40 @@ class _Timeline:
                 yield _Level(period, merged, whole)
 
     def _of(
-        self, points: Sequence[_Point], scope: Node, measures: Sequence[Meaning], by: Meaning | None
+        self, points: Sequence[_Point], scope: RowSubset, measures: Sequence[Meaning], by: Meaning | None
     ) -> Iterator[Series]:
         aggregates, levels = self._aggregates, list(self._levels(points))
         size = sum(point.size for point in points)
         dense = (level for level in levels if aggregates.is_panel or size >= _ROWS_IN_A_POINT * len(level.points))
         fine, shown = next(dense, levels[-1]), levels[-1]
-        middle = time_text(self._column, shown.points[len(shown.points) // 2].when)
-        is_log = not aggregates.is_panel and size >= max(
-            2 * len(fine.points), _MANY_NAMES * bool(aggregates.glossary.label)
-        )
-        for index, measure in enumerate([*measures, *[None] * is_log]):
+        middle = shown.points[len(shown.points) // 2].when
+        fewest = max(2 * len(fine.points), _MANY_NAMES if aggregates.glossary.label else 0)
+        is_log = aggregates.pool.counts_rows and not aggregates.is_panel and size >= fewest
+        for index, measure in enumerate([*measures, None] if is_log else measures):
             if measure and by and aggregates.are_related(measure, by):
                 continue
-            told, tested = (self._track(level, scope, measure, index) for level in (shown, fine))
+            told, tested = (self._track(level, scope.rows, measure, index) for level in (shown, fine))
+            if measure and measure.aggregate is Aggregate.NONE and "aggregate" in measure.guesses:
+                told = told or tested  # it only looks like a running total, and its ends are true either way
             if told and tested:
                 amounts = [point.amounts[index] for point in points] if measure else []
                 means = [total / count for count, total in amounts if count]
-                if aggregates.is_panel and not _are_even([count for count, _ in amounts if count]):
+                is_rate = measure is not None and measure.header in aggregates.pool.rates
+                if is_rate or (aggregates.is_panel and not _are_even([count for count, _ in amounts if count])):
                     means = []  # they would tell who joined or left
                 if aggregates.is_panel:
                     peaks: tuple[int, ...] = (1, -1) if len(tested.values) == len(fine.points) else (1,)
                 else:  # elsewhere the row that stands out is an outlier
-                    peaks = (1,) * (measure is None or size >= _ROWS_IN_A_PEAK * len(fine.points))
-                bonus = -0.6 * (measure is None and not aggregates.glossary.rows)
+                    peaks = (1,) if measure is None or size >= _ROWS_IN_A_PEAK * len(fine.points) else ()
+                bonus = -0.15 if measure is None and not aggregates.glossary.rows else 0
                 yield Series(scope, self._time, measure, by, told, tested, means, middle, peaks, bonus)
 
     def _statistic(self, measure: Meaning | None, level: _Level) -> Family | None:
-        """What makes one value of a time's rows. None if they cannot be combined."""
+        """Return the statistic that makes one value of a time's rows, or None if they cannot be combined."""
         if measure is None:
             return Family.COUNT
+        if measure.header in self._aggregates.pool.rates:
+            return None
         if measure.aggregate is Aggregate.STOCK and level.period is None and self._aggregates.is_panel:
             return Family.AVG if self._aggregates.has_finer_times else Family.SUM
         return {Aggregate.SUM: Family.SUM, Aggregate.NONE: None}.get(measure.aggregate, Family.AVG)
@@ -240,14 +262,20 @@ class _Timeline:
             if (when := level.whole[kept[end]].when) != level.points[end].when:
                 compared = call(test, compared, header, time_text(self._column, when))
         values = [amounts[at][1] / (amounts[at][0] if statistic is Family.AVG else 1) for at in kept]
-        when = level.points[0].when
-        return Track(rows, compared, values, _SEASONS.get(when.grain, 1) if isinstance(when, Date) else 1)
+        seasons = _SEASONS.get(when.grain, 1) if isinstance(when := level.points[0].when, Date) else 1
+        following = {point.when: later.when for point, later in pairwise(level.points)}
+        bounds = [(start := level.whole[at].when, following.get(start)) for at in kept]
+        return Track(rows, compared, values, seasons, statistic, [amounts[at][0] for at in kept], bounds)
 
     def _comparable(self, filled: Sequence[int], adds_up: bool) -> list[int]:
-        """In a panel, a figure over fewer rows than usual is not. Elsewhere, an average needs a few rows."""
-        is_panel, usual = self._aggregates.is_panel, _SAME_MEMBERS if adds_up else 0.8
-        least = usual * max(filled) if is_panel else 0 if adds_up else min(5, median(filled))
-        sound = [at for at, count in enumerate(filled) if count and count >= least]
+        """Return the places of the comparable points. In a panel, those have the usual number of rows."""
+        is_panel, usual = self._aggregates.is_panel, mode(list(filter(None, filled)) or [0])
+        if is_panel:
+            least = (_SAME_MEMBERS if adds_up else 0.8) * usual
+            most = usual / _SAME_MEMBERS if adds_up else math.inf
+        else:
+            least, most = 0 if adds_up else min(5, median(filled)), math.inf
+        sound = [at for at, count in enumerate(filled) if count and least <= count <= most]
         kept = [at for at in range(sound[0], sound[-1] + 1) if filled[at]] if sound else []
         is_an_episode = 2 * len(kept) < sum(map(bool, filled))  # whose change would be read as the whole series'
         return [] if is_an_episode or (is_panel and adds_up and kept != sound) else kept
@@ -258,7 +286,7 @@ def is_on_a_scale(measure: Meaning) -> bool:
 
 
 def _are_even(counts: Sequence[int]) -> bool:
-    """Whether the earlier and the later times have about as many rows."""
+    """Return whether the earlier and the later times have about as many rows."""
     fewer, more = sorted(fmean(half or [0]) for half in (counts[: len(counts) // 2], counts[len(counts) // 2 :]))
     return fewer >= _SAME_MEMBERS * more
 

@@ -1,6 +1,6 @@
-"""How likely chance alone is to give what a table shows. Each `of_` function is a p-value under one null.
+"""Tests of significance. Each returns a p-value that does not depend on the unit of the values.
 
-numpy is imported where it is used, so that commands that search no table start without it.
+NumPy and SciPy are imported where they are used, so that commands which search no table start without them.
 """
 
 import math
@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 
 class Moments(NamedTuple):
+    """The count, sum and sum of squares of some values."""
+
     filled: int
     total: float
     squares: float
@@ -16,6 +18,10 @@ class Moments(NamedTuple):
     @classmethod
     def of(cls, values: Sequence[float]) -> "Moments":
         return cls(len(values), math.fsum(values), math.fsum(value * value for value in values))
+
+    @classmethod
+    def pooled(cls, groups: Sequence["Moments"]) -> "Moments":
+        return cls(*map(sum, zip(cls(0, 0, 0), *groups, strict=True)))
 
     @property
     def mean(self) -> float:
@@ -35,83 +41,109 @@ class Moments(NamedTuple):
 
 
 def explained_share(groups: Sequence[Moments]) -> float:
-    """Of the variance, by the groups; less what so many groups would explain by chance."""
-    whole = _pooled(groups)
+    """Return the share of the variance that the groups explain, adjusted for their number."""
+    whole = Moments.pooled(groups)
     within = sum(group.scatter for group in groups) / max(whole.filled - len(groups), 1)
     return max(0.0, 1 - within / whole.variance) if whole.variance else 0.0
 
 
-def of_means(groups: Sequence[Moments]) -> float:
-    """The analysis of variance."""
-    groups = [group for group in groups if group.filled]
-    whole, within = _pooled(groups), sum(group.scatter for group in groups)
-    return _of_variance_ratio(whole.scatter - within, len(groups) - 1, within, whole.filled - len(groups))
+def welch_test(groups: Sequence[Moments]) -> float:
+    """Test that the groups have one mean, by Welch's analysis of variance, which lets their spreads differ."""
+    groups = [group for group in groups if group.filled > 1]
+    if (count := len(groups)) < 2 or not (overall := Moments.pooled(groups).variance):
+        return 1.0
+    # A small group's variance is often far too low by chance, so it is drawn towards that of all groups.
+    usual = max(sum(group.scatter for group in groups) / sum(group.filled - 1 for group in groups), 1e-9 * overall)
+    weights = [group.filled / max(group.variance, (group.scatter + 4 * usual) / (group.filled + 3)) for group in groups]
+    total = sum(weights)
+    middle = sum(weight * group.mean for weight, group in zip(weights, groups, strict=True)) / total
+    between = sum(weight * (group.mean - middle) ** 2 for weight, group in zip(weights, groups, strict=True))
+    doubt = sum((1 - weight / total) ** 2 / (group.filled + 1) for weight, group in zip(weights, groups, strict=True))
+    ratio = between / (count - 1) / (1 + 2 * (count - 2) * doubt / (count**2 - 1))
+    return _f_test(ratio, count - 1, (count**2 - 1) / (3 * doubt))
 
 
-def of_leader(largest: float, total: float, squares: float, groups: int) -> float:
-    """That the largest of the groups' totals is so large, if each row had been put in a group at random."""
-    size = total * total / squares  # the rows that count, where amounts are unequal
-    return groups * of_rates_against(largest / total * size, size, 1 / groups) / 2
+def leader_test(largest: float, total: float, squares: float, groups: int) -> float:
+    """Test that rows fall into the groups at random, by the largest group's total."""
+    size = total * total / squares  # the effective number of rows, where their amounts are unequal
+    hits = largest / total * size
+    return groups * _g_test([(hits, size / groups), (size - hits, size - size / groups)]) / 2
 
 
-def of_rates_against(hits: float, size: float, rate: float) -> float:
-    return _of_deviance([(hits, size * rate), (size - hits, size * (1 - rate))])
-
-
-def of_rates(hits: float, size: int, all_hits: float, all_size: int) -> float:
-    """That a group's rate is so far from that of the rest."""
+def rate_test(hits: float, size: int, all_hits: float, all_size: int) -> float:
+    """Test that a group has the same rate as the rest."""
     rate, rows = all_hits / all_size, [(hits, size), (all_hits - hits, all_size - size)]
-    return _of_deviance([cell for yes, n in rows for cell in ((yes, n * rate), (n - yes, n * (1 - rate)))])
+    return _g_test([cell for yes, n in rows for cell in ((yes, n * rate), (n - yes, n * (1 - rate)))])
 
 
-def of_correlation(r: float, count: int) -> float:
-    return _of_variance_ratio(r * r, 1, 1 - r * r, count - 2)
+def correlation_test(r: float, count: int) -> float:
+    """Test that the correlation of `count` pairs is zero."""
+    return _f_test((count - 2) * r * r / max(1 - r * r, 1e-300), 1, count - 2) if count > 3 else 1.0
 
 
-def of_slope(series: Sequence[float]) -> float:
-    """On the logarithms where there are any, and nearly as much on the ranks: one wild point at an end is no trend."""
+def slope_test(series: Sequence[float]) -> float:
+    """Test that a series has no slope. Its ranks must show one too, since one wild point at an end is no trend."""
     r = abs(_correlation(range(len(series)), list(map(math.log, series)) if min(series) > 0 else series))
-    return of_correlation(min(r, 1.0, 1.05 * abs(rank_correlation(series))), len(series))
+    return correlation_test(min(r, 1.0, 1.05 * abs(rank_correlation(series))), len(series))
 
 
-def of_memory(series: Sequence[float]) -> float:
-    """That each point is so like the one before it, if they were independent."""
+def autocorrelation_test(series: Sequence[float]) -> float:
+    """Test that successive points are independent, by their lag-1 rank autocorrelation."""
     ranks = _ranks(series)
     r = _correlation(ranks[1:], ranks[:-1])
-    return of_correlation(r, len(series) - 1) if r > 0 else 1.0
+    return correlation_test(r, len(series) - 1) if r > 0 else 1.0
 
 
-def of_largest(high: float, plain: Moments, logs: Moments | None) -> float:
-    """That the largest value stands so far from the rest, whether they are bell-shaped or have a long tail."""
-    chances = [_of_outsider(high, plain)]
-    if logs:
-        chances.append(_of_outsider(math.log1p(high), logs))
-    return plain.filled * max(chances)
+def log_offset(typical: float) -> float:
+    """Return what to add to values before taking logarithms. It scales with them, so that the unit does not matter."""
+    return typical / 50
 
 
-def of_spike(series: Sequence[float], at: int) -> float:
-    """As `of_largest`, for either end. In a series that drifts, a point is also held against its neighbours."""
+def outlier_test(high: float, plain: Moments, logs: Moments | None, offset: float) -> float:
+    """Test that the largest value belongs with the rest, whether they are bell-shaped or have a long tail.
+
+    `logs` are the moments of log(`offset` + value), where no value is negative.
+    """
+    tail = _deviation_test(math.log(offset + high), logs) if logs else 0
+    return plain.filled * max(_deviation_test(high, plain), tail)
+
+
+def spike_test(series: Sequence[float], at: int) -> float:
+    """Test that a point belongs with the rest of its series or, since a series may drift, with its neighbours."""
     import numpy
 
-    def chance(values: Any) -> float:
-        overall = _of_outsider(values[at], Moments(len(values), values.sum(), values @ values))
+    def test(values: Any) -> float:
+        overall = _deviation_test(values[at], Moments(len(values), values.sum(), values @ values))
         if not 0 < at < len(values) - 1:
             return overall
         steps = values[1:-1] - (values[:-2] + values[2:]) / 2
         others = steps[abs(numpy.arange(1, len(values) - 1) - at) != 1]  # its neighbours' steps hold it too
-        return min(overall, _of_outsider(steps[at - 1], Moments(len(others), others.sum(), others @ others)))
+        return min(overall, _deviation_test(steps[at - 1], Moments(len(others), others.sum(), others @ others)))
 
     values = numpy.array(series)
     has_long_tail = values[at] > values.mean() and values.min() >= 0
-    return 2 * len(series) * float(max(chance(values), chance(numpy.log1p(values)) if has_long_tail else 0))
+    tail = test(numpy.log(values + log_offset(values.mean()))) if has_long_tail else 0
+    return 2 * len(series) * float(max(test(values), tail))
+
+
+def burst_test(counts: Sequence[float], at: int) -> float:
+    """Test that a period's number of events is usual. A burst may last several periods, so medians are the norm."""
+    import numpy
+    from scipy.special import stdtr
+
+    roots = 2 * numpy.sqrt(numpy.add(counts, 3 / 8))  # on this scale, Poisson counts have a deviation of 1
+    middle = numpy.median(roots)
+    spread = max(1.0, 1.4826 * float(numpy.median(abs(roots - middle))))
+    return len(counts) * float(stdtr(4 * len(counts), -(roots[at] - middle) / spread))
 
 
 def rank_correlation(series: Sequence[float]) -> float:
-    """Spearman's, with time."""
+    """Return Spearman's correlation of a series with time."""
     return _correlation(range(len(series)), _ranks(series))
 
 
 def _ranks(values: Sequence[float]) -> Any:
+    # scipy.stats has this and `spearmanr`, but takes longer to import than most tables take to describe.
     import numpy
 
     _, places, counts = numpy.unique(values, return_inverse=True, return_counts=True)
@@ -121,53 +153,28 @@ def _ranks(values: Sequence[float]) -> Any:
 def _correlation(first: Sequence[float], second: Sequence[float]) -> float:
     import numpy
 
-    x, y = (numpy.subtract(values, numpy.mean(values)) for values in (first, second))
-    size = math.sqrt(x @ x) * math.sqrt(y @ y)
-    return float(x @ y / size) if size else 0.0
-
-
-def _pooled(groups: Sequence[Moments]) -> Moments:
-    return Moments(*map(sum, zip(Moments(0, 0, 0), *groups, strict=True)))
-
-
-def _of_outsider(value: float, moments: Moments) -> float:
-    rest = moments.without(value)
-    if rest.filled < 2:
-        return 1.0
     return (
-        _of_variance_ratio((value - rest.mean) ** 2 * rest.filled / moments.filled, 1, rest.scatter, rest.filled - 1)
-        / 2
+        float(numpy.corrcoef(first, second)[0, 1]) if len(first) > 1 and numpy.ptp(first) and numpy.ptp(second) else 0.0
     )
 
 
-def _of_deviance(cells: Sequence[tuple[float, float]]) -> float:
-    """The G-test with one degree of freedom, on each cell's observed and expected count."""
-    g = 2 * sum(seen * math.log(seen / expected) for seen, expected in cells if seen > 0 and expected > 0)
-    return math.erfc(math.sqrt(max(g, 0) / 2))
-
-
-def _of_variance_ratio(between: float, first: int, within: float, second: int) -> float:
-    """The F test, by the beta function's continued fraction. `first` and `second` are the degrees of freedom."""
-    if first < 1 or second < 1 or between <= 0:
+def _deviation_test(value: float, moments: Moments) -> float:
+    """Return the one-sided p-value of one value's distance from the others."""
+    if (rest := moments.without(value)).filled < 3:
         return 1.0
-    if (x := max(within, 0) / (max(within, 0) + between)) == 0:
-        return 0.0 if second > 1 else 1.0
-    a, b = second / 2, first / 2
-    return _beta_share(x, a, b) if x < (a + 1) / (a + b + 2) else 1 - _beta_share(1 - x, b, a)
+    distance = (value - rest.mean) ** 2 * rest.filled / moments.filled
+    return _f_test(distance / rest.variance, 1, rest.filled - 1) / 2 if rest.variance else float(not distance)
 
 
-def _beta_share(x: float, a: float, b: float) -> float:
-    if x <= 0:
-        return 0.0
-    numerator, denominator = 1.0, 1 / (1 - (a + b) * x / (a + 1))  # Lentz's method
-    total = denominator
-    for step in range(1, 100_000):
-        even = step * (b - step) * x / ((a + 2 * step - 1) * (a + 2 * step))
-        odd = -(a + step) * (a + b + step) * x / ((a + 2 * step) * (a + 2 * step + 1))
-        for term in (even, odd):
-            numerator, denominator = (1 + term / numerator) or 1e-300, 1 / ((1 + term * denominator) or 1e-300)
-            total *= numerator * denominator
-        if abs(numerator * denominator - 1) < 1e-9:
-            break
-    log_beta = math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
-    return total * math.exp(a * math.log(x) + b * math.log1p(-x) - log_beta) / a
+def _g_test(cells: Sequence[tuple[float, float]]) -> float:
+    """Return the p-value of the G-test with one degree of freedom, from each cell's observed and expected count."""
+    from scipy.special import chdtrc
+
+    g = 2 * sum(seen * math.log(seen / expected) for seen, expected in cells if seen > 0 and expected > 0)
+    return float(chdtrc(1, max(g, 0)))
+
+
+def _f_test(ratio: float, first: float, second: float) -> float:
+    from scipy.special import fdtrc
+
+    return float(fdtrc(first, second, ratio))

@@ -1,25 +1,31 @@
-"""A value set against the figure that a sentence will print, so that what is printed is what was checked."""
+"""Sets a value against the figure that a sentence will print, so that what is printed is what was checked."""
 
+from datetime import timedelta
 from decimal import ROUND_HALF_UP, Decimal
 
 from tablelogic.english.figures import rounded, rounded_percentage, to_digits, with_scale
 from tablelogic.execution.strict import StrictEvaluator
-from tablelogic.glossary.meanings import Glossary, Role
-from tablelogic.language.forms import WHOLE_TABLE, Node, call, column_of, counts_groups
+from tablelogic.glossary.meanings import Role
+from tablelogic.language.forms import Node, call, column_of, counts_groups
 from tablelogic.language.operators import Family
 from tablelogic.search.profile import MAX_CELL_CHARACTERS
 from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.time_values import Date, Grain
 
+_LONG_SPAN = timedelta(days=14)
+"""Over this, the first and the last moment are told by their day."""
+
 
 def stated(node: Node, evaluator: StrictEvaluator) -> Node | None:
-    """None if the table gives it no value, several, or one too long to say."""
+    """Return the claim that the value equals its rounded figure. None if it has no value, several, or too long a one."""
     values = evaluator.evaluate(node)
     if len(values.options[:2]) != 1:
         return None
     (exact,), column = values.options, values.column
     if isinstance(exact, Date):
-        return call("eq", node, time_text(column, exact))
+        is_long = exact.grain is Grain.MOMENT and column.stats.greatest.start - column.stats.least.start > _LONG_SPAN
+        is_an_end = node.family is Family.EXTREME and node.rank == 1
+        return call("eq", node, time_text(column, exact.cut(Grain.DAY) if is_long and is_an_end else exact))
     name = None if counts_groups(node) else column_of(node)
     meaning = None if name is None else evaluator.table.glossary[name]
     if meaning and meaning.role is not Role.MEASURE:
@@ -43,7 +49,7 @@ def stated(node: Node, evaluator: StrictEvaluator) -> Node | None:
 
 
 def time_text(column: Column, value: Date | Decimal | int) -> str:
-    """At the column's real grain: where every date is a first of the month, they stand for months."""
+    """Write a time no finer than its column needs. Where every date is a first of the month, they stand for months."""
     if not isinstance(value, Date):
         return f"{Decimal(value).normalize():f}"
     if value.grain is Grain.DAY and value.has_year and value.day == 1:
@@ -51,12 +57,3 @@ def time_text(column: Column, value: Date | Decimal | int) -> str:
         if len(dates) > 2 and all(date.day == 1 for date in dates):
             value = value.cut(Grain.YEAR if all(date.month == 1 for date in dates) else Grain.MONTH)
     return column.write(value)
-
-
-def without_totals(glossary: Glossary) -> Node:
-    """The rows that do not sum up others."""
-    rows = WHOLE_TABLE
-    for meaning in glossary.columns:
-        for total in meaning.totals:
-            rows = call("filter_not_eq", rows, meaning.header, total)
-    return rows

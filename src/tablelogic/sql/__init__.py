@@ -11,6 +11,10 @@ from tablelogic.language.type_check import type_check
 from tablelogic.table import as_table
 
 DIALECTS = ("duckdb", "postgres", "bigquery", "snowflake", "spark")
+HOW_TO_RUN = (
+    "The SQL reads the typed table t, and not the file as it is written. Save that with --typed-table t.parquet, "
+    "and in DuckDB first run: CREATE VIEW t AS FROM 't.parquet';"
+)
 
 
 def to_sql(form: Form | str, table: Any, dialect: str = "duckdb") -> str:

@@ -7,6 +7,7 @@ from tablelogic.glossary.headers import ColumnWords, Sense
 from tablelogic.language.forms import Node, grouping_of, source_of
 from tablelogic.language.operators import Family, Relation
 from tablelogic.wording.row_phrases import RowPhrases
+from tablelogic.wording.terms import SEX_COLUMNS
 
 
 class PhraseBuilder(RowPhrases):
@@ -40,6 +41,10 @@ class PhraseBuilder(RowPhrases):
             return self.setting(rows) + subject
         return f"{opening}{subject} {' '.join(map(self._placed, tests))}"
 
+    def timeline(self, time: str) -> str:
+        """Return "by order date, " if the table has several columns of dates, and otherwise nothing."""
+        return f"by {self.terms.words(time).noun}, " if self.terms.has_rival_dates(time) else ""
+
     def is_time(self, rows: Node, column: str) -> bool:
         return self.words(rows, column).sense in (Sense.DATE, Sense.SEQUENCE)
 
@@ -49,7 +54,7 @@ class PhraseBuilder(RowPhrases):
 
     def names_rows(self, rows: Node, column: str) -> bool:
         """Whether a cell of this column tells one of these rows from the others."""
-        fixed = [test.column for test in self._peeled(rows, Family.FILTER)[1] if test.relation is Relation.EQ]
+        fixed = [test.column for test in rows.calls(Family.FILTER) if test.relation is Relation.EQ]
         return self.terms.are_a_key([column, *fixed])
 
     def heading(self, by: str, *placed: str) -> str:
@@ -58,7 +63,11 @@ class PhraseBuilder(RowPhrases):
         is_evident = not placed[0].startswith("for ") or all(
             noun in one or re.match(f"for (those|{re.escape(self.nouns())}) ", one) for one in placed
         )
-        return "" if is_evident or self.terms.is_flag(by) else f"by {'their ' * self.terms.is_question(by)}{noun}, "
+        return (
+            ""
+            if is_evident or self.terms.is_flag(by) or noun.endswith(SEX_COLUMNS)
+            else f"by {'their ' * self.terms.is_question(by)}{noun}, "
+        )
 
     def measure_clause(self, test: Node) -> str:
         """ "the price was above $5", for a test of an amount that "had a price above $5" might not fit."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
+from tablelogic import lexicon
 from tablelogic.english.figures import written
 from tablelogic.english.words import WORD, plural, singular, word_set
 from tablelogic.glossary.headers import ColumnWords, Sense, column_words, in_running_text
@@ -21,11 +22,14 @@ from tablelogic.wording.predicates import Predicate, indefinite, is_bare_number
 UNKNOWN_NOUN = "row"
 _PREPOSITIONS = {Grain.DAY: "on", Grain.MOMENT: "on", Grain.TIME_OF_DAY: "at"}
 _PERIODS = {"year", "fiscal year", "quarter", "month", "week", "period", "date", "timestamp"}
+SEX_COLUMNS = ("sex", "gender")
+_SEXES = {"m": "male", "male": "male", "f": "female", "female": "female"}
+_OUTCOMES = lexicon.words("headers.outcomes")
 _LONGEST_NAME = 5
 _CELLS_READ = 500
 _ANSWERS = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
 _EXTENTS = ("distance", " time", "duration", "wait", "delay")  # which are longer, not higher
-_SORTS = ("sex", "gender", "species", "type", "kind", "class", "status", "color", "colour")
+_SORTS = ("species", "type", "kind", "class", "status", "color", "colour")
 # These say nothing without their column: "risk level High".
 _VAGUE = word_set(
     "high low medium mid other others none unknown good bad poor fair average normal all yes no true false won lost "
@@ -151,6 +155,10 @@ class Terms:
     def is_total(self, column: str, cell: str) -> bool:
         return False
 
+    def has_rival_dates(self, column: str) -> bool:
+        """Return whether another column has dates that a reader could take for this one's."""
+        return False
+
 
 class GlossaryTerms(Terms):
     def __init__(self, table: Table) -> None:
@@ -198,6 +206,8 @@ class GlossaryTerms(Terms):
         if isinstance(value, Decimal) and typed.type is ColumnType.NUMBER and meaning.role is Role.MEASURE:
             is_ordinal = typed.sample is not None and typed.sample.suffix == "th"
             return text if is_ordinal else written(value, meaning.unit)
+        if sex := self._sex(column, text):
+            return sex
         if meaning.phrase == "on {}" and (day := weekday_named(text)):
             return day
         if self._holds_months(column) and value in range(1, 13):
@@ -230,6 +240,8 @@ class GlossaryTerms(Terms):
         if self.is_question(column):
             reply = f"{self.quoted(column, cell)} {meaning.name.removeprefix('answer ')}"
             return Predicate("", f"answered {reply}", denial=f"did not answer {reply}")
+        if self._sex(column, cell) or (words.head in _OUTCOMES and re.fullmatch(r"(?i)[a-z]{3,}(ed|ing)|open", cell)):
+            return Predicate("was", self.literal(column, cell).lower(), keeps_verb=True)
         if phrase := self._phrase(column, cell):
             return Predicate("had", phrase[5:]) if phrase.startswith("with ") else Predicate("was", phrase)
         if words.participle or (typed.read(cell) is not None and (words.counted or words.sense is Sense.DATE)):
@@ -269,6 +281,8 @@ class GlossaryTerms(Terms):
         if meaning.role is Role.TIME:
             is_plain = self._holds_years(column) or self._holds_months(column)
             return f"in {'' if is_plain else f'{meaning.name} '}{self.literal(column, cell)}"
+        if sex := self._sex(column, cell):
+            return f"for {sex}s"
         phrase = self._phrase(column, cell)
         if meaning.role is Role.FLAG:
             typed = self._table.column(column)
@@ -300,6 +314,8 @@ class GlossaryTerms(Terms):
 
     def attribute(self, column: str, cell: str) -> str:
         meaning = self._glossary[column]
+        if self._glossary.rows and (sex := self._sex(column, cell)):
+            return sex
         is_name = re.fullmatch(r"[^\W\d_]{3,}([ -][^\W\d_]+)?", cell) and self.member(column, cell) == cell
         is_name = is_name and (cell[0].isupper() or meaning.name.endswith(_SORTS))  # not "standard" for a lunch
         is_name = is_name and not re.search(r" [a-z]+ed$", cell)  # "Fully denied" may be what they did
@@ -321,6 +337,15 @@ class GlossaryTerms(Terms):
 
     def is_total(self, column: str, cell: str) -> bool:
         return cell in self._glossary[column].totals
+
+    def has_rival_dates(self, column: str) -> bool:
+        times = [one.header for one in self._glossary.columns if one.role is Role.TIME and not one.derived_from]
+        dates = [name for name in times if self._table.column(name).grain in (Grain.DAY, Grain.MOMENT)]
+        return len(dates) > 1 and self._glossary[column].header in dates and self._glossary[column].name != "date"
+
+    def _sex(self, column: str, cell: str) -> str:
+        """Return "male" or "female" if the cell means that, and otherwise nothing."""
+        return _SEXES.get(cell.lower(), "") if self._glossary[column].name.endswith(SEX_COLUMNS) else ""
 
     def _phrase(self, column: str, cell: str) -> str:
         phrase = self._glossary[column].phrase.replace("{}", text := self.quoted(column, cell))

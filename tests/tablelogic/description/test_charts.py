@@ -94,7 +94,7 @@ def test_a_scatter_says_that_it_is_a_sample():
 @pytest.mark.parametrize("path", [DELIVERIES, LEAGUE])
 def test_the_first_statements_of_the_examples_have_charts(path):
     evaluator = StrictEvaluator(table := Table.read(path))
-    assert all(chart_of(statement.form.root, evaluator).alternative for statement in describe(table, 8))
+    assert all(chart_of(statement.form.root, evaluator).alternative for statement in describe(table, 6))
 
 
 @given(

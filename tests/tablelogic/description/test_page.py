@@ -15,8 +15,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::tablelogic.TableWarning")
 def show(browser, tmp_path):
     """Opens the page, and gives a function that finds its elements."""
 
-    def show(table, statements, title="A table"):
-        (tmp_path / "page.html").write_text(render_page(table, statements, title), encoding="utf-8")
+    def show(table, statements, title="A table", **options):
+        (tmp_path / "page.html").write_text(render_page(table, statements, title, **options), encoding="utf-8")
         browser.get((tmp_path / "page.html").as_uri())
         return lambda selector: browser.find_elements("css selector", selector)
 
@@ -25,7 +25,7 @@ def show(browser, tmp_path):
 
 @pytest.fixture(scope="module")
 def deliveries():
-    return (table := Table.read(DELIVERIES)), describe(table, 8)
+    return (table := Table.read(DELIVERIES)), describe(table, 6)
 
 
 def test_the_page_highlights_cells_and_keeps_text_as_text(browser, show):
@@ -55,7 +55,7 @@ def test_on_a_phone_all_fits_and_the_cells_come_into_sight(browser, show, delive
         find = show(*deliveries)
         find("ol button")[1].click()
         boxes = "return [...document.querySelectorAll(arguments[0])].map(one => one.getBoundingClientRect())"
-        assert len(find("svg[role=img][aria-label]")) == 8
+        assert len(find("svg[role=img][aria-label]")) == 6
         assert all(
             0 <= box["left"] < box["right"] <= 360
             for box in browser.execute_script(boxes, "svg text, svg span, .table")
@@ -77,7 +77,7 @@ def test_a_long_table_still_shows_the_row_that_a_statement_names(show, monkeypat
 def test_columns_between_far_apart_cells_fold_away(show):
     notes = [f"Note {letter}" for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"]
     table = Table(["Club", *notes, "Points"], [[club, *notes, len(club)] for club in ("Leeds", "York", "Ely")])
-    find = show(table, describe(table, 1, about="Points", kinds="superlative"))
+    find = show(table, describe(table, 1, about="Points", kinds="superlative"), all_columns=True)
     find("ol button")[0].send_keys(Keys.ENTER)
     assert find("thead")[0].text.split() == ["Club", "Points"]
     find("ol button")[0].send_keys(Keys.ENTER)

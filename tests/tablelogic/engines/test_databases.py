@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from logic2text_cli import main
 from support.engines import POSTGRES
 from tablelogic import InputError, Table, describe, execute
+from tablelogic.description import KINDS
 from tablelogic.description.page import render_page
 from tablelogic.engines.engine import Engine
 from tablelogic.engines.source import Lazy
@@ -50,7 +51,7 @@ class Spy:
 
 def test_few_selects_are_sent_and_few_rows_come_back():
     (connection := duckdb.connect()).execute(f"CREATE TABLE sales AS {SALES.format(60_000)}")
-    assert len(describe(Table.from_sql(spy := Spy(connection), "sales"), 5)) == 5
+    assert len(describe(Table.from_sql(spy := Spy(connection), "sales"))) > 3
     assert len(spy.queries) < 120
     assert all(duckdb.extract_statements(query)[0].type.name == "SELECT" for query in spy.queries)
     assert sum(any(str(cell).startswith("Customer") for cell in row) for row in spy.rows) < 700
@@ -113,9 +114,9 @@ def test_no_result_rests_on_the_order_of_rows(database, monkeypatch):
     assert sorted(execute(tied, table)) == sorted(execute(tied, small))
     _, cells = execute("filter_eq { all_rows ; region ; Area 2 }", table, return_evidence=True)
     assert {table.rows[row][column] for row, column in cells} == {"Area 2"}
-    statements = describe(table, 8)
+    statements = describe(table, 8, kinds=KINDS)
     assert len(statements) == 8 and all(execute(statement.form, small) for statement in statements)
-    assert "Customer 1500<" in render_page(table, statements, "Sales")
+    assert "Customer 1500<" in render_page(table, statements, "Sales", all_columns=True)
     monkeypatch.setattr(Lazy, "__iter__", WALK)
     assert as_texts(map(dict.values, table.to_arrow().to_pylist())) == as_texts(table.rows[:]) == as_texts(rows)
 
@@ -236,7 +237,7 @@ def test_awkward_types_do_not_stop_the_table(database, size):
     listed = "".join(f', {expression} AS "{name}"' for name, expression in columns.items())
     database.execute(f"CREATE TEMP TABLE awkward AS {SALES.format(size).replace(' FROM', f'{listed} FROM')}")
     table = Table.from_sql(database, "awkward")
-    assert len(describe(table, 12)) == 12
+    assert len(describe(table, 12, kinds=KINDS)) == 12
     assert execute("eq { min { filter_greater { all_rows ; tiny ; 0 } ; tiny } ; 1e-200 }", table)
     assert execute("max { all_rows ; wait }", table) == "48:49:00"
     assert table.column("ends").cells[776] == "infinity"

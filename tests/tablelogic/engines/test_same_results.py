@@ -12,7 +12,7 @@ from support.engines import POSTGRES, SPARK, orders, told, write_csv
 from support.random_forms import RandomForms, random_table
 from tablelogic import Form, FormError, InputError, Table, describe, execute, parse
 from tablelogic.description.page import render_page
-from tablelogic.execution.delegated import EVIDENCE_ROWS
+from tablelogic.execution.row_sets import EVIDENCE_ROWS
 from tablelogic.language.matching import text_key
 from tablelogic.language.operators import Kind
 

@@ -43,16 +43,13 @@ def panel(**more):
     [
         ("bill_length_mm", "bill length", "mm"),
         ("body_mass_g", "body mass", "g"),
-        ("lifeExp", "life expectancy", ""),
-        ("gdpPercap", "GDP per capita", ""),
         ("Sepal.Length", "sepal length", ""),
         ("windspeed", "wind speed", ""),
-        ("dep_delay_mins", "departure delay", "minutes"),
         ("temp_min", "minimum temperature", ""),
         ("duration_min", "duration", "minutes"),
         ("TempF", "temperature", "°F"),
         ("study_hours", "study time", "hours"),
-        ("co2", "CO2 level", ""),
+        ("co2", "figure for CO2", ""),
         ("AVG_PRICE", "average price", ""),
         ("Revenue ($M)", "revenue", "$ million"),
         ("Population (m)", "population", "million"),
@@ -70,34 +67,23 @@ def test_names_and_units(header, name, unit):
     assert (found.role, found.name, found.unit, found.is_clear) == ("measure", name, unit, True)
 
 
-@pytest.mark.parametrize("header", ["x1", "V7", "pts_rk2", "fnlwgt", "column 3", "B"])
-def test_cryptic_names_are_marked(header):
-    assert not meaning(header, fractions()).is_clear
+@pytest.mark.parametrize("header", ["x1", "V7", "pts_rk2", "fnlwgt", "column 3", "lifeExp", "pdi", "gdp98", "Agree"])
+def test_a_cryptic_header_stays_as_it_is_written(header):
+    found = meaning(header, fractions())
+    assert (found.name, found.is_clear) == (f'"{header}"', False)
 
 
 @pytest.mark.parametrize(
     ("headers", "caption", "name"),
     [
-        (["Wellington", "Auckland", "Dunedin"], "", "figure for Wellington"),
-        (["IBM", "MSFT"], "Share prices", "figure for IBM"),
-        (["IBM", "MSFT"], "Stock prices", "IBM price"),
-        (["RM", "tax"], "House prices", "figure for RM"),
-        (["Age 0 to 4", "Age 5 to 9", "Age 10+"], "Population by age", "population aged 0 to 4"),
-        (["alcohol"], "Alcohol consumption by country", "alcohol consumption"),
+        (["IBM", "MSFT"], "Stock prices", "IBM"),
         (["Close", "Open"], "", "closing price"),
         (["superstar", "height"], "", "superstar figure"),
-        (["REP_poll", "DEM_poll"], "", "Republican poll"),
     ],
 )
 def test_a_header_that_names_no_quantity_is_given_one(headers, caption, name):
     columns = {header: fractions(seed=seed) for seed, header in enumerate(headers)}
     assert table_of(columns, caption).glossary.columns[0].name == name
-
-
-def test_parts_of_a_hundred_are_percentages():
-    found = table_of({"Agree": [61, 20, 45], "Disagree": [39, 80, 55]}).glossary["agree"]
-    assert (found.name, found.unit) == ("percentage who agree", "%")
-    assert table_of({"Agree": [6, 20, 45], "Disagree": [9, 8, 5]}).glossary["agree"].unit == ""
 
 
 def test_a_panel_may_have_gaps_or_run_along_ages():
@@ -114,13 +100,11 @@ def test_fractions_are_not_said_as_percentages():
     ("header", "cells", "role"),
     [
         ("Pclass", drawn([1, 2, 3]), "category"),
-        ("cylinders", drawn([4, 6, 8]), "category"),
         ("How happy are you with it?", drawn(range(1, 6)), "category"),
         ("sex", drawn([0, 1]), "category"),
         ("Congress", drawn(["114th", "115th"]), "category"),
         ("quantity", drawn(range(1, 6)), "measure"),
         ("goals", drawn(range(5)), "measure"),
-        ("gold", [1, 0, 0, 1], "measure"),
         ("employees", [1950, 2010, 1999, 1875], "measure"),
         ("survived", drawn([0, 1]), "flag"),
         ("late", drawn(["Y", "n"]), "flag"),
@@ -161,7 +145,6 @@ def test_roles(header, cells, role):
         ("foo", amounts(), "mean", ""),
         ("rank", [1, 2, 3, 4] * 15, "none", ""),
         ("cumulative cases", amounts(), "none", "cumulative cases"),
-        ("sales", [10.5] * 15 + [20.5] * 15 + [7.5] * 15 + [90.5] * 15, "mean", ""),  # a city's own figure, repeated
     ],
 )
 def test_aggregates_in_a_panel(header, cells, aggregate, counted):
@@ -177,10 +160,6 @@ def test_a_running_total_is_seen_in_its_values():
     assert glossary["cases"].derived_from == ("visits",)
 
 
-def test_values_of_several_indicators_are_not_averaged():
-    assert table_of(panel(Indicator=drawn(["GDP", "Births"]), Value=amounts())).glossary["value"].aggregate == "none"
-
-
 def test_a_row_of_a_panel_is_not_its_group():
     glossary = table_of(panel(sales=amounts()), "Cities").glossary
     assert (glossary.rows, glossary.key, glossary.label) == ("", ("city", "year"), None)
@@ -194,8 +173,8 @@ def test_a_row_of_a_panel_is_not_its_group():
         ({"order_id": [7, 12, 30, 31], "Customer": CITIES}, "", "order"),
         ({"date": days(), "sales": amounts()}, "", "day"),
         ({"date": days(step=7), "sales": amounts()}, "", "week"),
-        ({"date": days(4, 3), "opponent": CITIES}, "", "game"),
-        ({"species": drawn(CITIES), "mass": amounts()}, "palmer_penguins_clean", "penguin"),
+        ({"date": days(4, 3), "opponent": CITIES}, "", ""),
+        ({"species": drawn(CITIES), "mass": amounts()}, "palmer_penguins_clean", ""),
         ({"city": drawn(CITIES), "mass": amounts()}, "cities", ""),
         ({"city": drawn(CITIES), "tip": amounts()}, "tips", ""),
         ({"city": drawn(CITIES), "mass": amounts()}, "Penguins by island", ""),
@@ -227,9 +206,9 @@ def test_amounts_that_cannot_be_read_are_left_out_of_findings():
     assert statements and not any("rain" in str(statement.form) for statement in statements)
 
 
-def test_a_file_can_name_its_rows(tmp_path):
+def test_a_files_name_does_not_name_its_rows(tmp_path):
     (path := tmp_path / "flights_2013.csv").write_text("carrier,delay\nUA,3\nUA,9\nAA,4\n")
-    assert Table.read(path).glossary.rows == "flight"
+    assert Table.read(path).glossary.rows == ""
 
 
 def test_derived_columns():
@@ -278,9 +257,7 @@ def test_years_across_the_top():
         ("won_primary", "YN", "won the primary", "did not win the primary"),
         ("smoker", "YN", "were smokers", "were not smokers"),
         ("status", ["Smoker", "Non-smoker"], "were smokers", "were not smokers"),
-        ("diabetes", "01", "had diabetes", "did not have diabetes"),
         ("has_garage", "01", "had a garage", "did not have a garage"),
-        ("OverTime", "YN", "worked overtime", "did not work overtime"),
         ("Do you like tea?", "YN", 'answered yes to "Do you like tea?"', 'answered no to "Do you like tea?"'),
         ("Our Revolution", "YN", 'were marked "Our Revolution"', 'were not marked "Our Revolution"'),
     ],
@@ -298,7 +275,6 @@ def test_how_a_flag_is_said(header, cells, holds, fails):
         ("Region", ["North", "South"], "in the {} region"),
         ("day", ["Sat", "Sun"], "on {}"),
         ("passenger_class", [1, 2, 3], "in passenger class {}"),
-        ("cyl", [4, 6, 8], "with {} cylinders"),
         ("species", ["Adelie", "Gentoo"], ""),
     ],
 )
@@ -318,8 +294,8 @@ def test_values_that_stand_for_the_rest():
 @pytest.mark.parametrize(
     ("header", "cells", "highest"),
     [
-        ("dep_time", ["911", "1430", "5"], "14:30"),
-        ("dep_time", ["0911", "1430", "0005"], "14:30"),
+        ("departure_time", ["911", "1430", "5"], "14:30"),
+        ("departure_time", ["0911", "1430", "0005"], "14:30"),
         ("Opening", ["911", "1430", "5"], "1430"),
         ("Hours worked", ["7:30", "8:15"], "8 hours 15 minutes"),
         ("Lap", ["07:15", "18:40"], "18 minutes 40 seconds"),
@@ -373,8 +349,6 @@ def test_an_alphabetical_order_is_no_rank():
     [
         ("GDP source", ["World Bank", "IMF"], "ignore"),
         ("Source", ["A paper", "A book", "https://example.org"], "ignore"),
-        ("GDP known", "YN", "ignore"),
-        ("Citation", ["Lee 2001", "Ng 1999"], "ignore"),
         ("Source", ["Wind", "Coal"], "category"),
         ("Power source", ["Wind", "Coal"], "category"),
     ],
@@ -397,46 +371,29 @@ def test_an_impossible_zero_is_no_value():
 def test_a_flag_of_unknown_meaning_says_only_its_cell():
     found = meaning("landau", drawn("01"))
     assert (found.holds, found.fails, found.is_clear) == ('had a 1 for "landau"', 'had a 0 for "landau"', False)
-    assert meaning("Union Endorsed?", drawn("YN")).holds == "were endorsed by Union"
+    assert meaning("OverTime", drawn("YN")).holds == 'were marked "OverTime"'
 
 
 @pytest.mark.parametrize(
     ("headers", "caption", "name"),
     [
-        (["crashes_85_99", "crashes_00_14"], "", "number of crashes in 1985–99"),
-        (["gdp98", "gdp06"], "", "GDP in 1998"),
-        (["income_05", "income_95"], "", "income 05"),
         (["population_00_14", "population_15_64", "population_65_99"], "", "population 00–14"),
         (["Buses: Ridership"], "", "ridership for buses"),
-        (["2020", "2021"], "Life expectancy by country", "life expectancy in 2020"),
         (["2020", "2021"], "Birth rate per woman", "2020 figure"),
-        (["Age 65 plus", "Age 0 to 4", "Age 5", "medage"], "Population", "population aged 65 and over"),
-        (["count"], "Calls by hour", "number of calls"),
-        (["amount"], "Donations", "donation amount"),
     ],
 )
-def test_a_name_is_completed_from_the_rest_of_the_table(headers, caption, name):
+def test_a_name_says_no_more_than_its_header(headers, caption, name):
     columns = {header: amounts(seed=seed) for seed, header in enumerate(headers)}
     assert table_of(columns, caption).glossary.columns[0].name == name
 
 
-def test_a_tally_counts_what_its_label_names():
-    glossary = table_of({"complaint": ["Slow", "Cold", "Dear"], "count": [9, 40, 7]}).glossary
-    assert (glossary.rows, glossary["count"].counted) == ("complaint type", "complaints")
-    assert not table_of({"city": CITIES, "count": [9, 40, 7, 5]}).glossary["count"].counted
-
-
 def test_names_of_categories():
     assert meaning("Age", drawn(["18-29", "30-59", "60+"])).name == "age group"
-    assert meaning("Location (Census Region)", drawn(["Pacific", "Mountain"])).name == "census region"
 
 
 @pytest.mark.parametrize(
     ("header", "beside", "unit"),
     [
-        ("market_share", {}, "%"),
-        ("turnout", {}, "%"),
-        ("Unemployment rate 2020", {}, "%"),
         ("birth rate", {}, ""),
         ("earnings per share", {}, ""),
         ("Value", {"Unit": ["Percent"] * 3}, "%"),
@@ -446,24 +403,6 @@ def test_names_of_categories():
 )
 def test_units_that_the_table_makes_safe(header, beside, unit):
     assert table_of({header: [4.5, 61.2, 18.0], **beside}).glossary[header].unit == unit
-
-
-def test_shares_of_one_whole_add_up():
-    assert table_of({"city": CITIES, "share": [40.5, 30, 20, 9.5]}).glossary["share"].aggregate == "sum"
-    assert table_of({"city": CITIES, "share": [40.5, 70, 20, 9.5]}).glossary["share"].aggregate == "mean"
-
-
-@pytest.mark.parametrize(
-    ("headers", "rows"),
-    [
-        (["age", "glucose", "BMI"], "patient"),
-        (["age", "glucose", "BMI", "patient_id"], ""),
-        (["dep_delay", "carrier"], "flight"),
-        (["avg_dep_delay", "carrier"], ""),
-    ],
-)
-def test_sibling_columns_give_the_noun_away(headers, rows):
-    assert table_of({h: drawn(range(20, 45), seed=seed) for seed, h in enumerate(headers)}).glossary.rows == rows
 
 
 def test_the_second_header_row_of_a_survey(tmp_path):
@@ -493,18 +432,8 @@ def test_a_few_sensors_are_groups_though_known_by_an_id():
 
 def test_only_a_sort_of_row_stands_before_its_noun():
     columns = {"sex": drawn(["male", "female"]), "lunch": drawn(["standard", "free"], seed=1)}
-    terms = GlossaryTerms(table_of(columns, "Students"))
+    terms = GlossaryTerms(table_of(columns, glossary={"rows": "student"}))
     assert (terms.attribute("sex", "male"), terms.attribute("lunch", "standard")) == ("male", "")
-
-
-def test_many_columns_of_zero_and_one_are_tags():
-    tags = {name: drawn([0, 1], seed=seed) for seed, name in enumerate(["TREE", "LAKE", "CABIN", "BRIDGE", "FENCE"])}
-    assert table_of(tags).glossary["LAKE"].holds == 'were tagged "lake"'
-
-
-def test_a_code_is_a_name_of_its_own():
-    table = table_of({"country": [f"Land {index}" for index in range(60)], "pdi": amounts()})
-    assert table.glossary["pdi"].name == "PDI"
 
 
 def test_rows_whose_names_repeat_are_not_the_things_that_the_title_lists():

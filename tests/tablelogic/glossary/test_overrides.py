@@ -30,13 +30,13 @@ def test_any_part_is_overridden_and_the_rest_follows(tmp_path):
     ).glossary
     assert (glossary.rows, glossary.key) == ("branch", ("Shop",))
     assert (glossary["region"].name, glossary["region"].role) == ("sales district", "category")
-    assert (glossary["Result"].role, glossary["Result"].yes, glossary["Result"].holds[:4]) == ("flag", "Won", "were")
+    assert (glossary["Result"].role, glossary["Result"].yes, glossary["Result"].holds) == ("flag", "Won", "won")
     assert (glossary["Sales"].name, glossary["Sales"].aggregate) == ("number of cars", "sum")
 
 
 def test_changing_a_printed_role_or_name_needs_no_other_edit():
     printed = as_yaml(Table(["x1", "Sales"], [[1.5, 3], [2.5, 8]]).glossary)
-    edited = printed.replace("name: x1", "name: depth").replace("sales, role: measure", "sales, role: category")
+    edited = printed.replace(r'"\"x1\""', "depth").replace("sales, role: measure", "sales, role: category")
     with pytest.warns(TableWarning, match="aggregate cannot apply to the role category"):
         glossary = Table(["x1", "Sales"], [[1.5, 3], [2.5, 8]], glossary=yaml.safe_load(edited)).glossary
     assert (glossary["x1"].is_clear, glossary["Sales"].aggregate) == (True, "none")
@@ -155,7 +155,6 @@ def test_a_glossary_holds_the_options_of_a_recurring_export(tmp_path):
 def test_the_command_marks_guesses_until_they_are_stated(tmp_path, capsys):
     (table := tmp_path / "shops.csv").write_text("x1,kind\n1.5,a\n2.5,a\n9.25,b\n")
     assert main(["glossary", str(table), "-o", str(printed := tmp_path / "glossary.yaml")]) == 0
-    assert "rows: shop  # guess\n" in printed.read_text()
     assert "aggregate: mean}  # guess: name, aggregate\n" in printed.read_text()
     assert main(["glossary", str(table), "--glossary", str(printed)]) == 0
     assert yaml.safe_load(shown := capsys.readouterr().out) == yaml.safe_load(printed.read_text())

@@ -10,6 +10,7 @@ PLANTS = Table(
         ["Birch", "2004-01-15", 2002, 4395, 86.5, 30, "Night"],
         ["Cedar", "2009-11-03", 877, 20, 70, 18, "Night"],
     ],
+    glossary={"columns": {"NHS staff": {"name": "NHS staff"}}},
 )
 REVENUE = "eq { hop { filter_eq { all_rows ; Plant ; Alder* } ; Revenue ($) } ; 1302 }"
 OUTPUT = "eq { max { all_rows ; Output (MW) } ; 4395 }"

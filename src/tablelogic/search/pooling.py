@@ -1,0 +1,267 @@
+"""Decides which rows may be pooled, and how. Every kind of statement takes its rows and measures from here.
+
+Rows are pooled only if they have one unit, one variable and one level of aggregation, and hold each thing once.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from itertools import permutations
+from statistics import fmean, median
+from typing import Any
+
+from tablelogic import lexicon
+from tablelogic.english.words import WORD
+from tablelogic.errors import warn
+from tablelogic.glossary.amounts import is_generic, names_variables
+from tablelogic.glossary.evidence import Evidence
+from tablelogic.glossary.meanings import Aggregate, Meaning, Role
+from tablelogic.glossary.names import names_a_quantity
+from tablelogic.glossary.units import bracketed_unit, is_money
+from tablelogic.language.forms import Node
+from tablelogic.language.operators import Relation
+from tablelogic.search.conditions import Condition, rows_meeting
+from tablelogic.sql.connection import queries_of
+from tablelogic.table import Table
+from tablelogic.tables.stats import FIRST_ROWS, stride
+
+MAX_GROUPS_TOLD_APART = 6
+_MAX_COLUMNS = 40
+_MAX_UNITS = 300
+_MAX_NAMED_TOTALS = 3
+_ORDERS_OF_MAGNITUDE = 100
+_MANY_DUPLICATES = 0.02
+_DIRECTIONS = [set(pair.split("/")) for pair in lexicon.words("units.directions")]
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Some rows of a table, and what may be worked out over them."""
+
+    conditions: tuple[Condition, ...]
+    measures: Mapping[str, Meaning]
+    """By header, each with the aggregate that is safe in these rows."""
+    rates: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    """The numerator and denominator of each measure that is a ratio of two counts. It must not be averaged."""
+    counts_rows: bool = True
+    """Whether to speak of the numbers of rows, categories and flags, and not only of the measures."""
+    has_duplicates: bool = False
+    where: tuple[Condition, ...] = ()
+    """Those of the conditions that the user asked for."""
+
+    @property
+    def rows(self) -> Node:
+        return rows_meeting(self.conditions)
+
+    def rows_with(self, column: str, cell: str) -> Node:
+        """Return the rows that have this cell, without the conditions which that makes needless."""
+        kept = [one for one in self.conditions if one.column != column or one.relation is not Relation.NOT_EQ]
+        return rows_meeting([*kept, Condition(column, Relation.EQ, cell)])
+
+    @property
+    def fixed(self) -> set[str]:
+        """The columns that have one value in these rows."""
+        return {condition.column for condition in self.conditions if condition.relation is Relation.EQ}
+
+
+def pools_of(table: Table, where: Sequence[Condition] = ()) -> list[Pool]:
+    """Return the pool of all the rows that pass `where`, then one for each group in which a measure must stay.
+
+    Warns of duplicate rows and repeated figures, which it keeps out of totals.
+    """
+    columns, fixed = _Columns(table), {one.column for one in where if one.relation is Relation.EQ}
+    conditions = (*(one for one in columns.without_totals() if one.column not in fixed), *where)
+    has_duplicates = columns.has_duplicates()
+    by_separators: dict[tuple[str, ...], dict[str, Meaning]] = {(): {}}
+    usable = map(_averaged if has_duplicates else columns.counted_once, columns.having(Role.MEASURE, limit=None))
+    for measure in filter(None, usable):
+        separators = tuple(name for name in columns.separators(measure) if name not in fixed)
+        by_separators.setdefault(separators, {})[measure.header] = measure
+    whole = Pool(conditions, by_separators.pop(()), columns.rates(), not has_duplicates, has_duplicates, tuple(where))
+    pools = [whole]
+    for separators, measures in by_separators.items():
+        kept = tuple(condition for condition in conditions if condition.column not in separators or condition in where)
+        for group in columns.largest_groups(separators):
+            pools.append(replace(whole, conditions=(*kept, *group), measures=measures, counts_rows=False))
+    return pools
+
+
+class _Columns:
+    """A table's columns, with a sample of their rows that is the same for every way of storing the table."""
+
+    def __init__(self, table: Table) -> None:
+        self._table, self._glossary = table, table.glossary
+        self._evidence = {one.header: Evidence(table.column(one.header)) for one in self._glossary.columns}
+        self._samples: dict[str, list[Any]] = {}
+        # A column of units separates rows whatever role it has been given.
+        texts = [one for one in self._glossary.columns if self[one].is_text and self[one].stats.variety > 1]
+        self._categories = [one for one in texts if self[one].stats.variety <= _MAX_UNITS][:_MAX_COLUMNS]
+
+    def __getitem__(self, meaning: Meaning) -> Evidence:
+        return self._evidence[meaning.header]
+
+    def having(self, *roles: Role, limit: int | None = _MAX_COLUMNS) -> list[Meaning]:
+        return [one for one in self._glossary.columns if one.role in roles and not one.is_unread][:limit]
+
+    def sample(self, header: str) -> list[Any]:
+        if header not in self._samples:
+            values = self._table.column(header).values
+            step = stride(len(values))
+            self._samples[header] = [*values[:FIRST_ROWS], *values[::step][math.ceil(FIRST_ROWS / step) :]]
+        return self._samples[header]
+
+    def without_totals(self) -> Iterator[Condition]:
+        """Yield the conditions that leave out rows which sum up other rows."""
+        for meaning in self.having(Role.CATEGORY, Role.LABEL, limit=None):
+            totals = list(meaning.totals)
+            if len(totals) > _MAX_NAMED_TOTALS and (code := self._column_empty_for(meaning, totals)):
+                yield Condition(code)
+                coded = {
+                    key for key, value in zip(self.sample(meaning.header), self.sample(code), strict=True) if value
+                }
+                totals = [cell for cell in totals if self[meaning].column.read(cell) in coded]
+            yield from (Condition(meaning.header, Relation.NOT_EQ, cell) for cell in totals)
+
+    def has_duplicates(self) -> bool:
+        """Return whether many rows stand twice, with a number that should be their own."""
+        columns = list(self._evidence.values())
+        numbers = [self[one] for one in self.having(Role.IDENTIFIER)]
+        if not numbers or any(column.is_unique for column in [*numbers, *columns]):
+            return False
+        if not (numbers := [column for column in numbers if column.distinct >= column.size / 2]):
+            return False
+        with closing(queries_of(self._table, self._table.header)) as queries:
+            groups = f"SELECT COUNT(*) AS n FROM t GROUP BY {', '.join(map(queries.value, self._table.header))}"
+            repeats = int(queries.ask(f"SELECT SUM(n - 1) FROM ({groups}) s")[0][0])
+        are_many = repeats > _MANY_DUPLICATES * numbers[0].size
+        if repeats:
+            result = "so no count, total or trend is told" if are_many else "and are counted"
+            warn(f"{repeats:,} row(s) repeat an earlier one, {numbers[0].header!r} included, {result}. Remove them.")
+        return are_many
+
+    def counted_once(self, measure: Meaning) -> Meaning | None:
+        """Return the measure as it may be used if several rows repeat one figure. None if it may not be used."""
+        if self[measure].stats.variety <= 2:
+            return measure
+        for owner in self.having(Role.IDENTIFIER):
+            if not self[owner].is_unique and self[owner].filled == self[measure].filled:
+                is_small_group = self[owner].distinct > self[owner].size / 20
+                if is_small_group and owner.header not in self._glossary.key and self[owner].determines(self[measure]):
+                    warn(f"Column {measure.header!r} repeats on each row of one {owner.header!r}, so it is left out.")
+                    return None
+        # A day's visitors may stand on each of its rows. A product's price recurs too, but each sale is another.
+        categories = [one for one in self.having(Role.CATEGORY) if measure.counted or one.header in self._glossary.key]
+        owners = self.having(Role.TIME) + categories
+        is_summed = measure.aggregate in (Aggregate.SUM, Aggregate.STOCK)
+        return (
+            _averaged(measure) if is_summed and any(self[one].determines(self[measure]) for one in owners) else measure
+        )
+
+    def separators(self, measure: Meaning) -> list[str]:
+        """Return the categories across whose groups the measure cannot be compared or combined."""
+        found = [
+            one for one in self._categories if self._gives_units(one, measure) or self._gives_variables(one, measure)
+        ]
+        found = found or [one for one in self._categories if self._differ_in_magnitude(one, measure)][:1]
+        for one in reversed(found):  # an indicator fixes its unit
+            if any(other != one and self[other].stats.determines(self[one].stats) for other in found):
+                found.remove(one)
+        return [one.header for one in found]
+
+    def largest_groups(self, headers: Sequence[str]) -> list[list[Condition]]:
+        sizes = Counter(values for values in zip(*map(self.sample, headers), strict=True) if None not in values)
+        return [
+            [
+                Condition(name, Relation.EQ, self._evidence[name].spelling(one))
+                for name, one in zip(headers, values, strict=True)
+            ]
+            for values, _ in sizes.most_common(MAX_GROUPS_TOLD_APART)
+        ]
+
+    def rates(self) -> dict[str, tuple[str, str]]:
+        """Return the measures that are one column's counts divided by another's, with those two."""
+        found = {}
+        for measure in self.having(Role.MEASURE):
+            counts = [name for name in measure.derived_from if self._evidence[name].is_whole]
+            for part, whole in permutations(counts, 2) if not self[measure].is_whole or measure.unit == "%" else ():
+                rows = zip(*map(self.sample, (measure.header, part, whole)), strict=True)
+                ratios = [float(rate * b / a) for rate, a, b in rows if rate and a and b]
+                if ratios and any(math.isclose(median(ratios), scale, rel_tol=0.05) for scale in (1, 100)):
+                    found[measure.header] = part, whole
+        return found
+
+    def _gives_units(self, category: Meaning, measure: Meaning) -> bool:
+        column, words = self[category], self[category].phrase.words
+        if self[measure].phrase.unit or self[measure].column.sample:
+            return False
+        if set(column.counts) in _DIRECTIONS:
+            return measure.aggregate is Aggregate.SUM and not measure.counted and self[measure].least >= 0
+        # "salary_currency" is that of "salary", and of no other column.
+        is_anothers = any(len(words) > 1 and other.phrase.words == words[:-1] for other in self._evidence.values())
+        if is_anothers and words[:-1] != self[measure].phrase.words:
+            return False
+        if column.share(lambda cell: is_money(bracketed_unit(cell))) > 0.5 or "currency" in words:
+            return not measure.counted
+        are_sizes = set(column.counts) <= {"xs", "s", "m", "l", "xl", "f"}  # or sexes
+        return column.share(bracketed_unit) > 0.5 and not are_sizes and column.stats.variety <= _MAX_COLUMNS
+
+    def _gives_variables(self, category: Meaning, measure: Meaning) -> bool:
+        """Return whether the table is in long format, with the category saying what each figure is."""
+        column, phrase = self[category], self[measure].phrase
+        if not (is_generic(phrase) or phrase.words in (("result",), ()) or measure.period):
+            return False
+        return names_variables(column.phrase) or (phrase.head != "amount" and column.share(_names_a_variable) > 0.5)
+
+    def _differ_in_magnitude(self, category: Meaning, measure: Meaning) -> bool:
+        """Return whether its groups lie orders of magnitude apart, each with little spread of its own.
+
+        Countries and firms do that as a matter of course, and are compared all the same.
+        """
+        column = self[category]
+        is_named = not is_generic(self[measure].phrase) and (
+            column.phrase.grammar.entity or measure.counted or measure.unit
+        )
+        is_grouping = category.role is Role.CATEGORY or category.is_unread
+        if is_named or not is_grouping or column.stats.variety > _MAX_COLUMNS:
+            return False
+        groups = self._log_magnitudes(category.header, measure.header)
+        middles = [fmean(logs) for logs in groups.values() if len(logs) > 2]
+        if len(middles) < 2 or max(middles) - min(middles) < math.log(_ORDERS_OF_MAGNITUDE):
+            return False
+        return _scatter(groups.values()) < 0.15 * _scatter([[one for logs in groups.values() for one in logs]])
+
+    def _log_magnitudes(self, by: str, measure: str) -> dict[Any, list[float]]:
+        groups = defaultdict(list)
+        for key, value in zip(self.sample(by), self.sample(measure), strict=True):
+            if key is not None and value and 0 < abs(float(value)) < math.inf:
+                groups[key].append(math.log(abs(float(value))))
+        return groups
+
+    def _column_empty_for(self, entity: Meaning, totals: Sequence[str]) -> str:
+        """Return a column of codes that most of these totals lack, by which a sentence can leave them all out."""
+        keys = set(map(self[entity].column.read, totals))
+        for header, codes in self._evidence.items():
+            if (
+                codes.is_text
+                and codes.size / 2 < codes.filled < codes.size
+                and self[entity].stats.determines(codes.stats)
+            ):
+                pairs = zip(self.sample(entity.header), self.sample(header), strict=True)
+                if median([code is None for key, code in pairs if key in keys] or [0]):
+                    return header
+        return ""
+
+
+def _names_a_variable(cell: str) -> bool:
+    return any(map(names_a_quantity, WORD.findall(cell.lower())))
+
+
+def _averaged(measure: Meaning) -> Meaning:
+    return measure if measure.aggregate is Aggregate.NONE else replace(measure, aggregate=Aggregate.MEAN)
+
+
+def _scatter(groups: Collection[Sequence[float]]) -> float:
+    """Return the sum of squares about each group's mean."""
+    return sum(math.fsum(value * value for value in group) - len(group) * fmean(group) ** 2 for group in groups)

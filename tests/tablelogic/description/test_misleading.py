@@ -1,0 +1,176 @@
+"""Tables whose figures mislead if their rows are pooled, or their headers are guessed at."""
+
+import json
+import re
+from datetime import date, timedelta
+from random import Random
+
+import duckdb
+import pytest
+from markdown_it import MarkdownIt
+
+from logic2text_cli import main
+from support import ROOT
+from tablelogic import Table, TableWarning, describe
+from tablelogic.description import KINDS
+
+pytestmark = pytest.mark.filterwarnings("ignore::tablelogic.TableWarning")
+FAULTS = ROOT / "tests" / "faults"
+
+
+def path(name):
+    return FAULTS / "exports" / name if name.endswith(".csv") else FAULTS / name / "t.csv"
+
+
+def told(source, **options):
+    return str(describe(path(source) if isinstance(source, str) else source, 40, **options))
+
+
+@pytest.mark.parametrize(
+    ("name", "measure", "separator", "expected"),
+    [
+        ("currency-column-ignored", "Sales", "Currency", "JPY were 213,750"),
+        ("unit-column-ignored", "Quantity", "Unit", "unit g was 558"),
+        ("long-format-mixed", "Value", "", "Revenue rose from 50,001"),
+        ("mixed-currency-nothing-said.csv", "Amount", "Currency", "usd was 2,344"),
+        ("bank-debit-and-credit-added.csv", "Amount", "Debit/Credit", "D was 6,287"),
+    ],
+)
+def test_unlike_figures_are_told_group_by_group(name, measure, separator, expected):
+    assert expected in told(name)
+    forms = [str(one.form).lower() for one in describe(path(name), 100, kinds=KINDS)]
+    using = [form for form in forms if f"; {measure.lower()} " in form]
+    assert using and all(f"filter_eq {{ all_rows ; {separator.lower()}" in form for form in using)
+
+
+def test_changes_that_are_kept_among_the_rows_are_told_apart():
+    assert "average peas figure for Spring was 6,736" in told("percent-change-row-averaged-in.csv", totals="keep")
+
+
+def test_units_are_seen_whatever_their_column_is_called():
+    rows = [[code, size * (7 + index)] for index in range(12) for code, size in (("USD", 9), ("JPY", 11), ("EUR", 8))]
+    forms = [str(one.form) for one in describe(Table(["zz", "sales"], rows), kinds="aggregation")]
+    assert forms and all("filter_eq { all_rows ; zz" in form for form in forms)
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "wrong"),
+    [
+        ("owid-continent-ranked-as-country.csv", "France had the highest", "(Asia|Europe) had"),
+        ("order-total-repeated-on-each-line.csv", "3,912", "11,146"),
+        ("shopify-order-export.csv", "101 rows", "4 line items|of the total"),
+        ("headcount-summed-when-a-year-stands-twice.csv", "ranged from", "[Tt]otal"),
+        ("duplicate-rows", "average amount was 99.4", "17,891|rose|fell"),
+        ("average-of-rates", "Email.* 1.3%", "35.8"),
+        ("trend-from-new-members", "highest for Alder", "fell|downward"),
+        ("peak-from-new-members", "Birch rose", "peaked|fell|downward"),
+        ("simpson-correlation", "By species", "r = 0"),
+        ("simpson-rate", "Severe", r"hospital was \w+, [\d.]+% were readmitted"),
+        ("simpson-average", "By level", "salary was [^.]* (in|for) (the )?Sales"),
+        ("Checking Account Statements.csv", "60 rows", "statements"),
+        ("class-code-averaged.csv", "total cost", "(average|total) (supply )?class"),
+    ],
+)
+def test_what_would_mislead_is_not_said(name, right, wrong):
+    text = told(name)
+    assert re.search(right, text)
+    assert not re.search(wrong, text)
+
+
+def test_duplicate_rows_are_named():
+    with pytest.warns(TableWarning, match=r"60 row\(s\) repeat an earlier one, 'Order ID' included"):
+        describe(path("duplicate-rows"))
+
+
+def test_a_figure_that_each_year_repeats_is_not_added_up():
+    sales = {"Ely": 105, "Bath": 205, "York": 75, "Hull": 905}
+    table = Table(
+        ["city", "year", "sales"], [[city, year, sales[city]] for city in sales for year in range(2000, 2015)]
+    )
+    assert not any("sum" in str(one.form) for one in describe(table, 50, kinds=KINDS))
+
+
+def test_a_total_that_grows_only_with_its_rows_is_no_trend():
+    rng = Random(0)
+    rows = [[year, rng.randrange(50, 150)] for year in range(1990, 2010) for _ in range(1 + 5 * (year - 1990))]
+    assert not re.search("(revenue|Revenue)[^.]* (rose|upward)", told(Table(["year", "revenue"], rows)))
+
+
+def test_a_trend_names_its_dates_where_there_are_several():
+    days = [date(2020, 1, 1) + timedelta(2 * step) for step in range(550)]
+    rows = [[day + timedelta(700 + step % 90), day, 900 - step + step % 7] for step, day in enumerate(days)]
+    trends = told(Table(["warranty end", "purchase date", "cost"], rows), kinds="trend").splitlines()
+    assert trends and all(re.match("By (warranty end|purchase date), ", trend) for trend in trends)
+
+
+@pytest.mark.parametrize("header", ["rownames", "tickets", "sales"])
+def test_row_numbers_get_no_arithmetic_under_any_header(header):
+    rng = Random(0)
+    table = Table([header, "height"], [[number, rng.randrange(150, 190)] for number in range(1, 122)])
+    assert not any(header in str(one.form) for one in describe(table, 40))
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "wrong"),
+    [
+        ("Tattoos yes/no", ["yes", "no", "no"], "number"),
+        ("no children", ["yes", "no", "no"], "number"),
+        ("city-mpg", [21, 29, 17, 33, 24], "cities"),
+        ("start", [1820, 1905, 1874, 1999, 1950], r"1,\d\d\d"),
+        ("receipts", [18_200, 51_040, 33_000, 9_700], "number of receipts"),
+        ("state", ["Open", "Closed", "New", "Resolved"], "4 states"),
+        ("manufacturer", ["Ford", "Fiat", "Audi"], "60 manufacturers"),
+    ],
+)
+def test_a_header_is_not_made_to_say_more(header, cells, wrong):
+    rng = Random(0)
+    table = Table([header, "weight"], [[rng.choice(cells), rng.randrange(900) / 4] for _ in range(60)])
+    text = str(describe(table, 20, kinds=KINDS, about=header))
+    assert text and not re.search(wrong, text)
+
+
+def test_a_name_that_begins_with_all_is_no_total():
+    table = Table(["song", "plays"], [["Lithium", 410], ["All Apologies", 930], ["Polly", 220], ["Sliver", 150]])
+    assert told(table).startswith("All Apologies had the most plays")
+
+
+def test_every_query_is_true_on_the_saved_typed_table(tmp_path, capsys):
+    arguments = ["describe", str(path("sql-false-on-own-file")), "--format", "jsonl"]
+    assert main([*arguments, "--typed-table", str(typed := tmp_path / "t.parquet")]) == 0
+    queries = [json.loads(line)["sql"] for line in capsys.readouterr().out.splitlines()]
+    with duckdb.connect() as database:
+        database.read_parquet(str(typed)).create_view("t")
+        assert queries and all(database.execute(query).fetchall() == [(True,)] for query in queries)
+    assert main(arguments) == 0
+    assert "--typed-table t.parquet" in capsys.readouterr().err
+
+
+def test_the_page_holds_only_the_columns_that_it_speaks_of(capsys):
+    folder = FAULTS / "html-holds-ignored-column"
+    arguments = [
+        "describe",
+        str(folder / "t.csv"),
+        "--glossary",
+        str(folder / "g.yaml"),
+        "--format",
+        "html",
+        "--kinds",
+        "count,unique",
+    ]
+    assert main(arguments) == 0
+    page = capsys.readouterr().out
+    assert "Team" in page and "--typed-table" in page and "example.com" not in page
+    assert main([*arguments, "--all-columns"]) == 0
+    assert "p0@example.com" in capsys.readouterr().out
+
+
+def test_underscores_and_control_codes_stay_text(capsys):
+    assert main(["describe", str(path("markdown-double-underscore")), "--format", "markdown"]) == 0
+    assert "__init__" in MarkdownIt().render(capsys.readouterr().out)
+    assert main(["describe", str(path("control-codes-reach-terminal"))]) == 0
+    assert "\x1b" not in (out := "".join(capsys.readouterr())) and "\\x1b" in out
+
+
+def test_a_note_says_which_glossary_keys_would_say_more(capsys):
+    assert main(["describe", str(path("headcount-summed-when-a-year-stands-twice.csv"))]) == 0
+    assert "what a row is (rows:), and what 'unemployed' means (name:)" in capsys.readouterr().err
