@@ -17,7 +17,7 @@ class Corpus:
     files: dict[str, str]
     fields: tuple[str, ...]
     style: str = ""
-    """Of every record, where a form and its caption would suggest the other."""
+    """The style of every record, where the form and its caption would suggest another."""
 
 
 CORPORA = {
@@ -50,12 +50,12 @@ SPLITS = {
 
 
 def is_split(name: str) -> bool:
-    """A file of that name comes first."""
+    """Return whether a name means a corpus's split. An existing file of that name takes precedence."""
     return name in SPLITS and not Path(name).is_file()
 
 
 def corpus_file(name: str, split: str, data_dir: str | os.PathLike[str] | None = None) -> Path:
-    """One split's file: in the package, under `data_dir` or `LOGIC2TEXT_DATA_DIR` if set, or downloaded and cached."""
+    """Return a split's file: from the package, from `data_dir` or `LOGIC2TEXT_DATA_DIR`, or else downloaded."""
     corpus = CORPORA[name]
     if split not in corpus.files:
         raise InputError(f"{name} has no split {split!r}; it has {', '.join(corpus.files)}")
@@ -92,6 +92,7 @@ def downloaded(url: str, how_to_save: str) -> Path:
 
 
 def read_corpus(name: str, split: str, data_dir: str | os.PathLike[str] | None = None) -> list[Record]:
+    """Return the records of a corpus's split, with only the fields that the corpus declares."""
     path = corpus_file(name, split, data_dir)  # a downloaded file has no suffix of its own
     records = read_records(path, require=["sent"], suffix=Path(CORPORA[name].files[split]).suffix)
     for record in records:

@@ -33,7 +33,7 @@ _outputs: ContextVar[Mapping[Identity, str] | None] = ContextVar("outputs", defa
 
 
 def identity(path: Path, standard: IO[str]) -> Identity | None:
-    """The same for every name and link of a regular file, and None for anything else. `-` is `standard`."""
+    """Return a regular file's device and inode, or None for anything else. `-` means the stream `standard`."""
     try:
         status = os.fstat(standard.fileno()) if path == STANDARD_STREAM else path.stat()
     except OSError:
@@ -43,7 +43,7 @@ def identity(path: Path, standard: IO[str]) -> Identity | None:
 
 @contextmanager
 def never_reading(outputs: Mapping[Identity, str]) -> Iterator[None]:
-    """Within this, the files that a command is about to write are refused as input, however they come to be named."""
+    """Refuse as input, under any name, the files that a command is about to write."""
     token = _outputs.set(outputs)
     try:
         yield
@@ -52,7 +52,7 @@ def never_reading(outputs: Mapping[Identity, str]) -> Iterator[None]:
 
 
 def require_file(path: Path, max_bytes: float = math.inf) -> None:
-    """A pipe or `-` will do."""
+    """Check that a file, a pipe or `-` can be read, is within the limit, and is not one of the outputs."""
     if (found := identity(path, sys.stdin)) and (output := (_outputs.get() or {}).get(found)):
         raise InputError(f"{output} would overwrite the input {path}. Write to another file.")
     if path != STANDARD_STREAM:
@@ -67,12 +67,13 @@ def _require_size(path: Path, size: int, max_bytes: float) -> None:
 
 
 def suffix_of(path: Path) -> str:
-    """In lower case, and beneath any `.gz`. Empty for `-` and most pipes."""
+    """Return the suffix in lower case, ignoring `.gz`. It is empty for `-` and most pipes."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
 @contextmanager
 def open_bytes(path: Path, max_bytes: float = math.inf) -> Iterator[Any]:
+    """Open a file, a pipe or `-` for binary reading, and unpack it if it is named `.gz`."""
     require_file(path, max_bytes)
     with ExitStack() as stack:
         file: Any = sys.stdin.buffer if path == STANDARD_STREAM else stack.enter_context(path.open("rb"))
@@ -83,7 +84,7 @@ def open_bytes(path: Path, max_bytes: float = math.inf) -> Iterator[Any]:
 
 
 def read_bytes(path: Path, max_bytes: float = math.inf) -> bytes:
-    """A file, a pipe or `-`, unpacked if it is named `.gz`. The limit is on what is unpacked."""
+    """Return the whole content. The limit applies to it once it is unpacked."""
     content = io.BytesIO()
     with open_bytes(path, max_bytes) as file:
         while content.write(file.read(_CHUNK_BYTES)):
@@ -96,7 +97,7 @@ def read_text(path: Path, encoding: str | None = None, max_bytes: float = math.i
 
 
 def read_lines(path: Path, encoding: str | None = None, max_bytes: float = math.inf) -> Generator[str, None, None]:
-    """As `read_bytes`, but as lines of UTF-8 or the named encoding, each read when it is needed."""
+    """Yield the lines of text, in UTF-8 or the named encoding, as they are needed."""
     try:
         "".encode(codecs.lookup(encoding or "utf-8").name)
     except LookupError:
@@ -125,7 +126,7 @@ def read_lines(path: Path, encoding: str | None = None, max_bytes: float = math.
 def delimited_rows(
     lines: Iterable[str], delimiter: str, path: Path, keep_blank: bool = False
 ) -> Iterator[tuple[int, list[str] | InputError]]:
-    """Each row, or why it cannot be read, with the line on which it starts."""
+    """Yield each CSV row, or why it cannot be read, with the line on which it starts."""
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
         line = reader.line_num + 1
@@ -143,7 +144,7 @@ def delimited_rows(
 
 
 def json_lines(lines: Iterable[str], path: Path) -> Iterator[tuple[int, Any]]:
-    """Each line's value, or why it cannot be read."""
+    """Yield each line's number and JSON value, or why it cannot be read."""
     for number, line in enumerate(lines, start=1):
         if line.strip():
             try:

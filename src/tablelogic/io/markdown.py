@@ -10,7 +10,7 @@ _BLOCK_MARKUP = re.compile(r"^(?=[#>\[])|^(?=[-+*](?:[ -]|$))|^\d+(?=[.)](?: |$)
 
 
 def escaped(text: str) -> str:
-    """A user's words on one line, where they stay text."""
+    """Escape a user's words, on one line, so that they stay text."""
     text = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
     for mark in "*$~":  # a pair of them makes emphasis, a formula or a deletion
         if text.count(mark) > 1:
@@ -19,12 +19,12 @@ def escaped(text: str) -> str:
 
 
 def escaped_block(text: str) -> str:
-    """As `escaped`, for a whole heading or list item."""
+    """Escape a whole heading or list item, whose first characters could be markup too."""
     return _BLOCK_MARKUP.sub(r"\g<0>\\", escaped(text))
 
 
 def markdown_table(rows: Sequence[Sequence[str]]) -> str:
-    """The first row is the header."""
+    """Format rows as a table, of which the first is the header."""
     cells = [list(map(escaped, row)) for row in rows]
     widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])

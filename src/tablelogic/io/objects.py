@@ -19,7 +19,7 @@ _OPENS_JSON_LINES = re.compile(r'\s*\{\s*"')
 
 
 class Gap(NamedTuple):
-    """A CSV row that holds no object, but has a place among those that do."""
+    """An empty CSV row or a repeated header, between rows that hold objects."""
 
     reason: str
 
@@ -27,7 +27,7 @@ class Gap(NamedTuple):
 def read_objects(
     path: Path, keys: Sequence[str], encoding: str | None, suffix: str | None = None
 ) -> Iterator[tuple[str, Any]]:
-    """Each JSON value or CSV row, or its error, with its place. A CSV header is the row with most of `keys`."""
+    """Yield each JSON value or CSV row, or its error, with its place. A CSV header is the row with most of `keys`."""
     rows = read_rows(path, keys, encoding, suffix, MAX_FILE_BYTES)
     return ((origin, value) for origin, value in rows if not isinstance(value, Gap))
 
@@ -40,7 +40,7 @@ def read_rows(
     max_bytes: float = math.inf,
     plain_text: bool = False,
 ) -> Iterator[tuple[str, Any]]:
-    """As `read_objects`, with the gaps. With `plain_text`, what is neither JSON nor named CSV gives its lines."""
+    """Yield what `read_objects` does, and the gaps. With `plain_text`, a file of any other type gives its lines."""
     suffix = suffix or files.suffix_of(path)
     lines = files.read_lines(path, encoding, MAX_FILE_BYTES if suffix == ".json" else max_bytes)
     top = list(islice(lines, _LINES_ABOVE_HEADER))

@@ -41,7 +41,7 @@ def protecting_inputs(outputs: Mapping[str, Path]) -> AbstractContextManager[Non
 
 @contextmanager
 def opened(path: Path | None, worth_keeping: Callable[[], bool] = lambda: False) -> Iterator[TextIO]:
-    """A stream to the file, or to standard output for None and `-`. A closed pipe ends the block quietly.
+    """Open a file for writing, or standard output for None and `-`. A closed pipe ends the block quietly.
 
     An existing file changes only when the block succeeds. What a failed block wrote stays if it is `worth_keeping`.
     """
@@ -71,7 +71,7 @@ def opened(path: Path | None, worth_keeping: Callable[[], bool] = lambda: False)
 
 
 def _is_stream(path: Path) -> bool:
-    """A pipe, a device, or a name such as /dev/stdout, behind which the shell may have opened a regular file."""
+    """Return whether this is a pipe, a device, or a name such as /dev/stdout, which may lead to a regular file."""
     if path == STANDARD_STREAM or _DEVICE_FOLDER.fullmatch(os.path.realpath(path.parent)):
         return path == STANDARD_STREAM or (path.exists() and not path.is_dir())
     return path.exists() and not path.is_file() and not path.is_dir()
@@ -89,7 +89,7 @@ def _draft_for(target: Path) -> Path:
 
 
 def _put_in_place(draft: Path, target: Path) -> None:
-    """By renaming, which cannot stop half way, unless that would part the file from its other links or its owner."""
+    """Replace the target by an atomic rename or, where that would lose its hard links or its owner, by copying."""
     ties = attrgetter("st_nlink", "st_uid", "st_gid", "st_dev")
     if draft.parent == target.parent and ties(draft.stat()) == ties(target.stat()):
         shutil.copymode(target, draft)

@@ -38,7 +38,7 @@ class NotGenerated(InputError):
 
 
 def name_of(record: Mapping[str, Any], index: int | None = None) -> str:
-    """How a message refers to a record."""
+    """Return the words by which a message refers to a record."""
     if origin := getattr(record, "origin", ""):
         return origin
     form = shorten(str(record.get("logic_str", "")), 60)
@@ -46,7 +46,7 @@ def name_of(record: Mapping[str, Any], index: int | None = None) -> str:
 
 
 def form_of(record: Mapping[str, Any], index: int | None = None) -> Form:
-    """The record's form, which must use known operators. An error names the record."""
+    """Parse the record's form, which must use known operators. An error names the record."""
     if "logic_str" not in record:
         raise InputError(f"a record needs a 'logic_str' field, and this one has {list(record)}")
     try:
@@ -70,9 +70,22 @@ def read_records(
     suffix: str | None = None,
     fields: FieldNames | None = None,
 ) -> list[Record]:
-    """Read and validate a file's records.
+    """Read and validate the records of a JSON, JSON Lines, CSV or TSV file.
 
-    `require` names the fields that each needs beside `logic_str`; `suffix` stands in for a file name without one.
+    Args:
+        path: The file, a pipe or `-`.
+        require: The fields that each record needs beside `logic_str`.
+        encoding: The text's encoding, if it is not UTF-8.
+        suffix: The file's type, such as ".jsonl", where its name does not show it.
+        fields: What the file calls some of the fields, as in `{"logic_str": "form"}`.
+
+    Returns:
+        The records, as dicts.
+
+    Example:
+        >>> records = read_records("examples/sample/test.jsonl", require=["sent"])
+        >>> {"topic", "logic_str", "sent"} <= records[0].keys()
+        True
     """
     found = stream_records(Path(path), require, encoding, suffix, fields, MAX_FILE_BYTES)
     records = [files.or_raise(record) for record in found if not isinstance(record, Skipped)]
@@ -96,7 +109,7 @@ def stream_records(
     fields: FieldNames | None = None,
     max_bytes: float = math.inf,
 ) -> Iterator[Record | Skipped | InputError]:
-    """Each record, or what is wrong with it. JSON Lines and CSV of any size are read as they are needed."""
+    """Yield each record, or what is wrong with it. JSON Lines and CSV of any size are read as they are needed."""
     origin, names = "", source_names(fields)
     rows = read_rows(path, names.get("logic_str", ["logic_str"]), encoding, suffix, max_bytes)
     is_first = True
@@ -133,7 +146,7 @@ def source_names(fields: FieldNames | None) -> dict[str, list[str]]:
 
 
 def require_sources(first: Mapping[str, Any], names: Mapping[str, Sequence[str]], origin: str) -> None:
-    """A misspelt source of an optional field would otherwise pass in silence."""
+    """Check that the first record has every mapped field, or a misspelt optional one would pass in silence."""
     present = list(map(field_name, first))
     for source in chain(*names.values()):
         if source not in present:
@@ -142,7 +155,7 @@ def require_sources(first: Mapping[str, Any], names: Mapping[str, Sequence[str]]
 
 
 def _unwritten(value: Mapping[str, Any], origin: str) -> Skipped | InputError | None:
-    """The lines that `generate` writes in the place of a sentence."""
+    """Recognise the lines that `generate` writes in the place of a sentence."""
     if value.keys() == {"text", "skipped"}:
         return Skipped(str(value["skipped"]))
     if value.keys() == {"text", "error"}:
