@@ -220,7 +220,7 @@ class Table:
             The column, with its `type`, its `cells` as written and their `values`.
 
         Example:
-            >>> Table(["price"], [["$1,200"], ["n/a"]]).column("Price").values
+            >>> Table(["item", "price"], [["desk", "$1,200"], ["lamp", "n/a"]]).column("Price").values
             [Decimal('1200'), None]
         """
         index = self._position(name)
@@ -343,6 +343,8 @@ class Table:
         if found:
             self._body = self._body.with_durations(list(found.values()))
             self.rows = self._body.rows
+            if not isinstance(self._body, MemoryBody):
+                self._readings.clear()  # an engine's columns can only be queried with others of the same body
             self._set_header([*self.header, *found])
         return {name: (one.start.name, one.end.name) for name, one in found.items()}
 

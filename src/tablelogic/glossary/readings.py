@@ -27,6 +27,7 @@ _TIMETABLE = lexicon.words("reading.timetable")
 _MINUTES = lexicon.words("reading.minutes")
 _NEVER_ZERO = lexicon.words("reading.never_zero")
 _DATES = lexicon.words("reading.dates")
+_SPANS = lexicon.words("reading.spans")
 _DAY_DIGITS = r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(\.0)?"
 _UNIX_TIME = r"1\d{9}(\d{3})?(\.\d+)?"  # from 2001 to 2033
 _DAY_NUMBER = r"[34]\d{4}(\.\d+)?"  # from 1982 to 2036, as spreadsheets count
@@ -133,9 +134,9 @@ def _has_date_digits(column: Column, role: Role | None) -> bool:
     if _all(column, _DAY_DIGITS):
         cells = set(_first_cells(column))
         return is_named or (len(cells) >= 12 and len({cell[4:6] for cell in cells}) > 1)
-    return (is_named and _all(column, _UNIX_TIME)) or (
-        words[-1:] == ["date"] and "to" not in words and _all(column, _DAY_NUMBER)
-    )
+    # Day numbers are as large as many amounts, such as "sales to date" or "revenue per day".
+    is_surely_named = is_named and _SPANS.isdisjoint(words)
+    return (is_named and _all(column, _UNIX_TIME)) or (is_surely_named and _all(column, _DAY_NUMBER))
 
 
 def _has_zeros_apart(column: Column) -> bool:

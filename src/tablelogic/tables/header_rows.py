@@ -176,7 +176,7 @@ def _heads_data(cell: str, column: int, below: Texts) -> bool:
 
 
 def _is_units(row: Sequence[str]) -> bool:
-    return all(map(_UNIT.fullmatch, filter(None, row)))
+    return any(row) and all(map(_UNIT.fullmatch, filter(None, row)))
 
 
 def _spread(row: Sequence[str]) -> list[str]:

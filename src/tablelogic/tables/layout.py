@@ -108,7 +108,7 @@ def _is_another_header(row: Sequence[Any], above: Sequence[Any], header: Sequenc
         len(filled) == filled[-1] - filled[0] + 1 > 1
         and names == filled_cells(names)
         and not any(map(is_data, names))
-        and any(map(is_data, above))
+        and any(is_data(above[at]) for at in filled if at < len(above))
         and names[:2] != [str(header[at]).strip() for at in filled_positions(header)[:2]]
         and not names[0].endswith(":")
     )

@@ -137,7 +137,7 @@ def test_a_type_is_confirmed_on_every_row(engine, held_by):
 
 
 @pytest.mark.parametrize("engine", ENGINES)
-def test_the_same_durations_and_totals(engine, held_by):
+def test_the_same_durations_and_totals(engine, held_by, tmp_path):
     rows = range(SIZE)
     columns = {
         "shop": [*(f"shop {row % 9}" for row in rows[1:]), "Total"],
@@ -147,8 +147,10 @@ def test_the_same_durations_and_totals(engine, held_by):
         "start": [f"{moment(row):%d %b %Y}" for row in rows],
         "end": [moment(row * 2).date() if row % 9 else date(9999, 12, 31) for row in rows],
     }
-    small, held = Table(columns), held_by(engine, columns)
+    small, held = Table(write_csv(tmp_path / "orders.csv", columns)), held_by(engine, columns)
     assert (held.durations, len(held.durations), len(held.rows)) == (small.durations, 2, SIZE - 1)
+    if engine in ("csv", "duckdb"):
+        assert told(lambda: held)[2] == told(lambda: small)[2]
     for name in held.durations:
         assert held.column(name).values[:] == small.column(name).values
         for form in (f"{operator} {{ all_rows ; {name} }}" for operator in ("sum", "max")):

@@ -141,6 +141,8 @@ def test_a_list_of_choices_is_no_decimal():
     [
         ("created_at", [1704067200123, 1704153600000], "1 January 2024 at 00:00:00.123 UTC"),
         ("Order Date", [45292, 45300], "1 January 2024"),
+        ("opened_at", [45039.1805555556, 45283.0722222222], "23 April 2023 at 04:20"),
+        ("revenue per day", [45292, 45300], "45292"),
         ("x", [f"2024{month:02}15" for month in range(1, 13)], "15 January 2024"),
         ("population", [1411750000, 1428627663], "1411750000"),
         ("sales to date", [45292, 45300], "45292"),
@@ -187,6 +189,7 @@ def test_a_second_table_can_be_chosen():
 @pytest.mark.parametrize(
     "text",
     [
+        "name,town,age\n" + "Al,Hull,3\n" * 6 + "\nCy,York,\nDi,Bude,5\n",
         "name,a,b\nAl,absent,absent\n" + "Bo,1,2\n" * 7,
         "name,a,b\n" + "Bo,1,2\n\n" * 6 + "Al,ill,away\n\nCy,3,4\n",
     ],
