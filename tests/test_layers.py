@@ -11,6 +11,29 @@ import pytest
 from support import LEAGUE, ROOT, SAMPLE, SCORE_FORM
 
 LAYERS = ("tablelogic", "pairaudit", "logic2text", "logic2text_app", "logic2text_cli")
+# The parts of a package, from the top down. A part imports only from the lines below its own.
+# "*" stands for the flat modules that are not named. A folder must always be named.
+PARTS = {
+    "tablelogic": [
+        "__init__",
+        "audit description",
+        "counterfactual evaluation",
+        "writing",
+        "checking realization",
+        "claims",
+        "search wording",
+        "sql",
+        "execution",
+        "table",
+        "engines glossary",
+        "english",
+        "tables",
+        "blec io pages",
+        "language",
+        "errors lexicon",
+    ],
+    "tablelogic.checking": ["__init__", "rules", "alignment", "tagging verdict"],
+}
 MODULES = {
     ".".join(path.relative_to(ROOT / "src").with_suffix("").parts).removesuffix(".__init__"): path
     for path in (ROOT / "src").rglob("*.py")
@@ -18,14 +41,14 @@ MODULES = {
 
 
 def imports_under(node, module):
-    """Imports inside functions count. Those for the type checker alone never run, and do not."""
+    """Yield every module that is imported, also inside a function or only for the type checker."""
     if isinstance(node, ast.Import):
         yield from (alias.name for alias in node.names)
     elif isinstance(node, ast.ImportFrom):
         package = MODULES[module].relative_to(ROOT / "src").parts[: -node.level] if node.level else ()
         source = ".".join(filter(None, (*package, node.module)))
         yield from (f"{source}.{alias.name}" if f"{source}.{alias.name}" in MODULES else source for alias in node.names)
-    elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+    else:
         for child in ast.iter_child_nodes(node):
             yield from imports_under(child, module)
 
@@ -46,6 +69,35 @@ def test_imports_point_down(package):
     imported = set(map(package_of, imported_by(package)))
     assert "tablelogic" in imported
     assert not imported & set(LAYERS[LAYERS.index(package) + 1 :])
+
+
+def part_of(module, package):
+    """Return the folder or flat module of `package` that holds a module, or None if it lies outside."""
+    if not f"{module}.".startswith(f"{package}."):
+        return None
+    part = f"{module}.__init__".removeprefix(f"{package}.").partition(".")[0]
+    is_flat = not ROOT.joinpath("src", *package.split("."), part).is_dir()
+    named = " ".join(PARTS[package]).split()
+    return "*" if is_flat and part not in named and "*" in named else part
+
+
+@pytest.mark.parametrize("package", PARTS)
+def test_imports_point_down_within_a_package(package):
+    depths = {part: depth for depth, line in enumerate(PARTS[package]) for part in line.split()}
+    parts = {module: part for module in MODULES if (part := part_of(module, package))}
+    assert set(parts.values()) == set(depths), "give each folder and module its place in PARTS"
+    upward = [
+        f"{module} imports {other}"
+        for module, part in parts.items()
+        for other in sorted(IMPORTS[module] & parts.keys())
+        if parts[other] != part and depths[parts[other]] <= depths[part]
+    ]
+    assert upward == []
+
+
+def test_imports_for_typing_and_inside_functions_count():
+    source = "if TYPE_CHECKING:\n    from tablelogic import table\ndef run():\n    import tablelogic.sql"
+    assert set(imports_under(ast.parse(source), "tablelogic.blec")) == {"tablelogic.table", "tablelogic.sql"}
 
 
 def test_only_the_plugin_imports_torch():
