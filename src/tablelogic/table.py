@@ -87,6 +87,7 @@ class Table:
         glossary: GlossarySource | None = None,
     ) -> None:
         document = GlossaryDocument(glossary)
+        self._glossary_version = document.version
         self._options = replace(
             header.options if isinstance(header, _File) else ReadOptions(),
             date_order=date_order,
@@ -261,6 +262,8 @@ class Table:
 
     def _glossary_yaml(self) -> str:
         """Return the glossary as a file that also settles the durations and the options in use."""
+        if self._glossary_version == 1 and not self.durations and not self._options.given():
+            return as_yaml(self.glossary, version=1)  # so that it still opens wherever it did
         return as_yaml(self.glossary, self.durations, self._options.given())
 
     def _set_header(self, names: Sequence[str]) -> None:

@@ -58,7 +58,7 @@ class GlossaryDocument:
         self._name = str(source) if isinstance(source, str | PathLike) else "glossary"
         with self._naming_errors():
             document = _load(Path(source)) if isinstance(source, str | PathLike) else source
-            self._version = _version_of(document)
+            self.version = _version_of(document)
             self._stated = _fields(document, _TABLE_FIELDS, "")
 
     def read_options(self) -> dict[str, Any]:
@@ -74,7 +74,7 @@ class GlossaryDocument:
     def durations(self, header: Sequence[str]) -> dict[str, tuple[str, str]] | None:
         """Return each stated duration's start and end, or None if they are to be inferred."""
         if "durations" not in self._stated:
-            return {} if self._version == 1 else None  # which described a table without them
+            return {} if self.version == 1 else None  # which described a table without them
         found, checker = {}, _Checker(header)
         with self._naming_errors():
             for name, ends in _mapping(self._stated["durations"], "durations", "wait: [opened, closed]").items():
@@ -111,14 +111,17 @@ class GlossaryDocument:
 
 
 def as_yaml(
-    glossary: Glossary, durations: Mapping[str, tuple[str, str]] | None = None, read: Mapping[str, Any] | None = None
+    glossary: Glossary,
+    durations: Mapping[str, tuple[str, str]] | None = None,
+    read: Mapping[str, Any] | None = None,
+    version: int = FORMAT_VERSION,
 ) -> str:
     """Return YAML that reads back as the same glossary, with the table's durations and reading options if given."""
     facts: dict[str, Any] = {"rows": glossary.rows, "key": glossary.key}
     for role, chosen in ((Role.LABEL, glossary.label), (Role.TIME, glossary.time)):
         if any(meaning.role is role for meaning in glossary.columns):
             facts[role] = chosen.header if chosen else ()
-    lines = [f"format_version: {FORMAT_VERSION}"]
+    lines = [f"format_version: {version}"]
     for name, value in facts.items():
         lines.append(f"{name}: {_written(value)}" + ("  # guess" if name in glossary.guesses else ""))
     if read:
