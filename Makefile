@@ -6,6 +6,7 @@ READY := .venv/installed
 
 demo: $(READY)
 	$(BIN)/logic2text describe examples/tables/deliveries.csv
+	$(BIN)/logic2text compare examples/tables/deliveries.csv --period year
 	$(BIN)/logic2text generate --input examples/sample/test.jsonl
 
 test: $(READY)

@@ -16,6 +16,8 @@ LAYERS = ("tablelogic", "pairaudit", "logic2text", "logic2text_app", "logic2text
 PARTS = {
     "tablelogic": [
         "__init__",
+        "refreshing",
+        "comparison",
         "audit description",
         "counterfactual evaluation",
         "writing",

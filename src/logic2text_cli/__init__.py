@@ -17,6 +17,7 @@ from logic2text_cli import (
     audit,
     augment,
     check,
+    compare,
     describe,
     draw,
     evaluate,
@@ -24,6 +25,7 @@ from logic2text_cli import (
     generate,
     glossary,
     ratings,
+    refresh,
     register,
     serve,
     sweep,
@@ -37,6 +39,8 @@ from tablelogic.io.outputs import opened, protecting_inputs
 
 _COMMANDS = (
     describe,
+    compare,
+    refresh,
     glossary,
     serve,
     execute,

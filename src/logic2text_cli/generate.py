@@ -10,8 +10,10 @@ from typing import cast
 from logic2text_cli import models
 from logic2text_cli import options as shared
 from tablelogic import InputError, parse
+from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.io.outputs import opened
-from tablelogic.io.records import Record, Skipped, stream_records
+from tablelogic.io.records import Record, Skipped, form_of, name_of, stream_records
+from tablelogic.language.type_check import type_check
 from tablelogic.writing import write
 from tablelogic.writing.context import stated_style
 from tablelogic.writing.spelling import STYLES
@@ -31,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--table",
         type=shared.path_or_url,
         metavar="FILE",
-        help="the forms' table, whose glossary names its rows and columns",
+        help="the forms' table, on which each must be true, and whose glossary names its rows and columns",
     )
     parser.add_argument(
         "--style",
@@ -53,6 +55,7 @@ def run(options: Namespace) -> int:
     if options.glossary and not options.table:
         raise InputError("--glossary describes a table. Name that with --table FILE.")
     table = shared.read_table(options) if options.table else None
+    evaluator = StrictEvaluator(table) if table else None
     rows: Iterator[Record | Skipped | InputError]
     if options.input:
         rows = stream_records(options.input, encoding=options.encoding, fields=options.fields)
@@ -66,6 +69,8 @@ def run(options: Namespace) -> int:
         tqdm(desc="Generating", unit=" forms", delay=3) as bar,
     ):
         while window:
+            if evaluator:
+                window = [_if_true(row, evaluator) if isinstance(row, Record) else row for row in window]
             good = [record for record in window if isinstance(record, Record)]
             for record in good:
                 record["topic"] = record.get("topic") or options.caption
@@ -94,3 +99,17 @@ def run(options: Namespace) -> int:
         if not sentences:
             raise InputError(f"no record of {options.input} gave a sentence")
     return shared.BAD_INPUT if failures else 0
+
+
+def _if_true(record: Record, evaluator: StrictEvaluator) -> Record | InputError:
+    """Return the record, or an error if its form is false on the table."""
+    try:
+        type_check(root := form_of(record).root, evaluator.table)
+        if evaluator.evaluate(root) is False:
+            raise InputError(
+                "the form is false on this table. For its new figures, use `logic2text refresh`; to word it all the "
+                "same, leave out --table."
+            )
+    except InputError as error:
+        return InputError(f"{name_of(record)}: {error}")
+    return record

@@ -94,6 +94,11 @@ def add_table(parser: ArgumentParser) -> None:
     add_encoding(add_table_options(parser))
 
 
+def add_later_table(parser: ArgumentParser) -> None:
+    parser.add_argument("later", nargs="?", type=path_or_url, help="a later table, which is read with the same options")
+    parser.add_argument("--later-table", metavar="NAME", help="a later table or view of the same database")
+
+
 def add_table_options(parser: ArgumentParser) -> Any:
     """Add the reading options and return their group. --encoding is left out: a command with records has it."""
     group = parser.add_argument_group("reading the table (a message says when one is needed)")
@@ -140,6 +145,15 @@ def read_table(options: Namespace) -> Table:
     if stray := next((option for option, value in of_file.items() if value and option != "encoding"), None):
         raise InputError(f"--{stray.replace('_', '-')} is for files, not for a database. Leave it out.")
     return Table(options.connections.enter_context(url_grid(options.table, name, options.query)), **of_table)
+
+
+def read_later_table(options: Namespace) -> Table | None:
+    if options.later is None and options.later_table is None:
+        return None
+    changes = {"table": options.later or options.table}
+    if options.later_table:
+        changes |= {"table_name": options.later_table, "query": None}
+    return read_table(Namespace(**vars(options) | changes))
 
 
 def as_json(value: Any) -> str:

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Sequence
 
 from logic2text_cli import options as shared
-from tablelogic import Table
+from tablelogic import InputError, Table
 from tablelogic.description.prose import as_markdown, as_paragraph
 from tablelogic.description.statement import Statement
 from tablelogic.sql import HOW_TO_RUN
@@ -35,6 +35,10 @@ def add_output(parser: ArgumentParser) -> None:
 
 def write(table: Table, statements: Sequence[Statement], options: Namespace) -> None:
     """Write the statements in the format that the options ask for, and save the typed table if they ask for that."""
+    tables = {id(statement.table): statement.table for statement in statements}
+    if len(tables) > 1 and (options.typed_table or options.format == "html"):
+        raise InputError("a page or a typed table is of one table, and these statements are of two. Keep them apart.")
+    table = next(iter(tables.values()), table)
     shared.write_lines(_lines(table, statements, options), options.output)
     if options.typed_table:
         shared.save_typed_table(table, options.typed_table)

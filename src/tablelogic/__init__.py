@@ -1,12 +1,14 @@
 """The language of logical forms over tables, free of torch and transformers."""
 
 from tablelogic.checking import check
+from tablelogic.comparison import compare
 from tablelogic.description import describe
 from tablelogic.errors import FormError, InputError, TableWarning
 from tablelogic.execution import execute
 from tablelogic.language.forms import Form
 from tablelogic.language.parser import parse
 from tablelogic.realization import realize
+from tablelogic.refreshing import refresh
 from tablelogic.sql import to_sql
 from tablelogic.table import Table
 
@@ -17,9 +19,11 @@ __all__ = [
     "Table",
     "TableWarning",
     "check",
+    "compare",
     "describe",
     "execute",
     "parse",
     "realize",
+    "refresh",
     "to_sql",
 ]

@@ -100,7 +100,7 @@ class Table:
         ).overriding(document.read_options())
         grid = _grid_of(header, self._options) if rows is None else Grid(list(header), list(rows))
         self.caption = caption or grid.title
-        self._file_name = Path(grid.path.name.removesuffix(".gz")).stem if grid.path else grid.name
+        self.name = grid.path.name if grid.path else grid.name
         self._delimiter = grid.delimiter
         try:
             require_size(0, len(grid.header))
@@ -238,7 +238,7 @@ class Table:
         with self._body.working():
             columns, readings = zip(*map(self._settled, range(len(self.header))), strict=True)
             self._body.prepare(columns)
-            return infer(columns, readings, (self.caption, self._file_name), self._stated)
+            return infer(columns, readings, self._stated)
 
     def to_arrow(self, columns: Iterable[str] | None = None) -> Any:
         """Return the typed table, on which the queries of `to_sql` run.

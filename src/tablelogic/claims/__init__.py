@@ -5,6 +5,8 @@ from typing import Protocol, assert_never, get_args, runtime_checkable
 
 from tablelogic.claims import (
     aggregate,
+    breakdown,
+    change,
     comparison,
     conditions,
     correlation,
@@ -28,7 +30,12 @@ from tablelogic.wording.phrase_builder import PhraseBuilder
 
 # The more particular kinds come first. A `match` over this union lets mypy name whatever lacks a new kind.
 AnyFinding = (
-    overview.Overview
+    change.PeriodChange
+    | change.Turnover
+    | breakdown.Contribution
+    | breakdown.Split
+    | breakdown.Breadth
+    | overview.Overview
     | grouping.Extremes
     | grouping.Gap
     | proportion.Rate

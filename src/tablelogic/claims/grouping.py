@@ -94,7 +94,7 @@ def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
             is_told = aggregates.is_layout(by) and aggregates.statistic(measure, part) is Family.SUM
             if aggregates.can_group(part, by, measure) and not is_told:
                 yield from _of_means(aggregates, part, by, measure, aggregates.groups(part, by), part.rows)
-        if aggregates.months and aggregates.time:
+        if aggregates.months and aggregates.time and measure.header not in aggregates.table.durations:
             period, groups = aggregates.months
             sizes = [group.size for group in groups]
             if period is Period.MONTH_OF_YEAR and max(sizes) > _UNEVEN * min(sizes):

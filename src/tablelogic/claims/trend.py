@@ -188,7 +188,8 @@ def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
     yield from _across(aggregates)
 
 
-def _extent(start: float, end: float, is_percentage: bool) -> list[str]:
+def extent_of(start: float, end: float, is_percentage: bool) -> list[str]:
+    """Return the names of the figures that tell a movement's direction and size."""
     way = ["rose" if end > start else "fell"]
     if start <= 0 or end < 0 or is_percentage:  # a percentage of a percentage confuses
         return way
@@ -204,7 +205,7 @@ def _of_series(aggregates: TableAggregates, series: Series) -> Iterator[Candidat
     rho = significance.rank_correlation(values) * math.copysign(1, end - start)
     # Its ends must tell its story: not where it came back to where it began.
     if spread and abs(end - start) >= 0.4 * spread and rho > 0 and not _is_seasonal(series.shown):
-        wanted = _extent(start, end, on_a_scale)
+        wanted = extent_of(start, end, on_a_scale)
         if _TREND <= rho < _STEADY and len(values) > _FEW:
             wanted.append("up" if end > start else "down")
         worth = 0.55 + 0.35 * rho**2 + 0.3 * _size(start, end) + series.bonus
@@ -225,7 +226,7 @@ def _of_series(aggregates: TableAggregates, series: Series) -> Iterator[Candidat
         middle = time_text(aggregates.table.column(series.time.header), series.middle)
         shift = Shift(series.scope.rows, series.time.header, series.column, middle)
         survives = partial(_means_survive, aggregates, series, (None, series.middle), (series.middle, None))
-        yield Candidate("trend", shift, _extent(before, after, on_a_scale), worth, series.about, slope, survives)
+        yield Candidate("trend", shift, extent_of(before, after, on_a_scale), worth, series.about, slope, survives)
 
 
 def _change_survives(aggregates: TableAggregates, series: Series) -> bool:
@@ -268,10 +269,10 @@ def _across(aggregates: TableAggregates) -> Iterator[Candidate]:
         before, after = (aggregates.summary(whole, side).plain for side in (first, last))
         if (statistic := aggregates.statistic(first, whole)) and before.filled == after.filled == whole.size > 2:
             finding = ChangeAcross(*(build(statistic, rows=whole.rows, column=side.header) for side in (first, last)))
-            yield Candidate("trend", finding, _extent(before.total, after.total, is_percentage), 0.9, (last,))
+            yield Candidate("trend", finding, extent_of(before.total, after.total, is_percentage), 0.9, (last,))
         moves = aggregates.pairs(first, last)
         for name, start, end in moves:
             row = call("filter_eq", whole.rows, label.header if label else "", name)
             finding = ChangeAcross(call("hop", row, first.header), call("hop", row, last.header))
             size = abs(end - start) / max(abs(later - earlier) for _, earlier, later in moves)
-            yield Candidate("trend", finding, _extent(start, end, is_percentage), 0.8 + 0.3 * size, (last,))
+            yield Candidate("trend", finding, extent_of(start, end, is_percentage), 0.8 + 0.3 * size, (last,))

@@ -9,7 +9,7 @@ from tablelogic.description import sampler, search
 from tablelogic.description.focus import Where, open_table, read_about, read_kinds, read_where
 from tablelogic.description.plans import Choice, best_forms
 from tablelogic.description.rewording import reworded
-from tablelogic.description.statement import Statement
+from tablelogic.description.statement import Request, Statement
 from tablelogic.description.statement_list import Statements
 from tablelogic.errors import InputError, warn
 from tablelogic.execution.strict import StrictEvaluator
@@ -66,7 +66,8 @@ def describe(
     focus, evaluator = read_about(table, about), StrictEvaluator(table)
     _warn_of_untidy_columns(table)
     with table._body.working(), ExitStack() as stack:
-        plans, pools = [], pools_of(table, read_where(evaluator, where)) if table.rows else []
+        conditions = read_where(evaluator, where) if table.rows else []
+        plans, pools = [], pools_of(table, conditions) if table.rows else []
         for pool in pools:
             plans += search.finding_plans(stack.enter_context(closing(TableAggregates(evaluator, pool, focus))))
         if wanted is not None:
@@ -75,7 +76,7 @@ def describe(
         choices = best_forms([plan for plan in plans if not focus or not focus.isdisjoint(plan.columns)], evaluator)
         if wanted is None and not focus:
             choices = _worth_saying(choices)
-        statements = _worded(choices, table, n or IN_A_SUMMARY, seed)
+        statements = _worded(choices, table, n or IN_A_SUMMARY, seed, Request(where=tuple(map(str, conditions))))
     texts = reworded([statement.form for statement in statements], table, writer, guard) if writer else {}
     return Statements(
         replace(one, text=texts[one.form], source=MODEL) if one.form in texts else one for one in statements
@@ -94,11 +95,11 @@ def _worth_saying(choices: Iterable[Choice]) -> Iterator[Choice]:
         yield choice
 
 
-def _worded(choices: Iterable[Choice], table: Table, n: int, seed: int) -> list[Statement]:
+def _worded(choices: Iterable[Choice], table: Table, n: int, seed: int, request: Request) -> list[Statement]:
     by_text: dict[str, Statement] = {}  # a column and its copy may give one sentence twice
     for kind, form, _ in choices:
         text = realize(form, table=table, seed=seed * MAX_STATEMENTS + len(by_text))
-        by_text.setdefault(text, Statement(text, form, kind, table))
+        by_text.setdefault(text, Statement(text, form, kind, table, request=request))
         if len(by_text) == n:
             break
     return list(by_text.values())

@@ -10,7 +10,7 @@ from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.execution.unmatched import warn_of_unmatched_values
 from tablelogic.glossary.meanings import Meaning, Role
 from tablelogic.language.operators import Relation
-from tablelogic.search.conditions import Condition, rows_meeting
+from tablelogic.search.conditions import SIGNS, Condition, rows_meeting
 from tablelogic.table import Table
 from tablelogic.tables.cells import cell_text
 from tablelogic.tables.columns import ColumnType
@@ -18,16 +18,7 @@ from tablelogic.tables.time_values import Date, Grain
 
 Where = str | Iterable[str] | Mapping[str, Any] | None
 
-_RELATIONS = {
-    "!=": Relation.NOT_EQ,
-    "<>": Relation.NOT_EQ,
-    "<=": Relation.LESS_EQ,
-    ">=": Relation.GREATER_EQ,
-    "==": Relation.EQ,
-    "=": Relation.EQ,
-    "<": Relation.LESS,
-    ">": Relation.GREATER,
-}
+_RELATIONS = {"<>": Relation.NOT_EQ, "==": Relation.EQ} | {sign: relation for relation, sign in SIGNS.items()}
 _SIGN = re.compile("|".join(_RELATIONS))
 
 

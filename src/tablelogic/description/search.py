@@ -34,13 +34,19 @@ _SOURCES = (overview, trend, spread, ranking, grouping, proportion, correlation,
 
 def finding_plans(aggregates: TableAggregates) -> list[Plan]:
     """Return a plan for each notable finding. Their drafts need `aggregates` to stay open."""
-    candidates = [one for source in _SOURCES for one in source.candidates(aggregates)] if aggregates.size > 1 else []
-    notable = [candidate for candidate in candidates if candidate.worth > 0 and _is_notable(candidate, aggregates)]
+    notable = [candidate for candidate in candidates_in(aggregates) if is_notable(candidate, aggregates)]
     interest = {one: aggregates.interest(one) for one in {one for candidate in notable for one in candidate.about}}
     return [_plan(one, one.worth + sum(map(interest.__getitem__, one.about)), aggregates) for one in notable]
 
 
-def _is_notable(candidate: Candidate, aggregates: TableAggregates) -> bool:
+def candidates_in(aggregates: TableAggregates) -> list[Candidate]:
+    return [one for source in _SOURCES for one in source.candidates(aggregates)] if aggregates.size > 1 else []
+
+
+def is_notable(candidate: Candidate, aggregates: TableAggregates) -> bool:
+    """Return whether it is large enough to tell, and chance does not explain it. Ask once all tests are made."""
+    if candidate.worth <= 0:
+        return False
     # A very short series is a summary already, and its reader wants its course. Named rows have their own leader.
     wanted = {"trend": aggregates.is_panel, "leader": aggregates.glossary.label is None}
     is_wanted = wanted.get(candidate.kind, False)
@@ -68,10 +74,10 @@ def _plan(candidate: Candidate, worth: float, aggregates: TableAggregates) -> Pl
     if candidate.kind in ("leader", "count") and about[0].role is Role.CATEGORY and not about[0].is_question:
         traits.append(("most common", None))
     columns = frozenset(name for value in candidate.finding.values().values() for name in texts_of(value, Kind.COLUMN))
-    return Plan(candidate.kind, worth, _drafts(candidate, aggregates.evaluator), tuple(traits), columns)
+    return Plan(candidate.kind, worth, drafts_of(candidate, aggregates.evaluator), tuple(traits), columns)
 
 
-def _drafts(candidate: Candidate, evaluator: StrictEvaluator) -> Iterator[Draft]:
+def drafts_of(candidate: Candidate, evaluator: StrictEvaluator) -> Iterator[Draft]:
     """Test the candidate within groups, and work out its figures exactly."""
     if candidate.survives_groups and not candidate.survives_groups():
         return

@@ -24,9 +24,7 @@ from tablelogic.tables.periods import write_date
 from tablelogic.tables.time_values import Grain
 
 
-def infer(
-    columns: Sequence[Column], readings: Sequence[ReadAs | None], titles: Sequence[str], stated: Overrides
-) -> Glossary:
+def infer(columns: Sequence[Column], readings: Sequence[ReadAs | None], stated: Overrides) -> Glossary:
     """Infer whatever is not `stated`. `readings` say how each column was read, where its cells did not show that."""
     from tablelogic.glossary.derivations import derivations  # it imports numpy, which `--help` should not wait for
 

@@ -36,7 +36,7 @@ def label_of(roles: Roles) -> Evidence | None:
         (column for column in labels if column.phrase.grammar.can_be_subject or column is first),
         key=lambda column: (
             not column.phrase.grammar.names_rows and column is not first,
-            column.phrase.head in ATTRIBUTES and column is not first,
+            column.phrase.head in ATTRIBUTES,
             not column.is_unique,
         ),
         default=None,

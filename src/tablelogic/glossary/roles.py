@@ -296,7 +296,7 @@ def _role_of_unread(column: Evidence) -> Role:
     if column.share(lambda cell: any(read_date(cell, order) for order in DATE_ORDERS)) > 0.5:
         return Role.TIME
     if phrase.grammar.sense is Sense.DATE:
-        return Role.TIME if column.share(YEAR.search) > 0.5 else Role.CATEGORY
+        return Role.TIME if column.share(lambda cell: YEAR.search(re.sub("[.,]", "", cell))) > 0.5 else Role.CATEGORY
     is_few = column.stats.variety <= min(_MAX_LEVELS, column.filled / 2)
     return Role.CATEGORY if phrase.grammar.is_category or (is_few and not names_an_amount(phrase)) else Role.MEASURE
 

@@ -20,7 +20,6 @@ _THINGS = (lexicon.words("headers.entities") | EVENTS) - ATTRIBUTES
 _NAMING = NUMBERING | {"name", "title"}
 # Parts of a table or of a name, and not what a table is about.
 _NOT_THINGS = {"row", "record", "entry", "line", "object", "serial", "first", "last", "full", "short", "display"}
-_NO_NAMES = (Role.IDENTIFIER, Role.MEASURE)
 _DAYS_IN: dict[str, Sequence[float]] = {
     "hour": [1 / 24],
     "day": [1],
@@ -38,8 +37,11 @@ def row_noun(roles: dict[Evidence, Role], label: Evidence | None, key: Sequence[
     identifiers = [column for column in columns if roles[column] is Role.IDENTIFIER]
     for column in filter(None, (label, *identifiers)):
         # In a short table, a later column may be unique by chance, as a driver's team is in a list of seasons.
-        earlier = [one for one in columns[: columns.index(column)] if roles[one] not in _NO_NAMES]
-        is_sure = column.size >= SHORT_TABLE or not any(one.is_unique for one in earlier)
+        first = next((one for one in columns[: columns.index(column)] if roles[one] is not Role.IDENTIFIER), None)
+        is_rival = (
+            first and first.is_unique and roles[first] is not Role.MEASURE and first.phrase.head not in ATTRIBUTES
+        )
+        is_sure = column.size >= SHORT_TABLE or not is_rival
         if is_sure and (noun := thing_named(column)) and (column is label or column.is_unique):
             return noun, False
     if sum(bool(column.phrase.question) for column in columns) > 2:

@@ -6,7 +6,7 @@ from typing import Any
 from tablelogic.english.words import listed
 from tablelogic.errors import did_you_mean, shorten, warn
 from tablelogic.glossary.evidence import Evidence
-from tablelogic.glossary.meanings import Role
+from tablelogic.glossary.meanings import Meaning, Role
 from tablelogic.glossary.overrides import Overrides
 from tablelogic.glossary.roles import NEARLY_UNIQUE, yes_of
 from tablelogic.tables.columns import ColumnType
@@ -17,6 +17,12 @@ _ROLES_WITH = {
     "phrase": (Role.CATEGORY,),
     "totals": (Role.CATEGORY, Role.LABEL),
 }
+
+
+def fields_of(meaning: Meaning, role: Role) -> dict[str, Any]:
+    """Return the entry of a glossary that states this meaning, for a column of this role."""
+    names = ["name", "is_clear", *(name for name, roles in _ROLES_WITH.items() if role in roles)]
+    return {"role": role} | {name: getattr(meaning, name) for name in names}
 
 
 def stated_role(column: Evidence, stated: Overrides) -> Role | None:

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
+from datetime import timedelta
 from decimal import Decimal
 from functools import cache, cached_property
 from itertools import combinations
@@ -17,29 +18,23 @@ from tablelogic.language.forms import Node, call
 from tablelogic.language.matching import text_key
 from tablelogic.language.operators import Family, Period, Relation
 from tablelogic.search.column_selection import ColumnSelector
-from tablelogic.search.conditions import Condition
+from tablelogic.search.conditions import SIGNS, Condition
 from tablelogic.search.periods import shifted
 from tablelogic.search.pooling import Pool
 from tablelogic.search.significance import Moments, log_offset, outlier_test
 from tablelogic.search.stating import time_text
 from tablelogic.sql.connection import queries_of
 from tablelogic.tables.columns import ColumnType
+from tablelogic.tables.durations import unit_seconds
 from tablelogic.tables.stats import ColumnStats
 from tablelogic.tables.time_values import Date, Grain
 from tablelogic.tables.typed_table import without_padding
 
 _CLIPPED = 0.05
 _FULL = 0.8
+_UNSETTLED = 0.15  # of a period, whose rows may still be running
 _NOISE = 1e-11
 _MAX_GROUPS = 50_000
-_SIGNS = {
-    Relation.EQ: "=",
-    Relation.NOT_EQ: "<>",
-    Relation.GREATER: ">",
-    Relation.LESS: "<",
-    Relation.GREATER_EQ: ">=",
-    Relation.LESS_EQ: "<=",
-}
 _YEARLY = (None, Grain.YEAR, Grain.FISCAL_YEAR, Grain.SPLIT_YEAR)
 
 
@@ -94,7 +89,10 @@ class TableAggregates(ColumnSelector):
         ends = [end for span in self.period_spans() for end in span]
         self._amounts = list(dict.fromkeys([*self.measures, *self.flags, *ends]))
         used = (*self._amounts, *self.groupings, self.time, self.glossary.label)
-        headers = [one.header for one in used if one] + [condition.column for condition in pool.conditions]
+        headers = [one.header for one in used if one] + [
+            *self.key,
+            *(condition.column for condition in pool.conditions),
+        ]
         self._summaries: dict[str, dict[Meaning, MeasureSummary]] = {}
         self._groups: dict[tuple[str, str], list[GroupSummary]] = {}
         self._stats = cache(evaluator.stats)
@@ -126,7 +124,7 @@ class TableAggregates(ColumnSelector):
 
     def compared(self, header: str, relation: Relation, value: Any) -> str:
         """Return SQL that compares a column with a value. A date stands for the moment at which it starts."""
-        return f"{self._queries.value(header)} {_SIGNS[relation]} {self._queries.literal(header, value)}"
+        return f"{self._queries.value(header)} {SIGNS[relation]} {self._queries.literal(header, value)}"
 
     def has_cell(self, meaning: Meaning, cell: str) -> str:
         return self.sql(Condition(meaning.header, Relation.EQ, cell))
@@ -190,6 +188,19 @@ class TableAggregates(ColumnSelector):
         is_yearly = self.time is not None and self.table.column(self.time.header).grain in _YEARLY
         is_filled = self.summary(latest, measure).plain.filled >= _FULL * latest.size
         return latest if is_filled and (is_yearly or measure.aggregate is Aggregate.STOCK) else self.whole
+
+    def is_settled(self, measure: Meaning, period: Any) -> bool:
+        """Return False for a duration whose long cases from this period could not have ended when the data did.
+
+        Those rows are then missing or empty, and the period's average would look short.
+        """
+        if not (ends := self.table.durations.get(measure.header)) or not isinstance(period, Date):
+            return True
+        stats = self._stats(self.whole.rows, measure.header)
+        long = timedelta(seconds=_quantile(stats, 1 - _CLIPPED) * unit_seconds(measure.header) if stats.filled else 0)
+        last = max(self.table.column(name).stats.greatest.start for name in ends)
+        length = shifted(period, 1).start - period.start
+        return last - period.start >= long + (1 - _UNSETTLED) * length
 
     def label_in(self, part: RowSubset) -> Meaning | None:
         """Return the column that names these rows."""

@@ -128,6 +128,11 @@ class ColumnSelector:
             return True
         return self._share_values(first.header, second.header)
 
+    def runs_along(self, measure: Meaning, time: Meaning) -> bool:
+        """Return whether the measure's course along this time means anything. A duration's does only by its start."""
+        ends = self.table.durations.get(measure.header, ("", ""))
+        return time.header == ends[0] if ends[0] and time.header in ends else not self.are_related(measure, time)
+
     def period_spans(self) -> Iterator[tuple[Meaning, Meaning]]:
         """Yield the first and the last of each run of columns that hold one measure for several periods."""
         return ((run[0], run[-1]) for run in self._period_runs[: MAX_COLUMNS[Role.FLAG]])

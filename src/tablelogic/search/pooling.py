@@ -66,12 +66,13 @@ class Pool:
         return {condition.column for condition in self.conditions if condition.relation is Relation.EQ}
 
 
-def pools_of(table: Table, where: Sequence[Condition] = ()) -> list[Pool]:
+def pools_of(table: Table, where: Sequence[Condition] = (), copies: int = 1) -> list[Pool]:
     """Return the pool of all the rows that pass `where`, then one for each group in which a measure must stay.
 
-    Warns of duplicate rows and repeated figures, which it keeps out of totals.
+    Warns of duplicate rows and repeated figures, which it keeps out of totals. A table that stacks several
+    `copies` of another has each thing that often by design.
     """
-    columns, fixed = _Columns(table), {one.column for one in where if one.relation is Relation.EQ}
+    columns, fixed = _Survey(table, copies), {one.column for one in where if one.relation is Relation.EQ}
     conditions = (*(one for one in columns.without_totals() if one.column not in fixed), *where)
     has_duplicates = columns.has_duplicates()
     by_separators: dict[tuple[str, ...], dict[str, Meaning]] = {(): {}}
@@ -88,11 +89,11 @@ def pools_of(table: Table, where: Sequence[Condition] = ()) -> list[Pool]:
     return pools
 
 
-class _Columns:
+class _Survey:
     """A table's columns, with a sample of their rows that is the same for every way of storing the table."""
 
-    def __init__(self, table: Table) -> None:
-        self._table, self._glossary = table, table.glossary
+    def __init__(self, table: Table, copies: int) -> None:
+        self._table, self._glossary, self._copies = table, table.glossary, copies
         self._evidence = {one.header: Evidence(table.column(one.header)) for one in self._glossary.columns}
         self._samples: dict[str, list[Any]] = {}
         # A column of units separates rows whatever role it has been given.
@@ -146,18 +147,24 @@ class _Columns:
         if self[measure].stats.variety <= 2:
             return measure
         for owner in self.having(Role.IDENTIFIER):
-            if not self[owner].is_unique and self[owner].filled == self[measure].filled:
+            if self._repeats(owner, self._copies) and self[owner].filled == self[measure].filled:
                 is_small_group = self[owner].distinct > self[owner].size / 20
                 if is_small_group and owner.header not in self._glossary.key and self[owner].determines(self[measure]):
                     warn(f"Column {measure.header!r} repeats on each row of one {owner.header!r}, so it is left out.")
                     return None
         # A day's visitors may stand on each of its rows. A product's price recurs too, but each sale is another.
-        categories = [one for one in self.having(Role.CATEGORY) if measure.counted or one.header in self._glossary.key]
-        owners = self.having(Role.TIME) + categories
+        # A member's figure may be the same in two periods by chance, but hardly in more.
+        members = [one for one in self.having(Role.CATEGORY) if one.header in self._glossary.key]
+        others = [one for one in self.having(Role.CATEGORY) if measure.counted and one not in members]
+        owners = [one for one in self.having(Role.TIME) + others if self._repeats(one, self._copies)]
+        owners += [one for one in members if self._repeats(one, 2)]
         is_summed = measure.aggregate in (Aggregate.SUM, Aggregate.STOCK)
         return (
             _averaged(measure) if is_summed and any(self[one].determines(self[measure]) for one in owners) else measure
         )
+
+    def _repeats(self, meaning: Meaning, times: int) -> bool:
+        return self[meaning].filled > times * self[meaning].distinct
 
     def separators(self, measure: Meaning) -> list[str]:
         """Return the categories across whose groups the measure cannot be compared or combined."""

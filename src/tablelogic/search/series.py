@@ -24,6 +24,7 @@ _PERIODS = {Period.DAY: (Grain.DAY, 1, 5), Period.MONTH: (Grain.MONTH, 30, 5), P
 _UNCOVERED = 0.08  # of a period at either end; a year without its January lacks a little more
 _SEASONS = {Grain.MONTH: 12, Grain.QUARTER: 4}
 _SAME_MEMBERS = 0.85  # of a panel's rows at one time, against another
+_NEARLY_ALL = 0.93
 _ROWS_IN_A_POINT = 2.5
 _ROWS_IN_A_PEAK = 8
 _MANY_NAMES = 200  # fewer named rows are a list, not a log of events
@@ -122,7 +123,7 @@ class _Timeline:
         self._aggregates, self._time, self._column = aggregates, meaning, aggregates.table.column(meaning.header)
         self._sample = self._column.first
         self._cut, self._time_of = cache(Date.cut), cache(self._as_time)  # each group has the same times
-        self._measures = [one for one in aggregates.measures if not aggregates.are_related(one, meaning)]
+        self._measures = [one for one in aggregates.measures if aggregates.runs_along(one, meaning)]
 
     def series(self) -> Iterator[Series]:
         aggregates = self._aggregates
@@ -229,6 +230,8 @@ class _Timeline:
                 is_rate = measure is not None and measure.header in aggregates.pool.rates
                 if is_rate or (aggregates.is_panel and not _are_even([count for count, _ in amounts if count])):
                     means = []  # they would tell who joined or left
+                if measure and measure.header in aggregates.table.durations and tested.bounds[-1][1] is not None:
+                    means = means if len(tested.values) >= _NEARLY_ALL * len(fine.points) else []
                 if aggregates.is_panel:
                     peaks: tuple[int, ...] = (1, -1) if len(tested.values) == len(fine.points) else (1,)
                 else:  # elsewhere the row that stands out is an outlier
@@ -250,6 +253,8 @@ class _Timeline:
         header, statistic = self._time.header, self._statistic(measure, level)
         is_grouped = level.period is not None or any(point.size > 1 for point in level.points) or measure is None
         amounts = [point.amounts[index] if measure else (point.size, point.size) for point in level.whole]
+        if measure and measure.header in self._aggregates.table.durations:
+            amounts = self._finished(measure, level.whole, amounts)
         kept = self._comparable([count for count, _ in amounts], adds_up=statistic is not Family.AVG)
         if len(kept) < 2 or (is_grouped and statistic is None):
             return None
@@ -266,6 +271,20 @@ class _Timeline:
         following = {point.when: later.when for point, later in pairwise(level.points)}
         bounds = [(start := level.whole[at].when, following.get(start)) for at in kept]
         return Track(rows, compared, values, seasons, statistic, [amounts[at][0] for at in kept], bounds)
+
+    def _finished(
+        self, duration: Meaning, points: Sequence[_Point], amounts: Sequence[tuple[int, float]]
+    ) -> list[tuple[int, float]]:
+        """Return the amounts without those of the last periods, in which only the quick rows have ended."""
+        usual = sum(count for count, _ in amounts[: len(amounts) // 2 + 1])
+        usual_share = usual / sum(point.size for point in points[: len(points) // 2 + 1])
+        kept = len(points)
+        while kept and not (
+            self._aggregates.is_settled(duration, points[kept - 1].when)
+            and amounts[kept - 1][0] >= _SAME_MEMBERS * usual_share * points[kept - 1].size
+        ):
+            kept -= 1
+        return [*amounts[:kept], *[(0, 0.0)] * (len(points) - kept)]
 
     def _comparable(self, filled: Sequence[int], adds_up: bool) -> list[int]:
         """Return the places of the comparable points. In a panel, those have the usual number of rows."""

@@ -36,6 +36,11 @@ class Moments(NamedTuple):
     def variance(self) -> float:
         return self.scatter / max(self.filled - 1, 1)
 
+    def less(self, part: "Moments") -> "Moments":
+        """Return the moments without those of some of the values."""
+        rest = Moments(self.filled - part.filled, self.total - part.total, max(0.0, self.squares - part.squares))
+        return rest if rest.filled else Moments(0, 0, 0)
+
     def without(self, value: float) -> "Moments":
         return Moments(self.filled - 1, self.total - value, self.squares - value * value)
 
@@ -61,6 +66,18 @@ def welch_test(groups: Sequence[Moments]) -> float:
     doubt = sum((1 - weight / total) ** 2 / (group.filled + 1) for weight, group in zip(weights, groups, strict=True))
     ratio = between / (count - 1) / (1 + 2 * (count - 2) * doubt / (count**2 - 1))
     return _f_test(ratio, count - 1, (count**2 - 1) / (3 * doubt))
+
+
+def t_test(difference: float, variance: float, freedom: float) -> float:
+    """Test that a difference of this variance is zero. Without any variance, every difference is real."""
+    return _f_test(difference**2 / variance, 1, freedom) if variance > 0 else float(not difference)
+
+
+def t_quantile(level: float, freedom: float) -> float:
+    """Return the number of standard errors beyond which `t_test` is significant at this level."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 1 - level / 2))
 
 
 def leader_test(largest: float, total: float, squares: float, groups: int) -> float:

@@ -74,6 +74,11 @@ def stated_duration(name: str, start: Column, end: Column) -> tuple[str, Duratio
     return f"{name} ({unit})", duration._replace(unit_seconds=_SECONDS_IN[unit])
 
 
+def unit_seconds(header: str) -> int:
+    """Return the length of the unit in which the duration column of this header is given."""
+    return _SECONDS_IN[_STATED_UNIT.findall(header)[0].lower()]
+
+
 def infer_durations(header: Sequence[str], column: Callable[[str], Column]) -> dict[str, Duration]:
     """Return the durations of the named pairs whose end is nearly never before the start, and whose gap varies."""
     found: dict[str, Duration] = {}

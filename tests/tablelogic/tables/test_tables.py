@@ -130,7 +130,7 @@ def test_the_order_of_columns_changes_neither_the_rows_noun_nor_the_correlations
     frame = pd.read_csv(LEAGUE)
     usual, shuffled = (
         {one.text for one in describe(table, 50, kinds="correlation")}
-        for table in (frame, frame.iloc[:, [1, 6, 5, 4, 3, 0, 2, 7]])
+        for table in (frame, frame.iloc[:, [1, 7, 6, 5, 4, 3, 2, 0]])
     )
     assert usual == shuffled
     assert "Clubs with more points tended to have higher attendance (r = 0.87)." in usual

@@ -14,6 +14,8 @@ from tablelogic.checking.tagging.cues import Cue, CueKind
 from tablelogic.checking.tagging.tokens import TokenSpan
 from tablelogic.checking.verdict import ProblemKind
 from tablelogic.claims import AnyFinding
+from tablelogic.claims.breakdown import Breadth, Contribution, Split
+from tablelogic.claims.change import PeriodChange, Turnover
 from tablelogic.claims.correlation import Correlation
 from tablelogic.claims.finding import Finding, is_figure, subject_of
 from tablelogic.claims.grouping import Extremes, Gap
@@ -55,6 +57,8 @@ def align_finding(finding: AnyFinding, aligner: Aligner) -> None:
             _align_change_across(finding, aligner)
         case Ranking():
             _align_ranking(finding, aligner)
+        case PeriodChange() | Turnover() | Contribution() | Split() | Breadth():
+            _align_figures(finding, aligner)
         case Gap() | Trend() | Typical() | Correlation():
             _align_figures(finding, aligner)
         case _:

@@ -6,6 +6,8 @@ from typing import Any
 
 from tablelogic.claims import claims_in
 from tablelogic.claims.base import Claim
+from tablelogic.claims.breakdown import Breadth, Contribution, Split
+from tablelogic.claims.change import PeriodChange, Turnover
 from tablelogic.claims.comparison import Contrast
 from tablelogic.claims.correlation import Correlation
 from tablelogic.claims.count import Count
@@ -20,7 +22,7 @@ from tablelogic.claims.ranking import Ranking
 from tablelogic.claims.spread import Peak, Spread, Typical
 from tablelogic.claims.trend import Change, ChangeAcross, Shift, Trend
 from tablelogic.claims.unique import Unique
-from tablelogic.description.charts import shapes
+from tablelogic.description.charts import comparisons, shapes
 from tablelogic.description.charts.drawing import Drawing, as_amount
 from tablelogic.description.charts.shapes import Chart, ChartItem
 from tablelogic.execution.strict import StrictEvaluator
@@ -154,6 +156,11 @@ def _figure(claim: Figure, drawing: Drawing) -> Chart | None:
 
 
 CHARTS: dict[type[Claim], Callable[[Any, Drawing], Chart | None]] = {
+    PeriodChange: comparisons.period_change,
+    Turnover: comparisons.turnover,
+    Contribution: comparisons.contribution,
+    Split: comparisons.split,
+    Breadth: comparisons.breadth,
     Overview: _overview,
     Extremes: lambda claim, drawing: drawing.compared(claim.groups, claim.groups.by, claim.groups.column),
     Gap: _gap,

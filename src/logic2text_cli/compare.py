@@ -1,0 +1,43 @@
+"""Say what changed between two periods or two tables, and where."""
+
+from argparse import ArgumentParser, Namespace
+
+from logic2text_cli import options as shared
+from logic2text_cli import statements
+from tablelogic import compare
+from tablelogic.comparison.periods import PREVIOUS, UNITS, YEAR_BEFORE
+from tablelogic.comparison.stories import STEADY
+from tablelogic.description import IN_A_SUMMARY
+from tablelogic.errors import warn
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    shared.add_table(parser)
+    shared.add_later_table(parser)
+    parser.add_argument(
+        "--period",
+        help=f"a unit ({', '.join(UNITS)}) for the latest whole one, or a period such as 2024-08 (default: the "
+        "table's own periods, or months for a table of days)",
+    )
+    parser.add_argument("--against", help=f"'{PREVIOUS}' (the default), '{YEAR_BEFORE}' for a year before, or a period")
+    parser.add_argument("-n", type=shared.positive, help=f"the most statements to write (default: {IN_A_SUMMARY})")
+    statements.add_focus(parser)
+    statements.add_output(parser)
+
+
+def run(options: Namespace) -> None:
+    table = shared.read_table(options)
+    found = compare(
+        table,
+        shared.read_later_table(options),
+        options.n,
+        period=options.period,
+        against=options.against,
+        about=options.about,
+        where=options.where,
+    )
+    if not found:
+        warn("There is no figure that can be compared. Both sides need rows, and a count, an amount or a flag.")
+    statements.write(table, found, options)
+    if found and all(statement.kind == STEADY for statement in found):
+        statements.note("Nothing moved beyond its usual variation.")
