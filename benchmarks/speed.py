@@ -70,11 +70,12 @@ def stock_trainer(recipe, folder):
 
 
 def our_trainer(recipe, folder):
-    """As examples/train.py builds it, less validation and checkpoints."""
+    """As `run.fit` builds it, less validation and checkpoints."""
     from transformers import Seq2SeqTrainer
 
     from logic2text import DataCollatorWithStructureMask
     from logic2text.training import run
+    from logic2text.training.limited_vocabulary import LimitedVocabularyCallback
 
     model, processor, examples = run.prepare(recipe, records_of("train"))
     arguments = replace(
@@ -84,7 +85,11 @@ def our_trainer(recipe, folder):
         save_strategy="no",
         load_best_model_at_end=False,
     )
-    return Seq2SeqTrainer(model, arguments, DataCollatorWithStructureMask(processor), examples), processor
+    collator, callbacks = (
+        DataCollatorWithStructureMask(processor),
+        [LimitedVocabularyCallback(processor.output_vocabulary)],
+    )
+    return Seq2SeqTrainer(model, arguments, collator, examples, callbacks=callbacks), processor
 
 
 def train(build, steps, validate=False):
@@ -130,11 +135,13 @@ def mask_cost(batches):
     """
     from logic2text import DataCollatorWithStructureMask
     from logic2text.training import Recipe
+    from logic2text.training.limited_vocabulary import LimitedVocabularyCallback
 
     with TemporaryDirectory() as folder:
         trainer, processor = our_trainer(Recipe.load(FAST_RECIPE), folder)
     model, collate = trainer.model.train(), DataCollatorWithStructureMask(processor.tokenizer)
-    model.encoder.config.use_structure_mask = False
+    model.config.use_structure_mask = False
+    trainer.pop_callback(LimitedVocabularyCallback).on_train_begin(trainer.args, None, None, model=model)
     ratios = []
     for number in range(batches):
         masked = [trainer.train_dataset[8 * number + offset] for offset in range(8)]

@@ -7,8 +7,8 @@ Run the same command again to go on after a stop, or with more --rounds to train
 
 import sys
 
-from logic2text.snowball.recipe import SnowballRecipe
-from logic2text.snowball.rounds import train
+from logic2text.experiments.snowball.recipe import SnowballRecipe
+from logic2text.experiments.snowball.rounds import train
 from tablelogic import InputError
 
 if __name__ == "__main__":

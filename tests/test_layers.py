@@ -114,7 +114,7 @@ def test_the_pair_audit_uses_no_forms_and_no_tables():
 
 
 def test_no_modules_import_each_other_in_a_circle():
-    assert "logic2text.sweeps.plan" in IMPORTS["logic2text_cli.sweep"]  # an import inside a function
+    assert "logic2text.experiments.sweeps.plan" in IMPORTS["logic2text_cli.sweep"]  # an import inside a function
     TopologicalSorter({module: names - {module} for module, names in IMPORTS.items()}).prepare()
 
 

@@ -10,7 +10,7 @@ from transformers.pipelines import PIPELINE_REGISTRY
 from logic2text.backbones import BACKBONES
 from logic2text.builders import load_dataset
 from logic2text.data_collator import DataCollatorWithStructureMask
-from logic2text.loading import DEFAULT_MODEL, PipelineLoader, hide_default_notice
+from logic2text.loading import DEFAULT_MODEL, PipelineCheckpoint, hide_default_notice
 from logic2text.modeling_bart import StructureMaskedBartForConditionalGeneration
 from logic2text.modeling_gpt2 import StructureMaskedGPT2LMHeadModel
 from logic2text.modeling_llama import (
@@ -58,7 +58,7 @@ for _family, _backbone in BACKBONES.items():
     LORA_TARGETS[_backbone.model_class.config_class.model_type] = LORA_TARGETS[_family]
 _register(PointerGeneratorForConditionalGeneration, PointerProcessor)
 PIPELINE_REGISTRY.register_pipeline(
-    "logic2text", Logic2TextPipeline, PipelineLoader, {"model": (DEFAULT_MODEL, "main")}, type="text"
+    "logic2text", Logic2TextPipeline, PipelineCheckpoint, {"model": (DEFAULT_MODEL, "main")}, type="text"
 )
 with suppress(OSError):  # all else works without a cache, and `register()` itself says what is wrong
     register()

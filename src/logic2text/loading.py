@@ -1,9 +1,8 @@
 """Open a backbone to train, or a trained model to use, together with its processor."""
 
 import logging
-from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from accelerate import PartialState
@@ -86,19 +85,26 @@ def emulates_bf16() -> bool:
     return torch.cuda.is_available() and not torch.cuda.is_bf16_supported(including_emulation=False)
 
 
-class PipelineLoader:
-    """`AutoModel` for `pipeline`, which would give an adapter a stock backbone, and look there for its processor."""
+class PipelineCheckpoint(NamedTuple):
+    """A model with where it came from. `pipeline` hands this to our pipeline class, which opens the processor there."""
 
-    @staticmethod
-    def from_pretrained(name: str, **options: Any) -> PreTrainedModel:
+    model: PreTrainedModel
+    name: str
+    hub_options: dict[str, Any]
+
+    @classmethod
+    def from_pretrained(cls, name: str, **options: Any) -> "PipelineCheckpoint":
+        """Load in place of `AutoModel`, which would give an adapter on the Hub a stock backbone."""
         hub = hub_options(options)
-        if base_of(name, **hub):
-            masks = not find_file(name, PROCESSOR_NAME, **hub) or load_processor(name, **hub).use_structure_mask
-            model = _load_adapter(name, masks, **options)
-        else:
-            model = AutoModel.from_pretrained(name, **options)
-        model.pipeline_source = name, partial(load_processor, **hub)  # the pipeline takes this off again
-        return model
+        if not base_of(name, **hub):
+            return cls(AutoModel.from_pretrained(name, **options), name, hub)
+        masks = not find_file(name, PROCESSOR_NAME, **hub) or load_processor(name, **hub).use_structure_mask
+        return cls(_load_adapter(name, masks, **options), name, hub)
+
+    @property
+    def device(self) -> torch.device | None:
+        """The device that `pipeline` keeps the model on, or None if a `device_map` has spread it over several."""
+        return None if getattr(self.model, "hf_device_map", None) else self.model.device
 
 
 def _load_adapter(name: str, use_structure_mask: bool, **options: Any) -> PreTrainedModel:

@@ -1,16 +1,17 @@
-"""What every decoder shares: the structure mask on its prompt, together with the causal mask."""
+"""The structure mask on the prompt, together with the causal mask, for any decoder."""
 
 from typing import Any
 
 import torch
 from transformers import Cache
+from transformers.models.auto.modeling_auto import MODEL_FOR_CAUSAL_LM_MAPPING_NAMES
 
 from .masked_model import MaskedModel
-from .structure_mask import IGNORED_LABEL, additive_mask, opened_to, resolve_structure_mask
+from .structure_mask import IGNORED_LABEL, additive_mask, extend_mask, require_within_window, resolve_structure_mask
 
 
 class MaskedDecoder(MaskedModel):
-    """Goes before a stock causal model in a class's bases."""
+    """Mixin that adds `structure_mask` to a causal LM."""
 
     _auto_class = "AutoModelForCausalLM"
     auto_classes = ("AutoModel", _auto_class)
@@ -18,13 +19,8 @@ class MaskedDecoder(MaskedModel):
     def __init__(self, config: Any) -> None:
         super().__init__(config)  # type: ignore[call-arg]
         self.loss_type = "ForCausalLM"  # transformers guesses this from the class's name
-
-    def _get_name(self) -> str:
-        # With label smoothing, the Trainer shifts the labels only for a model with a stock causal class's name.
-        return next(kind.__name__ for kind in type(self).__mro__ if kind.__module__.startswith("transformers."))
-
-    def extra_repr(self) -> str:
-        return "with the structure mask"
+        # With label smoothing, the Trainer shifts the labels only for the classes that are listed here.
+        MODEL_FOR_CAUSAL_LM_MAPPING_NAMES[config.model_type] = type(self).__name__
 
     def forward(
         self,
@@ -40,7 +36,16 @@ class MaskedDecoder(MaskedModel):
         structure: torch.Tensor | None = None,
         **kwargs: Any,
     ) -> Any:
-        """As the stock model's, with `structure_mask` or `structure`: see `resolve_structure_mask`."""
+        """Run the stock model's `forward`, with the structure mask on the prompt.
+
+        Args:
+            structure_mask: `[batch, length, length]`, true where a token may attend to another. Later tokens see all
+                before them.
+            structure: `[batch, length, 1 + parents]`, from which that mask is built if it is not given.
+
+        Returns:
+            The stock model's output.
+        """
         kwargs.pop("target_ids", None)
         cache = kwargs.pop("past_key_values", None) if cache is None else cache
         tokens = inputs_embeds if input_ids is None else input_ids
@@ -51,11 +56,10 @@ class MaskedDecoder(MaskedModel):
             position_ids = (attention_mask.long().cumsum(-1) - 1).clamp(min=0)[:, cached:]
         allowed = resolve_structure_mask(self.config, structure_mask, structure)
         if allowed is not None and (new == allowed.shape[-1] or (input_ids is None and new > allowed.shape[-1])):
-            allowed = opened_to(allowed, cached + new, in_front=True)  # PEFT's virtual tokens, cached or embedded
+            allowed = extend_mask(allowed, cached + new, in_front=True)  # PEFT's virtual tokens, cached or embedded
         if allowed is not None and cached < allowed.shape[-1]:
-            if cached + new > (window := getattr(self.config, "sliding_window", None) or cached + new):
-                raise ValueError(f"The input has {cached + new} tokens, and must fit the sliding window of {window}.")
-            attention_mask = self._joined(allowed, attention_mask, cached, new)
+            require_within_window(self.config, cached + new)
+            attention_mask = self._combine_masks(allowed, attention_mask, cached, new)
         return super().forward(  # type: ignore[misc]
             input_ids=input_ids,
             attention_mask=attention_mask,
@@ -68,11 +72,11 @@ class MaskedDecoder(MaskedModel):
             **kwargs,
         )
 
-    def _joined(self: Any, allowed: torch.Tensor, given: Any, cached: int, new: int) -> Any:
-        """A 4D mask replaces the model's own, so it must hide the future and the padding too."""
+    def _combine_masks(self: Any, allowed: torch.Tensor, given: Any, cached: int, new: int) -> Any:
+        """Combine the structure, causal and padding masks, since a 4D mask replaces the model's own."""
         if isinstance(given, dict):  # with a static cache, `generate` expands the mask, once for each kind of layer
-            return {kind: self._joined(allowed, mask, cached, new) for kind, mask in given.items()}
-        allowed = opened_to(allowed, cached + new if given is None else given.shape[-1]).tril()[
+            return {kind: self._combine_masks(allowed, mask, cached, new) for kind, mask in given.items()}
+        allowed = extend_mask(allowed, cached + new if given is None else given.shape[-1]).tril()[
             :, cached : cached + new
         ]
         if given is not None and given.ndim == 2:
@@ -88,11 +92,11 @@ class MaskedDecoder(MaskedModel):
         if inputs.get("cache") is None and inputs.get("input_ids") is not None:
             # Without a cache the sentence so far is read again, and `forward` must not take it for virtual tokens.
             allowed = resolve_structure_mask(self.config, inputs.get("structure_mask"), inputs.get("structure"))
-            inputs["structure_mask"] = None if allowed is None else opened_to(allowed, input_ids.shape[1])
+            inputs["structure_mask"] = None if allowed is None else extend_mask(allowed, input_ids.shape[1])
         return inputs
 
     def generate(self, *args: Any, labels: torch.Tensor | None = None, **kwargs: Any) -> Any:
-        """As the stock model's. Given a training batch, it continues each prompt and returns the new tokens alone.
+        """Generate as the stock model does. Given a training batch, continue each prompt and return the new tokens.
 
         `Seq2SeqTrainer` passes such batches, whose `input_ids` end with the very sentence that is to be predicted.
         """

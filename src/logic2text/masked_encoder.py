@@ -1,47 +1,49 @@
-"""What every encoder-decoder shares: the structure mask on its encoder's self-attention."""
+"""The structure mask on the encoder's self-attention, for any encoder-decoder."""
 
+import inspect
+from functools import partial
 from typing import Any
 
 import torch
-from transformers import Cache
+from transformers import Cache, PreTrainedConfig
 from transformers.modeling_outputs import Seq2SeqLMOutput
 
 from .masked_model import MaskedModel
-from .structure_mask import additive_mask, opened_to, resolve_structure_mask
+from .structure_mask import additive_mask, extend_mask, require_within_window, resolve_structure_mask
 
 
-class MaskedEncoder:
-    """Goes before a stock encoder. The mask is applied here because `generate` calls the encoder directly."""
-
-    def forward(
-        self: Any,
-        input_ids: torch.Tensor | None = None,
-        attention_mask: torch.Tensor | None = None,
-        structure_mask: torch.Tensor | None = None,
-        structure: torch.Tensor | None = None,
-        target_ids: torch.Tensor | None = None,
-        **kwargs: Any,
-    ) -> Any:
-        allowed = resolve_structure_mask(self.config, structure_mask, structure)
-        if allowed is not None:
-            length = (kwargs["inputs_embeds"] if input_ids is None else input_ids).shape[1]
-            if input_ids is None and length > allowed.shape[-1]:
-                allowed = opened_to(allowed, length, in_front=True)  # PEFT's virtual tokens
-            if allowed.shape[-1] != length:
-                raise ValueError(f"`structure_mask` covers {allowed.shape[-1]} tokens, but the input has {length}.")
-            if attention_mask is not None:
-                allowed = allowed & attention_mask.bool()[:, None, :]
-            attention_mask = additive_mask(allowed, self.dtype)
-        return super().forward(input_ids=input_ids, attention_mask=attention_mask, **kwargs)  # type: ignore[misc]
+def _mask_encoder_inputs(
+    config: PreTrainedConfig, encoder: Any, args: tuple, kwargs: dict[str, Any]
+) -> tuple[tuple, dict[str, Any]]:
+    """Replace a stock encoder's padding mask by a 4D mask. As a hook, it also serves `generate`'s direct call."""
+    inputs = dict(zip(inspect.signature(encoder.forward).parameters, args, strict=False)) | kwargs
+    inputs.pop("target_ids", None)
+    allowed = resolve_structure_mask(config, inputs.pop("structure_mask", None), inputs.pop("structure", None))
+    if allowed is None:
+        return (), inputs
+    is_embedded = inputs.get("input_ids") is None
+    length = inputs["inputs_embeds" if is_embedded else "input_ids"].shape[1]
+    if is_embedded and length > allowed.shape[-1]:
+        allowed = extend_mask(allowed, length, in_front=True)  # PEFT's virtual tokens
+    if allowed.shape[-1] != length:
+        raise ValueError(f"`structure_mask` covers {allowed.shape[-1]} tokens, but the input has {length}.")
+    require_within_window(encoder.config, length)
+    if inputs.get("attention_mask") is not None:
+        allowed = allowed & inputs["attention_mask"].bool()[:, None, :]
+    return (), inputs | {"attention_mask": additive_mask(allowed, encoder.dtype)}
 
 
 class MaskedEncoderDecoder(MaskedModel):
-    """Goes before a stock model in the bases of a class whose encoder is a `MaskedEncoder`."""
+    """Mixin that adds `structure_mask` to an encoder-decoder LM."""
 
     _auto_class = "AutoModelForSeq2SeqLM"
     auto_classes = ("AutoModel", _auto_class)
     # The stock loss is a mean that ignores `num_items_in_batch`, so the Trainer must scale it when accumulating.
     accepts_loss_kwargs = False
+
+    def __init__(self: Any, config: PreTrainedConfig) -> None:
+        super().__init__(config)  # type: ignore[call-arg]
+        self.get_encoder().register_forward_pre_hook(partial(_mask_encoder_inputs, self.config), with_kwargs=True)
 
     def forward(
         self: Any,
@@ -60,9 +62,15 @@ class MaskedEncoderDecoder(MaskedModel):
         target_ids: torch.Tensor | None = None,
         **kwargs: Any,
     ) -> Seq2SeqLMOutput:
-        """As the stock model's, with `structure_mask` or `structure`: see `resolve_structure_mask`.
+        """Run the stock model's `forward`, with the structure mask on the encoder.
 
-        `target_ids` is the collator's copy of `labels`, which the Trainer withholds when it computes the loss itself.
+        Args:
+            structure_mask: `[batch, length, length]`, true where a token may attend to another.
+            structure: `[batch, length, 1 + parents]`, from which that mask is built if it is not given.
+            target_ids: the collator's copy of `labels`, which the Trainer withholds when it computes the loss itself.
+
+        Returns:
+            The stock model's output.
         """
         if labels is None and decoder_input_ids is None and decoder_inputs_embeds is None:
             if target_ids is None:
@@ -73,9 +81,6 @@ class MaskedEncoderDecoder(MaskedModel):
             decoder_input_ids = self.prepare_decoder_input_ids_from_labels(target_ids)
         if encoder_outputs is None:
             kwargs.update(structure_mask=structure_mask, structure=structure)
-        is_plain_step = encoder_outputs is decoder_input_ids is decoder_attention_mask is None
-        if is_plain_step and (loss := self._cheaper_loss(input_ids, attention_mask, labels, **kwargs)) is not None:
-            return Seq2SeqLMOutput(loss=loss)
         if cache is not None:  # else leave room for its older name, which the stock model still takes
             kwargs["cache"] = cache
         return super().forward(  # type: ignore[misc]
@@ -90,7 +95,3 @@ class MaskedEncoderDecoder(MaskedModel):
             use_cache=use_cache,
             **kwargs,
         )
-
-    def _cheaper_loss(self, input_ids: Any, attention_mask: Any, labels: Any, **kwargs: Any) -> torch.Tensor | None:
-        """A training step's loss, if the family has a way to it without the logits."""
-        return None

@@ -29,6 +29,6 @@ class StructureMaskedGPT2LMHeadModel(MaskedDecoder, GPT2LMHeadModel):
         structure: torch.Tensor | None = None,
         **kwargs: Any,
     ) -> Any:
-        """GPT-2 orders its arguments in its own way."""
+        """Run `MaskedDecoder.forward`, with the arguments in GPT-2's order."""
         arguments = (input_ids, attention_mask, position_ids, cache, inputs_embeds, labels, use_cache, logits_to_keep)
         return super().forward(*arguments, structure_mask, structure, token_type_ids=token_type_ids, **kwargs)

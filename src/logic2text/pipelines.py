@@ -13,7 +13,7 @@ from transformers import Pipeline
 from logic2text.backbones import BACKBONES
 from logic2text.generation.exact import spelt_out
 from logic2text.generation.writer import Writer
-from logic2text.loading import load_processor
+from logic2text.loading import PipelineCheckpoint, load_processor
 from logic2text.masked_model import MaskedModel
 from logic2text.processing import rows_of
 from tablelogic import Form, InputError
@@ -41,14 +41,14 @@ class Logic2TextPipeline(Pipeline):
     _load_feature_extractor = False
 
     def __init__(self, model: Any, processor: Any = None, **kwargs: Any) -> None:
+        model, name, hub = model if isinstance(model, PipelineCheckpoint) else (model, model.name_or_path, {})
         if not isinstance(model.get_base_model() if isinstance(model, PeftModel) else model, MaskedModel):
             raise TypeError(
                 f"A {type(model).__name__} would ignore the structure mask. Pass a trained model's name, or "
                 f"a StructureMasked… model, which these model types have: {', '.join(BACKBONES)}."
             )
-        name, load = vars(model).pop("pipeline_source", (model.name_or_path, load_processor))
         if processor is None or isinstance(processor, str):
-            processor = load(processor or name)
+            processor = load_processor(processor or name, **hub)
         super().__init__(model, processor=processor, **{"batch_size": _BATCH_SIZE, **kwargs})
         self._writer = Writer(self.model, self.processor)
         self.analytic_operators, self.reads_context = self._writer.analytic_operators, self._writer.reads_context

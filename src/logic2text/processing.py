@@ -1,5 +1,6 @@
 """Records to tokens that know their node."""
 
+import shutil
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
@@ -9,12 +10,10 @@ from typing import Any
 from transformers import BatchFeature, PreTrainedTokenizerBase, ProcessorMixin
 from transformers.utils import CONFIG_NAME
 
-from logic2text.adapters import base_of, hub_options
+from logic2text.adapters import base_of, find_file
 from logic2text.checkpoints import masked_config, tokenizer_options
-from logic2text.classification.classifier import Classifier
 from logic2text.configuration import FORMAT_VERSION, require_known_format
 from logic2text.data_collator import DataCollatorWithStructureMask
-from logic2text.snowball.evaluator import EVALUATOR_NAME, reranked
 from logic2text.structure_mask import IGNORED_LABEL
 from logic2text.trees import MASK_RULES, structure_of, with_punctuation_as_nodes
 from logic2text.verbatim_tokens import VerbatimTokenizer, unescape
@@ -31,6 +30,8 @@ from tablelogic.writing.verbatim import verbatim_pieces
 PROMPT = "Describe the logical form:"
 GLOSSED, VERBATIM = "glossed", "verbatim"
 INPUT_FORMATS = ("paper", "compact", GLOSSED, VERBATIM)
+RERANKER_FOLDER = "evaluator"
+_RERANKER_FILES = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
 _DEFAULT_MAX_LENGTH = 1024
 _RECORDS_FOR_A_VOCABULARY = 2_000
 
@@ -58,7 +59,7 @@ class Logic2TextProcessor(ProcessorMixin):
             of the paper's text, under which they see only their operator.
         analytic_operators: the operators beyond Logic2Text's that the model was trained on. The rules word the others.
         training_data: SHA-256 digests of what the model was trained on.
-        reranks: whether it is saved with an evaluator that orders the beams, as SNOWBALL's is. `rerank_with` sets it.
+        reranks: whether the checkpoint has a classifier in `evaluator/` that reorders the beams, as SNOWBALL's has.
         min_confidence: the least `Hypothesis.confidence` that the guard accepts. None for no limit.
     """
 
@@ -110,7 +111,7 @@ class Logic2TextProcessor(ProcessorMixin):
         self.training_data = dict(training_data or {})
         self.reranks = reranks
         self.min_confidence = min_confidence
-        self.evaluator: Classifier | None = None
+        self.reranker_folder: Path | None = None
         self._verbatim = VerbatimTokenizer(tokenizer)
         starts_texts = tokenizer("a")["input_ids"][0] == tokenizer.bos_token_id
         self.add_start_token = starts_texts if add_start_token is None else add_start_token
@@ -126,12 +127,11 @@ class Logic2TextProcessor(ProcessorMixin):
         mended = tokenizer_options(str(pretrained_model_name_or_path), **kwargs)
         processor = super().from_pretrained(pretrained_model_name_or_path, *args, **mended | kwargs)
         if getattr(processor, "reranks", False):
-            hub = hub_options(kwargs)
-            hub["subfolder"] = Path(kwargs.get("subfolder") or "", EVALUATOR_NAME).as_posix()
-            try:
-                processor.rerank_with(Classifier.load(str(pretrained_model_name_or_path), **hub))
-            except (OSError, ValueError) as error:
-                raise ValueError(f"it reranks with the model in {EVALUATOR_NAME}/, which cannot be opened") from error
+            options = kwargs | {"subfolder": Path(kwargs.get("subfolder") or "", RERANKER_FOLDER).as_posix()}
+            files = [find_file(str(pretrained_model_name_or_path), name, **options) for name in _RERANKER_FILES]
+            if not all(files):
+                raise ValueError(f"it reranks with the model in {RERANKER_FOLDER}/, which is missing or incomplete")
+            processor.reranker_folder = Path(str(files[0])).parent.absolute()
         return processor
 
     def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> Any:
@@ -142,16 +142,12 @@ class Logic2TextProcessor(ProcessorMixin):
                 masked_config(base[0], **base[1]).save_pretrained(save_directory)
             except InputError as error:
                 warnings.warn(f"`AutoModel` will open this adapter without the mask: {error}", stacklevel=2)
-        if self.evaluator:
-            self.evaluator.save(Path(save_directory, EVALUATOR_NAME))
+        target = Path(save_directory, RERANKER_FOLDER)
+        if self.reranker_folder and self.reranker_folder.resolve() != target.resolve():
+            target.mkdir(parents=True, exist_ok=True)
+            for name in _RERANKER_FILES:
+                shutil.copyfile(self.reranker_folder / name, target / name)
         return super().save_pretrained(save_directory, *args, **kwargs)
-
-    def rerank_with(self, evaluator: Classifier) -> None:
-        self.reranks, self.evaluator = True, evaluator
-
-    def ranked(self, sentences: list[str], record: Mapping[str, Any]) -> list[str]:
-        """A record's restored beams, in the evaluator's order if there is one."""
-        return reranked(self.evaluator, record, sentences) if self.evaluator and sentences else sentences
 
     @property
     def pad_token_id(self) -> int:

@@ -1,4 +1,4 @@
-"""The mask rule, and its conversion for the attention layers."""
+"""Build the structure mask, and convert it for the attention layers."""
 
 import warnings
 
@@ -9,24 +9,24 @@ IGNORED_LABEL = -100
 
 
 def build_structure_mask(structure: torch.Tensor) -> torch.Tensor:
-    """From each token's (node, parent), `[B, L, 2]`, to who may see whom, `[B, L, L]`.
+    """Turn each token's node and parents, `[B, L, 1 + P]`, into a boolean attention mask, `[B, L, L]`.
 
-    Tokens see their own node, its operator and its direct arguments. Node 0 (prompt, caption, punctuation, special
-    tokens, the sentence) sees and is seen by everything.
+    A token sees its own node, its parents and its children. Node 0 (prompt, caption, punctuation, special tokens, the
+    sentence) sees and is seen by everything.
     """
-    node, parent = structure.unbind(-1)
-    seen = node[:, None, :]
-    one_way = (node[:, :, None] == seen) | (parent[:, :, None] == seen) | (seen == 0)
+    seen = structure[:, None, :, 0]
+    one_way = seen == 0
+    for own_or_parent in structure.unbind(-1):
+        one_way = one_way | (own_or_parent[:, :, None] == seen)
     return one_way | one_way.transpose(1, 2)
 
 
 def resolve_structure_mask(
     config: PreTrainedConfig, structure_mask: torch.Tensor | None, structure: torch.Tensor | None
 ) -> torch.Tensor | None:
-    """The boolean mask that a call gave in either shape, with a warning if it should have given one.
+    """Return the boolean mask from either argument, and warn if a model that expects one gets neither.
 
-    `structure_mask` is `[B, L, L]`, True where one token may attend to another; a decoder's later tokens see all before
-    them. `structure` is `[B, L, 2]`. A `forward` must name it, or the Trainer drops it before the collator.
+    A model's `forward` must name `structure` too, or the Trainer drops that column before the collator sees it.
     """
     if structure_mask is None:
         if structure is not None:
@@ -48,14 +48,20 @@ def resolve_structure_mask(
     return structure_mask.bool()
 
 
-def opened_to(allowed: torch.Tensor, length: int, in_front: bool = False) -> torch.Tensor:
-    """The mask with further tokens, which see and are seen by all."""
+def extend_mask(allowed: torch.Tensor, length: int, in_front: bool = False) -> torch.Tensor:
+    """Pad the mask to `length` with tokens that see, and are seen by, everything."""
     more = length - allowed.shape[-1]
     return torch.nn.functional.pad(allowed, (more, 0) * 2 if in_front else (0, more) * 2, value=True)
 
 
+def require_within_window(config: PreTrainedConfig, length: int) -> None:
+    """Refuse an input that is longer than the sliding window, which a 4D mask would switch off."""
+    if length > (window := getattr(config, "sliding_window", None) or length):
+        raise ValueError(f"The input has {length} tokens, and must fit the sliding window of {window}.")
+
+
 def additive_mask(allowed: torch.Tensor, dtype: torch.dtype, first_query: int = 0) -> torch.Tensor:
-    """`[B, Q, K]` bool to `[B, 1, Q, K]` additive, the only kind that eager and sdpa attention both read rightly."""
+    """Convert `[B, Q, K]` booleans to a `[B, 1, Q, K]` additive mask, the one kind that eager and sdpa both obey."""
     queries, keys = allowed.shape[1:]
     positions = torch.arange(keys, device=allowed.device)
     # Every token sees itself, so that padding's rows do not turn into NaN.

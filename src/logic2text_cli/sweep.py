@@ -17,9 +17,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from logic2text.sweeps import runs
-    from logic2text.sweeps.plan import Sweep
-    from logic2text.sweeps.table import build_results, format_results
+    from logic2text.experiments.sweeps import runs
+    from logic2text.experiments.sweeps.plan import Sweep
+    from logic2text.experiments.sweeps.table import build_results, format_results
 
     sweep = Sweep.load(options.sweep, options.output_dir, options.data_dir)
     tests = sweep.task.load_tests(sweep.tests, sweep.runs)

@@ -9,7 +9,7 @@ import datasets
 import pytest
 
 import logic2text
-from logic2text.sweeps.generation import Generation
+from logic2text.experiments.sweeps.generation import Generation
 from logic2text.training import Recipe
 from support import ROOT, SCORE_FORM
 from support.servers import serving

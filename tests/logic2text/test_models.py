@@ -173,21 +173,6 @@ def test_an_untied_output_layer_survives_as_in_flan_t5(tmp_path):
     assert_close(AutoModel.from_pretrained(tmp_path / "ours")(**batch).logits, stock(**batch).logits)
 
 
-def test_a_limited_vocabulary_gives_the_loss_among_its_tokens(backbones, records):
-    model, processor = load_backbone(backbones["t5"], dropout=0.0)
-    vocabulary, limited = list(range(30, 60)), 0
-    model.limit_training_vocabulary(vocabulary)
-    for start in range(0, 40, 2):
-        batch = processor(records[start : start + 2], return_tensors="pt")
-        logits, output = model.eval()(**batch).logits, model.train()(**batch)
-        if output.logits is None:
-            limited += 1
-            kept = torch.tensor([*vocabulary, *batch["input_ids"].flatten(), *batch["labels"].flatten()])
-            logits[..., ~torch.isin(torch.arange(logits.shape[-1]), kept)] = -torch.inf
-        assert_close(output.loss, torch.nn.functional.cross_entropy(logits.flatten(0, 1), batch["labels"].flatten()))
-    assert 10 < limited < 20
-
-
 def test_a_family_that_we_lack_is_refused_by_name(backbones, tmp_path):
     AutoConfig.for_model("gemma").save_pretrained(tmp_path)
     with pytest.raises(InputError, match=r"'gemma' has no structure-masked class.*bart, llama"):

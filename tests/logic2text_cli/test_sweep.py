@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 import yaml
 
+from logic2text.experiments.sweeps import generation, table
+from logic2text.experiments.sweeps.plan import Sweep
 from logic2text.loading import load_processor
-from logic2text.sweeps import generation, table
-from logic2text.sweeps.plan import Sweep
 from logic2text.training import Recipe
 from logic2text_cli import main
 from support import ROOT, SAMPLE

@@ -18,9 +18,9 @@ import torch
 import yaml
 from transformers import pipeline
 
+from logic2text.experiments.snowball import rounds
+from logic2text.experiments.snowball.recipe import SnowballRecipe
 from logic2text.loading import load_trained
-from logic2text.snowball import rounds
-from logic2text.snowball.recipe import SnowballRecipe
 from logic2text_cli import main
 from released import interface
 from support import LEAGUE, SAMPLE

@@ -9,6 +9,9 @@ from released import interface
 
 RELEASES = [json.loads(path.read_text()) for path in sorted(Path(__file__).parent.glob("*.json"))]
 
+# Members that no page of the docs showed, and that have been removed.
+UNDOCUMENTED = ("extra_repr", "limit_training_vocabulary", "peft_config", "ranked", "rerank_with")
+
 
 def breaks(old, new):
     """Why a call that suited the parameters `old` may not suit `new`."""
@@ -36,6 +39,7 @@ def test_breaks_are_told_from_additions():
 @pytest.mark.parametrize("release", RELEASES)
 def test_names_and_their_arguments_stay(release):
     old, new = {name: value for name, value in release.items() if not isinstance(value, dict)}, interface.names()
+    old = {name: value for name, value in old.items() if name.rpartition(".")[2] not in UNDOCUMENTED}
     assert not old.keys() - new.keys()
     assert not {name: why for name, value in old.items() if value and (why := breaks(value, new[name] or []))}
 

@@ -8,9 +8,9 @@ import pytest
 import yaml
 from transformers import AutoModel, AutoProcessor, pipeline
 
+from logic2text.experiments.snowball import rounds
+from logic2text.experiments.snowball.recipe import SnowballRecipe
 from logic2text.loading import load_trained
-from logic2text.snowball import rounds
-from logic2text.snowball.recipe import SnowballRecipe
 from logic2text.training import Recipe, run
 from logic2text_cli import main
 from tablelogic.evaluation.style import normalized

@@ -17,6 +17,7 @@ from logic2text.data_collator import DataCollatorWithStructureMask
 from logic2text.generation.exact import DEFAULT_BEAMS, DEFAULT_MAX_NEW_TOKENS, spelt_out, stock_generate
 from logic2text.generation.fast import Decoding, beam_search
 from logic2text.generation.hypothesis import Hypothesis
+from logic2text.generation.reranker import Reranker
 from logic2text.masked_model import MaskedModel, wants_one_beam
 from logic2text.processing import Logic2TextProcessor
 from tablelogic import InputError
@@ -44,6 +45,7 @@ class Writer:
         self.reads_context = processor.reads_context
         self._backbone, self._wants_exact = backbone_of(model.config.model_type), exact
         self._runtime: tuple[tuple[object, ...], Callable[..., Decoding]] | None = None
+        self._reranker = processor.reranker_folder and Reranker(processor.reranker_folder, model.device)
 
     @property
     def exact(self) -> bool:
@@ -146,7 +148,9 @@ class Writer:
             return {index: list(map(self.processor.restorer(records[index]), beams)) for index, beams in found}
 
         def ranked(found: dict[int, list[str]]) -> dict[int, list[str]]:
-            return {index: self.processor.ranked(beams, records[index]) for index, beams in found.items()}
+            if not self._reranker:
+                return found
+            return {index: self._reranker.rerank(records[index], beams) for index, beams in found.items()}
 
         threads = torch.get_num_threads()
         workers = min(threads, len(batches), _MAX_WORKERS)

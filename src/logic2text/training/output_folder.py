@@ -63,7 +63,7 @@ def record_recipe(recipe: Settings, has_begun: bool, may_grow: str) -> None:
         (folder / f"{RECIPE_NAME}.partial").replace(folder / RECIPE_NAME)
 
 
-def train_once(recipe: Settings, train: Callable[[], None], kept: Collection[str] = ()) -> None:
+def train_once(recipe: Settings, train: Callable[[], object], kept: Collection[str] = ()) -> None:
     """For a run that is one of many. Once it is finished, it needs only the models of the `kept` checkpoints."""
     folder = Path(recipe.output_dir)
     if not (folder / _TRAINED).exists():
@@ -133,18 +133,34 @@ def save_and_report(
     test_sets: Mapping[str, Sequence[Mapping[str, Any]]],
     recipe: Recipe,
 ) -> None:
-    """Save a full model with its predictions, report and card in the output folder, and print the report."""
+    """Save a trained model and `report` on it, for a script that runs its own Trainer."""
+    report(save(model, processor, recipe), processor, test_sets, recipe)
+
+
+def report(
+    model: PreTrainedModel,
+    processor: Logic2TextProcessor,
+    test_sets: Mapping[str, Sequence[Mapping[str, Any]]],
+    recipe: Recipe,
+) -> None:
+    """Score a saved model, print the scores, and write its predictions, report and card into the output folder.
+
+    Args:
+        model: the model that `fit` returned.
+        processor: its processor.
+        test_sets: records by the name of their set, as `sets_to_report` gives them.
+        recipe: the run's settings.
+    """
     folder, is_main = Path(recipe.output_dir), PartialState().is_main_process
-    model = save(model, processor, recipe)
     writer = Writer(model, processor, recipe.exact)
     predictions = {name: writer.sentences(records) for name, records in test_sets.items()}
     if not is_main:
         return
     lines = [json.dumps({"text": text}, ensure_ascii=False) + "\n" for texts in predictions.values() for text in texts]
     (folder / "predictions.jsonl").write_text("".join(lines), encoding="utf-8")
-    report = build_report(test_sets, predictions)
-    (folder / "report.json").write_text(json.dumps(report, indent=2), encoding="utf-8")
-    table = format_report(report)
+    scores = build_report(test_sets, predictions)
+    (folder / "report.json").write_text(json.dumps(scores, indent=2), encoding="utf-8")
+    table = format_report(scores)
     search = "Beam search, reranked by the evaluator" if processor.reranks else "Plain beam search"
     card = f"{model_card(model)}\n## Scores\n{search}; `{RECIPE_NAME}` has the run's settings.\n\n{table}\n"
     (folder / CARD_NAME).write_text(card, encoding="utf-8")

@@ -76,7 +76,6 @@ def prepare(
             module.requires_grad_(False)
     if backbone.limits_vocabulary and recipe.limit_vocabulary:
         processor.fit_output_vocabulary([*dataset.records, *wordings])
-        model.limit_training_vocabulary(processor.output_vocabulary)
     if recipe.adapter:
         model = _with_adapter(model, processor, recipe.adapter, recipe)
     elif recipe.lora_rank:

@@ -1,21 +1,35 @@
-"""The parts of a run around the Trainer: its arguments and metric, and by import those before and after it."""
+"""Train a model by a recipe on the stock Trainer. `fit` runs the steps, which a script of your own may call too."""
 
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
-from transformers import EvalPrediction, Seq2SeqTrainer, Seq2SeqTrainingArguments
+from transformers import EvalPrediction, PreTrainedModel, Seq2SeqTrainer, Seq2SeqTrainingArguments
 
 from logic2text.data_collator import DataCollatorWithStructureMask
 from logic2text.loading import emulates_bf16
 from logic2text.processing import Logic2TextProcessor
-from logic2text.training.output_folder import checkpoint_to_resume, restore_if_finished, save, save_and_report  # noqa: F401
-from logic2text.training.preparation import prepare, sets_to_report, training_records  # noqa: F401
+from logic2text.training.limited_vocabulary import LimitedVocabularyCallback
+from logic2text.training.output_folder import checkpoint_to_resume, report, restore_if_finished, save, save_and_report
+from logic2text.training.preparation import prepare, sets_to_report, training_records
 from logic2text.training.recipe import Recipe
 from tablelogic import InputError
 from tablelogic.blec import blec_star_errors
 from tablelogic.io.records import Record
+
+__all__ = [
+    "blec_star_on",
+    "checkpoint_to_resume",
+    "fit",
+    "prepare",
+    "report",
+    "restore_if_finished",
+    "save_and_report",
+    "sets_to_report",
+    "training_arguments",
+    "training_records",
+]
 
 
 def uses_bf16(recipe: Any) -> bool:
@@ -76,13 +90,37 @@ def blec_star_on(
     return compute_metrics
 
 
-def fit(recipe: Recipe, train_records: Sequence[Record], validation_records: Sequence[Record]) -> None:
-    """What `examples/train.py` does, less the report."""
+def fit(
+    recipe: Recipe, train_records: Sequence[Record], validation_records: Sequence[Record]
+) -> tuple[PreTrainedModel, Logic2TextProcessor]:
+    """Train a model, resuming from any checkpoint in the recipe's output folder, and save it there.
+
+    Args:
+        recipe: the run's settings.
+        train_records: records with `logic_str` and `sent`.
+        validation_records: the records that choose the best checkpoint.
+
+    Returns:
+        The model as it is saved, with any adapter merged in, and its processor.
+
+    Example:
+        >>> records = [{"logic_str": "only { all_rows }", "sent": "there is one row ."}]
+        >>> recipe = Recipe(backbone="google-t5/t5-small", ratio=0, steps=1, max_new_tokens=4, output_dir="one-step")
+        >>> model, processor = fit(recipe, records, records)  # doctest: +ELLIPSIS
+        {...}
+    """
     arguments, checkpoint = training_arguments(recipe), checkpoint_to_resume(recipe)
     model, processor, dataset = prepare(recipe, train_records)
-    validation = [processor(record) for record in validation_records]
-    collator, metrics = DataCollatorWithStructureMask(processor), blec_star_on(validation_records, processor)
-    trainer = Seq2SeqTrainer(model, arguments, collator, dataset, validation, processor, compute_metrics=metrics)
+    trainer = Seq2SeqTrainer(
+        model=model,
+        args=arguments,
+        processing_class=processor,
+        data_collator=DataCollatorWithStructureMask(processor),
+        train_dataset=dataset,
+        eval_dataset=[processor(record) for record in validation_records],
+        compute_metrics=blec_star_on(validation_records, processor),
+        callbacks=[LimitedVocabularyCallback(processor.output_vocabulary)] if processor.output_vocabulary else [],
+    )
     if not restore_if_finished(model, checkpoint, recipe):
         trainer.train(resume_from_checkpoint=checkpoint)
-    save(trainer.model, processor, recipe)
+    return save(trainer.model, processor, recipe), processor

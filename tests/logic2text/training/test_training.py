@@ -20,6 +20,7 @@ from logic2text import DataCollatorWithStructureMask
 from logic2text.generation.writer import Writer
 from logic2text.loading import load_backbone, load_trained
 from logic2text.training import CounterfactualDataset, Recipe, run
+from logic2text.training.limited_vocabulary import LimitedVocabularyCallback
 from support import ROOT, SAMPLE
 from tablelogic import InputError
 from tablelogic.io.corpora import read_corpus
@@ -242,6 +243,31 @@ def test_label_smoothing_smooths_the_models_own_loss(loaded, records, tmp_path, 
     trainer = trainer_for(model, processor, examples, tmp_path, Seq2SeqTrainer, label_smoothing_factor=0.1, **settings)
     assert trainer.train().training_loss == pytest.approx(expected, rel=1e-4)
     assert len(trainer.predict(examples).predictions) == 8
+
+
+@pytest.mark.parametrize("lora", [False, True])
+def test_a_limited_vocabulary_gives_the_loss_among_its_tokens_and_leaves_the_model_as_it_was(
+    backbones, records, tmp_path, lora
+):
+    model, processor = load_backbone(backbones["t5"], dropout=0.0)
+    model = get_peft_model(model, LoraConfig(task_type="SEQ_2_SEQ_LM")) if lora else model
+    vocabulary, examples = list(range(30, 60)), [processor(record) for record in records]
+    settings = {"max_steps": 20, "per_device_train_batch_size": 2, "learning_rate": 0, "logging_steps": 1}
+    trainer = trainer_for(model, processor, examples, tmp_path, **settings)
+    trainer.add_callback(LimitedVocabularyCallback(vocabulary))
+    trainer.train()
+    limited = 0
+    for step, logged in enumerate(trainer.state.log_history[:20]):
+        batch = processor(records[2 * step : 2 * step + 2], return_tensors="pt")
+        output = model.train()(**batch)
+        if logged["loss"] != pytest.approx(output.loss.item(), abs=1e-3):
+            limited += 1
+            kept = torch.tensor([*vocabulary, *batch["input_ids"].flatten(), *batch["labels"].flatten()])
+            logits = output.logits.masked_fill(~torch.isin(torch.arange(model.config.vocab_size), kept), -torch.inf)
+            expected = torch.nn.functional.cross_entropy(logits.flatten(0, 1), batch["labels"].flatten())
+            assert logged["loss"] == pytest.approx(expected.item(), abs=1e-3)
+        assert logged["grad_norm"] > 0
+    assert 10 < limited < 20
 
 
 def test_the_trainer_refuses_a_stock_model(backbones, records, tmp_path):

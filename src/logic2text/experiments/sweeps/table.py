@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from tqdm.auto import tqdm
 
-from logic2text.sweeps.plan import TASKS, Sweep
-from logic2text.sweeps.runs import outputs_of
-from logic2text.sweeps.task import Test
+from logic2text.experiments.sweeps.plan import TASKS, Sweep
+from logic2text.experiments.sweeps.runs import outputs_of
+from logic2text.experiments.sweeps.task import Test
 from logic2text.training.settings import Settings
 from tablelogic.evaluation.bootstrap import RESAMPLES, paired_intervals, with_intervals
 from tablelogic.evaluation.report import difference_cell, score_cell

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from logic2text.snowball.perturbations import perturbed
+from logic2text.experiments.snowball.perturbations import perturbed
 from tablelogic.checking import verdict_on
 from tablelogic.evaluation.bootstrap import Scores, with_intervals
 from tablelogic.evaluation.report import score_cell

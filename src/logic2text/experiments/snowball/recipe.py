@@ -3,9 +3,9 @@
 from dataclasses import dataclass, fields
 from pathlib import Path
 
-from logic2text.classification.recipe import ClassifierRecipe
-from logic2text.snowball.evaluator import EVALUATOR_NAME
-from logic2text.snowball.perturbations import PERTURBATIONS
+from logic2text.experiments.classification.recipe import ClassifierRecipe
+from logic2text.experiments.snowball.perturbations import PERTURBATIONS
+from logic2text.processing import RERANKER_FOLDER
 from logic2text.training.recipe import Recipe
 from logic2text.training.settings import setting
 from tablelogic import InputError
@@ -47,7 +47,7 @@ class SnowballRecipe(Recipe):
     def evaluator(self, number: int) -> ClassifierRecipe:
         return ClassifierRecipe(
             backbone=self.evaluator(number - 1).output_dir if number > 1 else self.evaluator_backbone,
-            output_dir=str(self.folder(number) / EVALUATOR_NAME),
+            output_dir=str(self.folder(number) / RERANKER_FOLDER),
             seed=self.seed + number - 1,
             train=("snowball",),  # a name for the saved recipe: the run hands over the examples
             size=self.evaluator_examples,

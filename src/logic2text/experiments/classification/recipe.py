@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from logic2text.classification.classifier import MAX_LENGTH
+from logic2text.experiments.classification.classifier import MAX_LENGTH
 from logic2text.training.settings import Settings, setting
 from pairaudit.examples import Cluster, Example, apart_from, examples_of, related_to
 from pairaudit.fields import Columns

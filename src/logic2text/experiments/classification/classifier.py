@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Self
 
 import torch
@@ -30,26 +29,18 @@ class Classifier:
     bf16: bool = False
 
     @classmethod
-    def load(cls, name: str, max_length: int = MAX_LENGTH, bf16: bool = False, **hub: Any) -> Self:
+    def load(cls, name: str, max_length: int = MAX_LENGTH, bf16: bool = False) -> Self:
         with quiet_checkpoint_io():
-            model = AutoModelForSequenceClassification.from_pretrained(name, use_safetensors=True, **hub)
+            model = AutoModelForSequenceClassification.from_pretrained(name, use_safetensors=True)
         model = model.to(torch.accelerator.current_accelerator(check_available=True) or "cpu").eval()
-        return cls(model, AutoTokenizer.from_pretrained(name, **hub), max_length, bf16)
-
-    def save(self, folder: Path) -> None:
-        with quiet_checkpoint_io():
-            self.model.save_pretrained(folder)
-        self.tokenizer.save_pretrained(folder)
-
-    def labels(self, examples: Sequence[Texts]) -> list[str]:
-        return [max(each, key=each.__getitem__) for each in self.log_probabilities(examples)]
+        return cls(model, AutoTokenizer.from_pretrained(name), max_length, bf16)
 
     @torch.inference_mode()
-    def log_probabilities(self, examples: Sequence[Texts]) -> list[dict[str, float]]:
-        """For each example, by label."""
+    def labels(self, examples: Sequence[Texts]) -> list[str]:
+        """Return the likeliest label of each example."""
         features = [encode(texts, self.tokenizer, self.max_length) for texts in examples]
         order = sorted(range(len(features)), key=lambda index: len(features[index]["input_ids"]))
-        found: dict[int, list[float]] = {}
+        found: dict[int, int] = {}
         for start in tqdm(
             range(0, len(order), BATCH_SIZE), "Labelling", unit="batch", disable=len(order) <= BATCH_SIZE
         ):
@@ -57,6 +48,6 @@ class Classifier:
             batch = self.tokenizer.pad([features[index] for index in indices], return_tensors="pt")
             with torch.autocast(self.model.device.type, torch.bfloat16, enabled=self.bf16):
                 logits = self.model(**batch.to(self.model.device)).logits
-            found |= zip(indices, logits.float().log_softmax(-1).tolist(), strict=True)
+            found |= zip(indices, logits.argmax(-1).tolist(), strict=True)
         names: Any = self.model.config.id2label
-        return [{names[at]: value for at, value in enumerate(found[index])} for index in range(len(features))]
+        return [names[found[index]] for index in range(len(features))]

@@ -6,8 +6,8 @@ import torch
 import yaml
 from transformers import RobertaConfig, RobertaModel
 
-from logic2text.classification.recipe import ClassifierRecipe
-from logic2text.sweeps.plan import Sweep
+from logic2text.experiments.classification.recipe import ClassifierRecipe
+from logic2text.experiments.sweeps.plan import Sweep
 from logic2text_cli import main
 from pairaudit.examples import Cluster, Example
 from pairaudit.scores import counts_of, metrics_of

@@ -16,8 +16,8 @@ from transformers import (
 )
 
 from logic2text.checkpoints import tokenizer_options
-from logic2text.classification.classifier import BATCH_SIZE, encode
-from logic2text.classification.recipe import ClassifierRecipe
+from logic2text.experiments.classification.classifier import BATCH_SIZE, encode
+from logic2text.experiments.classification.recipe import ClassifierRecipe
 from logic2text.training.run import checkpoint_to_resume, common_arguments
 from pairaudit.examples import Example
 from pairaudit.scores import require_known_labels

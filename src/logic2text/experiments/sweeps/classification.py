@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from logic2text.classification import run
-from logic2text.classification.classifier import Classifier
-from logic2text.classification.recipe import ClassifierRecipe
-from logic2text.sweeps.task import Task
+from logic2text.experiments.classification import run
+from logic2text.experiments.classification.classifier import Classifier
+from logic2text.experiments.classification.recipe import ClassifierRecipe
+from logic2text.experiments.sweeps.task import Task
 from logic2text.training.run import uses_bf16
 from pairaudit import scores
 from pairaudit.examples import Cluster, examples_of

@@ -13,8 +13,8 @@ from pathlib import Path
 import torch
 from filelock import FileLock
 
-from logic2text.sweeps.plan import task_of
-from logic2text.sweeps.task import Test
+from logic2text.experiments.sweeps.plan import task_of
+from logic2text.experiments.sweeps.task import Test
 from logic2text.training.output_folder import kept_as_json, train_once
 from logic2text.training.settings import Settings
 

@@ -9,9 +9,9 @@ from typing import Any
 
 from transformers.trainer_utils import PREFIX_CHECKPOINT_DIR
 
+from logic2text.experiments.sweeps.task import Task
 from logic2text.generation.writer import Writer
 from logic2text.loading import load_trained
-from logic2text.sweeps.task import Task
 from logic2text.training import Recipe, run
 from tablelogic import InputError
 from tablelogic.counterfactual.edit_mixture import EditMixture, read_shares

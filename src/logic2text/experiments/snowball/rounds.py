@@ -11,15 +11,15 @@ from typing import Any
 from accelerate import PartialState
 from transformers import PreTrainedModel
 
-from logic2text.classification import run as classification
-from logic2text.classification.classifier import Classifier
+from logic2text.experiments.classification import run as classification
+from logic2text.experiments.classification.classifier import Classifier
+from logic2text.experiments.snowball.judging import accuracies, checker_verdicts, format_accuracies, judged_pairs
+from logic2text.experiments.snowball.perturbations import perturbed
+from logic2text.experiments.snowball.recipe import SnowballRecipe
+from logic2text.generation.reranker import AGREE, DIFFER, reranker_input
 from logic2text.generation.writer import Writer
 from logic2text.loading import load_trained
 from logic2text.processing import Logic2TextProcessor
-from logic2text.snowball.evaluator import AGREE, DIFFER, question
-from logic2text.snowball.judging import accuracies, checker_verdicts, format_accuracies, judged_pairs
-from logic2text.snowball.perturbations import perturbed
-from logic2text.snowball.recipe import SnowballRecipe
 from logic2text.training import run
 from logic2text.training.output_folder import kept_as_json, record_recipe, train_once
 from pairaudit.examples import Example
@@ -47,7 +47,8 @@ def train(recipe: SnowballRecipe) -> None:
     for number in range(1, recipe.rounds + 1):
         print(f"Round {number} of {recipe.rounds}", file=sys.stderr)
         written = _round(recipe, number, real, validation, written)
-        labels = _evaluator(recipe, number).labels([question(record, record["sent"]) for record in pairs])
+        evaluator = Classifier.load(recipe.evaluator(number).output_dir)
+        labels = evaluator.labels([reranker_input(record, record["sent"]) for record in pairs])
         judges[f"evaluator, round {number}"] = accuracies([label == AGREE for label in labels])
     run.save_and_report(*_system(recipe, recipe.rounds), test_sets, recipe)
     results = {"format_version": ROUNDS_VERSION, "set": name, "pairs": len(pairs), "judges": judges}
@@ -99,16 +100,14 @@ def evaluator_examples(real: Sequence[Record], written: Sequence[Written], size:
     for one in Random(seed).sample(written, len(written)):
         both = real[one["source"]], _as_record(one, real)
         examples += [
-            Example(question(form, text["sent"]), AGREE if form is text else DIFFER) for form in both for text in both
+            Example(reranker_input(form, text["sent"]), AGREE if form is text else DIFFER)
+            for form in both
+            for text in both
         ]
     return examples[: size or None]
 
 
-def _evaluator(recipe: SnowballRecipe, number: int) -> Classifier:
-    return Classifier.load(recipe.evaluator(number).output_dir)
-
-
 def _system(recipe: SnowballRecipe, number: int) -> tuple[PreTrainedModel, Logic2TextProcessor]:
     model, processor = load_trained(recipe.generator(number).output_dir)
-    processor.rerank_with(_evaluator(recipe, number))
+    processor.reranks, processor.reranker_folder = True, Path(recipe.evaluator(number).output_dir)
     return model, processor

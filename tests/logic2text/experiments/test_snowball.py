@@ -5,15 +5,15 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from transformers import AutoModelForSequenceClassification, AutoProcessor, pipeline
+from transformers import AutoModelForSequenceClassification, AutoTokenizer, pipeline
 
+from logic2text.experiments.snowball import rounds
+from logic2text.experiments.snowball.judging import accuracies
+from logic2text.experiments.snowball.perturbations import perturbed
+from logic2text.experiments.snowball.recipe import SnowballRecipe
+from logic2text.generation.reranker import AGREE, reranker_input
 from logic2text.generation.writer import Writer
 from logic2text.loading import load_trained
-from logic2text.snowball import rounds
-from logic2text.snowball.evaluator import AGREE, question
-from logic2text.snowball.judging import accuracies
-from logic2text.snowball.perturbations import perturbed
-from logic2text.snowball.recipe import SnowballRecipe
 from logic2text.training import run
 from support import ROOT, SAMPLE
 from tablelogic import InputError, parse
@@ -79,8 +79,10 @@ def test_the_evaluator_orders_the_beams_and_travels_with_the_model(recipe, recor
     ranked = Writer(*load_trained(str(tmp_path))).propose(records[:4])
     assert ranked != plain and list(map(sorted, ranked)) == list(map(sorted, plain))
     judge = AutoModelForSequenceClassification.from_pretrained(tmp_path, subfolder="evaluator")
-    tokenizer = AutoProcessor.from_pretrained(tmp_path).evaluator.tokenizer
-    logits = [judge(**tokenizer(*question(records[0], text), return_tensors="pt")).logits[0] for text in ranked[0]]
+    tokenizer = AutoTokenizer.from_pretrained(tmp_path / "evaluator")
+    logits = [
+        judge(**tokenizer(*reranker_input(records[0], text), return_tensors="pt")).logits[0] for text in ranked[0]
+    ]
     scores = [each.softmax(-1)[judge.config.label2id[AGREE]].item() for each in logits]
     assert scores == pytest.approx(sorted(scores, reverse=True), abs=1e-5)
     shutil.rmtree(tmp_path / "evaluator")

@@ -8,9 +8,9 @@ from itertools import product
 from pathlib import Path
 from typing import Any, Self
 
-from logic2text.sweeps.classification import Classification
-from logic2text.sweeps.generation import Generation
-from logic2text.sweeps.task import Task
+from logic2text.experiments.sweeps.classification import Classification
+from logic2text.experiments.sweeps.generation import Generation
+from logic2text.experiments.sweeps.task import Task
 from logic2text.training.output_folder import FREE_SETTINGS
 from logic2text.training.settings import Settings, by_name, read_settings
 from tablelogic import InputError
