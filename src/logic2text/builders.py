@@ -39,6 +39,9 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
         for split in CORPORA[self.corpus].files:
             digest.update(corpus_file(self.corpus, split, data_dir).read_bytes())
         super().__init__(**{"dataset_name": self.corpus, **kwargs, "digest": digest.hexdigest()[:16]})
+        self.info.builder_name = (
+            self.corpus
+        )  # the Trainer's card names the dataset by this, by default the module's name
 
     def _info(self) -> datasets.DatasetInfo:
         corpus, text = CORPORA[self.corpus], datasets.Value("string")
@@ -68,6 +71,7 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
             dataset.to_parquet(path)
             data_files.append({"split": str(split), "path": f"data/{path.name}"})
         card = DatasetCard.load(Path(card_path))
+        card.data.pop("dataset_info", None)  # it describes upstream's files
         card.data["configs"] = [{"config_name": "default", "data_files": data_files}]
         card.save(Path(folder, "README.md"))
 

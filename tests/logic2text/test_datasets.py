@@ -7,9 +7,12 @@ from http.server import SimpleHTTPRequestHandler
 
 import datasets
 import pytest
+from huggingface_hub import ModelCard
+from transformers import Trainer, TrainingArguments
 
 import logic2text
 from logic2text.experiments.sweeps.generation import Generation
+from logic2text.loading import load_backbone
 from logic2text.training import Recipe
 from support import ROOT, SCORE_FORM
 from support.servers import serving
@@ -80,6 +83,29 @@ def test_builder_scripts_write_a_folder_that_stock_datasets_opens(folder, monkey
     assert set(opened) == set(CORPORA[name].files)
     split = next(iter(opened))
     assert opened[split][0].items() >= read_corpus(name, split, folder)[0].items()
+
+
+@pytest.mark.parametrize("name", ["lcd", "logic2text"])
+def test_stock_datasets_opens_a_scripts_folder_by_its_card(data_dir, tmp_path, monkeypatch, name):
+    """A local server with upstream's files stands in for upstream."""
+    card = (ROOT / "dataset_scripts" / name / "README.md").read_text("utf-8")
+    assert card.count(f"path: {CORPORA[name].url}/") == len(CORPORA[name].files)
+    monkeypatch.setattr(datasets.config, "HF_HUB_OFFLINE", False)
+    monkeypatch.setattr(datasets.config, "HF_UPDATE_DOWNLOAD_COUNTS", False)
+    with serving(partial(SimpleHTTPRequestHandler, directory=data_dir / name)) as url:
+        (tmp_path / "README.md").write_text(card.replace(CORPORA[name].url, url), "utf-8")
+        opened = datasets.load_dataset(str(tmp_path))
+    assert set(opened) == set(CORPORA[name].files)
+    fields = [*RECORD, "logic"] if name == "logic2text" else list(RECORD)
+    upstream = json.loads((data_dir / name / "test.json").read_text("utf-8"))
+    assert list(opened["test"].select_columns(fields)) == [{field: row[field] for field in fields} for row in upstream]
+
+
+def test_the_trainers_card_names_the_corpus(folder, backbones):
+    model, processor = load_backbone(backbones["t5"])
+    dataset = logic2text.load_dataset("lcd", "test", data_dir=folder).map(processor)
+    Trainer(model, TrainingArguments(folder / "out", use_cpu=True), train_dataset=dataset).create_model_card()
+    assert ModelCard.load(folder / "out" / "README.md").data.datasets == ["lcd"]
 
 
 def test_own_fields_can_be_named(tmp_path):

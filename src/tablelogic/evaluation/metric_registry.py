@@ -23,16 +23,24 @@ def _is_of_use(record: logging.LogRecord) -> bool:
 
 
 def register() -> list[str]:
-    """Copy this project's `evaluate` modules into that library's module cache, and return their names.
+    """Copy this project's `evaluate` modules into that library's module cache.
 
     `evaluate` has no plugin hook, but looks in its cache for a bare name that the Hub does not serve. Importing
     `logic2text` runs this.
+
+    Returns:
+        The modules' names.
+
+    Example:
+        >>> register()
+        ['blec', 'blec_star', 'logic_fidelity']
     """
     # Worked out as `evaluate.config` does, since importing that library loads torch.
     from huggingface_hub.constants import HF_HOME
 
     cache = Path(os.environ.get("HF_MODULES_CACHE", Path(HF_HOME, "modules"))).expanduser()
-    scripts = sorted(next(folder for folder in _SCRIPT_FOLDERS if folder.is_dir()).glob("*/*.py"))
+    files = next(folder for folder in _SCRIPT_FOLDERS if folder.is_dir()).glob("*/*.py")
+    scripts = sorted(file for file in files if file.stem == file.parent.name)
     for script in scripts:
         digest = hashlib.sha256(script.read_bytes()).hexdigest()
         target = cache / "evaluate_modules" / "metrics" / f"evaluate-metric--{script.stem}" / digest

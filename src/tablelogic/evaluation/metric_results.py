@@ -20,31 +20,6 @@ class Result(dict[str, Any]):
     def __missing__(self, key: str) -> Any:
         return self.details[key]
 
-    def __contains__(self, key: object) -> bool:
-        return super().__contains__(key) or key in self.details
-
-    def get(self, key: str, default: Any = None) -> Any:
-        return super().get(key, self.details.get(key, default))
-
-    def pop(self, key: str, *default: Any) -> Any:
-        return self.details.pop(key) if key in self.details else super().pop(key, *default)
-
-    def copy(self) -> "Result":
-        result = Result(self)
-        result.details = dict(self.details)
-        return result
-
-    __copy__ = copy
-
-    def __delitem__(self, key: str) -> None:
-        self.pop(key)
-
-    def __eq__(self, other: object) -> bool:
-        return other in (dict(self), dict(self) | self.details) if type(other) is dict else super().__eq__(other)
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
 
 def share_without(faults: Sequence[Sequence[Any]], name: str, key: str, details: bool) -> dict[str, Any]:
     """The share of sentences with no fault under `name`, and the faults under `key`, listed only with `details`."""

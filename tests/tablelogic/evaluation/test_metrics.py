@@ -2,12 +2,17 @@ import json
 import logging
 import math
 import os
+import runpy
+import shutil
 import subprocess
 import sys
 
 import evaluate
 import pytest
 import torch
+from gradio_client import Client
+from gradio_client.exceptions import AppError
+from huggingface_hub import SpaceCard
 from transformers import Trainer, TrainingArguments
 
 import logic2text
@@ -22,7 +27,7 @@ def load(name):
 
 
 def test_blec_with_and_without_references():
-    assert load("blec").compute(**INPUTS) == {"blec": pytest.approx(2 / 3), "errors": [[], [], ["5032"]]}
+    assert load("blec").compute(**INPUTS, details=True) == {"blec": pytest.approx(2 / 3), "errors": [[], [], ["5032"]]}
     assert load("blec").compute(**INPUTS, references=[SHORT] * 3)["blec"] == 1
 
 
@@ -35,7 +40,7 @@ def test_logic_fidelity():
 def test_the_bare_name_works_from_any_folder_after_the_import(tmp_path, monkeypatch, caplog):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(logging.getLogger("evaluate"), "propagate", True)
-    result = evaluate.load("blec_star").compute(**INPUTS, references=[GOOD] * 3)
+    result = evaluate.load("blec_star").compute(**INPUTS, references=[GOOD] * 3, details=True)
     assert result == {"blec_star": pytest.approx(1 / 3), "errors": [[], ["score"], ["attendance", "5032"]]}
     assert not caplog.records
 
@@ -58,10 +63,7 @@ def test_a_result_serves_as_compute_metrics(name, tmp_path):
 def test_errors_can_still_be_read():
     metric, errors = load("blec"), [[], [], ["5032"]]
     result = metric.compute(**INPUTS)
-    assert list(result) == ["blec"] and "errors" in result
-    copied = result.copy()
-    assert copied.pop("errors") == errors and "errors" not in copied
-    assert result["errors"] == result.get("errors") == result.pop("errors") == errors
+    assert list(result) == ["blec"] and result["errors"] == errors
     assert json.loads(json.dumps(metric.compute(**INPUTS, details=True)))["errors"] == errors
 
 
@@ -118,3 +120,22 @@ def test_captions_can_be_added_with_their_sentences():
 @pytest.mark.parametrize("name", ["blec", "blec_star", "logic_fidelity"])
 def test_no_sentences_have_no_score(name):
     assert math.isnan(load(name).compute(predictions=[], references=[], logical_forms=[])[name])
+
+
+@pytest.mark.parametrize("name", ["blec", "blec_star", "logic_fidelity"])
+def test_a_metrics_folder_works_as_a_space(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(ROOT / "metrics" / name, tmp_path / "space"))
+    settings = SpaceCard.load("README.md").data
+    demo = runpy.run_path(settings.app_file)["demo"]
+    assert settings.sdk == "gradio"
+    _, url, _ = demo.launch(server_name="127.0.0.1", prevent_thread_lock=True, quiet=True)
+    try:
+        client = Client(url, verbose=False, analytics_enabled=False)
+        assert [client.predict(SCORE_FORM, text, GOOD, api_name="/score")[name] for text in (GOOD.title(), SHORT)] == [
+            1,
+            0,
+        ]
+        with pytest.raises(AppError, match=r"brace|}"):
+            client.predict("eq { a ; b", GOOD, GOOD, api_name="/score")
+    finally:
+        demo.close()
