@@ -2,6 +2,7 @@
 format_version: 1
 backbone: google-t5/t5-small
 mask: true
+mask_rule: strict
 strategy: mix
 ratio: inf
 freeze_embeddings: true

@@ -2,6 +2,7 @@
 format_version: 1
 backbone: google/flan-t5-base
 input_format: verbatim
+mask_rule: released
 edits:
   none: 43
   value: 20

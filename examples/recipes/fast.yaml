@@ -1,4 +1,4 @@
-# The default recipe with less work for each example: about half the input tokens, little padding, a
+# cpu.yaml with less work for each example: about half the input tokens, little padding, a
 # smaller output layer, and fewer weights to update.
 format_version: 1
 input_format: compact

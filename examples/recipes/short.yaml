@@ -1,4 +1,4 @@
-# One cell of a CPU-size sweep: cpu.yaml at 2,400 examples, scored on the fast path.
+# One cell of a CPU-size sweep: cpu.yaml with the released mask rule, at 2,400 examples, scored on the fast path.
 format_version: 1
 backbone: google-t5/t5-small
 steps: 300

@@ -9,11 +9,14 @@ from typing import Any
 
 from transformers import BartConfig, GPT2Config, LlamaConfig, MistralConfig, PreTrainedConfig, Qwen2Config, T5Config
 
+from .package_entry import CUSTOM_PIPELINE, TASK
+
+MODEL_TYPE_PREFIX = "structure_masked_"
 FORMAT_VERSION = 1
 
 
 def family_of(model_type: str) -> str:
-    return model_type.removeprefix("structure_masked_")
+    return model_type.removeprefix(MODEL_TYPE_PREFIX)
 
 
 def require_known_format(version: int, what: str) -> None:
@@ -25,24 +28,39 @@ def require_known_format(version: int, what: str) -> None:
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class StructureMaskedConfig:
-    """Goes before a stock config. `use_structure_mask` says that the model is trained with masks, and expects them."""
+class SavedConfig:
+    """Mixin that gives a config a format version, and names the pipeline for `trust_remote_code=True`."""
 
     _auto_class = "AutoConfig"
 
-    use_structure_mask: bool = True
     format_version: int = FORMAT_VERSION
 
-    def __post_init__(self: Any, **kwargs: Any) -> None:
+    def __post_init__(self, **kwargs: Any) -> None:
         require_known_format(self.format_version, "model")
+        if __package__ == "logic2text":  # the task is registered, and this entry would make it ask for remote code
+            kwargs.get("custom_pipelines", {}).pop(TASK, None)
+        super().__post_init__(**kwargs)  # type: ignore[misc]
+
+    def to_diff_dict(self) -> dict[str, Any]:
+        settings = super().to_diff_dict()  # type: ignore[misc]
+        return settings | {"custom_pipelines": settings.get("custom_pipelines", {}) | {TASK: dict(CUSTOM_PIPELINE)}}
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class StructureMaskedConfig(SavedConfig):
+    """Mixin for a stock config. `use_structure_mask` says that the model is trained with masks, and expects them."""
+
+    use_structure_mask: bool = True
+
+    def __post_init__(self: Any, **kwargs: Any) -> None:
         kwargs.pop("model_type", None)  # a stock checkpoint's own type must not stick to ours
+        super().__post_init__(**kwargs)
         if self.pad_token_id is None:
             self.pad_token_id = self.eos_token_id[0] if isinstance(self.eos_token_id, list) else self.eos_token_id
-        super().__post_init__(**kwargs)  # type: ignore[misc]
 
     @classmethod
     def get_config_dict(cls: Any, name: Any, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        """Takes the family's stock checkpoints without a warning, and refuses those of another."""
+        """Accept the family's stock checkpoints without a warning, and refuse those of another."""
         settings, unused = super().get_config_dict(name, **kwargs)  # type: ignore[misc]
         if (found := settings.get("model_type", cls.model_type)) not in (cls.model_type, family_of(cls.model_type)):
             raise ValueError(f"{name} has the model type {found!r}, and this class takes {family_of(cls.model_type)!r}")
@@ -76,11 +94,10 @@ class StructureMaskedQwen2Config(StructureMaskedConfig, Qwen2Config):
     model_type = "structure_masked_qwen2"
 
 
-class PointerGeneratorConfig(PreTrainedConfig):
-    """Of the `vocab_size` ids, the first `word_count` are words, and the rest are temporary."""
+class PointerGeneratorConfig(SavedConfig, PreTrainedConfig):
+    """The pointer-generator's sizes. The first `word_count` of the `vocab_size` ids are words, the rest temporary."""
 
     model_type = "pointer_generator"
-    _auto_class = "AutoConfig"
 
     vocab_size: int = 4608
     word_count: int = 4096
@@ -92,10 +109,8 @@ class PointerGeneratorConfig(PreTrainedConfig):
     decoder_start_token_id: int = 0
     is_encoder_decoder: bool = True
     use_structure_mask: bool = False
-    format_version: int = FORMAT_VERSION
 
     def __post_init__(self, **kwargs: Any) -> None:
-        require_known_format(self.format_version, "model")
         if self.use_structure_mask:
             raise ValueError("a pointer-generator has no self-attention, so it takes no structure mask")
         if self.hidden_size % 2:

@@ -1,4 +1,4 @@
-"""Pads encoded records into a batch and builds their masks."""
+"""Pad encoded records into a batch, and build their masks."""
 
 import warnings
 from collections.abc import Mapping, Sequence
@@ -9,19 +9,28 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import PreTrainedTokenizerBase, ProcessorMixin
 
 from logic2text.backbones import BACKBONES
+from logic2text.masked_input_ids import MaskedInputIds
 from logic2text.structure_mask import IGNORED_LABEL, build_structure_mask
 
 
 class DataCollatorWithStructureMask:
-    """Collates the processor's features into `input_ids`, `attention_mask`, `structure_mask` and `labels`.
+    """Collate the processor's features into `input_ids`, `attention_mask`, `structure_mask` and `labels`.
 
     Padding goes on the side that the processor chose: right for an encoder, left for a decoder. A masked encoder's
-    batch has its labels again as `target_ids`, because label smoothing keeps `labels` from the model.
+    batch has its labels again as `target_ids`, because label smoothing keeps `labels` from the model. A model that
+    cannot take the mask refuses a batch that has one.
 
     Args:
         processor: the processor that encoded the records, or a tokenizer for features from `tree_structure`.
         pad_to_multiple_of: round each padded length up to a multiple of this.
         tokenizer: the stock collators' name for `processor`.
+
+    Example:
+        >>> from transformers import AutoTokenizer
+        >>> from logic2text import Logic2TextProcessor
+        >>> processor = Logic2TextProcessor(AutoTokenizer.from_pretrained("google-t5/t5-small"))
+        >>> list(DataCollatorWithStructureMask(processor)([processor({"logic_str": "only { all_rows }"})]))
+        ['input_ids', 'attention_mask', 'structure_mask']
     """
 
     processor: Any = None
@@ -53,6 +62,9 @@ class DataCollatorWithStructureMask:
             rows = [torch.as_tensor(feature[name], dtype=torch.long) for feature in features]
             length = max(map(len, rows))
             length += -length % (self.pad_to_multiple_of or 1)
+            if name == "structure":  # graphs differ in their number of parents
+                width = max(row.shape[1] for row in rows)
+                rows = [torch.nn.functional.pad(row, (0, width - row.shape[1])) for row in rows]
             rows.append(rows[0].new_empty(length, *rows[0].shape[1:]))  # it sets the length, and is then dropped
             return pad_sequence(rows, True, value, self.tokenizer.padding_side)[:-1]
 
@@ -72,6 +84,7 @@ class DataCollatorWithStructureMask:
                 raise ValueError(f"{lost} Else encode all records with this processor.")
             warnings.warn(lost, stacklevel=2)  # a bare tokenizer does not say whether masks are meant
         if has("structure"):
+            batch["input_ids"] = batch["input_ids"].as_subclass(MaskedInputIds)
             real = batch["attention_mask"].bool()
             batch["structure_mask"] = build_structure_mask(padded("structure", 0)) & real[:, :, None] & real[:, None, :]
         if has("labels"):

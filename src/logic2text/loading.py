@@ -11,8 +11,8 @@ from transformers import AutoModel, AutoTokenizer, PreTrainedModel
 from transformers.utils import GENERATION_CONFIG_NAME, PROCESSOR_NAME
 
 from logic2text.adapters import base_of, find_file, hub_options, open_adapter
-from logic2text.backbones import backbone_of
-from logic2text.checkpoints import masked_config, tokenizer_options
+from logic2text.backbones import backbone_of, max_length_of
+from logic2text.checkpoints import masked_config, register_saved_family, tokenizer_options
 from logic2text.configuration import PointerGeneratorConfig
 from logic2text.generation.exact import beam_search_config
 from logic2text.processing import Logic2TextProcessor
@@ -23,7 +23,7 @@ DEFAULT_MODEL = str(Path(__file__).parent / "default_model")
 
 
 def hide_default_notice() -> None:
-    """`pipeline` warns against a default model, which may change on the Hub. Ours is fixed in the package."""
+    """Drop `pipeline`'s warning that a default model may change on the Hub. Ours is fixed in the package."""
     notice = f"No model was supplied, defaulted to {DEFAULT_MODEL} "
     logging.getLogger("transformers.pipelines").addFilter(lambda record: not record.getMessage().startswith(notice))
 
@@ -35,13 +35,13 @@ def load_backbone(
     input_format: str = "paper",
     **settings: Any,
 ) -> tuple[PreTrainedModel, Logic2TextProcessor]:
-    """Start from any checkpoint of a family in `BACKBONES`. `settings` go to the processor."""
+    """Load any checkpoint of a registered family for training, with a new processor that gets `settings`."""
     config = masked_config(name, use_structure_mask, dropout)
     if isinstance(config, PointerGeneratorConfig):
         raise InputError(f"{name} is a trained pointer-generator. To train it on, run its recipe with more steps.")
     model = _load_weights(name, config, dtype=torch.float32)  # updates vanish or overflow in half precision
     tokenizer = AutoTokenizer.from_pretrained(name, **tokenizer_options(name))
-    max_length = backbone_of(config.model_type).max_length(config)
+    max_length = max_length_of(config)
     processor = Logic2TextProcessor(
         tokenizer, use_structure_mask, config.is_encoder_decoder, max_length, input_format, **settings
     )
@@ -81,7 +81,7 @@ def load_processor(name: str, **hub: Any) -> Logic2TextProcessor:
 
 
 def emulates_bf16() -> bool:
-    """Cards before Ampere, such as the T4 and V100, do so, and are then slower than in float32."""
+    """Return whether the GPU only emulates bfloat16, as the T4 and V100 do, which is slower than float32."""
     return torch.cuda.is_available() and not torch.cuda.is_bf16_supported(including_emulation=False)
 
 
@@ -109,6 +109,7 @@ class PipelineCheckpoint(NamedTuple):
 
 def _load_adapter(name: str, use_structure_mask: bool, **options: Any) -> PreTrainedModel:
     base, base_options = base_of(name, **hub_options(options)) or (name, {})
+    register_saved_family(name, **options)
     try:
         config = masked_config(base, use_structure_mask, **base_options)
         model = open_adapter(backbone_of(config.model_type).model_class, name, config=config, **options)

@@ -6,7 +6,7 @@ import torch
 from transformers import Cache
 from transformers.models.auto.modeling_auto import MODEL_FOR_CAUSAL_LM_MAPPING_NAMES
 
-from .masked_model import MaskedModel
+from .masked_model import MaskedModel, plain_tensor
 from .structure_mask import IGNORED_LABEL, additive_mask, extend_mask, require_within_window, resolve_structure_mask
 
 
@@ -18,6 +18,7 @@ class MaskedDecoder(MaskedModel):
 
     def __init__(self, config: Any) -> None:
         super().__init__(config)  # type: ignore[call-arg]
+        self._prepare_for_mask(self)
         self.loss_type = "ForCausalLM"  # transformers guesses this from the class's name
         # With label smoothing, the Trainer shifts the labels only for the classes that are listed here.
         MODEL_FOR_CAUSAL_LM_MAPPING_NAMES[config.model_type] = type(self).__name__
@@ -59,9 +60,9 @@ class MaskedDecoder(MaskedModel):
             allowed = extend_mask(allowed, cached + new, in_front=True)  # PEFT's virtual tokens, cached or embedded
         if allowed is not None and cached < allowed.shape[-1]:
             require_within_window(self.config, cached + new)
-            attention_mask = self._combine_masks(allowed, attention_mask, cached, new)
+            attention_mask = self._combine_masks(allowed, attention_mask, cache, new)
         return super().forward(  # type: ignore[misc]
-            input_ids=input_ids,
+            input_ids=plain_tensor(input_ids),
             attention_mask=attention_mask,
             position_ids=position_ids,
             cache=cache,
@@ -72,15 +73,20 @@ class MaskedDecoder(MaskedModel):
             **kwargs,
         )
 
-    def _combine_masks(self: Any, allowed: torch.Tensor, given: Any, cached: int, new: int) -> Any:
+    def _combine_masks(
+        self: Any, allowed: torch.Tensor, given: Any, cache: Cache | None, new: int, layer: int = 0
+    ) -> Any:
         """Combine the structure, causal and padding masks, since a 4D mask replaces the model's own."""
         if isinstance(given, dict):  # with a static cache, `generate` expands the mask, once for each kind of layer
-            return {kind: self._combine_masks(allowed, mask, cached, new) for kind, mask in given.items()}
-        allowed = extend_mask(allowed, cached + new if given is None else given.shape[-1]).tril()[
-            :, cached : cached + new
-        ]
+            layer_types = self.config.layer_types
+            return {
+                kind: self._combine_masks(allowed, given[kind], cache, new, layer_types.index(kind)) for kind in given
+            }
+        cached = 0 if cache is None else int(cache.get_seq_length())
+        keys = new if cache is None else int(cache.get_mask_sizes(new, layer)[0])  # a static cache has empty slots too
+        allowed = extend_mask(allowed, keys).tril()[:, cached : cached + new]
         if given is not None and given.ndim == 2:
-            allowed = allowed & given.bool()[:, None, :]
+            allowed = allowed & torch.nn.functional.pad(given.bool(), (0, keys - given.shape[1]))[:, None, :]
         elif given is not None:
             allowed = allowed & (given == 0 if given.is_floating_point() else given.bool())[:, 0]
         return additive_mask(allowed, self.dtype, first_query=cached)

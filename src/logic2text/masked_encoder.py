@@ -8,7 +8,7 @@ import torch
 from transformers import Cache, PreTrainedConfig
 from transformers.modeling_outputs import Seq2SeqLMOutput
 
-from .masked_model import MaskedModel
+from .masked_model import MaskedModel, plain_tensor
 from .structure_mask import additive_mask, extend_mask, require_within_window, resolve_structure_mask
 
 
@@ -17,11 +17,12 @@ def _mask_encoder_inputs(
 ) -> tuple[tuple, dict[str, Any]]:
     """Replace a stock encoder's padding mask by a 4D mask. As a hook, it also serves `generate`'s direct call."""
     inputs = dict(zip(inspect.signature(encoder.forward).parameters, args, strict=False)) | kwargs
+    inputs["input_ids"] = plain_tensor(inputs.get("input_ids"))
     inputs.pop("target_ids", None)
     allowed = resolve_structure_mask(config, inputs.pop("structure_mask", None), inputs.pop("structure", None))
     if allowed is None:
         return (), inputs
-    is_embedded = inputs.get("input_ids") is None
+    is_embedded = inputs["input_ids"] is None
     length = inputs["inputs_embeds" if is_embedded else "input_ids"].shape[1]
     if is_embedded and length > allowed.shape[-1]:
         allowed = extend_mask(allowed, length, in_front=True)  # PEFT's virtual tokens
@@ -43,6 +44,7 @@ class MaskedEncoderDecoder(MaskedModel):
 
     def __init__(self: Any, config: PreTrainedConfig) -> None:
         super().__init__(config)  # type: ignore[call-arg]
+        self._prepare_for_mask(self.get_encoder())
         self.get_encoder().register_forward_pre_hook(partial(_mask_encoder_inputs, self.config), with_kwargs=True)
 
     def forward(
@@ -84,7 +86,7 @@ class MaskedEncoderDecoder(MaskedModel):
         if cache is not None:  # else leave room for its older name, which the stock model still takes
             kwargs["cache"] = cache
         return super().forward(  # type: ignore[misc]
-            input_ids=input_ids,
+            input_ids=plain_tensor(input_ids),
             attention_mask=attention_mask,
             decoder_input_ids=decoder_input_ids,
             decoder_attention_mask=decoder_attention_mask,

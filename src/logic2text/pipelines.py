@@ -6,7 +6,6 @@ from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
-from peft import PeftModel
 from torch.utils.data import Dataset as TorchDataset
 from transformers import Pipeline
 
@@ -14,7 +13,6 @@ from logic2text.backbones import BACKBONES
 from logic2text.generation.exact import spelt_out
 from logic2text.generation.writer import Writer
 from logic2text.loading import PipelineCheckpoint, load_processor
-from logic2text.masked_model import MaskedModel
 from logic2text.processing import rows_of
 from tablelogic import Form, InputError
 from tablelogic.table import Table, as_table
@@ -26,12 +24,18 @@ _BATCH_SIZE = 32
 
 
 class Logic2TextPipeline(Pipeline):
-    """Takes a form, a record with `logic_str` and `topic`, or many of either, and gives `text` and `source` for each.
+    """Turn logical forms into sentences. Get one from `pipeline("logic2text")`.
 
-    `caption=` and `style=` ("natural" or "dataset") serve inputs that have none. `table=` is the table that the forms
-    are about, whose glossary names its rows and columns. `guard=False` keeps the best beam whatever it says, as
-    does asking for `num_return_sequences`. `exact=True` uses stock `generate` instead of the fast path, and other
-    keywords go to it.
+    Args:
+        inputs: a form, a record with `logic_str` and `topic`, or many of either.
+        caption: the caption of inputs that have none.
+        style: "natural" or "dataset", for inputs that state none.
+        table: the table that the forms are about, whose glossary names its rows and columns.
+        guard: False keeps the best beam whatever it says, as does asking for `num_return_sequences`.
+        exact: use stock `generate` instead of the fast path. Any other keyword goes to `generate`.
+
+    Returns:
+        For each input, its `text`, and the `source` that wrote it: "model" or "rules".
     """
 
     _load_processor = False  # `__init__` does, since the stock loader looks in an adapter's backbone
@@ -42,13 +46,17 @@ class Logic2TextPipeline(Pipeline):
 
     def __init__(self, model: Any, processor: Any = None, **kwargs: Any) -> None:
         model, name, hub = model if isinstance(model, PipelineCheckpoint) else (model, model.name_or_path, {})
-        if not isinstance(model.get_base_model() if isinstance(model, PeftModel) else model, MaskedModel):
+        if not hasattr(model, "auto_classes"):  # also found on a PEFT wrapper, and on a saved copy of our classes
             raise TypeError(
                 f"A {type(model).__name__} would ignore the structure mask. Pass a trained model's name, or "
                 f"a StructureMasked… model, which these model types have: {', '.join(BACKBONES)}."
             )
         if processor is None or isinstance(processor, str):
             processor = load_processor(processor or name, **hub)
+        if list(getattr(model, "hf_device_map", {}).values())[:1] == ["disk"]:
+            model.hf_device_map = {
+                "inputs": "cpu"
+            } | model.hf_device_map  # the stock class puts inputs on the first device
         super().__init__(model, processor=processor, **{"batch_size": _BATCH_SIZE, **kwargs})
         self._writer = Writer(self.model, self.processor)
         self.analytic_operators, self.reads_context = self._writer.analytic_operators, self._writer.reads_context
@@ -65,7 +73,7 @@ class Logic2TextPipeline(Pipeline):
     def propose(
         self, records: Sequence[Mapping[str, Any]], confident_only: bool = False, **options: Any
     ) -> list[list[str] | InputError]:
-        """Makes the pipeline a `writer` for `tablelogic.describe`."""
+        """Return each record's beams, so that the pipeline can be the `writer` of `tablelogic.describe`."""
         own = {name: value for name, value in self._forward_params.items() if name not in ("guard", "table")}
         return self._writer.propose(records, confident_only, **own | options)
 
@@ -112,3 +120,9 @@ class Logic2TextPipeline(Pipeline):
 
     def push_to_hub(self, repo_id: str, **kwargs: Any) -> str:
         return self.model.push_to_hub(repo_id, processor=self.processor, **kwargs)
+
+
+class RemoteCodePipeline(Logic2TextPipeline):
+    """What `trust_remote_code=True` gives before the package is imported. `AutoModel` loads its model."""
+
+    _load_processor = True

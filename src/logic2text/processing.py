@@ -11,9 +11,10 @@ from transformers import BatchFeature, PreTrainedTokenizerBase, ProcessorMixin
 from transformers.utils import CONFIG_NAME
 
 from logic2text.adapters import base_of, find_file
-from logic2text.checkpoints import masked_config, tokenizer_options
+from logic2text.checkpoints import masked_config, register_saved_family, save_config_and_code, tokenizer_options
 from logic2text.configuration import FORMAT_VERSION, require_known_format
 from logic2text.data_collator import DataCollatorWithStructureMask
+from logic2text.saving import show_pipeline_in_card
 from logic2text.structure_mask import IGNORED_LABEL
 from logic2text.trees import MASK_RULES, structure_of, with_punctuation_as_nodes
 from logic2text.verbatim_tokens import VerbatimTokenizer, unescape
@@ -30,6 +31,7 @@ from tablelogic.writing.verbatim import verbatim_pieces
 PROMPT = "Describe the logical form:"
 GLOSSED, VERBATIM = "glossed", "verbatim"
 INPUT_FORMATS = ("paper", "compact", GLOSSED, VERBATIM)
+_ENTRY = "package_entry"
 RERANKER_FOLDER = "evaluator"
 _RERANKER_FILES = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
 _DEFAULT_MAX_LENGTH = 1024
@@ -124,6 +126,7 @@ class Logic2TextProcessor(ProcessorMixin):
 
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
+        register_saved_family(str(pretrained_model_name_or_path), **kwargs)  # the tokenizer's loader reads the config
         mended = tokenizer_options(str(pretrained_model_name_or_path), **kwargs)
         processor = super().from_pretrained(pretrained_model_name_or_path, *args, **mended | kwargs)
         if getattr(processor, "reranks", False):
@@ -135,19 +138,29 @@ class Logic2TextProcessor(ProcessorMixin):
         return processor
 
     def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> Any:
-        """Beside an adapter, as the Trainer saves it, this adds the config by which `AutoModel` keeps the mask."""
+        """Save the settings, tokenizer and any reranker. Beside an adapter, add the masked model's config and code."""
         base = base_of(str(save_directory)) if Path(save_directory).is_dir() else None
         if base and self.use_structure_mask and not Path(save_directory, CONFIG_NAME).exists():
             try:
-                masked_config(base[0], **base[1]).save_pretrained(save_directory)
+                save_config_and_code(masked_config(base[0], **base[1]), save_directory)
             except InputError as error:
-                warnings.warn(f"`AutoModel` will open this adapter without the mask: {error}", stacklevel=2)
+                warnings.warn(f"`AutoModel` will not find this adapter's masked class: {error}", stacklevel=2)
         target = Path(save_directory, RERANKER_FOLDER)
         if self.reranker_folder and self.reranker_folder.resolve() != target.resolve():
             target.mkdir(parents=True, exist_ok=True)
             for name in _RERANKER_FILES:
                 shutil.copyfile(self.reranker_folder / name, target / name)
+        Path(save_directory).mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(Path(__file__).with_name(f"{_ENTRY}.py"), Path(save_directory, f"{_ENTRY}.py"))
+        show_pipeline_in_card(save_directory)
         return super().save_pretrained(save_directory, *args, **kwargs)
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"auto_map": {"AutoProcessor": f"{_ENTRY}.{type(self).__name__}"}}
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: Any = "AutoProcessor") -> None:
+        """Do nothing. The stock method would have this file copied into saved folders, where it cannot run alone."""
 
     @property
     def pad_token_id(self) -> int:

@@ -9,37 +9,54 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, ClassVar
 
-from huggingface_hub import HfApi, ModelCard, ModelCardData
+from huggingface_hub import EvalResult, HfApi, ModelCard, ModelCardData
 from transformers import AutoProcessor, PreTrainedConfig, ProcessorMixin
 from transformers.utils import PROCESSOR_NAME, cached_file, logging
+
+from .configuration import family_of
 
 CARD_NAME = "README.md"
 
 _CARD = """---
 {metadata}
 ---
-# Sentences from logical forms
+# {architecture}
 
-A `{architecture}`{origin}, trained {masks} structure masks (Liu et al. 2022). It turns a table's caption and a \
-logical form into an English sentence.
+This model{origin} is trained {masks} structure masks (Liu et al. 2022). Its checkpoint has format {format_version}.
+Without the `logic2text` package, `AutoModel.from_pretrained(..., trust_remote_code=True)` loads the model alone.
+{registration}
+{usage}"""
+_REGISTRATION = '\nIf the package does not list its family, first call `logic2text.register_backbone("{}")`.\n'
+_PIPELINE_USAGE = """It turns a table's caption and a logical form into an English sentence.
 
 ```python
 import logic2text  # registers the model and the pipeline
 from transformers import pipeline
 
 write = pipeline("logic2text", model="this folder or its Hub id")
-write("eq {{ hop {{ argmax {{ all_rows ; score }} ; attendance }} ; 5032 }} = true", caption="1998 season")
+write("eq { hop { argmax { all_rows ; score } ; attendance } ; 5032 } = true", caption="1998 season")
 ```
-
-Without the package, `AutoModel.from_pretrained(..., trust_remote_code=True)` loads the model, and you build its
-`structure_mask` yourself.
 
 ## Limits
 The model puts a form into words; it never sees the table, and cannot tell whether the form is true. It can drop or
 garble a clause. Unless its processor has the verbatim input or `exact_copy`, or it is a pointer-generator, it cannot
 write characters that its tokenizer lacks.
+"""
+_TREE_USAGE = """Give it a text and that text's tree, written as they were in training.
 
-Checkpoint format: {format_version}.
+```python
+import logic2text
+import torch
+from transformers import AutoModel, AutoTokenizer
+
+name = "this folder or its Hub id"
+model, tokenizer = AutoModel.from_pretrained(name), AutoTokenizer.from_pretrained(name)
+text, spans, parents = "points > 40", [(0, 11), (0, 6), (9, 11)], [None, 0, 0]
+inputs = tokenizer(text, return_tensors="pt")
+if model.config.use_structure_mask:
+    inputs["structure"] = torch.tensor([logic2text.tree_structure(tokenizer, text, spans, parents)])
+print(tokenizer.decode(model.generate(**inputs, max_new_tokens=40)[0], skip_special_tokens=True))
+```
 """
 
 
@@ -64,44 +81,67 @@ def quiet_checkpoint_io() -> Iterator[None]:
         logging.set_tqdm_hook(before)
 
 
-def model_card(model: Any, tags: list[str] | None = None) -> ModelCard:
+def model_card(
+    model: Any,
+    tags: list[str] | None = None,
+    has_processor: bool = True,
+    name: str | None = None,
+    eval_results: list[EvalResult] | None = None,
+) -> ModelCard:
+    """Build a model's card. It shows the pipeline if the model has our processor, and else a call on any tree."""
     config = model.config
     backbone = config.name_or_path if config.name_or_path and not Path(config.name_or_path).exists() else None
     metadata = ModelCardData(
         language="en",
         library_name="transformers",
         base_model=backbone,
+        model_name=name,
+        eval_results=eval_results,
         tags=["logic2text", "data-to-text", *(tags or ())],
     )
     return ModelCard(
         _CARD.format(
             metadata=metadata.to_yaml(),
             architecture=type(model).__name__,
-            origin=f" started from `{backbone}`" if backbone else "",
+            origin=f", which started from `{backbone}`," if backbone else "",
             masks="with" if config.use_structure_mask else "without",
             format_version=config.format_version,
+            registration=_REGISTRATION.format(family_of(config.model_type))
+            if type(model).__module__.endswith("modeling_auto")
+            else "",
+            usage=_PIPELINE_USAGE if has_processor else _TREE_USAGE,
         )
     )
 
 
-class SavesWithCard:
-    """Goes before the stock model in a class's bases."""
+def show_pipeline_in_card(folder: str | os.PathLike[str]) -> None:
+    """Update the card that a model wrote into this folder, now that a processor joins it. Leave any other card."""
+    card = Path(folder, CARD_NAME)
+    if card.is_file() and _TREE_USAGE in (text := card.read_text("utf-8", errors="replace")):
+        card.write_text(text.replace(_TREE_USAGE, _PIPELINE_USAGE), "utf-8")
+
+
+class SavingMixin:
+    """Mixin that saves and pushes a model together with its code and a card."""
 
     auto_classes: ClassVar[tuple[str, ...]]
     config: PreTrainedConfig
+
+    @classmethod
+    def auto_map(cls) -> dict[str, str]:
+        """Return this class's entries in a config's `auto_map`. `register_for_auto_class` keeps only one."""
+        return dict.fromkeys(cls.auto_classes, f"{cls.__module__.rpartition('.')[2]}.{cls.__name__}")
 
     def save_pretrained(
         self, save_directory: str | os.PathLike[str], is_main_process: bool = True, *args: Any, **kwargs: Any
     ) -> None:
         """Save as the stock model does, with a model card unless the folder has one."""
-        # `register_for_auto_class` remembers one Auto class only.
-        reference = f"{type(self).__module__.rpartition('.')[2]}.{type(self).__name__}"
-        self.config.auto_map = dict.fromkeys(self.auto_classes, reference)
+        self.config.auto_map = self.auto_map()
         with quiet_checkpoint_io():
             super().save_pretrained(save_directory, is_main_process, *args, **kwargs)  # type: ignore[misc]
         card = Path(save_directory, CARD_NAME)
         if is_main_process and not card.exists():
-            model_card(self).save(card)
+            model_card(self, has_processor=Path(save_directory, PROCESSOR_NAME).exists()).save(card)
 
     def push_to_hub(
         self,
@@ -138,9 +178,10 @@ class SavesWithCard:
             api.create_branch(repo_id, branch=revision, exist_ok=True)
         with TemporaryDirectory() as folder:
             source_card = Path(source, CARD_NAME)
-            card = (
-                ModelCard.load(source_card) if source and source_card.is_file() and not tags else model_card(self, tags)
-            )
+            if source and source_card.is_file() and not tags:
+                card = ModelCard.load(source_card)
+            else:
+                card = model_card(self, tags, has_processor=processor is not None)
             card.save(Path(folder, CARD_NAME))
             self.save_pretrained(folder, max_shard_size=max_shard_size)
             if processor is not None:

@@ -1,6 +1,6 @@
-"""Which node each token belongs to: `structure`, from which the collator and the models build the mask."""
+"""Map tokens to tree nodes. The collator and the models build the mask from the result, `structure`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 
 from transformers import PreTrainedTokenizerBase
@@ -15,36 +15,52 @@ def tree_structure(
     tokenizer: PreTrainedTokenizerBase,
     text: str,
     spans: Sequence[tuple[int, int]],
-    parents: Sequence[int | None],
+    parents: Sequence[int | Iterable[int] | None],
     add_special_tokens: bool = True,
 ) -> list[list[int]]:
-    """The `structure` of `tokenizer(text)`, for any tree over the text.
+    """Map each token of `tokenizer(text)` to its node in a tree or graph over the text.
 
-    Node `i` covers the characters `spans[i]`, and its parent is node `parents[i]`: None or -1 for a root. Where spans
-    overlap, the shortest has the character. Tokens outside all spans see, and are seen by, everything.
+    Args:
+        tokenizer: any fast tokenizer.
+        text: the model's input.
+        spans: each node's start and end in `text`. Where spans overlap, the shortest has the character. Tokens
+            outside all spans see, and are seen by, everything.
+        parents: for each node, the index of its parent, a list of several, or None (or -1) for a root.
+        add_special_tokens: as in the call to the tokenizer.
+
+    Returns:
+        The `structure` feature: for each token, its node and then its parents, counted from 1 and padded with 0.
+
+    Example:
+        >>> tree_structure(tokenizer, "the score", [(0, 9), (4, 9)], [None, 0], add_special_tokens=False)
+        [[1, 0], [2, 1]]
     """
     if len(spans) != len(parents):
         raise InputError(f"there are {len(spans)} spans and {len(parents)} parents, and each node needs one of each")
     if not tokenizer.is_fast:
         raise TypeError("tree_structure needs a fast tokenizer, whose offsets tell each token's node.")
-    numbers = [0 if parent is None else parent + 1 for parent in parents]
-    owners = [(0, 0)] * len(text)
+    listed = [list(each) if isinstance(each, Iterable) else [-1 if each is None else each] for each in parents]
+    width = max([1, *map(len, listed)])
+    owners = [[0] * (1 + width)] * len(text)
     for node, (start, end) in sorted(enumerate(spans), key=lambda pair: pair[1][0] - pair[1][1]):
         if not 0 <= start <= end <= len(text):
             raise InputError(f"node {node} has the span ({start}, {end}), and the text has {len(text)} characters")
-        if not 0 <= numbers[node] <= len(spans) or numbers[node] == node + 1:
-            raise InputError(f"node {node} has the parent {parents[node]}, which is not the index of another node")
-        owners[start:end] = [(node + 1, numbers[node])] * (end - start)
+        for parent in listed[node]:
+            if not -1 <= parent < len(spans) or parent == node:
+                raise InputError(f"node {node} has the parent {parent}, which is not the index of another node")
+        owner = [int(index) + 1 for index in (node, *listed[node])] + [0] * (width - len(listed[node]))
+        owners[start:end] = [owner] * (end - start)
     return structure_of(tokenizer(text, add_special_tokens=add_special_tokens, return_offsets_mapping=True), owners)
 
 
-def structure_of(encoding: Mapping[str, list], owners: Sequence[tuple[int, int]]) -> list[list[int]]:
-    """A token has the node and parent of its last character. Special tokens, at offsets (0, 0), have none."""
-    return [list(owners[max(start, end - 1)]) if end else [0, 0] for start, end in encoding["offset_mapping"]]
+def structure_of(encoding: Mapping[str, list], owners: Sequence[Sequence[int]]) -> list[list[int]]:
+    """Give each token the node and parents of its last character. Special tokens, at offsets (0, 0), get zeros."""
+    no_node = [0] * (len(owners[0]) if owners else 2)
+    return [list(owners[max(start, end - 1)] if end else no_node) for start, end in encoding["offset_mapping"]]
 
 
 def with_punctuation_as_nodes(pieces: Sequence[Piece]) -> list[Piece]:
-    """The strict rule: each of `{ ; }` is a leaf under its operator, and no longer sees everything."""
+    """Apply the strict rule: make each of `{ ; }` a leaf under its operator, so that it no longer sees everything."""
     numbers, operators, last, result = count(max(piece.node for piece in pieces) + 1), [], Piece(""), []
     for piece in pieces:
         mark = piece.text.strip()

@@ -1,7 +1,7 @@
 """PEFT, used as its own documentation shows."""
 
 import copy
-import pickle
+import io
 
 import pytest
 import torch
@@ -19,6 +19,7 @@ from transformers import AutoModel, AutoModelForCausalLM, AutoModelForSeq2SeqLM,
 
 from logic2text import DataCollatorWithStructureMask
 from logic2text.loading import load_trained
+from logic2text.training import Recipe, run
 
 pytestmark = pytest.mark.filterwarnings("ignore:A sentence was cut off", "ignore:fan_in_fan_out", "ignore:Position ids")
 CLOSE = {"atol": 2e-4, "rtol": 1e-4}
@@ -52,10 +53,10 @@ def test_every_loader_keeps_the_mask_or_fails(loaded, backbone, records, tmp_pat
         if base.config.is_encoder_decoder
         else (AutoModelForCausalLM, AutoPeftModelForCausalLM)
     )
-    with pytest.raises(ValueError, match="import_allowlist"):
-        auto_peft.from_pretrained(folder)
+    for stock in auto_peft.from_pretrained(folder), PeftModel.from_pretrained(auto.from_pretrained(backbone), folder):
+        with pytest.raises(ValueError, match="would ignore it"):
+            stock(**batch)
     for model in (
-        auto_peft.from_pretrained(folder, import_allowlist=["logic2text"]),
         auto.from_pretrained(folder),
         AutoModel.from_pretrained(folder),
         type(base).from_pretrained(folder),
@@ -67,16 +68,41 @@ def test_every_loader_keeps_the_mask_or_fails(loaded, backbone, records, tmp_pat
         assert_close(model(**batch).logits, expected, **CLOSE)
 
 
-def test_an_adapter_keeps_the_mask_though_no_processor_is_saved(loaded, records, tmp_path):
+@pytest.mark.parametrize("kind", [LoraConfig, PromptTuningConfig])
+def test_an_adapter_without_our_files_opens_as_a_stock_model_that_refuses_the_batch(loaded, records, tmp_path, kind):
     base, processor = loaded
-    auto = AutoModelForSeq2SeqLM if base.config.is_encoder_decoder else AutoModelForCausalLM
-    model = copy.deepcopy(get_peft_model(base, LoraConfig(task_type=task_of(base), init_lora_weights=False))).eval()
-    assert pickle.loads(pickle.dumps(model.peft_config)) == model.peft_config
-    Trainer(model, TrainingArguments(tmp_path, use_cpu=True), DataCollatorWithStructureMask(processor)).save_model()
+    settings = {"num_virtual_tokens": 2} if kind is PromptTuningConfig else {}
+    get_peft_model(base, kind(task_type=task_of(base), **settings)).save_pretrained(tmp_path)
+    loaders = [AutoPeftModelForSeq2SeqLM if base.config.is_encoder_decoder else AutoPeftModelForCausalLM]
+    if kind is LoraConfig:
+        loaders.append(AutoModelForSeq2SeqLM if base.config.is_encoder_decoder else AutoModelForCausalLM)
+    for loader in loaders:
+        with pytest.raises(ValueError, match="would ignore it"):
+            loader.from_pretrained(tmp_path)(**processor(records[:2], return_tensors="pt"))
+
+
+def test_a_recipes_adapter_names_the_masked_class_to_peft(backbones, records, tmp_path):
+    recipe = Recipe(backbone=backbones["t5"], lora_rank=2, output_dir=str(tmp_path))
+    model, processor, _ = run.prepare(recipe, records)
     batch = processor(records[:2], return_tensors="pt")
-    opened, loading_info = auto.from_pretrained(tmp_path, output_loading_info=True)
-    assert type(opened) is type(base) and not loading_info["missing_keys"]
-    assert_close(opened(**batch).logits, model(**batch).logits, **CLOSE)
+    expected = run.save(model, processor, recipe)(**batch).logits
+    opened = AutoPeftModelForSeq2SeqLM.from_pretrained(tmp_path / "adapter", import_allowlist=["logic2text"])
+    assert_close(opened(**batch).logits, expected, **CLOSE)
+    merged, loading_info = AutoModel.from_pretrained(tmp_path / "adapter", output_loading_info=True)
+    assert type(merged) is type(opened.get_base_model()) and not loading_info["missing_keys"]
+
+
+def test_a_batch_is_still_refused_after_it_is_copied_stored_or_loaded_by_a_worker(loaded, records):
+    model, processor = loaded
+    stock, collate = torch.nn.Embedding(1000, 2), DataCollatorWithStructureMask(processor)
+    (batch,) = torch.utils.data.DataLoader([processor(records[0])], collate_fn=collate, num_workers=1)
+    torch.save(batch, file := io.BytesIO())
+    for each in batch, copy.deepcopy(batch), torch.load(io.BytesIO(file.getvalue())):
+        with pytest.raises(ValueError, match="would ignore it"):
+            stock(each["input_ids"])
+        assert (
+            type(model(**each).logits) is type(model.generate(**each)) is type(each["input_ids"] == 0) is torch.Tensor
+        )
 
 
 def test_an_adapter_on_a_merged_adapter_keeps_both(loaded, records, tmp_path):

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,10 +9,13 @@ import pytest
 import torch
 from peft import LoraConfig, get_peft_model
 from safetensors.torch import load_file, save_file
+from transformers import pipeline
 
 from logic2text.loading import load_backbone, load_trained
+from support import SCORE_FORM
 from support.servers import hub_handler, serving
 
+pytestmark = pytest.mark.filterwarnings("ignore:A sentence was cut off")
 PUSH = """
 import sys, logic2text, transformers
 for family in sys.argv[2:]:
@@ -23,12 +27,30 @@ LOAD_WITHOUT_THE_PACKAGE = """
 import sys
 sys.modules["logic2text"] = sys.modules["tablelogic"] = sys.modules["peft"] = None
 from safetensors.torch import load_file, save_file
-from transformers import AutoModel
+from transformers import AutoModel, AutoProcessor, pipeline
+for load in AutoProcessor.from_pretrained, lambda name, **options: pipeline("logic2text", name, **options):
+    try:
+        sys.exit(f"{load(sys.argv[1], trust_remote_code=True)} was loaded")
+    except ImportError as error:
+        assert "Install it with" in str(error)
 for folder in sys.argv[1:]:
     model = AutoModel.from_pretrained(folder, trust_remote_code=True)
     batch = load_file(f"{folder}.batch")
     tokens = model.generate(**batch, max_new_tokens=3).contiguous()
     save_file({"logits": model(**batch).logits, "tokens": tokens}, f"{folder}.output")
+"""
+LOAD_BEFORE_THE_IMPORT = """
+import json, sys
+from transformers import AutoModel, AutoProcessor, pipeline
+route, name, form, folder = sys.argv[1:]
+if route == "pipeline":
+    write = pipeline("logic2text", name, trust_remote_code=True, revision="v1")
+else:
+    model = AutoModel.from_pretrained(name, trust_remote_code=True)
+    assert "logic2text" not in sys.modules
+    write = pipeline("logic2text", model, processor=AutoProcessor.from_pretrained(name, trust_remote_code=True))
+write.save_pretrained(folder)
+print(json.dumps(write(form, guard=False, max_new_tokens=4)))
 """
 LOAD_TWICE = """
 import sys
@@ -70,6 +92,36 @@ def test_what_is_pushed_loads_with_and_without_the_package(backbones, records, t
     subprocess.run([sys.executable, "-c", LOAD_WITHOUT_THE_PACKAGE, *folders.values()], check=True)
     for family, folder in folders.items():
         torch.testing.assert_close(load_file(f"{folder}.output"), expected[family])
+
+
+@pytest.mark.parametrize("route", ["pipeline", "adapter"])
+def test_remote_code_gives_the_processor_and_the_pipeline_of_an_installed_package(backbones, tmp_path, route):
+    model, processor = load_backbone(backbones["qwen3"], input_format="compact")
+    if route == "adapter":
+        model = get_peft_model(model, LoraConfig(init_lora_weights=False))
+    for part in model, processor:
+        part.save_pretrained(saved := tmp_path / "saved")
+    uploads = {"team/model@v1": {file.name: file.read_bytes() for file in saved.iterdir()}}
+    name = "team/model" if route == "pipeline" else saved
+    with serving(hub_handler(uploads)) as url:
+        environment = os.environ | {"HF_ENDPOINT": url, "HF_HUB_OFFLINE": "0", "HF_HOME": str(tmp_path / "home")}
+        command = [sys.executable, "-c", LOAD_BEFORE_THE_IMPORT, route, name, SCORE_FORM, tmp_path / "again"]
+        written = json.loads(subprocess.check_output(command, env=environment))
+    for folder in saved, tmp_path / "again":
+        assert pipeline("logic2text", str(folder))(SCORE_FORM, guard=False, max_new_tokens=4) == written
+        assert (folder / "modeling_auto.py").exists() and not (folder / "processing.py").exists()
+
+
+@pytest.mark.parametrize(
+    "order", [("model", "tokenizer"), ("model", "processor"), ("processor", "model")], ids="-".join
+)
+def test_the_call_in_a_saved_card_works(loaded, tmp_path, order):
+    parts = {"model": loaded[0], "processor": loaded[1], "tokenizer": loaded[1].tokenizer}
+    for name in order:
+        parts[name].save_pretrained(tmp_path)
+    (call,) = re.findall("```python(.*?)```", (tmp_path / "README.md").read_text("utf-8"), re.DOTALL)
+    assert ("pipeline(" in call) == ("processor" in order)
+    exec(call.replace("this folder or its Hub id", tmp_path.as_posix()), {})
 
 
 def test_the_pipeline_passes_the_hubs_options_on_to_an_adapter(backbones, records, tmp_path):

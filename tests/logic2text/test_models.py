@@ -6,10 +6,18 @@ from pathlib import Path
 import pytest
 import torch
 from torch.testing import assert_close
-from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, AutoModelForSeq2SeqLM, T5ForConditionalGeneration
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoModelForCausalLM,
+    AutoModelForSeq2SeqLM,
+    T5ForConditionalGeneration,
+    pipeline,
+)
 
 from logic2text import StructureMaskedT5ForConditionalGeneration
 from logic2text.loading import load_backbone
+from logic2text.training import Recipe, run
 from support import FAMILIES
 from support.models import tiny_t5_config
 from tablelogic import InputError
@@ -24,6 +32,8 @@ def backbone(request, backbones):
 
 @pytest.fixture(params=["eager", "sdpa"])
 def model(request, loaded, backbone):
+    if request.param == "sdpa" and not loaded[0]._supports_sdpa:
+        pytest.skip("the stock model has eager attention only")
     return type(loaded[0]).from_pretrained(backbone, attn_implementation=request.param).eval()
 
 
@@ -57,10 +67,10 @@ def opened(batch):
 def test_an_open_mask_equals_the_stock_model(model, processor, backbone, records, prompts):
     stock = auto_class(model).from_pretrained(backbone).eval()
     batch = processor(records[0], return_tensors="pt")
-    plain = {name: batch[name] for name in ("input_ids", "attention_mask", "labels")}
+    plain = {name: batch[name].as_subclass(torch.Tensor) for name in ("input_ids", "attention_mask", "labels")}
     assert_close(model(**opened(batch)).logits, stock(**plain).logits, **CLOSE)
     batch = processor(prompts, return_tensors="pt")
-    plain = {name: batch[name] for name in ("input_ids", "attention_mask")}
+    plain = {name: batch[name].as_subclass(torch.Tensor) for name in ("input_ids", "attention_mask")}
     assert_close(scores(model, opened(batch), num_beams=2), scores(stock, plain, num_beams=2), **CLOSE)
 
 
@@ -87,8 +97,9 @@ def test_the_mask_changes_what_generate_computes(model, processor, prompts, beam
     assert_close(masked, scores(model, batch, num_beams=beams, use_cache=False), **CLOSE)
 
 
-def test_a_static_cache_keeps_the_mask(model, processor, prompts):
-    batch = processor(prompts, return_tensors="pt")
+@pytest.mark.parametrize("count", [1, 3], ids=["unpadded", "padded"])
+def test_a_static_cache_keeps_the_mask(model, processor, prompts, count):
+    batch = processor(prompts[:count], return_tensors="pt")
     assert_close(scores(model, batch), scores(model, batch, cache_implementation="static"), **CLOSE)
 
 
@@ -175,15 +186,33 @@ def test_an_untied_output_layer_survives_as_in_flan_t5(tmp_path):
 
 def test_a_family_that_we_lack_is_refused_by_name(backbones, tmp_path):
     AutoConfig.for_model("gemma").save_pretrained(tmp_path)
-    with pytest.raises(InputError, match=r"'gemma' has no structure-masked class.*bart, llama"):
+    with pytest.raises(InputError, match=r"'gemma' has no structure-masked class.*bart, llama.*register_backbone"):
         load_backbone(str(tmp_path))
     with pytest.raises(ValueError, match="the model type 'llama', and this class takes 't5'"):
         StructureMaskedT5ForConditionalGeneration.from_pretrained(backbones["llama"])
 
 
-def test_a_stock_model_will_not_generate_from_our_batch(loaded, backbone, prompts):
+def test_a_stock_model_refuses_our_batch(loaded, backbone, records, prompts):
+    stock, processor = auto_class(loaded[0]).from_pretrained(backbone), loaded[1]
     with pytest.raises(ValueError, match="structure_mask"):
-        auto_class(loaded[0]).from_pretrained(backbone).generate(**loaded[1](prompts, return_tensors="pt"))
+        stock.generate(**processor(prompts, return_tensors="pt"))
+    batch = processor(records[:2], return_tensors="pt").to("cpu")
+    for inputs in batch, {name: batch[name][:1].clone() for name in ("input_ids", "labels")}:
+        with pytest.raises(ValueError, match="a stock one that would ignore it"):
+            stock(**inputs)
+
+
+def test_it_trains_with_a_recipe_and_writes_in_the_pipeline(backbone, records, tmp_path):
+    settings = {"steps": 1, "max_new_tokens": 3, "lora_rank": 2, "freeze_feed_forward": True, "dropout": 0.25}
+    model, processor = run.fit(
+        Recipe(backbone=backbone, output_dir=str(tmp_path), **settings), records[:8], records[:1]
+    )
+    batch = processor(records[0], return_tensors="pt")
+    assert not torch.equal(model.train()(**batch).logits, model.eval()(**batch).logits)
+    write = pipeline("logic2text", model=str(tmp_path / "adapter"))
+    assert_close(write.model(**batch).logits, model(**batch).logits, **CLOSE)
+    with pytest.warns(UserWarning, match="cut off"):
+        assert write(records[0], guard=False, min_new_tokens=3)["source"] == "model"
 
 
 def test_attention_that_cannot_take_the_mask_is_refused(loaded, backbone):
@@ -191,8 +220,18 @@ def test_attention_that_cannot_take_the_mask_is_refused(loaded, backbone):
         type(loaded[0]).from_pretrained(backbone, attn_implementation="flex_attention")
 
 
-def test_an_input_must_fit_a_sliding_window(backbones, records):
-    model, processor = load_backbone(backbones["mistral"])
-    model.config.sliding_window = 8
+@pytest.mark.parametrize("family", ["mistral", "t5gemma"])
+def test_an_input_must_fit_a_sliding_window(backbones, records, family):
+    model, processor = load_backbone(backbones[family])
+    assert processor.max_length == {"mistral": 256, "t5gemma": 200}[family]
+    model.get_encoder().config.sliding_window = 8
     with pytest.raises(ValueError, match="sliding window of 8"):
         model(**processor(records[0], return_tensors="pt"))
+
+
+def test_a_static_cache_may_be_longer_than_the_sliding_window(backbones, prompts):
+    model, processor = load_backbone(backbones["gemma3_text"])
+    batch, options = processor(prompts[0], return_tensors="pt"), {"min_new_tokens": 200, "max_new_tokens": 200}
+    assert model.generate(**batch, **options, num_beams=1, cache_implementation="static").equal(
+        model.generate(**batch, **options, num_beams=1)
+    )

@@ -1,5 +1,7 @@
 import pytest
+import torch
 from datasets import Dataset
+from peft import LoraConfig, get_peft_model
 from transformers import AutoModelForSeq2SeqLM, GenerationConfig, TextIteratorStreamer, pipeline
 from transformers.pipelines.pt_utils import KeyDataset
 
@@ -86,3 +88,25 @@ def test_sampling_and_streaming_do_without_the_saved_beams(loaded, saved):
     assert model.eval().generate(**batch, streamer=streamer).equal(model.generate(**batch, num_beams=1))
     assert model.generation_config.to_dict() == before
     assert len(pipeline("logic2text", model=saved)(SCORE_FORM, do_sample=True, num_return_sequences=5)) == 5
+
+
+@pytest.mark.parametrize("is_adapter", [False, True])
+@pytest.mark.parametrize("offloaded", ["some", "all"])
+def test_weights_that_a_device_map_offloads_write_the_same(loaded, records, tmp_path, is_adapter, offloaded):
+    model, processor = loaded
+    memory = {"cpu": int(model.get_memory_footprint() * 0.95) if offloaded == "some" else 1}
+    if is_adapter:
+        model = get_peft_model(model, LoraConfig(init_lora_weights=False, target_modules="all-linear"))
+    for part in model, processor:
+        part.save_pretrained(tmp_path)
+    options = {"model": str(tmp_path), "guard": False, "max_new_tokens": 5}
+    write = pipeline(
+        "logic2text",
+        device_map="auto",
+        model_kwargs={"offload_folder": tmp_path / "disk", "max_memory": memory},
+        **options,
+    )
+    assert any(weight.is_meta for weight in write.model.parameters())
+    whole, batch = pipeline("logic2text", exact=True, **options), processor(records[0], return_tensors="pt")
+    assert write(records[:3]) == whole(records[:3])
+    torch.testing.assert_close(write.model(**batch).logits, whole.model(**batch).logits, atol=1e-4, rtol=1e-4)

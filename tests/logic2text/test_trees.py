@@ -1,7 +1,11 @@
+import json
 import re
+import runpy
 
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 from transformers import AutoProcessor
 
 from logic2text import DataCollatorWithStructureMask, Logic2TextProcessor, tree_structure
@@ -11,6 +15,8 @@ from support import ROOT, SCORE_FORM
 from support.models import build_tokenizer
 from tablelogic import InputError, parse
 from tablelogic.language.compact import compact_pieces
+
+T5_TOKENIZER = build_tokenizer("t5")
 
 
 def seen_by(pieces, text):
@@ -60,6 +66,59 @@ def test_any_tree_goes_through_the_collator_and_the_model(loaded):
     batch = DataCollatorWithStructureMask(tokenizer)([features | {"labels": features["input_ids"]}])
     opened = batch | {"structure_mask": torch.ones_like(batch["structure_mask"])}
     assert not torch.equal(model(**batch).logits, model(**opened).logits)
+
+
+@st.composite
+def graphs(draw):
+    size = draw(st.integers(2, 5))
+    return [
+        draw(st.lists(st.sampled_from([other for other in range(size) if other != node]), max_size=3))
+        for node in range(size)
+    ]
+
+
+@given(st.lists(graphs(), min_size=1, max_size=3))
+def test_a_node_sees_each_of_its_parents_in_a_batch_of_any_graphs(batch):
+    features = []
+    for parents in batch:
+        text, spans = " ".join(["the"] * len(parents)), [(4 * at, 4 * at + 3) for at in range(len(parents))]
+        features.append({**T5_TOKENIZER(text), "structure": tree_structure(T5_TOKENIZER, text, spans, parents)})
+    masks = DataCollatorWithStructureMask(T5_TOKENIZER)(features)["structure_mask"]
+    for parents, mask in zip(batch, masks, strict=True):
+        nodes = range(len(parents))
+        assert mask[: len(nodes), : len(nodes)].tolist() == [
+            [a == b or a in parents[b] or b in parents[a] for b in nodes] for a in nodes
+        ]
+
+
+def test_a_column_in_sql_hangs_under_its_clause_and_its_table():
+    query_graph = runpy.run_path(str(ROOT / "examples" / "sql_to_text.py"))["query_graph"]
+    text, spans, parents = query_graph('SELECT T1.name FROM clubs AS T1 WHERE T1.name = "Hull"')
+    nodes = [text[start:end] for start, end in spans]
+    assert sorted((node, [nodes[at] for at in its]) for node, its in zip(nodes, parents, strict=True))[-5:] == [
+        (text, []),
+        ("t1.name", [text, "clubs as t1"]),
+        ("t1.name", ["t1.name = 'hull'", "clubs as t1"]),
+        ("t1.name = 'hull'", ["where t1.name = 'hull'"]),
+        ("where t1.name = 'hull'", [text]),
+    ]
+
+
+@pytest.mark.parametrize("flag", ["--mask", "--no-mask"])
+def test_the_sql_example_goes_from_data_to_a_score_and_a_card_that_works(
+    backbones, tmp_path, monkeypatch, capsys, flag
+):
+    for split in "train", "test":
+        (tmp_path / f"{split}.sql").write_text("SELECT count(*) FROM clubs\nSELECT T1.a FROM b AS T1 WHERE T1.a > 3\n")
+        (tmp_path / f"{split}.en").write_text("How many clubs are there?\nWhich are above 3?\n")
+    main = runpy.run_path(str(ROOT / "examples" / "sql_to_text.py"))["main"]
+    main([str(tmp_path), flag, "--steps=1", f"--backbone={backbones['t5']}", f"--output-dir={tmp_path / 'model'}"])
+    assert json.loads(capsys.readouterr().out.splitlines()[-1]).keys() == {"BLEU", "chrF"}
+    monkeypatch.chdir(tmp_path / "model")
+    monkeypatch.syspath_prepend(tmp_path / "model")
+    (call,) = re.findall("```python(.*?)```", (tmp_path / "model" / "README.md").read_text("utf-8"), re.DOTALL)
+    exec(call, names := {})
+    assert ("structure_mask" in names["batch"]) == names["model"].config.use_structure_mask == (flag == "--mask")
 
 
 def test_a_tree_that_the_trainer_dropped_gets_a_warning():

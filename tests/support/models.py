@@ -11,6 +11,11 @@ from support import SAMPLE
 TEXTS = (SAMPLE / "train.jsonl").read_text().splitlines()
 
 
+TOKENIZER_KINDS = {"mt5": "t5", "qwen3": "qwen2", "smollm3": "gpt2"} | dict.fromkeys(
+    ("gemma3_text", "phi3", "t5gemma", "mixtral"), "llama"
+)
+
+
 def build_tokenizer(kind, marks=";=_.,:-()"):
     if kind == "t5":  # like the real one, it has no braces
         words = sorted({word for text in TEXTS for word in text.split() if word.isalpha()})
@@ -47,6 +52,10 @@ def tiny_t5_config(vocab_size, **settings):
 def tiny_config(family, tokenizer):
     if family == "t5":
         return tiny_t5_config(len(tokenizer))
+    if family == "mt5":
+        return AutoConfig.for_model(
+            family, vocab_size=len(tokenizer), d_model=16, d_kv=8, d_ff=32, num_layers=2, num_heads=2
+        )
     tokens = {f"{name}_token_id": getattr(tokenizer, f"{name}_token_id") for name in ("bos", "eos", "pad")}
     if family == "gpt2":
         sizes = {"n_embd": 16, "n_layer": 2, "n_head": 2, "n_positions": 256, "initializer_range": 0.3}
@@ -57,12 +66,19 @@ def tiny_config(family, tokenizer):
     else:
         sizes = {"hidden_size": 16, "intermediate_size": 32, "num_hidden_layers": 2, "initializer_range": 0.3}
         sizes |= {"num_attention_heads": 2, "num_key_value_heads": 1, "max_position_embeddings": 256}
+    if family in ("qwen3", "gemma3_text", "t5gemma"):
+        sizes["head_dim"] = 8
+    if "gemma" in family:
+        sizes |= {"layer_types": ["sliding_attention", "full_attention"], "sliding_window": 200}
+    if family == "t5gemma":
+        half = {"vocab_size": len(tokenizer), **tokens, **sizes, "pad_token_id": tokenizer.eos_token_id}
+        return AutoConfig.for_model(family, vocab_size=len(tokenizer), encoder=half, decoder=dict(half))
     return AutoConfig.for_model(family, vocab_size=len(tokenizer), **tokens, **sizes)
 
 
 def save_backbone(family, folder):
     torch.manual_seed(0)
-    tokenizer = build_tokenizer(family)
+    tokenizer = build_tokenizer(TOKENIZER_KINDS.get(family, family))
     config = tiny_config(family, tokenizer)
     model = (AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM).from_config(config)
     model.save_pretrained(folder)

@@ -12,13 +12,13 @@ from accelerate.utils import gather_object
 from tqdm.auto import tqdm
 from transformers import GenerationConfig, PreTrainedModel
 
-from logic2text.backbones import backbone_of
+from logic2text.backbones import backbone_of, max_length_of
 from logic2text.data_collator import DataCollatorWithStructureMask
 from logic2text.generation.exact import DEFAULT_BEAMS, DEFAULT_MAX_NEW_TOKENS, spelt_out, stock_generate
 from logic2text.generation.fast import Decoding, beam_search
 from logic2text.generation.hypothesis import Hypothesis
 from logic2text.generation.reranker import Reranker
-from logic2text.masked_model import MaskedModel, wants_one_beam
+from logic2text.masked_model import plain_tensor, wants_one_beam
 from logic2text.processing import Logic2TextProcessor
 from tablelogic import InputError
 
@@ -45,7 +45,7 @@ class Writer:
         self.reads_context = processor.reads_context
         self._backbone, self._wants_exact = backbone_of(model.config.model_type), exact
         self._runtime: tuple[tuple[object, ...], Callable[..., Decoding]] | None = None
-        self._reranker = processor.reranker_folder and Reranker(processor.reranker_folder, model.device)
+        self._reranker = processor.reranker_folder and Reranker(processor.reranker_folder, self._device)
 
     @property
     def exact(self) -> bool:
@@ -53,8 +53,14 @@ class Writer:
         model = self.model
         # Adapters and quantisers swap in layers whose `weight` is not what they compute with.
         has_plain_layers = not getattr(model, "peft_config", None) and not getattr(model, "hf_quantizer", None)
-        can_be_fast = self._backbone.fast_runtime and isinstance(model, MaskedModel) and has_plain_layers
+        # A `device_map` may spread the weights over devices, or offload them until their layer is called.
+        is_on_one_device = all(weight.device == self._device for weight in model.parameters())
+        can_be_fast = self._backbone.fast_runtime and has_plain_layers and is_on_one_device
         return self._wants_exact or not can_be_fast or _has_other_settings(model.generation_config)
+
+    @property
+    def _device(self) -> torch.device:
+        return torch.device("cpu") if self.model.device.type == "meta" else self.model.device
 
     def _current_runtime(self) -> Callable[..., Decoding]:
         assert self._backbone.fast_runtime
@@ -108,7 +114,7 @@ class Writer:
     ) -> list[list[Hypothesis]]:
         """For each encoded record of one batch, its hypotheses, best first: by default one for each beam."""
         batch = {
-            name: tensor.to(self.model.device)
+            name: plain_tensor(tensor).to(self._device)
             for name, tensor in DataCollatorWithStructureMask(self.processor)(features).items()
         }
         saved, options = self.model.generation_config, spelt_out(options)
@@ -116,7 +122,7 @@ class Writer:
         if (max_length := options.pop("max_length", None)) is not None:
             options.setdefault("max_new_tokens", max_length - taken)
         options.setdefault("max_new_tokens", saved.max_new_tokens or DEFAULT_MAX_NEW_TOKENS)
-        if limit := self._backbone.max_length(self.model.config):
+        if limit := max_length_of(self.model.config):
             options["max_new_tokens"] = min(options["max_new_tokens"], limit - taken)
         if options["max_new_tokens"] < 1:
             raise ValueError(f"No room is left for a sentence after {taken} tokens. Give a larger `max_new_tokens`.")
@@ -154,7 +160,7 @@ class Writer:
 
         threads = torch.get_num_threads()
         workers = min(threads, len(batches), _MAX_WORKERS)
-        if workers < 2 or options or self.exact or self.model.device.type != "cpu":
+        if workers < 2 or options or self.exact or self._device.type != "cpu":
             yield from map(ranked, map(run, batches))
             return
         # A step's operations are too small to share out well, so each core gets whole batches.
@@ -168,7 +174,7 @@ class Writer:
     def _batches(self, features: Mapping[int, Features], size: int = 0) -> list[list[int]]:
         """Indices of records of like length, longest first."""
         batches: list[list[int]] = []
-        room, factor = 0, 1 if self.model.device.type == "cpu" else _GPU_BATCH_FACTOR
+        room, factor = 0, 1 if self._device.type == "cpu" else _GPU_BATCH_FACTOR
         for index in sorted(features, key=lambda index: -len(features[index]["input_ids"])):
             if not batches or len(batches[-1]) >= room:
                 fitting = min(_FAST_BATCH_SIZE, _FAST_BATCH_TOKENS // len(features[index]["input_ids"]))

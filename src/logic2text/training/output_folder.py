@@ -9,11 +9,13 @@ from typing import Any, TypeVar
 
 from accelerate import PartialState
 from accelerate.utils import extract_model_from_parallel
+from huggingface_hub import EvalResult
 from peft import PeftModel
 from transformers import PreTrainedModel, TrainerState
 from transformers.trainer import OPTIMIZER_NAME
 
 from logic2text.adapters import merged
+from logic2text.checkpoints import save_config_and_code
 from logic2text.generation.exact import beam_search_config
 from logic2text.generation.writer import Writer
 from logic2text.processing import Logic2TextProcessor
@@ -22,6 +24,8 @@ from logic2text.training.recipe import Recipe
 from logic2text.training.settings import Settings
 from tablelogic import InputError
 from tablelogic.evaluation.report import build_report, format_report
+from tablelogic.evaluation.scores import METRIC_TITLES
+from tablelogic.io.corpora import SPLITS, is_split
 
 T = TypeVar("T")
 
@@ -112,6 +116,7 @@ def save(model: PreTrainedModel | PeftModel, processor: Logic2TextProcessor, rec
         # Half precision halves the adapter's file, and the scores are those of what is saved.
         halves = {name: weight.detach().half() for name, weight in model.named_parameters() if "lora_" in name}
         model.load_state_dict(halves, strict=False)
+        model.active_peft_config.task_type = None  # `AutoPeftModel` then goes by our class's name, not a stock one
         if is_main:
             model.save_pretrained(folder / ADAPTER_NAME, state_dict=halves, save_embedding_layers=False)
         model = merged(model.float())
@@ -122,8 +127,10 @@ def save(model: PreTrainedModel | PeftModel, processor: Logic2TextProcessor, rec
     if is_main:
         model.save_pretrained(folder)
         processor.save_pretrained(folder)
-        for part in (processor, model.config, model.generation_config) if recipe.lora_rank else ():
-            part.save_pretrained(folder / ADAPTER_NAME)
+    if is_main and recipe.lora_rank:
+        save_config_and_code(model.config, folder / ADAPTER_NAME)
+        model.generation_config.save_pretrained(folder / ADAPTER_NAME)
+        processor.save_pretrained(folder / ADAPTER_NAME)
     return model
 
 
@@ -162,6 +169,22 @@ def report(
     (folder / "report.json").write_text(json.dumps(scores, indent=2), encoding="utf-8")
     table = format_report(scores)
     search = "Beam search, reranked by the evaluator" if processor.reranks else "Plain beam search"
-    card = f"{model_card(model)}\n## Scores\n{search}; `{RECIPE_NAME}` has the run's settings.\n\n{table}\n"
-    (folder / CARD_NAME).write_text(card, encoding="utf-8")
+    card = model_card(model, name=folder.resolve().name, eval_results=_eval_results(scores, recipe))
+    text = f"{card}\n## Scores\n{search}; `{RECIPE_NAME}` has the run's settings.\n\n{table}\n"
+    (folder / CARD_NAME).write_text(text, encoding="utf-8")
     print(table)
+
+
+def _eval_results(scores: Mapping[str, Any], recipe: Recipe) -> list[EvalResult]:
+    """List a report's scores for the card's `model-index`, each under the corpus or file that it is from."""
+    own_file = recipe.test_file or (recipe.validation_file if recipe.train_file else None)
+    results = []
+    for name, result in scores["results"].items():
+        source = own_file or name
+        dataset, split = SPLITS[source] if not own_file or is_split(source) else (Path(source).stem, name)
+        for metric, score in result["system"].items():
+            value, title = round(score["score"], 2), METRIC_TITLES[metric]
+            results.append(
+                EvalResult("table-to-text", dataset, dataset, metric, value, dataset_split=split, metric_name=title)
+            )
+    return results

@@ -11,6 +11,7 @@ from peft import LoraConfig, PeftModel, get_peft_model
 from peft.tuners.lora import LoraLayer
 from transformers import PreTrainedModel, set_seed
 from transformers.activations import NewGELUActivation
+from transformers.pytorch_utils import Conv1D
 
 from logic2text.backbones import backbone_of
 from logic2text.configuration import PointerGeneratorConfig
@@ -71,19 +72,33 @@ def prepare(
     model.generation_config = beam_search_config(model.config, recipe.num_beams, recipe.max_new_tokens)
     if recipe.freeze_embeddings:
         model.get_input_embeddings().requires_grad_(False)
-    for name, module in model.named_modules():
-        if recipe.freeze_feed_forward and name.endswith(tuple(backbone.feed_forward)):
-            module.requires_grad_(False)
+    if recipe.freeze_feed_forward and backbone.feed_forward:
+        _freeze(model, backbone.feed_forward)
     if backbone.limits_vocabulary and recipe.limit_vocabulary:
         processor.fit_output_vocabulary([*dataset.records, *wordings])
     if recipe.adapter:
         model = _with_adapter(model, processor, recipe.adapter, recipe)
     elif recipe.lora_rank:
         task, rank = "SEQ_2_SEQ_LM" if model.config.is_encoder_decoder else "CAUSAL_LM", recipe.lora_rank
-        model = get_peft_model(model, LoraConfig(task_type=task, r=rank, lora_alpha=2 * rank, **backbone.lora))
+        is_transposed = any(isinstance(module, Conv1D) for module in model.modules())  # as in GPT-2
+        lora = LoraConfig(
+            task_type=task, r=rank, lora_alpha=2 * rank, target_modules="all-linear", fan_in_fan_out=is_transposed
+        )
+        model = get_peft_model(model, lora)
     if recipe.lean and not emulates_bf16():
         _make_lean(model)
     return model, processor, dataset
+
+
+def _freeze(model: PreTrainedModel, endings: tuple[str, ...]) -> None:
+    modules = [module for name, module in model.named_modules() if name.endswith(endings)]
+    if not modules:
+        raise InputError(
+            f"freeze_feed_forward found no module whose name ends in {', '.join(endings)}. Give this family's own "
+            "names to register_backbone as feed_forward."
+        )
+    for module in modules:
+        module.requires_grad_(False)
 
 
 def _make_lean(model: PeftModel) -> None:

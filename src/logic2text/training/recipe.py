@@ -18,6 +18,7 @@ from tablelogic.io.corpora import SPLITS, is_split, read_corpus
 from tablelogic.io.records import Record, read_records
 
 POINTER = "pointer-generator"
+_MASK_RULE_DEFAULT = "strict, but released with a --recipe or another --input-format"
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -26,7 +27,9 @@ class Recipe(Settings):
 
     backbone: str = setting("google-t5/t5-small", f"where to start: a Hub id, a folder, or {POINTER}")
     mask: bool = setting(True, "apply the structure mask")
-    mask_rule: str = setting("released", "the authors' code's rule, or their paper's", choices=MASK_RULES)
+    mask_rule: str = setting(
+        "released", "released for the authors' code's rule, strict for their paper's", choices=MASK_RULES
+    )
     input_format: str = setting("paper", "how a form is written for the model", choices=INPUT_FORMATS)
     exact_copy: bool = setting(False, "give names and numbers back exactly as they went in")
     strategy: str = setting("mix", "how headers are replaced", choices=STRATEGIES)
@@ -138,8 +141,14 @@ class Recipe(Settings):
             kind = type_of(each.type)
             how: dict[str, Any] = {"action": argparse.BooleanOptionalAction} if kind is bool else {"type": kind}
             flags = dict.fromkeys([f"--{each.name.replace('_', '-')}", f"--{each.name}"])
-            text = f"{each.metadata['help']} (default: {each.default})"
+            default = _MASK_RULE_DEFAULT if each.name == "mask_rule" else each.default
+            text = f"{each.metadata['help']} (default: {default})"
             parser.add_argument(*flags, default=argparse.SUPPRESS, help=text, **how)
         given = vars(parser.parse_args(arguments))
         path = given.pop("recipe")
-        return cls.load(path, **given) if path else cls(**given)
+        if path:  # a file without `mask_rule` has always meant the released rule
+            return cls.load(path, **given)
+        recipe = cls(**given)
+        if recipe.mask and recipe.input_format == "paper":  # there the released rule hides almost nothing
+            return dataclasses.replace(recipe, mask_rule=given.get("mask_rule", "strict"))
+        return recipe

@@ -12,6 +12,7 @@ from dataclasses import replace
 import pytest
 import torch
 from datasets import Dataset
+from huggingface_hub import ModelCard
 from peft import LoraConfig, get_peft_model
 from safetensors.torch import load_file
 from transformers import AutoModelForCausalLM, Seq2SeqTrainer, Seq2SeqTrainingArguments, Trainer, pipeline
@@ -126,13 +127,42 @@ def test_a_run_goes_on_from_an_adapter_made_with_its_settings(backbones, records
 
 
 def test_recipes(tmp_path):
-    assert Recipe.load(RECIPES / "cpu.yaml") == Recipe()
+    assert Recipe.load(RECIPES / "cpu.yaml") == Recipe.from_command_line([])
     assert len({repr(Recipe.load(path)) for path in RECIPES.iterdir()}) == len(list(RECIPES.iterdir()))
     paper = Recipe.from_command_line(["--recipe", str(RECIPES / "paper.yaml"), "--no-mask", "--ratio", "5"])
     assert (paper.backbone, paper.learning_rate, paper.batch_size) == ("Salesforce/codet5-base", 3e-4, 2)
     assert (paper.mask, paper.ratio) == (False, 5)
     paper.save(tmp_path / "saved.yaml")
     assert Recipe.load(tmp_path / "saved.yaml") == paper
+
+
+@pytest.mark.parametrize(
+    ("flags", "rule"),
+    [
+        ([], "strict"),
+        (["--mask-rule=released"], "released"),
+        (["--input-format=compact"], "released"),
+        ([f"--recipe={RECIPES / 'short.yaml'}"], "released"),
+        ([f"--recipe={RECIPES / 'default.yaml'}"], "released"),
+    ],
+)
+def test_the_script_defaults_to_the_strict_rule_and_a_recipe_file_keeps_its_meaning(flags, rule):
+    assert Recipe.from_command_line(flags).mask_rule == rule
+
+
+@pytest.mark.parametrize(
+    ("test_file", "dataset", "split"),
+    [("mine.jsonl", "mine", "test"), ("lcd", "lcd", "test"), ("validation", "logic2text", "validation")],
+)
+def test_the_card_has_the_reports_scores_in_its_model_index(backbones, records, tmp_path, test_file, dataset, split):
+    recipe = Recipe(backbone=backbones["t5"], test_file=test_file, max_new_tokens=3, output_dir=str(tmp_path))
+    run.save_and_report(*run.prepare(recipe, records)[:2], {"test": records[:2]}, recipe)
+    scores = json.loads((tmp_path / "report.json").read_text())["results"]["test"]["system"]
+    results = ModelCard.load(tmp_path / "README.md").data.eval_results
+    assert {one.metric_type: one.metric_value for one in results} == {
+        name: round(one["score"], 2) for name, one in scores.items()
+    }
+    assert {(one.dataset_type, one.dataset_split) for one in results} == {(dataset, split)}
 
 
 @pytest.mark.parametrize(
