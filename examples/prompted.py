@@ -17,7 +17,7 @@ from random import Random
 from tqdm.auto import tqdm
 from transformers import GenerationConfig, Pipeline, pipeline
 
-from logic2text.training.output_folder import kept_as_json
+from logic2text.training.output_folder import cached_json
 from logic2text_cli import options as shared
 from logic2text_cli.evaluate import add_test_sets, read_test_sets
 from tablelogic import InputError
@@ -63,7 +63,7 @@ def sentences(records: Sequence[Record], shots: Sequence[Record], options: argpa
         chats = [chat_for(record, shots) for record in records[start : start + BATCH_SIZE]]
         request = options.model, options.max_new_tokens, chats
         digest = hashlib.sha256(json.dumps(request).encode()).hexdigest()[:12]
-        written += kept_as_json(options.output_dir / "batches" / f"{digest}.json", partial(answers, *request))
+        written += cached_json(options.output_dir / "batches" / f"{digest}.json", partial(answers, *request))
     return written
 
 

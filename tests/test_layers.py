@@ -109,7 +109,14 @@ def test_only_the_plugin_imports_torch():
 
 def test_the_pair_audit_uses_no_forms_and_no_tables():
     borrowed = {name.removeprefix("tablelogic.") for name in imported_by("pairaudit") if package_of(name) == LAYERS[0]}
-    assert {name.partition(".")[0] for name in borrowed} <= {"errors", "english", "evaluation", "io", "pages"}
+    assert {name.partition(".")[0] for name in borrowed} <= {
+        "errors",
+        "english",
+        "evaluation",
+        "io",
+        "lexicon",
+        "pages",
+    }
     assert not borrowed & {"io.records", "evaluation.scores", "evaluation.report"}
 
 

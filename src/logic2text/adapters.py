@@ -37,7 +37,7 @@ def find_file(name: str, file: str, **options: Any) -> str | None:
         return None
 
 
-def base_of(adapter: str, **options: Any) -> tuple[str, dict[str, Any]] | None:
+def adapter_backbone(adapter: str, **options: Any) -> tuple[str, dict[str, Any]] | None:
     """Return an adapter's backbone and the options that apply to it, or None if this is no adapter."""
     if not (file := find_file(adapter, ADAPTER_CONFIG_NAME, **options)):
         return None
@@ -46,14 +46,14 @@ def base_of(adapter: str, **options: Any) -> tuple[str, dict[str, Any]] | None:
     return str(settings["base_model_name_or_path"]), shared | {"revision": settings.get("revision")}
 
 
-def open_adapter(model_class: Any, adapter: str, **options: Any) -> Any:
+def load_merged_adapter(model_class: Any, adapter: str, **options: Any) -> Any:
     """Load the backbone and merge the adapter in. Learned prompts cannot be merged, so they give a `PeftModel`."""
     if is_peft_available():  # under this guard, remote code does not need peft for a full model
         from peft import PeftModel
     else:
         raise ImportError(f"{adapter} is an adapter, which needs peft.")
     hub, dtype = hub_options(options), options.get("dtype")
-    base, options = base_of(adapter, **options) or (adapter, options)
+    base, options = adapter_backbone(adapter, **options) or (adapter, options)
     if find_file(adapter, CONFIG_NAME, **hub):  # merge in the precision of training
         saved = PreTrainedConfig.get_config_dict(adapter, **hub)[0]
         options["dtype"] = saved.get("dtype") or dtype
@@ -65,7 +65,7 @@ def open_adapter(model_class: Any, adapter: str, **options: Any) -> Any:
         backbone = model_class.from_pretrained(base, **options | {"device_map": None, "output_loading_info": False})
     model = PeftModel.from_pretrained(backbone, adapter, **hub)
     if not model.active_peft_config.is_prompt_learning:
-        model = merged(model).requires_grad_(True)
+        model = merge_adapter(model).requires_grad_(True)
         # A further adapter must name this one as its backbone.
         model.name_or_path = model.config.name_or_path = adapter
     if find_file(adapter, GENERATION_CONFIG_NAME, **hub):
@@ -77,7 +77,7 @@ def open_adapter(model_class: Any, adapter: str, **options: Any) -> Any:
     return (model, *loading_info) if loading_info else model
 
 
-def merged(model: Any) -> Any:
+def merge_adapter(model: Any) -> Any:
     """Return a `PeftModel`'s backbone with the adapter merged in."""
     with warnings.catch_warnings():
         # T5's config always claims a tied output layer. PEFT corrects that for Flan-T5, which is no news to a user.

@@ -25,7 +25,7 @@ class CorpusConfig(datasets.BuilderConfig):
 
 
 class CorpusBuilder(datasets.GeneratorBasedBuilder):
-    """Reads a corpus from `data_dir`, from `LOGIC2TEXT_DATA_DIR`, or from its pinned upstream commit."""
+    """Read a corpus from `data_dir`, from `LOGIC2TEXT_DATA_DIR`, or from its pinned upstream commit."""
 
     BUILDER_CONFIG_CLASS = CorpusConfig
     # The cache is keyed by this, not by the code: raise it whenever the rows change.
@@ -77,7 +77,7 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
 
     @classmethod
     def main(cls, card_path: PathLike) -> None:
-        """The command line of the scripts in `dataset_scripts/`."""
+        """Run the command line of a script in `dataset_scripts/`."""
         parser = argparse.ArgumentParser(description=cls.__doc__)
         parser.add_argument("folder", help="where to write the Parquet files and the card")
         parser.add_argument("--data-dir", help="a local copy (default: $LOGIC2TEXT_DATA_DIR, else download)")
@@ -115,13 +115,22 @@ def load_dataset(
     encoding: str | None = None,
     fields: FieldNames | None = None,
 ) -> datasets.DatasetDict | datasets.Dataset:
-    """Load "logic2text", "lcd", "natural", or your own records: all splits, or the one named.
+    """Load "logic2text", "lcd", "natural", or your own records.
 
     Args:
         path: a corpus's name; a JSON, JSON Lines or CSV file, which becomes the split "train"; or files by split.
+        split: the one split to return.
         data_dir: a folder with `logic2text/` and `lcd/`. Without it or `LOGIC2TEXT_DATA_DIR`, they are downloaded.
+        cache_dir: where `datasets` keeps a corpus that it has prepared.
         encoding: of your own files, if not UTF-8.
         fields: what your own files call our fields, as in `{"logic_str": "form", "sent": "reference"}`.
+
+    Returns:
+        A `DatasetDict`, or the `Dataset` of `split`.
+
+    Example:
+        >>> load_dataset("natural", "validation")[0]["style"]
+        'natural'
     """
     for builder_class in (Logic2TextBuilder, LcdBuilder, NaturalBuilder):
         if path == builder_class.corpus:

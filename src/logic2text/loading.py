@@ -10,7 +10,7 @@ from safetensors import SafetensorError
 from transformers import AutoModel, AutoTokenizer, PreTrainedModel
 from transformers.utils import GENERATION_CONFIG_NAME, PROCESSOR_NAME
 
-from logic2text.adapters import base_of, find_file, hub_options, open_adapter
+from logic2text.adapters import adapter_backbone, find_file, hub_options, load_merged_adapter
 from logic2text.backbones import backbone_of, max_length_of
 from logic2text.checkpoints import masked_config, register_saved_family, tokenizer_options
 from logic2text.configuration import PointerGeneratorConfig
@@ -53,7 +53,7 @@ def load_backbone(
 def load_trained(name: str) -> tuple[PreTrainedModel, Logic2TextProcessor]:
     """Open a saved model or adapter, on the GPU if there is one, and there in bfloat16 if the card has it."""
     processor = load_processor(name)
-    if base_of(name):
+    if adapter_backbone(name):
         model = _load_adapter(name, processor.use_structure_mask)
     else:
         model = _load_weights(name, masked_config(name, processor.use_structure_mask))
@@ -66,7 +66,7 @@ def load_trained(name: str) -> tuple[PreTrainedModel, Logic2TextProcessor]:
 
 def load_processor(name: str, **hub: Any) -> Logic2TextProcessor:
     if not find_file(name, PROCESSOR_NAME, **hub):
-        if not Path(name).is_dir() and not base_of(name, **hub):
+        if not Path(name).is_dir() and not adapter_backbone(name, **hub):
             masked_config(name, **hub)  # says if it cannot be reached
         raise InputError(
             f"{name} has no {PROCESSOR_NAME}, so it is not a trained logic2text model. Train one with "
@@ -96,7 +96,7 @@ class PipelineCheckpoint(NamedTuple):
     def from_pretrained(cls, name: str, **options: Any) -> "PipelineCheckpoint":
         """Load in place of `AutoModel`, which would give an adapter on the Hub a stock backbone."""
         hub = hub_options(options)
-        if not base_of(name, **hub):
+        if not adapter_backbone(name, **hub):
             return cls(AutoModel.from_pretrained(name, **options), name, hub)
         masks = not find_file(name, PROCESSOR_NAME, **hub) or load_processor(name, **hub).use_structure_mask
         return cls(_load_adapter(name, masks, **options), name, hub)
@@ -108,11 +108,11 @@ class PipelineCheckpoint(NamedTuple):
 
 
 def _load_adapter(name: str, use_structure_mask: bool, **options: Any) -> PreTrainedModel:
-    base, base_options = base_of(name, **hub_options(options)) or (name, {})
+    base, base_options = adapter_backbone(name, **hub_options(options)) or (name, {})
     register_saved_family(name, **options)
     try:
         config = masked_config(base, use_structure_mask, **base_options)
-        model = open_adapter(backbone_of(config.model_type).model_class, name, config=config, **options)
+        model = load_merged_adapter(backbone_of(config.model_type).model_class, name, config=config, **options)
     except (InputError, OSError) as error:
         raise InputError(
             f"the model's backbone, {base}, could not be downloaded or opened. Try again when the Hub can be reached, "

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from .adapters import is_adapter_folder, open_adapter
+from .adapters import is_adapter_folder, load_merged_adapter
 from .saving import SavingMixin, quiet_checkpoint_io
 
 
@@ -22,7 +22,7 @@ class MaskedModel(SavingMixin):
         name = str(pretrained_model_name_or_path)
         if is_adapter_folder(Path(name, kwargs.get("subfolder") or "")):
             kwargs.pop("adapter_kwargs", None)
-            return open_adapter(cls, name, **kwargs)
+            return load_merged_adapter(cls, name, **kwargs)
         with quiet_checkpoint_io():
             return super().from_pretrained(pretrained_model_name_or_path, *args, **kwargs)  # type: ignore[misc]
 

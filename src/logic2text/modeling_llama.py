@@ -1,4 +1,4 @@
-"""Llama and its kin, with the structure mask on their prompts. They add no weights."""
+"""Llama and its kin, with the structure mask on their prompts."""
 
 from transformers import LlamaForCausalLM, MistralForCausalLM, Qwen2ForCausalLM
 
@@ -7,12 +7,18 @@ from .masked_decoder import MaskedDecoder
 
 
 class StructureMaskedLlamaForCausalLM(MaskedDecoder, LlamaForCausalLM):
+    """`LlamaForCausalLM` whose `forward` and `generate` take `structure_mask`. It adds no weights."""
+
     config: StructureMaskedLlamaConfig
 
 
 class StructureMaskedMistralForCausalLM(MaskedDecoder, MistralForCausalLM):
+    """`MistralForCausalLM` whose `forward` and `generate` take `structure_mask`. It adds no weights."""
+
     config: StructureMaskedMistralConfig
 
 
 class StructureMaskedQwen2ForCausalLM(MaskedDecoder, Qwen2ForCausalLM):
+    """`Qwen2ForCausalLM` whose `forward` and `generate` take `structure_mask`. It adds no weights."""
+
     config: StructureMaskedQwen2Config

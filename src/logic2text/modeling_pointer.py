@@ -37,7 +37,7 @@ class PointerEncoder(nn.Module):
         self.bridge = nn.Linear(2 * size, 2 * size)
 
     def embed(self, ids: Tensor) -> Tensor:
-        """A temporary id means another word in each example, so it reads as unknown."""
+        """Embed ids. A temporary id means another word in each example, so it is embedded as unknown."""
         return self.dropout(self.words(ids.masked_fill(ids >= self.config.word_count, self.config.unk_token_id)))
 
     def forward(self, input_ids: Tensor, **kwargs: Any) -> PointerEncoderOutput:
@@ -74,7 +74,7 @@ class PointerGeneratorForConditionalGeneration(MaskedModel, PreTrainedModel, Gen
         self.post_init()
 
     def _init_weights(self, module: nn.Module) -> None:
-        """torch's own. Those of transformers suit residual networks, and leave a recurrent one almost silent."""
+        """Initialise as torch does. transformers' scheme suits residual networks, and starves a recurrent one."""
         if isinstance(module, nn.Linear | nn.Embedding | nn.LSTM | nn.LSTMCell):
             module.reset_parameters()
 
@@ -92,7 +92,7 @@ class PointerGeneratorForConditionalGeneration(MaskedModel, PreTrainedModel, Gen
         use_cache: bool | None = None,
         **kwargs: Any,
     ) -> Seq2SeqLMOutput:
-        """Padding is known by its id, and goes on the right. `cache` is the decoder's state and its last context."""
+        """Decode from right-padded ids. `cache` is the decoder's state and its last context vector."""
         source: Any = self.encoder(input_ids) if encoder_outputs is None else encoder_outputs
         if decoder_input_ids is None:
             if labels is None:

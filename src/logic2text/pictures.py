@@ -1,4 +1,4 @@
-"""One example as a page: its tree, its mask, and where the model looks as it writes each word."""
+"""Draw one example as a page: its tree, its mask, and where the model looks as it writes each word."""
 
 import copy
 from itertools import groupby
@@ -21,10 +21,20 @@ _LABEL_CHARACTERS = 28
 
 
 def draw(form: Form | str, caption: str = "", *, model: Any = None, word: str | None = None) -> str:
-    """A self-contained HTML page. In a notebook, show it with `IPython.display.HTML`.
+    """Draw a form's tree, its mask, and the model's attention as it writes each word.
 
-    `model` is a folder, a Hub id or a "logic2text" pipeline; by default the model in the package. `word` is the word of
-    the model's sentence whose attention shows first.
+    Args:
+        form: a logical form, or its text.
+        caption: the table's caption.
+        model: a folder, a Hub id or a "logic2text" pipeline; by default the model in the package.
+        word: the word of the model's sentence whose attention shows first.
+
+    Returns:
+        A self-contained HTML page. In a notebook, show it with `IPython.display.HTML`.
+
+    Example:
+        >>> "<svg" in draw("only { all_rows }", model="outputs/model")
+        True
     """
     record = {"topic": caption, "logic_str": str(as_form(form))}
     if hasattr(model, "processor"):
@@ -48,7 +58,7 @@ def draw(form: Form | str, caption: str = "", *, model: Any = None, word: str | 
         "example",
         processor.restore(sentence, record),
         record=record,
-        tree=_laid_out(as_form(form).root),
+        tree=_layout_tree(as_form(form).root),
         tokens=[processor.tokenizer.decode([token]).strip() or "␣" for token in source["input_ids"][0].tolist()],
         mask=[_runs(row) for row in allowed.tolist()],
         has_mask="structure_mask" in source,
@@ -61,7 +71,7 @@ def draw(form: Form | str, caption: str = "", *, model: Any = None, word: str | 
 def _attention_by_word(
     model: Any, processor: Any, record: dict[str, str], sentence: str
 ) -> list[tuple[str, list[float]]]:
-    """The last layer's weights on the input, averaged over heads, at the step that writes each word's first token."""
+    """Return each word with the last layer's attention on the input, averaged over heads, at its first token."""
     for part in (model, *model.children()):  # T5's two halves have configs of their own
         if hasattr(part, "set_attn_implementation"):
             part.set_attn_implementation("eager")
@@ -80,13 +90,13 @@ def _attention_by_word(
 
 
 def _runs(row: list[bool]) -> list[tuple[int, int]]:
-    """The start and length of each stretch that may be attended to."""
+    """Return the start and length of each run of positions that may be attended to."""
     stretches = [list(places) for is_open, places in groupby(range(len(row)), row.__getitem__) if is_open]
     return [(places[0], len(places)) for places in stretches]
 
 
-def _laid_out(root: Node) -> list[dict[str, Any]]:
-    """Each node's place, in characters across and levels down. Leaves stand side by side, under their operator."""
+def _layout_tree(root: Node) -> list[dict[str, Any]]:
+    """Place each node, in characters across and levels down. Leaves stand side by side, under their operator."""
     placed: list[dict[str, Any]] = []
 
     def place(node: Node, left: float, level: int) -> tuple[float, float]:

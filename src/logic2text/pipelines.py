@@ -10,7 +10,7 @@ from torch.utils.data import Dataset as TorchDataset
 from transformers import Pipeline
 
 from logic2text.backbones import BACKBONES
-from logic2text.generation.exact import spelt_out
+from logic2text.generation.exact import flatten_generation_config
 from logic2text.generation.writer import Writer
 from logic2text.loading import PipelineCheckpoint, load_processor
 from logic2text.processing import rows_of
@@ -36,6 +36,11 @@ class Logic2TextPipeline(Pipeline):
 
     Returns:
         For each input, its `text`, and the `source` that wrote it: "model" or "rules".
+
+    Example:
+        >>> from transformers import pipeline
+        >>> list(pipeline("logic2text", model="outputs/model")("only { all_rows }", caption="1998 cup"))
+        ['text', 'source']
     """
 
     _load_processor = False  # `__init__` does, since the stock loader looks in an adapter's backbone
@@ -83,7 +88,11 @@ class Logic2TextPipeline(Pipeline):
         if style not in (None, *STYLES):
             raise ValueError(f"style must be one of {', '.join(STYLES)}, not {style!r}")
         defaults = {name: value for name, value in (("caption", caption), ("style", style)) if value is not None}
-        return defaults, spelt_out(forward_kwargs) | ({} if table is None else {"table": as_table(table)}), {}
+        return (
+            defaults,
+            flatten_generation_config(forward_kwargs) | ({} if table is None else {"table": as_table(table)}),
+            {},
+        )
 
     def preprocess(self, record: Mapping[str, Any] | Form | str, caption: str = "", style: str = "") -> dict[str, Any]:
         fields = {"topic": caption, **(record if isinstance(record, Mapping) else {"logic_str": record})}

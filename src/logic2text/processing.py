@@ -1,4 +1,4 @@
-"""Records to tokens that know their node."""
+"""Encode records into tokens that know their node."""
 
 import shutil
 import warnings
@@ -10,7 +10,7 @@ from typing import Any
 from transformers import BatchFeature, PreTrainedTokenizerBase, ProcessorMixin
 from transformers.utils import CONFIG_NAME
 
-from logic2text.adapters import base_of, find_file
+from logic2text.adapters import adapter_backbone, find_file
 from logic2text.checkpoints import masked_config, register_saved_family, save_config_and_code, tokenizer_options
 from logic2text.configuration import FORMAT_VERSION, require_known_format
 from logic2text.data_collator import DataCollatorWithStructureMask
@@ -39,7 +39,7 @@ _RECORDS_FOR_A_VOCABULARY = 2_000
 
 
 class Logic2TextProcessor(ProcessorMixin):
-    """Turns records into model inputs. It is saved with the checkpoint, so training and generation cannot disagree.
+    """Turn records into model inputs. It is saved with the checkpoint, so training and generation cannot disagree.
 
     Args:
         tokenizer: any fast tokenizer. One without a padding token is given its end token for that.
@@ -63,6 +63,13 @@ class Logic2TextProcessor(ProcessorMixin):
         training_data: SHA-256 digests of what the model was trained on.
         reranks: whether the checkpoint has a classifier in `evaluator/` that reorders the beams, as SNOWBALL's has.
         min_confidence: the least `Hypothesis.confidence` that the guard accepts. None for no limit.
+
+    Example:
+        >>> from transformers import AutoTokenizer
+        >>> processor = Logic2TextProcessor(AutoTokenizer.from_pretrained("google-t5/t5-small"))
+        >>> batch = processor({"logic_str": "only { all_rows }", "sent": "there is one row ."}, return_tensors="pt")
+        >>> list(batch), processor.batch_decode(batch["labels"])
+        (['input_ids', 'attention_mask', 'structure_mask', 'labels'], ['there is one row .'])
     """
 
     def __init__(
@@ -139,7 +146,7 @@ class Logic2TextProcessor(ProcessorMixin):
 
     def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> Any:
         """Save the settings, tokenizer and any reranker. Beside an adapter, add the masked model's config and code."""
-        base = base_of(str(save_directory)) if Path(save_directory).is_dir() else None
+        base = adapter_backbone(str(save_directory)) if Path(save_directory).is_dir() else None
         if base and self.use_structure_mask and not Path(save_directory, CONFIG_NAME).exists():
             try:
                 save_config_and_code(masked_config(base[0], **base[1]), save_directory)
@@ -179,11 +186,17 @@ class Logic2TextProcessor(ProcessorMixin):
         padding: bool | str = False,
         pad_to_multiple_of: int | None = None,
     ) -> BatchFeature:
-        """Encode one record, several, or a batch of columns as `Dataset.map(batched=True)` gives it.
+        """Encode records for the model.
 
-        A record has `logic_str`, and may have `topic` and `sent`. The result has `input_ids`, `attention_mask`,
-        `structure` (each token's node and parent) and, given a sentence, `labels`. With `return_tensors="pt"` it is
-        a padded batch with `structure_mask`, ready for the model. `padding=True` gives that batch as lists.
+        Args:
+            records: one record, several, or a batch of columns as `Dataset.map(batched=True)` gives it. A record has
+                `logic_str`, and may have `topic` and `sent`.
+            return_tensors: "pt" for a padded batch with `structure_mask`, ready for the model.
+            padding: True for that batch as lists.
+            pad_to_multiple_of: round each padded length up to a multiple of this.
+
+        Returns:
+            `input_ids`, `attention_mask`, `structure` (each token's node and parent) and, given a sentence, `labels`.
         """
         if padding not in (False, "do_not_pad", True, "longest"):
             raise ValueError(
@@ -213,12 +226,19 @@ class Logic2TextProcessor(ProcessorMixin):
     def encode(
         self, record: Mapping[str, Any], index: int | None = None, with_sentence: bool = True, to_learn: bool = False
     ) -> dict[str, list]:
-        """One record's features. `index` is its place in a list, for messages.
+        """Encode one record.
 
-        With `to_learn`, a value that the sentence rewords gets no stand-in, since the model would have to invent it.
+        Args:
+            record: has `logic_str`, and may have `topic` and `sent`.
+            index: its place in a list, for error messages.
+            with_sentence: whether to encode `sent` as `labels`.
+            to_learn: give no stand-in to a value that the sentence rewords, since the model would have to invent it.
+
+        Returns:
+            The record's features, as lists.
         """
         form_of(record, index)  # its error names the record's place
-        pieces, sentence = self._shown(record, (with_sentence and record.get("sent")) or "", to_learn)
+        pieces, sentence = self._model_texts(record, (with_sentence and record.get("sent")) or "", to_learn)
         if self.mask_rule == "strict":
             pieces = with_punctuation_as_nodes(pieces)
         input_ids, structure = self._tokenize_source(pieces)
@@ -253,21 +273,38 @@ class Logic2TextProcessor(ProcessorMixin):
         self.output_vocabulary = sorted(tokens) if enough else None
 
     def batch_decode(self, sequences: Iterable[Sequence[int]], **kwargs: Any) -> list[str]:
+        """Return the sentence of each sequence of ids. See `decode`."""
         return [self.decode(token_ids, **kwargs) for token_ids in sequences]
 
     def decode(self, token_ids: Sequence[int], **kwargs: Any) -> str:
-        """A sentence with the data's own spacing, on one line, without special tokens or the Trainer's -100."""
+        """Turn token ids into a sentence on one line, with the data's own spacing.
+
+        Args:
+            token_ids: may include special tokens and the Trainer's -100, which are left out.
+            **kwargs: go to the tokenizer's `decode`.
+
+        Returns:
+            The sentence. With `exact_copy`, it still needs `restore`.
+        """
         options = {"skip_special_tokens": True, "clean_up_tokenization_spaces": False} | kwargs
         text = self.tokenizer.decode([int(token) for token in token_ids if token != IGNORED_LABEL], **options)
         text = " ".join(text.split())
         return unescape(text) if self.input_format == VERBATIM else text
 
     def restore(self, sentence: str, record: Mapping[str, Any]) -> str:
-        """A decoded sentence in the record's style and, if `exact_copy` is on, with its own spelling put back."""
+        """Put a decoded sentence into its record's style and, with `exact_copy`, its record's spelling.
+
+        Args:
+            sentence: what `decode` returned.
+            record: the record that it was generated from.
+
+        Returns:
+            The finished sentence.
+        """
         return self.restorer(record)(sentence)
 
     def restorer(self, record: Mapping[str, Any]) -> Callable[[str], str]:
-        """`restore` for any number of one record's sentences."""
+        """Return `restore` for one record, which is faster for several of its sentences."""
         if self.input_format == GLOSSED:
             return Glossed(record, self._can_write).restore
         style = style_of(record) if self.input_format == VERBATIM else stated_style(record)
@@ -277,8 +314,8 @@ class Logic2TextProcessor(ProcessorMixin):
             return str
         return space_out if style == DATASET else partial(as_sentence, root=form_of(record).root)
 
-    def _shown(self, record: Mapping[str, Any], sentence: str, to_learn: bool) -> tuple[list[Piece], str]:
-        """The input, and the sentence as the model should write it."""
+    def _model_texts(self, record: Mapping[str, Any], sentence: str, to_learn: bool) -> tuple[list[Piece], str]:
+        """Return the pieces of the model's input, and the sentence as the model should write it."""
         if self.input_format == VERBATIM:
             return verbatim_pieces(record), " ".join(sentence.split())
         if self.input_format == GLOSSED:
@@ -309,7 +346,7 @@ class Logic2TextProcessor(ProcessorMixin):
         if not self.is_encoder_decoder:
             # The first word is predicted from this token, which unlike `= true` sees the whole form.
             separator = self._tokenize(" :", add_special_tokens=False)["input_ids"]
-            start = [self.tokenizer.bos_token_id] * self.add_start_token
+            start = [self.tokenizer.bos_token_id] if self.add_start_token else []
             input_ids = start + input_ids + separator
             structure = [[0, 0]] * len(start) + structure + [[0, 0]] * len(separator)
         return input_ids, structure
@@ -323,7 +360,7 @@ class Logic2TextProcessor(ProcessorMixin):
         return input_ids, [[piece.node, piece.parent] for piece, tokens in runs for _ in tokens]
 
     def _tokenize_sentence(self, sentence: str) -> list[int]:
-        start = [self.tokenizer.bos_token_id] * (self.add_start_token and self.is_encoder_decoder)
+        start = [self.tokenizer.bos_token_id] if self.add_start_token and self.is_encoder_decoder else []
         # The space lets a byte-level tokenizer spell the first word as it does inside the form.
         if self.input_format == VERBATIM:
             (words,) = self._verbatim.encode([" " + sentence])
@@ -342,5 +379,6 @@ class Logic2TextProcessor(ProcessorMixin):
 
 
 def rows_of(columns: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    """Turn a batch of columns into records."""
     names = [name for name in (*FIELDS, *CONTEXT_FIELDS) if name in columns]
     return [dict(zip(names, row, strict=True)) for row in zip(*map(columns.get, names), strict=True)]

@@ -1,4 +1,4 @@
-"""Records to words for the pointer-generator, with temporary ids for the input's unknown words."""
+"""Encode records as words for the pointer-generator, with temporary ids for an input's unknown words."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -18,19 +18,19 @@ _RESERVED = frozenset([*_SPECIAL.values(), *TEMPORARY])
 
 
 class PointerProcessor(Logic2TextProcessor):
-    """Shows an input's unknown words as `<copy0>`, `<copy1>` and so on. `restore` puts them back."""
+    """Encode an input's unknown words as `<copy0>`, `<copy1>` and so on. `restore` puts them back."""
 
     @classmethod
-    def fitted_to(cls, records: Iterable[Mapping[str, Any]], min_count: int, **settings: Any) -> Self:
-        """Knows the words that `min_count` records have. Rarer ones teach the model to copy."""
-        blank, counts = cls._knowing([], settings), Counter[str]()
+    def from_records(cls, records: Iterable[Mapping[str, Any]], min_count: int, **settings: Any) -> Self:
+        """Build a processor from the words that `min_count` records have. Rarer ones teach the model to copy."""
+        blank, counts = cls._from_words([], settings), Counter[str]()
         for record in records:
-            pieces, sentence = Logic2TextProcessor._shown(blank, record, record["sent"], to_learn=True)
+            pieces, sentence = Logic2TextProcessor._model_texts(blank, record, record["sent"], to_learn=True)
             counts.update({*_words(pieces), *sentence.split()} - _RESERVED)
-        return cls._knowing(sorted(word for word, count in counts.items() if count >= min_count), settings)
+        return cls._from_words(sorted(word for word, count in counts.items() if count >= min_count), settings)
 
     @classmethod
-    def _knowing(cls, words: Sequence[str], settings: Mapping[str, Any]) -> Self:
+    def _from_words(cls, words: Sequence[str], settings: Mapping[str, Any]) -> Self:
         ids = {word: number for number, word in enumerate([*_SPECIAL.values(), *words, *TEMPORARY])}
         backend, end = Tokenizer(models.WordLevel(ids, _SPECIAL["unk_token"])), _SPECIAL["eos_token"]
         backend.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
@@ -43,13 +43,13 @@ class PointerProcessor(Logic2TextProcessor):
         return self.tokenizer.get_vocab().keys() - _RESERVED
 
     def restorer(self, record: Mapping[str, Any]) -> Callable[[str], str]:
-        pieces, _ = super()._shown(record, "", to_learn=False)
+        pieces, _ = super()._model_texts(record, "", to_learn=False)
         words = {temporary: word for word, temporary in self._temporary_for(pieces).items()}
         respelt = super().restorer(record)
         return lambda sentence: respelt(" ".join(words.get(word, word) for word in sentence.split()))
 
-    def _shown(self, record: Mapping[str, Any], sentence: str, to_learn: bool) -> tuple[list[Piece], str]:
-        pieces, sentence = super()._shown(record, sentence, to_learn)
+    def _model_texts(self, record: Mapping[str, Any], sentence: str, to_learn: bool) -> tuple[list[Piece], str]:
+        pieces, sentence = super()._model_texts(record, sentence, to_learn)
         temporary = self._temporary_for(pieces)
 
         def shown(words: Iterable[str]) -> str:

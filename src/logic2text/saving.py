@@ -1,4 +1,4 @@
-"""What all model families add to saving: their code, their Auto classes and a model card."""
+"""Save and push a model together with its code, its Auto classes and a model card."""
 
 import os
 import warnings

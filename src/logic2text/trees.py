@@ -32,6 +32,8 @@ def tree_structure(
         The `structure` feature: for each token, its node and then its parents, counted from 1 and padded with 0.
 
     Example:
+        >>> from transformers import AutoTokenizer
+        >>> tokenizer = AutoTokenizer.from_pretrained("google-t5/t5-small")
         >>> tree_structure(tokenizer, "the score", [(0, 9), (4, 9)], [None, 0], add_special_tokens=False)
         [[1, 0], [2, 1]]
     """

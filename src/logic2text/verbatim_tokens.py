@@ -1,4 +1,4 @@
-"""Tokenizes text so that a model can copy any of it: nothing is lost, and a value has the same tokens everywhere."""
+"""Tokenize text so that a model can copy any of it: nothing is lost, and a value has the same tokens everywhere."""
 
 import re
 import sys
@@ -15,7 +15,7 @@ _CLOSING_MARK = re.compile(r"(?:(?<=\S)|^)([.,;])(?= |$)")
 
 
 class VerbatimTokenizer:
-    """Writes a character that `tokenizer` lacks as its code point: "Peña" becomes "Pe[#241]a"."""
+    """Write a character that `tokenizer` lacks as its code point: "Peña" becomes "Pe[#241]a"."""
 
     def __init__(self, tokenizer: PreTrainedTokenizerBase) -> None:
         self._tokenizer = tokenizer

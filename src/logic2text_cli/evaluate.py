@@ -10,7 +10,7 @@ from logic2text_cli import models
 from logic2text_cli import options as shared
 from tablelogic import InputError
 from tablelogic.english.words import space_out
-from tablelogic.evaluation.predictions import TEXT_KEYS, Prediction, narrowed, read_predictions, shared_out
+from tablelogic.evaluation.predictions import TEXT_KEYS, Prediction, match_by_form, read_predictions, split_by_test_set
 from tablelogic.evaluation.style import warn_of_style
 from tablelogic.io.corpora import SPLITS, read_corpus
 from tablelogic.io.files import STANDARD_STREAM
@@ -81,7 +81,7 @@ def run(options: Namespace) -> None:
             theirs = _written(options.against, test_sets, options)
         if theirs.keys() != test_sets.keys():
             raise InputError(f"{options.against} covers only {', '.join(theirs)}. Choose that set with --split.")
-        against = (options.against + " again" * (options.against == system), theirs)
+        against = (f"{system} again" if options.against == system else options.against, theirs)
         systems |= dict([against])
     if not options.normalize:
         records = list(chain(*test_sets.values()))
@@ -104,7 +104,7 @@ def _written(model: str | None, test_sets: dict[str, list[Record]], options: Nam
 def read_system(
     path: Path, keys: Sequence[str], test_sets: dict[str, list[Record]], options: Namespace
 ) -> dict[str, list[str]]:
-    return shared_out(path, _read(path, keys, options), test_sets, one_will_do=not options.split)
+    return split_by_test_set(path, _read(path, keys, options), test_sets, allow_single_set=not options.split)
 
 
 def _read(path: Path, keys: Sequence[str], options: Namespace) -> list[Prediction]:
@@ -114,18 +114,18 @@ def _read(path: Path, keys: Sequence[str], options: Namespace) -> list[Predictio
 def _covered(
     found: list[Prediction], test_sets: dict[str, list[Record]], options: Namespace
 ) -> tuple[dict[str, list[Record]], dict[str, list[str]]]:
-    """The records that the predictions are for, and their sentences, by test set."""
+    """Return the records that the predictions are for, and their sentences, by test set."""
     try:
-        sentences = shared_out(options.predictions, found, test_sets, one_will_do=not options.split)
+        sentences = split_by_test_set(options.predictions, found, test_sets, allow_single_set=not options.split)
     except InputError:
-        if len(found) < sum(map(len, test_sets.values())) and (some := narrowed(found, test_sets)):
+        if len(found) < sum(map(len, test_sets.values())) and (some := match_by_form(found, test_sets)):
             return some
         raise
     return {name: test_sets[name] for name in sentences}, sentences
 
 
 def _by_rules(records: list[Record]) -> list[str]:
-    """In the references' own style. An ill-typed form gets no sentence, and so counts as an error."""
+    """Write by the rules, in the references' style. An ill-typed form gets no sentence, and so counts as an error."""
     texts = ["" if isinstance(result, InputError) else result.text for result in write(records, Rules())]
     pairs = zip(records, texts, strict=True)
     return [space_out(text) if record.get("sent", "").islower() else text for record, text in pairs]

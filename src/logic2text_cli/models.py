@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser, default: str = DEFAULT) -> None:
 
 
 def location(model: str | None) -> str | None:
-    """None for the model in the package. A folder that is called "default" stays a folder."""
+    """Return the folder or Hub id that `--model` names, or None for the default. A folder called "default" counts."""
     return None if model == DEFAULT and not Path(model).is_dir() else model
 
 

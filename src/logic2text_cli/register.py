@@ -6,7 +6,7 @@ from tablelogic.evaluation.metric_registry import register
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    """It takes none."""
+    """Add nothing: the command takes no arguments."""
 
 
 def run(options: Namespace) -> None:

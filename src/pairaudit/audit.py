@@ -47,7 +47,7 @@ def typed_pairs(clusters: Sequence[Cluster]) -> list[TypedPair]:
 
 
 def build_audit(pairs: Sequence[TypedPair]) -> dict[str, Any]:
-    """JSON-ready. A seed counts once, however many rows repeat it."""
+    """Audit typed pairs, as JSON-ready data. A seed counts once, however many rows repeat it."""
     if not pairs:
         raise InputError("the set has no revisions, and an audit needs pairs")
     by_seed: dict[Example, list[Example]] = defaultdict(list)
@@ -120,7 +120,7 @@ def _spans(pairs: Sequence[TypedPair]) -> dict[str, Any]:
 
 
 def _negated_side(pairs: Sequence[TypedPair]) -> dict[str, Any] | None:
-    """The label on whose side the edits most often leave more negations. Most long texts have one somewhere."""
+    """Find the label whose side of a pair most often has more negations. Most long texts have one somewhere."""
     towards, away = Counter[str](), Counter[str]()
     for seed, revision, _, spans in pairs:
         if seed.label != revision.label and (gained := sum(span.negations for span in spans)):
@@ -146,7 +146,7 @@ def _plain(text: str) -> str:
 
 
 def _effective_number(counts: Sequence[int]) -> float:
-    """How many equally common types would be as diverse: the exponential of the entropy."""
+    """Return how many equally common types would be as diverse: the exponential of the entropy."""
     shares = [count / sum(counts) for count in counts if count]
     return math.exp(-sum(part * math.log(part) for part in shares)) if shares else 0
 

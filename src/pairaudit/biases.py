@@ -22,7 +22,7 @@ _Word = tuple[int, str]
 
 
 def has_negation(example: Example) -> bool:
-    """In the last text: the hypothesis, or the question."""
+    """Return whether the last text, which is the hypothesis or the question, has a negation."""
     return not _NEGATIONS.isdisjoint(words_in(example.texts[-1]))
 
 
@@ -34,7 +34,7 @@ def has_high_overlap(example: Example) -> bool:
 def cue_bias(
     clusters: Sequence[Cluster], has_cue: Callable[[Example], bool], base: Mapping[str, float]
 ) -> dict[str, Any]:
-    """The labels of the seeds and of the revisions that have the cue. `base` is each label's share of the data."""
+    """Compare the labels of seeds and of revisions that have a cue. `base` is each label's share of the data."""
     seeds = Counter(seed.label for seed, _ in clusters if has_cue(seed))
     revisions = Counter(one.label for _, revised in clusters for one in revised if has_cue(one))
     sides = {"seeds": _shares(seeds, base), "revisions": _shares(revisions, base)}
@@ -63,7 +63,7 @@ def _shares(counts: Counter[str], labels: Iterable[str]) -> dict[str, Any]:
 
 
 def tied_words(clusters: Sequence[Cluster], base: Mapping[str, float]) -> list[dict[str, Any]]:
-    """Words that the edits keep putting on one label's side of a pair, the most lopsided first.
+    """Find the words that the edits keep putting on one label's side of a pair, the most lopsided first.
 
     A word that an edit leaves alone stands under both labels, so only words on one side count, once for each seed.
     """
@@ -87,7 +87,7 @@ def tied_words(clusters: Sequence[Cluster], base: Mapping[str, float]) -> list[d
         if (edits := towards[key] + away[key]) >= _MIN_SEEDS_EDITED:
             tests.append((p_value(g_statistic([(towards[key], edits / 2), (away[key], edits / 2)])), key))
     found = []
-    for p, (word, label) in _discoveries(tests):
+    for p, (word, label) in _benjamini_hochberg(tests):
         before, both = seeds[word], seeds[word] + revisions[word]
         share_before = before[label] / before.total() if before else 0
         is_stronger = both[label] / both.total() > max(share_before, base[label] + _MIN_LEAD)
@@ -100,8 +100,8 @@ def tied_words(clusters: Sequence[Cluster], base: Mapping[str, float]) -> list[d
     return found
 
 
-def _discoveries(tests: list[tuple[float, tuple[_Word, str]]]) -> list[tuple[float, tuple[_Word, str]]]:
-    """Benjamini and Hochberg's rule, since among thousands of words some look tied by chance."""
+def _benjamini_hochberg(tests: list[tuple[float, tuple[_Word, str]]]) -> list[tuple[float, tuple[_Word, str]]]:
+    """Keep the tests that pass the Benjamini-Hochberg procedure, since some of many words look tied by chance."""
     tests = sorted(tests)
     passing = [rank for rank, (p, _) in enumerate(tests, start=1) if p <= FALSE_DISCOVERY_RATE * rank / len(tests)]
     return tests[: max(passing, default=0)]

@@ -19,23 +19,23 @@ class Words(NamedTuple):
     spans: list[tuple[int, int]]
 
     def span(self, start: int, end: int) -> tuple[int, int]:
-        """The characters of these words."""
+        """Return the character offsets of the words from `start` to `end`."""
         if start < end:
             return self.spans[start][0], self.spans[end - 1][1]
         place = self.spans[start - 1][1] if start else 0
         return place, place
 
 
-class Stretch(NamedTuple):
-    """Offsets count words."""
+class DiffRange(NamedTuple):
+    """A range of the old text and the range of the new text that replaces it, counted in words."""
 
     start: int
     end: int
     new_start: int
     new_end: int
 
-    def shifted(self, by: int, new_by: int) -> "Stretch":
-        return Stretch(self.start + by, self.end + by, self.new_start + new_by, self.new_end + new_by)
+    def shifted(self, by: int, new_by: int) -> "DiffRange":
+        return DiffRange(self.start + by, self.end + by, self.new_start + new_by, self.new_end + new_by)
 
 
 # Both caches let a pair and then its spans be typed from one diff.
@@ -46,19 +46,19 @@ def words_of(text: str) -> Words:
 
 
 @lru_cache(maxsize=2)
-def differences(old: tuple[str, ...], new: tuple[str, ...]) -> tuple[Stretch, ...]:
-    """The common start and end are set aside first, or a repeated word could match its far twin."""
+def differences(old: tuple[str, ...], new: tuple[str, ...]) -> tuple[DiffRange, ...]:
+    """Diff two texts. Their common start and end are set aside first, or a word could match its far twin."""
     most = min(len(old), len(new))
     lead = next((at for at in range(most) if old[at] != new[at]), most)
     tail = next((at for at in range(most - lead) if old[-1 - at] != new[-1 - at]), most - lead)
     if most - lead - tail > _MAX_WORDS_COMPARED:
-        return (Stretch(lead, len(old) - tail, lead, len(new) - tail),)
+        return (DiffRange(lead, len(old) - tail, lead, len(new) - tail),)
     opcodes = SequenceMatcher(None, old[lead : len(old) - tail], new[lead : len(new) - tail]).get_opcodes()
-    return tuple(Stretch(lead + a, lead + b, lead + c, lead + d) for tag, a, b, c, d in opcodes if tag != "equal")
+    return tuple(DiffRange(lead + a, lead + b, lead + c, lead + d) for tag, a, b, c, d in opcodes if tag != "equal")
 
 
-def fine_differences(old: tuple[str, ...], new: tuple[str, ...], stretches: Iterable[Stretch]) -> list[Stretch]:
-    """A stretch that was too long to compare is halved at words that both sides have, until it is short enough."""
+def fine_differences(old: tuple[str, ...], new: tuple[str, ...], stretches: Iterable[DiffRange]) -> list[DiffRange]:
+    """Diff again each range that was too long to compare, halving it at words that both sides have."""
     found = []
     for stretch in stretches:
         start, end, new_start, new_end = stretch
@@ -73,7 +73,7 @@ def fine_differences(old: tuple[str, ...], new: tuple[str, ...], stretches: Iter
 
 
 def _anchor(old: tuple[str, ...], new: tuple[str, ...]) -> tuple[int, int] | None:
-    """Where a phrase that each side has once begins. The median of a few is unlikely to have moved."""
+    """Find where a phrase that each side has once begins in both. The median of a few is unlikely to have moved."""
     here, there = _unique_phrases(old), _unique_phrases(new)
     shared = [(at, there[phrase]) for phrase, at in here.items() if phrase in there]
     middle = shared[max(0, (len(shared) - _ANCHORS_POLLED) // 2) :][:_ANCHORS_POLLED]

@@ -21,12 +21,12 @@ class Example(NamedTuple):
 
     @property
     def key(self) -> tuple[str, ...]:
-        """The same for copies that differ in letter case, spacing or punctuation."""
+        """The texts, normalised so that letter case, spacing and punctuation do not count."""
         return tuple(" ".join(words_in(text)) for text in self.texts)
 
 
 class Cluster(NamedTuple):
-    """An example that was never revised is a cluster of one."""
+    """A seed with its revisions, of which there may be none."""
 
     seed: Example
     revisions: tuple[Example, ...] = ()
@@ -41,18 +41,18 @@ def examples_of(clusters: Sequence[Cluster]) -> list[Example]:
 
 
 def related_to(clusters: Sequence[Cluster], others: Sequence[Cluster]) -> list[Cluster]:
-    apart = set(apart_from(clusters, others))
+    apart = set(unrelated_to(clusters, others))
     return [cluster for cluster in clusters if cluster not in apart]
 
 
-def apart_from(clusters: Sequence[Cluster], others: Sequence[Cluster]) -> list[Cluster]:
-    """The clusters that share no example with the others."""
+def unrelated_to(clusters: Sequence[Cluster], others: Sequence[Cluster]) -> list[Cluster]:
+    """Return the clusters that share no example with `others`."""
     taken = {example.key for example in examples_of(others)}
     return [cluster for cluster in clusters if taken.isdisjoint(example.key for example in cluster.members)]
 
 
-def lineages(clusters: Sequence[Cluster]) -> list[tuple[str, ...]]:
-    """A key for each cluster, the same for any that share an example, directly or through others."""
+def family_keys(clusters: Sequence[Cluster]) -> list[tuple[str, ...]]:
+    """Return a key for each cluster, the same for any that share an example, directly or through others."""
     parents: dict[tuple[str, ...], tuple[str, ...]] = {}
 
     def root(texts: tuple[str, ...]) -> tuple[str, ...]:

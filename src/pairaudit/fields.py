@@ -27,7 +27,7 @@ OF_A_REVISION = ("revised", "revision", "edited", "counterfactual", "new")
 
 @dataclass(frozen=True)
 class Columns:
-    """What is left out is looked for under its usual names."""
+    """The names of a file's columns. Those left out are looked for under their usual names."""
 
     texts: Sequence[str] = ()
     label: str | None = None
@@ -36,7 +36,9 @@ class Columns:
     pair_id: str | None = None
     is_seed: str | None = None
 
-    def among(self, names: Sequence[str], origin: str) -> Self:
+    def resolve(self, names: Sequence[str], origin: str) -> Self:
+        """Fill in the columns from a file's header, and check those that were given."""
+
         def named(written: str) -> str:
             if (name := field_name(written)) not in names:
                 hint = did_you_mean(name, names) or f" The columns are {', '.join(names)}."
@@ -65,12 +67,12 @@ class Columns:
 
     @property
     def header_marks(self) -> list[str]:
-        """Any column that we know marks the header's line, so that a missing one gets a message of its own."""
+        """The names that identify the header line. Any one does, so that a missing column gets its own message."""
         given = [field_name(name) for name in (self.label, *self.texts) if name]
         return [*given, "label", "text", *chain(*_TEXTS[:3]), *_usual_labels()]
 
-    def require_no_rivals(self, names: Sequence[str], origin: str, by_content: Sequence[str]) -> None:
-        """A guess must not drop a column whose name or content looks like another text or label."""
+    def require_unambiguous(self, names: Sequence[str], origin: str, by_content: Sequence[str]) -> None:
+        """Refuse to guess if an unused column's name or content looks like another text or label."""
         used = {*self.texts, *self.revised_texts, self.label, self.revised_label, self.is_seed}
         telling = {"label", *chain(*_TEXTS)}
         rivals = [name for name in names if name not in used and telling & {*name.split("_")} and name[-3:] != "_id"]

@@ -24,23 +24,23 @@ class LinearModel:
 
     @classmethod
     def of_proposition_1(cls, edited_share: float) -> Self:
-        """Unit norms and deviations, with this share of the robust mean's squared norm in the first group."""
+        """Build the model with unit norms and deviations, and this share of the robust signal in the first group."""
         return cls((edited_share**0.5,), ((1 - edited_share) ** 0.5,), (1,))
 
     def weights(self, edits: Edits) -> np.ndarray:
-        """Least squares on infinite data. Edits untie what they leave alone from the label, so it gets no weight."""
+        """Return the least-squares weights on infinite data. Robust features that no edit touches get none."""
         mean = self._mean if edits == "none" else self._mean * self._edited(edits)
         scaled = mean / self._deviation**2
         return scaled / (1 + mean @ scaled)
 
     def error(self, edits: Edits) -> float:
-        """The expected squared distance from the robust model's output, at test time."""
+        """Return the expected squared distance from the robust model's output, at test time."""
         gap, is_robust = self.weights("full") - self.weights(edits), self._edited("full")
         deviation = np.where(is_robust, self.robust_deviation, 1)
         return float(np.sum((gap * deviation) ** 2) + (gap @ (self._mean * is_robust)) ** 2)
 
     def simulate(self, edits: Edits, size: int = 200_000, seed: int = 0) -> tuple[np.ndarray, float]:
-        """The weights and the error from samples alone. The robust model is fitted to the robust features."""
+        """Estimate the weights and the error from samples. The robust model is fitted to the robust features."""
         rng, is_robust = np.random.default_rng(seed), self._edited("full")
 
         def draw() -> tuple[np.ndarray, np.ndarray]:
@@ -65,5 +65,5 @@ class LinearModel:
         return np.where(self._edited("full"), self.robust_deviation, self.spurious_deviation)
 
     def _edited(self, edits: Edits) -> np.ndarray:
-        count = len(self.first_robust) + len(self.second_robust) * (edits == "full")
+        count = len(self.first_robust) + (len(self.second_robust) if edits == "full" else 0)
         return np.arange(len(self._mean)) < count

@@ -7,35 +7,29 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from pairaudit.diff import differences, words_of
-from tablelogic.english.words import CARDINALS, PREPOSITIONS, TENS, word_set
+from tablelogic import lexicon
+from tablelogic.english.words import CARDINALS, PREPOSITIONS, TENS
 
 TYPES = ("negation", "quantifier", "lexical", "insert", "delete", "resemantic")
 OTHER = "other"
 
 _PLAIN_NEGATIONS = frozenset(["not", "never", "no longer"])
-NEGATING_MODIFIERS = _PLAIN_NEGATIONS | word_set("hardly barely scarcely seldom rarely")
-_UNMARKED = {
-    f"{verb}nt": (verb, "not")
-    for verb in word_set("ai are ca could did do does had has have is must need should was were wo would")
-}
-NEGATIVE_WORDS = word_set("no nobody nothing none neither nowhere") | {"no one"}
-_INDEFINITES = word_set("some any someone somebody something anyone anything somewhere he she it they")
-_AGREEING = word_set("a an the is are")
-_NUMERALS = frozenset([*CARDINALS, *TENS]) | word_set("hundred thousand million billion dozen")
-QUANTIFIERS = word_set("all every each some many few several most both multiple")
+NEGATING_MODIFIERS = _PLAIN_NEGATIONS | lexicon.words("pairs.weak_negations")
+_UNMARKED = {f"{verb}nt": (verb, "not") for verb in lexicon.words("pairs.contracted_verbs")}
+NEGATIVE_WORDS = lexicon.words("pairs.negative_words") | {"no one"}
+_INDEFINITES = lexicon.words("pairs.indefinites")
+_AGREEING = lexicon.words("pairs.agreeing_words")
+_NUMERALS = frozenset([*CARDINALS, *TENS]) | lexicon.words("pairs.large_numerals")
+QUANTIFIERS = lexicon.words("pairs.quantifiers")
 _CLASSES = {
-    "determiner": word_set("a an the his her their its my your our this that these those another") | QUANTIFIERS,
-    "preposition": PREPOSITIONS
-    | word_set(
-        "into onto near through across along around behind beside above below inside outside down up off out without "
-        "during towards toward past about beneath underneath atop"
-    ),
-    "pronoun": word_set("he she it they him them we you i someone something everyone there"),
-    "auxiliary": word_set("is are was were be been am do does did can will could would should"),
-    "conjunction": word_set("and or but while because"),
+    "determiner": lexicon.words("pairs.determiners") | QUANTIFIERS,
+    "preposition": PREPOSITIONS | lexicon.words("pairs.more_prepositions"),
+    "pronoun": lexicon.words("pairs.pronouns"),
+    "auxiliary": lexicon.words("pairs.auxiliaries"),
+    "conjunction": lexicon.words("pairs.conjunctions"),
 }
 _CLASS_OF = {word: name for name, words in _CLASSES.items() for word in words}
-_NOUNS_IN_ING = word_set("building morning evening clothing ceiling wedding king ring spring thing string sibling")
+_NOUNS_IN_ING = lexicon.words("pairs.nouns_in_ing")
 _MAX_PHRASES = 4
 _MAX_WORDS_REWRITTEN = 12
 
@@ -56,12 +50,12 @@ class Perturbation(NamedTuple):
 
 
 def perturbation(seed: str | Sequence[str], revision: str | Sequence[str], frozen: bool = False) -> Perturbation:
-    """Each side is a text, or as many texts as the other has. Letter case and punctuation do not count.
+    """Classify the edit between a seed's text or texts and a revision's. Letter case and punctuation do not count.
 
     A sweep's digest stands for the pairs that its sets select, so those are typed by the `frozen` rules, which must
     never change. They do not know "hardly" or "didnt".
     """
-    spelt, negations = (list, _PLAIN_NEGATIONS) if frozen else (spelt_out, NEGATING_MODIFIERS)
+    spelt, negations = (list, _PLAIN_NEGATIONS) if frozen else (expand_contractions, NEGATING_MODIFIERS)
     changes, steps = [], []
     sides = ([side] if isinstance(side, str) else side for side in (seed, revision))
     for number, (old, new) in enumerate(zip(*sides, strict=True)):
@@ -75,8 +69,8 @@ def perturbation(seed: str | Sequence[str], revision: str | Sequence[str], froze
     return Perturbation(_type_of(steps, negations), changes)
 
 
-def spelt_out(words: Sequence[str]) -> list[str]:
-    """With "didnt" as the two words of "didn't"."""
+def expand_contractions(words: Sequence[str]) -> list[str]:
+    """Expand contractions that lack their apostrophe, so that "didnt" gives the two words of "didn't"."""
     return [part for word in words for part in _UNMARKED.get(word, (word,))]
 
 
@@ -91,7 +85,7 @@ def _type_of(steps: Sequence[tuple[list[str], list[str]]], negations: frozenset[
         return is_local and any(map(is_sought, removed)) != any(map(is_sought, added))
 
     def alone(words: frozenset[str]) -> bool:
-        """Whether the edit is of these words, with nothing else but an article, a verb's number or a plural."""
+        """Return whether only these words changed, apart from an article, a verb's number or a plural."""
         skipped = words | _AGREEING
         before, after = ([word.rstrip("s") for word in side if word not in skipped] for side in (removed, added))
         return before == after and not words.isdisjoint(removed + added)

@@ -100,7 +100,8 @@ def _bias(audit: Mapping[str, Any], name: str, title: str, cue: str) -> Section:
         f"The edits strengthen their tie to {bias['label']!r}." if bias["strengthened"] else "No tie is strengthened."
     )
     if change := bias["change"]:
-        note += " It covers more of the data." * (bias["strengthened"] and change["score"] <= 0)
+        if bias["strengthened"] and change["score"] <= 0:
+            note += " It covers more of the data."
         note += f" The share of {bias['label']!r} changes by {_interval(change, '+')} points"
         note += ", which alone could be chance." if change["low"] < 0 < change["high"] else "."
     chart = bar_chart("Labels of these examples, %", groups, _SIDES) if len(groups) <= _LABELS_PLOTTED else None
@@ -127,7 +128,7 @@ def _edit(changes: Sequence[tuple[str, str]]) -> str:
 
 
 def _marked(pair: TypedPair) -> dict[str, Any]:
-    """Each text as stretches of what stays, what goes and what comes."""
+    """Split each text into pieces of what stays, what is removed and what is added."""
     texts = []
     for number, text in enumerate(pair.seed.texts):
         pieces, end = [], 0

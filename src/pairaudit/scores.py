@@ -13,7 +13,7 @@ _ANY_BUT = "non-"
 
 
 def require_known_labels(examples: Sequence[Example], known: Collection[str], coarser: bool = True) -> None:
-    """With `coarser`, HANS's "non-entailment" is known if "entailment" is."""
+    """Refuse a label that is not `known`. With `coarser`, HANS's "non-entailment" is known if "entailment" is."""
     for example in examples:
         if example.label not in known and not (coarser and example.label.removeprefix(_ANY_BUT) in known):
             raise InputError(
@@ -23,7 +23,7 @@ def require_known_labels(examples: Sequence[Example], known: Collection[str], co
 
 
 def counts_of(clusters: Sequence[Cluster], predictions: Sequence[str]) -> np.ndarray:
-    """A row for each cluster, so that a bootstrap keeps a seed with its revisions."""
+    """Return a row of counts for each cluster, so that a bootstrap keeps a seed with its revisions."""
     labels = sorted({example.label for example in examples_of(clusters)})
     numbers = {label: number for number, label in enumerate(labels)}
     coarse = next((label for label in labels if label.startswith(_ANY_BUT)), None)
@@ -42,7 +42,7 @@ def counts_of(clusters: Sequence[Cluster], predictions: Sequence[str]) -> np.nda
 
 
 def metrics_of(totals: np.ndarray) -> dict[str, float]:
-    """From 0 to 100. Consistency is the share of clusters that are wholly right, and F1 is the labels' mean."""
+    """Turn summed counts into scores from 0 to 100. Consistency counts wholly right clusters; F1 is macro-averaged."""
     right, predicted, actual = totals[2:].reshape(3, -1)
     seen = predicted + actual > 0
     return {
@@ -53,6 +53,6 @@ def metrics_of(totals: np.ndarray) -> dict[str, float]:
 
 
 def commonest_label(clusters: Sequence[Cluster]) -> list[str]:
-    """The control's predictions."""
+    """Predict the commonest label for every example, as the control does."""
     labels = Counter(example.label for example in examples_of(clusters))
     return [labels.most_common(1)[0][0]] * labels.total()

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 from pairaudit import sources
 from pairaudit.biases import has_negation
-from pairaudit.examples import Cluster, lineages
+from pairaudit.examples import Cluster, family_keys
 from pairaudit.fields import Columns
 from pairaudit.perturbations import OTHER, TYPES, perturbation
 from pairaudit.user_files import read_clusters, read_examples
@@ -33,7 +33,7 @@ class SetName(NamedTuple):
 
     @classmethod
     def parse(cls, written: str) -> Self:
-        """From the right, since a path may have a colon of its own."""
+        """Parse a set's name from the right, since a path may have a colon of its own."""
         source, found = written, dict.fromkeys(cls._fields[1:], "")
         while ":" in source and not Path(source).is_file():
             head, _, word = source.rpartition(":")
@@ -63,7 +63,7 @@ class SetName(NamedTuple):
     def load(
         self, data_dir: str | None = None, columns: Columns | None = None, encoding: str | None = None
     ) -> list[Cluster]:
-        """With no part named, `snli` is its training set, and any other source is whole."""
+        """Load the set. With no part named, `snli` is its training set, and any other source is whole."""
         if self.source in sources.TYPED_FILES:
             clusters = self._typed(data_dir)
         elif self.source == "snli":
@@ -112,7 +112,7 @@ class SetName(NamedTuple):
 
 
 def sample(pools: Sequence[Sequence[Cluster]], size: int, rng: Random) -> list[Cluster]:
-    """Up to `size` examples, a cluster from each pool in turn. The last one is cut short if it would exceed `size`."""
+    """Draw up to `size` examples, a cluster from each pool in turn. The last cluster may be cut short."""
     shuffled = [rng.sample(pool, len(pool)) for pool in pools]
     chosen: list[Cluster] = []
     for turn in range(max(map(len, shuffled), default=0)):
@@ -125,7 +125,7 @@ def sample(pools: Sequence[Sequence[Cluster]], size: int, rng: Random) -> list[C
 
 
 def _part_of(clusters: Sequence[Cluster], part: str) -> list[Cluster]:
-    """About 80%, 10% and 10%, by a hash of the text, so that the rows' order does not matter."""
-    digests = (hashlib.sha256(ascii(texts).encode()).digest() for texts in lineages(clusters))
+    """Select one part of an 80/10/10 split by a hash of the text, so that the rows' order does not matter."""
+    digests = (hashlib.sha256(ascii(texts).encode()).digest() for texts in family_keys(clusters))
     parts = (_TENTHS[int.from_bytes(digest) % len(_TENTHS)] for digest in digests)
     return [cluster for cluster, its_part in zip(clusters, parts, strict=True) if its_part == part]

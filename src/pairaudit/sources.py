@@ -50,7 +50,7 @@ UNPAIRED = {
 
 
 def snli(part: str, data_dir: str | None) -> list[Cluster]:
-    """Each seed with two revisions of its premise and two of its hypothesis (Kaushik et al. 2020)."""
+    """Load each SNLI seed with two revisions of its premise and two of its hypothesis (Kaushik et al. 2020)."""
 
     def read(folder: str) -> list[Example]:
         name = f"{folder}/{part}.tsv"
@@ -68,9 +68,9 @@ def snli(part: str, data_dir: str | None) -> list[Cluster]:
 
 
 def typed(source: str, part: str, kind: str, data_dir: str | None) -> list[Cluster]:
-    """The pairs to which Joshi and He gave this type, or the unrevised SNLI examples that they compare with."""
+    """Load the pairs to which Joshi and He gave this type, or the unrevised SNLI examples that they compare with."""
     folder, upstream = ("boolq_by_type", "qa") if source == "boolq" else ("snli_by_type", "nli")
-    name = f"{part}_{'seed' if kind == 'seeds' else f'paired_{kind}'}{'_1400' * (part == 'train')}.csv"
+    name = f"{part}_{'seed' if kind == 'seeds' else f'paired_{kind}'}{'_1400' if part == 'train' else ''}.csv"
     path = local_or_downloaded(f"cad/{folder}/{name}", f"{_JOSHI}/dataset_{upstream}_pert_types/{name}", data_dir)
     if kind == "seeds":
         return list(map(Cluster, read_examples(path, suffix=".csv")))
@@ -101,7 +101,7 @@ def _rows_of(path: Path, suffix: str) -> Iterator[tuple[str, Any]]:
 
 
 def _without_titles(clusters: list[Cluster]) -> list[Cluster]:
-    """BoolQ's copies give a passage's title in different ways or not at all, which would hide that they overlap."""
+    """Strip passages' titles, which BoolQ's copies write differently, so that their overlap can be seen."""
 
     def bare(example: Example) -> Example:
         passage, question = example.texts
@@ -127,16 +127,16 @@ def _from_the_hub(source: _Unpaired, relative: str) -> Iterator[tuple[str, Any]]
 
 
 def _labelled(rows: Iterator[tuple[str, Any]]) -> Iterator[Example]:
-    """SNLI marks with "-" the examples on which its annotators did not agree. They are not part of the task."""
+    """Yield the rows as examples, less those that SNLI marks with "-" because its annotators did not agree."""
     columns = None
     for origin, row in rows:
-        columns = columns or Columns().among(list(row), origin)
+        columns = columns or Columns().resolve(list(row), origin)
         if (label := str(row[columns.label]).lower()) != "-":
             yield Example(tuple(row[name].strip() for name in columns.texts), label, origin)
 
 
 def _yes_or_no_questions(rows: Iterator[tuple[str, Any]]) -> Iterator[Example]:
-    """MultiRC's questions of which exactly one of "yes" and "no" is a right answer."""
+    """Yield MultiRC's questions of which exactly one of "yes" and "no" is a right answer."""
     right: dict[tuple[str, str], dict[str, str]] = {}
     for origin, row in rows:
         for passage, question, answer, label in _answers(row):
@@ -149,7 +149,7 @@ def _yes_or_no_questions(rows: Iterator[tuple[str, Any]]) -> Iterator[Example]:
 
 
 def _answers(row: Mapping[str, Any]) -> Iterator[tuple[str, str, str, Any]]:
-    """SuperGLUE's own file nests what the Hub gives as one row for each answer."""
+    """Yield a MultiRC row's answers. SuperGLUE's own file nests what the Hub gives as one row for each."""
     if "paragraph" in row:
         yield row["paragraph"], row["question"], row["answer"], row["label"]
         return

@@ -5,13 +5,21 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pairaudit.diff import Stretch, Words, differences, fine_differences, words_of
-from pairaudit.perturbations import NEGATING_MODIFIERS, NEGATIVE_WORDS, OTHER, QUANTIFIERS, Change, class_of, spelt_out
-from tablelogic.english.words import word_set
+from pairaudit.diff import DiffRange, Words, differences, fine_differences, words_of
+from pairaudit.perturbations import (
+    NEGATING_MODIFIERS,
+    NEGATIVE_WORDS,
+    OTHER,
+    QUANTIFIERS,
+    Change,
+    class_of,
+    expand_contractions,
+)
+from tablelogic import lexicon
 
-_NEGATIONS = NEGATING_MODIFIERS | NEGATIVE_WORDS | word_set("nor without")
+_NEGATIONS = NEGATING_MODIFIERS | NEGATIVE_WORDS | lexicon.words("pairs.span_negations")
 _AMOUNTS = QUANTIFIERS | {"any"}
-_ARTICLES = word_set("a an the")
+_ARTICLES = lexicon.words("pairs.articles")
 _MAX_WORDS = 8  # the paper's types are of "short phrases"
 _TAG = re.compile(r"</?[a-z][a-z\d]*(?: ?/| \w+=[^<>]{0,500})?>", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\b[A-Z])[.!?][\"')]*(?:\s|[A-Z])")
@@ -25,14 +33,14 @@ class Span(NamedTuple):
 
 
 def typed_spans(seed: Sequence[str], revision: Sequence[str]) -> list[Span]:
-    """Letter case, punctuation and HTML tags do not count."""
+    """Classify each edited span of a pair. Letter case, punctuation and HTML tags do not count."""
     spans = []
     for number, texts in enumerate(zip(seed, revision, strict=True)):
         if texts[0] == texts[1]:
             continue
         old, new = (words_of(_TAG.sub(lambda tag: " " * len(tag[0]), text)) for text in texts)
         stretches = list(_phrases(fine_differences(old.words, new.words, differences(old.words, new.words)), old, new))
-        steps = [(spelt_out(old.words[a:b]), spelt_out(new.words[c:d])) for a, b, c, d in stretches]
+        steps = [(expand_contractions(old.words[a:b]), expand_contractions(new.words[c:d])) for a, b, c, d in stretches]
         cut = {tuple(removed) for removed, added in steps if not added}
         moved = cut & {tuple(added) for removed, added in steps if not removed}
         for (a, b, c, d), (removed, added) in zip(stretches, steps, strict=True):
@@ -48,8 +56,8 @@ def typed_spans(seed: Sequence[str], revision: Sequence[str]) -> list[Span]:
     return spans
 
 
-def _phrases(stretches: Sequence[Stretch], old: Words, new: Words) -> Iterator[Stretch]:
-    """Joins what only a function word parts, or a rewritten clause would pass for several small edits."""
+def _phrases(stretches: Sequence[DiffRange], old: Words, new: Words) -> Iterator[DiffRange]:
+    """Join edits that only a function word parts, or a rewritten clause would pass for several small edits."""
     held = None
     for stretch in stretches:
         if held and _is_one_phrase(held, stretch, old, new):
@@ -60,7 +68,7 @@ def _phrases(stretches: Sequence[Stretch], old: Words, new: Words) -> Iterator[S
     yield from filter(None, [held])
 
 
-def _is_one_phrase(first: Stretch, second: Stretch, old: Words, new: Words) -> bool:
+def _is_one_phrase(first: DiffRange, second: DiffRange, old: Words, new: Words) -> bool:
     if second.start - first.end != 1 or class_of(old.words[first.end]) in ("open", "participle", "numeral"):
         return False
     are_swaps = all(end - start == new_end - new_start for start, end, new_start, new_end in (first, second))
@@ -88,12 +96,12 @@ def _negations(words: list[str]) -> int:
 
 
 def _changes_an_amount(gone: set[str], come: set[str]) -> bool:
-    """Running text has "this one" and "the most boring", so those two count only against another amount."""
+    """Return whether an amount changed. "one" and "most" have other uses, so they count only against another."""
     numerals = {word for word in gone | come if class_of(word) == "numeral"}
     plain = (gone | come) - {"one", "most"}
     return bool(numerals & plain) or ((gone | come) <= _AMOUNTS | numerals and bool(plain or (gone and come)))
 
 
 def _kind_of(word: str) -> str:
-    """On its own, a word in "-ing" may as well be an adjective: "boring" for "great"."""
+    """Return a word's class, with "-ing" words as open: alone, "boring" may as well be an adjective."""
     return "open" if (kind := class_of(word)) == "participle" else kind

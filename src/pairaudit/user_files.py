@@ -33,6 +33,7 @@ _Row = tuple[str, dict[str, Any]]
 def read_clusters(
     path: Path, columns: Columns | None = None, encoding: str | None = None, suffix: str | None = None
 ) -> list[Cluster]:
+    """Read a file of pairs as seeds with their revisions."""
     id_was_named = bool(columns and columns.pair_id)
     rows, columns = _rows(path, columns or Columns(), encoding, suffix)
     if columns.revised_label:
@@ -47,7 +48,7 @@ def read_clusters(
 def read_examples(
     path: Path, columns: Columns | None = None, encoding: str | None = None, suffix: str | None = None
 ) -> list[Example]:
-    """Each row for itself."""
+    """Read a file whose rows are unpaired examples."""
     rows, columns = _rows(path, columns or Columns(), encoding, suffix)
     examples, ids = zip(*((_example(row, columns), _cell(row, columns.pair_id)) for row in rows), strict=True)
     if columns.revised_label or _are_pair_ids(ids):
@@ -61,25 +62,25 @@ def _rows(path: Path, columns: Columns, encoding: str | None, suffix: str | None
     rows = iter(tqdm(map(_as_row, objects), "Reading", unit=" rows", leave=False, delay=2, disable=None))
     if not (first := next(rows, None)):
         raise InputError(f"{path} has no rows")
-    found = columns.among(list(first[1]), first[0])
+    found = columns.resolve(list(first[1]), first[0])
     top = [first, *islice(rows, _ROWS_SAMPLED)]
     revisions = [] if found.revised_label else _columns_of_revisions(top, found)
     if not columns.texts:
-        found.require_no_rivals(list(first[1]), str(path), revisions)
+        found.require_unambiguous(list(first[1]), str(path), revisions)
     elif revisions:
         warn(f"{path}: {revisions[0]!r} looks like revisions. To read them, pass --revised-text.")
     return chain(top, rows), found
 
 
 def _columns_of_revisions(rows: Sequence[_Row], columns: Columns) -> list[str]:
-    """Unread columns, of any name, that mostly hold a near copy of their row's text."""
+    """Find unread columns, of any name, that mostly hold a near copy of their row's text."""
 
     def revises(fields: dict[str, Any], name: str) -> bool:
         cell, *texts = (
             set(words_in(str(fields.get(key) or "")[:MAX_TEXT_CHARACTERS])) for key in (name, *columns.texts)
         )
         is_named_so = len(cell) > 1 and not {*name.split("_")}.isdisjoint(OF_A_REVISION)
-        return cell not in texts and (is_named_so or any(_shared(cell, text) >= _ALIKE for text in texts))
+        return cell not in texts and (is_named_so or any(_jaccard(cell, text) >= _ALIKE for text in texts))
 
     unread = [name for name in rows[0][1] if name not in (*columns.texts, columns.label, columns.pair_id)]
     return [name for name in unread if 2 * sum(revises(fields, name) for _, fields in rows) > len(rows)]
@@ -103,7 +104,7 @@ def _cell(row: _Row, column: str | None) -> str:
 
 
 def _code(row: _Row, column: str | None) -> str:
-    """A label or a flag. A spreadsheet may have made 1.0 of 1."""
+    """Read a label or a flag in lower case. A spreadsheet may have made 1.0 of 1."""
     return re.sub(r"(?<=.)\.0*$", "", unicodedata.normalize("NFKC", _cell(row, column)).lower())
 
 
@@ -117,7 +118,7 @@ def _example(row: _Row, columns: Columns) -> Example:
 
 
 def _grouped(rows: Iterable[_Row], columns: Columns, id_was_named: bool) -> list[Cluster]:
-    """Without ids, a flagged seed has the rows that follow it, and unflagged rows are taken two at a time."""
+    """Group rows into clusters by id, else by a flagged seed and the rows after it, else two at a time."""
     examples, flags, ids = [], [], []
     for row in rows:
         examples.append(_example(row, columns))
@@ -133,7 +134,7 @@ def _grouped(rows: Iterable[_Row], columns: Columns, id_was_named: bool) -> list
     elif columns.is_seed:
         keys = accumulate(map(bool, flags))
     else:
-        _require_turns(examples)
+        _require_alternating(examples)
         keys = (number // 2 for number in range(len(examples)))
     groups = defaultdict(list)
     for key, example, flag in zip(keys, examples, flags, strict=True):
@@ -142,7 +143,7 @@ def _grouped(rows: Iterable[_Row], columns: Columns, id_was_named: bool) -> list
 
 
 def _are_pair_ids(ids: Sequence[str]) -> bool:
-    """Some files number their rows under a name such as "pairID", and repeat a seed's number with the seed."""
+    """Return whether ids join pairs. Some files only number their rows under a name such as "pairID"."""
     shared = sum(count for key, count in Counter(ids).items() if key and count > 1)
     return 2 * shared > len(ids) or any(key and key == following for key, following in pairwise(ids))
 
@@ -160,26 +161,26 @@ def _cluster(group: Sequence[tuple[Example, bool | None]]) -> Cluster:
     return Cluster(seed, tuple(example for example, _ in group if example is not seed))
 
 
-def _require_turns(examples: Sequence[Example]) -> None:
-    """One lost row would pair every later seed with a stranger."""
+def _require_alternating(examples: Sequence[Example]) -> None:
+    """Check that seeds and revisions alternate, since one lost row would mismatch every later pair."""
     advice = "With no --pair-id, each seed must be followed by one revision."
     strangers = []
     for at in range(0, len(examples) - 1, 2):
-        if _likeness(examples[at], examples[at + 1]) < _UNLIKE:
-            if at + 2 < len(examples) and _likeness(examples[at + 1], examples[at + 2]) >= _ALIKE:
+        if _similarity(examples[at], examples[at + 1]) < _UNLIKE:
+            if at + 2 < len(examples) and _similarity(examples[at + 1], examples[at + 2]) >= _ALIKE:
                 raise InputError(f"{examples[at].origin} has no partner: the next two rows are a pair. {advice}")
             strangers.append(examples[at + 1])
     if len(strangers) > max(2, len(examples) / 4):
         raise InputError(f"{strangers[0].origin} is unlike the row before it, and so are most second rows. {advice}")
 
 
-def _likeness(first: Example, second: Example) -> float:
+def _similarity(first: Example, second: Example) -> float:
     if any(mine == theirs for mine, theirs in zip(first.texts, second.texts, strict=True)):
         return 1
-    return _shared(*(set(words_in(" ".join(example.texts))) for example in (first, second)))
+    return _jaccard(*(set(words_in(" ".join(example.texts))) for example in (first, second)))
 
 
-def _shared(mine: set[str], theirs: set[str]) -> float:
+def _jaccard(mine: set[str], theirs: set[str]) -> float:
     return len(mine & theirs) / max(len(mine | theirs), 1)
 
 

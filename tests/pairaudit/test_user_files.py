@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pairaudit.examples import Cluster, Example, examples_of, lineages
+from pairaudit.examples import Cluster, Example, examples_of, family_keys
 from pairaudit.fields import Columns
 from pairaudit.sets import PARTS, SetName
 from pairaudit.sources import UNPAIRED
@@ -138,7 +138,7 @@ def test_a_text_stays_as_typed_and_is_not_taken_for_the_header(tmp_path):
 
 @given(st.lists(st.tuples(st.integers(0, 12), st.integers(0, 12)), max_size=12))
 def test_a_lineage_is_all_that_shared_examples_connect(links):
-    keys = lineages([Cluster(Example((str(a),), "x"), (Example((str(b),), "y"),)) for a, b in links])
+    keys = family_keys([Cluster(Example((str(a),), "x"), (Example((str(b),), "y"),)) for a, b in links])
     for link, key in zip(links, keys, strict=True):
         reached = set(link)
         for _ in links:

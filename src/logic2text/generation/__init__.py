@@ -1,1 +1,1 @@
-"""Records to sentences: `exact` is stock `generate`, and `fast` the same beam search with less work."""
+"""Generate sentences: `exact` uses stock `generate`, and `fast` runs the same beam search with less work."""

@@ -13,11 +13,10 @@ from logic2text.generation.fast import Decoding
 _STEPS_RESERVED = 48
 
 
-class _FromPrompts(Decoding):
-    """An input's beams are its attention's queries, so they share one copy of the prompt's keys.
+class _CausalDecoding(Decoding):
+    """Beam search state for a decoder, whose beams share one copy of their prompt's keys and values.
 
-    Their own keys are never reordered either: all beams' steps lie side by side, and a mask shows each beam its
-    ancestors.
+    The beams' own keys are never reordered: all steps lie side by side, and a mask shows each beam its ancestors.
     """
 
     def __init__(self, model: Any, batch: Mapping[str, Tensor], beams: int, max_steps: int) -> None:
@@ -32,13 +31,13 @@ class _FromPrompts(Decoding):
         self._own = prefix.new_empty(*prefix.shape[:-2], self._slots + _STEPS_RESERVED * beams, prefix.shape[-1])
         self._own[..., : self._slots, :] = prefix
         self._ancestors = prefix.new_zeros(len(prefix), beams, self._slots).masked_fill_(~is_real[:, None], -torch.inf)
-        self._oneself = prefix.new_full((beams, beams), -torch.inf).fill_diagonal_(0)
+        self._own_step_mask = prefix.new_full((beams, beams), -torch.inf).fill_diagonal_(0)
 
-    def follow(self, parents: Tensor) -> None:
+    def reorder_beams(self, parents: Tensor) -> None:
         self._ancestors = self._ancestors.take_along_dim(parents[:, :, None], dim=1)
 
-    def keep(self, unfinished: Tensor) -> Tensor:
-        """The last rows move into the gaps."""
+    def drop_finished(self, unfinished: Tensor) -> Tensor:
+        """Drop finished inputs by moving the last rows into their places."""
         size = int(unfinished.sum())
         gaps, movers = (~unfinished[:size]).nonzero()[:, 0], size + unfinished[size:].nonzero()[:, 0]
         self._own[gaps, ..., : self._slots, :] = self._own[movers, ..., : self._slots, :]
@@ -50,16 +49,16 @@ class _FromPrompts(Decoding):
         return torch.arange(size, device=unfinished.device).index_copy_(0, gaps, movers)
 
     def _begin_step(self) -> Tensor:
-        """The mask of the step's self-attention."""
+        """Reserve the step's cache slots, and return its self-attention mask."""
         self._step += 1
         self._slots += self.beams
         if self._slots > self._own.shape[-2]:
             self._own = torch.cat([self._own, torch.empty_like(self._own)], dim=-2)
-        self._ancestors = torch.cat([self._ancestors, self._oneself.expand(len(self._ancestors), -1, -1)], dim=-1)
+        self._ancestors = torch.cat([self._ancestors, self._own_step_mask.expand(len(self._ancestors), -1, -1)], dim=-1)
         return self._ancestors[:, None]
 
-    def _attend_to_oneself(self, layer: int, query: Tensor, key_and_value: Tensor, bias: Tensor) -> Tensor:
-        """The step's `query` is `[B, H, K, D]`, and its `key_and_value` `[2, B, H, K, D]`, perhaps with fewer heads."""
+    def _self_attention(self, layer: int, query: Tensor, key_and_value: Tensor, bias: Tensor) -> Tensor:
+        """Cache the step's `key_and_value`, `[2, B, H, K, D]`, and attend with its `query`, `[B, H, K, D]`."""
         self._own[:, layer, :, :, self._slots - self.beams : self._slots] = key_and_value.transpose(0, 1)
         key, value = self._own[:, layer, :, :, : self._slots].unbind(1)
         mixed = functional.scaled_dot_product_attention(
@@ -68,7 +67,7 @@ class _FromPrompts(Decoding):
         return mixed.transpose(1, 2).flatten(2).flatten(0, 1)
 
 
-class GPT2Decoding(_FromPrompts):
+class GPT2Decoding(_CausalDecoding):
     def log_probabilities(self, tokens: Tensor) -> Tensor:
         transformer = self._model.transformer
         hidden = (transformer.wte(tokens) + transformer.wpe(self._positions + self._step)).flatten(0, 1)
@@ -78,12 +77,12 @@ class GPT2Decoding(_FromPrompts):
             projected = attention.c_attn(block.ln_1(hidden)).view(*tokens.shape, 3, attention.num_heads, -1)
             projected = projected.permute(2, 0, 3, 1, 4)
             projected[0] *= attention.scaling
-            hidden += attention.c_proj(self._attend_to_oneself(layer, projected[0], projected[1:], bias))
+            hidden += attention.c_proj(self._self_attention(layer, projected[0], projected[1:], bias))
             hidden += block.mlp(block.ln_2(hidden))
         return self._model.lm_head(transformer.ln_f(hidden)).view(*tokens.shape, -1).float().log_softmax(dim=-1)
 
 
-class LlamaDecoding(_FromPrompts):
+class LlamaDecoding(_CausalDecoding):
     def log_probabilities(self, tokens: Tensor) -> Tensor:
         decoder = self._model.model
         hidden = decoder.embed_tokens(tokens).flatten(0, 1)
@@ -96,6 +95,6 @@ class LlamaDecoding(_FromPrompts):
                 for projection in (attention.q_proj, attention.k_proj, attention.v_proj)
             )
             query, key = apply_rotary_pos_emb(query * attention.scaling, key, *rotation)
-            hidden += attention.o_proj(self._attend_to_oneself(layer, query, torch.stack([key, value]), bias))
+            hidden += attention.o_proj(self._self_attention(layer, query, torch.stack([key, value]), bias))
             hidden += block.mlp(block.post_attention_layernorm(hidden))
         return self._model.lm_head(decoder.norm(hidden)).view(*tokens.shape, -1).float().log_softmax(dim=-1)

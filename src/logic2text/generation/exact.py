@@ -15,14 +15,14 @@ DEFAULT_MAX_NEW_TOKENS = 180
 def beam_search_config(
     config: PreTrainedConfig, num_beams: int = DEFAULT_BEAMS, max_new_tokens: int = DEFAULT_MAX_NEW_TOKENS
 ) -> GenerationConfig:
-    """The paper's decoding."""
+    """Return a generation config for beam search, by default with the paper's settings."""
     names = ("bos_token_id", "eos_token_id", "pad_token_id", "decoder_start_token_id")
     tokens = {name: getattr(config, name, None) for name in names}
     return GenerationConfig(num_beams=num_beams, max_new_tokens=max_new_tokens, use_cache=True, **tokens)
 
 
-def spelt_out(options: Mapping[str, Any]) -> dict[str, Any]:
-    """Keywords for `generate`, with what a `generation_config` sets among them."""
+def flatten_generation_config(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the keywords for `generate`, with the settings of any `generation_config` among them."""
     given = vars(options.get("generation_config") or GenerationConfig())
     merged = {name: value for name, value in given.items() if not name.startswith(("_", "transformers_"))} | {**options}
     return {name: value for name, value in merged.items() if value is not None and name != "generation_config"}
@@ -32,7 +32,7 @@ def spelt_out(options: Mapping[str, Any]) -> dict[str, Any]:
 def stock_generate(
     model: PreTrainedModel, batch: Mapping[str, torch.Tensor], end_token: int, scored: bool = False, **options: Any
 ) -> list[list[Hypothesis]]:
-    """For each input, its `num_return_sequences` best hypotheses. To be `scored` they need every step's logits."""
+    """Return each input's best hypotheses. `scored` adds log-probabilities, for which every step's logits are kept."""
     size, length = batch["input_ids"].shape
     wanted = {"return_dict_in_generate": True} | ({"output_logits": True} if scored else {})
     output = model.generate(**batch, **options | wanted)

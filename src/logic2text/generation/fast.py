@@ -18,23 +18,23 @@ class Decoding(ABC):
 
     @abstractmethod
     def log_probabilities(self, tokens: Tensor) -> Tensor:
-        """From each beam's last token, `[B, K]`, to `[B, K, choices]`."""
+        """Run one step on each beam's last token, `[B, K]`, and return `[B, K, choices]`."""
 
     def tokens_of(self, parents: Tensor, choices: Tensor) -> Tensor:
         """Return the tokens that these beams' choices in the last step stand for."""
         return choices
 
     @abstractmethod
-    def follow(self, parents: Tensor) -> None:
-        """Each beam now continues the beam `parents[input, beam]`."""
+    def reorder_beams(self, parents: Tensor) -> None:
+        """Make each beam continue the beam `parents[input, beam]`."""
 
     @abstractmethod
-    def keep(self, unfinished: Tensor) -> Tensor:
-        """Drops finished inputs, and returns the former row of each that is left."""
+    def drop_finished(self, unfinished: Tensor) -> Tensor:
+        """Drop finished inputs, and return the former row of each that is left."""
 
 
 def beam_search(decoding: Decoding, end_token: int) -> list[list[Hypothesis]]:
-    """For each input, the best hypothesis of each beam, best first. One beam is greedy search."""
+    """Return each input's best hypotheses, one for each beam, best first. One beam is greedy search."""
     beams, max_new_tokens = decoding.beams, decoding.max_steps
     size, device = len(decoding.starts), decoding.starts.device
     finished: list[list[tuple[float, Hypothesis]]] = [[] for _ in range(size)]
@@ -65,12 +65,12 @@ def beam_search(decoding: Decoding, end_token: int) -> list[list[Hypothesis]]:
 
         scores, going_on = scores.masked_fill(ends, -torch.inf).topk(beams)
         sequences, running = (each.take_along_dim(going_on[:, :, None], dim=1) for each in (sequences, running))
-        decoding.follow(parents.gather(1, going_on))
+        decoding.reorder_beams(parents.gather(1, going_on))
         unfinished = scores[:, 0] / length > to_beat
         if not unfinished.any():
             break
         if not unfinished.all():
-            rows = decoding.keep(unfinished)
+            rows = decoding.drop_finished(unfinished)
             inputs, sequences, running = inputs[rows], sequences[rows], running[rows]
             scores, to_beat = scores[rows], to_beat[rows]
     return [[hypothesis for _, hypothesis in results] for results in finished]

@@ -13,7 +13,7 @@ _TOLERANCE = 0.05
 
 
 def is_supported(device: torch.device) -> bool:
-    """The kernels are private to torch, so they are tried on products whose results are known."""
+    """Return whether the int8 kernels, which are private to torch, give known products rightly on this device."""
     if device.type != "cpu" or platform.machine().lower() not in ("x86_64", "amd64"):
         return False
     rows, weight = torch.arange(40.0 * 64).square().sin().view(40, 64).split([8, 32])
@@ -27,7 +27,7 @@ def is_supported(device: torch.device) -> bool:
 
 
 class _Product:
-    """Rows times a weight, as a result and the factor that each of its rows still lacks. It overwrites the rows."""
+    """An int8 matrix product. A call overwrites its rows, and returns the result and each row's pending scale."""
 
     def __init__(self, weight: Tensor, signed: bool = True, relu: bool = False) -> None:
         self._signed, self._activation = signed, "relu" if relu else "none"
@@ -49,18 +49,18 @@ class _Product:
         return self._kernel(rounded, 1.0, self._zero, *self._weight, *options), factors
 
     def after_norm(self, hidden: Tensor, gain: Tensor) -> tuple[Tensor, Tensor]:
-        """For rows brought to unit length, so T5's norm needs a `gain` with the root of their size in it."""
+        """Multiply rows that are scaled to unit length. For T5's norm, `gain` must include the root of their size."""
         product, factors = self(hidden * gain)
         return product, factors.div_(torch.linalg.vector_norm(hidden, dim=-1, keepdim=True))
 
 
 def _balance(weight: Tensor) -> Tensor:
-    """Inputs that meet large weights get more of the range."""
+    """Return a scale for each input feature, so that those that meet large weights get more of the range."""
     return weight.square().mean(dim=0).clamp(min=1e-12) ** 0.25
 
 
 class Int8Linear:
-    """A norm's `gain` is applied to the rows before they are rounded, since it is what tames their outliers."""
+    """An int8 linear layer. A norm's `gain` is applied before the rows are rounded, since it tames their outliers."""
 
     def __init__(self, weight: Tensor, gain: Tensor | float = 1.0) -> None:
         weight = weight.detach().float()
@@ -79,7 +79,7 @@ class Int8Linear:
 
 
 class Int8ReluLayer:
-    """Adds a feed-forward layer's output to its input. Positive factors pass through ReLU, so they can wait."""
+    """An int8 feed-forward layer that adds its output to its input. Positive scales can wait until after ReLU."""
 
     def __init__(self, widen: Tensor, gain: Tensor, narrow: Tensor) -> None:
         widen, narrow = widen.detach().float(), narrow.detach().float()

@@ -10,8 +10,8 @@ from torch.nn import functional
 from transformers.activations import NewGELUActivation
 
 from logic2text.generation.fast import Decoding
+from logic2text.generation.indexed_attention import IndexedAttention
 from logic2text.generation.int8 import Int8Linear, Int8ReluLayer, is_supported
-from logic2text.generation.picked_attention import PickedAttention
 from logic2text.structure_mask import additive_mask
 
 _ENCODED_AT_ONCE = 16
@@ -20,7 +20,7 @@ _SPARE_CHOICES = 4
 
 
 class _FloatLinear:
-    """`Int8Linear`'s methods, without rounding."""
+    """A floating-point linear layer with the methods of `Int8Linear`."""
 
     def __init__(self, weight: Tensor, gain: Tensor | float = 1.0, *, dtype: torch.dtype, epsilon: float) -> None:
         self._weight, self._epsilon = (weight * gain).to(dtype), epsilon
@@ -67,7 +67,7 @@ def _feed_forward(dense: Any, gain: Tensor, linear: MakeLinear) -> Callable[[Ten
     activate = partial(functional.gelu, approximate="tanh") if isinstance(dense.act, NewGELUActivation) else dense.act
 
     def add_to(hidden: Tensor) -> None:
-        wide, *values = widen.after_norm(hidden).chunk(1 + is_gated, dim=-1)
+        wide, *values = widen.after_norm(hidden).chunk(2 if is_gated else 1, dim=-1)
         narrow.add_to(hidden, activate(wide).mul_(values[0]) if is_gated else activate(wide))
 
     return add_to
@@ -88,7 +88,7 @@ class T5Runtime:
         self._output_gain = (model.decoder.final_layer_norm.weight * scale).to(self.dtype)
         self._logits = linear(model.lm_head.weight, self._output_gain)
 
-    def likeliest(self, hidden: Tensor, count: int) -> tuple[Tensor, Tensor]:
+    def top_tokens(self, hidden: Tensor, count: int) -> tuple[Tensor, Tensor]:
         """Return the log-probabilities and the ids of each row's `count` likeliest next tokens.
 
         Rounding costs more in the output layer than in all others together, so their logits are computed again.
@@ -104,7 +104,7 @@ class T5Runtime:
         return functional.rms_norm(hidden, hidden.shape[-1:], eps=self.config.layer_norm_epsilon)
 
     def heads(self, projected: Tensor, batch: int) -> Tensor:
-        """`[B * L, n * H * D]` to `[n, B, H, L, D]`."""
+        """Split projections, `[B * L, n * H * D]`, into heads, `[n, B, H, L, D]`."""
         heads, size = self.config.num_heads, self.config.d_kv
         return projected.view(batch, -1, projected.shape[-1] // (heads * size), heads, size).permute(2, 0, 3, 1, 4)
 
@@ -124,7 +124,7 @@ class T5Runtime:
 
 
 class T5Decoding(Decoding):
-    """Keys and values stay where they were written. Beams and inputs only hold their rows' numbers."""
+    """Beam search state for T5. Keys and values stay where they were written, and beams hold their row indices."""
 
     def __init__(self, runtime: T5Runtime, batch: Mapping[str, Tensor], beams: int, max_steps: int) -> None:
         input_ids, real = batch["input_ids"], batch["attention_mask"].bool()
@@ -154,12 +154,12 @@ class T5Decoding(Decoding):
             runtime.dtype
         )
 
-    def _source_attention(self) -> PickedAttention:
+    def _source_attention(self) -> IndexedAttention:
         rows = self._source_rows.expand(-1, self.beams, -1, -1)
-        return PickedAttention(rows, self._source_bias, len(self._source[0][0]))
+        return IndexedAttention(rows, self._source_bias, len(self._source[0][0]))
 
-    def _begin_step(self) -> tuple[slice, PickedAttention]:
-        """Where the step's keys and values go, and its self-attention."""
+    def _begin_step(self) -> tuple[slice, IndexedAttention]:
+        """Return the cache slice for the step's keys and values, and its self-attention."""
         size, beams, heads, step = self._ancestors.shape
         new = slice(self._written, self._written + size * beams * heads)
         self._written = new.stop
@@ -167,12 +167,12 @@ class T5Decoding(Decoding):
             self._own = torch.cat([self._own, torch.empty_like(self._own)], dim=2)
         rows = torch.arange(new.start, new.stop, device=self._own.device).view(size, beams, heads, 1)
         self._ancestors = torch.cat([self._ancestors, rows], dim=-1)
-        return new, PickedAttention(self._ancestors, self._positions[:, -step - 1 :], self._own.shape[2])
+        return new, IndexedAttention(self._ancestors, self._positions[:, -step - 1 :], self._own.shape[2])
 
-    def follow(self, parents: Tensor) -> None:
+    def reorder_beams(self, parents: Tensor) -> None:
         self._ancestors = self._ancestors.gather(1, parents[:, :, None, None].expand_as(self._ancestors))
 
-    def keep(self, unfinished: Tensor) -> Tensor:
+    def drop_finished(self, unfinished: Tensor) -> Tensor:
         rows = unfinished.nonzero()[:, 0]
         for name in ("_ancestors", "_source_rows", "_source_bias"):
             setattr(self, name, getattr(self, name).index_select(0, rows))
@@ -190,7 +190,7 @@ class T5Decoding(Decoding):
             block.output.add_to(hidden, over_ancestors(projected[0], *own))
             block.cross_output.add_to(hidden, self._over_source(block.cross_query.after_norm(hidden), *source))
             block.add_feed_forward(hidden)
-        scores, self._choices = runtime.likeliest(hidden, 2 * beams + _SPARE_CHOICES)
+        scores, self._choices = runtime.top_tokens(hidden, 2 * beams + _SPARE_CHOICES)
         return scores.view(size, beams, -1)
 
     def tokens_of(self, parents: Tensor, choices: Tensor) -> Tensor:

@@ -1,4 +1,4 @@
-"""Chooses the fast or the exact path, and batches records for it."""
+"""Choose the fast or the exact path, and batch records for it."""
 
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -14,7 +14,7 @@ from transformers import GenerationConfig, PreTrainedModel
 
 from logic2text.backbones import backbone_of, max_length_of
 from logic2text.data_collator import DataCollatorWithStructureMask
-from logic2text.generation.exact import DEFAULT_BEAMS, DEFAULT_MAX_NEW_TOKENS, spelt_out, stock_generate
+from logic2text.generation.exact import DEFAULT_BEAMS, DEFAULT_MAX_NEW_TOKENS, flatten_generation_config, stock_generate
 from logic2text.generation.fast import Decoding, beam_search
 from logic2text.generation.hypothesis import Hypothesis
 from logic2text.generation.reranker import Reranker
@@ -37,7 +37,7 @@ _HARMLESS_SETTINGS = {"max_length", "use_cache", "transformers_version", "output
 
 
 class Writer:
-    """Generates with one model. T5's fast path copies the weights when it is first used, and after they change."""
+    """Generate sentences with one model. T5's fast path copies the weights when first used, and after they change."""
 
     def __init__(self, model: PreTrainedModel, processor: Logic2TextProcessor, exact: bool = False) -> None:
         self.model, self.processor = model, processor
@@ -73,7 +73,7 @@ class Writer:
     def propose(
         self, records: Sequence[Mapping[str, Any]], confident_only: bool = False, **options: Any
     ) -> list[list[str] | InputError]:
-        """For each record, its sentences in its own spelling, best first, or why it cannot be encoded.
+        """Return each record's finished sentences, best first, or the error that says why it cannot be encoded.
 
         `confident_only` leaves out those below the processor's `min_confidence`, which may be all of them.
         """
@@ -91,7 +91,7 @@ class Writer:
         return [results[index] for index in range(len(records))]
 
     def sentences(self, records: Sequence[Mapping[str, Any]]) -> list[str]:
-        """The best beam for each record, with a progress bar.
+        """Return the best beam for each record, with a progress bar.
 
         Under `accelerate launch` the processes share out whole batches, so their number does not change the result.
         """
@@ -103,7 +103,7 @@ class Writer:
         return [beams[0] for _, beams in sorted(gather_object([pair for each in progress for pair in each.items()]))]
 
     def beams(self, features: Sequence[Features], floor: float | None = None, **options: Any) -> list[list[str]]:
-        """For each encoded record of one batch, its sentences whose confidence reaches `floor`, best first."""
+        """Return, for each encoded record of one batch, the sentences whose confidence reaches `floor`, best first."""
         return [
             self.processor.batch_decode(one.tokens for one in found if floor is None or one.confidence >= floor)
             for found in self.search(features, scored=floor is not None, **options)
@@ -112,12 +112,12 @@ class Writer:
     def search(
         self, features: Sequence[Features], exact: bool = False, scored: bool = False, **options: Any
     ) -> list[list[Hypothesis]]:
-        """For each encoded record of one batch, its hypotheses, best first: by default one for each beam."""
+        """Return, for each encoded record of one batch, its hypotheses, best first: by default one for each beam."""
         batch = {
             name: plain_tensor(tensor).to(self._device)
             for name, tensor in DataCollatorWithStructureMask(self.processor)(features).items()
         }
-        saved, options = self.model.generation_config, spelt_out(options)
+        saved, options = self.model.generation_config, flatten_generation_config(options)
         taken = 1 if self.model.config.is_encoder_decoder else batch["input_ids"].shape[1]
         if (max_length := options.pop("max_length", None)) is not None:
             options.setdefault("max_new_tokens", max_length - taken)
@@ -147,7 +147,7 @@ class Writer:
         floor: float | None = None,
         **options: Any,
     ) -> Iterator[dict[int, list[str]]]:
-        """Each batch's restored beams, by their records' indices."""
+        """Yield each batch's restored beams, by their records' indices."""
 
         def run(batch: list[int]) -> dict[int, list[str]]:
             found = zip(batch, self.beams([features[index] for index in batch], floor, **options), strict=True)
@@ -172,7 +172,7 @@ class Writer:
             torch.set_num_threads(threads)
 
     def _batches(self, features: Mapping[int, Features], size: int = 0) -> list[list[int]]:
-        """Indices of records of like length, longest first."""
+        """Group the records' indices into batches of like length, longest first."""
         batches: list[list[int]] = []
         room, factor = 0, 1 if self._device.type == "cpu" else _GPU_BATCH_FACTOR
         for index in sorted(features, key=lambda index: -len(features[index]["input_ids"])):

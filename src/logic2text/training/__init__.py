@@ -1,4 +1,4 @@
-"""What `examples/train.py` hands to the stock Trainer."""
+"""Training by recipe on the stock Trainer, as `examples/train.py` does it."""
 
 from logic2text.training import run
 from logic2text.training.dataset import CounterfactualDataset

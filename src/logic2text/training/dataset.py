@@ -19,17 +19,31 @@ _BANDS = 16
 
 
 class CounterfactualDataset(Dataset):
-    """Encoded originals and counterfactuals, `ratio` of the latter to one of the former, drawn afresh each epoch.
+    """A training set of encoded originals and counterfactuals, which are drawn afresh each epoch.
 
-    Counterfactuals come from the paper's `strategy` or, given `edits`, from typed edits in those shares. Then
-    `reviewed` records, which the checker does not filter, give `reviewed_share` of each type that they allow, and
-    `grounded` keeps only sentences that neither add to their input nor drop a part of it.
+    It shuffles itself into batches of like length. Train on it with `train_sampling_strategy="sequential"`: that keeps
+    padding low and a resumed run exact, and with a random sampler accelerate does not always pass the epoch on.
 
-    It shuffles itself, into runs of `batch_size` examples of like length. Train on it with
-    `train_sampling_strategy="sequential"`: that keeps padding low and a resumed run exact, and with a random sampler
-    accelerate does not always pass the epoch on to a dataset.
+    Args:
+        records: the originals, each with `logic_str` and `sent`.
+        processor: encodes the examples.
+        strategy: how the paper's method replaces headers: "random", "disturb" or "mix".
+        ratio: counterfactuals for each original: 0 for none, inf for them alone.
+        seed: seeds the order and the counterfactuals.
+        batch_size: the Trainer's, so that each batch has examples of like length.
+        group_by_sentence: measure length by the encoded sentence and input, not by the form's text.
+        edits: the shares of typed edits, which then take the place of `strategy`.
+        omission_weight: with `edits`, what a sentence counts for if it leaves a column unnamed.
+        reviewed: with `edits`, further records, which the checker does not filter.
+        reviewed_share: how much of each type of edit comes from those.
+        grounded: with `edits`, keep only sentences that neither add to their input nor drop a part of it.
 
-    Length is that of the form's text or, with `group_by_sentence`, that of the encoded sentence and input.
+    Example:
+        >>> from transformers import AutoTokenizer
+        >>> processor = Logic2TextProcessor(AutoTokenizer.from_pretrained("google-t5/t5-small"))
+        >>> record = {"logic_str": "eq { max { all_rows ; score } ; 9 } = true", "sent": "the top score is 9 ."}
+        >>> len(CounterfactualDataset([record], processor, "random", ratio=3))
+        4
     """
 
     def __init__(
@@ -70,13 +84,13 @@ class CounterfactualDataset(Dataset):
             self._order, self._window_start = indices, -1
             return
         whole = len(indices) - len(indices) % self._batch_size
-        windows = _cut(indices[:whole], self._batch_size * _BATCHES_SORTED_TOGETHER)
-        batches = [batch for window in windows for batch in _cut(sorted(window, key=self._length), self._batch_size)]
+        windows = _chunks(indices[:whole], self._batch_size * _BATCHES_SORTED_TOGETHER)
+        batches = [batch for window in windows for batch in _chunks(sorted(window, key=self._length), self._batch_size)]
         rng.shuffle(batches)
         self._order = [index for batch in batches for index in batch] + indices[whole:]
 
     def new_wordings(self, count: int) -> list[dict[str, Any]]:
-        """Records of typed edits, whose words the originals may lack. They are not among those trained on."""
+        """Draw up to `count` records of typed edits, apart from those trained on. Their words may be new."""
         edits, rng = self._mixture.edits, Random(0)
         return [edits.draw(rng) for _ in range(min(count, len(self)))] if edits else []
 
@@ -106,12 +120,12 @@ class CounterfactualDataset(Dataset):
         by_sentence = sorted(examples[:whole], key=lambda example: len(example["labels"]))
         batches = [
             batch
-            for band in _cut(by_sentence, self._batch_size * _BANDS)
-            for batch in _cut(sorted(band, key=lambda example: len(example["input_ids"])), self._batch_size)
+            for band in _chunks(by_sentence, self._batch_size * _BANDS)
+            for batch in _chunks(sorted(band, key=lambda example: len(example["input_ids"])), self._batch_size)
         ]
         Random(f"batches {indices[0]}").shuffle(batches)
         return [example for batch in batches for example in batch] + examples[whole:]
 
 
-def _cut(items: list[T], size: int) -> list[list[T]]:
+def _chunks(items: list[T], size: int) -> list[list[T]]:
     return [items[start : start + size] for start in range(0, len(items), size)]

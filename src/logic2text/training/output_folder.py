@@ -14,7 +14,7 @@ from peft import PeftModel
 from transformers import PreTrainedModel, TrainerState
 from transformers.trainer import OPTIMIZER_NAME
 
-from logic2text.adapters import merged
+from logic2text.adapters import merge_adapter
 from logic2text.checkpoints import save_config_and_code
 from logic2text.generation.exact import beam_search_config
 from logic2text.generation.writer import Writer
@@ -37,7 +37,14 @@ FREE_SETTINGS = ("output_dir", "data_dir", "test_file", "gradient_checkpointing"
 
 
 def checkpoint_to_resume(recipe: Settings) -> str | None:
-    """The last whole checkpoint in the output folder, which must come from this recipe, or from it with fewer steps."""
+    """Record the recipe in its output folder, and find where to resume.
+
+    Args:
+        recipe: the run's settings. A run that has begun in the folder must have the same, or fewer steps.
+
+    Returns:
+        The last whole checkpoint, or None.
+    """
     folder = Path(recipe.output_dir)
     steps = {}
     for state in folder.glob("checkpoint-*/trainer_state.json"):
@@ -50,11 +57,11 @@ def checkpoint_to_resume(recipe: Settings) -> str | None:
 
 
 def record_recipe(recipe: Settings, has_begun: bool, may_grow: str) -> None:
-    """Write it into the output folder, unless a run of another recipe has begun there."""
+    """Write the recipe into its output folder, and refuse if a run with another recipe has begun there."""
     folder = Path(recipe.output_dir)
     if has_begun:
         now, before = asdict(recipe), asdict(recipe.load(folder / RECIPE_NAME))
-        may_differ = FREE_SETTINGS + (may_grow,) * (now.get(may_grow, 0) > before.get(may_grow, 0))
+        may_differ = (*FREE_SETTINGS, may_grow) if now.get(may_grow, 0) > before.get(may_grow, 0) else FREE_SETTINGS
         if changed := [name for name, value in now.items() if value != before[name] and name not in may_differ]:
             raise InputError(
                 f"{folder} holds a run with another {', '.join(changed)}. Choose a new --output-dir, or resume that "
@@ -68,7 +75,7 @@ def record_recipe(recipe: Settings, has_begun: bool, may_grow: str) -> None:
 
 
 def train_once(recipe: Settings, train: Callable[[], object], kept: Collection[str] = ()) -> None:
-    """For a run that is one of many. Once it is finished, it needs only the models of the `kept` checkpoints."""
+    """Call `train` unless it has finished before. Then delete all checkpoints but the `kept` ones' models."""
     folder = Path(recipe.output_dir)
     if not (folder / _TRAINED).exists():
         train()
@@ -80,8 +87,8 @@ def train_once(recipe: Settings, train: Callable[[], object], kept: Collection[s
             shutil.rmtree(checkpoint)
 
 
-def kept_as_json(file: Path, make: Callable[[], T]) -> T:
-    """What the file holds, made first if need be. A kill never leaves half of it."""
+def cached_json(file: Path, make: Callable[[], T]) -> T:
+    """Return what a JSON file holds, writing `make()` to it first if it is missing. A kill never leaves half of it."""
     if not file.exists():
         file.parent.mkdir(parents=True, exist_ok=True)
         partial = file.with_suffix(".partial")
@@ -91,7 +98,16 @@ def kept_as_json(file: Path, make: Callable[[], T]) -> T:
 
 
 def restore_if_finished(model: PreTrainedModel | PeftModel, checkpoint: str | None, recipe: Recipe) -> bool:
-    """If no step is left, give the model the weights that the run ended with. The Trainer would take one more."""
+    """Give the model the weights that its run ended with, if no step is left. The Trainer would take one more.
+
+    Args:
+        model: what `prepare` returned.
+        checkpoint: what `checkpoint_to_resume` returned.
+        recipe: the run's settings.
+
+    Returns:
+        Whether the run is finished.
+    """
     if not checkpoint:
         return False
     state = TrainerState.load_from_json(Path(checkpoint, "trainer_state.json"))
@@ -119,7 +135,7 @@ def save(model: PreTrainedModel | PeftModel, processor: Logic2TextProcessor, rec
         model.active_peft_config.task_type = None  # `AutoPeftModel` then goes by our class's name, not a stock one
         if is_main:
             model.save_pretrained(folder / ADAPTER_NAME, state_dict=halves, save_embedding_layers=False)
-        model = merged(model.float())
+        model = merge_adapter(model.float())
     model.eval()
     # The Trainer turns the cache off, and fills the generation config with defaults that contradict ours.
     model.config.use_cache = True

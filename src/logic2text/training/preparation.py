@@ -1,4 +1,4 @@
-"""What a recipe trains, and on what."""
+"""Build the model and the data that a recipe names."""
 
 import hashlib
 import json
@@ -31,21 +31,22 @@ _FOR_DATASET = ("strategy", "ratio", "seed", "batch_size", "group_by_sentence", 
 
 
 def training_records(recipe: Recipe) -> tuple[list[Record], list[Record]]:
-    """The training records, and the validation records that choose the checkpoint."""
+    """Return a recipe's training records, and the validation records that choose its checkpoint."""
     train, validation = recipe.read("train", recipe.train_file), recipe.read("validation", recipe.validation_file)
     if recipe.max_depth:
-        train, validation = _no_deeper(train, recipe.max_depth), _no_deeper(validation, recipe.max_depth)
+        train, validation = _limit_depth(train, recipe.max_depth), _limit_depth(validation, recipe.max_depth)
     count = min(recipe.validation_examples or len(validation), len(validation))
     return train, sorted(Random(0).sample(validation, count), key=lambda record: len(record["logic_str"]))
 
 
-def _no_deeper(records: Sequence[Record], depth: int) -> list[Record]:
+def _limit_depth(records: Sequence[Record], depth: int) -> list[Record]:
     if kept := [record for record in records if form_of(record).root.depth() <= depth]:
         return kept
     raise InputError(f"max_depth {depth} leaves no form to train or to validate on. Raise it.")
 
 
 def sets_to_report(recipe: Recipe) -> dict[str, list[Record]]:
+    """Return the records that a recipe's run is scored on, by the name of their set."""
     if recipe.test_file:
         return {"test": recipe.read("test", recipe.test_file)}
     if recipe.train_file:
@@ -56,9 +57,17 @@ def sets_to_report(recipe: Recipe) -> dict[str, list[Record]]:
 def prepare(
     recipe: Recipe, train_records: Sequence[Record]
 ) -> tuple[PreTrainedModel | PeftModel, Logic2TextProcessor, CounterfactualDataset]:
-    """The model, its processor and the training set."""
+    """Build what a recipe trains.
+
+    Args:
+        recipe: the run's settings.
+        train_records: records with `logic_str` and `sent`.
+
+    Returns:
+        The model, with any adapter; its processor; and the training set.
+    """
     set_seed(recipe.seed)
-    model, processor = _untrained(recipe, train_records)
+    model, processor = _initial_model(recipe, train_records)
     backbone = backbone_of(model.config.model_type)
     natural = recipe.natural_records()
     settings = {name: getattr(recipe, name) for name in _FOR_DATASET}
@@ -113,11 +122,11 @@ def _make_lean(model: PeftModel) -> None:
             module.act = torch.nn.GELU(approximate="tanh")  # the same function, in one kernel
 
 
-def _untrained(recipe: Recipe, records: Sequence[Record]) -> tuple[PreTrainedModel, Logic2TextProcessor]:
+def _initial_model(recipe: Recipe, records: Sequence[Record]) -> tuple[PreTrainedModel, Logic2TextProcessor]:
     settings: dict[str, Any] = {name: getattr(recipe, name) for name in ("input_format", "exact_copy", "mask_rule")}
     if recipe.backbone != POINTER:
         return load_backbone(recipe.backbone, recipe.mask, recipe.dropout, **settings)
-    processor = PointerProcessor.fitted_to(records, recipe.pointer_min_count, **settings)
+    processor = PointerProcessor.from_records(records, recipe.pointer_min_count, **settings)
     ids = len(processor.tokenizer)
     sizes = {"vocab_size": ids, "word_count": ids - len(TEMPORARY), "hidden_size": recipe.pointer_size}
     config = PointerGeneratorConfig.from_dict(sizes | {"dropout": recipe.dropout})

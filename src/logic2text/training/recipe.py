@@ -23,7 +23,13 @@ _MASK_RULE_DEFAULT = "strict, but released with a --recipe or another --input-fo
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Recipe(Settings):
-    """The defaults train t5-small with masks and Mix on a CPU."""
+    """A training run's settings, which `examples/train.py --help` lists. The defaults suit t5-small on a CPU.
+
+    Example:
+        >>> recipe = Recipe.from_command_line(["--steps", "100", "--no-mask"])
+        >>> recipe.steps, recipe.mask
+        (100, False)
+    """
 
     backbone: str = setting("google-t5/t5-small", f"where to start: a Hub id, a folder, or {POINTER}")
     mask: bool = setting(True, "apply the structure mask")
@@ -103,13 +109,13 @@ class Recipe(Settings):
             raise InputError("train_file needs a validation_file, on which the checkpoint is chosen")
 
     def read(self, split: str, file: str | None = None) -> list[Record]:
-        """A split of the public data, or in its place the user's `file`, which may name another split."""
+        """Read a split of the public data, or in its place the user's `file`, which may name another split."""
         if not file or is_split(file):
             return read_corpus(*SPLITS[file or split], self.data_dir)
         return read_records(file, require=["sent"], fields=self._field_names())
 
     def natural_records(self) -> list[Record]:
-        """The natural corpus's training part, each record as many times as its kind and its origin multiply to."""
+        """Read the natural corpus's training split, with each record repeated as `natural_repeats` says."""
         records = self.read("natural-train") if self.natural_share else []
         pairs = (
             [pair.strip().partition("=") for pair in self.natural_repeats.split(",")] if self.natural_repeats else []
@@ -134,7 +140,14 @@ class Recipe(Settings):
 
     @classmethod
     def from_command_line(cls, arguments: Sequence[str] | None = None) -> Self:
-        """Flags override the `--recipe` file, which overrides the defaults."""
+        """Build a recipe from flags, which override a `--recipe` file, which overrides the defaults.
+
+        Args:
+            arguments: the flags; by default those of the running program.
+
+        Returns:
+            The recipe.
+        """
         parser = argparse.ArgumentParser(description="Train a model and report its scores.")
         parser.add_argument("--recipe", type=Path, help="a YAML file with any of the settings below")
         for each in dataclasses.fields(cls):

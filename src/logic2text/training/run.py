@@ -40,7 +40,7 @@ def uses_bf16(recipe: Any) -> bool:
 
 
 def common_arguments(recipe: Any) -> dict[str, Any]:
-    """What a classifier's recipe and a generator's tell the Trainer alike."""
+    """Return the Trainer's arguments that a generator's recipe and a classifier's have in common."""
     same = {name: getattr(recipe, name) for name in ("output_dir", "seed", "learning_rate")} | {
         "bf16": uses_bf16(recipe)
     }
@@ -49,6 +49,7 @@ def common_arguments(recipe: Any) -> dict[str, Any]:
 
 
 def training_arguments(recipe: Recipe) -> Seq2SeqTrainingArguments:
+    """Return the arguments of `Seq2SeqTrainer` for a recipe."""
     try:
         return Seq2SeqTrainingArguments(
             **common_arguments(recipe),
@@ -78,7 +79,15 @@ def training_arguments(recipe: Recipe) -> Seq2SeqTrainingArguments:
 def blec_star_on(
     records: Sequence[Record], processor: Logic2TextProcessor
 ) -> Callable[[EvalPrediction], dict[str, float]]:
-    """A `compute_metrics` for `Seq2SeqTrainer`."""
+    """Build a `compute_metrics` for `Seq2SeqTrainer`.
+
+    Args:
+        records: the validation records, in the order of the Trainer's `eval_dataset`.
+        processor: decodes the predictions.
+
+    Returns:
+        A function that gives `blec_star`, from 0 to 100.
+    """
 
     def compute_metrics(output: EvalPrediction) -> dict[str, float]:
         # Several processes pad the last batch with repeats, and the Trainer leaves them in.

@@ -35,15 +35,15 @@ class Settings:
 
     @classmethod
     def load(cls, path: str | Path, **overrides: Any) -> Self:
-        return cls(**cls.converted(read_settings(Path(path), RECIPE_VERSION), str(path)) | overrides)
+        return cls(**cls.convert_values(read_settings(Path(path), RECIPE_VERSION), str(path)) | overrides)
 
     def save(self, path: str | Path) -> None:
         text = yaml.safe_dump({"format_version": RECIPE_VERSION, **asdict(self)}, sort_keys=False)
         Path(path).write_text(text, encoding="utf-8")
 
     @classmethod
-    def converted(cls, written: dict[str, Any], place: str) -> dict[str, Any]:
-        """Values from a YAML file as settings. `place` says where they stand, for messages."""
+    def convert_values(cls, written: dict[str, Any], place: str) -> dict[str, Any]:
+        """Convert a YAML file's values to the settings' types. `place` says where they stand, for messages."""
         types = {each.name: each.type for each in fields(cls)}
         settings: dict[str, Any] = {}
         for name, value in written.items():
@@ -67,14 +67,14 @@ def read_settings(path: Path, version: int) -> dict[str, Any]:
         written = yaml.safe_load(files.read_text(path)) or {}
     except yaml.YAMLError as error:
         raise InputError(f"{path} is not valid YAML: {error}") from None
-    settings = by_name(written, str(path))
+    settings = normalize_keys(written, str(path))
     if (found := settings.pop("format_version", version)) != version:
         raise InputError(f"{path} has format_version {found}, and this release reads {version}. Upgrade.")
     return settings
 
 
-def by_name(written: Any, place: str) -> dict[str, Any]:
-    """`Learning-Rate` is `learning_rate`."""
+def normalize_keys(written: Any, place: str) -> dict[str, Any]:
+    """Normalise the keys of a YAML mapping, so that `Learning-Rate` is `learning_rate`."""
     if not isinstance(written, dict):
         raise InputError(f"{place} must hold lines such as 'steps: 600'")
     return {str(key).lower().replace("-", "_"): value for key, value in written.items()}

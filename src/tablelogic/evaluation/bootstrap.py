@@ -11,7 +11,7 @@ Scores = dict[str, dict[str, float]]
 
 
 def with_intervals(runs: Sequence[np.ndarray], metrics: Metrics, seed: int = 0) -> Scores:
-    """Each metric's mean over runs on the same examples, with a 95% interval from resampling examples and runs."""
+    """Return each metric's mean over runs on the same examples, with a 95% interval from resampling both."""
 
     def mean(chosen: Sequence[np.ndarray], rows: np.ndarray | slice) -> dict[str, float]:
         each = [metrics(run[rows].sum(axis=0)) for run in chosen]
@@ -26,7 +26,7 @@ def with_intervals(runs: Sequence[np.ndarray], metrics: Metrics, seed: int = 0) 
 
 
 def paired_intervals(first: Sequence[np.ndarray], second: Sequence[np.ndarray], metrics: Metrics) -> Scores:
-    """The first runs less the second, which go with them one for one. Both get the same resampled examples and runs."""
+    """Return the mean difference between paired runs, with an interval. Both sides get the same resamples."""
 
     def difference(totals: np.ndarray) -> dict[str, float]:
         ours, theirs = map(metrics, np.split(totals, 2))
@@ -36,7 +36,7 @@ def paired_intervals(first: Sequence[np.ndarray], second: Sequence[np.ndarray], 
 
 
 def paired_test(first: np.ndarray, second: np.ndarray, metrics: Metrics, seed: int = 0) -> Scores:
-    """The first system less the second, with an interval, and `p` from swapping their outputs example by example."""
+    """Return two systems' difference, with an interval and the `p` of a paired randomisation test."""
 
     def difference(ours: np.ndarray, theirs: np.ndarray) -> dict[str, float]:
         subtracted = metrics(theirs.sum(axis=0))

@@ -14,7 +14,7 @@ _CACHE_NOTICE = re.compile(r"Using the latest cached version .* at evaluate-metr
 
 
 def hide_cache_notice() -> None:
-    """`evaluate` warns whenever it loads from its cache, which is where our modules are meant to be."""
+    """Drop `evaluate`'s warning that it loads from its cache, which is where our modules are meant to be."""
     logging.getLogger("evaluate.loading").addFilter(_is_of_use)
 
 

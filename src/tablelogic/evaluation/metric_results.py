@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any
 
-from tablelogic.evaluation.attempts import Attempt
+from tablelogic.evaluation.scored_example import ScoredExample
 from tablelogic.evaluation.style import warn_of_style
 from tablelogic.language.parser import parse
 
 
 class Result(dict[str, Any]):
-    """Only numbers are listed, so that a Trainer can log it. Each sentence's faults can still be looked up by key."""
+    """A metric's result. It lists only numbers, so that a Trainer can log it, but `details` can be looked up too."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -22,7 +22,7 @@ class Result(dict[str, Any]):
 
 
 def share_without(faults: Sequence[Sequence[Any]], name: str, key: str, details: bool) -> dict[str, Any]:
-    """The share of sentences with no fault under `name`, and the faults under `key`, listed only with `details`."""
+    """Return the share of sentences with no fault under `name`, and the faults under `key`, listed with `details`."""
     result = Result({name: sum(not found for found in faults) / len(faults) if faults else math.nan})
     result.details = {key: faults}
     return dict(result) | result.details if details else result
@@ -35,16 +35,16 @@ def batch_of_one(inputs: dict[str, Any]) -> dict[str, list]:
 
 
 def as_lists(references: Iterable[str | Iterable[str] | None]) -> list[list[str]]:
-    """Each sentence may have one reference, several or none."""
+    """Return each sentence's references as a list, whether it has one, several or none."""
     each = ([given] if given is None or isinstance(given, str) else given for given in references)
     return [list(filter(None, several)) for several in each]
 
 
 def attempts(
     forms: Sequence[str], predictions: Sequence[str], references: Sequence[Sequence[str]], normalize: bool
-) -> list[Attempt]:
+) -> list[ScoredExample]:
     parsed = list(map(parse, forms))
-    made = [Attempt(*example) for example in zip(parsed, predictions, references, strict=True)]
+    made = [ScoredExample(*example) for example in zip(parsed, predictions, references, strict=True)]
     if normalize:
         return [attempt.normalized() for attempt in made]
     warn_of_style(parsed, predictions, chain(*references))

@@ -29,7 +29,7 @@ class Prediction(NamedTuple):
 def read_predictions(
     path: Path, encoding: str | None = None, text_keys: Sequence[str] = TEXT_KEYS, form_keys: Sequence[str] = ()
 ) -> Iterator[Prediction]:
-    """One sentence a line; or JSON, JSON Lines or CSV, whose objects may carry their form."""
+    """Read one sentence a line; or JSON, JSON Lines or CSV, whose objects may carry their form."""
     for origin, value in read_rows(path, text_keys, encoding, max_bytes=MAX_FILE_BYTES, plain_text=True):
         if isinstance(value, Gap):
             yield Prediction("", origin, is_blank=True)
@@ -50,11 +50,11 @@ def _first(fields: Mapping[str, Any], keys: Sequence[str]) -> Any:
     return next((fields[key] for key in keys if key in fields), None)
 
 
-def shared_out(
-    path: Path, predictions: Sequence[Prediction], test_sets: Mapping[str, Sequence[Record]], one_will_do: bool
+def split_by_test_set(
+    path: Path, predictions: Sequence[Prediction], test_sets: Mapping[str, Sequence[Record]], allow_single_set: bool
 ) -> dict[str, list[str]]:
-    """The sentences by test set. The file covers the sets one after another or, if `one_will_do`, just one."""
-    choices = [test_sets, *({name: records} for name, records in test_sets.items() if one_will_do)]
+    """Split predictions by test set. The file covers the sets one after another or, if `allow_single_set`, just one."""
+    choices = [test_sets, *({name: records} for name, records in test_sets.items() if allow_single_set)]
     for kept in (predictions, [prediction for prediction in predictions if not prediction.is_blank]):
         for covered in choices:
             if len(kept) == sum(map(len, covered.values())):
@@ -68,7 +68,7 @@ def shared_out(
     raise InputError(f"{path} has {len(predictions):,} predictions, but {sizes}. Give one for each, in order.")
 
 
-def narrowed(
+def match_by_form(
     predictions: Sequence[Prediction], test_sets: Mapping[str, Sequence[Record]]
 ) -> tuple[dict[str, list[Record]], dict[str, list[str]]] | None:
     """Match predictions that carry their forms to some of the records. None unless each finds a record of its own.

@@ -9,7 +9,7 @@ Score = dict[str, float]
 
 
 def share(count: float, total: int) -> Score:
-    """In percent, with Wilson's 95% interval."""
+    """Return a proportion in percent, with Wilson's 95% interval."""
     middle = (count + _Z**2 / 2) / (total + _Z**2)
     reach = _Z * math.sqrt(count * (total - count) / total + _Z**2 / 4) / (total + _Z**2)
     score = 100 * count / total
@@ -17,7 +17,7 @@ def share(count: float, total: int) -> Score:
 
 
 def difference(first: Score, second: Score) -> Score:
-    """One share less another, with Newcombe's interval."""
+    """Return the first proportion less the second, with Newcombe's interval."""
     score = first["score"] - second["score"]
     below = math.hypot(first["score"] - first["low"], second["high"] - second["score"])
     above = math.hypot(first["high"] - first["score"], second["score"] - second["low"])
@@ -25,10 +25,10 @@ def difference(first: Score, second: Score) -> Score:
 
 
 def g_statistic(cells: Iterable[tuple[float, float]]) -> float:
-    """From each cell's count and its expected count."""
+    """Return the G statistic of cells, each given as its observed and its expected count."""
     return 2 * sum(seen * math.log(seen / expected) for seen, expected in cells if seen)
 
 
 def p_value(statistic: float) -> float:
-    """Of a G statistic with one degree of freedom."""
+    """Return the p-value of a G statistic with one degree of freedom."""
     return math.erfc(math.sqrt(max(statistic, 0) / 2))

@@ -29,7 +29,7 @@ _FAULTS_SHOWN = 20
 def read_answers(
     paths: Sequence[Path], key: Key, partial: bool = False, encoding: str | None = None, sheet: str | None = None
 ) -> dict[str, Answers]:
-    """By file. Every fault is told at once. With `partial`, a missing answer is only a warning."""
+    """Return each file's answers, or report all faults at once. With `partial`, a missing answer is only a warning."""
     raters: dict[str, Answers] = {}
     faults: list[str] = []
     gaps: list[str] = []
@@ -94,7 +94,7 @@ def _rows(path: Path, encoding: str | None, sheet: str | None) -> Iterator[tuple
 
 
 def _workbook_rows(path: Path, sheet: str | None) -> Iterator[tuple[str, Any]]:
-    """Rows that a filter hides are read too."""
+    """Yield a workbook's rows, those that a filter hides included."""
     header: list[str] = []
     for line, values in read_sheet(files.read_bytes(path, MAX_FILE_BYTES), path, sheet, hidden="keep"):
         cells = ["" if value is None else str(value) for value in values]
@@ -110,10 +110,10 @@ def _workbook_rows(path: Path, sheet: str | None) -> Iterator[tuple[str, Any]]:
 
 
 def _letters(text: str) -> str:
-    """What is left of a text in any encoding and spelling of numbers."""
+    """Reduce a text to its ASCII letters, which survive any encoding and any spelling of numbers."""
     return re.sub("[^a-z]", "", text.lower())
 
 
 def _listed(title: str, lines: Sequence[str]) -> str:
-    rest = [f"and {len(lines) - _FAULTS_SHOWN:,} more"] * (len(lines) > _FAULTS_SHOWN)
+    rest = [f"and {len(lines) - _FAULTS_SHOWN:,} more"] if len(lines) > _FAULTS_SHOWN else []
     return "\n  ".join([f"{len(lines):,} {title}:", *lines[:_FAULTS_SHOWN], *rest])

@@ -18,7 +18,7 @@ RATINGS_VERSION = 1
 
 
 def build_ratings(key: Key, raters: Mapping[str, Answers]) -> dict[str, Any]:
-    """JSON-ready. A sentence scores the share of its raters who said yes, so more raters are not more examples."""
+    """Score the systems, as JSON-ready data. A sentence scores the share of its raters who said yes."""
     votes = {name: [answers[name] for answers in raters.values() if name in answers] for name in key.items}
     scores: dict[str, dict[str, dict[int, float]]] = {name: {one: {} for one in key.systems} for name in key.test_sets}
     for name, item in key.items.items():
@@ -47,7 +47,7 @@ def _results(by_system: Mapping[str, Mapping[int, float]], seed: int) -> dict[st
 
 
 def agreement(votes: Sequence[Sequence[bool]]) -> dict[str, Any] | None:
-    """Over the rows with several answers. Krippendorff's alpha allows any raters to have skipped any rows."""
+    """Return the raters' agreement on rows with several answers. Krippendorff's alpha allows for skipped rows."""
     if not (counts := [(sum(row), len(row) - sum(row)) for row in votes if len(row) > 1]):
         return None
     all_yes, all_no = map(sum, zip(*counts, strict=True))

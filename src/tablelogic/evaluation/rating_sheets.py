@@ -49,7 +49,7 @@ class Key(NamedTuple):
 def draw_key(
     test_sets: Mapping[str, Sequence[Record]], systems: Mapping[str, Mapping[str, Sequence[str]]], size: int, seed: int
 ) -> Key:
-    """The same `size` records of each set for every system. They depend on the seed alone, not on the systems."""
+    """Draw the same `size` records of each set for every system. They depend on the seed alone."""
     items = []
     for name, records in test_sets.items():
         for index in Random(f"{seed} {name}").sample(range(len(records)), min(size, len(records))):
@@ -73,7 +73,7 @@ def _cell(text: str, record: Record) -> str:
 
 
 def workbook_of(key: Key) -> bytes:
-    """As xlsx, since CSV cannot mark a cell as text."""
+    """Return the rating sheet as xlsx, since CSV cannot mark a cell as text."""
     workbook = openpyxl.Workbook()
     sheet = workbook.active
     sheet.append([_QUESTION])

@@ -69,7 +69,7 @@ def difference_cell(score: Mapping[str, float]) -> str:
 
 
 def report_rows(report: Mapping[str, Any]) -> list[list[str]]:
-    """The header, then a row for each system and control on each test set."""
+    """Return the header, then a row for each system and control on each test set."""
     results = report["results"]
     metrics = [metric for metric in METRIC_TITLES if all(metric in result["system"] for result in results.values())]
     rows = [["Data", "Sentences", *(METRIC_TITLES[metric] for metric in metrics)]]

@@ -8,8 +8,8 @@ import numpy as np
 
 from tablelogic.checking import check
 from tablelogic.claims.kinds import logic_kind
-from tablelogic.evaluation.attempts import Attempt
 from tablelogic.evaluation.report import Predictions, report_notes, report_rows
+from tablelogic.evaluation.scored_example import ScoredExample
 from tablelogic.evaluation.scores import METRIC_TITLES, Records, counts_of, has_references, metrics_of
 from tablelogic.io.records import form_of
 from tablelogic.language.forms import Form
@@ -107,7 +107,7 @@ def _failures(system: str, data: str, records: Records, sentences: Sequence[str]
         form, caption, reference = form_of(record), record.get("topic") or "", record.get("sent") or ""
         problems = check(form, sentence, caption).problems
         metric = "BLEC*" if reference else "BLEC"
-        attempt = Attempt.at(record, sentence, normalize)
+        attempt = ScoredExample.from_record(record, sentence, normalize)
         missing = attempt.blec_star_errors() if reference else attempt.blec_errors()
         if not problems and not missing:
             continue
@@ -122,6 +122,6 @@ def _failures(system: str, data: str, records: Records, sentences: Sequence[str]
         ]
         messages = [f"{problem.kind}: {problem.message}" for problem in problems]
         messages += [f"{metric}: {', '.join(dict.fromkeys(missing))}"] if missing else []
-        faults = [*(problem.kind.value for problem in problems), *[metric] * bool(missing)]
+        faults = [problem.kind.value for problem in problems] + ([metric] if missing else [])
         messages = list(dict.fromkeys(messages))
         yield Failure(system, data, logic_kind(form), caption, pieces, sentence, reference, messages, faults)

@@ -10,8 +10,8 @@ from tqdm.auto import tqdm
 from tablelogic.blec import scored_pieces
 from tablelogic.checking import verdict_on
 from tablelogic.errors import InputError
-from tablelogic.evaluation.attempts import Attempt
 from tablelogic.evaluation.bootstrap import Scores, with_intervals
+from tablelogic.evaluation.scored_example import ScoredExample
 from tablelogic.io.records import form_of, name_of
 from tablelogic.writing.context import stated_terms
 
@@ -35,15 +35,15 @@ def has_references(records: Records) -> bool:
 
 
 def counts_of(records: Records, predictions: Sequence[str], normalize: bool = False) -> np.ndarray:
-    """A row for each record."""
+    """Return a row of counts for each record. `metrics_of` turns the rows' sums into scores."""
     has_references(records)
     pairs = tqdm(zip(records, predictions, strict=True), "Scoring", len(records), leave=False, delay=2, disable=None)
     return np.array([_counts(record, prediction, normalize) for record, prediction in pairs])
 
 
 def _counts(record: Mapping[str, Any], prediction: str, normalize: bool) -> list[int]:
-    """The checker reads any style, so it gets the sentence as it was written."""
-    attempt = Attempt.at(record, prediction, normalize)
+    """Count one prediction's errors and n-grams. The checker reads any style, so it gets the text as written."""
+    attempt = ScoredExample.from_record(record, prediction, normalize)
     form = form_of(record) if normalize else attempt.form
     verdict = verdict_on(form, prediction, record.get("topic") or "", stated_terms(record))
     counts = [1, not attempt.blec_errors(), verdict.ok]
@@ -55,7 +55,7 @@ def _counts(record: Mapping[str, Any], prediction: str, normalize: bool) -> list
 
 
 def metrics_of(totals: np.ndarray) -> dict[str, float]:
-    """From 0 to 100. Without references there are only BLEC and the checker."""
+    """Turn summed counts into scores from 0 to 100. Without references there are only BLEC and the checker."""
     examples, blec, faithful, *rest = totals.tolist()
     metrics = {"blec": 100 * blec / examples, "logic_fidelity": 100 * faithful / examples}
     if rest:

@@ -23,7 +23,7 @@ _STRAY_SHARE = 0.01  # the corpora have a few capitals and closed-up marks of th
 
 
 def normalized(text: str) -> str:
-    """In lower case, with plain dashes and quotes, one spelling of each number, and other marks set apart."""
+    """Put text in lower case, with plain dashes and quotes, one spelling of each number, and marks set apart."""
     text = unicodedata.normalize("NFKC", text).lower().translate(_PLAIN_MARKS)
     tokens = _TOKEN.findall(_THOUSANDS.sub(lambda number: number[0].replace(",", ""), text))
     return " ".join(_NUMBERS.get(token, token) for token in tokens)

@@ -11,7 +11,7 @@ from transformers import T5ForConditionalGeneration
 from logic2text.generation import int8
 from logic2text.generation.exact import stock_generate
 from logic2text.generation.fast import beam_search
-from logic2text.generation.picked_attention import PickedAttention
+from logic2text.generation.indexed_attention import IndexedAttention
 from logic2text.generation.t5_runtime import T5Decoding, T5Runtime
 from logic2text.generation.writer import Writer
 from logic2text.loading import load_backbone, load_trained
@@ -160,7 +160,7 @@ def test_picked_attention_is_masked_attention(dtype):
     picks, bias = torch.rand(7, 7).argsort()[:, :3].sort().values, torch.tensor([0.5, -torch.inf, -1], dtype=dtype)
     mask = torch.full((7, 7), -torch.inf, dtype=dtype).scatter(1, picks, bias.expand(7, 3))
     expected = (query @ keys.T + mask).softmax(dim=-1) @ values
-    torch.testing.assert_close(PickedAttention(picks, bias, 7)(query, keys, values), expected)
+    torch.testing.assert_close(IndexedAttention(picks, bias, 7)(query, keys, values), expected)
 
 
 def test_bf16_runs(t5, records):

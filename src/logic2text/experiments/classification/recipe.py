@@ -6,7 +6,7 @@ from random import Random
 
 from logic2text.experiments.classification.classifier import MAX_LENGTH
 from logic2text.training.settings import Settings, setting
-from pairaudit.examples import Cluster, Example, apart_from, examples_of, related_to
+from pairaudit.examples import Cluster, Example, examples_of, related_to, unrelated_to
 from pairaudit.fields import Columns
 from pairaudit.sets import PAIRED, SetName, sample
 from tablelogic import InputError
@@ -14,7 +14,7 @@ from tablelogic import InputError
 
 @dataclass(frozen=True, kw_only=True)
 class ClassifierRecipe(Settings):
-    """docs/pairs.md says how sets are named."""
+    """A classifier's training settings. docs/pairs.md says how sets are named."""
 
     backbone: str = setting("FacebookAI/roberta-base", "any checkpoint for AutoModelForSequenceClassification")
     train: tuple[str, ...] = setting(("snli:train",), "sets, which contribute alike")
@@ -54,26 +54,26 @@ class ClassifierRecipe(Settings):
         return (SetName.parse(name) if isinstance(name, str) else name).load(self.data_dir, columns, self.encoding)
 
     def with_relatives(self, written: str) -> list[Cluster]:
-        """The set, and the seeds and revisions that its filter or size parted from it."""
+        """Read a set together with the seeds and revisions that its filter or size left out."""
         name = SetName.parse(written)
         whole = name._replace(filter=name.filter if name.filter == "unpaired" else None, size=None)
         clusters = self.read(name)
         return clusters if whole == name else clusters + related_to(self.read(whole), clusters)
 
     def examples(self) -> tuple[list[Example], list[Example]]:
-        """For training and for validation. Relatives of validation and of public test pairs are left out."""
+        """Return the training and validation examples. Relatives of held-out pairs are left out of training."""
         validation = self.read(self.validation) if self.validation else []
         # BoolQ's revised questions and its original training set were split independently.
         public = {name.source.removesuffix("-original").removesuffix("-typed") for name in self.set_names}
         related = [name for name in PAIRED if name.removesuffix("-typed") in public]
         names = [*(f"{name}:test" for name in related), *filter(None, [self.validation])]
         held_out = [cluster for name in names for cluster in self.with_relatives(name)]
-        pools = [apart_from(self.read(name), held_out) for name in self.train]
-        rng = Random(self.seed * self.resample)
+        pools = [unrelated_to(self.read(name), held_out) for name in self.train]
+        rng = Random(self.seed if self.resample else 0)
         chosen = examples_of(sample(pools, self.size, rng) if self.size else [one for pool in pools for one in pool])
         if self.fill:
             taken = [*held_out, *map(Cluster, chosen)]
-            chosen += examples_of(sample([apart_from(self.read(self.fill), taken)], self.size - len(chosen), rng))
+            chosen += examples_of(sample([unrelated_to(self.read(self.fill), taken)], self.size - len(chosen), rng))
         self._require_enough(chosen)
         return chosen, examples_of(validation)
 

@@ -1,4 +1,4 @@
-"""Trains a sequence classifier on the stock Trainer."""
+"""Train a sequence classifier on the stock Trainer."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -25,7 +25,7 @@ from tablelogic import InputError
 
 
 def fit(recipe: ClassifierRecipe, examples: Sequence[Example], validation: Sequence[Example] = ()) -> None:
-    """Leaves the model and its tokenizer in the output folder."""
+    """Train a classifier, and save it with its tokenizer in the output folder."""
     labels = sorted({example.label for example in examples})
     require_known_labels(validation, labels, coarser=False)
     numbers = {label: number for number, label in enumerate(labels)}

@@ -18,7 +18,7 @@ _TITLES = {"accuracy": "Accuracy", "passed": "Real pairs passed", "caught": "Per
 
 
 def judged_pairs(records: Sequence[Record], shares: Mapping[str, float] | None) -> list[Record]:
-    """A real record, then its sentence with a perturbed form, in turn. No seed and no generator changes them."""
+    """Return each real record followed by its sentence with a perturbed form. No seed or generator changes them."""
     forms = perturbed(records, shares, 0, Random(0))
     return [
         each for one in forms for each in (records[one.source], with_fields(records[one.source], logic_str=one.form))
@@ -30,7 +30,7 @@ def checker_verdicts(pairs: Sequence[Record]) -> list[bool]:
 
 
 def accuracies(verdicts: Sequence[bool]) -> Scores:
-    """In percent, from whether a judge says that each of the `judged_pairs` agrees. Resampling keeps twins together."""
+    """Score, in percent, a judge's verdicts on `judged_pairs`. Resampling keeps each record with its perturbed twin."""
 
     def metrics(totals: np.ndarray) -> dict[str, float]:
         passed, caught = 100 * totals[1:] / totals[0]

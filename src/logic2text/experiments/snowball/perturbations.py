@@ -26,7 +26,7 @@ class Perturbed(NamedTuple):
 def perturbed(
     records: Sequence[Mapping[str, Any]], shares: Mapping[str, float] | None, count: int, rng: Random
 ) -> list[Perturbed]:
-    """At most one for each record, by an edit that is drawn among those that it allows. A `count` of 0 is no limit."""
+    """Perturb each record's form at most once, by a random edit that it allows. A `count` of 0 is no limit."""
     stock, shares, found = ReplacementPool(records), shares or dict.fromkeys(PERTURBATIONS, 1), []
     for index in tqdm(rng.sample(range(len(records)), len(records)), "Perturbing", leave=False, delay=2, disable=None):
         record = records[index]

@@ -13,7 +13,7 @@ from tablelogic import InputError
 
 @dataclass(frozen=True, kw_only=True)
 class SnowballRecipe(Recipe):
-    """A recipe's own settings are the generator's. `edits` perturb the forms."""
+    """SNOWBALL's settings. Those of `Recipe` apply to the generator, and `edits` perturb the forms."""
 
     evaluator_backbone: str = setting("facebook/bart-base", "any checkpoint for AutoModelForSequenceClassification")
     evaluator_examples: int = setting(0, "the most pairs that the evaluator learns from in a round; 0 for all", 0)
@@ -34,7 +34,7 @@ class SnowballRecipe(Recipe):
             raise InputError(f"the edit {others[0]!r} does not perturb a form. These do: {', '.join(PERTURBATIONS)}")
 
     def folder(self, number: int) -> Path:
-        """Rounds count from 1."""
+        """Return a round's folder. Rounds count from 1."""
         return Path(self.output_dir, f"round-{number}")
 
     def generator(self, number: int) -> Recipe:

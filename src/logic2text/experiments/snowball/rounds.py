@@ -1,4 +1,4 @@
-"""Runs SNOWBALL's rounds. Each stage keeps its result in the round's folder, so a killed run goes on where it was."""
+"""Run SNOWBALL's rounds. Each stage keeps its result in the round's folder, so a killed run goes on where it was."""
 
 import json
 import sys
@@ -21,7 +21,7 @@ from logic2text.generation.writer import Writer
 from logic2text.loading import load_trained
 from logic2text.processing import Logic2TextProcessor
 from logic2text.training import run
-from logic2text.training.output_folder import kept_as_json, record_recipe, train_once
+from logic2text.training.output_folder import cached_json, record_recipe, train_once
 from pairaudit.examples import Example
 from tablelogic import InputError
 from tablelogic.io.records import Record
@@ -34,7 +34,7 @@ Written = Mapping[str, Any]
 
 
 def train(recipe: SnowballRecipe) -> None:
-    """Leaves the last round's generator and evaluator in the output folder, with their reports."""
+    """Run all rounds, and save the last generator and evaluator in the output folder, with their reports."""
     if PartialState().num_processes > 1:
         raise InputError("SNOWBALL runs in one process. Start it with `python`, not with several.")
     real, validation = run.training_records(recipe)
@@ -59,11 +59,11 @@ def train(recipe: SnowballRecipe) -> None:
 def _round(
     recipe: SnowballRecipe, number: int, real: list[Record], validation: list[Record], earlier: list[Written]
 ) -> list[Written]:
-    """Returns all that is written so far. The first round trains before it writes, since it has no generator yet."""
+    """Run one round, and return all generated pairs so far. The first round trains before it generates."""
     generator, evaluator = recipe.generator(number), recipe.evaluator(number)
     if number == 1:
         train_once(generator, partial(run.fit, generator, real, validation))
-    written = earlier + kept_as_json(recipe.folder(number) / "written.json", partial(_write, recipe, number, real))
+    written = earlier + cached_json(recipe.folder(number) / "written.json", partial(_write, recipe, number, real))
     if number > 1:
         enlarged = real + [_as_record(one, real) for one in written]
         train_once(generator, partial(run.fit, generator, enlarged, validation))
@@ -93,7 +93,7 @@ def _as_record(one: Written, real: Sequence[Record]) -> Record:
 
 
 def evaluator_examples(real: Sequence[Record], written: Sequence[Written], size: int, seed: int) -> list[Example]:
-    """Each real pair and its generated one agree, and the two crossed pairs do not. A `size` of 0 is no limit."""
+    """Label each real pair and its generated one as agreeing, and their two crossings not. `size` 0 is no limit."""
     if not written:
         raise InputError("the generator wrote no new sentence for any perturbed form. Train it for more steps.")
     examples = []

@@ -34,7 +34,9 @@ class Classification(Task):
     def load_tests(self, names: Sequence[str], recipes: Sequence[ClassifierRecipe]) -> dict[str, Clusters]:
         tests: dict[str, Clusters] = {name: recipes[0].read(name) for name in names}
         relatives = {name: examples_of(recipes[0].with_relatives(name)) for name in names}
-        for recipe in dict.fromkeys(replace(one, seed=one.seed * one.resample, output_dir="") for one in recipes):
+        for recipe in dict.fromkeys(
+            replace(one, seed=one.seed if one.resample else 0, output_dir="") for one in recipes
+        ):
             examples, _ = recipe.examples()
             trained_on, labels = {one.key for one in examples}, sorted({one.label for one in examples})
             for name, test in tests.items():

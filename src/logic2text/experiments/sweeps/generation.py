@@ -43,7 +43,7 @@ class Generation(Task):
         }
 
     def load_tests(self, names: Sequence[str], recipes: Sequence[Recipe]) -> dict[str, Records]:
-        """A split, a file, "edit:TYPE" for the test set's records under that edit, or "deeper:LEVELS"."""
+        """Load each test: a split, a file, "edit:TYPE" for the test set under that edit, or "deeper:LEVELS"."""
         edits = {name: next(iter(read_shares(name[5:]))) for name in names if name.lower().startswith("edit:")}
         mixture = edits and EditMixture(recipes[0].read("test"), dict.fromkeys(edits.values(), 1))
         tests: dict[str, Records] = {}

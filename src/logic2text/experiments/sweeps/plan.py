@@ -12,7 +12,7 @@ from logic2text.experiments.sweeps.classification import Classification
 from logic2text.experiments.sweeps.generation import Generation
 from logic2text.experiments.sweeps.task import Task
 from logic2text.training.output_folder import FREE_SETTINGS
-from logic2text.training.settings import Settings, by_name, read_settings
+from logic2text.training.settings import Settings, normalize_keys, read_settings
 from tablelogic import InputError
 from tablelogic.errors import did_you_mean
 from tablelogic.io import files
@@ -48,7 +48,7 @@ class Sweep:
             raise InputError(f"{path}: task must be {' or '.join(TASKS)}, not {written['task']!r}")
         kind, titles = task.recipe_class, task.metric_titles
         base = kind.load(path.parent / str(written["recipe"])) if written.get("recipe") else kind()
-        shared = by_name(written.get("settings") or {}, f"{path}: settings") | (
+        shared = normalize_keys(written.get("settings") or {}, f"{path}: settings") | (
             {"data_dir": data_dir} if data_dir else {}
         )
         cells, baselines = {}, {}
@@ -56,19 +56,19 @@ class Sweep:
             if baseline:
                 baselines[title] = baseline
             place, settings = f"{path}: {title}", shared | own
-            seeds = _listed(
-                settings.pop("seeds", None), _listed(written.get("seeds"), [settings.get("seed", base.seed)])
+            seeds = _as_list(
+                settings.pop("seeds", None), _as_list(written.get("seeds"), [settings.get("seed", base.seed)])
             )
-            changes = [kind.converted(settings | {"seed": seed}, place) for seed in seeds]
+            changes = [kind.convert_values(settings | {"seed": seed}, place) for seed in seeds]
             try:
                 recipes = [replace(base, **change) for change in changes]
                 cells[title] = [replace(one, output_dir=str(folder / "runs" / _digest(one))) for one in recipes]
             except InputError as error:
                 raise InputError(f"{place}: {error}") from None
-        metrics = [str(name).lower() for name in _listed(written.get("metrics"), list(task.default_metrics))]
+        metrics = [str(name).lower() for name in _as_list(written.get("metrics"), list(task.default_metrics))]
         if unknown := next((name for name in metrics if name not in titles), None):
             raise InputError(f"{path}: {unknown!r} is not a metric. They are {', '.join(titles)}.")
-        tests = list(map(str, _listed(written.get("tests"), list(task.default_tests))))
+        tests = list(map(str, _as_list(written.get("tests"), list(task.default_tests))))
         for title, baseline in baselines.items():
             if {run.seed for run in cells[title]}.isdisjoint(run.seed for run in cells[baseline]):
                 raise InputError(f"{path}: {title} is compared with {baseline} seed by seed. Give them a common seed.")
@@ -88,12 +88,14 @@ def task_of(recipe: Settings) -> Task:
 
 
 def _cells(written: dict[str, Any], path: Path) -> dict[str, tuple[dict[str, Any], str | None]]:
-    """Every named cell at every point of the grid: its settings, and the title of the `against` cell at that point."""
+    """Return each named cell at each point of the grid: its settings, and the title of its `against` cell."""
     named = written.get("cells") or {"": {}}
     if not isinstance(named, dict):
         raise InputError(f"{path}: cells must hold lines such as 'plain: {{mask: false}}'")
-    grid = {key: _listed(values, []) for key, values in by_name(written.get("grid") or {}, f"{path}: grid").items()}
-    size = len(named) * math.prod(map(len, grid.values())) * len(_listed(written.get("seeds"), [0]))
+    grid = {
+        key: _as_list(values, []) for key, values in normalize_keys(written.get("grid") or {}, f"{path}: grid").items()
+    }
+    size = len(named) * math.prod(map(len, grid.values())) * len(_as_list(written.get("seeds"), [0]))
     if not 0 < size <= MAX_RUNS:
         raise InputError(f"{path} has {size:,} runs, and a sweep takes from 1 to {MAX_RUNS:,}. Check its grid's lists.")
     against = None if written.get("against") is None else str(written["against"])
@@ -103,7 +105,7 @@ def _cells(written: dict[str, Any], path: Path) -> dict[str, tuple[dict[str, Any
     for (name, own), values in product(named.items(), product(*grid.values())):
         point = dict(zip(grid, values, strict=True))
         baseline = None if against in (None, str(name)) else _title(str(against), point)
-        cells[_title(str(name), point) or path.stem] = by_name(own or {}, f"{path}: {name}") | point, baseline
+        cells[_title(str(name), point) or path.stem] = normalize_keys(own or {}, f"{path}: {name}") | point, baseline
     return cells
 
 
@@ -111,7 +113,7 @@ def _title(name: str, point: dict[str, Any]) -> str:
     return ", ".join(filter(None, [name, *(f"{key} {value}" for key, value in point.items())]))
 
 
-def _listed(value: Any, default: list[Any]) -> list[Any]:
+def _as_list(value: Any, default: list[Any]) -> list[Any]:
     if value is None or value == []:
         return default
     return list({str(item): item for item in value}.values()) if isinstance(value, list) else [value]

@@ -1,4 +1,4 @@
-"""Trains a sweep's runs and keeps their outputs. A kill loses nothing but the steps since a checkpoint."""
+"""Train a sweep's runs and keep their outputs. A kill loses nothing but the steps since a checkpoint."""
 
 import hashlib
 import json
@@ -15,7 +15,7 @@ from filelock import FileLock
 
 from logic2text.experiments.sweeps.plan import task_of
 from logic2text.experiments.sweeps.task import Test
-from logic2text.training.output_folder import kept_as_json, train_once
+from logic2text.training.output_folder import cached_json, train_once
 from logic2text.training.settings import Settings
 
 
@@ -50,11 +50,11 @@ def _finish(recipe: Settings, tests: Mapping[str, Test]) -> None:
         for stage in stages:
             predict = task.predictor(stage)
             for test in tests.values():
-                kept_as_json(_outputs_file(stage, test), partial(predict, test))
+                cached_json(_outputs_file(stage, test), partial(predict, test))
 
 
 def _outputs_file(recipe: Settings, test: Test) -> Path:
-    """Named by its inputs, so that a test set that changes is run again."""
+    """Return the file of a run's outputs, which is named by its inputs so that a changed test set is run again."""
     task = task_of(recipe)
     digest = hashlib.sha256(json.dumps(task.inputs(recipe, test)).encode()).hexdigest()[:12]
     return Path(recipe.output_dir, f"{task.outputs_name}-{digest}.json")

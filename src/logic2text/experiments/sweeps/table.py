@@ -22,7 +22,7 @@ _TITLES = {name: title for task in TASKS.values() for name, title in task.metric
 
 
 def build_results(sweep: Sweep, tests: Mapping[str, Test]) -> dict[str, Any]:
-    """A cell has an entry for each stage at which its runs are scored."""
+    """Score a finished sweep, as JSON-ready data. A cell has an entry for each stage at which it is scored."""
     cells, task, metrics_of = [], sweep.task, sweep.task.metrics_of
     controls = {name: task.control_rows(test) for name, test in tests.items()}
     recipes = {run.output_dir: run for recipe in sweep.runs for run in task.stages(recipe)}
@@ -65,13 +65,13 @@ def build_results(sweep: Sweep, tests: Mapping[str, Test]) -> dict[str, Any]:
 
 
 def _stages(sweep: Sweep) -> list[tuple[str, Sequence[Settings]]]:
-    """Each cell's title with its seeds' recipes, at each stage."""
+    """Return each cell's title with its seeds' recipes, at each stage."""
     cells = sweep.cells.items()
     return [(title, stage) for title, runs in cells for stage in zip(*map(sweep.task.stages, runs), strict=True)]
 
 
 def _with_baseline(sweep: Sweep, title: str, stage: Sequence[Settings]) -> list[tuple[Settings, Settings]]:
-    """Each run beside the baseline's of its seed: a finished run with a finished one, a checkpoint at equal length."""
+    """Pair each run with the baseline's of its seed: finished with finished, and checkpoints at equal length."""
     if title not in sweep.baselines:
         return []
     theirs, size = sweep.cells[sweep.baselines[title]], sweep.task.training_size

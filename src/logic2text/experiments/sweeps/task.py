@@ -13,7 +13,7 @@ Test = Sequence[Any]
 
 
 class Task(Protocol):
-    """`recipe` is of the task's own `recipe_class`, and a test is whatever its `load_tests` gives."""
+    """A kind of model that sweeps train. `recipe` is of its `recipe_class`, and a test is what `load_tests` gives."""
 
     recipe_class: ClassVar[type[Settings]]
     metric_titles: ClassVar[Mapping[str, str]]
@@ -22,22 +22,22 @@ class Task(Protocol):
     outputs_name: ClassVar[str]
 
     def input_files(self, recipe: Any) -> Mapping[str, Path]:
-        """The user's files that the run reads, each under a key of its own."""
+        """Return the user's files that the run reads, each under a key of its own."""
 
     def load_tests(self, names: Sequence[str], recipes: Sequence[Any]) -> dict[str, Test]:
-        """Refuses, before anything is trained, a test that does not suit the runs."""
+        """Load the test sets, and refuse one that does not suit the runs before anything is trained."""
 
     def train(self, recipe: Any) -> None:
-        """Resumes from any checkpoint, and leaves the model in the recipe's output folder."""
+        """Train, resuming from any checkpoint, and save the model in the recipe's output folder."""
 
     def stages(self, recipe: Any) -> list[Any]:
-        """A recipe for each of the run's models that is scored, with its own length and folder. The run is the last."""
+        """Return a recipe for each of the run's scored models, with its own length and folder. The run is the last."""
         return [recipe]
 
     def predictor(self, recipe: Any) -> Callable[[Test], list[str]]: ...
 
     def inputs(self, recipe: Any, test: Test) -> list[Any]:
-        """All that the outputs depend on beside the weights, JSON-ready."""
+        """Return all that the outputs depend on beside the weights, as JSON-ready data."""
 
     def counts_of(self, test: Test, outputs: Sequence[str], /) -> np.ndarray: ...
 
@@ -51,5 +51,5 @@ class Task(Protocol):
         return len(test)
 
     def is_trivial(self, metrics: Mapping[str, float], controls: Mapping[str, Scores], /) -> bool:
-        """Whether a model that learned nothing could score this on a test."""
+        """Return whether a model that learned nothing could score this on a test."""
         return False

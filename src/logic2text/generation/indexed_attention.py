@@ -14,7 +14,7 @@ with warnings.catch_warnings(action="ignore"):  # torch calls its first tensor o
     torch.zeros(1, 1).to_sparse_csr()
 
 
-class PickedAttention:
+class IndexedAttention:
     """Query `n` attends to the rows `picks[n]`, which ascend, of a store of `size` rows. `bias` is shaped likewise."""
 
     def __init__(self, picks: Tensor, bias: Tensor, size: int) -> None:
@@ -28,7 +28,7 @@ class PickedAttention:
             )
 
     def __call__(self, query: Tensor, keys: Tensor, values: Tensor) -> Tensor:
-        """`keys` and `values` are `[size, D]`. The result has the shape of `query`, any view of `[N, D]`."""
+        """Attend over `keys` and `values`, `[size, D]`. The result has the shape of `query`, any view of `[N, D]`."""
         rows = query.reshape(len(self._picks), -1)
         if self._pattern is None:
             scores = (keys[self._picks] @ rows[:, :, None])[:, :, 0] + self._bias
