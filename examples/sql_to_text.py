@@ -10,6 +10,7 @@ import json
 import re
 import shutil
 from pathlib import Path
+from random import Random
 
 import sacrebleu
 import sqlglot
@@ -74,7 +75,8 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("data_dir", type=Path)
     parser.add_argument("--backbone", default="google-t5/t5-small")
     parser.add_argument("--mask", action=argparse.BooleanOptionalAction, default=True)
-    parser.add_argument("--steps", type=int, default=160, help="of 16 examples each (default: 160)")
+    parser.add_argument("--steps", type=int, default=1000, help="of 16 examples each (default: 1000)")
+    parser.add_argument("--test-size", type=int, help="score only this many test queries, the same in every run")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--bf16", action="store_true")
     parser.add_argument("--output-dir", type=Path, default=Path("outputs/sql"))
@@ -86,8 +88,9 @@ def main(arguments: list[str] | None = None) -> None:
         options.backbone, use_structure_mask=options.mask, dropout_rate=0.0
     )
     model.get_input_embeddings().requires_grad_(False)
-    model.generation_config.update(num_beams=2, max_new_tokens=48)
+    model.generation_config.update(max_new_tokens=48)
     train, test = read_split(options.data_dir, "train"), read_split(options.data_dir, "test")
+    test = Random(0).sample(test, len(test))[: options.test_size]
     test.sort(key=lambda pair: len(pair[0]))  # batches of like length need little padding
     train_set, test_set = ([encode(tokenizer, *pair) for pair in split] for split in (train, test))
     for features in [] if options.mask else train_set + test_set:

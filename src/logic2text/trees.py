@@ -34,7 +34,7 @@ def tree_structure(
     Example:
         >>> from transformers import AutoTokenizer
         >>> tokenizer = AutoTokenizer.from_pretrained("google-t5/t5-small")
-        >>> tree_structure(tokenizer, "the score", [(0, 9), (4, 9)], [None, 0], add_special_tokens=False)
+        >>> tree_structure(tokenizer, "the highest", [(0, 11), (4, 11)], [None, 0], add_special_tokens=False)
         [[1, 0], [2, 1]]
     """
     if len(spans) != len(parents):

@@ -27,7 +27,7 @@ def test_a_masked_batch_has_the_cpus_loss(backbones, records, family):
 
 def test_the_fast_path_finds_the_stock_beams(backbones, records, family):
     model, processor = load_backbone(backbones[family])
-    model.lm_head.weight.data[processor.tokenizer.eos_token_id] *= -2
+    model.get_output_embeddings().weight.data[processor.tokenizer.eos_token_id] *= -2
     features = [processor.encode(record, with_sentence=False) for record in records[:20]]
     writer = Writer(model.cuda().eval(), processor)
     assert writer.beams(features, max_new_tokens=60) == writer.beams(features, exact=True, max_new_tokens=60)

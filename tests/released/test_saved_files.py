@@ -37,7 +37,12 @@ def test_a_model_and_its_processor_give_what_they_gave(then, name):
     assert dict(AutoProcessor.from_pretrained(name)(records)) == then[name]["features"]
     model, processor = load_trained(name)
     assert model(**processor(records, return_tensors="pt")).loss.item() == pytest.approx(then[name]["loss"], abs=1e-4)
-    spelt = str if processor.exact_copy else lambda text: normalized(text).rstrip(" .")  # others now get a style too
+
+    def spelt(text):
+        """Sentences now get a style without `exact_copy` too, and show a control character by its escape."""
+        text = "".join(character if character.isprintable() else repr(character)[1:-1] for character in text)
+        return text if processor.exact_copy else normalized(text).rstrip(" .")
+
     now, before = pipeline("logic2text", model=name)(records, guard=False, exact=True), then[name]["sentences"]
     assert [spelt(one["text"]) for one in now] == [spelt(one["text"]) for one in before]
 
@@ -84,7 +89,8 @@ def test_a_glossary_means_what_it_meant():
     require("glossary.yaml")
     assert main(["glossary", "league.csv", "--glossary", "glossary.yaml", "-o", "now.yaml"]) == 0
     now, before = (yaml.safe_load(Path(name).read_text()) for name in ("now.yaml", "glossary-read.yaml"))
-    assert now == before and now["rows"] == "side"
+    assert now.pop("format_version") >= before.pop("format_version")
+    assert {name: value for name, value in now.items() if value or name in before} == before and now["rows"] == "side"
 
 
 def test_a_rating_sheet_is_scored_by_its_key():

@@ -35,14 +35,14 @@ class Settings:
 
     @classmethod
     def load(cls, path: str | Path, **overrides: Any) -> Self:
-        return cls(**cls.convert_values(read_settings(Path(path), RECIPE_VERSION), str(path)) | overrides)
+        return cls(**cls.converted(read_settings(Path(path), RECIPE_VERSION), str(path)) | overrides)
 
     def save(self, path: str | Path) -> None:
         text = yaml.safe_dump({"format_version": RECIPE_VERSION, **asdict(self)}, sort_keys=False)
         Path(path).write_text(text, encoding="utf-8")
 
     @classmethod
-    def convert_values(cls, written: dict[str, Any], place: str) -> dict[str, Any]:
+    def converted(cls, written: dict[str, Any], place: str) -> dict[str, Any]:
         """Convert a YAML file's values to the settings' types. `place` says where they stand, for messages."""
         types = {each.name: each.type for each in fields(cls)}
         settings: dict[str, Any] = {}

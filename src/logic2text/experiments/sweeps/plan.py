@@ -59,7 +59,7 @@ class Sweep:
             seeds = _as_list(
                 settings.pop("seeds", None), _as_list(written.get("seeds"), [settings.get("seed", base.seed)])
             )
-            changes = [kind.convert_values(settings | {"seed": seed}, place) for seed in seeds]
+            changes = [kind.converted(settings | {"seed": seed}, place) for seed in seeds]
             try:
                 recipes = [replace(base, **change) for change in changes]
                 cells[title] = [replace(one, output_dir=str(folder / "runs" / _digest(one))) for one in recipes]
