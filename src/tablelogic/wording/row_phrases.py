@@ -13,7 +13,7 @@ from tablelogic.table import Table
 from tablelogic.wording import predicates
 from tablelogic.wording.predicates import Predicate
 from tablelogic.wording.row_nouns import DEFAULT_NOUN
-from tablelogic.wording.terms import UNKNOWN_NOUN, GlossaryTerms, Terms
+from tablelogic.wording.terms import UNKNOWN_NOUN, GlossaryTerms, Terms, describes_rows
 
 _HAPPENINGS = {"game": "played", "match": "played"} | dict.fromkeys(
     ("race", "event", "tournament", "competition"), "held"
@@ -266,4 +266,5 @@ class RowPhrases(ABC):
             for node in root.calls(Family.HOP, Family.FILTER_ALL)
             if node.column not in filtered and not grouping_of(node.rows)
         ]
-        return next(filter(None, (self.column(node).entity for node in nodes if not self.name(node.rows))), "")
+        columns = (self.column(node) for node in nodes if not self.name(node.rows))
+        return next((column.entity for column in columns if column.entity and not describes_rows(column)), "")

@@ -41,6 +41,11 @@ _TAKES_THE = re.compile(
 )
 
 
+def describes_rows(words: ColumnWords) -> bool:
+    """Return whether a header names something that a row has and not the row itself: its owner, its finish town."""
+    return " " in words.entity or words.entity in lexicon.words("writing.relational_nouns")
+
+
 class Naming(NamedTuple):
     """What a column is, and all that it may be called."""
 
@@ -81,7 +86,8 @@ class Terms:
 
     def row_name(self, column: str, cell: str) -> str:
         """ "Leeds" or "order 1041", if the cell can stand for its row; else empty."""
-        return cell if self.words(column).names_rows and not is_bare_number(cell) else ""
+        words = self.words(column)
+        return cell if words.names_rows and not describes_rows(words) and not is_bare_number(cell) else ""
 
     def predicate(self, column: str, cell: str) -> Predicate | None:
         """That a row has this cell, where the column's meaning gives a wording of its own."""
