@@ -22,7 +22,7 @@ from tablelogic.wording.terms import UNKNOWN_NOUN
 
 _WEAKEST, _STRONG = 0.3, 0.7
 _WEAKEST_OVER_TIME = 0.5  # any two series that drift are correlated a little
-_NEARLY_A_COPY = 0.985
+_NEARLY_A_COPY, _A_COPY = 0.985, 0.999
 _FEWEST_ROWS = 8
 
 
@@ -84,9 +84,12 @@ def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
     for first, second, count, r, robust in aggregates.correlations():
         # One far-out row can make a correlation, so it must also hold with the ends clipped.
         strength = min(abs(r), abs(robust)) * (r * robust > 0)
-        if count >= _FEWEST_ROWS and abs(r) < _NEARLY_A_COPY:
+        # A duration that is computed from dates copies another column exactly, or not at all.
+        is_computed = not aggregates.table.durations.keys().isdisjoint((first.header, second.header))
+        if count >= _FEWEST_ROWS and abs(r) < (_A_COPY if is_computed else _NEARLY_A_COPY):
             finding = Correlation(call("correlation", aggregates.whole.rows, first.header, second.header))
-            worth = (0.35 + 0.6 * strength - _obviousness(aggregates, first, second, r)) * (strength >= weakest)
+            obviousness = 0 if is_computed else _obviousness(aggregates, first, second, r)
+            worth = (0.35 + 0.6 * strength - obviousness) * (strength >= weakest)
             test = aggregates.test("no correlation", significance.correlation_test(strength, count))
             sides = aggregates.centred(first), aggregates.centred(second)
             survives = partial(holds_within_groups, aggregates, aggregates.whole, *sides, (first, second))

@@ -200,7 +200,8 @@ def _of_series(aggregates: TableAggregates, series: Series) -> Iterator[Candidat
     values, measure = series.shown.values, series.measure
     start, end, spread = values[0], values[-1], max(values) - min(values)
     on_a_scale = is_on_a_scale(measure) if measure else min(start, end) < _FEW
-    slope = aggregates.test(series.null("no slope"), significance.slope_test(series.fine.values))
+    slope_test = significance.slope_test if measure else significance.count_slope_test
+    slope = aggregates.test(series.null("no slope"), slope_test(series.fine.values))
     memory = aggregates.test("no memory", significance.autocorrelation_test(series.fine.values))
     rho = significance.rank_correlation(values) * math.copysign(1, end - start)
     # Its ends must tell its story: not where it came back to where it began.

@@ -72,7 +72,8 @@ def _plan(candidate: Candidate, worth: float, aggregates: TableAggregates) -> Pl
     ):
         traits.append(("summary", (pool, *subject)))
     if candidate.kind in ("leader", "count") and about[0].role is Role.CATEGORY and not about[0].is_question:
-        traits.append(("most common", None))
+        # How large a group is still matters once another finding has named it.
+        traits = [*(trait for trait in traits if trait[0] != "by"), ("most common", None)]
     columns = frozenset(name for value in candidate.finding.values().values() for name in texts_of(value, Kind.COLUMN))
     return Plan(candidate.kind, worth, drafts_of(candidate, aggregates.evaluator), tuple(traits), columns)
 

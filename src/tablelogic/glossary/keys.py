@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from itertools import combinations
+from itertools import combinations, pairwise
 from math import prod
 
 from tablelogic import lexicon
@@ -10,7 +10,7 @@ from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.meanings import Role
 from tablelogic.glossary.roles import is_years, names_an_identifier
 from tablelogic.glossary.row_noun import ATTRIBUTES, thing_named
-from tablelogic.tables.stats import FEW_VALUES
+from tablelogic.tables.stats import FEW_VALUES, FIRST_ROWS
 from tablelogic.tables.time_values import Grain
 
 Roles = Mapping[Evidence, Role]
@@ -51,8 +51,8 @@ def key_of(roles: Roles, label: Evidence | None) -> tuple[Evidence, ...]:
     times = [
         column for column in having(roles, Role.TIME) if column.is_unique and not column.phrase.has(_SECONDARY_TIMES)
     ]
-    # Moments that differ do so by chance, unless they are in order.
-    times = [column for column in times if column.column.grain is not Grain.MOMENT or column.is_sorted]
+    # Moments that differ do so by chance, unless a clock sets them.
+    times = [column for column in times if column.column.grain is not Grain.MOMENT or _is_regular(column)]
     if named or times:
         return (named[0] if named else max(times, key=lambda column: column.is_sorted),)
     return _panel(roles) or tuple(identifiers[:1])
@@ -72,10 +72,18 @@ def time_of(roles: Roles, key: Sequence[Evidence]) -> Evidence | None:
             column.is_number and not column.is_whole,
             column not in key,
             column.is_number,
+            column.filled < 0.9 * column.size,  # as an end is where rows are unfinished
             datetime.min if column.is_number else column.median.start,  # what happened first sets the rest going
         ),
         default=None,
     )
+
+
+def _is_regular(moments: Evidence) -> bool:
+    """Return whether most of the first moments are about equally far apart."""
+    starts = [date.start for date, _ in moments.stats.ends(-1, FIRST_ROWS)]
+    steps = sorted(later - earlier for earlier, later in pairwise(starts))
+    return bool(steps) and steps[len(steps) // 4] > 0.9 * steps[2 * len(steps) // 3]
 
 
 def _has_years(column: Evidence) -> bool:

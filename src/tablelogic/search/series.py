@@ -142,9 +142,9 @@ class _Timeline:
         groupings = [] if aggregates.is_series or is_a_list else list(dict.fromkeys(keys + aggregates.categories))
         for by in groupings[:most]:
             if not aggregates.are_related(by, self._time):
-                yield from self._in_groups(by, {one.column: _growth(one) for one in overall})
+                yield from self._in_groups(by, {one.column: one for one in overall})
 
-    def _in_groups(self, by: Meaning, growths: Mapping[str, float]) -> Iterator[Series]:
+    def _in_groups(self, by: Meaning, overall: Mapping[str, Series]) -> Iterator[Series]:
         aggregates, measures, found = self._aggregates, self._measures[:_MEASURES_IN_GROUPS], list[Series]()
         is_laid_out = aggregates.is_panel and aggregates.is_layout(by)
         least = 0 if is_laid_out else max(_SMALLEST_GROUP, aggregates.size / 50)
@@ -158,9 +158,12 @@ class _Timeline:
         for one in found:
             largest[one.column] = max(largest.get(one.column, 0), _reach(one))
         for one in found:
-            # The story is the group that moves the most, and not as the whole does.
-            follows = one.column in growths and abs(_growth(one) - growths[one.column]) < 0.5 * abs(growths[one.column])
+            # The story is the group that moves the most, and not as the whole does, or that makes the whole's movement.
+            whole = overall.get(one.column)
+            follows = whole is not None and abs(_growth(one) - _growth(whole)) < 0.5 * abs(_growth(whole))
             bonus = 0.25 * _reach(one) / (largest[one.column] or 1) - 0.25 - 0.25 * follows - 0.1 * (not is_laid_out)
+            if whole and _drives(one, whole):
+                bonus = max(bonus, 0) + 0.15
             yield one._replace(bonus=one.bonus + bonus)
 
     def _points(self, by: Meaning | None, measures: Sequence[Meaning]) -> Iterator[tuple[str, list[_Point]]]:
@@ -318,6 +321,12 @@ def _halves(series: Series) -> tuple[float, float]:
 def _growth(series: Series) -> float:
     before, after = _halves(series)
     return (after - before) / ((abs(before) + abs(after)) or 1)
+
+
+def _drives(part: Series, whole: Series) -> bool:
+    """Return whether a minority of the rows makes most of the movement in a count or a total."""
+    is_alike = part.shown.statistic in (Family.COUNT, Family.SUM) and part.shown.seasons == whole.shown.seasons
+    return is_alike and 2 * part.scope.size < whole.scope.size and _reach(part) > 0.7 * _reach(whole)
 
 
 def _merged(when: Date, points: Sequence[_Point]) -> _Point:

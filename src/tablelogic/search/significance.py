@@ -104,6 +104,16 @@ def slope_test(series: Sequence[float]) -> float:
     return correlation_test(min(r, 1.0, 1.05 * abs(rank_correlation(series))), len(series))
 
 
+def count_slope_test(counts: Sequence[float]) -> float:
+    """Test that numbers of events have no slope. They vary at least as Poisson counts do, which a few points can't show."""
+    if len(counts) < 4 or not (moments := Moments.of(counts)).scatter:
+        return 1.0
+    share = min(abs(_correlation(range(len(counts)), counts)), 1.05 * abs(rank_correlation(counts))) ** 2
+    variance = (1 - share) * moments.scatter / (len(counts) - 2)
+    is_poisson = variance < 1.5 * moments.mean
+    return _f_test(share * moments.scatter / max(variance, moments.mean), 1, len(counts) - 2 + 30 * is_poisson)
+
+
 def autocorrelation_test(series: Sequence[float]) -> float:
     """Test that successive points are independent, by their lag-1 rank autocorrelation."""
     ranks = _ranks(series)

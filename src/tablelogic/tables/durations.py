@@ -20,7 +20,8 @@ NEVER = datetime(9999, 1, 1)
 """Databases write an end that has not come as a date from here on."""
 _MOST_INFERRED = 2
 _MIN_GAPS = 10
-_BACKWARD_SHARE = 0.05
+_BACKWARD_SHARE = 0.15
+_OF_ANY_TIME = ("at", "on", "date", "time", "datetime", "timestamp")
 _SECONDS_IN = {"days": 86_400, "hours": 3_600, "minutes": 60}
 _STATED_UNIT = re.compile(rf"\(({'|'.join(_SECONDS_IN)})\)$", re.IGNORECASE)
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_]+")
@@ -90,7 +91,7 @@ def infer_durations(header: Sequence[str], column: Callable[[str], Column]) -> d
         backward = sum(gap < 0 for gap in gaps)
         if len(gaps) < _MIN_GAPS or not _varies(gaps) or 4 * backward > len(gaps):
             continue
-        name = "time from {} to {}".format(*(" ".join(header_words(name)) for name in names))
+        name = "time from {} to {}".format(*map(_event_of, names))
         name, duration = stated_duration(name, start, end)
         if backward > _BACKWARD_SHARE * len(gaps):
             warn(
@@ -102,6 +103,11 @@ def infer_durations(header: Sequence[str], column: Callable[[str], Column]) -> d
         if len(found) == _MOST_INFERRED:
             break
     return found
+
+
+def _event_of(header: str) -> str:
+    """Return "opened" for "opened_at", and "start" for "Start date"."""
+    return " ".join(word for word in header_words(header) if word not in _OF_ANY_TIME)
 
 
 def header_words(name: str) -> list[str]:

@@ -100,3 +100,8 @@ def test_counts_that_fall_at_random_seldom_raise_an_alarm():
     assert alarms(lambda rng: significance.leader_test(max(counts(rng, 120, 6)), 120, 120, 6)) <= MOST_ALARMS
     assert alarms(rate) <= MOST_ALARMS
     assert alarms(burst) <= MOST_ALARMS
+    assert alarms(lambda rng: significance.count_slope_test(counts(rng, 200, 12))) <= MOST_ALARMS
+    assert (
+        alarms(lambda rng: significance.count_slope_test([rng.lognormvariate(4, 0.3) for _ in range(12)]))
+        <= MOST_ALARMS
+    )

@@ -9,7 +9,7 @@ from support.engines import write_csv
 from tablelogic import InputError, Table, TableWarning, execute
 
 START = datetime(2024, 1, 13, 9, 30)
-INFERRED = "time from opened at to closed at (days)"
+INFERRED = "time from opened to closed (days)"
 
 
 def tickets(gap=lambda row: timedelta(days=row, hours=6), size=40, names=("opened_at", "closed_at")):
