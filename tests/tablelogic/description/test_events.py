@@ -71,7 +71,7 @@ def test_a_status_is_an_outcome_and_the_most_common_is_said_twice_at_most():
 
 @pytest.mark.parametrize(
     ("where", "said"),
-    [("depot=quayside", "Quayside"), ("Depot != Quayside", "Quayside"), (["distance_km>5", "depot=Millfield"], "5 km")],
+    [("depot=quayside", "Quayside"), ("Depot != Quayside", "Quayside"), (["Distance (km)>5", "depot=Millfield"], "5 km")],
 )
 def test_each_sentence_says_which_rows_were_kept(where, said):
     statements = describe(DELIVERIES, where=where)
@@ -88,6 +88,6 @@ def test_a_bad_condition_gets_a_message(where, message):
 
 
 def test_several_columns_can_be_the_subject():
-    forms = [str(one.form).lower() for one in describe(DELIVERIES, about=["late", "distance_km"])]
+    forms = [str(one.form).lower() for one in describe(DELIVERIES, about=["late", "distance"])]
     assert all("late" in form or "distance" in form for form in forms)
     assert any("late" in form for form in forms) and any("distance" in form for form in forms)
