@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from logic2text_cli import models, statements
+from logic2text_cli import chat, models, statements
 from logic2text_cli import options as shared
 from tablelogic import describe
 from tablelogic.description import IN_A_SUMMARY, KINDS
@@ -22,11 +22,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--kinds", metavar="K,…", help=f"only these kinds: {', '.join(KINDS)}")
     models.add_arguments(parser, default=models.RULES)
     shared.add_seed(parser, "varies the wording, and the details that --kinds asks for")
+    chat.add_arguments(parser)
     statements.add_output(parser)
 
 
 def run(options: Namespace) -> None:
     table = shared.read_table(options)
+    if options.chat_preview:
+        chat.preview(table, options)
+        return
+    (table,) = chat.drafted(options, table)
     found = describe(
         table,
         options.n or (IN_A_PARAGRAPH if options.format == "paragraph" else None),
@@ -42,5 +47,5 @@ def run(options: Namespace) -> None:
     elif not found:
         warn("The table has no finding to tell. For plain details, pass --kinds, such as --kinds count,unique,lookup.")
     statements.write(table, found, options)
-    if options.glossary is None and (advice := glossary_advice(table, found)):
+    if options.glossary is None and options.chat_model is None and (advice := glossary_advice(table, found)):
         statements.note(advice)

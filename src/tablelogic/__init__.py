@@ -10,6 +10,7 @@ from tablelogic.language.parser import parse
 from tablelogic.realization import realize
 from tablelogic.refreshing import refresh
 from tablelogic.sql import to_sql
+from tablelogic.suggestion import suggest_glossary
 from tablelogic.table import Table
 
 __all__ = [
@@ -25,5 +26,6 @@ __all__ = [
     "parse",
     "realize",
     "refresh",
+    "suggest_glossary",
     "to_sql",
 ]
