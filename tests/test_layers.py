@@ -10,13 +10,13 @@ import pytest
 
 from support import LEAGUE, ROOT, SAMPLE, SCORE_FORM
 
-LAYERS = ("tablelogic", "pairaudit", "logic2text", "logic2text_app", "logic2text_cli")
+LAYERS = ("tablelogic", "pairaudit", "logic2text", "logic2text_app", "logic2text_mcp", "logic2text_cli")
 # The parts of a package, from the top down. A part imports only from the lines below its own.
 # "*" stands for the flat modules that are not named. A folder must always be named.
 PARTS = {
     "tablelogic": [
         "__init__",
-        "refreshing",
+        "refreshing suggestion",
         "comparison",
         "audit description",
         "counterfactual evaluation",
@@ -103,7 +103,9 @@ def test_imports_for_typing_and_inside_functions_count():
 
 
 def test_only_the_plugin_imports_torch():
-    imported = set(map(package_of, imported_by("tablelogic", "pairaudit", "logic2text_app", "logic2text_cli")))
+    imported = set(
+        map(package_of, imported_by("tablelogic", "pairaudit", "logic2text_app", "logic2text_mcp", "logic2text_cli"))
+    )
     assert not imported & {"torch", "transformers", "peft", "accelerate", "evaluate"}
 
 
