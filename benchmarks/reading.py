@@ -12,32 +12,56 @@ import os
 import subprocess
 import sys
 from collections import Counter, defaultdict
+from functools import partial
 from pathlib import Path
 from random import Random
 
+from chat_stand_in import stand_in
 from tqdm import tqdm
 
+CHECKOUT = Path(__file__).parents[1]
 # A table that is refused gets the option that the message names.
 OPTIONS = {"--encoding": ["--encoding", "latin-1"], "--number-duplicates": ["--number-duplicates"]}
 
 
-def first_five(table, checkout, options=()):
-    command = [sys.executable, "-m", "logic2text_cli", "describe", table, "--model", "rules", *options]
+def tables_in(options):
+    return tqdm(sorted(options.tables.iterdir())[:: options.every], disable=None)
+
+
+def run_command(name, table, checkout, options=()):
+    command = [sys.executable, "-m", "logic2text_cli", name, table, *options]
     environment = os.environ | {"PYTHONPATH": str(checkout / "src")}
     result = subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
     named = [words for flag, words in OPTIONS.items() if flag in result.stderr and flag not in options]
     if result.returncode and named:
-        return first_five(table, checkout, (*options, *named[0]))
+        return run_command(name, table, checkout, (*options, *named[0]))
     if result.returncode:
-        tqdm.write(f"{checkout}: {result.stderr.strip()[-300:]}", sys.stderr)
+        tqdm.write(f"{checkout}, {table.name}: {result.stderr.strip()[-300:]}", sys.stderr)
+    return result
+
+
+def first_five(table, checkout):
+    return run_command("describe", table, checkout, ("--model", "rules")).stdout.splitlines()[:5]
+
+
+def first_five_with_reply(table, replies, warnings):
+    """Describe the table with the reply that a chat model gave to its prompt, and keep the warnings."""
+    reply = (replies / f"{table.name}.json").read_text("utf-8")
+    with stand_in(lambda *_: reply) as url:
+        result = run_command("describe", table, CHECKOUT, ("--model", "rules", "--chat-model", "m", "--chat-url", url))
+    warnings[table.name] = [line for line in result.stderr.splitlines() if not line.startswith("note:")]
     return result.stdout.splitlines()[:5]
 
 
 def write_sheet(options):
-    systems = {"this checkout": Path(__file__).parents[1]} | ({"other": options.against} if options.against else {})
-    rng, key, lines = Random(0), {}, []
-    for table in tqdm(sorted(options.tables.iterdir())[:: options.every], disable=None):
-        sentences = [(name, text) for name, checkout in systems.items() for text in first_five(table, checkout)]
+    rng, key, lines, warnings = Random(0), {}, [], {}
+    systems = {"this checkout": partial(first_five, checkout=CHECKOUT)}
+    if options.replies:
+        systems["this checkout"] = partial(first_five_with_reply, replies=options.replies, warnings=warnings)
+    if options.against:
+        systems["other"] = partial(first_five, checkout=options.against)
+    for table in tables_in(options):
+        sentences = [(name, text) for name, describe in systems.items() for text in describe(table)]
         lines.append(f"\n## {table}\n")
         for name, text in rng.sample(sentences, len(sentences)):
             key[str(len(key) + 1)] = {"system": name, "table": table.name, "text": text}
@@ -45,6 +69,8 @@ def write_sheet(options):
     options.out.mkdir(parents=True, exist_ok=True)
     (options.out / "sheet.md").write_text("\n".join(lines) + "\n", "utf-8")
     (options.out / "key.json").write_text(json.dumps(key, indent=1), "utf-8")
+    if options.replies:
+        (options.out / "warnings.json").write_text(json.dumps(warnings, indent=1), "utf-8")
 
 
 def score(options):
@@ -71,6 +97,7 @@ def main():
     sheet, scoring = commands.add_parser("sheet"), commands.add_parser("score")
     sheet.add_argument("tables", type=Path)
     sheet.add_argument("--against", type=Path, help="a checkout of another commit, whose sentences are mixed in")
+    sheet.add_argument("--replies", type=Path, help="a chat model's reply for each table; see chat_prompts.py")
     sheet.add_argument("--every", type=int, default=1, help="take only every n-th table")
     scoring.add_argument("--failures", action="store_true")
     for command, run in ((sheet, write_sheet), (scoring, score)):
