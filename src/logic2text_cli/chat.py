@@ -45,6 +45,6 @@ def drafted(options: Namespace, *tables: Table) -> list[Table]:
         os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # or the client would call the Hub as well
     note(f"Asking {model.name} on {model.server} for a glossary.")
     found = with_suggestions(tables, model, not options.chat_no_values)
-    if guessed := [f"{one.unit} for {one.header!r}" for one in found[0].glossary.columns if "unit" in one.guesses]:
+    if guessed := [f"{one.unit} for {one.header!r}" for one in found[-1].glossary.columns if "unit" in one.guesses]:
         warn(f"The table does not show these units, which are the model's guesses: {shorten(', '.join(guessed), 400)}.")
     return found

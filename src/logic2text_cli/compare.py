@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
+from logic2text_cli import chat, statements
 from logic2text_cli import options as shared
-from logic2text_cli import statements
 from tablelogic import compare
 from tablelogic.comparison.periods import PREVIOUS, UNITS, YEAR_BEFORE
 from tablelogic.comparison.stories import STEADY
@@ -22,14 +22,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--against", help=f"'{PREVIOUS}' (the default), '{YEAR_BEFORE}' for a year before, or a period")
     parser.add_argument("-n", type=shared.positive, help=f"the most statements to write (default: {IN_A_SUMMARY})")
     statements.add_focus(parser)
+    chat.add_arguments(parser)
     statements.add_output(parser)
 
 
 def run(options: Namespace) -> None:
-    table = shared.read_table(options)
+    tables = [one for one in (shared.read_table(options), shared.read_later_table(options)) if one is not None]
+    if options.chat_preview:
+        chat.preview(tables[-1], options)
+        return
+    table, *later = chat.drafted(options, *tables)
     found = compare(
         table,
-        shared.read_later_table(options),
+        later[0] if later else None,
         options.n,
         period=options.period,
         against=options.against,

@@ -8,12 +8,13 @@ from pydantic import Field
 import tablelogic
 from logic2text_mcp import results
 from logic2text_mcp.folder import Folder
+from tablelogic.comparison.periods import PREVIOUS, UNITS, YEAR_BEFORE
 from tablelogic.description import IN_A_SUMMARY, KINDS
 from tablelogic.description.focus import column_named
 from tablelogic.errors import shorten
 from tablelogic.language.forms import WHOLE_TABLE, call
 
-TOOL_NAMES = ("glossary", "describe", "execute", "check")
+TOOL_NAMES = ("glossary", "describe", "compare", "execute", "check")
 _MAX_STATEMENTS = 20
 _MAX_FILES = 300
 
@@ -70,6 +71,30 @@ class Tools:
     ) -> dict[str, Any]:
         read = self._folder.table(table, glossary)
         found = tablelogic.describe(read, n, about=about, where=where, kinds=kinds or None)
+        return {"statements": results.statement_records(found)}
+
+    def compare(
+        self,
+        table: TablePath,
+        later: Annotated[str | None, Field(description="A second, later table, to compare with the first")] = None,
+        period: Annotated[
+            str | None,
+            Field(description=f"For one table: {', '.join(UNITS)} for the latest whole one, or one such as 2024-08"),
+        ] = None,
+        against: Annotated[
+            str | None,
+            Field(description=f"'{PREVIOUS}' (the default), '{YEAR_BEFORE}' for a year before, or a period"),
+        ] = None,
+        n: Count = IN_A_SUMMARY,
+        about: About = None,
+        where: Where = None,
+        glossary: Glossary = None,
+    ) -> dict[str, Any]:
+        first = self._folder.table(table, glossary)
+        second = self._folder.table(later, glossary) if later else None
+        found = tablelogic.compare(
+            first, second, n, period=period or None, against=against or None, about=about, where=where
+        )
         return {"statements": results.statement_records(found)}
 
     def execute(self, table: TablePath, form: FormText, glossary: Glossary = None) -> dict[str, Any]:

@@ -29,7 +29,7 @@ def test_a_saved_draft_gives_the_same_sentences_without_the_model(chat, capsys, 
     assert len(chat.requests) == 2
 
 
-@pytest.mark.parametrize("command", ["glossary", "describe"])
+@pytest.mark.parametrize("command", ["glossary", "describe", "compare"])
 @pytest.mark.parametrize("flags", [[], ["--chat-no-values"]])
 def test_the_preview_is_what_would_be_sent(chat, capsys, command, flags):
     _, preview, _ = run(capsys, command, "--chat-preview", *flags, chat=chat)
@@ -53,3 +53,9 @@ def test_a_server_without_a_model_is_refused(chat, capsys):
     status, _, messages = run(capsys, "describe", "--chat-url", chat.url)
     assert (status, chat.requests) == (2, [])
     assert "Pass --chat-model NAME too" in messages
+
+
+def test_two_tables_are_compared_with_one_draft(chat, capsys, tmp_path):
+    (later := tmp_path / "later.csv").write_text(LEAGUE.read_text("utf-8").replace("12,480", "42,480"), "utf-8")
+    status, output, _ = run(capsys, "compare", later, "--about", "Attendance", chat=chat)
+    assert (status, "home crowd" in output, len(chat.requests)) == (0, True, 1)

@@ -20,6 +20,7 @@ COUNT = "count { all_rows }"
 ARGUMENTS = {
     "glossary": {},
     "describe": {},
+    "compare": {},
     "execute": {"form": COUNT},
     "check": {"form": f"eq {{ {COUNT} ; 1 }}", "sentence": "There was one row."},
 }
@@ -138,6 +139,17 @@ def test_describe_gives_true_statements_with_their_sql(assistant):
         assert "Quayside" in statement["text"]
         assert execute(statement["logic_str"], DELIVERIES) is True
         assert run_sql(statement["sql"], DELIVERIES) == [(True,)]
+
+
+def test_compare_takes_two_periods_or_two_tables(assistant):
+    arguments = {"period": "2024", "against": "2023", "about": "Distance (km)"}
+    found = assistant.call("compare", table="deliveries.csv", **arguments)["statements"]
+    assert all(words in found[0]["text"] for words in ("distance", "2023", "2024"))
+    assert run_sql(found[0]["sql"], DELIVERIES) == [(True,)]
+    arguments = {"about": "amount", "glossary": {"columns": {"amount": {"name": "turnover"}}}}
+    (found,) = assistant.call("compare", table="orders.csv", later="parts", n=1, **arguments)["statements"]
+    assert re.search(r"average turnover was the same in parts.*334", found["text"])
+    assert "outside" in assistant.error("compare", table="orders.csv", later="out.csv")
 
 
 def test_execute_says_what_it_computed(assistant):

@@ -78,9 +78,9 @@ def suggest_glossary(
 
 
 def with_suggestions(tables: Sequence[Table], chat: ChatModel, send_values: bool = True) -> list[Table]:
-    """Return the tables with one drafted glossary. The model is told of the first, and its reply must suit them all."""
-    summaries = summaries_to_send(tables[0], send_values)
-    reply = chat.ask(messages_for(tables[0], summaries), _TOKENS_AT_LEAST + _TOKENS_PER_COLUMN * len(summaries))
+    """Return a table, or an earlier and a later one, with one drafted glossary. The model is told of the last."""
+    summaries = summaries_to_send(tables[-1], send_values)
+    reply = chat.ask(messages_for(tables[-1], summaries), _TOKENS_AT_LEAST + _TOKENS_PER_COLUMN * len(summaries))
     kept, dropped = review(reply, summaries, tables)
     for one in dropped[:_MAX_WARNINGS]:
         warn(f"Dropped from the draft, {one}")

@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import replace
 from typing import Any
 
+from tablelogic.comparison.stacking import stacked
 from tablelogic.errors import InputError, collected_warnings
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.meanings import Glossary, Role
@@ -28,7 +29,7 @@ _RIVALS = {
 def review(
     reply: Mapping[str, Any], headers: Collection[str], tables: Sequence[Table]
 ) -> tuple[list[Entry], list[Dropped]]:
-    """Return the reply's entries that suit every one of the tables, and what was dropped."""
+    """Return the reply's entries that suit a table, or two that are to be compared, and what was dropped."""
     parts = list(entries_in(reply, headers))
     entries = [part for part in parts if isinstance(part, Entry)]
     with collected_warnings():  # the trials would repeat them
@@ -149,13 +150,14 @@ class _Selection:
 
     def __init__(self, judges: Sequence[_Judge]) -> None:
         self._judges = judges
+        self._of_stack = Safeguards(self._stack([]), copies=2) if len(judges) == 2 else None
         self.kept: list[Entry] = []
         self.dropped: list[Dropped] = []
 
     def offer(self, entries: Sequence[Entry]) -> None:
         glossaries = {judge: with_entries(judge.table, self.kept).glossary for judge in self._judges}
         passed = []
-        for entry in filter(None, map(self._judges[0].news_in, entries)):
+        for entry in filter(None, map(self._judges[-1].news_in, entries)):
             if fault := next(filter(None, (judge.fault_of(entry, one) for judge, one in glossaries.items())), ""):
                 self.dropped.append(Dropped(str(entry), fault))
             else:
@@ -166,11 +168,23 @@ class _Selection:
         """Find the faulty entries by halving, since each trial infers the whole glossary again."""
         if not entries:
             return
-        faults = (judge.fault_together([*self.kept, *entries]) for judge in self._judges)
-        if not (fault := next(filter(None, faults), "")):
+        if not (fault := self._fault_together([*self.kept, *entries])):
             self.kept += entries
         elif len(entries) == 1:
             self.dropped.append(Dropped(str(entries[0]), fault))
         else:
             self._bisect(entries[: len(entries) // 2])
             self._bisect(entries[len(entries) // 2 :])
+
+    def _fault_together(self, entries: Sequence[Entry]) -> str:
+        if fault := next(filter(None, (judge.fault_together(entries) for judge in self._judges)), ""):
+            return fault
+        try:  # two tables may each have one currency, and only their stack shows that these differ
+            rule = self._of_stack and self._of_stack.loosened(self._stack(entries))
+        except InputError as error:
+            return str(error)
+        return f"it would hide that {rule}" if rule else ""
+
+    def _stack(self, entries: Sequence[Entry]) -> Table:
+        earlier, later = (with_entries(judge.table, entries) for judge in self._judges)
+        return stacked(earlier, later)[0]

@@ -13,7 +13,7 @@ from tablelogic.glossary.meanings import Aggregate, Meaning, Role
 from tablelogic.language.forms import call
 from tablelogic.language.operators import Relation
 from tablelogic.search.conditions import Condition, rows_meeting
-from tablelogic.search.pooling import _averaged, _Columns
+from tablelogic.search.pooling import _averaged, _Survey
 from tablelogic.table import Table
 
 _ADDING = (Aggregate.SUM, Aggregate.STOCK)
@@ -22,8 +22,8 @@ _ADDING = (Aggregate.SUM, Aggregate.STOCK)
 class PoolingRules:
     """What the search refuses to pool in one table, as sentences that can be compared and shown."""
 
-    def __init__(self, table: Table) -> None:
-        self._columns, self._glossary = _Columns(table), table.glossary
+    def __init__(self, table: Table, copies: int = 1) -> None:
+        self._columns, self._glossary = _Survey(table, copies), table.glossary
         self._of_measure: dict[Meaning, list[str]] = {}
 
     @cached_property
@@ -72,9 +72,9 @@ class PoolingRules:
 class Safeguards:
     """Compares glossaries with the one that the table has without a draft."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, copies: int = 1) -> None:
         self._table, self._before = table, table.glossary
-        self._rules = PoolingRules(table)
+        self._rules, self._copies = PoolingRules(table, copies), copies
 
     def contradiction(self, header: str, key: str, value: Any) -> str:
         """Return why the values contradict one key of a column, or ""."""
@@ -97,12 +97,14 @@ class Safeguards:
 
     def loosened(self, drafted: Table) -> str:
         """Return a rule that holds without the draft and would not hold with it, or ""."""
-        after, rules = drafted.glossary, PoolingRules(drafted)
+        after, rules = drafted.glossary, PoolingRules(drafted, self._copies)
         lost = [rule for rule in self._rules.of_table if rule not in rules.of_table]
         if self._before.time and not after.time and any(one.aggregate is Aggregate.STOCK for one in after.columns):
             lost.append(f"a stock does not add up along {self._before.time.header!r}")
-        for measure in after.columns:
-            if measure.role is Role.MEASURE and not measure.is_unread and not lost:
+        for measure in (one for one in after.columns if one.role is Role.MEASURE and not one.is_unread):
+            if measure.header not in self._table.header:  # a stack of two tables lacks such a column
+                lost.append(f"{measure.header!r} does not mean the same in both tables")
+            else:
                 # Some rules apply only to sums or counts, so the old glossary is asked about those too.
                 plain = replace(self._as_measure(measure.header), aggregate=measure.aggregate)
                 needed = [

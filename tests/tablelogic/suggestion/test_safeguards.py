@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tablelogic import Table
+from tablelogic import Table, compare
 from tablelogic.glossary.meanings import Aggregate, Role
 from tablelogic.search.pooling import pools_of
 from tablelogic.suggestion.review import review, with_entries
@@ -179,6 +179,25 @@ def test_a_reply_must_suit_every_table():
     harmless = Table({"probe": ["alpha", "beta", "gamma"] * 24, "rdg": numbers(40, 90), "extra": numbers(1, 900)})
     reply = {"columns": {"rdg": {"name": "reading", "unit": "kg"}, "extra": {"name": "surplus"}}}
     assert len(review(reply, harmless.header, [harmless])[0]) == 3
-    kept, (dropped,) = review(reply, harmless.header, [harmless, table_of("magnitudes")])
+    kept, (dropped,) = review(reply, harmless.header, [table_of("magnitudes"), harmless])
     assert [entry.fields for entry in kept] == [{"name": "reading"}, {"name": "surplus"}]
     assert "differs with 'probe'" in str(dropped)
+
+
+@pytest.mark.parametrize(
+    ("header", "columns"),
+    [
+        ("currency", {"currency": {"role": "ignore"}}),
+        ("currency", {"pay": {"counted": "payments"}}),
+        ("pay currency", {"pay currency": {"role": "ignore"}}),  # from which each table's unit is inferred
+    ],
+)
+def test_no_reply_lets_two_tables_currencies_be_compared(header, columns):
+    cells = [
+        {header: [currency] * 72, "pay": numbers(low, 9 * low), "age": numbers(20, 60)}
+        for currency, low in (("USD", 100), ("SEK", 400))
+    ]
+    assert "pay" in str(compare(*cells, glossary={"columns": columns})).lower()
+    tables = list(map(Table, cells))
+    kept, _ = review({"columns": columns}, tables[-1].header, tables)
+    assert "pay" not in str(compare(*(with_entries(table, kept) for table in tables))).lower()
