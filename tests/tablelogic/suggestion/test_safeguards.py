@@ -197,7 +197,11 @@ def test_no_reply_lets_two_tables_currencies_be_compared(header, columns):
         {header: [currency] * 72, "pay": numbers(low, 9 * low), "age": numbers(20, 60)}
         for currency, low in (("USD", 100), ("SEK", 400))
     ]
-    assert "pay" in str(compare(*cells, glossary={"columns": columns})).lower()
+
+    def compares_pay(statements):
+        return any("; pay }" in str(statement.form) for statement in statements)
+
+    assert compares_pay(compare(*cells, glossary={"columns": columns}))
     tables = list(map(Table, cells))
     kept, _ = review({"columns": columns}, tables[-1].header, tables)
-    assert "pay" not in str(compare(*(with_entries(table, kept) for table in tables))).lower()
+    assert not compares_pay(compare(*(with_entries(table, kept) for table in tables)))
