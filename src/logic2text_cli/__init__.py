@@ -1,6 +1,8 @@
-"""The `logic2text` command. Each subcommand imports what it needs when it runs, so `--help` is instant."""
+"""The `logic2text` command. Only the subcommand that runs is imported, so that it starts quickly."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import signal
@@ -9,28 +11,11 @@ import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
-from logic2text_cli import (
-    audit,
-    augment,
-    check,
-    compare,
-    describe,
-    draw,
-    evaluate,
-    execute,
-    generate,
-    glossary,
-    mcp,
-    ratings,
-    refresh,
-    register,
-    serve,
-    sweep,
-)
 from logic2text_cli.options import BAD_INPUT
 from tablelogic import InputError
 from tablelogic.engines.databases import without
@@ -39,23 +24,10 @@ from tablelogic.io.files import STANDARD_STREAM, require_file
 from tablelogic.io.outputs import opened, protecting_inputs
 
 _COMMANDS = (
-    describe,
-    compare,
-    refresh,
-    glossary,
-    serve,
-    mcp,
-    execute,
-    generate,
-    check,
-    evaluate,
-    ratings,
-    register,
-    augment,
-    sweep,
-    draw,
-    audit,
-)
+    "describe", "compare", "refresh", "glossary", "serve", "mcp", "execute", "generate",
+    "check", "evaluate", "ratings", "register", "augment", "sweep", "draw", "audit",
+)  # fmt: skip
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141
 _MODEL_FILES = ("*.safetensors", "*config.json", "tokenizer*")
@@ -63,6 +35,9 @@ _MODEL_FILES = ("*.safetensors", "*config.json", "tokenizer*")
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, by default that of `sys.argv`, and return its exit status."""
+    # Modules and cells last until the end, and Python's search for cycles among them would take a fifth of the time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     passwords = [one for text in arguments or sys.argv[1:] if "://" in text for one in passwords_in(text)]
 
     class Parser(argparse.ArgumentParser):
@@ -72,12 +47,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = Parser(prog="logic2text", description="Sentences that say exactly what a logical form says.")
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('logic2text')}")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in _COMMANDS:
-        subparser = subparsers.add_parser(
-            command.__name__.rpartition(".")[2], help=command.__doc__, description=command.__doc__
-        )
-        command.add_arguments(subparser)
-        subparser.set_defaults(run=command.run)
+    for name in _COMMANDS:
+        _add_command(subparsers, name, sys.argv[1:] if arguments is None else arguments)
     options = parser.parse_args(arguments)
 
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -96,6 +67,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return BAD_INPUT
         except KeyboardInterrupt:
             return _INTERRUPTED
+
+
+def _add_command(subparsers: Any, name: str, arguments: Sequence[str]) -> None:
+    """Add a subcommand. Unless the arguments name it, its docstring is read without importing it."""
+    if name not in arguments:
+        source = Path(__file__).with_name(f"{name}.py").read_text("utf-8")
+        subparsers.add_parser(name, help=source.split('"""')[1])
+        return
+    command = import_module(f"{__name__}.{name}")
+    subparser = subparsers.add_parser(name, help=command.__doc__, description=command.__doc__)
+    command.add_arguments(subparser)
+    subparser.set_defaults(run=command.run)
 
 
 @contextmanager

@@ -22,8 +22,6 @@ from tablelogic.writing.context import (
     with_fields,
     with_glossary,
 )
-from tablelogic.writing.guard import passes_guard
-from tablelogic.writing.respelling import Respelling
 from tablelogic.writing.spelling import DATASET, NATURAL
 
 Records = Sequence[Mapping[str, Any]]
@@ -59,6 +57,10 @@ def write(
     """
     if isinstance(proposer, Rules):
         return [_by_rules(record, table) for record in records]
+    # These load the checker, which the rules do without.
+    from tablelogic.writing.guard import passes_guard
+    from tablelogic.writing.respelling import Respelling
+
     records = [with_fields(record, style=style_of(record)) for record in records]
     results: dict[int, Sentence | InputError] = {}
     questions: dict[int, Mapping[str, Any]] = {}
