@@ -1,12 +1,15 @@
 """The options with which `glossary`, `describe` and `compare` have a chat model draft the glossary."""
 
 import os
+import re
 from argparse import ArgumentParser, Namespace
 
 from logic2text_cli import options as shared
 from logic2text_cli.statements import note
 from tablelogic import InputError, Table
 from tablelogic.errors import shorten, warn
+from tablelogic.glossary.meanings import Role
+from tablelogic.language.matching import name_key
 from tablelogic.suggestion import with_suggestions
 from tablelogic.suggestion.chat import DEFAULT_TIMEOUT, KEY_VARIABLE, ChatModel
 from tablelogic.suggestion.prompt import messages_for, summaries_to_send
@@ -44,7 +47,17 @@ def drafted(options: Namespace, *tables: Table) -> list[Table]:
     if model.url:
         os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # or the client would call the Hub as well
     note(f"Asking {model.name} on {model.server} for a glossary.")
-    found = with_suggestions(tables, model, not options.chat_no_values)
-    if guessed := [f"{one.unit} for {one.header!r}" for one in found[-1].glossary.columns if "unit" in one.guesses]:
+    found = with_suggestions(tables, model, not options.chat_no_values, _asked_about(tables[-1], options))
+    before, after = tables[-1].glossary, found[-1].glossary
+    if hidden := [one.header for one in after.columns if one.role is Role.IGNORE is not before[one.header].role]:
+        note(f"The draft ignores {shorten(', '.join(map(repr, hidden)), 400)}.")
+    if guessed := [f"{one.unit} for {one.header!r}" for one in after.columns if "unit" in one.guesses]:
         warn(f"The table does not show these units, which are the model's guesses: {shorten(', '.join(guessed), 400)}.")
     return found
+
+
+def _asked_about(table: Table, options: Namespace) -> list[str]:
+    """Return the headers that --about and --where name, which the draft must leave in use."""
+    names = getattr(options, "about", None) or []
+    names = [*names, *(re.split("[!<>=]", condition)[0] for condition in getattr(options, "where", None) or [])]
+    return [header for header in table.header if name_key(header) in map(name_key, names)]

@@ -59,3 +59,10 @@ def test_two_tables_are_compared_with_one_draft(chat, capsys, tmp_path):
     (later := tmp_path / "later.csv").write_text(LEAGUE.read_text("utf-8").replace("12,480", "42,480"), "utf-8")
     status, output, _ = run(capsys, "compare", later, "--about", "Attendance", chat=chat)
     assert (status, "home crowd" in output, len(chat.requests)) == (0, True, 1)
+
+
+def test_the_draft_cannot_hide_a_column_that_is_asked_about(chat, capsys):
+    chat.answers = [{"columns": dict.fromkeys(("Attendance", "Region", "Coach"), {"role": "ignore"})}]  # noqa: RUF024
+    _, output, messages = run(capsys, "describe", "--about", "attendance", "--where", "Region != West", chat=chat)
+    assert "12,480" in output
+    assert "note: The draft ignores 'Coach'.\n" in messages

@@ -1,6 +1,6 @@
 """Has a chat model draft a table's glossary. The reply is data: only the entries that pass every check are used."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from tablelogic.description.focus import open_table
@@ -77,11 +77,13 @@ def suggest_glossary(
     return SuggestedGlossary(with_suggestions([open_table(table, options)], chat, send_values)[0])
 
 
-def with_suggestions(tables: Sequence[Table], chat: ChatModel, send_values: bool = True) -> list[Table]:
+def with_suggestions(
+    tables: Sequence[Table], chat: ChatModel, send_values: bool = True, needed: Collection[str] = ()
+) -> list[Table]:
     """Return a table, or an earlier and a later one, with one drafted glossary. The model is told of the last."""
     summaries = summaries_to_send(tables[-1], send_values)
     reply = chat.ask(messages_for(tables[-1], summaries), _TOKENS_AT_LEAST + _TOKENS_PER_COLUMN * len(summaries))
-    kept, dropped = review(reply, summaries, tables)
+    kept, dropped = review(reply, summaries, tables, needed)
     for one in dropped[:_MAX_WARNINGS]:
         warn(f"Dropped from the draft, {one}")
     if len(dropped) > _MAX_WARNINGS:

@@ -49,6 +49,11 @@ def is_shown(text: str, header: str) -> bool:
     return bool(words) and words <= _shown_by(header)
 
 
+def shares_a_word(text: str, other: str) -> bool:
+    words = {_stem(word) for word in _LETTERS.findall(text)} - PREPOSITIONS
+    return not words.isdisjoint(_shown_by(other))
+
+
 def _shown_by(header: str) -> set[str]:
     words = {_stem(word) for word in _LETTERS.findall(f"{header} {' '.join(phrase_of(header).words)}")}
     numbers = {number.replace(",", "") for number in _NUMBER.findall(header)} | set(re.findall(r"\d+", header))

@@ -19,7 +19,8 @@ _MAX_HEADER = 300
 _MAX_CELL = 60
 _ALL_VALUES = 8
 _SOME_VALUES = 5
-_PRIVATE_ROLES = (Role.IDENTIFIER, Role.TEXT, Role.IGNORE)
+UNSPOKEN_ROLES = (Role.IDENTIFIER, Role.TEXT, Role.IGNORE)
+"""Findings leave out columns of these roles, and none of their values is sent."""
 
 
 def field_guide() -> str:
@@ -38,7 +39,7 @@ def summaries_to_send(table: Table, send_values: bool = True) -> dict[str, dict[
     by_priority = [*headers[:first], *reversed(headers[first:])]
     found, size = {}, 0
     for header in [header for header in by_priority if len(header) <= _MAX_HEADER][:MAX_COLUMNS]:
-        summary = summarize(table, header, send_values and table.glossary[header].role not in _PRIVATE_ROLES)
+        summary = summarize(table, header, send_values and table.glossary[header].role not in UNSPOKEN_ROLES)
         if (size := size + len(_line(header, summary))) <= MAX_SUMMARY_CHARACTERS:
             found[header] = summary
     if left := [header for header in headers if header not in found]:

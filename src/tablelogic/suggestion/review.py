@@ -12,7 +12,8 @@ from tablelogic.glossary.meanings import Glossary, Role
 from tablelogic.glossary.overrides import Overrides
 from tablelogic.glossary.stated import _ROLES_WITH, stated_role
 from tablelogic.suggestion.entries import FLAG_KEYS, Dropped, Entry, entries_in, without_place
-from tablelogic.suggestion.plain_text import WORDED_KEYS, fault_in, is_shown
+from tablelogic.suggestion.plain_text import WORDED_KEYS, fault_in, is_shown, shares_a_word
+from tablelogic.suggestion.prompt import UNSPOKEN_ROLES
 from tablelogic.suggestion.safeguards import Safeguards
 from tablelogic.table import Table
 
@@ -27,16 +28,24 @@ _RIVALS = {
 
 
 def review(
-    reply: Mapping[str, Any], headers: Collection[str], tables: Sequence[Table]
+    reply: Mapping[str, Any], headers: Collection[str], tables: Sequence[Table], needed: Collection[str] = ()
 ) -> tuple[list[Entry], list[Dropped]]:
-    """Return the reply's entries that suit a table, or two that are to be compared, and what was dropped."""
+    """Return the reply's entries that suit a table, or two that are to be compared, and what was dropped.
+
+    The reply cannot hide the `needed` columns, nor any that the user's glossary speaks of.
+    """
     parts = list(entries_in(reply, headers))
-    entries = [part for part in parts if isinstance(part, Entry)]
+    needed = {*needed, *(header for table in tables for header in table._stated.columns)}
+    entries = [
+        part
+        for part in parts
+        if isinstance(part, Entry) and not (part.header in needed and part.fields.get("role") in UNSPOKEN_ROLES)
+    ]
     with collected_warnings():  # the trials would repeat them
         selection = _Selection([_Judge(table) for table in tables])
-        # What else a column may have depends on its role.
-        selection.offer([entry for entry in entries if "role" in entry.fields])
-        selection.offer([entry for entry in entries if "role" not in entry.fields])
+        # What else a column may have depends on its role and its name.
+        selection.offer([entry for entry in entries if entry.fields.keys() & {"role", "name"}])
+        selection.offer([entry for entry in entries if not entry.fields.keys() & {"role", "name"}])
     return selection.kept, [*(part for part in parts if isinstance(part, Dropped)), *selection.dropped]
 
 
@@ -129,6 +138,8 @@ class _Judge:
                 return f"it cannot apply to the role {role}"
             elif fault := self._safeguards.contradiction(header, key, value):
                 return fault
+            elif key == "counted" and not shares_a_word(value, f"{header} {glossary[header].name}"):
+                return f"it does not go with the name {glossary[header].name!r}"
         return ""
 
     def fault_together(self, entries: Sequence[Entry]) -> str:

@@ -71,7 +71,11 @@ def test_a_status_is_an_outcome_and_the_most_common_is_said_twice_at_most():
 
 @pytest.mark.parametrize(
     ("where", "said"),
-    [("depot=quayside", "Quayside"), ("Depot != Quayside", "Quayside"), (["Distance (km)>5", "depot=Millfield"], "5 km")],
+    [
+        ("depot=quayside", "Quayside"),
+        ("Depot != Quayside", "Quayside"),
+        (["Distance (km)>5", "depot=Millfield"], "5 km"),
+    ],
 )
 def test_each_sentence_says_which_rows_were_kept(where, said):
     statements = describe(DELIVERIES, where=where)

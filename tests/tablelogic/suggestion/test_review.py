@@ -56,9 +56,10 @@ def test_the_users_glossary_outranks_the_draft(suggest):
     table = Table(CARS, glossary={"rows": "vehicle", "columns": own})
     reply = REPLY | {"columns": REPLY["columns"] | {"wt": {"role": "ignore", "name": "weight", "unit": "kg"}}}
     reply["columns"]["am"] = reply["columns"]["am"] | {"name": "gearbox"}
+    reply["columns"]["ORG"] = reply["columns"]["ORG"] | {"role": "ignore"}
     glossary = suggest(table, reply)[0].table.glossary
     assert (glossary.rows, glossary["wt"].role, glossary["wt"].unit) == ("vehicle", "measure", "lb")
-    assert (glossary["org"].name, glossary["org"].phrase) == ("market", "")
+    assert (glossary["org"].name, glossary["org"].role, glossary["org"].phrase) == ("market", "category", "")
     assert (glossary["am"].yes, "manual" in glossary["am"].holds) == ("0", False)
     assert (glossary["sold"].name, glossary["sold"].counted) == ("volume", "")
     assert glossary["wt"].name == "weight"
@@ -81,6 +82,7 @@ def test_the_users_glossary_outranks_the_draft(suggest):
         ("serial_no", {"role": "measure"}, "has the role identifier"),
         ("price_usd", {"unit": "€"}, "the table gives the unit '$'"),
         ("wt", {"unit": "millions of dollars"}, "'million'"),
+        ("sold", {"name": "volume", "counted": "people"}, "does not go with the name 'volume'"),
         ("wt", {"counted": "tons"}, "not plain counts"),
         ("org", {"name": "Volume"}, "two columns would be called 'volume'"),
         ("wt", {"name": ["weight"]}, "expected text"),
