@@ -1,9 +1,10 @@
 """Totals, averages and medians: "the average attendance across all games was 5,032"."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tablelogic.claims.finding import MANY_EMPTY, Candidate, Lone
-from tablelogic.language.forms import Node, call
+from tablelogic.language.forms import Node, call, grouping_of
 from tablelogic.language.operators import Family
 from tablelogic.search.aggregates import TableAggregates
 from tablelogic.search.composer import Composer
@@ -19,7 +20,15 @@ _AVERAGED = ("average ", "mean ", "median ")  # an average of these weighs its r
 
 def phrase(node: Node, builder: PhraseBuilder) -> str:
     column, words = builder.column(node), _WORDS[node.operator.family].split()
-    if (word := builder.choose_length(*words)) in (*column.words, column.noun.partition(" ")[0]):
+    word = builder.choose_length(*words)
+    if (
+        builder.has_table
+        and column.noun.startswith(f"{word} ")
+        and node.family is Family.SUM
+        and not grouping_of(node.rows)
+    ):
+        column = replace(column, noun=column.noun.removeprefix(f"{word} "))
+    elif word in (*column.words, column.noun.partition(" ")[0]):
         word = next((other for other in words if other != word), word)
     scope = (
         f"across all {builder.nouns()}" if builder.is_whole_table(node.rows) else f"for {builder.described(node.rows)}"
@@ -36,7 +45,7 @@ def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
     for measure in aggregates.measures:
         part = aggregates.rows_for(measure)
         statistic, summary = aggregates.statistic(measure, part), aggregates.summary(part, measure)
-        if statistic is None or aggregates.share_empty(part, measure) > MANY_EMPTY:
+        if statistic is None or aggregates.share_empty(part, measure) > MANY_EMPTY or aggregates.may_be_codes(measure):
             continue
         # Where groups cannot be pooled, each one's own figure is the first thing to tell.
         bonus = 0.4 if aggregates.pool.fixed and not aggregates.pool.counts_rows else 0

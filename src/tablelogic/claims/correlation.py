@@ -109,4 +109,5 @@ def _obviousness(aggregates: TableAggregates, first: Meaning, second: Meaning, r
     by_nature = (
         0.35 * are_alike + 0.15 * are_sizes if r > 0 else 0.35 * (are_alike and first.unit == second.unit == "%")
     )
+    by_nature += 0.35 * (r > _STRONG and bool(first.counted and second.counted))
     return by_nature + 0.2 * (abs(r) > 0.97) + 0.15 * aggregates.is_series

@@ -19,6 +19,7 @@ from tablelogic.wording.phrase_builder import PhraseBuilder
 
 _UNEVEN = 3
 _SMALLEST_GROUP = 4
+_SEASONAL = 0.3  # of the variance
 _SMALLEST_GAP = 0.2  # in standard deviations
 
 
@@ -128,6 +129,10 @@ def _of_means(
     if (gap := (high.mean - low.mean) / spread) < _SMALLEST_GAP:
         return
     explained = significance.explained_share(clipped)
+    if aggregates.may_be_codes(measure) and not (high.scatter or low.scatter):
+        return  # each group has its own code
+    if by.role is Role.TIME and aggregates.is_series and explained < _SEASONAL:
+        return  # a series wanders, and some months of a few years lie higher by chance
     finding: Finding
     if len(ranked) > 2 and (sound[0], sound[-1]) == (ranked[0], ranked[-1]):
         finding = Extremes(call("group_avg", rows, by.header, name))

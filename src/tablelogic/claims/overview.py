@@ -13,9 +13,9 @@ from tablelogic.language.forms import WHOLE_TABLE, Node, call
 from tablelogic.language.operators import Family
 from tablelogic.search.aggregates import TableAggregates
 from tablelogic.wording.phrase_builder import PhraseBuilder
+from tablelogic.wording.terms import UNKNOWN_NOUN
 
 _SEEN_AT_A_GLANCE = 20
-_MANY_THINGS = 5
 _WORTH = 10.0  # it comes first
 
 
@@ -44,19 +44,31 @@ class Overview(Finding):
         return self.has("first") == self.has("last") and self.has("size") + self.has("groups") + self.has("first") > 1
 
     def say(self, builder: PhraseBuilder) -> str:
-        covered = []
-        if self.has("size"):
-            covered.append(f"{(size := self.said(builder, 'size'))} {builder.nouns(size != '1')}")
+        covered, size = [], self.said(builder, "size") if self.has("size") else ""
+        if size:
+            covered.append(f"{size} {builder.nouns(size != '1')}")
         if self.has("groups"):
             noun, count = builder.terms.words(str(self.by)).noun, self.said(builder, "groups")
             covered.append(f"{count} {noun if count == '1' else plural(noun)}")
-        text = f"the table covers {' across '.join(covered)}"
-        if self.has("first"):
-            words = builder.terms.words(str(self.time))
-            text += f", from {self.said(builder, 'first')} to {self.said(builder, 'last')}"
-            if words.sense is not Sense.DATE or len(words.words) > 1 or builder.timeline(str(self.time)):
-                text += f" by {words.noun}"
-        return text
+        if not self.has("first"):
+            return f"the table covers {' across '.join(covered)}"
+        words, span = (
+            builder.terms.words(str(self.time)),
+            f"from {self.said(builder, 'first')} to {self.said(builder, 'last')}",
+        )
+        is_named = words.sense is not Sense.DATE or len(words.words) > 1 or bool(builder.timeline(str(self.time)))
+        times = _times_called(words.noun) if is_named else ""
+        if size and builder.noun == UNKNOWN_NOUN:  # their number is the least that there is to say of nameless rows
+            return f"the table covers {times or 'the period'} {span}, in {' across '.join(covered)}"
+        return f"the table covers {' across '.join(covered)}, {f'with {times} ' if times else ''}{span}"
+
+
+def _times_called(noun: str) -> str:
+    """Return "start dates" for "start" or "start date", and "dates filed" for "date filed"."""
+    first, _, rest = noun.partition(" ")
+    if first in ("date", "year") and rest:
+        return f"{first}s {rest}"
+    return plural(noun) if noun.endswith(("date", "year", "month", "quarter", "week", "time")) else f"{noun} dates"
 
 
 def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
@@ -67,6 +79,13 @@ def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
         return
     by = next((one for one in aggregates.categories if _lists_things(aggregates, one)), None)
     time = aggregates.time if aggregates.has_years and aggregates.time and aggregates.time.is_clear else None
+    if (
+        glossary.label
+        and time
+        and time.header not in aggregates.key
+        and aggregates.table.column(time.header).grain is None
+    ):
+        time = None  # the year in which each thing was founded or written is no span that the table covers
     is_panel = by is not None and time is not None and by.header in aggregates.key and not glossary.rows
     parts = {"size": not pool.conditions and not is_panel, "groups": by, "first last": time}
     wanted = [names for names, is_wanted in parts.items() if is_wanted]
@@ -83,5 +102,5 @@ def _lists_things(aggregates: TableAggregates, category: Meaning) -> bool:
         return False
     stats = aggregates.table.column(category.header).stats
     are_names = 2 * sum(all(map(is_common_word, cell.split())) for cell in stats.spellings) < len(stats.spellings)
-    is_many = _MANY_THINGS <= stats.variety < aggregates.size / 4
-    return isinstance(stats.least, str) and are_names and (is_many or category.header in aggregates.key)
+    # A log's column of countries or states often holds other places too, so only a panel's members are counted.
+    return isinstance(stats.least, str) and are_names and category.header in aggregates.key and " " not in category.name

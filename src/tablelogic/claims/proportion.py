@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
-from tablelogic.claims.finding import Candidate, Finding, Lone, values_in
+from tablelogic.claims.finding import MANY_EMPTY, Candidate, Finding, Lone, values_in
 from tablelogic.glossary.meanings import Aggregate, Meaning, Role
 from tablelogic.language.forms import Node, call, grouping_of
 from tablelogic.language.operators import Family, Relation
@@ -159,7 +159,8 @@ def _by_group(aggregates: TableAggregates, flag: Meaning, by: Meaning) -> Iterat
     if aggregates.glossary[by.header].role is Role.FLAG:  # "of those that were not…, against the others" is a riddle
         read = aggregates.table.column(by.header).read
         sound = {cell: one for cell, one in sound.items() if read(cell) == read(by.yes)}
-    if not sound:
+    # Rows without a group are in neither the group nor the rest, which a reader would not guess.
+    if not sound or aggregates.share_empty(aggregates.whole, by) > MANY_EMPTY:
         return
     chances = {cell: significance.rate_test(one.total, one.filled, hits, size) for cell, one in sound.items()}
     # A rate that is higher than the rest's makes the plainer sentence, where it is nearly as surprising.

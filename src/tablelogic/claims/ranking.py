@@ -5,22 +5,24 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from tablelogic.claims.finding import MANY_EMPTY, Candidate, Finding, caveats, empty_cells, values_in
+from tablelogic.claims.proportion import Rate
 from tablelogic.english.words import listed, singular
 from tablelogic.execution.strict import StrictEvaluator
-from tablelogic.glossary.meanings import Aggregate, Meaning
+from tablelogic.glossary.meanings import Aggregate, Meaning, Role
 from tablelogic.language.forms import Node, build, call, counts_groups, extreme_row, grouping_of, source_of
 from tablelogic.language.operators import COUNT_COLUMN, Family
 from tablelogic.search import significance
 from tablelogic.search.aggregates import RowSubset, TableAggregates
 from tablelogic.wording.degrees import superlative
 from tablelogic.wording.phrase_builder import PhraseBuilder
-from tablelogic.wording.terms import UNKNOWN_NOUN
+from tablelogic.wording.terms import SEX_COLUMNS, UNKNOWN_NOUN
 
 PLACES = {"first": 1, "second": 2, "third": 3}
 _RUNNERS_UP = ["second_name second", "second_name second third_name third"]
 _MANY_GROUPS = 8
 _SMALL_SHARE, _LARGE_SHARE = 0.05, 0.25
 _OWN_MERIT = 1.1
+_CLEAR_LEAD = 1.15
 _LOPSIDED = 25
 
 
@@ -158,6 +160,9 @@ def _of_rows(aggregates: TableAggregates, part: RowSubset, label: Meaning, measu
 
 def _of_counts(aggregates: TableAggregates, by: Meaning) -> Iterator[Candidate]:
     sizes = sorted((group.size for group in aggregates.groups(aggregates.whole, by)), reverse=True)
+    # Where each subject has several rows, counting those would pass for counting subjects. Codes say nothing.
+    if any(aggregates.glossary[name].role is Role.IDENTIFIER for name in by.derived_from) or aggregates.has_codes(by):
+        return
     if len(sizes) > 1 and sizes[0] > 2 and by.header.lower() != COUNT_COLUMN and not aggregates.is_layout(by):
         finding = Ranking(call("group_count", aggregates.whole.rows, by.header), by.header, COUNT_COLUMN)
         share = sizes[0] / sum(sizes)
@@ -166,8 +171,16 @@ def _of_counts(aggregates: TableAggregates, by: Meaning) -> Iterator[Candidate]:
         worth = (
             0.45 + 0.3 * min(1.0, share * len(sizes) - 1, 5 * share) * (share < 0.85) + 0.15 * aggregates.counts_matter
         )
+        worth -= 0.3 * (sizes[0] < _CLEAR_LEAD * sizes[1])
+        if share < _SMALL_SHARE and not aggregates.glossary.rows:
+            return  # the most common name among nameless rows
         worth -= 0.4 * (share < _SMALL_SHARE)
         test = aggregates.test("equal groups", significance.leader_test(sizes[0], sum(sizes), sum(sizes), len(sizes)))
+        if len(sizes) == 2 and by.name.endswith(SEX_COLUMNS) and sum(sizes) == aggregates.size:  # "59% were male"
+            largest = max(aggregates.groups(aggregates.whole, by), key=lambda group: group.size)
+            rate = Rate(call("filter_eq", aggregates.whole.rows, by.header, largest.cell), aggregates.whole.rows)
+            yield Candidate("rate", rate, ["part whole"], worth, (by,), test)
+            return
         yield Candidate("leader", finding, wanted, worth, (by,), test)
         if (
             not aggregates.measures and not aggregates.flags

@@ -21,6 +21,7 @@ from tablelogic.wording.terms import UNKNOWN_NOUN
 
 _FEW_VALUES = 5
 _MANY_VALUES = 20
+_SMALLEST_BURST = 0.015  # of all rows
 _SKEWED = 1.4
 _STEADY = 0.7
 _FEW_MEMBERS = 0.035
@@ -141,11 +142,8 @@ def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
     for measure in aggregates.measures:
         part = aggregates.rows_for(measure)
         summary, label = aggregates.summary(part, measure), aggregates.label_in(part)
-        if (
-            aggregates.distinct(measure) < _FEW_VALUES
-            or not summary.plain.filled
-            or measure.aggregate is Aggregate.NONE
-        ):
+        is_amount = measure.aggregate is not Aggregate.NONE and not aggregates.may_be_codes(measure)
+        if aggregates.distinct(measure) < _FEW_VALUES or not summary.plain.filled or not is_amount:
             continue
         place = label or (aggregates.time if aggregates.is_series else None)
         wanted = [*(["low_place", "high_place"] if place else []), "median", *caveats(aggregates, part, measure)]
@@ -187,6 +185,8 @@ def _of_series(aggregates: TableAggregates, series: Series) -> Iterator[Candidat
         at, middle, edge = values.index(top := max(values)), median(values), max(1, len(values) // 10)
         if at == 0 and series.measure is None:
             continue  # a log's first period often gathers all that came before
+        if series.measure is None and top < _SMALLEST_BURST * series.scope.size:
+            continue
         finding = Peak(series.fine.rows, series.column, (series.time.header,), direction)
         p_value = significance.spike_test(series.fine.values, at)
         if series.measure is None and significance.rank_correlation(values) < _STEADY:

@@ -84,10 +84,11 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202d\u202e]")
 
 
 def as_sentence(text: str, root: Node) -> str:
-    """Close up a text, and give it a capital and a full stop. A value such as "eBay" keeps its spelling."""
+    """Close up a text, and give it a capital and a full stop. A value, or a word such as "pH", keeps its spelling."""
     text = close_up(_CONTROL.sub(lambda code: repr(code[0])[1:-1], text))
     values = texts_of(root, Kind.VALUE)
-    if str(root).islower() or not any(value and text.startswith(f"{value} ") for value in values):
+    is_spelt = re.match("[a-z][A-Z]", text) or any(value and text.startswith(f"{value} ") for value in values)
+    if str(root).islower() or not is_spelt:
         text = text[:1].upper() + text[1:]
     return text if text.endswith((".", "!", "?")) else f"{text}."
 

@@ -123,7 +123,7 @@ def _measure_name(column: Evidence, words: list[str]) -> str:
     ):
         if phrase.unit in TIME_UNITS:
             return f"{text} time"
-        return text if has_unit else f"{text} figure"
+        return text if has_unit else f"figure for {text}"
     return ""
 
 

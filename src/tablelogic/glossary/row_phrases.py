@@ -44,11 +44,11 @@ def flag_phrases(column: Evidence, name: str, yes: str) -> tuple[str, str] | Non
 
 
 def literal_flag_phrases(column: Evidence, yes: str) -> tuple[str, str]:
-    """Return phrases that say only what the cells hold, since a 1 under a test's name may be a pass or a failure."""
+    """Return phrases that say only what the cells hold, for a header that is no plain state or deed."""
     header = column.header.rstrip("?")
-    if column.is_number:
+    if column.is_number and not all(map(is_common_word, column.phrase.words or [header])):
         return f'had a 1 for "{header}"', f'had {"a 0" if 0 in column.counts else "nothing"} for "{header}"'
-    mark = f'"{header}"' if yes.lower() in _PLAIN_YES else f'"{yes}" for "{header}"'
+    mark = f'"{header}"' if column.is_number or yes.lower() in _PLAIN_YES else f'"{yes}" for "{header}"'
     return f"were marked {mark}", f"were not marked {mark}"
 
 

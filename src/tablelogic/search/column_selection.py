@@ -12,6 +12,7 @@ from tablelogic.glossary.headers import column_words
 from tablelogic.glossary.meanings import Aggregate, Meaning, Role
 from tablelogic.search.pooling import Pool
 from tablelogic.table import Table
+from tablelogic.tables.columns import ColumnType
 from tablelogic.tables.dates import YEAR
 from tablelogic.tables.periods import header_period
 from tablelogic.tables.stats import FEW_VALUES
@@ -22,6 +23,7 @@ _LARGEST_AMOUNT = 1e100  # its square must be a float
 _MAX_COLUMNS_AT_A_GLANCE = 15
 _FEW_AMOUNTS = 4
 _FEW_LEVELS = 6
+_MANY_CODES = 15
 _RARE = 0.05
 _OUTCOMES = lexicon.words("headers.outcomes")
 # Of how a row was measured, or a side of what another column tells.
@@ -72,13 +74,28 @@ class ColumnSelector:
             (-0.35, is_measure and (meaning.name.endswith(_INCIDENTAL) or meaning.header in earlier)),
             (-0.3, meaning.role is Role.FLAG and rate < _RARE),
             (0.4 * rate - 0.1, meaning.role is Role.FLAG and len(peers) > MAX_COLUMNS[Role.FLAG]),  # common tags first
-            (-0.35, is_category and meaning.is_clear and self._has_codes(meaning)),
+            (-0.35, is_category and meaning.is_clear and self.has_codes(meaning)),
         )
         return sum(weight for weight, holds in signs if holds)
 
     def is_layout(self, meaning: Meaning) -> bool:
         """Return whether the table has a row for each of its values by design, so that counting them tells nothing."""
         return meaning.header in self.key or (len(self.key) > 1 and not {*meaning.derived_from}.isdisjoint(self.key))
+
+    def may_be_codes(self, measure: Meaning) -> bool:
+        """Return whether a measure could be a scale or a code: a few whole numbers, many times over, without a unit."""
+        column = self.table.column(measure.header)
+        if (
+            measure.unit
+            or measure.counted
+            or measure.aggregate is not Aggregate.MEAN
+            or column.type is not ColumnType.NUMBER
+        ):
+            return False
+        stats = column.stats
+        is_few = stats.variety <= min(_MANY_CODES, stats.filled / 3) and all(one == int(one) for one in stats.counts)
+        is_narrow = stats.least > 10_000 and stats.greatest - stats.least < stats.least / 100  # as serial numbers are
+        return is_few or is_narrow
 
     def is_outcome(self, meaning: Meaning) -> bool:
         """Return whether a category says how each row ended, as a status does."""
@@ -186,7 +203,7 @@ class ColumnSelector:
         mine, theirs = (column.stats.counts.keys() for column in columns)
         return len(shared := mine & theirs) > 2 and 2 * len(shared) >= max(len(mine), len(theirs))
 
-    def _has_codes(self, category: Meaning) -> bool:
+    def has_codes(self, category: Meaning) -> bool:
         """Return whether its cells are numbers or letters that say nothing without a codebook."""
         column = self.table.column(category.header)
         is_short = all(len(cell) < 3 for cell in column.stats.spellings) or not isinstance(column.first, str)

@@ -231,7 +231,8 @@ class _Survey:
             column.phrase.grammar.entity or measure.counted or measure.unit
         )
         is_grouping = category.role is Role.CATEGORY or category.is_unread
-        if is_named or not is_grouping or column.stats.variety > _MAX_COLUMNS:
+        is_share = self[measure].is_within(0, 1) or measure.unit == "%"  # which may be tiny in one group
+        if is_named or is_share or not is_grouping or column.stats.variety > _MAX_COLUMNS:
             return False
         groups = self._log_magnitudes(category.header, measure.header)
         middles = [fmean(logs) for logs in groups.values() if len(logs) > 2]

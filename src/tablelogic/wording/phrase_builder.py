@@ -22,7 +22,7 @@ class PhraseBuilder(RowPhrases):
 
     def subject(self, words: ColumnWords) -> str:
         """ "the average price", but "precipitation", "total sales" and "GDP"."""
-        is_name = words.noun[:1].isupper() and " " not in words.noun
+        is_name = (not words.noun.islower() and " " not in words.noun) or bool(re.fullmatch('"[^"]*"', words.noun))
         is_bare = is_name or words.is_plural or words.is_mass or words.noun.startswith("total ")
         is_bare = is_bare and not words.noun.startswith(("average ", "median "))
         return words.noun if is_bare and not re.search(" (of|for|who) ", words.noun) else f"the {words.noun}"
@@ -43,7 +43,10 @@ class PhraseBuilder(RowPhrases):
 
     def timeline(self, time: str) -> str:
         """Return "by order date, " if the table has several columns of dates, and otherwise nothing."""
-        return f"by {self.terms.words(time).noun}, " if self.terms.has_rival_dates(time) else ""
+        if not self.terms.has_rival_dates(time):
+            return ""
+        words = self.terms.words(time)
+        return f"by {words.noun}{'' if len(words.words) > 1 else ' date'}, "
 
     def is_time(self, rows: Node, column: str) -> bool:
         return self.words(rows, column).sense in (Sense.DATE, Sense.SEQUENCE)

@@ -44,7 +44,7 @@ def test_unlike_figures_are_told_group_by_group(name, measure, separator, expect
 
 
 def test_changes_that_are_kept_among_the_rows_are_told_apart():
-    assert "average peas figure for Spring was 6,736" in told("percent-change-row-averaged-in.csv", totals="keep")
+    assert "average figure for peas for Spring was 6,736" in told("percent-change-row-averaged-in.csv", totals="keep")
 
 
 def test_units_are_seen_whatever_their_column_is_called():

@@ -31,7 +31,7 @@ def test_the_group_that_grows_is_the_story():
     table = Table(
         ["year", "source", "net_generation"], rows, glossary={"columns": {"net_generation": {"aggregate": "sum"}}}
     )
-    assert texts(table, kinds="overview") == ["The table covers 51 rows, from 2001 to 2017."]
+    assert texts(table, kinds="overview") == ["The table covers the period from 2001 to 2017, in 51 rows."]
     assert any(
         "Renewables rose from 1,400 in 2001 to 21,881 in 2017, a 16-fold increase." in one for one in texts(table, n=4)
     )

@@ -78,7 +78,7 @@ def test_a_cryptic_header_stays_as_it_is_written(header):
     [
         (["IBM", "MSFT"], "Stock prices", "IBM"),
         (["Close", "Open"], "", "closing price"),
-        (["superstar", "height"], "", "superstar figure"),
+        (["superstar", "height"], "", "figure for superstar"),
     ],
 )
 def test_a_header_that_names_no_quantity_is_given_one(headers, caption, name):
@@ -369,8 +369,8 @@ def test_an_impossible_zero_is_no_value():
 
 
 def test_a_flag_of_unknown_meaning_says_only_its_cell():
-    found = meaning("landau", drawn("01"))
-    assert (found.holds, found.fails, found.is_clear) == ('had a 1 for "landau"', 'had a 0 for "landau"', False)
+    found = meaning("peirce", drawn("01"))
+    assert (found.holds, found.fails, found.is_clear) == ('had a 1 for "peirce"', 'had a 0 for "peirce"', False)
     assert meaning("OverTime", drawn("YN")).holds == 'were marked "OverTime"'
 
 
