@@ -64,10 +64,9 @@ class Overview(Finding):
 
 
 def _times_called(noun: str) -> str:
-    """Return "start dates" for "start" or "start date", and "dates filed" for "date filed"."""
-    first, _, rest = noun.partition(" ")
-    if first in ("date", "year") and rest:
-        return f"{first}s {rest}"
+    """Return "start dates" for "start" or "start date". "Dates filed" would garble the sentence, and gives nothing."""
+    if noun.startswith(("date ", "year ")):
+        return ""
     return plural(noun) if noun.endswith(("date", "year", "month", "quarter", "week", "time")) else f"{noun} dates"
 
 

@@ -324,9 +324,10 @@ def _growth(series: Series) -> float:
 
 
 def _drives(part: Series, whole: Series) -> bool:
-    """Return whether a minority of the rows makes most of the movement in a count or a total."""
+    """Return whether a small part of a count or a total makes most of its movement."""
     is_alike = part.shown.statistic in (Family.COUNT, Family.SUM) and part.shown.seasons == whole.shown.seasons
-    return is_alike and 2 * part.scope.size < whole.scope.size and _reach(part) > 0.7 * _reach(whole)
+    share = fmean(part.shown.values) / (fmean(whole.shown.values) or 1)
+    return is_alike and _reach(part) > max(0.7, 2 * share) * _reach(whole)
 
 
 def _merged(when: Date, points: Sequence[_Point]) -> _Point:
