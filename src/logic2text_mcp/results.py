@@ -16,7 +16,7 @@ from tablelogic.language.operators import Family, Kind
 from tablelogic.search.stating import stated
 from tablelogic.suggestion.prompt import summarize
 from tablelogic.suggestion.safeguards import PoolingRules
-from tablelogic.tables.options import OPTION_NAMES
+from tablelogic.tables.options import CHOICES, OPTION_NAMES
 
 MAX_ROWS = 50
 MAX_COLUMNS = 60
@@ -26,7 +26,8 @@ _MAX_ROWS_FETCHED = 100_000
 _MAX_CELL = 200
 _MAX_SQL = 8_000
 _MEANING_KEYS = ("name", "unit", "counted", "yes", "holds", "fails", "phrase", "totals", "period", "derived_from")
-_FLAGS = {f"--{name.replace('_', '-')}": name for name in OPTION_NAMES} | {"--flag": "flags"}
+_VALUES = [re.escape(value) for values in CHOICES.values() for value in values] + [r"cp\d+", r"utf-\d+"]
+_FLAG = re.compile(rf"(?<![\w-])--(?P<name>[a-z]+(-[a-z]+)*)( (?P<value>{'|'.join(_VALUES)})(?!\w))?")
 
 
 def as_json(result: dict[str, Any]) -> str:
@@ -42,11 +43,14 @@ def as_json(result: dict[str, Any]) -> str:
 def for_an_assistant(message: str) -> str:
     """Reword a message that names a command's flag, since a tool takes that in its glossary or as an argument."""
     message = re.sub(r" \(\w+=\w* in Python\)", "", message)
-    return re.sub(
-        r"(?<![\w-])--[a-z]+(-[a-z]+)*",
-        lambda flag: f"the glossary's read.{_FLAGS[flag[0]]}" if flag[0] in _FLAGS else flag[0].removeprefix("--"),
-        message,
-    )
+    return _FLAG.sub(_as_argument, message)
+
+
+def _as_argument(flag: re.Match[str]) -> str:
+    name, value = flag["name"].replace("-", "_"), flag["value"]
+    if (option := "flags" if name == "flag" else name) not in OPTION_NAMES:
+        return flag[0].removeprefix("--")
+    return f"the glossary {json.dumps({'read': {option: value}})}" if value else f"the glossary's read.{option}"
 
 
 def statement_records(statements: Iterable[Statement]) -> list[dict[str, str]]:

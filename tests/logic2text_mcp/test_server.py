@@ -197,7 +197,7 @@ def test_a_subfolder_is_one_table(assistant):
 
 def test_a_message_says_how_a_tool_can_mend_the_reading(assistant, folder):
     message = assistant.error("execute", table="latin.csv", form=COUNT)
-    assert "the glossary's read.encoding" in message
+    assert 'the glossary {"read": {"encoding": "cp1252"}}' in message
     assert str(folder) not in message
     form, glossary = "hop { argmax { all_rows ; n } ; town }", {"read": {"encoding": "cp1252"}}
     assert assistant.call("execute", table="latin.csv", form=form, glossary=glossary)["answer"] == "León"
