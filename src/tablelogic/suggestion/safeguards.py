@@ -1,7 +1,7 @@
 """Holds a drafted glossary against the table's values, and against the rules that keep unlike rows apart."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -17,6 +17,7 @@ from tablelogic.search.pooling import _averaged, _Survey
 from tablelogic.table import Table
 
 _ADDING = (Aggregate.SUM, Aggregate.STOCK)
+_LEAD = "1.5"  # times the largest part, which a total of several parts mostly passes
 
 
 class PoolingRules:
@@ -91,8 +92,8 @@ class Safeguards:
             return f"what it measures differs with {separators[0]!r}"
         if key == "counted" and (before.unit or not column.is_whole or column.least < 0):
             return "its values are not plain counts"
-        if key == "totals" and (stray := [cell for cell in value if not self._may_be_a_total(header, cell)]):
-            return f"the rows of {stray[0]!r} are not the largest in any measure"
+        if key == "totals" and (stray := [cell for cell in value if not self._may_be_a_total(header, cell, value)]):
+            return f"the rows of {stray[0]!r} are not much the largest in any measure"
         return ""
 
     def loosened(self, drafted: Table) -> str:
@@ -160,12 +161,14 @@ class Safeguards:
         time_column, *group_columns = (Evidence(self._table.column(header)) for header in (time.header, *groups))
         return is_running_total(column, time_column, group_columns)
 
-    def _may_be_a_total(self, header: str, cell: str) -> bool:
+    def _may_be_a_total(self, header: str, cell: str, totals: Sequence[str]) -> bool:
+        """Return whether, in some measure, the cell's largest figure is well above those of the rows that remain."""
         if cell in self._before[header].totals:
             return True
-        evaluator, rows = StrictEvaluator(self._table), rows_meeting([Condition(header, Relation.EQ, cell)])
+        evaluator = StrictEvaluator(self._table)
+        own = rows_meeting([Condition(header, Relation.EQ, cell)])
+        rest = rows_meeting(Condition(header, Relation.NOT_EQ, one) for one in totals)
         return any(
-            evaluator.evaluate(call("eq", call("max", rows, one.header), call("max", rows_meeting([]), one.header)))
-            for one in self._before.columns
-            if one.role is Role.MEASURE and not one.is_unread
+            evaluator.evaluate(call("greater", call("ratio", call("max", own, name), call("max", rest, name)), _LEAD))
+            for name in (one.header for one in self._before.columns if one.role is Role.MEASURE and not one.is_unread)
         )

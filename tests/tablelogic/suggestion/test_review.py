@@ -74,7 +74,9 @@ def test_the_users_glossary_outranks_the_draft(suggest):
         ("org", {"role": "amount"}, "'amount' is not known"),
         ("org", {"unit": "kg"}, "cannot apply to the role category"),
         ("org", {"phrase": "from {0.x}"}, "needs one {}"),
-        ("org", {"totals": ["World"]}, "not the largest"),
+        ("org", {"totals": ["World"]}, "not much the largest"),
+        ("org", {"totals": ["Korea"]}, "not much the largest"),
+        ("org", {"totals": ["Korea", "Japan", "Europe"]}, "not much the largest"),
         ("org", {"role": "flag", "yes": "Japan", "holds": "were Japanese", "fails": "were not"}, "more than two"),
         ("am", {"yes": "7", "holds": "were manual", "fails": "were automatic"}, "no cell is '7'"),
         ("am", {"holds": "were manual"}, "must come together"),
@@ -178,11 +180,11 @@ def test_a_scale_that_the_header_lacks_is_a_figure(unit):
     assert "a figure" in fault_in("unit", unit, "revenue")
 
 
-def test_a_total_is_kept_only_if_it_is_the_largest(suggest):
+def test_a_total_is_kept_only_if_it_is_much_the_largest(suggest):
     table = {"place": ["Ayr", "Hull", "York", "Britain", "Bath"], "jobs": [12, 30, 25, 900, 7]}
     suggested, warnings = suggest(table, {"columns": {"place": {"totals": ["britain"]}}})
     assert (suggested.table.glossary["place"].totals, warnings) == (("Britain",), "")
-    assert "not the largest" in suggest(table, {"columns": {"place": {"totals": ["Hull"]}}})[1]
+    assert "not much the largest" in suggest(table, {"columns": {"place": {"totals": ["Hull"]}}})[1]
 
 
 def test_warnings_are_bounded(suggest):
