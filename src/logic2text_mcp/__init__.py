@@ -1,5 +1,6 @@
 """An MCP server with which an assistant can describe, query and check the tables in one folder."""
 
+import gc
 from collections.abc import Callable
 from functools import wraps
 from importlib.metadata import version
@@ -56,5 +57,7 @@ def _served(tool: Callable[..., dict[str, Any]], folder: Folder) -> Callable[...
             return as_json(result)
         except (InputError, OSError) as error:
             raise ToolError(worded(str(error))) from None
+        finally:
+            gc.collect()  # a large table's engine and temporary files lie in a cycle, and would pile up
 
     return served

@@ -75,12 +75,18 @@ class Assistant:
 
 
 @pytest.fixture(scope="module")
-def assistant(folder):
+def temporary(tmp_path_factory):
+    return tmp_path_factory.mktemp("temporary")
+
+
+@pytest.fixture(scope="module")
+def assistant(folder, temporary):
     def state():
         return {path: path.lstat().st_mtime_ns for path in folder.parent.rglob("*")}
 
     before = state()
-    arguments, environment = ["-m", "logic2text_cli", "mcp", "."], os.environ | {"PYTHONPATH": str(ROOT / "src")}
+    arguments = ["-m", "logic2text_cli", "mcp", "."]
+    environment = os.environ | {"PYTHONPATH": str(ROOT / "src"), "TMPDIR": str(temporary)}
     server = StdioServerParameters(command=sys.executable, args=arguments, env=environment, cwd=folder)
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server)) as client:
         yield Assistant(portal, client)
@@ -191,8 +197,9 @@ def test_results_are_bounded_and_say_so(assistant):
     assert "less than or equal to 20" in assistant.error("describe", table="league.csv", n=500)
 
 
-def test_a_subfolder_is_one_table(assistant):
+def test_a_subfolder_is_one_table_and_leaves_no_temporary_files(assistant, temporary):
     assert assistant.call("execute", table="parts", form=COUNT)["answer"] == 8
+    assert list(temporary.iterdir()) == []
 
 
 def test_a_message_says_how_a_tool_can_mend_the_reading(assistant, folder):
