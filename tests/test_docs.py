@@ -15,6 +15,7 @@ PAGES = [
     "docs/tables.md",
     "docs/large-tables.md",
     "docs/findings.md",
+    "docs/comparing.md",
     "docs/glossary.md",
     "docs/checker.md",
     *(f"metrics/{name}/README.md" for name in ("blec", "blec_star", "logic_fidelity")),

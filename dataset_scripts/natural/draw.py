@@ -8,6 +8,7 @@ import json
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice, product
 from pathlib import Path
@@ -27,6 +28,8 @@ from tablelogic.io.corpora import read_corpus
 from tablelogic.language.forms import Node, texts_of, with_leaves
 from tablelogic.language.operators import OPERATORS, Family, Kind
 from tablelogic.language.type_check import type_check
+from tablelogic.search.aggregates import TableAggregates
+from tablelogic.search.pooling import pools_of
 from tablelogic.search.profile import Profile
 
 SEED = 0
@@ -89,13 +92,14 @@ def logic2text_sources() -> Iterator[Source]:
 
 
 def described(source: Source, columns: Columns) -> Iterator[Drawn]:
-    evaluator = StrictEvaluator(source.table)
-    findings, details = search.finding_plans(evaluator, None), sampler.sample_plans(evaluator, SEED, None)
-    for plans, limit in ((findings, 45), (details, 10 if source.is_file else 5)):
-        plans = [plan for plan in plans if plan.columns <= columns.keys() and ("describe", plan.kind) in WEIGHTS]
-        for kind, form in islice(best_forms(plans, evaluator), limit):
-            if is_sayable(form.root, columns):
-                yield "describe", kind, form.root
+    evaluator, pool = StrictEvaluator(source.table), pools_of(source.table)[0]
+    with closing(TableAggregates(evaluator, pool)) as aggregates:
+        findings, details = search.finding_plans(aggregates), sampler.sample_plans(evaluator, pool, SEED, ())
+        for plans, limit in ((findings, 45), (details, 10 if source.is_file else 5)):
+            plans = [plan for plan in plans if plan.columns <= columns.keys() and ("describe", plan.kind) in WEIGHTS]
+            for kind, form, _ in islice(best_forms(plans, evaluator), limit):
+                if is_sayable(form.root, columns):
+                    yield "describe", kind, form.root
 
 
 def composed(source: Source, columns: Columns) -> Iterator[Drawn]:
