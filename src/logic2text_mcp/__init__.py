@@ -1,6 +1,5 @@
 """An MCP server with which an assistant can describe, query and check the tables in one folder."""
 
-import gc
 from collections.abc import Callable
 from functools import wraps
 from importlib.metadata import version
@@ -58,6 +57,6 @@ def _served(tool: Callable[..., dict[str, Any]], folder: Folder) -> Callable[...
         except (InputError, OSError) as error:
             raise ToolError(worded(str(error))) from None
         finally:
-            gc.collect()  # a large table's engine and temporary files lie in a cycle, and would pile up
+            folder.release()
 
     return served

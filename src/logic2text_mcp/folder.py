@@ -1,11 +1,13 @@
 """The one folder that the server may read."""
 
+import gc
 import os
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from tablelogic.engines.body import EngineBody
 from tablelogic.errors import InputError, did_you_mean, shorten
 from tablelogic.io.files import suffix_of
 from tablelogic.table import Table
@@ -23,6 +25,7 @@ class Folder:
         if not path.is_dir():
             raise InputError(f"{path}: {'this is a file. Name its folder' if path.exists() else 'no such folder'}.")
         self._root = path.resolve()
+        self._has_scanned = False
 
     def table(self, name: str, glossary: Mapping[str, Any] | str | None) -> Table:
         """Read a file, or a subfolder whose files are parts of one table."""
@@ -35,7 +38,16 @@ class Folder:
             raise InputError(f"there is no table {shorten(name)!r}.{hint} `glossary` without a table lists them all.")
         elif suffix_of(path) not in _TABLE_SUFFIXES:
             raise InputError(f"{name!r} is not a table. These are read: {', '.join(sorted(_TABLE_SUFFIXES))}.")
-        return Table.read(path, glossary=self._glossary_file(glossary) if isinstance(glossary, str) else glossary)
+        table = Table.read(path, glossary=self._glossary_file(glossary) if isinstance(glossary, str) else glossary)
+        if isinstance(table._body, EngineBody):
+            self._has_scanned = True
+        return table
+
+    def release(self) -> None:
+        """Free the large tables that are no longer in use. Their engines and temporary files lie in cycles."""
+        if self._has_scanned:
+            self._has_scanned = False
+            gc.collect()
 
     def tables(self) -> Iterator[str]:
         return self.names(_TABLE_SUFFIXES)
