@@ -294,7 +294,9 @@ def test_values_that_stand_for_the_rest():
 @pytest.mark.parametrize(
     ("header", "cells", "highest"),
     [
-        ("departure_time", ["911", "1430", "5"], "14:30"),
+        ("dep_time", ["911", "1430", "5"], "14:30"),
+        ("arr_time", ["911", "1430", "5"], "14:30"),
+        ("ARR", ["911", "1430", "5"], "1430"),
         ("departure_time", ["0911", "1430", "0005"], "14:30"),
         ("Opening", ["911", "1430", "5"], "1430"),
         ("Hours worked", ["7:30", "8:15"], "8 hours 15 minutes"),
