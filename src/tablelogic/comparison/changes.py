@@ -91,8 +91,8 @@ class Change:
         if not self.is_sample and self.metric.family is Family.AVG:  # a member varies in proportion to its size
             return Step(after.mean - before.mean, sum(side.squares / side.filled**2 for side in pair))
         # A few rows may be alike by chance, so their variance is drawn towards that of all rows.
-        both = Moments.pooled(pair)
-        variance = (both.scatter + 2 * Moments.pooled(self.whole.pair).variance) / (both.filled + 1)
+        both = before.plus(after)
+        variance = (both.scatter + 2 * self._row_variance) / (both.filled + 1)
         return Step(after.mean - before.mean, variance * (1 / before.filled + 1 / after.filled))
 
     def excess(self, group: Pair, rest: Pair) -> Step | None:
@@ -105,11 +105,15 @@ class Change:
             # A rise by the same amount is as broad as one by the same factor.
             steps = (Step(own.size - by * other.size, own.variance + by**2 * other.variance) for by in (1, scale))
             return min(steps, key=lambda step: abs(step.size))
-        if min(side.total for side in (*group, *rest)) < 0 or not rest[0].total:
+        if min(group[0].total, group[1].total, rest[0].total, rest[1].total) < 0 or not rest[0].total:
             return own
         growth, weight = rest[1].total / rest[0].total, group[0].total / rest[0].total
         variance = sum(by**2 * (b.squares + growth**2 * a.squares) for by, (a, b) in ((1, group), (weight, rest)))
         return Step(group[1].total - growth * group[0].total, variance)
+
+    @cached_property
+    def _row_variance(self) -> float:
+        return Moments.pooled(self.whole.pair).variance
 
     @cached_property
     def noise(self) -> Noise:

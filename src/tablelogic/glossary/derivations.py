@@ -50,7 +50,7 @@ def _coarser(columns: Sequence[Evidence], roles: Roles) -> Iterator[Derivation]:
 
 
 def _is_part_of_date(part: Evidence, date: Evidence, roles: Roles) -> bool:
-    if roles[date] is not Role.TIME or date.is_number or not part.is_whole or part.distinct < 2:
+    if roles[date] is not Role.TIME or date.is_number or not part.is_whole or part.stats.variety < 2:
         return False
     pairs = [(a, b) for a, b in zip(_sample(part), _sample(date), strict=True) if a is not None and b is not None]
     return bool(pairs) and any(all(a == getattr(b, name) for a, b in pairs) for name in ("year", "month", "day"))

@@ -106,6 +106,8 @@ class _Level(NamedTuple):
     points: Sequence[_Point]
     whole: Sequence[_Point]
     """Less a first or last period that the table covers only in part."""
+    bounds: Sequence[tuple[Any, Any]]
+    """When each of the whole periods starts, and when the next period does."""
 
 
 _KNOWN: WeakKeyDictionary[TableAggregates, list[Series]] = WeakKeyDictionary()
@@ -196,7 +198,7 @@ class _Timeline:
 
     def _levels(self, points: Sequence[_Point]) -> Iterator[_Level]:
         """Yield the grains, from the finest. A coarser one must have enough whole periods."""
-        yield _Level(Period.DAY if self._starts_at_days else None, points, points)
+        yield _Level(Period.DAY if self._starts_at_days else None, points, points, _bounds(points))
         if not isinstance(first := points[0].when, Date) or len(points) < 3:
             return
         step = median(later.when.start - earlier.when.start for earlier, later in pairwise(points))
@@ -207,9 +209,9 @@ class _Timeline:
             merged = [_merged(when, list(run)) for when, run in periods]
             late = (first.start - merged[0].when.start) / timedelta(days)
             early = 1 - (points[-1].when.start - merged[-1].when.start + step) / timedelta(days)
-            whole = merged[late > _UNCOVERED : len(merged) - (early > _UNCOVERED)]
-            if len(whole) >= enough:
-                yield _Level(period, merged, whole)
+            whole = slice(late > _UNCOVERED, len(merged) - (early > _UNCOVERED))
+            if len(merged[whole]) >= enough:
+                yield _Level(period, merged, merged[whole], _bounds(merged)[whole])
 
     def _of(
         self, points: Sequence[_Point], scope: RowSubset, measures: Sequence[Meaning], by: Meaning | None
@@ -224,7 +226,8 @@ class _Timeline:
         for index, measure in enumerate([*measures, None] if is_log else measures):
             if measure and by and aggregates.are_related(measure, by):
                 continue
-            told, tested = (self._track(level, scope.rows, measure, index) for level in (shown, fine))
+            told = self._track(shown, scope.rows, measure, index)
+            tested = told if fine is shown else self._track(fine, scope.rows, measure, index)
             if measure and measure.aggregate is Aggregate.NONE and "aggregate" in measure.guesses:
                 told = told or tested  # it only looks like a running total, and its ends are true either way
             if told and tested:
@@ -271,8 +274,7 @@ class _Timeline:
                 compared = call(test, compared, header, time_text(self._column, when))
         values = [amounts[at][1] / (amounts[at][0] if statistic is Family.AVG else 1) for at in kept]
         seasons = _SEASONS.get(when.grain, 1) if isinstance(when := level.points[0].when, Date) else 1
-        following = {point.when: later.when for point, later in pairwise(level.points)}
-        bounds = [(start := level.whole[at].when, following.get(start)) for at in kept]
+        bounds = [level.bounds[at] for at in kept]
         return Track(rows, compared, values, seasons, statistic, [amounts[at][0] for at in kept], bounds)
 
     def _finished(
@@ -330,9 +332,13 @@ def _drives(part: Series, whole: Series) -> bool:
     return is_alike and _reach(part) > max(0.7, 2 * share) * _reach(whole)
 
 
+def _bounds(points: Sequence[_Point]) -> list[tuple[Any, Any]]:
+    return list(pairwise([*(point.when for point in points), None]))
+
+
 def _merged(when: Date, points: Sequence[_Point]) -> _Point:
     columns = zip(*(point.amounts for point in points), strict=True)
-    amounts = [(sum(count for count, _ in column), sum(total for _, total in column)) for column in columns]
+    amounts = [(sum(counts), sum(totals)) for counts, totals in (zip(*column, strict=True) for column in columns)]
     return _Point(when, sum(point.size for point in points), amounts)
 
 

@@ -36,6 +36,9 @@ class Moments(NamedTuple):
     def variance(self) -> float:
         return self.scatter / max(self.filled - 1, 1)
 
+    def plus(self, other: "Moments") -> "Moments":
+        return Moments(self.filled + other.filled, self.total + other.total, self.squares + other.squares)
+
     def less(self, part: "Moments") -> "Moments":
         """Return the moments without those of some of the values."""
         rest = Moments(self.filled - part.filled, self.total - part.total, max(0.0, self.squares - part.squares))
@@ -180,9 +183,8 @@ def _ranks(values: Sequence[float]) -> Any:
 def _correlation(first: Sequence[float], second: Sequence[float]) -> float:
     import numpy
 
-    return (
-        float(numpy.corrcoef(first, second)[0, 1]) if len(first) > 1 and numpy.ptp(first) and numpy.ptp(second) else 0.0
-    )
+    x, y = numpy.asarray(first), numpy.asarray(second)
+    return float(numpy.corrcoef(x, y)[0, 1]) if len(x) > 1 and numpy.ptp(x) and numpy.ptp(y) else 0.0
 
 
 def _deviation_test(value: float, moments: Moments) -> float:
