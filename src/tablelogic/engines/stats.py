@@ -258,10 +258,9 @@ class EngineColumnStats(ColumnStats):
     @property
     def _frequencies(self) -> tuple[Any, ...]:
         """Return the numbers of distinct values, of matching pairs of rows, and of values that occur once."""
-        sizes = f"SELECT COUNT(*) AS n FROM {rows_where(self._filled)} GROUP BY {self._sql}"
-        return self._source.ask(
-            f"SELECT COUNT(*), SUM(n * (n - 1)), COUNT(CASE WHEN n = 1 THEN 1 END) FROM ({sizes}) s"
-        )[0]
+        sizes = f"SELECT COUNT({self._sql}) AS n FROM {rows_where(self._where)} GROUP BY {self._sql}"
+        figures = "COUNT(NULLIF(n, 0)), SUM(n * (n - 1)), COUNT(CASE WHEN n = 1 THEN 1 END)"
+        return self._source.ask(f"SELECT {figures} FROM ({sizes}) s")[0]
 
     def _groups(self, rest: str) -> list[tuple[Any, int]]:
         """Return values with their counts. `rest` is the SQL that follows GROUP BY."""

@@ -2,14 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from datetime import timedelta
 from decimal import Decimal
 from functools import cache, cached_property
 from itertools import combinations
 from numbers import Number
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from tablelogic.engines.engine import Row, both, literal, rows_where
 from tablelogic.execution.strict import StrictEvaluator
@@ -26,10 +26,13 @@ from tablelogic.search.stating import time_text
 from tablelogic.sql.connection import queries_of
 from tablelogic.tables.columns import ColumnType
 from tablelogic.tables.durations import unit_seconds
-from tablelogic.tables.stats import ColumnStats
+from tablelogic.tables.stats import FEW_VALUES, ColumnStats
 from tablelogic.tables.time_values import Date, Grain
 from tablelogic.tables.typed_table import without_padding
 
+T = TypeVar("T")
+
+_GROUPINGS_AT_ONCE = 20  # engines limit the keys of one query
 _CLIPPED = 0.05
 _FULL = 0.8
 _UNSETTLED = 0.15  # of a period, whose rows may still be running
@@ -80,7 +83,7 @@ class GroupSummary(NamedTuple):
 
 
 class TableAggregates(ColumnSelector):
-    """Summaries of one pool of rows. The queries run wherever the table is, with amounts as floats and flags as 0 or 1."""
+    """Summaries of one pool of rows. Queries run wherever the table is, with amounts as floats and flags as 0 or 1."""
 
     def __init__(self, evaluator: StrictEvaluator, pool: Pool, about: Collection[str] = ()) -> None:
         super().__init__(table := evaluator.table, pool, about)
@@ -156,7 +159,7 @@ class TableAggregates(ColumnSelector):
     ) -> list[tuple[str, list[Row]]]:
         """Return each group's cell, and a row for each value of `within` there: the value, its size and the aggregates.
 
-        The result is empty if it would have over `most` rows. Python sorts them, since each engine has its own alphabet.
+        The result is empty if it would have over `most` rows.
         """
         keys = [*([self.column(by)] if by else []), *filter(None, [within])]
         listed = [keys[0] if by else "NULL", within or "NULL", "COUNT(*)", *aggregates]
@@ -168,9 +171,7 @@ class TableAggregates(ColumnSelector):
         found: dict[Any, list[Row]] = {}
         for row in self._queries.ask(f"SELECT * FROM ({groups}) s WHERE number <= {most}"):
             found.setdefault(row[1], []).append(as_listed(row))
-        cells = dict(zip(found, self._cells(by, list(found)) if by else [""] * len(found), strict=True))
-        in_order = sorted(found, key=lambda key: cells[key] if isinstance(key, str) else key)
-        return [(cells[key], sorted(found[key], key=itemgetter(0))) for key in in_order]
+        return [(cell, sorted(rows, key=itemgetter(0))) for cell, rows in self._in_order(by, found)]
 
     def test(self, null: str, p_value: float) -> TestResult:
         """Record a test, since among many tests of one null some come out significant."""
@@ -220,8 +221,10 @@ class TableAggregates(ColumnSelector):
     def summary(self, part: RowSubset, amount: Meaning) -> MeasureSummary:
         if part.where not in self._summaries:
             sums, offsets = [], [self._log_offset(one) for one in self._amounts]
-            for x, offset in zip(map(self.amount, self._amounts), offsets, strict=True):
-                sums += [*_moments(x), *_moments(f"CASE WHEN {x} >= 0 THEN LN({literal(offset)} + ABS({x})) END")]
+            for one, offset in zip(self._amounts, offsets, strict=True):
+                plain = self._moments(one, x := self.amount(one))
+                logs = plain if one.role is Role.FLAG else self._moments(one, f"LN({literal(offset)} + ABS({x}))")
+                sums += [*plain, *logs]
             found = self._aggregated(part, sums) if sums else []
             self._summaries[part.where] = {
                 one: self._summary(part, one, _read(found, 6 * at), _read(found, 6 * at + 3), offsets[at])
@@ -239,7 +242,7 @@ class TableAggregates(ColumnSelector):
 
     @cached_property
     def months(self) -> tuple[Period, list[GroupSummary]] | None:
-        """The groups for the months of the year, if the times run through it twice. In a single year, a season may be a trend."""
+        """The groups for the months of the year, if the times run through it twice, and else for each month."""
         column = self.time and self.table.column(self.time.header)
         if not self.time or not column or column.grain not in (Grain.MONTH, Grain.DAY, Grain.MOMENT):
             return None
@@ -296,8 +299,8 @@ class TableAggregates(ColumnSelector):
             return MeasureSummary(plain, None, offset, 0, 0, [0])
         stats = self._stats(part.rows, amount.header)
         top = [float(stats.at(place)) for place in range(plain.filled)[:-4:-1]]
-        usable_logs = logs if logs.filled == plain.filled else None
-        return MeasureSummary(plain, usable_logs, offset, float(stats.at(0)), _quantile(stats, 0.5), top)
+        low = float(stats.at(0))
+        return MeasureSummary(plain, logs if low >= 0 else None, offset, low, _quantile(stats, 0.5), top)
 
     def _clipped(self, amount: Meaning) -> str:
         x = self.amount(amount)
@@ -308,10 +311,15 @@ class TableAggregates(ColumnSelector):
         return clipped if stats.filled == self.size else f"({clipped} + 0 * {x})"  # an empty cell stays empty
 
     def _sums(self, amount: Meaning, side: Callable[[Meaning], str]) -> list[str]:
-        return [self.filled(amount), *_moments(side(amount))[1:]]
+        return [self.filled(amount), *self._moments(amount, side(amount))[1:]]
+
+    def _moments(self, amount: Meaning, x: str) -> list[str]:
+        """Return the aggregates for the `Moments` of `x`, which has a value wherever the amount has."""
+        squares = x if amount.role is Role.FLAG else f"({x}) * ({x})"
+        return [f"COUNT({self.amount(amount)})", f"SUM({x})", f"SUM({squares})"]
 
     def _products(self, pair: Sequence[Meaning], side: Callable[[Meaning], str]) -> list[str]:
-        """Return the sums that `_pearson` needs, about the medians. Full columns' own sums then serve all of their pairs."""
+        """Return the sums that `_pearson` needs, about the medians. A full column's own sums serve all its pairs."""
         summaries = [self.summary(self.whole, one) for one in pair]
         a, b = (f"({side(one)} - {literal(float(found.median))})" for one, found in zip(pair, summaries, strict=True))
         x, y = (
@@ -334,14 +342,39 @@ class TableAggregates(ColumnSelector):
         if (key := (part.where, by.header if by else period)) not in self._groups:
             sums = [one for x in self._amounts for side in (self.amount, self._clipped) for one in self._sums(x, side)]
             places = {one: 6 * at for at, one in enumerate(self._amounts)}
-            self._groups[key] = [
-                GroupSummary(
-                    cell, size, *({name: _read(found, at + more) for name, at in places.items()} for more in (0, 3))
-                )
-                for cell, rows in self.grouped(part, by, period, sums, _MAX_GROUPS)
-                for _, size, *found in rows
-            ]
+
+            def summary(cell: str, size: int, *found: Any) -> GroupSummary:
+                sides = ({name: _read(found, at + more) for name, at in places.items()} for more in (0, 3))
+                return GroupSummary(cell, size, *sides)
+
+            # The search asks for nearly every grouping of the whole, and one scan serves them all.
+            few = [one for one in self.groupings if self.distinct(one) <= FEW_VALUES]
+            if part == self.whole and by in few:
+                for one, groups in zip(few, self._grouped_by_each(few, sums), strict=True):
+                    self._groups[part.where, one.header] = [summary(cell, *row) for cell, row in groups]
+            else:
+                found = self.grouped(part, by, period, sums, _MAX_GROUPS)
+                self._groups[key] = [summary(cell, *row[1:]) for cell, rows in found for row in rows]
         return self._groups[key]
+
+    def _grouped_by_each(self, groupings: Sequence[Meaning], sums: Sequence[str]) -> Iterator[list[tuple[str, Row]]]:
+        """Yield each grouping's groups: the cell, and a row with the size and the sums."""
+        listed = ["COUNT(*)", *sums]
+        distinct = list(dict.fromkeys(listed))
+        for start in range(0, len(groupings), _GROUPINGS_AT_ONCE):
+            keys = list(map(self.column, some := groupings[start : start + _GROUPINGS_AT_ONCE]))
+            sets = f"GROUPING SETS ({', '.join(f'({key})' for key in keys)})"
+            rows = self.ask(f"SELECT {', '.join(distinct + keys)} FROM {rows_where(self.whole.where)} GROUP BY {sets}")
+            places = list(map(distinct.index, listed))
+            for at, by in enumerate(some, start=len(distinct)):
+                found = {row[at]: tuple(map(row.__getitem__, places)) for row in rows if row[at] is not None}
+                yield self._in_order(by, found)
+
+    def _in_order(self, by: Meaning | None, found: Mapping[Any, T]) -> list[tuple[str, T]]:
+        """Spell and sort the keys of groups. Python sorts them, since each engine has its own alphabet."""
+        cells = dict(zip(found, self._cells(by, list(found)) if by else [""] * len(found), strict=True))
+        in_order = sorted(found, key=lambda key: cells[key] if isinstance(key, str) else key)
+        return [(cells[key], found[key]) for key in in_order]
 
 
 def settled(total: float | None) -> float:
@@ -361,10 +394,6 @@ def _pearson(count: int, *sums: float | None) -> float | None:
     if min(spreads[0] - _NOISE * count * xx, spreads[1] - _NOISE * count * yy) <= 0:
         return None
     return max(-1.0, min(1.0, (count * xy - x * y) / math.sqrt(spreads[0]) / math.sqrt(spreads[1])))
-
-
-def _moments(x: str) -> list[str]:
-    return [f"COUNT({x})", f"SUM({x})", f"SUM(({x}) * ({x}))"]
 
 
 def _read(found: Sequence[Any], at: int) -> Moments:
