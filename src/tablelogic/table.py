@@ -32,7 +32,7 @@ from tablelogic.tables.layout import Grid
 from tablelogic.tables.limits import require_size
 from tablelogic.tables.options import ReadOptions
 from tablelogic.tables.sentinels import find_sentinel
-from tablelogic.tables.typed_table import arrow_table, sql_names
+from tablelogic.tables.typed_table import sql_names
 
 
 class _File(NamedTuple):
@@ -253,9 +253,13 @@ class Table:
             >>> Table(["team", "points"], [["Ayr", "1,200"]]).to_arrow(["points"]).to_pydict()
             {'points': [1200]}
         """
+        import pyarrow
+
         names = sql_names(self.header)
         indices = range(len(names)) if columns is None else map(self._position, columns)
-        return arrow_table({names[index]: self.column(index) for index in indices})
+        with self._body.working():
+            arrays = {names[index]: self._body.array(self.column(index)) for index in indices}
+        return pyarrow.Table.from_arrays(list(arrays.values()), names=list(arrays))
 
     def __repr__(self) -> str:
         return f"<Table of {len(self._body.given):,} rows: {shorten(', '.join(self.header))}>"

@@ -1,17 +1,30 @@
 """Stacks two tables into one, with a column that says which each row is from, so that one form can speak of both."""
 
+from collections.abc import Callable, Mapping, Sequence
+from datetime import time, timedelta
+from decimal import Decimal
+from functools import cache
+from itertools import repeat
 from typing import Any
 
 from tablelogic.comparison.periods import Periods
+from tablelogic.engines.arrays import amount_type, date_type, exact_digits
 from tablelogic.engines.body import EngineBody
+from tablelogic.engines.engine import literal
+from tablelogic.engines.source import Source
 from tablelogic.english.words import listed
 from tablelogic.errors import InputError, shorten, warn
 from tablelogic.glossary.meanings import Meaning, Role
 from tablelogic.glossary.stated import fields_of
 from tablelogic.language.matching import name_key
 from tablelogic.table import Table
+from tablelogic.tables.body import Body, MemoryBody
+from tablelogic.tables.cells import cell_text
 from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.conventions import ReadAs
+from tablelogic.tables.layout import Grid
+from tablelogic.tables.time_values import Grain
+from tablelogic.tables.typed_table import Digits, encodable, spellings
 
 _UNNAMED = ("earlier", "later")
 _READINGS = {ColumnType.TEXT: ReadAs.LITERAL, ColumnType.NUMBER: ReadAs.NUMBER}
@@ -35,17 +48,11 @@ def stacked(earlier: Table, later: Table) -> tuple[Table, Periods]:
     is_keyed = key and set(key) <= set(shared) and set(map(name_key, key)) == set(map(name_key, earlier.glossary.key))
     glossary = {"rows": later.glossary.rows, "label": [], "time": [], "durations": {}, "columns": columns}
     glossary["key"] = [source, *key] if is_keyed else []
-    rows = _concatenated(
-        [_typed(table, shared, source, name) for table, name in zip((earlier, later), names, strict=True)]
+    sides = dict(zip(names, (earlier, later), strict=True))
+    body = _in_an_engine if any(isinstance(side._body, EngineBody) for side in sides.values()) else _in_memory
+    return Table(Grid([source, *shared], body(sides, shared)), totals="keep", glossary=glossary), Periods(
+        source, *names
     )
-    options: dict[str, Any] = {"totals": "keep", "glossary": glossary}
-    if any(isinstance(table._body, EngineBody) for table in (earlier, later)):
-        from tablelogic.sql.connection import TABLE_NAME, holding
-
-        table = Table.from_sql(holding(rows), TABLE_NAME, **options)
-    else:
-        table = Table(rows, **options)
-    return table, Periods(source, *names)
 
 
 def _shared_columns(earlier: Table, later: Table) -> list[str]:
@@ -89,26 +96,57 @@ def _entry(meaning: Meaning, column: Column, shared: list[str]) -> dict[str, Any
     return entry | {"read_as": _READINGS.get(column.type, "")}
 
 
-def _typed(table: Table, names: list[str], source: str, cell: str) -> Any:
-    import pyarrow as pa
-    from pyarrow import compute
+def _in_memory(sides: Mapping[str, Table], shared: Sequence[str]) -> Body:
+    """Return the side's name and the shared columns for each row, with values written in one plain way."""
+    columns = [[name for name, table in sides.items() for _ in table.rows]]
+    cell_types: list[set[type]] = [set()]
+    for name in shared:
+        both = [table.column(name) for table in sides.values()]
+        if both[0].type is ColumnType.TEXT:
+            columns.append([cell for one in both for cell in map(spellings(one).get, one.values, repeat(""))])
+        else:
+            write = _writer(both)
+            columns.append(["" if value is None else write(value) for one in both for value in one.values])
+        is_clock = both[0].grain is Grain.TIME_OF_DAY
+        cell_types.append({Decimal} if both[0].type is ColumnType.NUMBER else {time} if is_clock else set())
+    return MemoryBody(list(zip(*columns, strict=True)), cell_types)
 
-    typed = table.to_arrow(names).rename_columns(names)
-    for index, name in enumerate(names):
-        if table.column(name).type is ColumnType.DURATION:  # which the typed table holds as seconds
-            microseconds = compute.round(compute.multiply(typed[index].cast(pa.float64()), 1e6))
-            typed = typed.set_column(index, name, microseconds.cast(pa.int64()).cast(pa.duration("us")))
-    return typed.add_column(0, source, pa.repeat(cell, len(typed)))
+
+def _writer(both: Sequence[Column]) -> Callable[[Any], str]:
+    if (grain := both[0].grain) is not None:
+        return cache(lambda date: cell_text(date.start.time() if grain is Grain.TIME_OF_DAY else date.start))
+    if both[0].type is ColumnType.DURATION:
+        return cache(lambda seconds: cell_text(timedelta(seconds=float(seconds))))
+    digits = _digits(both)
+    return f"{{:z.{digits.scale}f}}".format if digits.fit_decimal else lambda amount: cell_text(float(amount))
 
 
-def _concatenated(tables: list[Any]) -> Any:
-    import pyarrow as pa
+def _in_an_engine(sides: Mapping[str, Table], shared: Sequence[str]) -> Body:
+    """Return the same in a private DuckDB, which takes one table's typed columns at a time."""
+    from tablelogic.engines.scanner import Scanner
 
-    # Amounts get the most decimals that either table has.
-    fields = []
-    for first, second in zip(*(table.schema for table in tables), strict=True):
-        scales = [field.type.scale for field in (first, second) if pa.types.is_decimal(field.type)]
-        has_floats = pa.float64() in (first.type, second.type)
-        kind = pa.float64() if has_floats else pa.decimal128(38, max(scales)) if scales else second.type
-        fields.append(second.with_type(kind))
-    return pa.concat_tables(table.cast(pa.schema(fields)) for table in tables)
+    types, values = ["TEXT"], []
+    for at, name in enumerate(shared):
+        types.append(kind := _sql_type([table.column(name) for table in sides.values()]))
+        values.append(f"TO_MICROSECONDS(CAST(1e6 * a{at} AS BIGINT))" if kind == "INTERVAL" else f"a{at}")
+    scanner = Scanner("the two tables", [])
+    scanner.run(f"CREATE TABLE stacked ({', '.join(f'a{at} {kind}' for at, kind in enumerate(types))})")
+    for name, table in sides.items():
+        typed = table.to_arrow(shared).rename_columns([f"a{at}" for at in range(len(shared))])
+        scanner.insert("stacked", typed, ", ".join([literal(encodable(name)), *values]))
+        del typed
+    return EngineBody(Source(scanner, "SELECT *, rowid FROM stacked", len(types), is_numbered=True))
+
+
+def _sql_type(both: Sequence[Column]) -> str:
+    if both[0].grain:
+        return date_type(both[0].grain)
+    if both[0].type is not ColumnType.NUMBER:
+        return "TEXT" if both[0].type is ColumnType.TEXT else "INTERVAL"
+    digits = _digits(both)
+    return amount_type(digits, is_narrow=True)
+
+
+def _digits(both: Sequence[Column]) -> Digits:
+    """Return the digits that hold the amounts of both tables."""
+    return Digits(*map(max, *map(exact_digits, both)))

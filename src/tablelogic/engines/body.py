@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager
 from decimal import Decimal
 from typing import Any
 
+from tablelogic.engines.arrays import engine_array
 from tablelogic.engines.columns import StoredValues, stored_column, stored_values
 from tablelogic.engines.engine import both, literal, rows_where
 from tablelogic.engines.notations import NO_NOTATION, matches, notation_of
@@ -34,22 +35,14 @@ class EngineBody(Body):
         return EngineBody(self.source.only(columns))
 
     def without_matches(self, cells: CellChoices) -> Body:
-        condition = both(*(self._is_one_of(column, choices) for column, choices in cells.items()))
-        return EngineBody(self.source.without(condition)) if self.source.one("COUNT(*)", where=condition)[0] else self
+        tests = [self._is_one_of(column, choices) for column, choices in cells.items()]
+        # One column usually shows that no row matches, and the others need not be read.
+        if all(self.source.one("COUNT(*)", where=where)[0] for where in (tests[0], both(*tests))):
+            return EngineBody(self.source.without(both(*tests)))
+        return self
 
     def without_rows(self, positions: Collection[int]) -> Body:
-        # Rows are told by their cells, since a database may number them otherwise in each query.
-        source, dropped = self.source, set(map(self.source.stored_row, positions))
-        cells = [f"c{at}" for at in range(len(source.fields))]
-        texts = ", ".join(f"COALESCE(CAST({cell} AS TEXT), '')" for cell in cells)
-        whole_row = f"CONCAT_WS('\x1f', {texts})"
-        alike = (
-            _is_among(cell, set(column))
-            for cell, field, column in zip(cells, source.fields, zip(*dropped, strict=True), strict=True)
-            if field.storage in (Storage.TEXT, Storage.INTEGER) or set(column) == {None}
-        )
-        found = source.ask(f"SELECT DISTINCT {whole_row}, {', '.join(cells)} FROM {rows_where(*alike)}")
-        return EngineBody(source.without(_is_among(whole_row, {row[0] for row in found if row[1:] in dropped})))
+        return EngineBody(self.source.without(self._is_copy_of(positions)))
 
     def with_durations(self, durations: Sequence[Duration]) -> Body:
         source = self.source.only(range(len(self.source.fields)))
@@ -82,7 +75,8 @@ class EngineBody(Body):
         fits, value = NO_NOTATION
         if examples.type is ColumnType.NUMBER:
             fits, value = notation_of(examples, cell, field.storage, conventions, source.engine)
-        fits, is_cut = fits or "TRUE", f"CASE WHEN {_is_among('r', cuts)} THEN 1 ELSE 0 END"
+        is_chosen = _is_among("r", cuts) if source.is_numbered else self._is_copy_of(cuts)
+        fits, is_cut = fits or "TRUE", f"CASE WHEN {is_chosen} THEN 1 ELSE 0 END"
         numbered = (
             f"SELECT {is_cut} AS is_cut, SUM({is_cut}) OVER (ORDER BY r) AS run, "
             f"CASE WHEN {fits} THEN CAST({value} AS DOUBLE) END AS amount, "
@@ -98,7 +92,8 @@ class EngineBody(Body):
                 part = Amounts(size, *(Decimal(cell_text(figure)) for figure in figures))
             else:
                 part = Amounts.of([field.text(odd)] * repeats, decimal)
-            runs[int(run)] = runs[int(run)].merge(part)
+            at = min(int(run), len(cuts))  # a copy of one of the rows cuts too
+            runs[at] = runs[at].merge(part)
         return runs
 
     def column(self, index: int, name: str, conventions: Conventions) -> Column:
@@ -108,6 +103,10 @@ class EngineBody(Body):
         few = [self.source.fields[index].text(one.value) for one in self.source.few_cells(index) or ()]
         return few or [self.source.cell(row, index) for row in self.source.sample]
 
+    def array(self, column: Column) -> Any:
+        # A database's rows must all come in one query, since it may order them otherwise in the next.
+        return engine_array(column) if self.source.is_numbered else super().array(column)
+
     def prepare(self, columns: Sequence[Column]) -> None:
         stored = [column.values for column in columns if isinstance(column.values, StoredValues)]
         parsed = [one for one in stored if one.examples.type is not ColumnType.TEXT]
@@ -116,6 +115,20 @@ class EngineBody(Body):
 
     def working(self) -> AbstractContextManager[None]:
         return self.source.engine.working()
+
+    def _is_copy_of(self, positions: Collection[int]) -> str:
+        """Return a condition that tells these rows by their cells, since a database may reorder them in each query."""
+        source, rows = self.source, set(map(self.source.stored_row, positions))
+        cells = [f"c{at}" for at in range(len(source.fields))]
+        texts = ", ".join(f"COALESCE(CAST({cell} AS TEXT), '')" for cell in cells)
+        whole_row = f"CONCAT_WS('\x1f', {texts})"
+        alike = (
+            _is_among(cell, set(column))
+            for cell, field, column in zip(cells, source.fields, zip(*rows, strict=True), strict=True)
+            if field.storage in (Storage.TEXT, Storage.INTEGER) or set(column) == {None}
+        )
+        found = source.ask(f"SELECT DISTINCT {whole_row}, {', '.join(cells)} FROM {rows_where(*alike)}")
+        return _is_among(whole_row, {row[0] for row in found if row[1:] in rows})
 
     def _is_one_of(self, column: int, cells: Collection[str]) -> str:
         """Return the condition that a column's cell, once it is stripped, is one of these."""

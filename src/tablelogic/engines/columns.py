@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from datetime import datetime, time
+from datetime import MAXYEAR, datetime, time, timedelta
 from decimal import Decimal
 from functools import partial
 from typing import Any
@@ -26,6 +26,7 @@ from tablelogic.tables.typed_table import without_padding
 _MOST_CASES = 20
 _MOST_ODD_TEXTS = 100_000
 _MOST_GUESSES = 12
+_MOST_DAYS = {Grain.DAY: 1, Grain.WEEK: 7, Grain.MONTH: 31, Grain.QUARTER: 92, Grain.YEAR: 366}
 
 
 class StoredValues(Lazy, Stored):
@@ -76,7 +77,13 @@ class StoredValues(Lazy, Stored):
             self.heard.update((text_key(text), text) for text in texts)
 
     def near(self, value: Any) -> str:
-        """Return a condition on the stored cell that each row with this value passes, so an engine can skip others."""
+        """Return a cheap condition that each row with this value passes, so that an engine can skip the others."""
+        if isinstance(value, Date):
+            has_days = self.examples.grain in (Grain.DAY, Grain.MOMENT) and self.examples.first.has_year
+            if not has_days or value.grain not in _MOST_DAYS or not value.has_year or value.start.year > MAXYEAR - 2:
+                return ""
+            start = value.start.date()
+            return f"{self.sql} BETWEEN {literal(start)} AND {literal(start + timedelta(_MOST_DAYS[value.grain]))}"
         if self.amount != f"c{self.position}":
             return ""
         low, high = sorted(float(value) * (1 + slack) for slack in (-1e-14, 1e-14))
@@ -202,7 +209,7 @@ class _ColumnReader:
 
         def inline_sql() -> str:
             # A subquery is quicker than many cases, but could reorder rows that have no numbers of their own.
-            if lookup and notation.fits and self._source.row_columns == ["r"]:
+            if lookup and notation.fits and self._source.is_numbered:
                 looked_up = f"(SELECT MIN({meant}) FROM {lookup} WHERE {is_odd})"
                 sql = f"CASE WHEN {notation.fits} THEN {usual} ELSE {looked_up} END"
             else:

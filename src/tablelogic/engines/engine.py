@@ -2,18 +2,19 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from datetime import date, datetime
 from decimal import Decimal
 from functools import cached_property
 from threading import Event, RLock, Thread
-from typing import Any
+from typing import Any, TypeVar
 
 from tablelogic.errors import InputError
 
 Row = tuple[Any, ...]
+T = TypeVar("T")
 
 _UNQUOTABLE = re.compile(r"(\0|\$(?=\{))")  # a NUL ends a query, and Spark fills in ${names} even between quotes
 
@@ -38,7 +39,7 @@ class Engine(ABC):
             import sqlglot
 
             (query,) = sqlglot.transpile(query, "duckdb", self.dialect, unsupported_level=sqlglot.ErrorLevel.RAISE)
-        return self.run(f"WITH {given}, {query.removeprefix('WITH ')}" if given else query)
+        return self.run(with_given(query, given))
 
     def run(self, query: str) -> list[Row]:
         """Run a query that is written in the engine's own dialect."""
@@ -64,6 +65,10 @@ class Engine(ABC):
     def keep(self, query: str, given: str) -> str | None:
         """Store the query's rows and return a query that reads them, or None if the engine may not write."""
         return None
+
+    def array(self, query: str, given: str) -> Any:
+        """Return a query's one column as an Arrow array. Only an engine that can `keep` rows need do this."""
+        raise NotImplementedError
 
     def ranked(self, value: str, rows: str, places: Sequence[int], size: int) -> str:
         """Return a query for the values at these indices in ascending order. `rows` has `size` non-null values."""
@@ -122,6 +127,11 @@ def literal(value: str | int | Decimal | float | date | None) -> str:
     return f"{Decimal(value):f}"
 
 
+def with_given(query: str, given: str) -> str:
+    """Put a definition, if there is one, first in the query's WITH clause."""
+    return f"WITH {given}, {query.removeprefix('WITH ')}" if given else query
+
+
 def both(*conditions: str) -> str:
     """Join the non-empty conditions with AND."""
     return " AND ".join(filter(None, conditions))
@@ -133,12 +143,24 @@ def rows_where(*conditions: str) -> str:
 
 
 def duckdb_rows(connection: Any, query: str) -> list[Row]:
-    """Run a query in a worker thread, since a thread inside DuckDB may not see Ctrl-C until the query ends."""
-    with ThreadPoolExecutor(1) as worker:
-        rows = worker.submit(lambda: connection.execute(query).fetchall())
-        try:
-            return rows.result()
-        finally:
-            while not rows.done():
-                connection.interrupt()
-                wait([rows], 0.05)
+    return interruptibly(connection, lambda: connection.execute(query).fetchall())
+
+
+def interruptibly(connection: Any, work: Callable[[], T]) -> T:
+    """Do work on a DuckDB connection in another thread, since one inside DuckDB may not see Ctrl-C until it is done."""
+    result: Future[T] = Future()  # made first, since a signal may come while the thread starts
+
+    def run() -> None:
+        if result.set_running_or_notify_cancel():
+            try:
+                result.set_result(work())
+            except BaseException as error:
+                result.set_exception(error)
+
+    try:
+        Thread(target=run).start()
+        return result.result()
+    finally:
+        while not (result.cancel() or result.done()):
+            connection.interrupt()
+            wait([result], 0.05)

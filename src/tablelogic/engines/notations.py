@@ -20,7 +20,7 @@ from tablelogic.tables.time_values import Grain
 from tablelogic.tables.typed_table import DECIMAL_DIGITS, MAX_DIGITS, digits_of
 
 DOUBLE = "DOUBLE"
-_QUICK_DIGITS = 18  # of a DECIMAL that fits 64 bits
+QUICK_DIGITS = 18  # of a DECIMAL that fits 64 bits
 _DOUBLES_DIGITS = 13  # that it keeps beside binary noise
 _NUMBERS = (Storage.INTEGER, Storage.DECIMAL, Storage.DOUBLE)
 # Characters whose `text_key` is just their lower case.
@@ -52,8 +52,8 @@ def sql_type(column: Column, storage: Storage) -> str:
     if column.grain:
         return "TIMESTAMP" if column.grain in (Grain.MOMENT, Grain.TIME_OF_DAY) else "DATE"
     whole, scale = digits = digits_of(column.values)
-    if max(whole, 1) + scale <= (_DOUBLES_DIGITS if storage is Storage.DOUBLE else _QUICK_DIGITS):
-        return f"DECIMAL({_QUICK_DIGITS}, {scale})"
+    if max(whole, 1) + scale <= (_DOUBLES_DIGITS if storage is Storage.DOUBLE else QUICK_DIGITS):
+        return f"DECIMAL({QUICK_DIGITS}, {scale})"
     are_floats = all(Decimal(repr(float(value))) == value for value in column.values if value is not None)
     if not digits.fit_decimal or storage is Storage.DOUBLE or (storage is Storage.TEXT and scale and are_floats):
         return DOUBLE
@@ -125,7 +125,7 @@ def _stored_number(column: Column, cell: str, storage: Storage) -> Notation:
 
 def _written_number(column: Column, cell: str) -> Notation:
     kind, scale = sql_type(column, Storage.TEXT), digits_of(column.values).scale
-    room = 15 if kind == DOUBLE else (_QUICK_DIGITS if f"({_QUICK_DIGITS}," in kind else MAX_DIGITS) - scale
+    room = 15 if kind == DOUBLE else (QUICK_DIGITS if f"({QUICK_DIGITS}," in kind else MAX_DIGITS) - scale
     point, group = (",", ".") if column.convention == "," else (".", ",")
     cells = filled_once(column.cells, column.values)
     wholes, dropped = ["0", f"[1-9][0-9]{{0,{room - 1}}}"], []

@@ -5,14 +5,15 @@ import json
 import shutil
 import tempfile
 import weakref
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
-from tablelogic.engines.engine import Engine, Row, duckdb_rows, literal
+from tablelogic.engines.engine import Engine, Row, duckdb_rows, interruptibly, literal, with_given
 from tablelogic.errors import InputError, shorten
 from tablelogic.tables.limits import MAX_ROWS
 
@@ -27,7 +28,7 @@ class ScanError(InputError):
 class Scanner(Engine):
     most_cells = most_rows = MAX_ROWS
 
-    def __init__(self, place: Path, files: Sequence[Path]) -> None:
+    def __init__(self, place: Path | str, files: Sequence[Path]) -> None:
         """Open a connection that can read these files and no others, and reaches no network."""
         super().__init__()
         self._place, self._numbers = place, count()
@@ -42,7 +43,7 @@ class Scanner(Engine):
         self.run(
             f"SET allowed_paths = [{', '.join(allowed)}]; SET allowed_directories = [{literal(str(self._folder))}]; "
             "SET enable_external_access = false; SET enable_progress_bar = false; SET parquet_metadata_cache = true; "
-            "SET enable_external_file_cache = false"
+            "SET enable_external_file_cache = false; SET arrow_large_buffer_size = true"
         )
 
     def scratch(self, suffix: str) -> Path:
@@ -55,8 +56,20 @@ class Scanner(Engine):
         return path
 
     def keep(self, query: str, given: str) -> str:
-        path = self.copy(f"WITH {given}, {query.removeprefix('WITH ')}")
+        path = self.copy(with_given(query, given))
         return f"SELECT *, file_row_number FROM read_parquet({path_literal(path)}, hive_partitioning = false)"
+
+    def array(self, query: str, given: str) -> Any:
+        connection, query = self._connection, with_given(query, given)
+        with self._lock, self._explaining():
+            return interruptibly(connection, lambda: connection.sql(query).to_arrow_table()).column(0)
+
+    def insert(self, name: str, rows: Any, listed: str) -> None:
+        """Append these expressions over a `pyarrow.Table` to one of the scanner's own tables."""
+        # Given an Arrow table instead of a stream, DuckDB imports pyarrow.dataset, and with it pandas.
+        with self._lock, self._explaining():
+            selected = self._connection.from_arrow(rows.__arrow_c_stream__()).project(listed)
+            interruptibly(self._connection, lambda: selected.insert_into(name))
 
     def lookup(self, pairs: Mapping[str, str | None]) -> str:
         path = self.scratch(".jsonl")
@@ -67,8 +80,13 @@ class Scanner(Engine):
         return f"lookup{path.stem}"
 
     def _fetch(self, query: str) -> list[Row]:
-        try:
+        with self._explaining():
             return duckdb_rows(self._connection, query)
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
         except duckdb.Error as error:
             cause = shorten(str(error).partition("\n")[0], 300)
             raise ScanError(f"{self._place} cannot be scanned: {cause}") from None

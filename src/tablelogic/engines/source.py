@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, time
 from enum import StrEnum
 from functools import cached_property, lru_cache
@@ -104,7 +104,7 @@ class Source:
         kept: str = "",
     ) -> None:
         """If `is_numbered`, the query's extra last column is `r`. Only rows that meet the condition `kept` count."""
-        self.engine, self._query, self._width, self._is_numbered, self._kept = engine, query, width, is_numbered, kept
+        self.engine, self._query, self._width, self.is_numbered, self._kept = engine, query, width, is_numbered, kept
         names = [f"a{at}" for at in range(width)] + (["n"] if is_numbered else [])
         self._given = f"given_rows({', '.join(names)}) AS ({query}\n)"
         self._values: dict[str, tuple[str, str]] = {}
@@ -117,7 +117,7 @@ class Source:
     def only(self, columns: Sequence[int]) -> "Source":
         """Return a source with only these columns."""
         fields = [self.fields[at] for at in columns]
-        return Source(self.engine, self._query, self._width, self._is_numbered, fields, self._kept)
+        return Source(self.engine, self._query, self._width, self.is_numbered, fields, self._kept)
 
     def without(self, condition: str) -> "Source":
         """Return a source without the rows whose cells meet the condition."""
@@ -142,6 +142,11 @@ class Source:
     def one(self, *aggregates: str, where: str = "") -> Row:
         """Return these aggregates of the rows that meet the condition."""
         return self.ask(f"SELECT {', '.join(aggregates)} FROM {rows_where(where)}")[0]
+
+    def array(self, value: str) -> Any:
+        """Return an expression's value in each row, in order, as an Arrow array. The source must be numbered."""
+        self.engine.require_few(self.size)
+        return self.engine.array(*self._in_full(f"SELECT {value} FROM t ORDER BY r"))
 
     def counted(self, value: str, where: str, limit: int) -> list[ValueCount]:
         """Count the distinct non-null values in order of appearance. Return up to `limit` + 1 of them."""
@@ -171,17 +176,17 @@ class Source:
     def all_rows(self) -> Sequence[int]:
         """Fetch the whole table in one query, and return its rows' numbers."""
         self.engine.require_few(self.size)
-        return self.fetch("") if self._is_numbered else sorted(self.select(""))
+        return self.fetch("") if self.is_numbered else sorted(self.select(""))
 
     @property
     def row_columns(self) -> list[str]:
         """Return the columns that a query for `row_numbers` must select."""
-        return ["r"] if self._is_numbered else ["r", *self._cell_names]
+        return ["r"] if self.is_numbered else ["r", *self._cell_names]
 
     def row_numbers(self, query: str) -> list[int]:
         """Run a query for `row_columns`, and return numbers under which the cells of just those rows can be read."""
         found = self.ask(query)
-        return [row for (row,) in found] if self._is_numbered else self._remember(found)
+        return [row for (row,) in found] if self.is_numbered else self._remember(found)
 
     def select(self, where: str, limit: int | None = None) -> list[int]:
         """Return the numbers of the first rows that meet the condition."""
@@ -226,7 +231,7 @@ class Source:
     def firsts(self, index: int, value: str, where: str, limit: int) -> list[int]:
         """Return the first row of each distinct `value`, and fetch its cell in the column at `index`."""
         rows = rows_where(where, f"{value} IS NOT NULL")
-        if not self._is_numbered:
+        if not self.is_numbered:
             listed = ", ".join(self.row_columns)
             places = f"SELECT {listed}, ROW_NUMBER() OVER (PARTITION BY {value} ORDER BY r) AS place FROM {rows}"
             return self.row_numbers(f"SELECT {listed} FROM ({places}) s WHERE place = 1 ORDER BY r LIMIT {limit}")
@@ -279,7 +284,20 @@ class Source:
             fields.append(Field(name, storage, cell.format(f"a{at}")))
         for at in self._out_of_range(fields) if self.engine.has_infinities else ():
             fields[at] = Field("text", Storage.TEXT, _AS_TEXT.format(f"a{at}"))  # read as the same CSV file would be
+        for at in self._without_nans(fields) if self.is_numbered else ():
+            fields[at] = fields[at]._replace(cell=f"a{at}")
         return fields
+
+    def _without_nans(self, fields: Sequence[Field]) -> list[int]:
+        """Return the indices of the columns of doubles that have no NaN, and so are quicker to read as they are."""
+        # Asked of each cell, DuckDB would answer from Parquet's statistics, which leave NaNs out.
+        tests = {at: f"ISNAN(SUM(a{at}))" for at, field in enumerate(fields) if field.type_name == "double"}
+        return [at for at, has_nan in self._for_each(tests).items() if not has_nan]
+
+    def _for_each(self, aggregates: Mapping[int, str]) -> dict[int, Any]:
+        """Return an aggregate of the stored cells for each of some columns."""
+        query = f"WITH t AS (SELECT * FROM given_rows) SELECT {', '.join(aggregates.values())} FROM t"
+        return dict(zip(aggregates, self.engine.ask(query, self._given)[0], strict=True)) if aggregates else {}
 
     def _out_of_range(self, fields: Sequence[Field]) -> list[int]:
         """Return the indices of the columns that hold a value outside `_RANGES`."""
@@ -289,17 +307,18 @@ class Source:
             for pattern, bounds in _RANGES.items()
             if re.fullmatch(pattern, field.type_name)
         }
-        if not counts:
-            return []
-        query = f"WITH t AS (SELECT * FROM given_rows) SELECT {', '.join(counts.values())} FROM t"
-        return [at for at, found in zip(counts, self.engine.ask(query, self._given)[0], strict=True) if found]
+        return [at for at, found in self._for_each(counts).items() if found]
 
     def _ask(self, query: str) -> list[Row]:
+        return self.engine.ask(*self._in_full(query))
+
+    def _in_full(self, query: str) -> tuple[str, str]:
+        """Return the query with a definition of `t`, and the definition of the given rows if it needs them."""
         names = set(_NAMES.findall(query)) - {""}
         copy, copied = self._copy
         if copy and names <= copied:
-            return self.engine.ask(f"WITH t AS ({copy}) {query}")
-        return self.engine.ask(self._with_rows(query, names), self._given)
+            return f"WITH t AS ({copy}) {query}", ""
+        return self._with_rows(query, names), self._given
 
     def _with_rows(self, query: str, names: set[str]) -> str:
         """Prefix the query with a definition of `t` that has only the named columns."""
@@ -307,7 +326,7 @@ class Source:
         names = names.union(*(_NAMES.findall(" ".join(parts)) for parts in values.values()))
         cells = [f"{field.cell} AS c{at}" for at, field in enumerate(self.fields) if f"c{at}" in names]
         if "r" in names:
-            cells.append(f"{'n' if self._is_numbered else self.engine.numbering} AS r")
+            cells.append(f"{'n' if self.is_numbered else self.engine.numbering} AS r")
         given = f"SELECT {', '.join(cells) or '1 AS one'} FROM given_rows"
         if self._kept:
             given += f" WHERE {self._kept}"

@@ -1,7 +1,6 @@
 """What a column's name stands for in a query: the table's column, its periods, or a grouping's statistic."""
 
 from dataclasses import replace
-from typing import Any
 
 from sqlglot import exp
 
@@ -14,7 +13,7 @@ from tablelogic.language.operators import Family
 from tablelogic.sql import statistics
 from tablelogic.sql.terms import Accuracy, Term
 from tablelogic.tables.columns import Column, ColumnType
-from tablelogic.tables.typed_table import digits_of, sql_names
+from tablelogic.tables.typed_table import column_digits, digits_of, sql_names
 
 AMOUNTS = (ColumnType.NUMBER, ColumnType.DURATION)
 
@@ -60,12 +59,7 @@ class ColumnTerms:
         shape = typed.first if typed.type is ColumnType.DATE else None
         if rows.args and shape and (source := self.term(rows.rows, name)).shape:
             return Term(periods.within(source.expression, source.shape, shape), typed, shape=shape)
-        digits = digits_of([*typed.examples.values, *_extremes(typed)] if typed.type in AMOUNTS else ())
+        digits = column_digits(typed) if typed.type in AMOUNTS else digits_of(())
         return Term(
             self.reference(typed), typed, digits, Accuracy.EXACT if digits.fit_decimal else Accuracy.NEAREST, shape
         )
-
-
-def _extremes(typed: Column) -> tuple[Any, ...]:
-    """Return the least and the greatest value of a column that an engine holds, since its examples may lack them."""
-    return () if typed.examples is typed else (typed.stats.least, typed.stats.greatest)

@@ -24,13 +24,9 @@ _SEALED = ("enable_external_access", "autoinstall_known_extensions", "autoload_k
 
 def connect(table: Table, columns: Iterable[str] | None = None) -> duckdb.DuckDBPyConnection:
     """Open an in-memory DuckDB with the typed table, or these columns, as `t`. It reaches no file and no network."""
-    return holding(table.to_arrow(columns))
-
-
-def holding(rows: Any) -> duckdb.DuckDBPyConnection:
-    """Open such a DuckDB with the rows of a `pyarrow.Table` as `t`."""
     import duckdb
 
+    rows = table.to_arrow(columns)
     connection = duckdb.connect(config=dict.fromkeys(_SEALED, False))
     # Given an Arrow table instead of a stream, DuckDB imports pyarrow.dataset, and with it pandas.
     connection.from_arrow(rows.__arrow_c_stream__()).create(TABLE_NAME)

@@ -20,6 +20,7 @@ from tablelogic.tables.conventions import Conventions
 from tablelogic.tables.durations import Duration
 from tablelogic.tables.limits import require_size
 from tablelogic.tables.numbers import read_number
+from tablelogic.tables.typed_table import arrow_array
 
 Row = tuple[str, ...]
 CellChoices = Mapping[int, Collection[str]]
@@ -90,6 +91,10 @@ class Body(ABC):
     @abstractmethod
     def cells(self, index: int) -> Iterable[str]:
         """Return enough of a column's cells to show how it is written."""
+
+    def array(self, column: Column) -> Any:
+        """Return one of its columns as the typed table's Arrow array."""
+        return arrow_array(column)
 
     def prepare(self, columns: Sequence[Column]) -> None:  # noqa: B027
         """Cache the parsed columns for repeated queries."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, auto
+from functools import reduce
 
 from tablelogic import lexicon
 from tablelogic.errors import shorten, warn
@@ -202,7 +203,16 @@ def _adding_up(candidates: Sequence[_Candidate], body: Body, decimal: str) -> di
     for step in (1, -1, 1):
         if len(sizes) < len(candidates):
             _walk(zip(candidates[::step], runs[::step], strict=False), claims, sizes, is_downward=step > 0)
-    return sizes
+    # A grand total may stand anywhere, once the rows are sorted by name or a database has shuffled them.
+    unsettled = [one for one in candidates if one not in sizes]
+    others = [_as_amounts(claims[one]) for one in unsettled if one.cue is not _Cue.BARE]
+    rest = [reduce(Amounts.merge, column) for column in zip(*runs, *others, strict=True)]
+    grand = (one for one in unsettled if one.cue is _Cue.BARE and _sums_up(one, claims[one], rest))
+    return sizes | dict.fromkeys(grand, max(parts.size for parts in rest))
+
+
+def _as_amounts(claims: Sequence[Quantity | None]) -> list[Amounts]:
+    return [Amounts(1, *[claim.amount] * 3) if claim else Amounts() for claim in claims]
 
 
 def _walk(
@@ -227,7 +237,7 @@ def _walk(
             closed = min(level or 1, _LEVELS) + 1
             spans[:closed] = [nothing] * closed
         else:
-            own = [Amounts(1, *[claim.amount] * 3) if claim else Amounts() for claim in claims[one]]
+            own = _as_amounts(claims[one])
             spans = [nothing, *(list(map(Amounts.merge, span, own)) for span in spans[1:])]
 
 

@@ -70,6 +70,11 @@ class Digits(NamedTuple):
         """Return whether a DECIMAL can hold such amounts and their sums."""
         return max(self.whole, 1) + self.scale <= MAX_DIGITS
 
+    @property
+    def fit_integer(self) -> bool:
+        """Return whether a BIGINT can."""
+        return not self.scale and self.whole <= _INTEGER_DIGITS
+
 
 def digits_of(amounts: Iterable[Decimal | None]) -> Digits:
     """Return the digits that hold all of these amounts."""
@@ -79,27 +84,32 @@ def digits_of(amounts: Iterable[Decimal | None]) -> Digits:
     return Digits(max(map(Decimal.adjusted, plain)) + 1, max(0, -int(exponent)))
 
 
-def arrow_table(columns: dict[str, Column]) -> pa.Table:
-    import pyarrow as pa
+def column_digits(column: Column) -> Digits:
+    """Return the digits that hold a column's amounts. An engine's examples may lack the least and the greatest."""
+    extremes = () if column.examples is column else (column.stats.least, column.stats.greatest)
+    return digits_of([*column.examples.values, *extremes])
 
-    loaded = (one if one.examples is one else replace(one, values=list(one.values)) for one in columns.values())
-    return pa.Table.from_arrays(list(map(_array, loaded)), names=list(columns))
 
-
-def _array(column: Column) -> pa.Array:
-    import pyarrow as pa
-
+def arrow_array(column: Column) -> pa.Array:
+    """Return a column of the typed table. Every value passes through Python."""
+    if column.examples is not column:
+        column = replace(column, values=list(column.values))
     values = column.values
     if column.type is ColumnType.TEXT:
-        texts = {key: text.encode() for key, text in spellings(column).items()}
-        cells = [texts.get(key, b"") for key in values]
-        offsets = struct.pack(f"={len(cells) + 1}q", 0, *accumulate(map(len, cells)))
-        return _from_buffers(pa.large_string(), values, offsets, b"".join(cells))
+        return text_array(list(map(spellings(column).get, values)))
     kind, number = _layout(column)
     width = kind.bit_width // 8
     packed = {value: number(value).to_bytes(width, "little", signed=True) for value in set(values) - {None}}
     packed[None] = bytes(width)
     return _from_buffers(kind, values, b"".join(map(packed.__getitem__, values)))
+
+
+def text_array(texts: Sequence[str | None]) -> pa.Array:
+    import pyarrow as pa
+
+    cells = [text.encode() if text else b"" for text in texts]
+    offsets = struct.pack(f"={len(cells) + 1}q", 0, *accumulate(map(len, cells)))
+    return _from_buffers(pa.large_string(), texts, offsets, b"".join(cells))
 
 
 def _layout(column: Column) -> tuple[pa.DataType, Callable[[Any], int]]:
@@ -112,11 +122,11 @@ def _layout(column: Column) -> tuple[pa.DataType, Callable[[Any], int]]:
         return pa.time64("us"), lambda date: (date.start - datetime(NO_YEAR, 1, 1)) // timedelta(microseconds=1)
     if column.grain:
         return pa.date32(), lambda date: (date.start - _EPOCH).days
-    whole, scale = digits = digits_of(column.values)
+    digits = digits_of(column.values)
     if not digits.fit_decimal:
         return pa.float64(), lambda amount: struct.unpack("q", struct.pack("d", float(amount)))[0]
-    kind = pa.decimal128(DECIMAL_DIGITS, scale) if scale or whole > _INTEGER_DIGITS else pa.int64()
-    return kind, lambda amount: int(amount.scaleb(scale, _UNROUNDED))
+    kind = pa.int64() if digits.fit_integer else pa.decimal128(DECIMAL_DIGITS, digits.scale)
+    return kind, lambda amount: int(amount.scaleb(digits.scale, _UNROUNDED))
 
 
 def _from_buffers(kind: pa.DataType, values: Sequence[Any], *buffers: bytes) -> pa.Array:

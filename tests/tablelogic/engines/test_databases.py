@@ -2,6 +2,7 @@ import json
 import re
 import sqlite3
 from collections import Counter
+from threading import Thread
 from urllib.parse import urlsplit
 
 import duckdb
@@ -13,10 +14,10 @@ from hypothesis import strategies as st
 
 from logic2text_cli import main
 from support.engines import POSTGRES
-from tablelogic import InputError, Table, describe, execute
+from tablelogic import InputError, Table, TableWarning, describe, execute
 from tablelogic.description import KINDS
 from tablelogic.description.page import render_page
-from tablelogic.engines.engine import Engine
+from tablelogic.engines.engine import Engine, duckdb_rows
 from tablelogic.engines.source import Lazy
 
 SALES = (
@@ -119,6 +120,40 @@ def test_no_result_rests_on_the_order_of_rows(database, monkeypatch):
     assert "Customer 1500<" in render_page(table, statements, "Sales", all_columns=True)
     monkeypatch.setattr(Lazy, "__iter__", WALK)
     assert as_texts(map(dict.values, table.to_arrow().to_pylist())) == as_texts(table.rows[:]) == as_texts(rows)
+
+
+@pytest.mark.parametrize("order", ["random()", "shop"])
+def test_a_grand_total_is_left_out_wherever_it_stands(database, order):
+    shops = "SELECT CASE WHEN i % 2 = 0 THEN 'Shop ' ELSE 'Unit ' END || i AS shop, i * 7919 % 1009 AS sales"
+    database.execute(f"CREATE TEMP TABLE shops AS {shops} FROM generate_series(1, 2000) AS numbers(i)")
+    database.execute("INSERT INTO shops VALUES ('Total Energies', 90000)")
+    ((total,),) = database.execute("SELECT SUM(sales) FROM shops").fetchall()
+    database.execute(f"INSERT INTO shops VALUES ('Total', {total})")
+    query = f"SELECT * FROM shops ORDER BY {order}"
+    rows = database.execute(query).fetchall()
+    for opened in (lambda: Table.from_sql(database, query), lambda: Table(["shop", "sales"], rows)):
+        with pytest.warns(TableWarning, match="Left out as a total: the row 'Total, "):
+            assert execute("sum { all_rows ; sales }", opened()) == total
+
+
+def test_a_signal_that_comes_as_a_query_starts_stops_it(monkeypatch):
+    start, started = Thread.start, []
+
+    def start_and_be_interrupted(thread):
+        thread.daemon = True  # or a failure would never end
+        start(thread)
+        started.append(thread)
+        thread.join(0.2)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Thread, "start", start_and_be_interrupted)
+    connection = duckdb.connect()
+    with pytest.raises(KeyboardInterrupt):
+        duckdb_rows(connection, "SELECT SUM(HASH(range)) FROM range(1000000000000)")
+    started[0].join(10)
+    is_running = started[0].is_alive()
+    connection.interrupt()
+    assert not is_running
 
 
 @settings(deadline=None, max_examples=15)

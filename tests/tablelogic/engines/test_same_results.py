@@ -11,7 +11,9 @@ import pytest
 from support.engines import POSTGRES, SPARK, orders, told, write_csv
 from support.random_forms import RandomForms, random_table
 from tablelogic import Form, FormError, InputError, Table, describe, execute, parse
+from tablelogic.comparison.stacking import stacked
 from tablelogic.description.page import render_page
+from tablelogic.engines.source import Lazy
 from tablelogic.execution.row_sets import EVIDENCE_ROWS
 from tablelogic.language.matching import text_key
 from tablelogic.language.operators import Kind
@@ -21,6 +23,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::tablelogic.TableWarning")
 ENGINES = ("csv", "parquet", "duckdb", POSTGRES, SPARK)
 SIZE = 1_500  # so that columns have more distinct values than are ever fetched
 ORDERS = orders(SIZE)
+WALK = Lazy.__iter__  # which these tests otherwise forbid
 
 
 @pytest.fixture(scope="module")
@@ -134,6 +137,41 @@ def test_a_type_is_confirmed_on_every_row(engine, held_by):
             assert outcome(root, held) == outcome(root, small), form
     assert "'DNF778' in row 779" in held.column("stray").notes[0]
     assert "'DNF' in row 179 is not a number" in held.column("recurring word").why_text
+
+
+@pytest.mark.parametrize("engine", ["csv", "parquet"])
+def test_the_engine_gives_the_same_typed_table(engine, held_by):
+    """Without a walk over the rows, which these tests forbid."""
+    more = {
+        "few": lambda row: [" North", "north", "O&#39;Neil", "", "South\xa0"][row % 5],
+        "one each": lambda row: f"Name {row}",
+        "tiny": lambda row: (row + 1) / 7e6,
+        "huge": lambda row: row * 1e40 / 7,
+        "zip": lambda row: 10_000 + row % 1_200,
+        "clock": lambda row: f"{moment(row):%I:%M %p}",
+        "empty": lambda row: "",
+    }
+    columns = {name: [make(row) for row in range(SIZE)] for name, make in (WRITTEN | STORED | more).items()}
+    options = {"missing": ["-999"], "glossary": {"columns": {"zip": {"read_as": "text"}}}}
+    held = held_by(engine, columns, **options)
+    small = Table(held.header, held.rows[:], **options)
+    for name in columns:
+        assert held.to_arrow([name]).equals(small.to_arrow([name])), name
+
+
+@pytest.mark.parametrize("engines", [("parquet", "csv"), ("duckdb", None)])
+def test_two_tables_are_stacked_alike(engines, held_by, monkeypatch):
+    monkeypatch.setattr(Lazy, "__iter__", WALK)  # a database's rows are fetched
+    makers = {name: WRITTEN[name] for name in ("money", "late fraction", "iso", "laps", "names", "gaps")}
+    makers |= {"shop": lambda row: f"Shop {row % 7}", "dep_time": STORED["dep_time"]}
+    halves = [{name: list(map(make, rows)) for name, make in makers.items()} for rows in (range(700), range(700, 2000))]
+    small = stacked(*map(Table, halves))[0]
+    held = stacked(
+        *(held_by(engine, half) if engine else Table(half) for engine, half in zip(engines, halves, strict=True))
+    )[0]
+    for name in makers:
+        assert held.column(name).values[:] == small.column(name).values, name
+    assert small.column("late fraction").values[777] == Decimal("0.000125")
 
 
 @pytest.mark.parametrize("engine", ENGINES)
