@@ -1,8 +1,8 @@
-"""Time `describe` and DuckDB's SUMMARIZE on large files, each as a process of its own. Use an idle machine.
+"""Time `describe`, `compare` and DuckDB's SUMMARIZE on a million rows, each as a whole process. Use an idle machine.
 
-python benchmarks/large_tables.py FOLDER [--write-only]
+python benchmarks/large_tables.py [--rows N] [--runs N]
 
-The files are written to the folder once, and take 1 GB.
+The files take 350 MB of the temporary folder.
 """
 
 import argparse
@@ -10,9 +10,14 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-CASES = (("parquet", 1_000_000), ("parquet", 10_000_000), ("csv", 1_000_000))
+COMMAND = ("-m", "logic2text_cli")
+_MOST_TIMES_SUMMARIZE = {"parquet": 2, "csv": 3}
+_MOST_MEGABYTES = 1_000
 _DUCKDB = "import duckdb, sys; duckdb.execute('SET enable_progress_bar = false').execute(sys.argv[1]).fetchall()"
 
 
@@ -43,39 +48,69 @@ def orders(rows):
     return f"SELECT {listed} FROM range({rows}) AS numbers(i)"
 
 
-def measured(*arguments):
-    """Run Python with these arguments, and return its seconds, its seconds of CPU and its peak memory in MB."""
-    start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+    def __str__(self):
+        return f"{self.seconds:.2f} s | {self.cpu_seconds:.2f} s | {self.megabytes:,.0f} MB"
+
+
+def measured(arguments: Sequence, environment: Mapping[str, str] | None = None) -> Cost:
+    """Run Python with these arguments, and return what it cost. It may cache bytecode, as an installed package does."""
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **(environment or {})}
+    command, start = [sys.executable, *map(str, arguments)], time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=environment)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
-        sys.exit(f"failed: {arguments}")
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
+        sys.exit(f"failed: {' '.join(command)}")
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000)
+
+
+def quickest(arguments: Sequence, runs: int, environment: Mapping[str, str] | None = None) -> Cost:
+    return min(measured(arguments, environment) for _ in range(runs))
+
+
+def table_commands(whole: Path, halves: Sequence[Path]) -> dict[str, tuple]:
+    return {
+        "`describe`": (*COMMAND, "describe", whole),
+        "`compare`, two periods": (*COMMAND, "compare", whole),
+        "`compare`, two halves": (*COMMAND, "compare", *halves),
+    }
+
+
+def verdict(target: str, is_met: bool) -> str:
+    return f"{target}: {'met' if is_met else 'missed'}"
+
+
+def write_files(folder: Path, kind: str, rows: int) -> list[Path]:
+    """Write the whole table and its two halves, and return their paths."""
+    parts = {"orders": "", "earlier": f"LIMIT {rows // 2}", "later": f"OFFSET {rows // 2}"}
+    paths = [folder / f"{name}.{kind}" for name in parts]
+    copies = (f"COPY (FROM orders {part}) TO '{path}'" for part, path in zip(parts.values(), paths, strict=True))
+    measured(("-c", _DUCKDB, f"CREATE TABLE orders AS {orders(rows)}; {'; '.join(copies)}"))
+    return paths
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--write-only", action="store_true")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--rows", type=int, default=1_000_000)
+    parser.add_argument("--runs", type=int, default=2, help="of each command, of which the quickest counts")
     options = parser.parse_args()
-    options.folder.mkdir(parents=True, exist_ok=True)
-    paths = {(kind, rows): options.folder / f"orders{rows}.{kind}" for kind, rows in CASES}
-    for (_, rows), path in paths.items():
-        if not path.exists():
-            partial = path.with_stem("partial")
-            measured("-c", _DUCKDB, f"COPY ({orders(rows)}) TO '{partial}'")
-            partial.rename(path)
-    if options.write_only:
-        return
-    print("| File | Rows | `SUMMARIZE` | `describe` | Ratio | Ratio of CPU time | Peak memory |\n" + "|---" * 7 + "|")
-    seconds = []
-    for (kind, rows), path in paths.items():
-        theirs, their_cpu, _ = measured("-c", _DUCKDB, f"SUMMARIZE FROM '{path}'")
-        ours, cpu, memory = measured("-m", "logic2text_cli", "describe", path, "--model", "rules")
-        figures = f"{theirs:.1f} s | {ours:.1f} s | {ours / theirs:.1f} | {cpu / their_cpu:.1f} | {memory:,.0f} MB"
-        print(f"| {kind} | {rows:,} | {figures} |", flush=True)
-        seconds.append(ours)
-    print(f"\nTen times the rows take {seconds[1] / seconds[0]:.1f} times as long.")
+    print("| File | Command | Time | CPU time | Peak memory | Times `SUMMARIZE` | Target |\n" + "|---" * 7 + "|")
+    for kind, most in _MOST_TIMES_SUMMARIZE.items():
+        with TemporaryDirectory() as folder:
+            whole, *halves = write_files(Path(folder), kind, options.rows)
+            theirs = quickest(("-c", _DUCKDB, f"SUMMARIZE FROM '{whole}'"), options.runs)
+            print(f"| {kind} | `SUMMARIZE` | {theirs} | 1.0 | |", flush=True)
+            target, limit = f"{most} times", most * theirs.seconds
+            for name, arguments in table_commands(whole, halves).items():
+                ours = quickest(arguments, options.runs)
+                outcome = verdict(f"{target}, 1 GB", ours.seconds <= limit and ours.megabytes < _MOST_MEGABYTES)
+                print(f"| {kind} | {name} | {ours} | {ours.seconds / theirs.seconds:.1f} | {outcome} |", flush=True)
+                if name == "`describe`":
+                    target, limit = name, ours.seconds
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
-"""The executor and `describe` on tables that are loaded. Run it on an idle machine.
+"""The executor, `describe` and `compare` on tables that are loaded. Run it on an idle machine.
 
-python benchmarks/tables.py
+python benchmarks/tables.py [--commands] [--baseline SRC]
 """
 
+import argparse
 import csv
 import datetime
 import warnings
@@ -12,11 +13,13 @@ from random import Random
 from tempfile import TemporaryDirectory
 from timeit import repeat
 
-import pandas as pd
-from large_tables import measured
+from large_tables import COMMAND, quickest, table_commands, verdict
 
 from tablelogic import FormError, Table, TableWarning, execute, parse
 from tablelogic.io.corpora import read_corpus
+
+SMALL_TABLE = Path(__file__).parents[1] / "examples" / "tables" / "league.csv"
+ROWS, MOST_SECONDS = 10_000, 2
 
 
 def answer(form, table, semantics):
@@ -45,6 +48,8 @@ def print_truth():
 
 
 def print_execution_speed():
+    import pandas as pd
+
     records = read_corpus("logic2text", "validation")
     pairs = loaded(records)
 
@@ -84,16 +89,36 @@ def write_table(path, rows):
         csv.writer(file).writerows([makers, *([make(row) for make in makers.values()] for row in range(rows))])
 
 
-def print_describe_speed(rows=10_000):
+def print_command_speed(baseline, runs=3):
+    print("| Rows | Command | Time | CPU time | Peak memory | Target |\n" + "|---" * 6 + "|")
+    for rows, name, arguments in (("", "`--help`", ["--help"]), ("A few", "`describe`", ["describe", SMALL_TABLE])):
+        ours, outcome = quickest([*COMMAND, *arguments], 2 * runs), ""
+        if baseline:
+            theirs = quickest([*COMMAND, *arguments], 2 * runs, {"PYTHONPATH": str(baseline)})
+            outcome = verdict(f"the baseline's {theirs.seconds:.2f} s", ours.seconds <= theirs.seconds)
+        print(f"| {rows} | {name} | {ours} | {outcome} |", flush=True)
     with TemporaryDirectory() as folder:
-        write_table(path := Path(folder, "table.csv"), rows)
-        seconds, _, memory = measured("-m", "logic2text_cli", "describe", path, "--model", "rules", "--format", "jsonl")
-    print(f"describe, {rows:,} rows by 20: {seconds:.1f} s, {memory:.0f} MB at the peak")
+        whole, *halves = (Path(folder, f"{name}.csv") for name in ("table", "earlier", "later"))
+        write_table(whole, ROWS)
+        header, *lines = whole.read_text("utf-8").splitlines(keepends=True)
+        for path, half in zip(halves, (lines[: ROWS // 2], lines[ROWS // 2 :]), strict=True):
+            path.write_text("".join([header, *half]), "utf-8")
+        target, limit = f"{MOST_SECONDS} s", MOST_SECONDS
+        for name, arguments in table_commands(whole, halves).items():
+            ours = quickest(arguments, runs)
+            print(f"| {ROWS:,} | {name} | {ours} | {verdict(target, ours.seconds <= limit)} |", flush=True)
+            if name == "`describe`":
+                target, limit = name, ours.seconds
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--commands", action="store_true", help="time only the commands, which needs no corpus")
+    parser.add_argument("--baseline", type=Path, help="the src folder of a version to compare the start-up with")
+    options = parser.parse_args()
     warnings.simplefilter("ignore", TableWarning)
-    print_describe_speed()  # first, since a child's peak memory starts from its parent's
-    print_execution_speed()
-    print()
-    print_truth()
+    print_command_speed(options.baseline)  # first, since a child's peak memory starts from its parent's
+    if not options.commands:
+        print_execution_speed()
+        print()
+        print_truth()
