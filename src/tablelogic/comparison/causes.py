@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from tablelogic.claims.breakdown import Breadth, Breakdown, Contribution, Split
@@ -78,14 +79,17 @@ class _Groups:
         change = self._change
         if len(self._pairs) < 2:
             return
-        own_noise, noise = (change.noise_of(self._by, one) for one in (lambda g, _: change.step(g), change.excess))
+        # Each takes a pass over every group's history, and is seldom needed.
+        own_noise = cache(lambda: change.noise_of(self._by, lambda group, _: change.step(group)))
+        noise = cache(lambda: change.noise_of(self._by, change.excess))
         surprises = {}
         for cell, pair in self._pairs.items():
             own, excess = change.step(pair), change.excess(pair, self._rest([cell]))
             if own and excess and own.size * excess.size > 0 and not (self._has_moved and own.size * self._total < 0):
                 # The whole's change is evidence already. Without one, the group's own must be unusual too.
-                p_value = max(noise.p_value(excess), 0 if self._has_moved else own_noise.p_value(own))
-                if p_value <= self._level or (self._has_moved and self._is_absent(pair) and self._part([cell]) > _MOST):
+                has_moved = self._has_moved or own_noise().p_value(own) <= self._level
+                is_unusual = has_moved and noise().p_value(excess) <= self._level
+                if is_unusual or (self._has_moved and self._is_absent(pair) and self._part([cell]) > _MOST):
                     surprises[cell] = abs(own.size) / math.sqrt(own.variance or 1)
         if not surprises:
             return
