@@ -116,6 +116,7 @@ def main(arguments: list[str] | None = None) -> None:
     trainer.train()
     trainer.save_model()
 
+    settings.train_sampling_strategy = "sequential"  # grouping by length would reorder the predictions too
     tokens = trainer.predict(test_set).predictions[: len(test)].clip(min=0)  # the Trainer pads with -100
     written, references = tokenizer.batch_decode(tokens, skip_special_tokens=True), [[text for _, text in test]]
     metrics = {"BLEU": sacrebleu.BLEU(lowercase=True), "chrF": sacrebleu.CHRF(lowercase=True)}

@@ -8,7 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from transformers import AutoProcessor
 
-from logic2text import DataCollatorWithStructureMask, Logic2TextProcessor, tree_structure
+from logic2text import (
+    DataCollatorWithStructureMask,
+    Logic2TextProcessor,
+    StructureMaskedT5ForConditionalGeneration,
+    tree_structure,
+)
 from logic2text.structure_mask import build_structure_mask
 from logic2text.trees import with_punctuation_as_nodes
 from support import ROOT, SCORE_FORM
@@ -112,8 +117,13 @@ def test_the_sql_example_goes_from_data_to_a_score_and_a_card_that_works(
         (tmp_path / f"{split}.sql").write_text("SELECT count(*) FROM clubs\nSELECT T1.a FROM b AS T1 WHERE T1.a > 3\n")
         (tmp_path / f"{split}.en").write_text("How many clubs are there?\nWhich are above 3?\n")
     main = runpy.run_path(str(ROOT / "examples" / "sql_to_text.py"))["main"]
+    # A model that copies its input shows whether each prediction is paired with its own query.
+    monkeypatch.setattr(StructureMaskedT5ForConditionalGeneration, "generate", lambda _, input_ids, **__: input_ids)
     main([str(tmp_path), flag, "--steps=1", f"--backbone={backbones['t5']}", f"--output-dir={tmp_path / 'model'}"])
     assert json.loads(capsys.readouterr().out.splitlines()[-1]).keys() == {"BLEU", "chrF"}
+    rows = map(json.loads, (tmp_path / "model" / "predictions.jsonl").read_text("utf-8").splitlines())
+    assert [("count" in row["query"], "count" in row["text"]) for row in rows] == [(True, True), (False, False)]
+    monkeypatch.undo()
     monkeypatch.chdir(tmp_path / "model")
     monkeypatch.syspath_prepend(tmp_path / "model")
     (call,) = re.findall("```python(.*?)```", (tmp_path / "model" / "README.md").read_text("utf-8"), re.DOTALL)
