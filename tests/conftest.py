@@ -96,6 +96,16 @@ def browser():
         yield browser
 
 
+@pytest.fixture
+def phone(browser):
+    """The browser, with a screen of 390 by 700 pixels."""
+    from support.visitor import set_screen
+
+    set_screen(browser, 390, 700)
+    yield browser
+    browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+
 @pytest.fixture(scope="session")
 def online():
     """The environment for a subprocess that may download."""

@@ -35,7 +35,15 @@ def render_audit(audit: Mapping[str, Any], pairs: Sequence[TypedPair], title: st
     by_type = {name: [pair for pair in pairs if pair.edit.type == name] for name in audit["types"]}
     shown = {name: list(map(_marked, found[:_PAIRS_SHOWN])) for name, found in by_type.items() if found}
     page, sections = Path(__file__).with_suffix(""), _sections(audit, top)
-    return render(page, title, summary=_summary(audit), sections=sections, advice=audit["advice"], examples=shown)
+    return render(page, title, summary=_summary(audit), sections=sections, advice=_shareable(audit), examples=shown)
+
+
+def _shareable(audit: Mapping[str, Any]) -> list[str]:
+    """Return the advice without the folders of its files, since a page is passed on to others."""
+    advice = audit["advice"]
+    for origin in filter(None, (audit[key]["first"] for key in ("same_label", "same_words"))):
+        advice = [line.replace(origin, Path(origin).name) for line in advice]
+    return advice
 
 
 def _summary(audit: Mapping[str, Any]) -> str:

@@ -52,7 +52,7 @@ def render_page(table: Table, statements: Sequence[Statement], title: str, all_c
         title,
         findings=findings,
         header=[table.header[index] for index in columns],
-        is_numeric=[table.column(index).type in (ColumnType.NUMBER, ColumnType.DURATION) for index in columns],
+        styles=[_column_style(table, index) for index in columns],
         rows=[(row + 1, [table.rows[row][index] for index in columns]) for row in row_places],
         row_count=len(table.rows),
         how_to_run=HOW_TO_RUN,
@@ -66,8 +66,14 @@ def render_for_notebook(statements: Sequence[Statement]) -> str:
     return render("notebook", "", findings=findings)
 
 
+def _column_style(table: Table, index: int) -> str:
+    if table.glossary.label and table.glossary.label.header == table.header[index]:
+        return "name"
+    return "number" if table.column(index).type in (ColumnType.NUMBER, ColumnType.DURATION) else ""
+
+
 def _named_rows(root: Node, evaluator: StrictEvaluator) -> Iterator[Sequence[int]]:
-    """The table's rows behind each cell or group that the form gives, or else those that pass its first filter."""
+    """Yield the rows behind each cell or group that the form gives, or else those that pass its first filter."""
     values = root.calls(Family.HOP, Family.EXTREME)
     for value in values:
         yield next(evaluator.sources(value.rows, evaluator.evaluate(value).rows, value.column))[0]

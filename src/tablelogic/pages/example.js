@@ -1,11 +1,11 @@
 const words = [...document.querySelectorAll("button")];
-const charts = document.querySelectorAll("#attention svg");
+const charts = document.querySelectorAll("#attention > div");
 
 for (const chosen of words) {
   chosen.addEventListener("click", () =>
     words.forEach((word, index) => {
       word.setAttribute("aria-pressed", word === chosen);
-      charts[index].setAttribute("display", word === chosen ? "inline" : "none");
+      charts[index].hidden = word !== chosen;
     }),
   );
 }

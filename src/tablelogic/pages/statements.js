@@ -23,20 +23,24 @@ function choose(button) {
   if (row) reveal([...row.querySelectorAll(".evidence")].at(-1) ?? row);
 }
 
+// If the evidence and the rows' names do not fit side by side, the other columns are hidden.
 function fold(columns) {
-  const headers = [...pane.querySelectorAll("thead th")].slice(Math.min(...columns), Math.max(...columns) + 1);
-  if (headers.reduce((width, header) => width + header.offsetWidth, 0) <= pane.clientWidth) return;
-  const between = headers.filter((header) => !columns.has(header.cellIndex));
-  folds.textContent = between.map((header) => `tr > :nth-child(${header.cellIndex + 1}) { display: none; }`).join("");
+  const headers = [...pane.querySelectorAll("thead th")];
+  const isNeeded = (header) => columns.has(header.cellIndex) || header.matches(".name");
+  const span = headers.slice(headers.findIndex(isNeeded), headers.findLastIndex(isNeeded) + 1);
+  if (span.reduce((width, header) => width + header.offsetWidth, 0) <= pane.clientWidth) return;
+  const others = span.filter((header) => !isNeeded(header));
+  folds.textContent = others.map((header) => `tr > :nth-child(${header.cellIndex + 1}) { display: none; }`).join("");
 }
 
 // Only the table scrolls. scrollIntoView would move the page too, and take the sentence out of sight.
 function reveal(cell) {
+  pane.scrollLeft = 0;
   const [box, view] = [cell.getBoundingClientRect(), pane.getBoundingClientRect()];
   const headerHeight = pane.querySelector("thead").offsetHeight;
   const bottom = Math.min(view.bottom, innerHeight);
   if (box.top < view.top + headerHeight || box.bottom > bottom) pane.scrollTop += box.top - view.top - headerHeight - box.height;
-  pane.scrollLeft = Math.max(0, pane.scrollLeft + box.right - view.left - pane.clientWidth);
+  pane.scrollLeft = box.right - view.left - pane.clientWidth;
 }
 
 buttons.forEach((button) => button.addEventListener("click", () => choose(button)));

@@ -3,10 +3,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from selenium.webdriver import ActionChains, Keys
 
-from support import DELIVERIES
+from support import DELIVERIES, LEAGUE
+from support.visitor import boxes, cut_off
 from tablelogic import Table, describe
 from tablelogic.description import page
 from tablelogic.description.page import render_page
+from tablelogic.description.statement_list import Statements
 
 pytestmark = pytest.mark.filterwarnings("ignore::tablelogic.TableWarning")
 
@@ -48,21 +50,48 @@ def test_the_keyboard_reaches_the_cells_and_the_sql(browser, show, deliveries):
     assert find("pre.sql")[0].text == deliveries[1][0].sql
 
 
-def test_on_a_phone_all_fits_and_the_cells_come_into_sight(browser, show, deliveries):
-    phone = {"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": False}
-    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
-    try:
-        find = show(*deliveries)
-        find("ol button")[1].click()
-        boxes = "return [...document.querySelectorAll(arguments[0])].map(one => one.getBoundingClientRect())"
-        assert len(find("svg[role=img][aria-label]")) == 6
-        assert all(
-            0 <= box["left"] < box["right"] <= 360
-            for box in browser.execute_script(boxes, "svg text, svg span, .table")
-        )
-        assert any(box["bottom"] < 700 and box["right"] <= 360 for box in browser.execute_script(boxes, "td.evidence"))
-    finally:
-        browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+def test_on_a_phone_all_fits_and_the_cells_come_into_sight(phone, show, deliveries):
+    find = show(*deliveries)
+    find("ol button")[1].click()
+    assert len(find("svg[role=img][aria-label]")) == 6
+    assert cut_off(phone, "svg text, svg span, .table") == []
+    assert any(box["bottom"] < 700 and box["right"] <= 390 for box in boxes(phone, "td.evidence"))
+
+
+def test_on_a_phone_a_highlighted_row_keeps_its_name(phone, show):
+    table = Table.read(LEAGUE)
+    find = show(table, [*describe(table, 1, about="Attendance", kinds="spread")], all_columns=True)
+    find("ol button")[0].click()
+    for row in find("tr.named"):
+        name = row.find_element("css selector", "td").rect
+        assert name["x"] >= 0 and name["x"] + name["width"] <= 390
+    assert find("tr.named") and cut_off(phone, ".named .evidence") == []
+
+
+def test_a_chart_calls_rows_what_the_sentences_call_them(show):
+    table = Table.read(LEAGUE, glossary={"rows": "side"})
+    assert show(table, describe(table, 1, about="Wins"))("figcaption")[0].text.lower() == "number of wins by side"
+
+
+def test_in_a_notebook_statements_show_their_charts_and_style_nothing_else(phone, tmp_path, deliveries):
+    markup = "<img src=x>"
+    statements = Statements(
+        [*deliveries[1], *describe(Table(["Club", "Wins"], [[markup, 9], ["York", 4], ["Ely", 2]]), 1)]
+    )
+    notebook = (
+        f"<meta charset=utf-8><figure id=other><svg><text>Other output</text></svg></figure>{statements._repr_html_()}"
+    )
+    (tmp_path / "notebook.html").write_text(notebook, encoding="utf-8")
+    phone.get((tmp_path / "notebook.html").as_uri())
+
+    def styles(selector, name):
+        return {one.value_of_css_property(name) for one in phone.find_elements("css selector", selector)}
+
+    assert [one.text for one in phone.find_elements("css selector", "div > p")] == [one.text for one in statements]
+    assert len(boxes(phone, "svg[role=img]")) == 7 and boxes(phone, "img, script") == []
+    assert cut_off(phone, "svg text, svg span") == []
+    assert "none" not in styles(".finding line", "stroke") and styles(".marked text", "font-size") == {"12px"}
+    assert styles("#other text", "font-size") == {"16px"}
 
 
 def test_a_long_table_still_shows_the_row_that_a_statement_names(show, monkeypatch):
@@ -71,7 +100,7 @@ def test_a_long_table_still_shows_the_row_that_a_statement_names(show, monkeypat
     find = show(table, [next(one for one in describe(table) if "Club 150x" in one.text)])
     find("ol button")[0].click()
     assert len(find("tbody tr")) < 20
-    assert "151 Club 150x 900" in [row.text for row in find("tr.named")]
+    assert "151 Club 150x 900" in [" ".join(row.text.split()) for row in find("tr.named")]
 
 
 def test_columns_between_far_apart_cells_fold_away(show):

@@ -51,7 +51,7 @@ class Drawing:
         ranked = sorted(dict.fromkeys([*leading, *filled]), key=values.__getitem__, reverse=direction > 0)
         shown = set(sorted(ranked, key=lambda row: row not in named)[:MOST_BARS])
         items = [self._item(rows, label, column, row, row in named) for row in ranked if row in shown]
-        title = self.title(rows, column, f" by {self.builder.words(rows, label).noun}")
+        title = self.title(rows, column, f" by {self._noun_of_bars(rows, label)}")
         gaps = "" if shown.issuperset(ranked[:MOST_BARS]) else "; some that lie between them are not"
         return shapes.bars(title, items, f"{len(shown)} of {size:,} are shown{gaps}." * (len(shown) < size))
 
@@ -134,6 +134,11 @@ class Drawing:
     def holds_amounts(self, rows: Node, column: str) -> bool:
         is_measure = is_group_size(rows, column) or self.glossary[column].role is Role.MEASURE
         return is_measure and self.evaluator.column(rows, column).type in (ColumnType.NUMBER, ColumnType.DURATION)
+
+    def _noun_of_bars(self, rows: Node, label: str) -> str:
+        """Where each bar is a row, return the rows' noun, as the sentences do. Else return the label's name."""
+        is_row = not grouping_of(rows) and self.glossary[label] == self.glossary.label
+        return (is_row and self.glossary.rows) or self.builder.words(rows, label).noun
 
     def _named(self, rows: Node) -> set[int]:
         """Those of these rows, or groups, whose cells the sentence gives."""
