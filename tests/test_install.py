@@ -47,8 +47,6 @@ def test_an_installed_package_works_outside_the_checkout(source, backbones, tmp_
     with web_page([programs / "logic2text", "serve"], tmp_path) as address:
         visitor = Visitor(request.getfixturevalue("browser"), address, tmp_path)
         visitor.presses("Write from a form")
-        visitor.presses("A superlative")
-        visitor.sees("#by-model .text", "5032")
+        visitor.sees("#picture .text", "5032")
         visitor.presses("Audit pairs")
-        visitor.presses("Try pairs.csv")
-        visitor.find("#report iframe")
+        visitor.find("#audit iframe")

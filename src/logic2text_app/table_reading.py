@@ -1,17 +1,21 @@
-"""What the page can ask about a table's file."""
+"""Reads a table for the page, with the visitor's answers about its file and their corrections."""
 
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import openpyxl
 
-from logic2text_app.questions import ENCODING, Question
+from logic2text_app.file_tab import Job
+from logic2text_app.glossary_editor import Refusal, read_corrected
+from logic2text_app.questions import ENCODING, Question, options_from
+from tablelogic import Table
+from tablelogic.tables.limits import require_size
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".json", ".jsonl")
 _SHEET = Question("sheet", "Which sheet holds the table?", ("--sheet",))
-# These decide what the columns are, so a new answer outdates the glossary's corrections.
-LAYOUT = (
+QUESTIONS = (
     ENCODING,
     _SHEET,
     Question(
@@ -26,9 +30,6 @@ LAYOUT = (
         "number_duplicates", "Should a repeated name get a number?", ("--number-duplicates",), {"yes": "Yes"}, bool
     ),
     Question("totals", "Should what is labelled as a total count?", ("--totals",), {"keep": "Yes", "drop": "No"}),
-)
-QUESTIONS = (
-    *LAYOUT,
     Question(
         "date_order",
         "What comes first in the dates?",
@@ -42,8 +43,33 @@ QUESTIONS = (
 )
 
 
-def with_choices(question: Question, path: Path) -> Question:
-    if question is not _SHEET or path.suffix != ".xlsx":
-        return question
+def read_table(job: Job, zone: str) -> tuple[Table, list[Refusal]]:
+    """Return the table in a drop zone, and the corrections that it refuses. Those just made are forgotten."""
+    path, corrections = job.paths[zone], job.inputs.current_corrections
+
+    def read(glossary: dict[str, Any]) -> Table:
+        table = Table.read(path, glossary=glossary, **options_from(QUESTIONS, job.answers(zone)))
+        require_size(len(table.rows), len(table.header))  # a small Parquet file can hold a billion rows
+        for name in table.header:
+            table.column(name)  # a column raises its questions when it is first used
+        return table
+
+    try:
+        with job.asking(zone, QUESTIONS):
+            table, refusals = read_corrected(read, corrections, sheet_of(job, zone))
+    finally:
+        job.questions[zone] = [_with_sheets(path) if one is _SHEET else one for one in job.questions[zone]]
+    rejected = {id(refusal.edit) for refusal in refusals if refusal.edit in job.edits}
+    corrections[:] = [edit for edit in corrections if id(edit) not in rejected]
+    return table, refusals
+
+
+def sheet_of(job: Job, zone: str) -> str:
+    return job.answers(zone).get(_SHEET.option, "")
+
+
+def _with_sheets(path: Path) -> Question:
+    if path.suffix != ".xlsx":
+        return _SHEET
     with closing(openpyxl.load_workbook(path, read_only=True)) as workbook:
-        return replace(question, choices={sheet.title: sheet.title for sheet in workbook.worksheets})
+        return replace(_SHEET, choices={sheet.title: sheet.title for sheet in workbook.worksheets})

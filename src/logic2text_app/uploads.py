@@ -1,44 +1,51 @@
-"""A visitor's file, under a name that can mean nothing but that file, and the examples."""
+"""Finds a visitor's upload or an example, and copies it under a name that can mean nothing but that file."""
 
 import os
 import re
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
 
-import gradio as gr
+from pydantic import BaseModel
 
 from tablelogic import InputError
 from tablelogic.english.words import listed
 
 MAX_BYTES = 20 * 2**20
+SECONDS_KEPT, SECONDS_BETWEEN_SWEEPS = 3600, 600
+FOLDER_VARIABLE = "GRADIO_TEMP_DIR"
 _LONGEST_STEM = 60
 # A wheel carries the examples inside the package; a checkout has them at its top.
-EXAMPLES = next(filter(Path.is_dir, (Path(__file__).parent / "examples", Path(__file__).parents[2] / "examples")))
+_FOLDER = next(filter(Path.is_dir, (Path(__file__).parent / "examples", Path(__file__).parents[2] / "examples")))
+TABLE_EXAMPLES = {path.name: path for path in sorted(_FOLDER.glob("tables/*.csv"))}
+PAIR_EXAMPLES = {"pairs.csv": _FOLDER / "sample" / "pairs.csv"}
 
 
-class Upload:
-    """A private copy, which is deleted with this object. Its name stays readable, since it tells what the rows are."""
+class ChosenFile(BaseModel):
+    """What the browser says of a file. `path` is where Gradio put the upload."""
 
-    def __init__(self, source: str | Path, suffixes: Sequence[str]) -> None:
-        source = Path(source)
-        if source.suffix.lower() not in suffixes:  # a database, for one, could name the server's files in a view
-            raise InputError(f"{source.name}: the page reads {listed(suffixes)} files. Save it as one of these.")
-        self._folder = TemporaryDirectory(prefix="logic2text-")
-        stem = re.sub(r"[^\w ()-]+", " ", source.stem)[:_LONGEST_STEM].strip() or "file"
-        self.path = Path(shutil.copyfile(source, Path(self._folder.name, stem + source.suffix.lower())))
+    name: str
+    path: str = ""
+    size: int = 0
+    is_example: bool = False
 
-    def without_folder(self, message: str) -> str:
-        return message.replace(self._folder.name + os.sep, "")
+    def locate(self) -> Path | None:
+        """Return the example or the upload. A path outside the folder of uploads counts as missing."""
+        if self.is_example:
+            return (TABLE_EXAMPLES | PAIR_EXAMPLES).get(self.name)
+        path = Path(self.path).resolve()
+        return path if path.is_relative_to(Path(os.environ[FOLDER_VARIABLE]).resolve()) and path.is_file() else None
 
-
-def drop_zone(what: str, suffixes: Sequence[str], elem_id: str) -> gr.File:
-    label = f"{what}: {', '.join(suffixes)}, up to {MAX_BYTES >> 20} MB"
-    return gr.File(label=label, elem_id=elem_id, elem_classes="drop-zone", scale=3, min_width=300)
-
-
-def on_drop(zone: gr.File, work: Callable[[str], Any], **options: Any) -> None:
-    """Then empties the zone, which takes no other file while it shows one."""
-    zone.upload(work, zone, **options).then(None, outputs=zone, js="() => null")
+    def copy_into(self, folder: Path, suffixes: Sequence[str]) -> Path:
+        """Copy the file under a plain version of its name, which is kept since it tells what the rows are."""
+        name = Path(self.name)
+        if name.suffix.lower() not in suffixes:  # a database, for one, could name the server's files in a view
+            raise InputError(f"{self.name}: the page reads {listed(suffixes)} files. Save it as one of these.")
+        if self.size > MAX_BYTES:
+            raise InputError(f"{self.name} has over {MAX_BYTES >> 20} MB. The logic2text command reads larger files.")
+        if (source := self.locate()) is None:
+            raise InputError(f"The server no longer has {self.name}. Drop it here again. Your corrections are kept.")
+        if not self.is_example:
+            source.touch()  # Gradio deletes an upload by its age
+        stem = re.sub(r"[^\w ()-]+", " ", name.stem)[:_LONGEST_STEM].strip() or "file"
+        return Path(shutil.copyfile(source, folder / (stem + name.suffix.lower())))

@@ -1,4 +1,4 @@
-"""Start a web page that describes tables, writes from forms and audits pairs."""
+"""Start a web page that describes and compares tables, writes from forms and audits pairs."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from importlib.util import find_spec

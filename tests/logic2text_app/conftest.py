@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from support.servers import web_page
-from support.visitor import Visitor
+from support.visitor import Visitor, set_screen
 
 
 @pytest.fixture(scope="session")
@@ -28,10 +28,9 @@ def visit(browser, tmp_path):
     """Opens the page in a new tab, which to the server is a new visitor."""
     first = browser.current_window_handle
 
-    def visit(address):
+    def visit(address, width=1280):
         browser.switch_to.new_window("tab")
-        laptop = {"width": 1280, "height": 1600, "deviceScaleFactor": 1, "mobile": False}
-        browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", laptop)
+        set_screen(browser, width, 1600)
         return Visitor(browser, address, tmp_path)
 
     yield visit

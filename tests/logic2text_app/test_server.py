@@ -1,13 +1,11 @@
 import socket
 import sys
-from http.server import BaseHTTPRequestHandler
 
 import httpx
 import pytest
 
 from logic2text_app.uploads import MAX_BYTES
 from logic2text_cli import main
-from support.servers import serving
 
 
 @pytest.fixture
@@ -31,11 +29,12 @@ def test_an_upload_beyond_the_limit_is_refused(client):
     assert client.post("gradio_api/upload", files={"files": ("large.csv", bytes(MAX_BYTES + 1))}).status_code == 413
 
 
-def test_a_link_in_place_of_an_upload_is_refused(client):
-    with serving(BaseHTTPRequestHandler) as site:
-        link = {"path": f"{site}/table.csv", "meta": {"_type": "gradio.FileData"}}
-        reply = client.post("gradio_api/queue/join", json={"data": [link], "fn_index": 1, "session_hash": "mine"})
-    assert (reply.status_code, reply.json()["detail"]) == (403, "Upload the file itself.")
+def test_the_queue_which_would_download_a_link_is_closed(client):
+    assert client.post("gradio_api/queue/join", json={"data": [], "fn_index": 0}).status_code == 403
+
+
+def test_no_heartbeat_decides_whether_a_tab_is_open(client):
+    assert client.get("config").json()["connect_heartbeat"] is False
 
 
 def test_a_port_in_use_is_named(monkeypatch, capsys, tmp_path):
