@@ -8,7 +8,8 @@ from tablelogic.claims.change import MAX_NAMED_MEMBERS, PeriodChange, Sides, Tur
 from tablelogic.claims.finding import Finding
 from tablelogic.claims.trend import extent_of
 from tablelogic.comparison.causes import BROAD, GROUP, MIX, causes_of, is_reversed_within_groups
-from tablelogic.comparison.changes import Change, Series, changes_in
+from tablelogic.comparison.changes import Change, Series
+from tablelogic.comparison.measuring import changes_in
 from tablelogic.comparison.periods import Periods
 from tablelogic.description.plans import holds
 from tablelogic.errors import FormError

@@ -11,7 +11,8 @@ from tablelogic.description.statement import Statement
 from tablelogic.description.statement_list import Statements
 from tablelogic.errors import InputError, warn
 from tablelogic.refreshing.kept import read_kept
-from tablelogic.refreshing.renewal import Lapsed, Renewer, has_another_point
+from tablelogic.refreshing.points import has_another_point
+from tablelogic.refreshing.renewal import Lapsed, Renewer
 
 
 class Dropped(NamedTuple):

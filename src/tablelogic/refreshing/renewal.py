@@ -7,9 +7,8 @@ from collections.abc import Collection, Hashable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import cache
 
-from tablelogic.claims import claims_in
 from tablelogic.claims.base import Claim, all_of, conjuncts
-from tablelogic.claims.breakdown import Breadth, Breakdown
+from tablelogic.claims.breakdown import Breakdown
 from tablelogic.claims.change import PeriodChange, Turnover
 from tablelogic.claims.finding import Candidate, Finding, is_figure
 from tablelogic.claims.proportion import Rate
@@ -22,15 +21,15 @@ from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Role
 from tablelogic.language.forms import Form, Node, call, compares_values, rewritten, texts_of
 from tablelogic.language.matching import name_key, text_key
-from tablelogic.language.operators import Family, Kind, Relation
+from tablelogic.language.operators import Family, Kind
 from tablelogic.language.type_check import type_check
 from tablelogic.realization import realize
 from tablelogic.refreshing.kept import Kept
+from tablelogic.refreshing.points import first_claim, role_of
 from tablelogic.search.aggregates import TableAggregates
 from tablelogic.search.pooling import Pool, pools_of
 from tablelogic.search.stating import stated
 from tablelogic.table import Table
-from tablelogic.tables.numbers import read_number
 
 _OF_ANY_SHAPE = ("trend", "peak", "difference")  # whose grain or wording may change with the data
 _ONLY_IF_NOTABLE = (*_OF_ANY_SHAPE, "correlation", "outlier")
@@ -62,7 +61,7 @@ class Renewer:
         if old.request.command == "compare":
             return self._renewed_comparison(old)
         type_check(old.root, self._table)
-        claim, searches = _first_claim(old.root), self._searches(old.request.where)
+        claim, searches = first_claim(old.root), self._searches(old.request.where)
         is_tested = old.kind in _ONLY_IF_NOTABLE or (isinstance(claim, Rate) and claim.has("others"))
         root = max(
             self._found_again(old, claim, is_tested), key=lambda new: self._likeness(old.root, new), default=None
@@ -118,7 +117,7 @@ class Renewer:
         """Return the tree without the filters that only choose its times."""
 
         def without_times(node: Node) -> Node | None:
-            is_of_time = node.family is Family.FILTER and _role(self._table, node.column) is Role.TIME
+            is_of_time = node.family is Family.FILTER and role_of(self._table, node.column) is Role.TIME
             return self._timeless(node.rows) if is_of_time else None
 
         return rewritten(value, without_times)
@@ -148,40 +147,14 @@ class Renewer:
         if new := self._comparison(old.request).get(_compared_subject(old.root)):
             return new
         reasons = {Breakdown: "no group accounts for a change in that figure", Turnover: "no such group is new or gone"}
-        claim = _first_claim(old.root)
+        claim = first_claim(old.root)
         reason = next((text for kind, text in reasons.items() if isinstance(claim, kind)), "")
         raise Lapsed(reason or "that figure cannot be compared on the new data")
 
 
-def has_another_point(old: Kept, new: Statement) -> bool:
-    """Return whether a statement's leader or direction has changed, and not only its figures and times."""
-    return old.kind != new.kind or _point(old.root, new.table) != _point(new.form.root, new.table)
-
-
-def _point(root: Node, table: Table) -> tuple[str, int]:
-    """Return the first row or group that a statement names, and the way that it points."""
-    claim, parts = _first_claim(root), list(conjuncts(root))
-    figures = [part for part in parts if is_figure(part)]
-    names = [one.right.text for one in figures if one.left.family is Family.HOP and _is_a_name(table, one.left.column)]
-    if isinstance(claim, Breakdown):
-        return "" if isinstance(claim, Breadth) else text_key(claim.cells[0]), claim.direction
-    if isinstance(claim, Turnover | PeriodChange):
-        names = list(getattr(claim, "cells", ()))
-    else:
-        tests = [test for test in root.calls(Family.FILTER) if test.relation is Relation.EQ]
-        names += [test.value.text for test in tests if _role(table, test.column) in (Role.CATEGORY, Role.FLAG)]
-        names = [" ".join(names)] if isinstance(claim, Rate) else names
-    ways = [-part.direction for part in parts if compares_values(part) and part.direction]
-    ways += [-1 if one.right.text.startswith("-") else 1 for one in figures if one.left.family is Family.CORRELATION]
-    if isinstance(claim, Rate) and claim.has("others"):
-        own, others = (read_number(claim.cell(name)) for name in ("rate", "others"))
-        ways.append(1 if own and others and own.amount > others.amount else -1)
-    return text_key(next(iter(names), "")), next(iter(ways), 0)
-
-
 def _compared_subject(root: Node) -> Hashable:
     """Return the metric or category that a statement of `compare` is about, and in which rows."""
-    match claim := _first_claim(root):
+    match claim := first_claim(root):
         case PeriodChange() | Breakdown():
             return isinstance(claim, Breakdown), claim.metric, claim.sides.before.rows
         case Turnover():
@@ -192,7 +165,7 @@ def _compared_subject(root: Node) -> Hashable:
 def _require_pooling(root: Node, pools: Sequence[Pool], table: Table) -> None:
     """Refuse a form that combines cells which the new data does not let it combine, such as two currencies."""
     for node in root.calls(*_COMBINING):
-        if "column" not in node.fields or _role(table, node.column) is not Role.MEASURE:
+        if "column" not in node.fields or role_of(table, node.column) is not Role.MEASURE:
             continue
         meaning, tested = table.glossary[node.column], {name_key(test.column) for test in node.calls(Family.FILTER)}
         is_sum = node.family is Family.SUM or node.operator.variant is Family.SUM
@@ -203,15 +176,3 @@ def _require_pooling(root: Node, pools: Sequence[Pool], table: Table) -> None:
             for pool in pools
         ):
             raise Lapsed(f"the new data has units, totals or repeats in {meaning.header!r} that must not be pooled")
-
-
-def _first_claim(root: Node) -> Claim:
-    return next(claims_in(root, has_table=True))
-
-
-def _role(table: Table, name: str) -> Role | None:
-    return None if table._index_of(name) is None else table.glossary[name].role
-
-
-def _is_a_name(table: Table, column: str) -> bool:
-    return _role(table, column) not in (Role.MEASURE, None)
