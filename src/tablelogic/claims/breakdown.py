@@ -9,7 +9,8 @@ from tablelogic.claims.finding import Finding
 from tablelogic.claims.metric import Metric
 from tablelogic.english.words import listed
 from tablelogic.language.forms import Node, call, compares_values
-from tablelogic.language.operators import Family
+from tablelogic.language.operators import Family, Relation
+from tablelogic.lexicon import CURRENCY_SIGNS
 from tablelogic.wording.phrase_builder import PhraseBuilder
 
 VERBS = {1: "rose", -1: "fell"}
@@ -53,18 +54,43 @@ class Breakdown(Finding):
     def from_to(self, builder: PhraseBuilder, prefix: str) -> str:
         return f"from {self.said(builder, f'{prefix}_start')} to {self.said(builder, f'{prefix}_end')}"
 
+    def is_level(self, prefix: str) -> bool:
+        """Return whether a part has the same figure on both sides, which is then said once."""
+        start, end = f"{prefix}_start", f"{prefix}_end"
+        return self.has(start, end) and self.cell(start) == self.cell(end)
+
+    def course(self, builder: PhraseBuilder, prefix: str) -> str:
+        """Return "went from 4 to 5", "stayed at 4" or, for a part that is on one side only, "stood at 4"."""
+        start, end = f"{prefix}_start", f"{prefix}_end"
+        if self.is_level(prefix):
+            return f"stayed at {self.said(builder, end)}"
+        if self.has(start, end):
+            return f"went {self.from_to(builder, prefix)}"
+        return f"stood at {self.said(builder, start if self.has(start) else end)}"
+
     def subject(self, builder: PhraseBuilder) -> str:
         return self.metric.named(builder, self.sides.before)[0]
 
     def placed(self, builder: PhraseBuilder, *cells: str) -> str:
         """Return "in Leeds" or "for Tea and Coffee together"."""
-        places = [builder.terms.placed(self.by, cell) for cell in cells]
-        return listed(places) + (" together" if len(cells) > 1 else "")
+        if len(cells) == 1:
+            return builder.terms.placed(self.by, cells[0])
+        return f"for {self.named(builder, *cells)} together"
+
+    def named(self, builder: PhraseBuilder, *cells: str) -> str:
+        """Return "Leeds" or "the Hardware category and the Network category"."""
+        places = [builder.terms.placed(self.by, cell).partition(" ") for cell in cells]
+        return listed(
+            [
+                name if preposition in ("in", "at", "for") else builder.terms.member(self.by, cell)
+                for cell, (preposition, _, name) in zip(cells, places, strict=True)
+            ]
+        )
 
     def others(self, builder: PhraseBuilder) -> str:
-        noun = builder.terms.words(self.by).noun
-        is_plain = not builder.terms.is_flag(self.by) and not counted_noun(noun).startswith("values of ")
-        return f"the other {counted_noun(noun)}" if is_plain and self.has("several") else "the rest"
+        nouns = counted_noun(builder, self.by)
+        is_plain = not builder.terms.is_flag(self.by) and not nouns.startswith("values of ")
+        return f"the other {nouns}" if is_plain and self.has("several") else "the rest"
 
     def several(self) -> dict[str, Node]:
         """Return the claim that two or more groups are not named."""
@@ -124,25 +150,37 @@ class Contribution(Breakdown):
         absence = f" ({'new' if self.direction > 0 else 'gone'})"
         notes = [absence if self.has(f"absent{index}") else "" for index in range(len(self.cells))]
         opening = self.sides.opening(builder) + builder.heading(self.by, self.placed(builder, self.cells[0]))
-        if rest.startswith("-"):
+        if self.is_offset:
             moves = zip(parts, self.cells, notes, strict=True)
             named = listed([f"by {part} {self.placed(builder, cell)}{note}" for part, cell, note in moves])
-            way = -self.direction if total.startswith("-") else self.direction
-            net = f"a net {_NOUNS[way]} of {total.removeprefix('-')}" if _is_some(total) else "no net change"
+            net = f"a net {_NOUNS[self.net]} of {total.removeprefix('-')}" if self.net else "no net change"
             return (
                 f"{opening}{subject} {VERBS[self.direction]} {named}, but {VERBS[-self.direction]} by {rest[1:]} "
-                f"for {others}, which made {net}"
+                f"for {others}, leaving {net}"
             )
-        names = [self._named(builder, cell) + note for cell, note in zip(self.cells, notes, strict=True)]
-        change = f"the {_NOUNS[self.direction]} of {total} in {subject}"
-        if not _is_some(rest) and len(parts) == 1:
-            return f"{opening}{names[0]} accounted for all of {change}"
-        shares = [f"{name} for {part}" for name, part in zip([*names[1:], others], [*parts[1:], rest], strict=True)]
+        names = [self.named(builder, cell) + note for cell, note in zip(self.cells, notes, strict=True)]
+        noun = _NOUNS[self.direction]
+        is_money = any(sign in total for sign in CURRENCY_SIGNS)
+        change = f"the {total} {noun} in {subject}" if is_money else f"the {noun} of {total} in {subject}"
+        if is_nonzero(rest):
+            names, parts = [*names, others], [*parts, rest]
+        elif len(parts) == 1:
+            is_exact = self.figures[self.amounts()[-1]].relation is Relation.EQ
+            return f"{opening}{names[0]} accounted for {'all' if is_exact else 'virtually all'} of {change}"
+        shares = [f"{name} for {part}" for name, part in zip(names[1:], parts[1:], strict=True)]
         return f"{opening}{names[0]} accounted for {parts[0]} of {', '.join([change, *shares[:-1]])}, and {shares[-1]}"
 
-    def _named(self, builder: PhraseBuilder, cell: str) -> str:
-        preposition, _, name = builder.terms.placed(self.by, cell).partition(" ")
-        return name if preposition in ("in", "at", "for") else builder.terms.member(self.by, cell)
+    @property
+    def is_offset(self) -> bool:
+        """Whether the rest moved the other way."""
+        return self.cell(self.amounts()[-1]).startswith("-")
+
+    @property
+    def net(self) -> int:
+        """The direction in which the whole moved, or 0."""
+        if not is_nonzero(total := self.cell("total")):
+            return 0
+        return -self.direction if total.startswith("-") else self.direction
 
 
 @dataclass(frozen=True)
@@ -152,7 +190,7 @@ class Split(Breakdown):
     The change is one of mix if the whole moved further than either part, which only a shift in shares can bring about.
     """
 
-    needs = ("group_end", "rest_start", "rest_end")
+    needs = ("rest_start", "rest_end")
 
     def values(self) -> dict[str, Node]:
         group, whole = self.sides.within(self.by, self.cells), self.distance(self.sides)
@@ -174,35 +212,27 @@ class Split(Breakdown):
         if self.has("share_start") != self.has("share_end"):
             return False
         if not self.is_mix:
-            return self.has("group_start") and not self.has("beyond_group") and not self.has("beyond_rest")
-        was_there = self.has("share_start") and _is_some(self.cell("share_start"))
-        return (
-            self.has("beyond_rest", "share_start") and self.has("group_start") == self.has("beyond_group") == was_there
-        )
+            return self.has("group_start", "group_end") and not (self.has("beyond_group") or self.has("beyond_rest"))
+        if not self.has("beyond_rest", "share_start"):
+            return False
+        are_there = [is_nonzero(self.cell(name)) for name in ("share_start", "share_end")]
+        are_said = are_there == [self.has("group_start"), self.has("group_end")]
+        return are_said and any(are_there) and self.has("beyond_group") == all(are_there)
 
     def say(self, builder: PhraseBuilder) -> str:
         subject, is_plural = self.metric.named(builder, self.sides.before)
-        it, place = "they" if is_plural else "it", self.placed(builder, *self.cells)
-        opening = self.sides.opening(builder) + builder.heading(self.by, place)
-        rest = f"{self.from_to(builder, 'rest')} for {self.others(builder)}"
-        if not self.is_mix:
-            text = (
-                f"{opening}{subject} {VERBS[self.direction]} {self.from_to(builder, 'group')} {place}, and went {rest}"
-            )
-            return f"{text}, while {self._share(builder, place)}" if self.has("share_start") else text
-        if self.has("group_start"):
-            within = f"{it} went {self.from_to(builder, 'group')} {place}, and {rest}"
-        else:
-            within = f"{it} came to {self.said(builder, 'group_end')} {place}, and went {rest}"
-        moved = f"{subject} {VERBS[self.direction]} with a change of mix"
-        return f"{opening}{moved}: {within}, but {self._share(builder, place)}"
-
-    def _share(self, builder: PhraseBuilder, place: str) -> str:
-        start, end = self.said(builder, "share_start"), self.said(builder, "share_end")
+        place, names = self.placed(builder, *self.cells), self.named(builder, *self.cells)
+        opening = self.sides.opening(builder) + builder.heading(self.by, builder.terms.placed(self.by, self.cells[0]))
+        moved = f"{opening}{subject} {VERBS[self.direction]}"
+        rest = f"{self.course(builder, 'rest')} for {self.others(builder)}"
         things = self.metric.weights_named(builder, self.sides.before)
-        return f"the share of {things} {place} " + (
-            f"stayed at {end}" if start == end else f"went from {start} to {end}"
-        )
+        shares = f"{names} {self.course(builder, 'share')} of {things}" if self.has("share_start") else ""
+        if self.is_mix:
+            rest = rest.removeprefix("stayed ") if self.is_level("group") else rest
+            within = f"{'they' if is_plural else 'it'} {self.course(builder, 'group')} {place} and {rest}"
+            return f"{moved} with a change of mix: {within}, but {shares}"
+        text = f"{moved} {self.from_to(builder, 'group')} {place}, and {rest}"
+        return f"{text}, while {shares}" if shares else text
 
 
 @dataclass(frozen=True)
@@ -235,7 +265,7 @@ class Breadth(Breakdown):
             for name, place in zip(self.parts_named(), places, strict=True)
             if self.has(f"{name}_moved")
         ]
-        groups = "groups" if builder.terms.is_flag(self.by) else counted_noun(builder.terms.words(self.by).noun)
+        groups = "groups" if builder.terms.is_flag(self.by) else counted_noun(builder, self.by)
         change = f"the {_NOUNS[self.direction]} in {self.subject(builder)}"
         return f"{self.sides.opening(builder)}{change} was spread across {groups}: {listed(moves)}"
 
@@ -245,6 +275,6 @@ class Breadth(Breakdown):
         return f"{'up' if self.direction > 0 else 'down'} {self.said(builder, f'{name}_change').removeprefix('-')}"
 
 
-def _is_some(figure: str) -> bool:
+def is_nonzero(figure: str) -> bool:
     """Return whether a written figure is other than zero."""
     return any(digit in figure for digit in "123456789")

@@ -58,18 +58,21 @@ def compare(
     require_count(n)
     if later is not None and (period or against):
         raise InputError("--period and --against choose periods of one table. Leave them out, or pass one table.")
-    table, periods = open_table(table, options), None
-    if later is not None:
-        table, periods = stacked(table, open_table(later, options))
-    if not table.rows:
-        raise InputError("the table has no rows to compare.")
+    period, against = (None if one is None else str(one) for one in (period, against))  # such as 2024, or a date
+    tables = [open_table(one, options) for one in ([table] if later is None else [table, later])]
+    for one, side in zip(tables, [""] if later is None else ["earlier ", "later "], strict=True):
+        if not one.rows:
+            raise InputError(f"the {side}table has no rows to compare.")
+    table, periods = (tables[0], None) if later is None else stacked(*tables)
     focus, evaluator = read_about(table, about), StrictEvaluator(table)
     stories = []
     with table._body.working():
         conditions = read_where(evaluator, where)
         if periods is None:
-            # The whole table shows where periods begin and end, however few rows the conditions leave.
-            with closing(TableAggregates(evaluator, Pool((), {}, counts_rows=False))) as aggregates:
+            # All rows show where periods begin and end, unless a condition on the time itself cuts a period short.
+            time = table.glossary.time
+            on_time = tuple(one for one in conditions if time and one.column == time.header)
+            with closing(TableAggregates(evaluator, Pool(on_time, {}, counts_rows=False))) as aggregates:
                 periods = periods_to_compare(aggregates, period, against)
         for pool in pools_of(table, conditions, copies=1 if later is None else 2):
             with closing(TableAggregates(evaluator, pool, focus | {periods.column})) as aggregates:

@@ -19,6 +19,7 @@ _MAX_LISTED = 4
 _MOST = 0.5
 _ENOUGH = 0.75  # of a change, after which no further group is named
 _SMALLEST_PART = 0.15
+_NOTABLE_SHIFT = 0.1  # in a group's share of the rows
 _AS_FAST = 0.5  # the rest moves at most this fast, for its size, beside a group that is singled out
 
 
@@ -71,7 +72,7 @@ class _Groups:
         self._change, self._sides, self._by, self._level, self._has_moved = change, sides, by, level, has_moved
         groups = change.groups[by]
         self._pairs = {cell: one.pair for cell, one in groups.items() if one.pair[0].filled or one.pair[1].filled}
-        self._total = change.value(change.whole.pair[1]) - change.value(change.whole.pair[0])
+        self._total = change.ends[1] - change.ends[0]
         self._direction = 1 if self._total > 0 else -1
 
     def singled_out(self) -> Iterator[Cause]:
@@ -111,8 +112,9 @@ class _Groups:
             names = Contribution.names_for([self._is_absent(self._pairs[cell]) for cell in cells])
             yield Cause(GROUP, Contribution(*subject), [" ".join(names), "several"], strength)
         else:
-            shares = [_SHARES] if change.is_sample else []
-            yield Cause(GROUP, Split(*subject), ["group_moved group_start", "several", *shares], strength)
+            before, after = (a.filled / b.filled for a, b in zip(self._joint(cells), change.whole.pair, strict=True))
+            shares = [_SHARES] if abs(after - before) >= _NOTABLE_SHIFT else []
+            yield Cause(GROUP, Split(*subject), ["group_moved group_start group_end", "several", *shares], strength)
 
     def mixes(self) -> Iterator[Cause]:
         """Yield the groups whose share of the rows made most of the change in an average."""
@@ -127,7 +129,13 @@ class _Groups:
                 cells = ranked[:count]
                 if (part := self._mix(cells)) > _MOST:
                     finding = Split(self._change.metric, self._sides, self._by.header, tuple(cells), self._direction)
-                    wanted = [f"whole_moved beyond_rest {_SHARES}", "group_start beyond_group", "several"]
+                    wanted = [
+                        f"whole_moved beyond_rest {_SHARES}",
+                        "group_start",
+                        "group_end",
+                        "beyond_group",
+                        "several",
+                    ]
                     shift = abs(sum(growths[cell] for cell in cells)) / count
                     yield Cause(MIX, finding, wanted, min(part, 1.0) - 0.15 * count + shift + 0.02 * way)
 

@@ -21,6 +21,7 @@ _SHORTEST_HISTORY = 3
 _FEWEST_MEMBERS = 5
 _USUAL_MEMBERS, _THEIR_VARIANCE = 0.8, 0.44  # the middle 80% of a normal variable have 44% of its variance
 _MAX_FREEDOM = 40
+_SHOCK = 12  # times the median squared step
 
 
 class Step(NamedTuple):
@@ -70,6 +71,11 @@ class Change:
 
     def value(self, rows: Moments) -> float:
         return rows.total if self.metric.adds_up else rows.mean
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """The whole's figure on each side."""
+        return self.value(self.whole.pair[0]), self.value(self.whole.pair[1])
 
     def step(self, pair: Pair) -> Step | None:
         """Return the change from one side to the other. None for an average that one side lacks."""
@@ -125,6 +131,9 @@ class Change:
         ratios = [step.size**2 / step.variance for step in steps if step and step.variance]
         if len(self.whole.history) <= _SHORTEST_HISTORY or len(ratios) < _SHORTEST_HISTORY:
             return self._noise_without_history
+        # One earlier shock must not make every later one look usual.
+        limit = _SHOCK * max(median(ratios), 1 if self.is_sample else 0) or math.inf
+        ratios = [min(ratio, limit) for ratio in ratios]
         if not self.is_sample:
             return Noise(sum(ratios) / len(ratios), min(len(ratios), _MAX_FREEDOM))
         return Noise((sum(ratios) + 2) / (len(ratios) + 2), min(len(ratios) + 8, _MAX_FREEDOM))

@@ -16,7 +16,7 @@ from tablelogic.search.significance import Moments
 _NONE = Moments(0, 0, 0)
 _MAX_CELLS = 50_000
 _UNEQUAL_GAPS = 0.15
-_SAME_THINGS = 0.75
+_SAME_THINGS, _OTHER_THINGS = 0.75, 0.9  # distinct cells, as a share of all
 
 
 class _Wanted(NamedTuple):
@@ -46,7 +46,7 @@ def changes_in(aggregates: TableAggregates, periods: Periods) -> list[Change]:
     categories = [one for one in aggregates.groupings if one.header != periods.column]
     groups = {by: by_cell(by) for by in categories if periods.column not in by.derived_from}
     keys = [aggregates.glossary[name] for name in aggregates.key]
-    is_sample = not keys or any(one.role is Role.IDENTIFIER for one in keys)
+    is_sample = not keys or any(one.role is Role.IDENTIFIER or _seldom_recurs(aggregates, one) for one in keys)
     is_sample = is_sample or (aggregates.glossary.label is not None and not aggregates.is_panel)
     is_sample = is_sample and not any(map(_are_members, groups.values()))
     is_exact = any(_lists_the_same_things(aggregates, one) for one in keys if one.role is Role.IDENTIFIER)
@@ -118,11 +118,18 @@ def _is_as_complete(meaning: Meaning, values: Pair, rows: Pair, periods: Periods
 
 
 def _are_members(groups: dict[str, list[Series]]) -> bool:
-    """Return whether each group has a single row on a side, and most have one on both."""
+    """Return whether each group has a single row on a side, and most of the smaller side's are on both."""
     sizes = [
         [side.filled for side in rows.pair] for rows, *_ in groups.values() if any(one.filled for one in rows.pair)
     ]
-    return all(max(pair) == 1 for pair in sizes) and 2 * sizes.count([1, 1]) >= max(len(sizes), 3)
+    fewest = min((sum(side) for side in zip(*sizes, strict=True)), default=0)
+    return all(max(pair) == 1 for pair in sizes) and 2 * sizes.count([1, 1]) >= max(fewest, 3)
+
+
+def _seldom_recurs(aggregates: TableAggregates, key: Meaning) -> bool:
+    """Return whether a category has other members on each side, as the two halves of one list have."""
+    stats = aggregates.table.column(key.header).stats
+    return key.role is Role.CATEGORY and stats.distinct > _OTHER_THINGS * stats.filled
 
 
 def _lists_the_same_things(aggregates: TableAggregates, identifier: Meaning) -> bool:

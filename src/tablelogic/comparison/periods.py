@@ -1,11 +1,12 @@
 """Chooses the two periods of a table to compare, and the earlier ones that show what is usual. All are whole."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import cached_property
 from itertools import count, pairwise, takewhile
-from statistics import median
+from statistics import median, median_high
 from typing import Any, NamedTuple
 
 from tablelogic.errors import InputError, did_you_mean, warn
@@ -24,6 +25,8 @@ _HISTORY = 12
 _ROWS_IN_A_PERIOD = 8
 _DAYS_THAT_SHOW_A_WEEK = 14
 _USUAL_GAPS = 0.95
+_DENSE = 0.8  # of its days, on which a period usually has rows
+_HOLLOW = 0.6  # of the usual number of days with rows
 
 
 class Periods(NamedTuple):
@@ -36,6 +39,12 @@ class Periods(NamedTuple):
     """Successive periods, up to the last before `after`."""
     are_moments: bool = True
     """Whether each period has a single time, so that a level such as a headcount adds up over its rows."""
+    stretch: float = 1
+    """The later side's length as a multiple of the earlier one's, as 28 / 31 for February."""
+    dates: str = ""
+    """The column that shows those lengths."""
+    counted_in: str = "days"
+    """Either "days", or "dates" if each stands for a longer time."""
 
 
 def periods_to_compare(aggregates: TableAggregates, period: str | None, against: str | None) -> Periods:
@@ -55,6 +64,8 @@ def periods_to_compare(aggregates: TableAggregates, period: str | None, against:
     calendar = (_Calendar if isinstance(first, Date) and first.has_year else _Sequence)(aggregates, meaning.header)
     period, against = (text.strip() if text else None for text in (period, against))
     unit = UNITS.get(period.lower()) if period else None
+    if against and against.lower() in UNITS.keys() - {YEAR_BEFORE}:
+        raise InputError(f"--against takes '{PREVIOUS}', '{YEAR_BEFORE}' or a period. Pass --period {against}.")
     named = calendar.named(period) if period and not unit else None
     other = calendar.named(against) if against and against.lower() not in (PREVIOUS, YEAR_BEFORE) else None
     periods = calendar.periods(unit or calendar.unit_of(named or other))
@@ -66,7 +77,8 @@ def periods_to_compare(aggregates: TableAggregates, period: str | None, against:
     before, after = sorted((other, after))
     history = [one for one, is_whole in periods.items() if is_whole and one < after][-_HISTORY - 1 :]
     texts = [calendar.text(one) for one in history]
-    return Periods(meaning.header, calendar.text(before), calendar.text(after), texts, calendar.is_one_time(after))
+    chosen = Periods(meaning.header, calendar.text(before), calendar.text(after), texts, calendar.is_one_time(after))
+    return chosen._replace(dates=meaning.header, **calendar.lengths(before, after))
 
 
 class _Sequence:
@@ -75,6 +87,7 @@ class _Sequence:
     def __init__(self, aggregates: TableAggregates, header: str) -> None:
         self._aggregates, self._column = aggregates, aggregates.table.column(header)
         self._sql = aggregates.column(aggregates.glossary[header])
+        self._rows: dict[Any, int] = {}  # of each period, where no finer times show whether it is whole
         keys = map(aggregates.glossary.__getitem__, aggregates.key if aggregates.has_finer_times else ())
         self._finer = next((one for one in keys if one.role is not Role.CATEGORY and one.header != header), None)
 
@@ -83,8 +96,12 @@ class _Sequence:
         if unit not in (None, Grain.YEAR if self._aggregates.has_years else self._column.grain):
             raise self._no_such_unit(unit)
         parts = [f"COUNT(DISTINCT {self._aggregates.column(self._finer)})"] if self._finer else []
-        found = self._counted(self._sql, parts)
-        return self._with_enough_rows({self._value(when): (size, *more) for when, size, *more in found})
+        found = {self._value(when): counts for when, *counts in self._counted(self._sql, parts)}
+        if not self._finer:
+            self._rows = {period: counts[0] for period, counts in found.items()}
+            return dict.fromkeys(found, True)
+        usual = median(counts[-1] for counts in found.values())  # a year is broken if it lacks some of its months
+        return {period: counts[-1] >= usual for period, counts in found.items()}
 
     def unit_of(self, period: Any) -> Grain | None:
         return None
@@ -113,12 +130,27 @@ class _Sequence:
     def is_one_time(self, period: Any) -> bool:
         return self._finer is None
 
+    def lengths(self, before: Any, after: Any) -> dict[str, Any]:
+        """Return the fields of `Periods` that tell unequal lengths."""
+        return {}
+
     def latest_whole(self, periods: dict[Any, bool]) -> Any:
         if not (whole := [one for one, is_whole in periods.items() if is_whole]):
             raise InputError(f"the table has no whole period{self._span()}. Name a shorter unit, as in --period week.")
         if whole[-1] != (last := max(periods)):
             warn(f"The table covers only part of {self.text(last)}, so {self.text(whole[-1])} is compared.")
-        return whole[-1]
+        if len(whole) < 2 or not self._looks_unfinished(*whole[-2:]):
+            return whole[-1]
+        earlier, latest = map(self.text, whole[-2:])
+        doubt = f"{latest} may be unfinished, with at most half as many rows as {earlier}"
+        if len(whole) == 2:
+            raise InputError(f"{doubt}. To compare them all the same, pass --period '{latest}'.")
+        warn(f"{doubt}, which is compared instead. For the latest, pass --period '{latest}'.")
+        return whole[-2]
+
+    def _looks_unfinished(self, earlier: Any, latest: Any) -> bool:
+        before, after = self._rows.get(earlier, 0), self._rows.get(latest, 0)
+        return 0 < 2 * after <= before and before > 2
 
     def require_whole(self, period: Any, periods: dict[Any, bool]) -> Any:
         if isinstance(period, Date) and period.grain is not next(iter(periods), period).grain:
@@ -137,15 +169,6 @@ class _Sequence:
             raise InputError(f"the rows have no times in {self._column.name!r}, or over {_MAX_TIMES:,} of them.")
         return found[0][1]
 
-    def _with_enough_rows(self, found: dict[Any, Sequence[int]]) -> dict[Any, bool]:
-        """A panel's period is broken if it lacks some of its months, or if it is the last and has few members yet."""
-        parts = median(counts[-1] for counts in found.values()) if self._finer else 0
-        periods = {period: counts[-1] >= parts for period, counts in found.items()}
-        sizes = [counts[0] for counts in found.values()]
-        if self._aggregates.is_panel and len(sizes) > 1 and 2 * sizes[-1] < sizes[-2]:
-            periods[max(periods)] = False
-        return periods
-
     def _value(self, found: Any) -> Any:
         if not isinstance(shape := self._column.first, Date):
             return Decimal(str(found))
@@ -155,7 +178,7 @@ class _Sequence:
 
     def _span(self) -> str:
         ends = (self._column.stats.least, self._column.stats.greatest)
-        return f" (it runs from {' to '.join(map(self.text, ends))})"
+        return "" if self._aggregates.pool.conditions else f" (it runs from {' to '.join(map(self.text, ends))})"
 
     def _no_such_unit(self, unit: Grain | None) -> InputError:
         return InputError(f"the times in {self._column.name!r} do not fall into {unit}s. Leave the unit out.")
@@ -177,13 +200,14 @@ class _Calendar(_Sequence):
 
     def periods(self, unit: Grain | None) -> dict[Any, bool]:
         times = list(self._sizes)
-        if unit is None:
-            return self._usual_periods()
+        unit = unit or self._usual_unit()
         if not times[0].has(unit):
             raise self._no_such_unit(unit)
         periods = dict.fromkeys((one.cut(unit) for one in times), True)
-        if unit is self._step:
-            periods = self._with_enough_rows({one: [size] for one, size in self._sizes.items()})
+        self._rows = self._sizes if unit is self._step else {}
+        if steps := self._steps_with_rows(unit):
+            fewest = _HOLLOW * median(steps.values())
+            periods = {period: steps[period] >= fewest for period in periods}
         usual = self._usual_gap()
         for end, way in ((times[0], -1), (times[-1], 1)):
             if self._missing(end, way, unit) > usual:
@@ -216,14 +240,28 @@ class _Calendar(_Sequence):
     def is_one_time(self, period: Any) -> bool:
         return period.grain is self._step and self._column.grain is not Grain.MOMENT
 
-    def _usual_periods(self) -> dict[Any, bool]:
-        """Return the table's own periods or, for days, months if there are two and they are not too thin."""
+    def lengths(self, before: Any, after: Any) -> dict[str, Any]:
+        if not (steps := self._steps_with_rows(after.grain)):
+            return {}
+        return {"stretch": steps[after] / steps[before], "counted_in": "days" if self._step is Grain.DAY else "dates"}
+
+    def _usual_unit(self) -> Grain:
+        """Return the table's own step or, for days, months if the last two whole ones adjoin and are not too thin."""
         if self._step is not Grain.DAY:
-            return self.periods(self._step)
-        choices = [self.periods(unit) for unit in (Grain.MONTH, Grain.QUARTER, Grain.YEAR, Grain.WEEK, Grain.DAY)]
-        usable = [periods for periods in choices if sum(periods.values()) > 1]
-        thick = [periods for periods in usable if sum(self._sizes.values()) >= _ROWS_IN_A_PERIOD * len(periods)]
-        return (thick or usable or choices[-1:])[0]
+            return self._step
+        choices = {unit: self.periods(unit) for unit in (Grain.MONTH, Grain.QUARTER, Grain.YEAR, Grain.WEEK, Grain.DAY)}
+        wholes = {unit: [one for one in periods if periods[one]] for unit, periods in choices.items()}
+        usable = [unit for unit, whole in wholes.items() if whole and self.previous(whole[-1]) in whole]
+        thick = [unit for unit in usable if sum(self._sizes.values()) >= _ROWS_IN_A_PERIOD * len(choices[unit])]
+        return (thick or usable or [Grain.DAY])[0]
+
+    def _steps_with_rows(self, unit: Grain) -> Counter[Date]:
+        """Count each period's days, or other steps, that have rows. Empty if many have none, as in a sparse log."""
+        steps = Counter(one.cut(unit) for one in self._sizes)
+        if unit is self._step or unit not in _DAYS:
+            return Counter()
+        expected = _DAYS[unit] * len(self._weekdays) / 7 if self._step is Grain.DAY else 0
+        return steps if median_high(steps.values()) >= _DENSE * expected else Counter()
 
     def _is_expected(self, when: Date) -> bool:
         """Return whether the table could have rows then. Many have none at weekends."""

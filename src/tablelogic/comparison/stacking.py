@@ -7,6 +7,7 @@ from functools import cache
 from itertools import repeat
 from typing import Any
 
+from tablelogic.claims.change import SOURCE
 from tablelogic.comparison.periods import Periods
 from tablelogic.engines.arrays import amount_type, date_type, exact_digits
 from tablelogic.engines.body import EngineBody
@@ -36,7 +37,7 @@ def stacked(earlier: Table, later: Table) -> tuple[Table, Periods]:
     Each table is read by its own conventions first. A warning names every column that is left out.
     """
     shared = _shared_columns(earlier, later)
-    source = "table"
+    source = SOURCE
     while name_key(source) in map(name_key, shared):
         source += " compared"
     names, phrase = (earlier.name, later.name), "in {}"
@@ -50,9 +51,19 @@ def stacked(earlier: Table, later: Table) -> tuple[Table, Periods]:
     glossary["key"] = [source, *key] if is_keyed else []
     sides = dict(zip(names, (earlier, later), strict=True))
     body = _in_an_engine if any(isinstance(side._body, EngineBody) for side in sides.values()) else _in_memory
-    return Table(Grid([source, *shared], body(sides, shared)), totals="keep", glossary=glossary), Periods(
-        source, *names
-    )
+    periods, dates = Periods(source, *names), later.glossary.time
+    if dates and dates.header in shared:
+        stretch = _stretch(earlier.column(dates.header), later.column(dates.header))
+        periods = periods._replace(stretch=stretch, dates=dates.header)
+    return Table(Grid([source, *shared], body(sides, shared)), totals="keep", glossary=glossary), periods
+
+
+def _stretch(earlier: Column, later: Column) -> float:
+    """Return how many times as long the later dates run. 1 if both start together, as a growing register's do."""
+    if later.first is None or later.grain not in (Grain.DAY, Grain.MOMENT) or later.stats.least == earlier.stats.least:
+        return 1
+    before, after = ((one.stats.greatest.start.date() - one.stats.least.start.date()).days for one in (earlier, later))
+    return float(after + 1) / float(before + 1)
 
 
 def _shared_columns(earlier: Table, later: Table) -> list[str]:

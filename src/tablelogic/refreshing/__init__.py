@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from tablelogic.description.focus import open_table
 from tablelogic.description.statement import Statement
 from tablelogic.description.statement_list import Statements
-from tablelogic.errors import InputError, warn
-from tablelogic.refreshing.kept import read_kept
+from tablelogic.errors import InputError, collected_warnings, warn
+from tablelogic.refreshing.comparisons import ComparisonRenewer
+from tablelogic.refreshing.kept import Lapsed, read_kept
 from tablelogic.refreshing.points import has_another_point
-from tablelogic.refreshing.renewal import Lapsed, Renewer
+from tablelogic.refreshing.renewal import Renewer
 
 
 class Dropped(NamedTuple):
@@ -60,17 +61,21 @@ def refresh(
         raise InputError("some of these statements compare two tables. Pass both, the earlier first.")
     if later is not None and not any(one.request.has_two_tables for one in statements):
         raise InputError("none of these statements compares two tables. Pass only the new one.")
+    if not tables[-1].rows:
+        raise InputError("the new table has no rows.")
     result, misfits = Refreshed(), []
-    with ExitStack() as stack:
-        renewer = Renewer(tables, statements, stack)
+    with collected_warnings() as notes, ExitStack() as stack:
+        described, compared = Renewer(tables[-1], statements, stack), ComparisonRenewer(tables)
         for old in statements:
             try:
-                new = renewer.renewed(old)
+                new = (compared if old.request.command == "compare" else described).renewed(old)
             except (Lapsed, InputError) as error:
                 result.dropped.append(Dropped(old.text, str(error).rstrip(".")))
                 misfits += [error] if isinstance(error, InputError) else []
                 continue
             result.append(replace(new, previous=old.text) if has_another_point(old, new) else new)
+    for note in dict.fromkeys(notes):  # each search and comparison repeats them
+        warn(note)
     if len(misfits) == len(statements):
         raise InputError(f"no statement fits this table: {misfits[0]}")
     for statement in (one for one in result if one.previous):

@@ -22,9 +22,16 @@ class Kept(NamedTuple):
     request: Request
 
 
-def read_kept(source: str | PathLike[str] | Iterable[Statement | Mapping[str, Any]]) -> list[Kept]:
-    is_file = isinstance(source, str | PathLike)
-    records = stream_records(Path(source)) if isinstance(source, str | PathLike) else source
+class Lapsed(Exception):
+    """A kept statement does not hold on the new data. The message says why."""
+
+
+def read_kept(source: Any) -> list[Kept]:
+    """Read a file of statements, or one or more statements or records."""
+    if is_file := isinstance(source, str | PathLike):
+        records: Iterable[Any] = stream_records(Path(source))
+    else:
+        records = source if isinstance(source, Iterable) and not isinstance(source, Mapping) else [source]
     kept: list[Kept] = []
     for number, record in enumerate(records, start=1):
         if isinstance(record, InputError):
@@ -46,7 +53,8 @@ def _kept(record: Any) -> Kept:
     if not isinstance(record, Mapping) or not isinstance(record.get("logic_str"), str):
         raise InputError("it has no logic_str. Keep whole lines of `--format jsonl`.")
     # Version 1 names no version and no request.
-    if str(version := record.get("format_version", 1)) not in map(str, range(1, FORMAT_VERSION + 1)):
+    version = str(record.get("format_version", 1)).removesuffix(".0")  # as pandas writes it back
+    if version not in map(str, range(1, FORMAT_VERSION + 1)):
         raise InputError(f"it has format_version {version}, and this release reads up to {FORMAT_VERSION}. Upgrade.")
     if type_check(root := parse(record["logic_str"]).root) is not Kind.CLAIM:
         raise InputError("its form claims nothing. Set it against a value, as in eq { count { all_rows } ; 5 }.")

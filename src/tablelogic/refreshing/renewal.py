@@ -1,4 +1,4 @@
-"""Finds what a kept statement becomes on new data.
+"""Finds what a kept statement of `describe` becomes on new data.
 
 A finding is searched for again, so that it faces the same tests as when it was new. A plain fact only gets new figures.
 """
@@ -8,23 +8,20 @@ from contextlib import ExitStack, closing
 from functools import cache
 
 from tablelogic.claims.base import Claim, all_of, conjuncts
-from tablelogic.claims.breakdown import Breakdown
-from tablelogic.claims.change import PeriodChange, Turnover
 from tablelogic.claims.finding import Candidate, Finding, is_figure
 from tablelogic.claims.proportion import Rate
-from tablelogic.comparison import compare
-from tablelogic.description import MAX_STATEMENTS, search
-from tablelogic.description.focus import read_where
+from tablelogic.description import search
+from tablelogic.description.focus import column_named, read_where
 from tablelogic.description.plans import holds
-from tablelogic.description.statement import Request, Statement
+from tablelogic.description.statement import Statement
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Role
 from tablelogic.language.forms import Form, Node, call, compares_values, rewritten, texts_of
 from tablelogic.language.matching import name_key, text_key
-from tablelogic.language.operators import Family, Kind
+from tablelogic.language.operators import COUNT_COLUMN, Family, Kind
 from tablelogic.language.type_check import type_check
 from tablelogic.realization import realize
-from tablelogic.refreshing.kept import Kept
+from tablelogic.refreshing.kept import Kept, Lapsed
 from tablelogic.refreshing.points import first_claim, role_of
 from tablelogic.search.aggregates import TableAggregates
 from tablelogic.search.pooling import Pool, pools_of
@@ -36,19 +33,15 @@ _ONLY_IF_NOTABLE = (*_OF_ANY_SHAPE, "correlation", "outlier")
 _COMBINING = (Family.SUM, Family.AVG, Family.MEDIAN, Family.GROUP, Family.EXTREME)
 
 
-class Lapsed(Exception):
-    """A kept statement does not hold on the new data. The message says why."""
-
-
 class Renewer:
-    """Renews statements on one table, or on an earlier and a later one. Each search runs once."""
+    """Renews the statements of `describe`. Each search runs once."""
 
-    def __init__(self, tables: Sequence[Table], kept: Sequence[Kept], stack: ExitStack) -> None:
-        self._tables, self._table, self._stack = tables, tables[-1], stack
+    def __init__(self, table: Table, kept: Sequence[Kept], stack: ExitStack) -> None:
+        self._table, self._stack = table, stack
         self._evaluator = StrictEvaluator(self._table)
         named = (self._table._index_of(name) for one in kept for name in texts_of(one.root, Kind.COLUMN))
         self._columns = {self._table.header[index] for index in named if index is not None}
-        self._comparison, self._searches = cache(self._compared), cache(self._searched)
+        self._searches = cache(self._searched)
         stack.enter_context(self._table._body.working())
 
     def renewed(self, old: Kept) -> Statement:
@@ -58,8 +51,9 @@ class Renewer:
             Lapsed: if it no longer holds.
             InputError: if it does not fit the table's columns.
         """
-        if old.request.command == "compare":
-            return self._renewed_comparison(old)
+        for name in texts_of(old.root, Kind.COLUMN):
+            if name != COUNT_COLUMN:
+                column_named(self._table, name)
         type_check(old.root, self._table)
         claim, searches = first_claim(old.root), self._searches(old.request.where)
         is_tested = old.kind in _ONLY_IF_NOTABLE or (isinstance(claim, Rate) and claim.has("others"))
@@ -78,7 +72,7 @@ class Renewer:
 
     def _searched(self, where: tuple[str, ...]) -> list[tuple[TableAggregates, list[Candidate]]]:
         searches = []
-        for pool in pools_of(self._table, read_where(self._evaluator, where)) if self._table.rows else ():
+        for pool in pools_of(self._table, read_where(self._evaluator, where)):
             aggregates = self._stack.enter_context(closing(TableAggregates(self._evaluator, pool, self._columns)))
             searches.append((aggregates, search.candidates_in(aggregates)))
         return searches
@@ -135,31 +129,6 @@ class Renewer:
         if compares_values(part) and part.direction and not self._evaluator.evaluate(part):
             return call(part.operator.opposite.name, *part.args)
         return part
-
-    def _compared(self, request: Request) -> dict[Hashable, Statement]:
-        first, later = self._tables if request.has_two_tables else (self._table, None)
-        found = compare(
-            first, later, MAX_STATEMENTS, period=request.period, against=request.against, where=request.where
-        )
-        return {_compared_subject(one.form.root): one for one in found}
-
-    def _renewed_comparison(self, old: Kept) -> Statement:
-        if new := self._comparison(old.request).get(_compared_subject(old.root)):
-            return new
-        reasons = {Breakdown: "no group accounts for a change in that figure", Turnover: "no such group is new or gone"}
-        claim = first_claim(old.root)
-        reason = next((text for kind, text in reasons.items() if isinstance(claim, kind)), "")
-        raise Lapsed(reason or "that figure cannot be compared on the new data")
-
-
-def _compared_subject(root: Node) -> Hashable:
-    """Return the metric or category that a statement of `compare` is about, and in which rows."""
-    match claim := first_claim(root):
-        case PeriodChange() | Breakdown():
-            return isinstance(claim, Breakdown), claim.metric, claim.sides.before.rows
-        case Turnover():
-            return claim.by, claim.sides.before.rows
-    return root
 
 
 def _require_pooling(root: Node, pools: Sequence[Pool], table: Table) -> None:

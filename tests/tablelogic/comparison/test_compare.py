@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from logic2text_cli import main
 from support import DELIVERIES
-from tablelogic import InputError, Table, TableWarning, compare, execute, realize
+from tablelogic import InputError, Table, TableWarning, check, compare, execute, realize
 from tablelogic.claims import claims_in
 from tablelogic.claims.breakdown import Contribution
 from tablelogic.comparison.causes import mix_and_rate
@@ -52,10 +52,12 @@ def daily(first, last, is_kept=lambda day: True):
 
 
 def verified(statements):
-    """Return the sentences, once each has been seen to hold, in SQL too, to have a chart, and to be its form's."""
+    """Return the sentences, once each has been seen to hold, in SQL too, to have a chart, and to pass the checker."""
     for one in statements:
         assert execute(str(one.form), one.table) is True
         assert realize(str(one.form), table=one.table) == one.text
+        assert len(list(claims_in(one.form.root, has_table=True))) == 1
+        assert check(one.form, one.text, table=one.table).problems == (), one.text
         assert chart_of(one.form.root, StrictEvaluator(one.table)).alternative
         with closing(connect(one.table)) as database:
             assert database.execute(one.sql).fetchall() == [(True,)]
@@ -73,8 +75,31 @@ def test_one_group_accounts_for_a_fall():
 
 def test_a_fall_that_others_offset_gives_the_net():
     assert verified(compare(months(USUAL, USUAL | {"Tyne": 3_400, "Wear": 12_600})))[1].endswith(
-        "total sales fell by 5,600 at Tyne, but rose by 600 for the other stores, which made a net fall of 5,000."
+        "total sales fell by 5,600 at Tyne, but rose by 600 for the other stores, leaving a net fall of 5,000."
     )
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        ((1_235_700, 900_000), (169_428, 871_030), "$1.07 million of the $1.10 million fall in total sales, and"),
+        ((100.4, 200.2), (300.8, 210.6), "$200.40 of the $210.80 rise in total sales, and the other stores for $10.40"),
+        ((9_000_000, 500), (1_000_000, 400), "Tyne accounted for virtually all of the $8.00 million fall"),
+        ((31_330_000, 31_330_000), (31_360_000, 31_330_000), "rose from $62.66 million in July 2024 to $62.69 million"),
+    ],
+)
+def test_rounded_figures_add_up_and_show_the_change(before, after, expected):
+    sides = ({"Tyne": tyne, "Wear": wear, "Tees": 50} for tyne, wear in (before, after))
+    assert expected in " ".join(verified(compare(months(*sides, measure="Sales ($)"))))
+
+
+def test_groups_that_are_no_periods_do_not_rise_or_fall():
+    table = months(USUAL, USUAL | {"Tyne": 9_500})
+    for column, cells, figures in (("Store", ("Tyne", "Wear"), "<"), ("Month", ("2024-08", "2024-07"), ">")):
+        first, second = (f"sum {{ filter_eq {{ all_rows ; {column} ; {cell} }} ; Sales }}" for cell in cells)
+        order = f"{'less' if figures == '<' else 'greater'} {{ {first} ; {second} }}"
+        form = f"and {{ eq {{ {first} ; 1 }} ; and {{ eq {{ {second} ; 2 }} ; {order} }} }}"
+        assert not re.search("rose|fell", realize(form, table=table))
 
 
 def test_a_change_in_every_group_is_spread():
@@ -88,12 +113,14 @@ def test_mix_is_told_from_rate():
     july = [("Web", 40, 20), ("Shop", 160, 100)]
     assert verified(compare(orders(july, [("Web", 160, 20), ("Shop", 40, 100)])))[:2] == [
         "The average amount per order fell from 84 in July 2024 to 36 in August 2024, down 57%.",
-        "From July 2024 to August 2024, by channel, the average amount per order fell with a change of mix: it went "
-        "from 20 to 20 for Web, and from 100 to 100 for the rest, but the share of orders for Web went from 20% to 80%.",
+        "From July 2024 to August 2024, by channel, the average amount per order fell with a change of mix: it "
+        "stayed at 20 for Web and at 100 for the rest, but Web went from 20% to 80% of orders.",
     ]
     statements = compare(orders(july, [("Web", 40, 20), ("Shop", 160, 60)]), about="Amount")
     assert "mix" not in {one.kind for one in statements}
-    assert any(re.search("fell from 100 to 60 for Shop.* stayed at 80%", text) for text in verified(statements))
+    assert any(
+        re.search("fell from 100 to 60 for Shop, and stayed at 20 for the rest", text) for text in verified(statements)
+    )
 
 
 def test_a_rate_has_its_group():
@@ -126,11 +153,66 @@ def test_new_and_gone_groups_are_named():
     assert texts[2].endswith("the number of stores went from 4 to 5: Aire and Avon were new, and Ouse was gone.")
 
 
+def test_a_list_of_new_groups_says_whether_it_is_complete():
+    for count, ending in ((5, "were new."), (8, "were among those new.")):
+        later = USUAL | {f"Shop {letter}": 100 + at for at, letter in enumerate("BCDEFGHI"[:count])}
+        assert any(text.endswith(f" {ending}") for text in verified(compare(months(USUAL, later))))
+
+
+def test_a_rare_kind_of_event_is_not_gone_by_chance():
+    usual = [("Web", 150, 50), ("Shop", 150, 50)]
+    for count, is_told in ((4, False), (40, True)):
+        assert ("Phone was gone" in str(compare(orders([*usual, ("Phone", count, 50)], usual)))) == is_told
+
+
+def test_an_outcome_does_not_account_for_a_total():
+    rows = [
+        [date(2024, month, 1 + at % 31), "Tyne" if at % 2 else "Wear", at % 10 < late, size + at % 7]
+        for month, late, size in ((7, 2, 50), (8, 8, 90))
+        for at in range(200)
+    ]
+    texts = verified(compare(Table(["Date", "Store", "Late", "Sales"], rows)))
+    assert not any("late" in text and re.search("total sales|the number of", text) for text in texts)
+
+
+def test_a_shorter_month_is_said_to_be_shorter():
+    days = [date(2023, 1, 1) + timedelta(step) for step in range(59)]
+    texts = verified(compare(Table(["Date", "Sales"], [[day, 100 + day.day % 3] for day in days])))
+    assert re.match(r"Total sales fell .* January 2023 \(31 days of data\) .* \(28 days of data\)", texts[0])
+    assert "average sales per day" in texts[1] and "the same" in texts[1]
+
+
+def test_two_tables_of_unequal_length_are_said_to_be():
+    statements = compare(daily(date(2024, 7, 1), date(2024, 7, 31)), daily(date(2024, 8, 1), date(2024, 8, 12)))
+    assert re.search(r"Total sales .* \(31 days of data\) .* \(12 days of data\)", verified(statements)[0])
+
+
+def test_one_earlier_shock_does_not_make_the_next_usual():
+    rng = Random(0)
+    history = [{store: sales + rng.randrange(-99, 99) for store, sales in USUAL.items()} for _ in range(6)]
+    texts = verified(compare(months(*history, USUAL | {"Tyne": 19_000}, USUAL)))
+    assert texts[0].startswith("Total sales fell") and "Tyne accounted for all" in texts[1]
+
+
+@pytest.mark.parametrize(
+    ("table", "where"),
+    [
+        (daily(date(2024, 3, 1), date(2024, 8, 31), lambda day: not date(2024, 8, 9) < day < date(2024, 8, 31)), None),
+        (daily(date(2024, 3, 1), date(2024, 8, 31)), "Date<2024-08-15"),
+        (months(USUAL, USUAL | {"Tyne": 1}, {"Tyne": 9_000}), None),
+    ],
+    ids=["a stray last row", "a condition on the date", "few members yet"],
+)
+def test_a_period_that_is_hollow_or_cut_is_not_compared(table, where):
+    with pytest.warns(TableWarning, match="August 2024"):
+        assert re.search("in June 2024 .* in July 2024", verified(compare(table, where=where))[0])
+
+
 def test_it_says_so_when_nothing_moved_beyond_the_usual(capsys):
     rng = Random(0)
     table = months(*({store: sales + rng.randrange(-900, 900) for store, sales in USUAL.items()} for _ in range(8)))
     (text,) = verified(compare(table))
-    assert re.fullmatch(r"Total sales went from .* August 2024, within the usual variation of ±[\d,]+\.", text)
+    assert re.fullmatch(r"Total sales were .* August 2024, within the usual variation of ±[\d,]+\.", text)
     assert verified(compare(months(USUAL, USUAL))) == [
         "Total sales were the same in August 2024 as in July 2024 (40,200)."
     ]
@@ -141,7 +223,7 @@ def test_it_says_so_when_nothing_moved_beyond_the_usual(capsys):
 def test_a_broken_period_is_never_compared():
     table = daily(date(2024, 5, 20), date(2024, 9, 12))
     with pytest.warns(TableWarning, match="only part of September 2024, so August 2024 is compared"):
-        assert re.search("in July 2024 to .* in August 2024", verified(compare(table))[0])
+        assert re.search("in July 2024 .* in August 2024", verified(compare(table))[0])
     for options in ({"period": "2024-09"}, {"period": "June 2024"}, {"against": "2024-05"}):
         with pytest.raises(InputError, match="covers only part of"):
             compare(table, **options)
@@ -161,7 +243,7 @@ def test_a_day_that_was_exported_in_its_morning_is_broken():
 
 def test_a_year_that_lacks_months_is_broken():
     rows = [[year, month, 100 + month + year % 5] for year in (2021, 2022, 2023) for month in range(1, 13)][:-4]
-    assert re.search("in 2021 to .* in 2022", verified(compare(Table(["Year", "Month", "Sales"], rows)))[0])
+    assert re.search("in 2021 .* in 2022", verified(compare(Table(["Year", "Month", "Sales"], rows)))[0])
 
 
 @pytest.mark.parametrize(
@@ -177,7 +259,7 @@ def test_a_year_that_lacks_months_is_broken():
 def test_the_user_chooses_the_periods(options, before, after):
     table = daily(date(2023, 1, 1), date(2024, 8, 31))
     before, after = (table.column("Date").write(table.column("Date").read(one)) for one in (before, after))
-    assert re.search(f"{before} to .* {after}", verified(compare(table, **options))[0])
+    assert re.search(f"{before} .* {after}", verified(compare(table, **options))[0])
 
 
 @pytest.mark.parametrize(
@@ -190,6 +272,10 @@ def test_the_user_chooses_the_periods(options, before, after):
         (months(USUAL, USUAL), {"period": "2024-08", "against": "2024-08"}, "both periods are"),
         (months(USUAL), {}, "two or more dates"),
         (months(USUAL), {"later": months(USUAL), "period": "month"}, "periods of one table"),
+        (months(USUAL, USUAL), {"against": "month"}, "Pass --period month"),
+        (months(USUAL, USUAL), {"period": 2023}, "no rows in 2023"),
+        (months(USUAL, {"Tyne": 9_000}), {}, "August 2024 may be unfinished"),
+        (months(USUAL), {"later": Table(["Month", "Store", "Sales"], [])}, "the later table has no rows"),
         ({"a": [1, 5]}, {"later": {"b": [1, 5]}}, "no column in common"),
     ],
 )
@@ -284,6 +370,8 @@ def test_contributions_add_up_and_the_sql_agrees(before, after):
             parts = [
                 execute(Form(claim.figures[name].left, asserted=False), statement.table) for name in claim.amounts()
             ]
+            shown = [statement.table.column("Sales").read(claim.cell(name)) for name in ("total", *claim.amounts())]
+            assert shown[0] == sum(shown[1:])
             assert claim.direction * sum(parts) == sum(after.values()) - sum(before.values())
             assert claim.direction * parts[0] == after.get(claim.cells[0], 0) - before.get(claim.cells[0], 0)
 

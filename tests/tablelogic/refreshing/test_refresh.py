@@ -76,7 +76,8 @@ def test_a_statement_about_the_latest_year_moves_on():
 
 
 def test_a_comparison_of_two_rows_turns_round():
-    form = "greater { hop { filter_eq { all_rows ; Club ; Leeds } ; Wins } ; hop { filter_eq { all_rows ; Club ; York } ; Wins } }"
+    leeds, york = (f"hop {{ filter_eq {{ all_rows ; Club ; {club} }} ; Wins }}" for club in ("Leeds", "York"))
+    form = f"greater {{ {leeds} ; {york} }}"
     (new,) = refresh([{"logic_str": form}], table := Table(wins(3, 8, 5)))
     assert "fewer wins" in new.text and new.previous and execute(new.form, table)
 
@@ -102,6 +103,25 @@ def test_a_comparison_moves_on_to_the_latest_period():
     assert len(refresh(kept, panel(*history, history[-1])).dropped) == 1
 
 
+def test_a_comparison_about_some_columns_stays_about_them():
+    kept = compare(DELIVERIES, period="year", about=["revenue", "vehicle type"])
+    again = refresh(kept, DELIVERIES)
+    assert len(kept) > 1 and [one.form for one in again] == [one.form for one in kept]
+    assert not any(one.previous for one in again)
+
+
+def test_a_comparison_survives_capitals_but_not_a_missing_column():
+    kept = compare(table := panel((900, 500, 400), (600, 490, 400)))
+    assert str(refresh(kept, Table(["MONTH", "STORE", "SALES"], table.rows))) == str(kept)
+    (dropped,) = refresh(kept, Table(["Month", "Shop", "Sales"], table.rows)).dropped
+    assert dropped.reason.startswith("the table has no column 'Store'")
+
+
+def test_one_statement_or_record_needs_no_list():
+    (kept,) = describe(wins(9, 4, 7), 1)
+    assert str(refresh(kept, wins(9, 4, 7))) == str(refresh(kept.as_record(), wins(9, 4, 7))) == kept.text
+
+
 def test_a_comparison_of_two_tables_needs_two():
     kept = compare(wins(9, 4, 7), wins(20, 4, 7), about="Wins")
     assert "from 31 in the earlier table to 50" in refresh(kept, wins(20, 4, 7), wins(39, 4, 7))[0].text
@@ -117,6 +137,11 @@ def test_the_command_reads_what_describe_writes(tmp_path, capsys):
     assert main(["refresh", str(kept), str(table), "--format", "markdown"]) == 0
     out, err = capsys.readouterr()
     assert out.startswith("- Port Vale had the most wins (21)") and "warning: Changed:" in err
+
+
+def test_a_version_that_became_a_float_is_read():
+    record = describe(wins(9, 4, 7), 1)[0].as_record()
+    assert refresh([record | {"format_version": 2.0}], wins(9, 4, 7))[0].text == record["text"]
 
 
 def test_statements_of_format_version_1_are_read():

@@ -6,6 +6,7 @@ from typing import assert_never
 
 from tablelogic import lexicon
 from tablelogic.checking.alignment.aligner import Aligner
+from tablelogic.checking.alignment.changes import align_change_of_sides
 from tablelogic.checking.alignment.proportions import is_in_base
 from tablelogic.checking.alignment.result import literal_column
 from tablelogic.checking.alignment.trends import DIRECTION_CUES
@@ -58,7 +59,7 @@ def align_finding(finding: AnyFinding, aligner: Aligner) -> None:
         case Ranking():
             _align_ranking(finding, aligner)
         case PeriodChange() | Turnover() | Contribution() | Split() | Breadth():
-            _align_figures(finding, aligner)
+            align_change_of_sides(finding, aligner)
         case Gap() | Trend() | Typical() | Correlation():
             _align_figures(finding, aligner)
         case _:

@@ -142,6 +142,7 @@ class LiteralAligner:
                     [] if is_right else [(ProblemKind.NEGATION, f"{self.column!r} is said the other way round")]
                 )
                 if span not in self.aligner.mention_columns:
+                    objections += filter(None, [self.objection(span)])
                     yield _Match(span, negation.words if negation else (), objections)
         # "Those who did not", where the form has the flag's other cell too.
         is_denial = self._flag_wordings().get("") == (self.relation is Relation.NOT_EQ)
@@ -164,6 +165,7 @@ class LiteralAligner:
 
     def _match(self, span: TokenSpan) -> _Match:
         unit_words, objections = self._unit(span)
+        objections += filter(None, [self.objection(span)])
         if self.is_gap:
             return _Match(span, unit_words, objections)
         bound, words, against = self._relation(span)
@@ -171,7 +173,7 @@ class LiteralAligner:
             against.append((ProblemKind.COLUMN, f"{self.text!r} is no number of rows"))
         if self.column is not None and not self._is_of_column(span, bound, self.column):
             against.append((ProblemKind.COLUMN, f"{self.text!r} is not said of {self.column!r}"))
-        return _Match(span, words + unit_words, [*objections, *against, *filter(None, [self.objection(span)])])
+        return _Match(span, words + unit_words, [*objections, *against])
 
     def _unit(self, span: TokenSpan) -> tuple[TokenSpan, list[Objection]]:
         """Return the unit's tokens and any objections. A unit may be left out, but not changed or scaled."""

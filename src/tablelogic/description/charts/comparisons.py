@@ -16,7 +16,7 @@ def period_change(claim: PeriodChange, drawing: Drawing) -> Chart:
 
 
 def turnover(claim: Turnover, drawing: Drawing) -> Chart:
-    title = f"number of {counted_noun(drawing.builder.terms.words(claim.by).noun)}"
+    title = f"number of {counted_noun(drawing.builder, claim.by)}"
     return shapes.bars(title, _items(claim, drawing, claim.needs, _labels(claim.sides, drawing)))
 
 
