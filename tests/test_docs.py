@@ -1,3 +1,4 @@
+import json
 import re
 import shlex
 import subprocess
@@ -36,15 +37,33 @@ def test_the_api_page_has_every_public_name(package):
     assert [name for name in import_module(package).__all__ if not re.search(rf"`{name}\b", page)] == []
 
 
+def readme_commands(with_model):
+    """Return the arguments and the output of the README's commands that run the packaged model, or of the others."""
+    readme = (ROOT / "README.md").read_text("utf-8")
+    shown = re.findall(r"^\$ logic2text (.*)\n((?:(?!\$ |`).*\n)*)", readme, re.MULTILINE)
+    commands = [
+        (shlex.split(command), output)
+        for command, output in shown
+        if with_model == (command.startswith("generate") and "--model rules" not in command)
+    ]
+    assert commands
+    return commands
+
+
 def test_the_readme_shows_what_the_commands_print(monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
-    shown = re.findall(
-        r"^\$ logic2text (.*)\n((?:(?!\$ |`).*\n)*)", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE
-    )
-    assert shown
-    for command, output in shown:
-        main(shlex.split(command))
+    for arguments, output in readme_commands(with_model=False):
+        main(arguments)
         assert capsys.readouterr().out == output
+
+
+@pytest.mark.download
+def test_the_readme_shows_the_models_own_sentence(online, tmp_path):
+    elsewhere = online | {"HF_MODULES_CACHE": str(tmp_path)}
+    for arguments, output in readme_commands(with_model=True):
+        command = [sys.executable, "-m", "logic2text_cli", *arguments, "--format", "jsonl"]
+        written = json.loads(subprocess.run(command, env=elsewhere, stdout=subprocess.PIPE, check=True).stdout)
+        assert (written["text"], written["source"]) == (output.strip(), "model")
 
 
 @pytest.mark.download
