@@ -32,7 +32,7 @@ from tablelogic.tables.typed_table import without_padding
 
 T = TypeVar("T")
 
-_GROUPINGS_AT_ONCE = 20  # engines limit the keys of one query
+_MAX_COMBINATIONS = 5_000
 _CLIPPED = 0.05
 _FULL = 0.8
 _UNSETTLED = 0.15  # of a period, whose rows may still be running
@@ -347,28 +347,39 @@ class TableAggregates(ColumnSelector):
                 sides = ({name: _read(found, at + more) for name, at in places.items()} for more in (0, 3))
                 return GroupSummary(cell, size, *sides)
 
-            # The search asks for nearly every grouping of the whole, and one scan serves them all.
-            few = [one for one in self.groupings if self.distinct(one) <= FEW_VALUES]
-            if part == self.whole and by in few:
-                for one, groups in zip(few, self._grouped_by_each(few, sums), strict=True):
+            # The search asks for nearly every grouping of the whole.
+            if by and part == self.whole and len(batch := self._batch_of(by)) > 1:
+                for one, groups in zip(batch, self._grouped_by_each(batch, sums), strict=True):
                     self._groups[part.where, one.header] = [summary(cell, *row) for cell, row in groups]
             else:
                 found = self.grouped(part, by, period, sums, _MAX_GROUPS)
                 self._groups[key] = [summary(cell, *row[1:]) for cell, rows in found for row in rows]
         return self._groups[key]
 
+    def _batch_of(self, by: Meaning) -> list[Meaning]:
+        """Return the groupings that share a scan with this one, since together they still make few groups."""
+        batches: list[list[Meaning]] = [[]]
+        for one in sorted((one for one in self.groupings if self.distinct(one) <= FEW_VALUES), key=self.distinct):
+            if math.prod(self.distinct(other) + 1 for other in (*batches[-1], one)) > _MAX_COMBINATIONS:
+                batches.append([])
+            batches[-1].append(one)
+        return next((batch for batch in batches if by in batch), [])
+
     def _grouped_by_each(self, groupings: Sequence[Meaning], sums: Sequence[str]) -> Iterator[list[tuple[str, Row]]]:
         """Yield each grouping's groups: the cell, and a row with the size and the sums."""
-        listed = ["COUNT(*)", *sums]
-        distinct = list(dict.fromkeys(listed))
-        for start in range(0, len(groupings), _GROUPINGS_AT_ONCE):
-            keys = list(map(self.column, some := groupings[start : start + _GROUPINGS_AT_ONCE]))
-            sets = f"GROUPING SETS ({', '.join(f'({key})' for key in keys)})"
-            rows = self.ask(f"SELECT {', '.join(distinct + keys)} FROM {rows_where(self.whole.where)} GROUP BY {sets}")
-            places = list(map(distinct.index, listed))
-            for at, by in enumerate(some, start=len(distinct)):
-                found = {row[at]: tuple(map(row.__getitem__, places)) for row in rows if row[at] is not None}
-                yield self._in_order(by, found)
+        listed, keys = ["COUNT(*)", *sums], list(map(self.column, groupings))
+        places = {one: at for at, one in enumerate(dict.fromkeys(listed))}
+        named = [f"{one} AS found{at}" for one, at in places.items()]
+        combined = f"SELECT {', '.join(named + keys)} FROM {rows_where(self.whole.where)} GROUP BY {', '.join(keys)}"
+        added = [
+            f"CAST(SUM(found{at}) AS {'BIGINT' if one.startswith('COUNT') else 'DOUBLE'})" for one, at in places.items()
+        ]
+        sets = ", ".join(f"({key})" for key in keys)
+        rows = self.ask(f"SELECT {', '.join(added + keys)} FROM ({combined}) s GROUP BY GROUPING SETS ({sets})")
+        as_listed = list(map(places.__getitem__, listed))
+        for at, by in enumerate(groupings, start=len(places)):
+            found = {row[at]: tuple(map(row.__getitem__, as_listed)) for row in rows if row[at] is not None}
+            yield self._in_order(by, found)
 
     def _in_order(self, by: Meaning | None, found: Mapping[Any, T]) -> list[tuple[str, T]]:
         """Spell and sort the keys of groups. Python sorts them, since each engine has its own alphabet."""
