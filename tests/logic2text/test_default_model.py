@@ -87,7 +87,7 @@ def test_it_describes_a_table(online):
     command = [sys.executable, "-m", "logic2text_cli", "describe", LEAGUE, "--format", "jsonl", "--model", "default"]
     outputs = [subprocess.check_output([*command, *flags], env=online) for flags in ([], ["--no-guard"])]
     kept, written = ([json.loads(line)["source"] for line in output.splitlines()].count("model") for output in outputs)
-    assert written >= 8 and kept < written
+    assert kept < written == len(outputs[1].splitlines())
 
 
 @pytest.mark.download
