@@ -114,9 +114,10 @@ def read_lines(path: Path, encoding: str | None = None, max_bytes: float = math.
                 yield line.removeprefix("\ufeff")  # also where files were joined
                 number += 1
         except UnicodeError as error:
+            others = [name for name in ("cp1252", "latin-1", "utf-16") if name != (encoding or "").lower()]
             raise InputError(
                 f"{path}, line {number}: not {encoding or 'UTF-8'} text ({getattr(error, 'reason', error)}). Name the "
-                "file's encoding, such as --encoding cp1252 or --encoding utf-16 (encoding= in Python)."
+                f"file's encoding, such as --encoding {', '.join(others[:-1])} or {others[-1]} (encoding= in Python)."
             ) from None
         finally:
             if not text.closed:
