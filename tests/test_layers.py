@@ -35,6 +35,15 @@ PARTS = {
         "errors lexicon",
     ],
     "tablelogic.checking": ["__init__", "rules", "alignment", "tagging verdict"],
+    "logic2text": [
+        "__init__ experiments",
+        "pictures pipelines training",
+        "loading",
+        "generation",
+        "*",
+        "runtimes",
+        "structure_mask",
+    ],
 }
 MODULES = {
     ".".join(path.relative_to(ROOT / "src").with_suffix("").parts).removesuffix(".__init__"): path

@@ -8,9 +8,6 @@ import transformers
 from peft.utils import TRANSFORMERS_MODELS_TO_LORA_TARGET_MODULES_MAPPING as LORA_TARGETS
 
 from logic2text.configuration import family_of
-from logic2text.generation.decoder_runtime import GPT2Decoding, LlamaDecoding
-from logic2text.generation.fast import Decoding
-from logic2text.generation.t5_runtime import t5_decoding
 from logic2text.masked_model import unmaskable_layer_type
 from logic2text.modeling_auto import masked_class
 from logic2text.modeling_bart import StructureMaskedBartForConditionalGeneration
@@ -22,6 +19,9 @@ from logic2text.modeling_llama import (
 )
 from logic2text.modeling_pointer import PointerGeneratorForConditionalGeneration
 from logic2text.modeling_t5 import StructureMaskedT5ForConditionalGeneration
+from logic2text.runtimes.decoder_runtime import GPT2Decoding, LlamaDecoding
+from logic2text.runtimes.fast import Decoding
+from logic2text.runtimes.t5_runtime import t5_decoding
 
 _FEED_FORWARD = (".mlp", ".DenseReluDense", ".fc1", ".fc2")
 _LENGTH_KEYS = ("n_positions", "max_position_embeddings", "sliding_window")

@@ -1,1 +1,1 @@
-"""Generate sentences: `exact` uses stock `generate`, and `fast` runs the same beam search with less work."""
+"""Generate sentences, through stock `generate` (`exact`) or the fast path, and choose among them."""

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from transformers import GenerationConfig, PreTrainedConfig, PreTrainedModel
 
-from logic2text.generation.hypothesis import Hypothesis
+from logic2text.runtimes.hypothesis import Hypothesis
 
 DEFAULT_BEAMS = 2
 DEFAULT_MAX_NEW_TOKENS = 180

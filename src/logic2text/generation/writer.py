@@ -15,11 +15,11 @@ from transformers import GenerationConfig, PreTrainedModel
 from logic2text.backbones import backbone_of, max_length_of
 from logic2text.data_collator import DataCollatorWithStructureMask
 from logic2text.generation.exact import DEFAULT_BEAMS, DEFAULT_MAX_NEW_TOKENS, flatten_generation_config, stock_generate
-from logic2text.generation.fast import Decoding, beam_search
-from logic2text.generation.hypothesis import Hypothesis
 from logic2text.generation.reranker import Reranker
 from logic2text.masked_model import plain_tensor, wants_one_beam
 from logic2text.processing import Logic2TextProcessor
+from logic2text.runtimes.fast import Decoding, beam_search
+from logic2text.runtimes.hypothesis import Hypothesis
 from tablelogic import InputError
 
 Features = Mapping[str, Sequence[Any]]

@@ -8,13 +8,13 @@ import torch
 from peft import LoraConfig, get_peft_model
 from transformers import T5ForConditionalGeneration
 
-from logic2text.generation import int8
 from logic2text.generation.exact import stock_generate
-from logic2text.generation.fast import beam_search
-from logic2text.generation.indexed_attention import IndexedAttention
-from logic2text.generation.t5_runtime import T5Decoding, T5Runtime
 from logic2text.generation.writer import Writer
 from logic2text.loading import load_backbone, load_trained
+from logic2text.runtimes import int8
+from logic2text.runtimes.fast import beam_search
+from logic2text.runtimes.indexed_attention import IndexedAttention
+from logic2text.runtimes.t5_runtime import T5Decoding, T5Runtime
 from support.models import build_tokenizer, tiny_t5_config
 
 pytestmark = pytest.mark.filterwarnings("ignore:A sentence was cut off")

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 import torch
 from torch import Tensor
 
-from logic2text.generation.hypothesis import Hypothesis
+from logic2text.runtimes.hypothesis import Hypothesis
 
 _IMPOSSIBLE = -1e9
 

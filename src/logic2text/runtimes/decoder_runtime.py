@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 from transformers.models.llama.modeling_llama import apply_rotary_pos_emb
 
-from logic2text.generation.fast import Decoding
+from logic2text.runtimes.fast import Decoding
 
 _STEPS_RESERVED = 48
 

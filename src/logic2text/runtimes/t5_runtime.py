@@ -9,9 +9,9 @@ from torch import Tensor
 from torch.nn import functional
 from transformers.activations import NewGELUActivation
 
-from logic2text.generation.fast import Decoding
-from logic2text.generation.indexed_attention import IndexedAttention
-from logic2text.generation.int8 import Int8Linear, Int8ReluLayer, is_supported
+from logic2text.runtimes.fast import Decoding
+from logic2text.runtimes.indexed_attention import IndexedAttention
+from logic2text.runtimes.int8 import Int8Linear, Int8ReluLayer, is_supported
 from logic2text.structure_mask import additive_mask
 
 _ENCODED_AT_ONCE = 16
