@@ -64,7 +64,7 @@ _KINDS: tuple[type[Claim], ...] = (
 @runtime_checkable
 class HomeOfValues(Protocol):
     def phrase(self, node: Node, builder: PhraseBuilder) -> str:
-        """A noun phrase for the value."""
+        """Return a noun phrase for the value."""
 
 
 def home_of(family: Family) -> object:
@@ -101,7 +101,7 @@ def home_of(family: Family) -> object:
 
 
 def claims_in(root: Node, has_table: bool = False) -> Iterator[Claim]:
-    """A form of Logic2Text's operators, without its table, is said as training data has it: in that dataset's kinds."""
+    """Split a form into its claims. Without a table, a form of Logic2Text's operators gets only that dataset's kinds."""
     is_analytic = has_table or any(node.operator.is_analytic for node in root.calls())
     kinds = _FINDINGS + _KINDS if is_analytic else _KINDS
     unsaid = list(dict.fromkeys(conjuncts(root)))

@@ -15,17 +15,17 @@ class Claim(ABC):
     @classmethod
     @abstractmethod
     def recognise(cls, head: Node, rest: Sequence[Node]) -> Self | None:
-        """The claim that the conjunct `head` makes, together with any of the `rest` that belong to it."""
+        """Return the claim that the conjunct `head` makes with any of the `rest`, or None if it is not of this kind."""
 
     @abstractmethod
     def parts(self) -> list[Node]:
-        """Its conjuncts."""
+        """Return its conjuncts."""
 
     @abstractmethod
     def say(self, builder: PhraseBuilder) -> str: ...
 
     def paraphrase(self, builder: PhraseBuilder) -> str | None:
-        """A wording that people prefer to the plain one and that names each column, where there is one."""
+        """Return a wording that people prefer to the plain one and that names each column, or None."""
         return None
 
     def build(self) -> Node:
@@ -45,5 +45,5 @@ def conjuncts(claim: Node) -> Iterator[Node]:
 
 
 def states(claim: Node, *families: Family) -> bool:
-    """Whether the claim sets a value of one of these families against a literal."""
+    """Return whether the claim sets a value of one of these families against a literal."""
     return claim.family is Family.COMPARE and claim.left.family in families and not claim.right.args

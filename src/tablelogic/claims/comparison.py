@@ -58,7 +58,8 @@ class Contrast(Claim):
             return f"{first} and {second} {verb} the same {column.noun}{mine}{theirs if theirs != mine else ''}"
         if relation is Relation.NOT_EQ:
             return f"{first} had {predicates.indefinite(column, 'different')}{mine} from {second}{theirs}"
-        word, roughly = comparative(column, relation.direction), "about " * (self.claim.relation is Relation.ROUND_EQ)
+        word = comparative(column, relation.direction)
+        roughly = "about " if self.claim.relation is Relation.ROUND_EQ else ""
         if column.counted and (not gap or predicates.is_bare_number(gap)):
             amount = predicates.counted(column, gap, word) if gap else f"{word} {column.counted}"
             return f"{first} had {roughly}{amount}{mine} than {second}{theirs}"
@@ -89,14 +90,15 @@ class Contrast(Claim):
 
 
 def _derivation(rows: Node) -> list[tuple[str, str]]:
-    """What was made of the columns: one group's total and another's average are not one column."""
+    """Return the groupings and periods behind these rows, since a total and an average are not one column."""
     if not rows.args:
         return []
-    return [(rows.text, rows.column)] * (rows.family in (Family.GROUP, Family.PERIOD)) + _derivation(rows.rows)
+    own = [(rows.text, rows.column)] if rows.family in (Family.GROUP, Family.PERIOD) else []
+    return own + _derivation(rows.rows)
 
 
 def as_comparison(claim: Node) -> tuple[Node, Relation, str]:
-    """The node that has the two sides, their relation, and their gap: a difference of -3 is "three less"."""
+    """Return the node with the two sides, their relation, and their gap. A difference of -3 is "three less"."""
     if not states(claim, Family.DIFF) or claim.relation not in (Relation.EQ, Relation.ROUND_EQ):
         return claim, claim.relation, ""
     if not re.search("[1-9]", gap := claim.right.text.lstrip("-−+ ")):

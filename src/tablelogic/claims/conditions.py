@@ -11,7 +11,7 @@ _LIMITS = [(Relation.GREATER, 0.5, 0.75), (Relation.LESS, 0.25, 0.5), (Relation.
 
 
 def filters(drafter: Drafter, profile: Profile, scope: Node | None = None) -> Iterator[Node]:
-    """Tests of a column that some rows in scope pass, and some do not."""
+    """Yield filters on a column that some rows in scope pass, and some do not."""
     tests, scope = [], scope or drafter.whole
     if profile.groups_rows:
         common = drafter.stats(profile, scope).commonest(DRAFTS_OF_A_KIND)

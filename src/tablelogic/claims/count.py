@@ -43,7 +43,7 @@ class Count(Claim):
 
 
 def how_many(builder: PhraseBuilder, amount: str, rows: Node, many: bool) -> str:
-    """ "three clubs had …" or "there were 12 clubs with …"."""
+    """Return a clause such as "three clubs had …" or "there were 12 clubs with …"."""
     is_filter = rows.family is Family.FILTER
     if is_filter and amount != "no" and (clause := builder.measure_clause(rows)):
         return f"{clause} for {builder.some(amount, rows.rows, many)}"

@@ -40,7 +40,7 @@ class RankedRow(Lookup):
 
 
 def plainest(claim: Node) -> Node:
-    """The top row's score is the top score."""
+    """Rewrite "the top row's score" as "the top score"."""
     if states(claim, Family.HOP) and (row := claim.left.rows).family is Family.EXTREME_ROW:
         return claim.changed(left=row.changed(Family.EXTREME)) if row.column == claim.left.column else claim
     return claim

@@ -5,7 +5,7 @@ from tablelogic.language.forms import Form, compares_values
 
 
 def logic_kind(form: Form) -> str:
-    """One of Logic2Text's seven kinds, told from the operators since few files name it, or "lookup"."""
+    """Return which of Logic2Text's seven kinds the operators show a form to be, or "lookup"."""
     nodes = form.root.calls()
     homes = [home_of(node.operator.family) for node in nodes]
     kinds = {

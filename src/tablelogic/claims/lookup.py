@@ -43,7 +43,7 @@ class Lookup(Claim):
         return [*self.figures, *self.facts]
 
     def say(self, builder: PhraseBuilder) -> str:
-        """Everything that is claimed of the row, with the row said once."""
+        """Say everything that is claimed of the row, naming the row once."""
         names = {fact: builder.cell_as_name(fact.left, fact.right.text) for fact in self.facts}
         naming = next((fact for fact in self.facts if fact.relation is Relation.EQ and names[fact]), None)
         name = names[naming] if naming and (self.is_only or not builder.name(self.row)) else ""
@@ -57,7 +57,7 @@ class Lookup(Claim):
         return f"{lead}, which {rest}" if lead.endswith(f" was {name}") else f"{lead}, and {rest}"
 
     def lead(self, builder: PhraseBuilder, name: str, figure: str) -> str:
-        """The row as a subject or, given its name, a clause that names it."""
+        """Return the row as a subject or, given its name, a clause that names it."""
         return builder.one(self.row) + (f" was {name}" if name else "")
 
     def paraphrase(self, builder: PhraseBuilder) -> str | None:
@@ -86,7 +86,7 @@ class Lookup(Claim):
 
 
 def _subject(claim: Node) -> Node | None:
-    """The one row that a claim is about, if it is about one."""
+    """Return the one row that a claim is about, if it is about one."""
     if claim.family is Family.ONLY:
         return claim.rows
     if states(claim, Family.EXTREME) and claim.relation in (Relation.EQ, Relation.ROUND_EQ):

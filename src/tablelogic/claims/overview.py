@@ -40,7 +40,7 @@ class Overview(Finding):
         return values
 
     def is_whole(self) -> bool:
-        """Two ends alone are a spread, and no overview."""
+        """Require more than the two ends, which alone are a spread."""
         return self.has("first") == self.has("last") and self.has("size") + self.has("groups") + self.has("first") > 1
 
     def say(self, builder: PhraseBuilder) -> str:

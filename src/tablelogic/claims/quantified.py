@@ -58,7 +58,7 @@ def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
         and len(text := profile.spelling(value)) <= MAX_CELL_CHARACTERS
     ):
         # If the whole table has one value, saying it of a part would mislead.
-        tests = [(Relation.EQ, text)] * (scope == drafter.whole or profile.stats.variety > 1)
+        tests = [(Relation.EQ, text)] if scope == drafter.whole or profile.stats.variety > 1 else []
     elif profile.ranks_rows:
         tests = [profile.limit(*limit) for limit in drafter.rng_for("majority", profile, scope).sample(_LIMITS, 2)]
     for relation, text in tests:

@@ -61,7 +61,7 @@ class Ranking(Finding):
         return super().is_whole() and pairs and ladder == sorted(ladder) and not is_plain
 
     def filled(self, evaluator: StrictEvaluator, wanted: Sequence[str]) -> Self | None:
-        """A ranking that names two namesakes would read as a mistake."""
+        """Work out the figures, but refuse a ranking with two namesakes, which would read as a mistake."""
         if (finding := super().filled(evaluator, wanted)) is None:
             return None
         names = [finding.cell(name) for name in finding.figures if name.endswith("_name")]

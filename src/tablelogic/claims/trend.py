@@ -264,7 +264,7 @@ def _size(start: float, end: float) -> float:
 
 
 def _across(aggregates: TableAggregates) -> Iterator[Candidate]:
-    """Periods across the top make a series of each row."""
+    """Yield changes from the first to the last of the columns that stand for periods."""
     for first, last in aggregates.period_spans():
         whole, label, is_percentage = aggregates.whole, aggregates.glossary.label, is_on_a_scale(first)
         before, after = (aggregates.summary(whole, side).plain for side in (first, last))

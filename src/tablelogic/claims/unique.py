@@ -43,7 +43,7 @@ def drafts(drafter: Drafter, profile: Profile, scope: Node) -> Iterator[Draft]:
 
 
 def plain_drafts(drafter: Drafter, profile: Profile) -> Iterator[Draft]:
-    """For a table that has little else to tell: what sets single rows apart."""
+    """Yield what sets single rows apart, for a table that has little else to tell."""
     if len(profile.column.cells) > 1 and profile.meaning.role in (Role.CATEGORY, Role.FLAG):
         _, singles = drafter.stats(profile, drafter.whole).singles
         drawn = drafter.rng_for("facts", profile).sample(singles, min(len(singles), DRAFTS_OF_A_KIND))

@@ -14,7 +14,7 @@ _COURSE_KINDS = ("trend", "peak", "spread")
 
 
 def as_paragraph(statements: Sequence[Statement]) -> str:
-    """Two sentences with the very same subject say it once. No other word changes."""
+    """Join the sentences into a paragraph. Two with the very same subject say it once, and no other word changes."""
     sentences: list[str] = []
     open_subjects: dict[str, int] = {}
     for statement in statements:

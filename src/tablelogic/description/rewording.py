@@ -13,7 +13,7 @@ from tablelogic.writing.spelling import NATURAL
 
 
 def reworded(forms: Sequence[Form], table: Table, writer: Proposer, guard: bool) -> dict[Form, str]:
-    """Only where the model succeeds. Elsewhere a statement keeps its own sentence, whose wording is varied."""
+    """Return the model's sentence for each form on which it succeeds."""
     asked = [form for form in forms if is_for_a_model(form, table)]
     written = write([{"logic_str": str(form), "style": NATURAL} for form in asked], writer, guard, table)
     return {
@@ -24,7 +24,7 @@ def reworded(forms: Sequence[Form], table: Table, writer: Proposer, guard: bool)
 
 
 def is_for_a_model(form: Form, table: Table) -> bool:
-    """Not where it could take a row for its group: "Houston was the city with…" of one of Houston's rows."""
+    """Return whether a model can safely word the form. It might take one of Houston's rows for Houston."""
     hops = [hop for hop in form.root.calls(Family.HOP) if not hop.calls(Family.GROUP)]
     if any(table.glossary[hop.column].role in (Role.CATEGORY, Role.TIME, Role.FLAG) for hop in hops):
         return False
@@ -32,7 +32,7 @@ def is_for_a_model(form: Form, table: Table) -> bool:
 
 
 def _is_told_by_its_name(meaning: Meaning) -> bool:
-    """A model is given the name alone. It misquotes a survey's question, and guesses what an unclear flag says."""
+    """Return whether the column's name, which is all that a model is given, says what its cells mean."""
     if meaning.is_question:
         return False
     wordings = {f"{verb}{name}" for verb in ("", "were ", "had ") for name in (meaning.name, plural(meaning.name))}

@@ -30,7 +30,7 @@ def _read(suffix: str) -> str:
 
 @cache
 def _entries() -> list[str]:
-    """Each stem, a slash, and a letter for each affix that it takes. Sorting them is far quicker than indexing them."""
+    """Return the dictionary's lines, each a stem with its affixes' letters. Sorting is far quicker than indexing."""
     return sorted(_read("dic").split())
 
 
@@ -45,13 +45,13 @@ def _letters(stem: str) -> str | None:
 
 @cache
 def _affixes(kind: str) -> list[tuple[str, str, str]]:
-    """The affix's letter, what it takes from a stem, and what it adds."""
+    """Return each affix's letter, what it takes from a stem, and what it adds."""
     return [("", "", ""), *re.findall(rf"(?m)^{kind} (\w) +(?:0|([a-z]+)) +([a-z']+) ", _read("aff"))]
 
 
 @lru_cache(maxsize=8192)
 def _is_listed(word: str) -> bool:
-    """Whether it is a stem, or a stem with affixes that it takes, in just this case."""
+    """Return whether it is a stem, or a stem with affixes that it takes, in just this case."""
     for first, _, prefix in _affixes("PFX"):
         if word.startswith(prefix):
             for last, taken, suffix in _affixes("SFX"):
@@ -63,7 +63,7 @@ def _is_listed(word: str) -> bool:
 
 
 def is_common_word(word: str) -> bool:
-    """Whether it is a word in lower case, in American or British spelling."""
+    """Return whether it is a word in lower case, in American or British spelling."""
     word = word.lower()
     return _is_listed(word) or any(
         _is_listed(word.replace(*spellings)) for spellings in _BRITISH if spellings[0] in word and len(word) > 4
@@ -71,7 +71,7 @@ def is_common_word(word: str) -> bool:
 
 
 def usual_spelling(word: str) -> str:
-    """ "price", "Quebec" or "GDP", whatever the case given; empty for what is no word."""
+    """Return a word in its usual case, such as "price", "Quebec" or "GDP", or "" for what is no word."""
     if is_common_word(word):
         return word.lower()
     if len(word) < 3:
@@ -81,7 +81,7 @@ def usual_spelling(word: str) -> str:
 
 
 def is_noun(word: str) -> bool:
-    """Verbs take an s too, but only nouns have a possessive."""
+    """Return whether the word has a possessive, which tells a noun from a verb."""
     return word.islower() and _is_listed(f"{word}'s")
 
 
@@ -95,5 +95,5 @@ def is_adjective(word: str) -> bool:
 
 
 def is_proper_name(word: str) -> bool:
-    """Whether it can be one, as "trump" and "china" can."""
+    """Return whether the word can be a name, as "trump" and "china" can."""
     return _letters(word.title()) is not None

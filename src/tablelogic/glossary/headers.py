@@ -120,14 +120,14 @@ class ColumnWords:
         return _PREPOSITIONS.get(self.noun, "")
 
     def reverses(self, scale: str) -> bool:
-        """Whether more on this scale means a smaller value."""
+        """Return whether more on this scale means a smaller value."""
         if scale == "merit":
             is_ordered = self.sense in (Sense.RANK, Sense.DURATION, Sense.SEQUENCE)
             return is_ordered or not _SMALLER_IS_BETTER.isdisjoint(self.words)
         return self.sense is Sense.RANK if scale == "level" else scale in ("age", "speed") and scale not in self.words
 
     def is_implied_by(self, scale: str) -> bool:
-        """Whether a word of this scale says the column without naming it."""
+        """Return whether a word of this scale says the column without naming it."""
         if scale in ("time", "age") and self.sense is Sense.DATE:
             return True
         if scale == "time":
@@ -141,7 +141,7 @@ NO_COLUMN = ColumnWords(Sense.PLAIN, "value", ())
 
 @lru_cache(maxsize=4096)
 def column_words(name: str | None, column_type: ColumnType | None = None) -> ColumnWords:
-    """`column_type` is what the cells hold, where the table is known."""
+    """Parse a header for the rules' wording. `column_type` is what the cells hold, where the table is known."""
     if name is None:
         return NO_COLUMN
     phrase = close_up(in_running_text(name))
@@ -182,7 +182,7 @@ def column_words(name: str | None, column_type: ColumnType | None = None) -> Col
 
 
 def _head(words: list[str] | tuple[str, ...]) -> str:
-    """The noun that a name is about: "goals" in "goals against", "date" in "date of birth"."""
+    """Return the noun that a name is about: "goals" in "goals against", "date" in "date of birth"."""
     before = next(
         (words[:index] for index, word in enumerate(words) if index and word.lower() in _AFTER_THE_HEAD), words
     )
@@ -242,7 +242,7 @@ def _sense(words: tuple[str, ...], column_type: ColumnType | None) -> Sense:
 
 
 def in_running_text(name: str) -> str:
-    """ "Home_Team" gives "home team". "GDP" and "Votes for Obama" keep the capitals that mean something."""
+    """Write a header as it stands in a sentence: "Home_Team" as "home team". "GDP" keeps its capitals."""
     words = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]|ID\b)", " ", re.sub(r"_| ?\( ?s ?\)", " ", name)).split()
     lettered = [word for word in words if word.isalpha()]
     headline = all(word[0].isupper() for word in lettered)

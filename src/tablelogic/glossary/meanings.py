@@ -82,7 +82,7 @@ class Glossary:
     guesses: frozenset[str] = field(default=frozenset(), compare=False)
 
     def __getitem__(self, header: str) -> Meaning:
-        """A column's meaning, by its header in any case or spacing."""
+        """Return a column's meaning, by its header in any case or spacing."""
         if (meaning := self._by_header.get(name_key(header))) is None:
             raise KeyError(f"No column {header!r}.{did_you_mean(header, (each.header for each in self.columns))}")
         return meaning

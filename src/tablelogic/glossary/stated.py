@@ -26,7 +26,7 @@ def fields_of(meaning: Meaning, role: Role) -> dict[str, Any]:
 
 
 def stated_role(column: Evidence, stated: Overrides) -> Role | None:
-    """The role that the user gives or implies, if the cells can have it."""
+    """Return the role that the user gives or implies, or None. Refuse one that the cells cannot have."""
     fields = stated.columns.get(column.header, {})
     role = fields.get("role")
     for part, needed in (("label", Role.LABEL), ("time", Role.TIME)):
@@ -62,7 +62,7 @@ def stated_key(evidence: Mapping[str, Evidence], stated: Overrides) -> tuple[Evi
 
 
 def stated_fields(column: Evidence, role: Role, stated: Overrides) -> dict[str, Any]:
-    """The column's fields, with cells spelt as the table has them. A flag always gets its `yes`."""
+    """Return the column's stated fields, with cells spelt as the table has them. A flag always gets its `yes`."""
     fields = dict(stated.columns.get(column.header, {}))
     place = f"column {column.header!r}"
 

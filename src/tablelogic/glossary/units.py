@@ -51,7 +51,7 @@ _SCALE_WORDS |= {"mil": "million", "mln": "million", "b": "billion", "bn": "bill
 
 
 def bracketed_unit(text: str) -> str:
-    """The unit that a header's brackets hold: "$ million" for "in millions of USD". Empty if they hold a remark."""
+    """Return the unit in a header's brackets, such as "$ million" for "in millions of USD", or "" for a remark."""
     text = re.sub(r"(?i)^(in|current|constant \d{4}) |\bof\b|['’]", "", text).strip()
     if text in ("K", "k", "M", "B"):
         return text  # a scale or a symbol, depending on what is measured
@@ -73,7 +73,7 @@ def bracketed_unit(text: str) -> str:
 
 
 def split_unit(words: list[str]) -> tuple[list[str], str]:
-    """A header's words without the unit that ends them, and that unit."""
+    """Return a header's words without the unit that ends them, and that unit."""
     rest, unit, scale = list(words), "", ""
     while len(rest) > 1 and rest[-2].lower() not in ("per", "of", "by") and not rest[-2].isdigit():
         last = rest[-1].lower()
@@ -101,7 +101,7 @@ def is_unit(word: str) -> bool:
 
 
 def unit_spelling(word: str) -> str:
-    """ "MW" for "mw"; empty unless the word is a unit's symbol."""
+    """Return a unit's symbol in its usual case, such as "MW" for "mw", or "" for any other word."""
     return unit if (unit := _UNITS.get(word.lower(), "")).lower() == word.lower() else ""
 
 

@@ -40,7 +40,7 @@ class Composer:
         self._profiles = [profile for profile in _PROFILES[table] if profile.stats.variety > 1 and profile.name]
 
     def claim(self, draw: Callable[["Composer"], Node]) -> Form | None:
-        """The drawn claim if it holds under strict semantics; None if this draw found none."""
+        """Draw a claim, and return it if it holds under strict semantics. Otherwise return None."""
         try:
             root = draw(self)
             return Form(root) if root.operator.result is Kind.CLAIM and self.evaluator.evaluate(root) else None
@@ -48,7 +48,7 @@ class Composer:
             return None
 
     def restated(self, node: Node) -> Node:
-        """The claim with the figures and cells that it reports read afresh from the table."""
+        """Return the claim with the figures and cells that it reports read afresh from the table."""
         if node.family is Family.AND:
             return Node(node.text, tuple(map(self.restated, node.args)))
         is_report = node.text in ("eq", "round_eq") and node.left.args and not node.right.args
@@ -96,7 +96,7 @@ class Composer:
         return tuple(self.fact(row) for _ in range(self.rng.choice(counts)))
 
     def stated(self, node: Node, exactly: bool = False) -> Node:
-        """The value set against a literal: mostly its own, sometimes a bound or another cell."""
+        """Set the value against a literal: mostly its own, and sometimes a bound or another cell."""
         values = self.evaluator.evaluate(node)
         if len(values.options) != 1:
             raise DeadEndError

@@ -35,13 +35,13 @@ class Profile:
         return self.stats.spelling(value)
 
     def limit(self, relation: Relation, low_share: float, high_share: float) -> tuple[Relation, str]:
-        """A relation and a round value, put as people put them: "at least one win", not "more than zero"."""
+        """Return a relation and a round value as people put them: "at least one win", not "more than zero"."""
         limit = (relation, self.threshold(low_share, high_share))
         counts_from_none = self.meaning.counted and self.stats.least == 0 and self.stats.is_whole
         return _PLAINER.get(limit, limit) if counts_from_none else limit
 
     def threshold(self, low_share: float, high_share: float) -> str:
-        """The roundest value that has between these shares of the column below it."""
+        """Return the roundest value that has between these shares of the column below it."""
         low, high = (self.stats.at(int(share * (self.stats.filled - 1))) for share in (low_share, high_share))
         if self.column.type is ColumnType.NUMBER:
             first = max(abs(low), abs(high)).adjusted() + 1
@@ -53,5 +53,5 @@ class Profile:
         return self.spelling(high)
 
     def _written(self, amount: Decimal, near: Decimal) -> str:
-        """A cell near it stands in for an amount with too many digits to be read back, such as 3e98."""
+        """Write an amount or, if it has too many digits to be read back, a cell near it."""
         return text if self.column.read(text := self.column.write(amount)) == amount else self.spelling(near)

@@ -12,7 +12,7 @@ from tablelogic.wording.terms import SEX_COLUMNS
 
 class PhraseBuilder(RowPhrases):
     def setting(self, rows: Node) -> str:
-        """ "in 2007, ", or nothing for the whole table. The finding itself names any grouping."""
+        """Return an opening such as "in 2007, ", or "" for the whole table. The finding itself names any grouping."""
         if not _is_plainly_grouped(rows):
             return f"among {self.described(rows)}, "
         tests, opening = self._tests(source_of(rows))
@@ -21,7 +21,7 @@ class PhraseBuilder(RowPhrases):
         return opening if tests == [] else f"among {self.members(source_of(rows))}, "
 
     def subject(self, words: ColumnWords) -> str:
-        """ "the average price", but "precipitation", "total sales" and "GDP"."""
+        """Return a column's name with any article that it needs: "the average price", but "total sales" and "GDP"."""
         is_name = (not words.noun.islower() and " " not in words.noun) or bool(re.fullmatch('"[^"]*"', words.noun))
         is_bare = is_name or words.is_plural or words.is_mass or words.noun.startswith("total ")
         is_bare = is_bare and not words.noun.startswith(("average ", "median "))
@@ -30,7 +30,7 @@ class PhraseBuilder(RowPhrases):
     def series(
         self, rows: Node, column: str, span: tuple[str, str, str] | None = None, statistic: Family | None = None
     ) -> str:
-        """ "total sales in Houston". Filters that only mark the `span` (its column and ends) go without saying."""
+        """Return a subject such as "total sales in Houston", without the filters that only mark the `span`'s ends."""
         while span and rows.family is Family.FILTER and rows.column == span[0]:
             if (rows.relation, rows.value.text) not in ((Relation.GREATER_EQ, span[1]), (Relation.LESS_EQ, span[2])):
                 break
@@ -52,16 +52,16 @@ class PhraseBuilder(RowPhrases):
         return self.words(rows, column).sense in (Sense.DATE, Sense.SEQUENCE)
 
     def is_series(self, rows: Node, column: str) -> bool:
-        """Whether the rows stand for the times in this column."""
+        """Return whether the rows stand for the times in this column."""
         return self.is_time(rows, column) and (bool(grouping_of(rows)) or self.names_rows(rows, column))
 
     def names_rows(self, rows: Node, column: str) -> bool:
-        """Whether a cell of this column tells one of these rows from the others."""
+        """Return whether a cell of this column tells one of these rows from the others."""
         fixed = [test.column for test in rows.calls(Family.FILTER) if test.relation is Relation.EQ]
         return self.terms.are_a_key([column, *fixed])
 
     def heading(self, by: str, *placed: str) -> str:
-        """ "by species, ", unless the groups' own wording shows what they are."""
+        """Return an opening such as "by species, ", or "" if the groups' own wording shows what they are."""
         noun = self.terms.words(by).noun
         is_evident = not placed[0].startswith("for ") or all(
             noun in one or re.match(f"for (those|{re.escape(self.nouns())}) ", one) for one in placed
@@ -73,7 +73,7 @@ class PhraseBuilder(RowPhrases):
         )
 
     def measure_clause(self, test: Node) -> str:
-        """ "the price was above $5", for a test of an amount that "had a price above $5" might not fit."""
+        """Return a clause such as "the price was above $5" for a test of an amount, or "" for any other test."""
         words = self.column(test)
         if not self.has_table or words.sense is not Sense.PLAIN or not test.direction or test.value.args:
             return ""
@@ -84,20 +84,20 @@ class PhraseBuilder(RowPhrases):
         return f"{self.subject(words)} {verb} {bound} {self.literal(test, test.value.text)}"
 
     def opening(self, test: Node) -> str:
-        """ "in Texas", "where the status was Open": the rows that have one cell, without a noun."""
+        """Name the rows that have one cell without a noun: "in Texas", "where the status was Open"."""
         placed = self._placed(test)
         if placed.startswith("for those "):
             return placed.replace("for", "of", 1)
         return f"where {self.label_clause(test)}" if placed.startswith("for ") else placed
 
     def members(self, rows: Node) -> str:
-        """As `group`, but "Gentoo penguins" where a cell can stand before the noun."""
+        """Return a plural phrase for the rows, with their cell before the noun where it can be: "Gentoo penguins"."""
         if self.is_by_cell(rows) and (cell := self.terms.attribute(rows.column, rows.value.text)):
             return f"{cell} {self.nouns()}"
         return self.described(rows)
 
     def _tests(self, rows: Node) -> tuple[list[Node] | None, str]:
-        """The filters for one cell each, and an opening for those that leave totals out. None if there are others."""
+        """Return the filters for one cell each (None if there are others), and an opening that names totals left out."""
         base, filters = self._peeled(rows, Family.FILTER)
         totals = [
             one
@@ -118,7 +118,7 @@ class PhraseBuilder(RowPhrases):
 
 
 def _is_plainly_grouped(rows: Node) -> bool:
-    """Whether nothing but one grouping, of cells or of periods, stands between these rows and the table's."""
+    """Return whether nothing but one grouping, of cells or of periods, stands between these rows and the table's."""
     if rows.family is Family.GROUP:
         rows = rows.rows.rows if rows.rows.family is Family.PERIOD and rows.rows.column == rows.by else rows.rows
     return not rows.calls(Family.GROUP, Family.PERIOD)

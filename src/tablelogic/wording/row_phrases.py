@@ -48,11 +48,11 @@ class RowPhrases(ABC):
         return self._rng.choice(options) if self._rng else options[0]
 
     def choose_length(self, short: str, *fuller: str) -> str:
-        """A reader who has the table needs no fuller wording."""
+        """Choose among wordings, but take the short one for a reader who has the table."""
         return short if self.has_table else self.choose(short, *fuller)
 
     def noun_of(self, rows: Node | None) -> str:
-        """What one of these rows is: a group is called by the column that makes it."""
+        """Return what one of these rows is called. A group is called by the column that makes it."""
         if rows is None or (grouping := grouping_of(rows)) is None:
             return self.noun
         return self.words(grouping.rows, grouping.by).noun
@@ -61,7 +61,7 @@ class RowPhrases(ABC):
         return plural(self.noun_of(rows)) if many else self.noun_of(rows)
 
     def words(self, rows: Node, column: str) -> ColumnWords:
-        """A column as these rows have it: "sales" of groups are "total sales"."""
+        """Return a column's name as these rows have it: the "sales" of groups are "total sales"."""
         while rows.args:
             is_changed = rows.family in (Family.GROUP, Family.PERIOD) and name_key(rows.column) == name_key(column)
             if is_changed and isinstance(variant := rows.operator.variant, Family):
@@ -95,7 +95,7 @@ class RowPhrases(ABC):
         return NO_COLUMN if (name := column_of(node)) is None else self.words(node.rows, name)
 
     def literal(self, node: Node, text: str) -> str:
-        """A literal that stands beside this value or in this test."""
+        """Write a literal in the style of the column that this value or test is about."""
         name = None if counts_groups(node) else column_of(node)
         is_span = node.calls(Family.DIFF) and self.column(node).sense is Sense.DATE
         return self.terms.number(text) if name is None or is_span else self.terms.literal(name, text)
@@ -104,14 +104,14 @@ class RowPhrases(ABC):
         return self.literal(claim.left, claim.right.text)
 
     def cell_as_name(self, node: Node, cell: str) -> str:
-        """ "Leeds" or "order 1041", if this cell of the operator's column can stand for its row; else empty."""
+        """Return "Leeds" or "order 1041" if this cell of the operator's column can stand for its row, and else ""."""
         if grouping := grouping_of(node.rows):
             is_name = name_key(node.column) == name_key(grouping.by) and not counts_groups(node) and cell
             return self.terms.member(node.column, cell) if is_name else ""
         return self.terms.row_name(node.column, cell)
 
     def name(self, rows: Node, contrasted: bool = False) -> str:
-        """ "Leeds" for the rows whose club is Leeds, else empty. In a contrast, most labels can be names."""
+        """Return "Leeds" for the rows whose club is Leeds, or "". In a contrast, most labels can be names."""
         is_of_groups = rows.family is Family.FILTER and rows.rows.family is Family.GROUP and not rows.rows.rows.args
         if not self.is_by_cell(rows.changed(rows=WHOLE_TABLE) if is_of_groups else rows):
             return ""
@@ -120,7 +120,7 @@ class RowPhrases(ABC):
         return label if contrasted and is_label and not self.has_table else self.cell_as_name(rows, label)
 
     def condition(self, node: Node, relation: Relation | None = None, value: Node | None = None) -> Predicate:
-        """What a filter or quantifier tests; or, for a `hop`, that its cell stands in `relation` to `value`."""
+        """Return what a filter or quantifier tests or, for a `hop`, that its cell stands in `relation` to `value`."""
         column = self.column(node)
         if node.family in (Family.FILTER_EMPTY, Family.FILTER_FILLED):
             is_empty = node.family is Family.FILTER_EMPTY
@@ -157,14 +157,14 @@ class RowPhrases(ABC):
         return Predicate(top.verb, top.complement + figure)
 
     def among(self, rows: Node) -> str:
-        """ " among clubs with …", or nothing for the whole table."""
+        """Return " among clubs with …", or "" for the whole table."""
         return "" if self.is_whole_table(rows) else f" among {self.described(rows)}"
 
     def is_whole_table(self, rows: Node) -> bool:
         return not rows.args or (rows.family is Family.FILTER_ALL and self.is_whole_table(rows.rows))
 
     def group(self, rows: Node, many: bool = True) -> str:
-        """ "clubs with fewer than 9 losses", with no determiner."""
+        """Return a noun phrase for the rows, without a determiner: "clubs with fewer than 9 losses"."""
         base, filters = self._peeled(rows, Family.FILTER)
         labels = [node for node in filters if self.paraphrases and self.is_label(node, node.value)]
         if not labels or base.family in (Family.EXTREME_ROW, Family.TOP):
@@ -175,11 +175,11 @@ class RowPhrases(ABC):
         return f"{phrase} where {' and '.join(map(self.label_clause, labels))}"
 
     def described(self, rows: Node) -> str:
-        """As `group`, with "the" where the rows are a definite few."""
-        return "the " * self._is_definite(rows) + self.group(rows)
+        """Return the same as `group`, with "the" where the rows are a definite few."""
+        return ("the " if self._is_definite(rows) else "") + self.group(rows)
 
     def some(self, amount: str, rows: Node, many: bool = True) -> str:
-        """ "three clubs", but "three of the ten clubs with the most wins"."""
+        """Put a quantity before the rows: "three clubs", but "three of the ten clubs with the most wins"."""
         if amount != "all" and self._is_definite(rows):
             return f"{_PRONOUNS.get(amount, amount.removesuffix(' of'))} of {self.described(rows)}"
         return f"{amount} {self.group(rows, many)}"
@@ -217,7 +217,7 @@ class RowPhrases(ABC):
         return predicates.modified(noun, conditions, many)
 
     def _peeled(self, rows: Node, *families: Family) -> tuple[Node, list[Node]]:
-        """The rows under the filters that are yet to be said, and those filters, innermost first."""
+        """Return the rows under the filters that are yet to be said, and those filters, innermost first."""
         filters: list[Node] = []
         while rows != self.last_rows and rows.family in families:
             filters.insert(0, rows)
@@ -225,7 +225,7 @@ class RowPhrases(ABC):
         return rows, filters
 
     def one(self, rows: Node) -> str:
-        """ "Leeds", "the club with the most points"."""
+        """Return a phrase for a single row: "Leeds", or "the club with the most points"."""
         if name := self.name(rows):
             return name
         if rows == self.last_rows:
@@ -236,11 +236,11 @@ class RowPhrases(ABC):
         return f"the {phrase.removeprefix('such ')} among them" if phrase.startswith("such ") else f"the {phrase}"
 
     def is_by_cell(self, rows: Node) -> bool:
-        """Whether these are all the rows that have one cell."""
+        """Return whether these are all the rows that have one cell."""
         return rows.family is Family.FILTER and rows.relation is Relation.EQ and not (rows.rows.args or rows.value.args)
 
     def is_label(self, test: Node, value: Node) -> bool:
-        """Whether the plain wording would be "had won as the result", or would leave the column unnamed."""
+        """Return whether the plain wording would be "had won as the result", or would leave the column unnamed."""
         if value.args or not value.text or test.relation not in (Relation.EQ, Relation.NOT_EQ):
             return False
         column = self.column(test)
@@ -251,7 +251,7 @@ class RowPhrases(ABC):
         return is_unnamed or plain.startswith(f"{value.text} as the ")
 
     def label_clause(self, test: Node, owner: str = "") -> str:
-        """That a filter's or a fact's column is, or is not, its literal."""
+        """Return a clause such as "the status was not Open" for a filter or a stated cell."""
         column, denial = self.column(test), "" if test.relation is Relation.EQ else " not"
         verb = "were" if column.is_plural or column.counted else "was"
         value = test.right if test.family is Family.COMPARE else test.value
@@ -259,7 +259,7 @@ class RowPhrases(ABC):
         return f"the {column.counted or column.noun}{owner} {verb}{denial} {text}"
 
     def _noun_from(self, root: Node) -> str:
-        """Without a table, a row is whatever the form asks a row for by name, or counts."""
+        """Guess the rows' noun from the column that the form takes a name from, or counts."""
         filtered = {node.column for node in root.calls(Family.FILTER)}
         nodes = [
             node

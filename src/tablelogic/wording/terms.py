@@ -73,7 +73,7 @@ class Terms:
         return Naming(self.words(column), [in_running_text(column) or column], self._units.get(column, ""))
 
     def flag_wordings(self, column: str, cell: str) -> dict[str, bool]:
-        """Words that can stand for a flag's cell, and whether each does so unnegated. "" is the column's name."""
+        """Map words that can stand for a flag's cell to whether they do so unnegated. "" is the column's name."""
         is_answer = cell.lower() in _ANSWERS and (cell.isalpha() or self.words(column).sense is Sense.PLAIN)
         return {"": _ANSWERS[cell.lower()]} if is_answer else {}
 
@@ -81,34 +81,34 @@ class Terms:
         return text
 
     def number(self, text: str) -> str:
-        """A figure that has no column."""
+        """Write a figure that has no column."""
         return text
 
     def row_name(self, column: str, cell: str) -> str:
-        """ "Leeds" or "order 1041", if the cell can stand for its row; else empty."""
+        """Return "Leeds" or "order 1041" if the cell can stand for its row, and else ""."""
         words = self.words(column)
         return cell if words.names_rows and not describes_rows(words) and not is_bare_number(cell) else ""
 
     def predicate(self, column: str, cell: str) -> Predicate | None:
-        """That a row has this cell, where the column's meaning gives a wording of its own."""
+        """Return a wording of the column's own for "has this cell", or None if its meaning gives none."""
         return None
 
     def dated(self, column: str, relation: Relation, cell: str) -> Predicate | None:
-        """ "in March", "before Q3 2003": for a column whose name adds nothing to its cells."""
+        """Return "in March" or "before Q3 2003" for a column of times whose name adds nothing, and else None."""
         return None
 
     def needs_clause(self, column: str) -> bool:
-        """Whether a cell is best said as "the status was Open"."""
+        """Return whether a cell is best said as "the status was Open"."""
         return False
 
     def placed(self, column: str, cell: str) -> str:
-        """The cell as it can follow a noun: "in Texas", "for Gentoo", "for class 2"."""
+        """Return the cell with a preposition, to follow a noun: "in Texas", "for Gentoo", "for class 2"."""
         if self.words(column).sense is Sense.DATE:
             return f"in {cell}"
         return f"for {self.member(column, cell)}"
 
     def member(self, column: str, cell: str) -> str:
-        """The name of the group that has this cell."""
+        """Return the name of the group that has this cell."""
         text, noun = self.literal(column, cell), self.words(column).noun
         if self.is_question(column):
             return self.quoted(column, cell)
@@ -116,7 +116,7 @@ class Terms:
         return f"{noun} {text}" if is_vague and not YEAR.fullmatch(text) else self.quoted(column, cell)
 
     def quoted(self, column: str, cell: str) -> str:
-        """In quotation marks if it would not be taken for a name."""
+        """Return the cell, in quotation marks if it would not be taken for a name."""
         words = (text := self.literal(column, cell)).split()
         is_prose = len(words) > 2 and 2 * sum(word.islower() for word in words) > len(words)
         is_wordy = len(words) > 2 * _LONGEST_NAME or (is_prose and ", " in text) or self.holds_phrases(column)
@@ -126,7 +126,7 @@ class Terms:
         return f"the {text}" if _TAKES_THE.fullmatch(text) else text
 
     def is_proper(self, column: str, cell: str) -> bool:
-        """Whether a group's name can open a sentence, as "Houston" can and "Male" cannot."""
+        """Return whether a group's name can open a sentence, as "Houston" can and "Male" cannot."""
         is_name = cell[:1].isupper() and self.member(column, cell).removeprefix("the ") == cell
         return is_name and self.words(column).entity not in ("", "party")  # "Republican" is an adjective
 
@@ -134,22 +134,22 @@ class Terms:
         return False
 
     def attribute(self, column: str, cell: str) -> str:
-        """The cell, if it can stand before the rows' noun."""
+        """Return the cell if it can stand before the rows' noun, and else ""."""
         return ""
 
     def split_period(self, column: str) -> tuple[str, str]:
-        """ "population" and "2019", for a column that holds one period."""
+        """Split the name of a column that holds one period, as into "population" and "2019"."""
         return "", column if header_period(column) else ""
 
     def holds_phrases(self, column: str) -> bool:
-        """Whether its cells are such as "Referred to committee", which would garble a sentence."""
+        """Return whether its cells are such as "Referred to committee", which would garble a sentence."""
         return False
 
     def adds_up(self, column: str) -> bool:
         return False
 
     def is_trait(self, column: str) -> bool:
-        """Whether a row can be said to have more or less of it."""
+        """Return whether a row can be said to have more or less of it."""
         return False
 
     def is_flag(self, column: str) -> bool:
@@ -191,7 +191,8 @@ class GlossaryTerms(Terms):
     def naming(self, column: str) -> Naming:
         meaning = self._glossary[column]
         names = [in_running_text(column) or column, meaning.name, meaning.counted]
-        names += [meaning.period] * bool(header_period(column))
+        if header_period(column):
+            names.append(meaning.period)
         is_measure = meaning.role is Role.MEASURE
         return Naming(self.words(column), list(dict.fromkeys(filter(None, names))), meaning.unit, is_measure)
 
@@ -218,7 +219,7 @@ class GlossaryTerms(Terms):
             return day
         if self._holds_months(column) and value in range(1, 13):
             return MONTH_NAMES[int(value) - 1].title()
-        text = " ".join(text.split()).removesuffix(".0" * isinstance(value, Decimal))
+        text = " ".join(text.split()).removesuffix(".0" if isinstance(value, Decimal) else "")
         return re.sub(r"(?<=[a-z]{3})[*†‡]+$", "", text)  # a mark for a footnote that the sentence does not have
 
     def number(self, text: str) -> str:
@@ -361,7 +362,7 @@ class GlossaryTerms(Terms):
         return (stats := self._table.column(column).stats).distinct + (stats.filled < stats.size) == stats.size
 
     def _holds_months(self, column: str) -> bool:
-        """Of the calendar. With no year beside it, month 3 may be the third of a trial."""
+        """Return whether it numbers the calendar's months. With no year beside it, month 3 may be a trial's third."""
         times = [one.name for one in self._glossary.columns if one.role is Role.TIME]
         return self._glossary[column].name == "month" and {"year", "month"} <= {*times}
 
@@ -371,7 +372,7 @@ class GlossaryTerms(Terms):
 
 
 def _is_antonym(fails: str) -> bool:
-    """As "were on time" is, and "were not late" is not."""
+    """Return whether a flag's `fails` has a word of its own, as "were on time" does and "were not late" does not."""
     return {"not", "no"}.isdisjoint(fails.split())
 
 

@@ -34,13 +34,13 @@ from tablelogic.wording.row_phrases import STATISTICS
 
 
 def chart_of(root: Node, evaluator: StrictEvaluator) -> Chart | None:
-    """For the first claim of a true form that has something to show."""
+    """Return the chart for the first claim of a true form that has something to show, or None."""
     charts = (CHARTS[type(claim)](claim, Drawing(claim, evaluator)) for claim in claims_in(root, has_table=True))
     return next(filter(None, charts), None)
 
 
 def _overview(claim: Overview, drawing: Drawing) -> Chart | None:
-    """Where the rows lie, unless every group and time has as many as the next."""
+    """Draw the number of rows for each time or group, unless all have as many."""
     for by in (name for name in (claim.time, claim.by) if name is not None):
         stats = drawing.evaluator.stats(WHOLE_TABLE, by)
         if stats.commonest(1)[0][1] * stats.distinct > stats.filled:
@@ -83,7 +83,7 @@ def _contrast(claim: Contrast, drawing: Drawing) -> Chart | None:
 def _rate(claim: Rate, drawing: Drawing) -> Chart:
     labels = {"rate": drawing.builder.members(claim.test.rows), "others": "the others"}
     items = [drawing.item(label, claim.values()[name]) for name, label in labels.items() if claim.has(name)]
-    note = "Empty cells are left out." * (claim.among != claim.test.rows)
+    note = "Empty cells are left out." if claim.among != claim.test.rows else ""
     return _shares(drawing, claim.test, list(filter(None, items)), 100, note)
 
 
@@ -93,7 +93,7 @@ def _shares(drawing: Drawing, test: Node, items: list[ChartItem], whole: int, no
 
 
 def _change_across(claim: ChangeAcross, drawing: Drawing) -> Chart | None:
-    """A line through every column of the same series, if they are periods."""
+    """Draw a line through every column of the same series if they are periods, and else two bars."""
     split, ends = drawing.builder.terms.split_period, (claim.start, claim.end)
     stem, rows = split(claim.start.column)[0], claim.start.rows
     items = [
@@ -130,7 +130,7 @@ def _extent(drawing: Drawing, rows: Node, column: str, places: Iterable[str | No
 
 
 def _passing(drawing: Drawing, test: Node) -> Chart | None:
-    """The rows that a filter chooses from: amounts with its threshold, how often each cell occurs, or its share."""
+    """Draw the rows that a filter chooses from: amounts with its threshold, each cell's count, or its share."""
     if test.family is not Family.FILTER or test.value.args or grouping_of(test):
         return None
     if drawing.holds_amounts(test.rows, test.column):

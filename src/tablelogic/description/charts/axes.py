@@ -21,7 +21,7 @@ class Axis(NamedTuple):
     labels: Sequence[tuple[Decimal, str]] = ()
 
     def place(self, amount: Decimal | int) -> float:
-        """In percent of the axis."""
+        """Return where an amount lies, in percent of the axis."""
         return round(float(100 * (amount - self.low) / (self.high - self.low)), 2) if self.high > self.low else 50
 
     @property
@@ -30,7 +30,7 @@ class Axis(NamedTuple):
 
 
 def axis_over(amounts: Sequence[Decimal], write_duration: Callable[[Decimal], str] | None = None) -> Axis:
-    """From a round number at or below the least, to one at or above the greatest. Whole numbers get whole ticks."""
+    """Return an axis between round numbers that covers the amounts. Whole numbers get whole ticks."""
     low, high = min(amounts), max(amounts)
     least_step = ((high - low) or abs(high) or Decimal(1)) / _MOST_STEPS
     unit = next((seconds for seconds in (3600, 60) if write_duration and 2 * least_step >= seconds), 1)
@@ -45,7 +45,7 @@ def axis_over(amounts: Sequence[Decimal], write_duration: Callable[[Decimal], st
 
 
 def _briefly(ticks: Sequence[Decimal], step: Decimal) -> list[str]:
-    """In one style for the whole axis: 0, 0.5M, 1M."""
+    """Write ticks in one short style for the whole axis: 0, 0.5M, 1M."""
     size = max(map(abs, ticks)).adjusted()
     exponent = max((one for one in _SUFFIXES if one <= min(size, step.adjusted() + 1) and size > 3), default=0)
     texts = [f"{tick.scaleb(-exponent).normalize():,f}{_SUFFIXES[exponent]}" if tick else "0" for tick in ticks]

@@ -37,7 +37,7 @@ class Drawing:
     def compared(
         self, rows: Node, label: str, column: str, direction: int = 1, marked: Node | None = None
     ) -> Chart | None:
-        """A line if the rows are times; else the leading bars, and those of the rows that are named or `marked`."""
+        """Draw a line if the rows are times, and else bars for the leading rows and those that are named or `marked`."""
         if marked is None and self.is_series(rows, label):
             return self.over_time(rows, label, column)
         if not self.holds_amounts(rows, column) or (size := self.evaluator.stats(rows, column).filled) < 2:
@@ -63,7 +63,7 @@ class Drawing:
         return _SHORTEST_LINE <= stats.filled <= _LONGEST_LINE and stats.distinct == stats.filled
 
     def in_periods(self, rows: Node, column: str) -> Node:
-        """The rows, with their dates cut to the finest period that leaves few enough to follow."""
+        """Return the rows with their dates cut to the finest period that leaves few enough to follow."""
         periods, first = rows, self.evaluator.column(rows, column).first
         for grain in (Grain.DAY, Grain.MONTH, Grain.YEAR):
             if isinstance(first, Date) and first.has(grain) and self._variety(periods, column) > _MOST_PERIODS:
@@ -107,7 +107,7 @@ class Drawing:
         )
 
     def item(self, label: str, value: Node) -> ChartItem | None:
-        """None unless the table gives the value one amount."""
+        """Return a value as a labelled bar or point, or None unless it is a single amount."""
         options = self.evaluator.evaluate(value).options
         if len(options) != 1 or not isinstance(options[0], Decimal):
             return None
@@ -115,7 +115,7 @@ class Drawing:
         return ChartItem(label, options[0], said or self._written(value.rows, value.column, options[0]))
 
     def label(self, column: str, cell: str) -> str:
-        """A flag's 1 or 0 is given in words."""
+        """Return a cell as a bar's label. A flag's 1 or 0 is given in words."""
         meaning, typed = self.glossary[column], self.evaluator.table.column(column)
         if meaning.role is not Role.FLAG:
             return cell
@@ -141,7 +141,7 @@ class Drawing:
         return (is_row and self.glossary.rows) or self.builder.words(rows, label).noun
 
     def _named(self, rows: Node) -> set[int]:
-        """Those of these rows, or groups, whose cells the sentence gives."""
+        """Return those of these rows, or groups, whose cells the sentence gives."""
         cells = [part.left for part in self._figures if states(part, Family.HOP, Family.EXTREME)]
         alike = [cell for cell in cells if grouping_of(cell.rows) == grouping_of(rows)]
         return {row for cell in alike for row in self.evaluator.evaluate(cell).rows}
@@ -166,7 +166,7 @@ class Drawing:
         )
 
     def _marks(self, column: str) -> list[ChartItem]:
-        """The figures of this column that the sentence gives."""
+        """Return the figures of this column that the sentence gives."""
         families = (Family.HOP, Family.EXTREME, *_STATISTICS)
         values = [part.left for part in self._figures if states(part, *families) and part.left.column == column]
         return list(filter(None, (self.item(_called(value), value) for value in values)))

@@ -81,7 +81,7 @@ Chart = Bars | Plot
 
 
 def bars(title: str, items: Sequence[ChartItem], note: str = "", whole: Decimal | None = None) -> Bars:
-    """Each starts at zero. With a `whole`, each is drawn as a part of that."""
+    """Lay out bars that start at zero. With a `whole`, each is drawn as a part of that."""
     amounts = [_ZERO, whole or _ZERO, *(item.amount for item in items)]
     axis = Axis(min(amounts), max(amounts))
     ends = [sorted((axis.place(0), axis.place(item.amount))) for item in items]
@@ -90,7 +90,7 @@ def bars(title: str, items: Sequence[ChartItem], note: str = "", whole: Decimal 
 
 
 def thinned(amounts: Sequence[Decimal]) -> list[int]:
-    """The indices that keep a line's outline: its ends, and the lowest and highest of each stretch."""
+    """Return the indices that keep a line's outline: its ends, and the lowest and highest of each stretch."""
     if len(amounts) <= MOST_POINTS:
         return list(range(len(amounts)))
     size = -(-2 * len(amounts) // MOST_POINTS)
@@ -101,7 +101,7 @@ def thinned(amounts: Sequence[Decimal]) -> list[int]:
 
 
 def line(title: str, quantity: ChartedValue, items: Sequence[ChartItem], levels: Sequence[ChartItem] = ()) -> Plot:
-    """Items and levels are in order of time, and a level holds until the next.
+    """Lay out a line chart. Items and levels are in order of time, and a level holds until the next.
 
     The axis holds zero, unless that would flatten the line.
     """
@@ -109,8 +109,9 @@ def line(title: str, quantity: ChartedValue, items: Sequence[ChartItem], levels:
     is_far_from_zero = 3 * (max(amounts) - min(amounts)) < max(map(abs, amounts))
     x = Axis(first.time, last.time, [(end.time, end.label) for end in (first, last)])
     y = axis_over(amounts if is_far_from_zero else [_ZERO, *amounts], quantity.write_duration)
-    notes = [f"Dashed: {_listed(levels)}."] * bool(levels)
-    notes += ["The axis does not start at zero."] * (not y.low <= 0 <= y.high)
+    notes = [f"Dashed: {_listed(levels)}."] if levels else []
+    if not y.low <= 0 <= y.high:
+        notes.append("The axis does not start at zero.")
     path = [(x.place(item.time), y.place(item.amount)) for item in items]
     callouts = [
         Callout(item.text if item in (first, last) else _dated(item, point[0]), *point)
@@ -138,7 +139,7 @@ def line(title: str, quantity: ChartedValue, items: Sequence[ChartItem], levels:
 
 
 def histogram(quantity: ChartedValue, nouns: str, amounts: ColumnStats, marks: Sequence[ChartItem]) -> Plot:
-    """Few distinct values each stand where they lie, which for a handful of rows is a strip of dots."""
+    """Lay out a histogram or, for a handful of rows, a strip of dots."""
     counts, title = amounts.counts, quantity.name
     x = axis_over([*counts, amounts.least, amounts.greatest, *(mark.amount for mark in marks)], quantity.write_duration)
     callouts = _stacked([Callout(f"{mark.label} {mark.text}".strip(), x.place(mark.amount)) for mark in marks])
@@ -166,7 +167,7 @@ def scatter(
     pairs: Sequence[Sequence[Decimal]],
     r: str,
 ) -> Plot:
-    """The axes cover all that the two tallies have, though the `pairs` that are drawn may be a sample."""
+    """Lay out a scatter plot. Its axes cover all values, though the `pairs` that are drawn may be a sample."""
     x, y = (
         axis_over([stats.least, stats.greatest, *(pair[side] for pair in pairs)], one.write_duration)
         for side, (one, stats) in enumerate(zip((across, up), all_stats, strict=True))
@@ -179,13 +180,13 @@ def scatter(
 
 
 def _dated(item: ChartItem, x: float) -> str:
-    """With its time, if there is room for that between the point and the farther edge."""
+    """Return a point's figure, with its time if there is room between the point and the farther edge."""
     text = f"{item.text} ({item.label})"
     return text if _PERCENT_FOR_A_LETTER * len(text) <= max(x, 100 - x) + _MARGIN else item.text
 
 
 def _stacked(callouts: Sequence[Callout]) -> list[Callout]:
-    """From the top row down. Words run towards the middle, so the outermost go first, and no line crosses them."""
+    """Assign callouts to rows, the outermost at the top, so that no line crosses their words."""
     stacked: list[Callout] = []
     row, free = 1, (-1.0, 101.0)
     for callout in sorted(dict.fromkeys(callouts), key=lambda callout: -abs(callout.x - 50)):
