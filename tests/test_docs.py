@@ -86,11 +86,20 @@ def anchors(page):
 
 
 def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
-    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    patterns = ("*.md", "docs/*.md", "metrics/*/*.md", "dataset_scripts/*/*.md", "benchmarks/*.md")
+    pages = [page for pattern in patterns for page in ROOT.glob(pattern)]
     links = [
-        (page.name, (page.parent / (path or page.name)).resolve(), anchor)
+        (str(page.relative_to(ROOT)), (page.parent / (path or page.name)).resolve(), anchor)
         for page in pages
         for path, anchor in re.findall(r"\]\((?!http)([^#)]*)#?([^)]*)\)", page.read_text("utf-8"))
     ]
     assert [link for link in links if not link[1].exists() or (link[2] and link[2] not in anchors(link[1]))] == []
     assert set(ROOT.resolve().glob("docs/*.md")) <= {path for source, path, _ in links if source == "README.md"}
+
+
+def test_every_page_that_the_source_names_exists():
+    files = [file for folder in ("src", "examples", "benchmarks") for file in (ROOT / folder).rglob("*")]
+    texts = [file.read_text("utf-8") for file in files if file.suffix in (".py", ".yaml", ".md", ".html")]
+    named = {page for text in texts for page in re.findall(r"\bdocs/[\w-]+\.md", text)}
+    assert named
+    assert [page for page in named if not (ROOT / page).exists()] == []

@@ -1,7 +1,7 @@
 """The linear Gaussian model of the paper's section 2: closed forms, and a simulation to hold them against.
 
 The label y is ±1, and each feature is drawn from N(y·mean, deviation²). An edit flips the label and moves the edited
-features by -2y·mean. At test time the spurious features are N(0, 1). docs/pairs-experiments.md derives it.
+features by -2y·mean. At test time the spurious features are N(0, 1). docs/reproduction.md derives it.
 """
 
 from dataclasses import dataclass

@@ -3,7 +3,7 @@ format_version: 1
 task: classification
 recipe: ../../classifiers/cpu.yaml
 seeds: [0, 1, 2]
-# The rate of the table in docs/pairs-experiments.md. Remove it for runs that are less likely to stay at chance level.
+# The rate of the table in docs/reproduction.md. Remove it for runs that are less likely to stay at chance level.
 settings: {learning_rate: 3e-5}
 cells:
   seeds: {train: "snli-typed:train:seeds", validation: "snli:dev:seeds"}
