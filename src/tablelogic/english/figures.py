@@ -20,7 +20,10 @@ def to_digits(amount: Decimal, digits: int = _DIGITS, keeps_whole_part: bool = T
 
 
 def rounded(amount: Decimal, unit: str = "", is_cell: bool = False) -> Decimal:
-    """Round to about three digits: 0.437, 13.3, 21933, 1.44E+6. A cell that is hardly longer stays as it is."""
+    """Round to about three digits: 0.437, 13.3, 21933, 1.44E+6.
+
+    A cell that is hardly longer stays as it is, and a small amount of money keeps its cents.
+    """
     short = amount.normalize(_WIDE)
     if _takes_scale(amount, unit):
         return short if len(short.as_tuple().digits) <= _DIGITS else to_digits(amount, keeps_whole_part=False)

@@ -156,14 +156,14 @@ class LiteralAligner:
             return []
         least = replace(self, relation=Relation.GREATER_EQ, text=str(int(self.text) + 1))
         if matches := [
-            least._match(span)
+            least._judge_mention(span)
             for span in sentence.find(least.text)[:_MAX_MENTIONS]
             if bound_on(sentence, span, words, self.aligner.used)
         ]:
             return matches
         return [_Match((at,), (), []) for at in sentence.columns[str(self.column)] if self.text == "0"]
 
-    def _match(self, span: TokenSpan) -> _Match:
+    def _judge_mention(self, span: TokenSpan) -> _Match:
         unit_words, objections = self._unit(span)
         objections += filter(None, [self.objection(span)])
         if self.is_gap:
