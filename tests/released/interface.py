@@ -67,6 +67,10 @@ def _parser_of(command):
     parse = mock.patch.object(argparse.ArgumentParser, "parse_args", autospec=True, side_effect=SystemExit)
     with parse as parsed, contextlib.suppress(SystemExit):
         command([])
+    # A subcommand gets its flags only once the arguments name it.
+    listed = [one for one in parsed.call_args.args[0]._actions if isinstance(one, argparse._SubParsersAction)]
+    with parse as parsed, contextlib.suppress(SystemExit):
+        command([name for action in listed for name in action.choices])
     return parsed.call_args.args[0]
 
 
