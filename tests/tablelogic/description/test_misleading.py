@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 from logic2text_cli import main
 from support import ROOT
-from tablelogic import Table, TableWarning, describe
+from tablelogic import Table, TableWarning, check, describe
 from tablelogic.description import KINDS
 
 pytestmark = pytest.mark.filterwarnings("ignore::tablelogic.TableWarning")
@@ -23,7 +23,10 @@ def path(name):
 
 
 def told(source, **options):
-    return str(describe(path(source) if isinstance(source, str) else source, 40, **options))
+    statements = describe(path(source) if isinstance(source, str) else source, 40, **options)
+    for one in statements:
+        assert check(one.form, one.text, table=one.table).problems == (), one.text
+    return str(statements)
 
 
 @pytest.mark.parametrize(

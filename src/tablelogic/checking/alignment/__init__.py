@@ -19,7 +19,7 @@ from tablelogic.checking.alignment.findings import align_finding
 from tablelogic.checking.alignment.result import NO_TOKENS, Alignment, Positions, literal_column
 from tablelogic.checking.tagging.sentence import TaggedSentence
 from tablelogic.claims import AnyFinding, claims_in
-from tablelogic.english.words import plural
+from tablelogic.english.words import as_sentence, plural
 from tablelogic.glossary.headers import column_words
 from tablelogic.language.forms import Node, is_group_size, leaves_of, texts_of
 from tablelogic.language.operators import Family, Kind
@@ -37,6 +37,8 @@ def align(root: Node, text: str, caption: str | None, source: Terms | Table, str
         column = literal_column(root.at(path[:-1]))
         literals[column] = literals.get(column, frozenset()) | {value.text}
         spellings[value.text] |= {value.text, value.text if column is None else terms.literal(column, value.text)}
+        if not value.text.isprintable():  # a sentence shows control characters as escapes
+            spellings[value.text].add(as_sentence(value.text, root))
     namings = _namings(root, terms)
     literals |= {column: frozenset() for column in (None, *namings) if column not in literals}
     aligner = Aligner(

@@ -236,7 +236,7 @@ class LiteralAligner:
             return bound, bound.words, [] if bound.inclusive == is_inclusive else [(ProblemKind.DIRECTION, ends)]
         if bound and self._is_limit(bound):
             return bound, bound.words, [(ProblemKind.DIRECTION, f"{text!r} is said as a limit, not as the value")]
-        if relation is Relation.NOT_EQ:
+        if relation is Relation.NOT_EQ and not self._continues_a_denied_list(span):
             # "Hull aside", "Hull was not the first".
             is_subject = sentence.text(span[-1] + 1) in word_lists.AUXILIARIES  # "Hull did not win gold"
             is_named = not sentence.columns.get(self.column or "", set()).isdisjoint(range(span[-1], span[-1] + 6))
@@ -247,6 +247,17 @@ class LiteralAligner:
             lost = (ProblemKind.NEGATION, f"the negation of {text!r} is lost")
             return None, negation.words if negation else (), [] if negation else [lost]
         return None, (), []
+
+    def _continues_a_denied_list(self, span: TokenSpan) -> bool:
+        """Return whether the value shares an earlier one's negation, as in "leaving out Asia, Africa and Europe"."""
+        last = span[0] - 1
+        while self.sentence.text(last) in (",", "and"):
+            last -= 1
+        return last < span[0] - 1 and any(
+            said[-1] == last and node.relation is Relation.NOT_EQ and literal_column(node) == self.column
+            for node, said in self.aligner.literal_spans.items()
+            if node.family is self.node.family is Family.FILTER
+        )
 
     def _is_limit(self, bound: Bound) -> bool:
         """Return whether a bound's words really limit the value.

@@ -85,6 +85,10 @@ class TaggedSentence(TokenizedSentence):
             spans = [
                 span for span in shortened_mentions(value, self, self.caption_keys) if self.quoted.isdisjoint(span)
             ]
+        words = [token.text for token in words_in(value)]
+        if verbatim := [span for span in spans if list(map(self.text, span)) == words]:
+            # "Severity" has the stem of "Severe", but names its column.
+            spans = [span for span in spans if span in verbatim or not self.in_column_name.issuperset(span)]
         apart = [span for span in spans if not (self.quoted.issuperset(span) or self.in_long_name.issuperset(span))]
         return apart or [span for span in spans if not self.is_number(span)]
 
