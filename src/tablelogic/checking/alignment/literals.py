@@ -81,7 +81,7 @@ class LiteralAligner:
         spans.sort(
             key=lambda span: (span in claimed, len(sentence.tokens) - span[0] if span[0] in sentence.in_caption else 0)
         )
-        literal, worded = [*map(self._match, spans[:_MAX_MENTIONS])], [*self._flag_matches()]
+        literal, worded = [*map(self._judge_mention, spans[:_MAX_MENTIONS])], [*self._flag_matches()]
         worded += self._equivalent_bound_matches() if not literal else []
         is_code = self.quantity and worded and aligner.terms.is_flag(str(self.column))  # a 1 is then some figure
         is_code = is_code and self.relation is Relation.EQ
