@@ -11,7 +11,7 @@ from tablelogic.description import IN_A_SUMMARY, require_count
 from tablelogic.description.focus import Where, open_table, read_about, read_where
 from tablelogic.description.statement import Request, Statement
 from tablelogic.description.statement_list import Statements
-from tablelogic.errors import InputError
+from tablelogic.errors import InputError, warn
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.realization import realize
 from tablelogic.search.aggregates import TableAggregates
@@ -63,6 +63,8 @@ def compare(
     for one, side in zip(tables, [""] if later is None else ["earlier ", "later "], strict=True):
         if not one.rows:
             raise InputError(f"the {side}table has no rows to compare.")
+        for column in (one.column(meaning.header) for meaning in one.glossary.columns if meaning.is_unread):
+            warn(f"Column {column.name!r} of the {side}table is read as text, and is not compared: {column.why_text}.")
     table, periods = (tables[0], None) if later is None else stacked(*tables)
     focus, evaluator = read_about(table, about), StrictEvaluator(table)
     stories = []

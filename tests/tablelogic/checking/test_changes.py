@@ -10,6 +10,7 @@ from tablelogic import Table, check, compare
 
 pytestmark = pytest.mark.filterwarnings("ignore::tablelogic.TableWarning")
 USUAL = {"Tyne": 9_000, "Wear": 12_000, "Tees": 8_200, "Ouse": 11_000}
+SUMMED = {"columns": {"Total": {"aggregate": "sum"}}}
 PARTS = {
     "figure": (r"(?<![\w.,])(?!2024)\d(?:[\d,.]*\d)?", lambda text: f"{int(text[0]) % 7 + 2}{text[1:]}"),
     "period": ("July|August", lambda _: "March"),
@@ -19,9 +20,9 @@ OPPOSITES = {"rose": "fell", "rise": "fall", "up": "down", "new": "gone", "incre
 OPPOSITES |= {other: word for word, other in OPPOSITES.items()} | {"total": "average", "sales": "costs"}
 
 
-def panel(*months, measure="Sales ($)"):
+def panel(*months, measure="Sales ($)", **options):
     rows = [[f"2024-0{9 - len(months) + at}", *one] for at, month in enumerate(months) for one in month.items()]
-    return Table(["Month", "Store", measure], rows)
+    return Table(["Month", "Store", measure], rows, **options)
 
 
 def log(july, august):
@@ -37,6 +38,7 @@ def log(july, august):
 TABLES = {
     "accounted for": panel(USUAL, USUAL | {"Tyne": 3_400, "Wear": 6_700, "Tees": 8_100}),
     "all of": panel(USUAL, USUAL | {"Tyne": 99_000}, measure="Sales"),
+    "The total fell": panel(USUAL, USUAL | {"Tyne": 3_400}, measure="Total", glossary=SUMMED),
     "a net fall": panel(USUAL, USUAL | {"Tyne": 3_400, "Wear": 12_600}),
     "no net change": panel(USUAL, USUAL | {"Tyne": 3_000, "Wear": 18_000}),
     "spread across": panel(USUAL, {"Tyne": 10_900, "Wear": 14_400, "Tees": 9_700, "Ouse": 13_500}),

@@ -305,6 +305,11 @@ def test_a_column_that_is_not_filled_in_yet_is_not_compared():
         assert compare(months(USUAL, USUAL | {"Tyne": None, "Wear": None})) == []
 
 
+def test_a_stray_cell_that_keeps_a_column_out_is_named():
+    with pytest.warns(TableWarning, match="'Sales' of the table is read as text.*about 9000"):
+        assert compare(months(USUAL, USUAL | {"Tyne": "about 9000"})) == []
+
+
 def test_two_files_are_each_read_in_their_own_way(tmp_path, capsys):
     warnings.simplefilter("always")
     (july := tmp_path / "july.csv").write_text("Store,Sales,Fee ($),Old\nTyne,900.5,1,7\nWear,500,2,9\nTees,400,4,8\n")

@@ -58,6 +58,9 @@ def _align_metric(metric: Metric, rows: Node, aligner: Aligner) -> None:
             aligner.require_column(value, side.column)
     elif metric.family is Family.COUNT:
         require_count_word(value, aligner)
+    elif metric.family is Family.SUM and aligner.sentence.words(metric.column).words == ("total",):
+        aligner.implied.add(value)  # one word says both
+        aligner.require_column(value, metric.column)
     aligner.visit(value)
 
 

@@ -29,8 +29,6 @@ def is_about(sentence: TaggedSentence, cue: Cue, column: str) -> bool:
     """Return whether a superlative, a comparative or a statistic is said of this column and not of another."""
     words, scale = sentence.words(column), cue.degree.scale
     own = (sentence.columns[column] - sentence.quoted or sentence.columns[column]) - {cue.at}
-    if words.words == (sentence.text(cue.at),) and not scale and not own:  # "the total" of a column called Total
-        return True
     takes_standard = (
         scale != "time" and cue.kind is CueKind.COMPARATIVE and sentence.text(cue.at) in DIRECT_COMPARATIVES
     )
