@@ -50,6 +50,8 @@ def is_plural(word: str) -> bool:
 
 def plural(noun: str) -> str:
     *before, last = noun.split()
+    if len(last) > 1 and last.isalpha() and last.isupper() and before == [] and not last.endswith("S"):
+        return f"{last}s"  # an acronym
     return " ".join([*before, last if is_plural(last) else _INFLECT.plural_noun(last)])
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from tablelogic.errors import FormError, did_you_mean
 from tablelogic.language.operators import COUNT_COLUMN, OPERATORS, Family, Kind, Operator, Relation, Way, operator_for
 
+_USUAL_NAMES = {"mean": "avg", "average": "avg", "total": "sum"}
 ALL_ROWS = "all_rows"
 ASSERTION = "= true"
 RANK = re.compile(r"0*([1-9][0-9]{0,8})(?:st|nd|rd|th|\.0)?")
@@ -46,7 +47,8 @@ class Node:
         try:
             return OPERATORS[self.text]
         except KeyError:
-            raise FormError(f"{self.text!r} is not an operator.{did_you_mean(self.text, OPERATORS)}") from None
+            hint = did_you_mean(_USUAL_NAMES.get(self.text.lower(), self.text), OPERATORS)
+            raise FormError(f"{self.text!r} is not an operator.{hint}") from None
 
     @property
     def family(self) -> Family | None:

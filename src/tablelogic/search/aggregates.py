@@ -15,7 +15,6 @@ from tablelogic.engines.engine import Row, both, literal, rows_where
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Aggregate, Meaning, Role
 from tablelogic.language.forms import Node, call
-from tablelogic.language.matching import text_key
 from tablelogic.language.operators import Family, Period, Relation
 from tablelogic.search.column_selection import ColumnSelector
 from tablelogic.search.conditions import SIGNS, Condition
@@ -284,7 +283,7 @@ class TableAggregates(ColumnSelector):
         """Spell values that a query gave as a form has them."""
         column = self.table.column(meaning.header)
         if column.type is ColumnType.TEXT:
-            return column.stats.spell(list(map(text_key, keys)))
+            return column.stats.spell(list(map(column.read, keys)))
         return [f"{without_padding(Decimal(str(key))):f}" if isinstance(key, Number) else str(key) for key in keys]
 
     def _aggregated(self, part: RowSubset, aggregates: Sequence[str]) -> list[Any]:

@@ -72,11 +72,11 @@ def pools_of(table: Table, where: Sequence[Condition] = (), copies: int = 1) -> 
     Warns of duplicate rows and repeated figures, which it keeps out of totals. A table that stacks several
     `copies` of another has each thing that often by design.
     """
-    columns, fixed = _Survey(table, copies), {one.column for one in where if one.relation is Relation.EQ}
+    columns, fixed = PoolingEvidence(table, copies), {one.column for one in where if one.relation is Relation.EQ}
     conditions = (*(one for one in columns.without_totals() if one.column not in fixed), *where)
     has_duplicates = columns.has_duplicates()
     by_separators: dict[tuple[str, ...], dict[str, Meaning]] = {(): {}}
-    usable = map(_averaged if has_duplicates else columns.counted_once, columns.having(Role.MEASURE, limit=None))
+    usable = (columns.usable(one, has_duplicates) for one in columns.having(Role.MEASURE, limit=None))
     for measure in filter(None, usable):
         separators = tuple(name for name in columns.separators(measure) if name not in fixed)
         by_separators.setdefault(separators, {})[measure.header] = measure
@@ -89,7 +89,7 @@ def pools_of(table: Table, where: Sequence[Condition] = (), copies: int = 1) -> 
     return pools
 
 
-class _Survey:
+class PoolingEvidence:
     """A table's columns, with a sample of their rows that is the same for every way of storing the table."""
 
     def __init__(self, table: Table, copies: int) -> None:
@@ -142,12 +142,19 @@ class _Survey:
             warn(f"{repeats:,} row(s) repeat an earlier one, {numbers[0].header!r} included, {result}. Remove them.")
         return are_many
 
-    def counted_once(self, measure: Meaning) -> Meaning | None:
+    def usable(self, measure: Meaning, has_duplicates: bool) -> Meaning | None:
+        """Return the measure with the aggregate that is safe for it, or None if it may not be used."""
+        if not has_duplicates:
+            return self._counted_once(measure)
+        # Duplicates repeat every figure, so only an identifier with rows of its own beyond those owns one.
+        return _averaged(measure) if self._counted_once(measure, copies=2 * self._copies) else None
+
+    def _counted_once(self, measure: Meaning, copies: int = 0) -> Meaning | None:
         """Return the measure as it may be used if several rows repeat one figure. None if it may not be used."""
         if self[measure].stats.variety <= 2:
             return measure
         for owner in self.having(Role.IDENTIFIER):
-            if self._repeats(owner, self._copies) and self[owner].filled == self[measure].filled:
+            if self._repeats(owner, copies or self._copies) and self[owner].filled == self[measure].filled:
                 is_small_group = self[owner].distinct > self[owner].size / 20
                 if is_small_group and owner.header not in self._glossary.key and self[owner].determines(self[measure]):
                     warn(f"Column {measure.header!r} repeats on each row of one {owner.header!r}, so it is left out.")

@@ -13,7 +13,7 @@ from tablelogic.glossary.meanings import Aggregate, Meaning, Role
 from tablelogic.language.forms import call
 from tablelogic.language.operators import Relation
 from tablelogic.search.conditions import Condition, rows_meeting
-from tablelogic.search.pooling import _averaged, _Survey
+from tablelogic.search.pooling import PoolingEvidence
 from tablelogic.table import Table
 
 _ADDING = (Aggregate.SUM, Aggregate.STOCK)
@@ -24,7 +24,7 @@ class PoolingRules:
     """What the search refuses to pool in one table, as sentences that can be compared and shown."""
 
     def __init__(self, table: Table, copies: int = 1) -> None:
-        self._columns, self._glossary = _Survey(table, copies), table.glossary
+        self._columns, self._glossary = PoolingEvidence(table, copies), table.glossary
         self._of_measure: dict[Meaning, list[str]] = {}
 
     @cached_property
@@ -60,7 +60,7 @@ class PoolingRules:
 
     def _find(self, measure: Meaning) -> Iterator[str]:
         name = repr(measure.header)
-        if (usable := _averaged(measure) if self._has_duplicates else self._columns.counted_once(measure)) is None:
+        if (usable := self._columns.usable(measure, self._has_duplicates)) is None:
             yield f"{name} repeats one figure on several rows"
         elif usable.aggregate is not measure.aggregate:
             yield f"{name} would be counted more than once in a total"

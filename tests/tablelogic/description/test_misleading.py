@@ -80,6 +80,15 @@ def test_what_would_mislead_is_not_said(name, right, wrong):
     assert not re.search(wrong, text)
 
 
+@pytest.mark.parametrize("file", sorted(FAULTS.glob("*/t.*")), ids=lambda file: file.parent.name)
+def test_every_faulty_table_is_described_or_refused_with_a_message(file):
+    assert main(["describe", str(file)]) in (0, 2)
+
+
+def test_names_that_differ_only_in_spacing_are_two_groups():
+    assert "Tom Hill" in told("names-merged-by-spacing").splitlines()[0]  # merged, Ann Abel would lead
+
+
 def test_duplicate_rows_are_named():
     with pytest.warns(TableWarning, match=r"60 row\(s\) repeat an earlier one, 'Order ID' included"):
         describe(path("duplicate-rows"))
