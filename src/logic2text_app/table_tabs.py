@@ -31,13 +31,13 @@ class _Choice(NamedTuple):
     placeholder: str = ""
 
 
-_PERIODS = {"": "The latest whole period"} | {unit: f"The latest whole {unit}" for unit in UNITS}
+_PERIODS = {"": "Latest whole period"} | {unit: f"Latest whole {unit}" for unit in UNITS}
 _PERIOD_CHOICES = (
     _Choice("period", "Compare", _PERIODS | {_NAMED: "A period that I name"}),
     _Choice(
         "against",
         "With",
-        {"": "The one before it", YEAR_BEFORE: "The same a year before", _NAMED: "A period that I name"},
+        {"": "The one before it", YEAR_BEFORE: "A year before it", _NAMED: "A period that I name"},
     ),
 )
 
@@ -59,6 +59,8 @@ def _compare(job: Job) -> None:
 
 def _compare_periods(job: Job) -> None:
     table, refusals = read_table(job, _FIRST)
+    if job.inputs.files[_FIRST].is_example:  # whose months differ too little to show what a change looks like
+        job.inputs.choices.setdefault("period", "year")
     choices = []
     for choice in _PERIOD_CHOICES:
         choices.append(choice)

@@ -85,8 +85,7 @@ def test_a_refused_correction_does_not_interrupt_the_next_one(visit, address):
     refusal = visitor.sees(".corrections .fault", "Harbour Town")
     visitor.keys("ories", Keys.ENTER)
     visitor.waits()
-    visitor.sees(PARAGRAPH, "vict")
-    assert "the most victories" in visitor.find(PARAGRAPH).text
+    assert "the most victories" in visitor.sees(PARAGRAPH, "vict")
     assert refusal == "Not changed: it cannot be an amount: it has cells such as 'Harbour Town'."
     assert visitor.find(field("Club", "role")).get_property("value") == "label"
 
@@ -199,8 +198,8 @@ def test_two_periods_of_a_table_are_compared(visit, address):
 
     visitor = visit(address)
     visitor.presses("Compare")
-    visitor.sees(PARAGRAPH, compared())
-    visitor.chooses("select[name=against]", "The same a year before")
+    visitor.sees(PARAGRAPH, compared(period="year"))
+    visitor.chooses("select[name=against]", "A year before it")
     visitor.chooses("select[name=period]", "A period that I name")
     visitor.types("input[name=named_period]", "2031-08" + Keys.ENTER)
     assert "--" not in visitor.sees("#compare [role=alert]", "2031")

@@ -5,9 +5,10 @@ from selenium.webdriver import ActionChains, Keys
 
 from support import DELIVERIES, LEAGUE
 from support.visitor import boxes, cut_off
-from tablelogic import Table, describe
+from tablelogic import Table, describe, parse
 from tablelogic.description import page
 from tablelogic.description.page import render_page
+from tablelogic.description.statement import Statement
 from tablelogic.description.statement_list import Statements
 
 pytestmark = pytest.mark.filterwarnings("ignore::tablelogic.TableWarning")
@@ -60,7 +61,8 @@ def test_on_a_phone_all_fits_and_the_cells_come_into_sight(phone, show, deliveri
 
 def test_on_a_phone_a_highlighted_row_keeps_its_name(phone, show):
     table = Table.read(LEAGUE)
-    find = show(table, [*describe(table, 1, about="Attendance", kinds="spread")], all_columns=True)
+    form = parse("eq { max { all_rows ; Attendance } ; 15320 }")
+    find = show(table, [Statement("The highest attendance was 15,320.", form, "superlative", table)], all_columns=True)
     find("ol button")[0].click()
     for row in find("tr.named"):
         name = row.find_element("css selector", "td").rect
