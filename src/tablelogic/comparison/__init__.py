@@ -9,7 +9,7 @@ from tablelogic.comparison.stacking import stacked
 from tablelogic.comparison.stories import stories_of
 from tablelogic.description import IN_A_SUMMARY, require_count
 from tablelogic.description.focus import Where, open_table, read_about, read_where
-from tablelogic.description.statement import Request, Statement
+from tablelogic.description.statement import Statement, StatementRequest
 from tablelogic.description.statement_list import Statements
 from tablelogic.errors import InputError, warn
 from tablelogic.execution.strict import StrictEvaluator
@@ -80,7 +80,7 @@ def compare(
             with closing(TableAggregates(evaluator, pool, focus | {periods.column})) as aggregates:
                 stories += stories_of(aggregates, periods, focus, in_full=bool(focus) or (n or 0) > IN_A_SUMMARY)
     stories.sort(key=lambda story: -story.worth)
-    request = Request("compare", tuple(map(str, conditions)), period, against, later is not None)
+    request = StatementRequest("compare", tuple(map(str, conditions)), period, against, later is not None)
     chosen = [told for story in stories for told in story.statements][: n or IN_A_SUMMARY]
     return Statements(
         Statement(realize(form, table=table), form, kind, table, request=request) for kind, form in chosen

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tablelogic.claims.breakdown import Breadth, Breakdown, Contribution, Split
 from tablelogic.claims.change import Sides
-from tablelogic.comparison.changes import Change, Pair
+from tablelogic.comparison.changes import MetricChange, Pair
 from tablelogic.glossary.meanings import Meaning, Role
 from tablelogic.search.series import is_on_a_scale
 from tablelogic.search.significance import Moments
@@ -31,7 +31,7 @@ class Cause(NamedTuple):
     """Causes of one kind are ranked by it."""
 
 
-def causes_of(change: Change, sides: Sides, level: float, has_moved: bool) -> list[Cause]:
+def causes_of(change: MetricChange, sides: Sides, level: float, has_moved: bool) -> list[Cause]:
     """Return the ways to explain the change, the best first. A group must be significant at the `level`."""
     found = [_Groups(change, sides, by, level, has_moved) for by in change.groups]
     kinds = [[cause for groups in found for cause in groups.singled_out()]]
@@ -41,7 +41,7 @@ def causes_of(change: Change, sides: Sides, level: float, has_moved: bool) -> li
     return [cause for causes in kinds for cause in sorted(causes, key=lambda cause: -cause.strength)]
 
 
-def is_reversed_within_groups(change: Change) -> bool:
+def is_reversed_within_groups(change: MetricChange) -> bool:
     """Return whether an average moved one way while, at a constant mix of some category, it moved the other."""
     step = change.step(change.whole.pair)
     if change.metric.adds_up or step is None:
@@ -68,7 +68,7 @@ def mix_and_rate(groups: Sequence[Pair]) -> tuple[float, float]:
 class _Groups:
     """One change, as the groups of one category show it."""
 
-    def __init__(self, change: Change, sides: Sides, by: Meaning, level: float, has_moved: bool) -> None:
+    def __init__(self, change: MetricChange, sides: Sides, by: Meaning, level: float, has_moved: bool) -> None:
         self._change, self._sides, self._by, self._level, self._has_moved = change, sides, by, level, has_moved
         groups = change.groups[by]
         self._pairs = {cell: one.pair for cell, one in groups.items() if one.pair[0].filled or one.pair[1].filled}

@@ -45,25 +45,25 @@ class Noise(NamedTuple):
         return significance.t_quantile(level, self.freedom) * math.sqrt(self.dispersion * step.variance)
 
 
-class Series(NamedTuple):
+class PeriodMoments(NamedTuple):
     """Some rows' values in each of the periods."""
 
     pair: Pair
     history: Sequence[Moments]
 
-    def less(self, part: "Series") -> "Series":
+    def less(self, part: "PeriodMoments") -> "PeriodMoments":
         history = list(map(Moments.less, self.history, part.history))
-        return Series((self.pair[0].less(part.pair[0]), self.pair[1].less(part.pair[1])), history)
+        return PeriodMoments((self.pair[0].less(part.pair[0]), self.pair[1].less(part.pair[1])), history)
 
 
 @dataclass(frozen=True)
-class Change:
+class MetricChange:
     """One metric on both sides: of all the rows, and of the groups of each category."""
 
     metric: Metric
     meaning: Meaning | None
-    whole: Series
-    groups: dict[Meaning, dict[str, Series]]
+    whole: PeriodMoments
+    groups: dict[Meaning, dict[str, PeriodMoments]]
     is_sample: bool
     """Whether the rows are events, which come by chance, and not the same members each time."""
     is_exact: bool

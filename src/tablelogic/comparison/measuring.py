@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tablelogic.claims.metric import Metric
-from tablelogic.comparison.changes import Change, Pair, Series
+from tablelogic.comparison.changes import MetricChange, Pair, PeriodMoments
 from tablelogic.comparison.periods import Periods
 from tablelogic.errors import warn
 from tablelogic.glossary.meanings import Aggregate, Meaning, Role
@@ -26,14 +26,14 @@ class _Wanted(NamedTuple):
     """The SQL for its `Moments`."""
 
 
-def changes_in(aggregates: TableAggregates, periods: Periods) -> list[Change]:
+def changes_in(aggregates: TableAggregates, periods: Periods) -> list[MetricChange]:
     """Return the change in each metric that these rows allow. The first is that of their number, always."""
     cells = list(dict.fromkeys([periods.before, periods.after, *periods.history]))
     tests = [aggregates.sql(Condition(periods.column, Relation.EQ, cell)) for cell in cells]
     when = f"CASE {' '.join(f'WHEN {test} THEN {index}' for index, test in enumerate(tests))} END"
     wanted = list(_metrics(aggregates, periods))
 
-    def by_cell(by: Meaning | None) -> dict[str, list[Series]]:
+    def by_cell(by: Meaning | None) -> dict[str, list[PeriodMoments]]:
         sums, found = [one for metric in wanted for one in metric.sums], {}
         for cell, rows in aggregates.grouped(aggregates.whole, by, when, sums, _MAX_CELLS):
             moments = {cells[row[0]]: _moments(row[2:]) for row in rows}
@@ -59,7 +59,7 @@ def changes_in(aggregates: TableAggregates, periods: Periods) -> list[Change]:
             for by, found in groups.items()
             if found and not (meaning and aggregates.are_related(by, meaning))
         }
-        changes.append(Change(metric, meaning, whole[index], own, is_sample, is_exact))
+        changes.append(MetricChange(metric, meaning, whole[index], own, is_sample, is_exact))
     return changes
 
 
@@ -117,7 +117,7 @@ def _is_as_complete(meaning: Meaning, values: Pair, rows: Pair, periods: Periods
     return abs(after - before) <= _UNEQUAL_GAPS and bool(before and after)
 
 
-def _are_members(groups: dict[str, list[Series]]) -> bool:
+def _are_members(groups: dict[str, list[PeriodMoments]]) -> bool:
     """Return whether each group has a single row on a side, and most of the smaller side's are on both."""
     sizes = [
         [side.filled for side in rows.pair] for rows, *_ in groups.values() if any(one.filled for one in rows.pair)
@@ -143,8 +143,8 @@ def _moments(sums: Sequence[float | None]) -> list[Moments]:
     return [Moments(round(figures[at]), *figures[at + 1 : at + 3]) for at in range(0, len(figures), 3)]
 
 
-def _series(moments: dict[str, list[Moments]], index: int, periods: Periods) -> Series:
+def _series(moments: dict[str, list[Moments]], index: int, periods: Periods) -> PeriodMoments:
     before, after, *history = (
         moments[cell][index] if cell in moments else _NONE for cell in (periods.before, periods.after, *periods.history)
     )
-    return Series((before, after), history)
+    return PeriodMoments((before, after), history)

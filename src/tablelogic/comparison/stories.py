@@ -9,7 +9,7 @@ from tablelogic.claims.change import MAX_NAMED_MEMBERS, PeriodChange, Sides, Tur
 from tablelogic.claims.finding import Finding
 from tablelogic.claims.trend import extent_of
 from tablelogic.comparison.causes import BROAD, GROUP, MIX, causes_of, is_reversed_within_groups
-from tablelogic.comparison.changes import Change, Series
+from tablelogic.comparison.changes import MetricChange, PeriodMoments
 from tablelogic.comparison.measuring import changes_in
 from tablelogic.comparison.periods import Periods
 from tablelogic.comparison.rounding import clearly_rounded
@@ -77,11 +77,11 @@ class _Levels(NamedTuple):
     group: float
 
 
-def _group_count(change: Change) -> int:
+def _group_count(change: MetricChange) -> int:
     return sum(map(len, change.groups.values()))
 
 
-def _focused(change: Change, about: Collection[str], aggregates: TableAggregates) -> Change:
+def _focused(change: MetricChange, about: Collection[str], aggregates: TableAggregates) -> MetricChange:
     """Keep the categories that the user names, if any. Otherwise no flag or outcome breaks a total down."""
     categories = [by for by in change.groups if by.header in about] or [
         by
@@ -91,7 +91,7 @@ def _focused(change: Change, about: Collection[str], aggregates: TableAggregates
     return replace(change, groups={by: change.groups[by] for by in categories})
 
 
-def _growth(change: Change) -> float:
+def _growth(change: MetricChange) -> float:
     """Return the size of a change, relative to its figures."""
     start, end = change.ends
     return abs(end - start) / ((abs(start) + abs(end)) or 1)
@@ -103,12 +103,12 @@ class _Teller:
         cells = (periods.before, periods.after)
         self._sides = Sides(*(call("filter_eq", aggregates.whole.rows, periods.column, cell) for cell in cells))
 
-    def follows_length(self, change: Change, share: float = 0.5) -> bool:
+    def follows_length(self, change: MetricChange, share: float = 0.5) -> bool:
         """Return whether the sides' unequal lengths alone would move a total by this share of its change."""
         start, end = change.ends
         return change.metric.adds_up and abs(start * (self._periods.stretch - 1)) > share * abs(end - start)
 
-    def story(self, change: Change, levels: _Levels, is_secondary: bool, rows: Change) -> Story:
+    def story(self, change: MetricChange, levels: _Levels, is_secondary: bool, rows: MetricChange) -> Story:
         """Tell a metric's change and its cause. One that may be chance has a worth below zero."""
         step = change.step(change.whole.pair)
         if step is None or (change.metric.cell and change.ends == (0, 0)):
@@ -134,13 +134,13 @@ class _Teller:
             worth -= 10 * (1 + is_secondary) if is_usual else 5 + 15 * is_secondary
         return Story([one for one in (headline or self._moved(change), cause) if one], worth)
 
-    def turnover(self, rows: Change, by: Meaning) -> Story:
+    def turnover(self, rows: MetricChange, by: Meaning) -> Story:
         """Name the largest groups that are new or gone. A rare kind of event may be absent by chance, and is not."""
         groups, (before, after) = rows.groups[by], (side.filled for side in rows.whole.pair)
         earlier = max(before, sum(period.filled for period in rows.whole.history))
         chances = (before / (before + after), after / (earlier + after))  # that one row falls on that side
 
-        def is_notable(group: Series, side: int) -> bool:
+        def is_notable(group: PeriodMoments, side: int) -> bool:
             size = group.pair[side].filled
             if not size or group.pair[1 - side].filled:
                 return False
@@ -161,11 +161,11 @@ class _Teller:
         told = self._told(TURNOVER, finding, [f"{way}{at} has_{way}{at}" for at, (way, _) in enumerate(named)])
         return Story([told] if told else [], 1.2 + self._aggregates.interest(by))
 
-    def _moved(self, change: Change) -> Told | None:
+    def _moved(self, change: MetricChange) -> Told | None:
         is_rate = change.metric.family is Family.SHARE or bool(change.meaning and is_on_a_scale(change.meaning))
         return self._headline(CHANGE, change, extent_of(*change.ends, is_rate), self.follows_length(change, 1 / 3))
 
-    def _steady(self, change: Change, margin: float) -> Told | None:
+    def _steady(self, change: MetricChange, margin: float) -> Told | None:
         is_uneven = change.metric.adds_up and abs(self._periods.stretch - 1) > _UNEVEN
         if same := self._headline(STEADY, change, ["same"], is_uneven):
             return same
@@ -180,7 +180,7 @@ class _Teller:
         return self._headline(STEADY, change, ["small_rise small_fall"], is_uneven, text)
 
     def _headline(
-        self, kind: str, change: Change, wanted: Sequence[str], has_lengths: bool, margin: str = "0"
+        self, kind: str, change: MetricChange, wanted: Sequence[str], has_lengths: bool, margin: str = "0"
     ) -> Told | None:
         finding, unit = PeriodChange(change.metric, self._sides, margin), self._periods.counted_in
         if has_lengths:

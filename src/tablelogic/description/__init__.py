@@ -9,7 +9,7 @@ from tablelogic.description import sampler, search
 from tablelogic.description.focus import Where, open_table, read_about, read_kinds, read_where
 from tablelogic.description.plans import Choice, best_forms
 from tablelogic.description.rewording import reworded
-from tablelogic.description.statement import Request, Statement
+from tablelogic.description.statement import Statement, StatementRequest
 from tablelogic.description.statement_list import Statements
 from tablelogic.errors import InputError, warn
 from tablelogic.execution.strict import StrictEvaluator
@@ -76,7 +76,9 @@ def describe(
         choices = best_forms([plan for plan in plans if not focus or not focus.isdisjoint(plan.columns)], evaluator)
         if wanted is None and not focus:
             choices = _worth_saying(choices)
-        statements = _worded(choices, table, n or IN_A_SUMMARY, seed, Request(where=tuple(map(str, conditions))))
+        statements = _worded(
+            choices, table, n or IN_A_SUMMARY, seed, StatementRequest(where=tuple(map(str, conditions)))
+        )
     texts = reworded([statement.form for statement in statements], table, writer, guard) if writer else {}
     return Statements(
         replace(one, text=texts[one.form], source=MODEL) if one.form in texts else one for one in statements
@@ -95,7 +97,7 @@ def _worth_saying(choices: Iterable[Choice]) -> Iterator[Choice]:
         yield choice
 
 
-def _worded(choices: Iterable[Choice], table: Table, n: int, seed: int, request: Request) -> list[Statement]:
+def _worded(choices: Iterable[Choice], table: Table, n: int, seed: int, request: StatementRequest) -> list[Statement]:
     by_text: dict[str, Statement] = {}  # a column and its copy may give one sentence twice
     for kind, form, _ in choices:
         text = realize(form, table=table, seed=seed * MAX_STATEMENTS + len(by_text))

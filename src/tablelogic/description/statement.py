@@ -14,7 +14,7 @@ FORMAT_VERSION = 2
 """Of the records of `--format jsonl`. Version 2 added `format_version`, `request` and `previous`."""
 
 
-class Request(NamedTuple):
+class StatementRequest(NamedTuple):
     """What was asked for, as far as `refresh` needs it to ask again."""
 
     command: str = "describe"
@@ -24,7 +24,7 @@ class Request(NamedTuple):
     has_two_tables: bool = False
 
     @classmethod
-    def from_record(cls, record: Any) -> "Request":
+    def from_record(cls, record: Any) -> "StatementRequest":
         kinds = {"command": str, "where": list | tuple, "period": str, "against": str, "has_two_tables": bool}
         if not isinstance(record, dict) or not all(isinstance(record[name], kinds.get(name, ())) for name in record):
             raise InputError("its request has been edited, and cannot be read. Keep whole lines of `--format jsonl`.")
@@ -48,7 +48,7 @@ class Statement:
     kind: str
     table: Table = field(repr=False, compare=False)
     source: str = RULES
-    request: Request = field(default=Request(), repr=False, compare=False)
+    request: StatementRequest = field(default=StatementRequest(), repr=False, compare=False)
     previous: str = ""
 
     @property

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from tablelogic.errors import FormError, InputError, shorten
 from tablelogic.evaluation.style import normalized_form
 from tablelogic.io import files
-from tablelogic.io.objects import MAX_FILE_BYTES, Gap, field_name, read_rows
+from tablelogic.io.objects import MAX_FILE_BYTES, NonRecord, field_name, read_rows
 from tablelogic.io.records import Record, form_of, name_of
 from tablelogic.language.forms import Node
 from tablelogic.language.parser import parse
@@ -31,7 +31,7 @@ def read_predictions(
 ) -> Iterator[Prediction]:
     """Read one sentence a line; or JSON, JSON Lines or CSV, whose objects may carry their form."""
     for origin, value in read_rows(path, text_keys, encoding, max_bytes=MAX_FILE_BYTES, plain_text=True):
-        if isinstance(value, Gap):
+        if isinstance(value, NonRecord):
             yield Prediction("", origin, is_blank=True)
         elif isinstance(files.or_raise(value), str):
             yield Prediction(value.strip(), origin, is_blank=not value.strip())

@@ -18,7 +18,7 @@ _OPENS_JSON = re.compile(r'\s*(\[\s*(["{\]]|$)|\{\s*$)')
 _OPENS_JSON_LINES = re.compile(r'\s*\{\s*"')
 
 
-class Gap(NamedTuple):
+class NonRecord(NamedTuple):
     """An empty CSV row or a repeated header, between rows that hold objects."""
 
     reason: str
@@ -29,7 +29,7 @@ def read_objects(
 ) -> Iterator[tuple[str, Any]]:
     """Yield each JSON value or CSV row, or its error, with its place. A CSV header is the row with most of `keys`."""
     rows = read_rows(path, keys, encoding, suffix, MAX_FILE_BYTES)
-    return ((origin, value) for origin, value in rows if not isinstance(value, Gap))
+    return ((origin, value) for origin, value in rows if not isinstance(value, NonRecord))
 
 
 def read_rows(
@@ -82,7 +82,7 @@ def _delimited_objects(
         if line <= header_line or (row in ([], [""]) and len(header) > 1):
             continue
         origin = f"{path}, line {line}"
-        if isinstance(row, list) and (gap := _as_gap(row, names)):
+        if isinstance(row, list) and (gap := _as_non_record(row, names)):
             gaps.append((origin, gap))
             continue
         yield from gaps
@@ -96,10 +96,14 @@ def _delimited_objects(
             yield origin, {name: cell for name, cell in zip_longest(header, row, fillvalue="") if name.strip()}
 
 
-def _as_gap(row: Sequence[str], names: list[str]) -> Gap | None:
+def _as_non_record(row: Sequence[str], names: list[str]) -> NonRecord | None:
     if not (filled := [cell for cell in row if cell.strip()]):
-        return Gap("is empty")
-    return Gap("repeats the header") if len(filled) == len(names) and list(map(field_name, filled)) == names else None
+        return NonRecord("is empty")
+    return (
+        NonRecord("repeats the header")
+        if len(filled) == len(names) and list(map(field_name, filled)) == names
+        else None
+    )
 
 
 def _find_header(lines: list[str], path: Path, keys: Sequence[str]) -> tuple[str, int, list[str]]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from tablelogic.errors import InputError, did_you_mean, shorten
 from tablelogic.io import files
-from tablelogic.io.objects import MAX_FILE_BYTES, Gap, field_name, read_rows
+from tablelogic.io.objects import MAX_FILE_BYTES, NonRecord, field_name, read_rows
 from tablelogic.language.forms import Form
 from tablelogic.language.parser import as_form
 
@@ -114,7 +114,7 @@ def stream_records(
     rows = read_rows(path, names.get("logic_str", ["logic_str"]), encoding, suffix, max_bytes)
     is_first = True
     for origin, value in rows:
-        if isinstance(value, Gap):
+        if isinstance(value, NonRecord):
             yield Skipped(f"{origin} {value.reason}")
         elif isinstance(value, dict) and (unwritten := _unwritten(value, origin)):
             yield unwritten

@@ -21,7 +21,7 @@ def error_at(node: Node, cause: str) -> FormError:
     return FormError(f"in {shorten(str(node), 120)}: {cause}")
 
 
-class Columns(Protocol):
+class HasHeader(Protocol):
     """What the type check needs of a table."""
 
     header: tuple[str, ...]
@@ -29,7 +29,7 @@ class Columns(Protocol):
     def _index_of(self, name: str) -> int | None: ...
 
 
-def type_check(node: Node, table: Columns | None = None) -> Kind:
+def type_check(node: Node, table: HasHeader | None = None) -> Kind:
     """Check the tree, and return the type of its result. With a table, also check that its columns exist."""
     try:
         operator = node.operator
@@ -56,7 +56,7 @@ def type_check(node: Node, table: Columns | None = None) -> Kind:
     return operator.result
 
 
-def _require_column(node: Node, name: str, table: Columns | None) -> None:
+def _require_column(node: Node, name: str, table: HasHeader | None) -> None:
     if grouping := grouping_of(node.rows):
         if name_key(name) not in (name_key(grouping.by), name_key(grouping.column)):
             have = f"{grouping.by!r} and {grouping.column!r}"

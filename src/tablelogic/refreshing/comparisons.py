@@ -9,7 +9,7 @@ from tablelogic.claims.change import PeriodChange, Turnover
 from tablelogic.comparison import compare
 from tablelogic.description import MAX_STATEMENTS
 from tablelogic.description.focus import column_named
-from tablelogic.description.statement import Request, Statement
+from tablelogic.description.statement import Statement, StatementRequest
 from tablelogic.errors import InputError
 from tablelogic.language.forms import Node, texts_of
 from tablelogic.language.matching import text_key
@@ -55,7 +55,7 @@ class ComparisonRenewer:
             raise Lapsed("that figure cannot be compared on the new data")
         raise Lapsed("no such group is new or gone" if isinstance(claim, Turnover) else "no group stands out in it now")
 
-    def _compared(self, request: Request, about: tuple[str, ...]) -> dict[Hashable, Statement]:
+    def _compared(self, request: StatementRequest, about: tuple[str, ...]) -> dict[Hashable, Statement]:
         first, later = self._tables if request.has_two_tables else (self._tables[-1], None)
         asked: dict[str, Any] = {
             "period": request.period,

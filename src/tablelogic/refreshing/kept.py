@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tablelogic.description import MAX_STATEMENTS
-from tablelogic.description.statement import FORMAT_VERSION, Request, Statement
+from tablelogic.description.statement import FORMAT_VERSION, Statement, StatementRequest
 from tablelogic.errors import InputError
 from tablelogic.io.records import Skipped, stream_records
 from tablelogic.language.forms import Node
@@ -19,7 +19,7 @@ class Kept(NamedTuple):
     text: str
     root: Node
     kind: str
-    request: Request
+    request: StatementRequest
 
 
 class Lapsed(Exception):
@@ -59,4 +59,4 @@ def _kept(record: Any) -> Kept:
     if type_check(root := parse(record["logic_str"]).root) is not Kind.CLAIM:
         raise InputError("its form claims nothing. Set it against a value, as in eq { count { all_rows } ; 5 }.")
     text = str(record.get("text") or record["logic_str"])
-    return Kept(text, root, str(record.get("kind") or ""), Request.from_record(record.get("request") or {}))
+    return Kept(text, root, str(record.get("kind") or ""), StatementRequest.from_record(record.get("request") or {}))

@@ -28,7 +28,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Dropped:
+class DroppedEntry:
     """A part of a reply that is not used, and why."""
 
     place: str
@@ -38,7 +38,7 @@ class Dropped:
         return f"{self.place}: {self.cause.rstrip('.')}."
 
 
-def entries_in(reply: Mapping[str, Any], headers: Collection[str]) -> Iterator[Entry | Dropped]:
+def entries_in(reply: Mapping[str, Any], headers: Collection[str]) -> Iterator[Entry | DroppedEntry]:
     """Yield the reply's entries, and each part that is no valid entry about these columns."""
     by_key = {name_key(header): header for header in headers}
     for key, value in reply.items():
@@ -46,11 +46,11 @@ def entries_in(reply: Mapping[str, Any], headers: Collection[str]) -> Iterator[E
             yield _checked(None, {key: value}, TABLE_KEYS, headers)
     for name, given in reply["columns"].items():
         if (header := by_key.pop(name_key(name), None)) is None:
-            yield Dropped(
+            yield DroppedEntry(
                 f"column {shorten(name, 40)!r}", "the model was asked about no such column, or named it twice"
             )
         elif not isinstance(given, dict):
-            yield Dropped(f"column {shorten(name, 40)!r}", "expected keys with values")
+            yield DroppedEntry(f"column {shorten(name, 40)!r}", "expected keys with values")
         else:
             fields = {key: value for key, value in given.items() if _is_given(value)}
             # A flag's wording is true only of the cell that it was written for.
@@ -72,13 +72,13 @@ def _is_given(value: Any) -> bool:
 
 def _checked(
     header: str | None, fields: dict[str, Any], allowed: Collection[str], headers: Collection[str]
-) -> Entry | Dropped:
+) -> Entry | DroppedEntry:
     if any(key not in allowed for key in fields):
-        return Dropped(_place(header, fields), "a draft cannot set this key")
+        return DroppedEntry(_place(header, fields), "a draft cannot set this key")
     try:
         stated = GlossaryDocument(fields if header is None else {"columns": {header: fields}}).overrides(list(headers))
     except InputError as error:
-        return Dropped(_place(header, fields), without_place(error))
+        return DroppedEntry(_place(header, fields), without_place(error))
     return Entry(header, stated.table if header is None else stated.columns[header])
 
 

@@ -11,7 +11,7 @@ from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.meanings import Glossary, Role
 from tablelogic.glossary.overrides import Overrides
 from tablelogic.glossary.stated import _ROLES_WITH, stated_role
-from tablelogic.suggestion.entries import FLAG_KEYS, Dropped, Entry, entries_in, without_place
+from tablelogic.suggestion.entries import FLAG_KEYS, DroppedEntry, Entry, entries_in, without_place
 from tablelogic.suggestion.plain_text import WORDED_KEYS, fault_in, is_shown, shares_a_word
 from tablelogic.suggestion.prompt import UNSPOKEN_ROLES
 from tablelogic.suggestion.safeguards import Safeguards
@@ -29,7 +29,7 @@ _RIVALS = {
 
 def review(
     reply: Mapping[str, Any], headers: Collection[str], tables: Sequence[Table], needed: Collection[str] = ()
-) -> tuple[list[Entry], list[Dropped]]:
+) -> tuple[list[Entry], list[DroppedEntry]]:
     """Return the reply's entries that suit a table, or two that are to be compared, and what was dropped.
 
     The reply cannot hide the `needed` columns, nor any that the user's glossary speaks of.
@@ -46,7 +46,7 @@ def review(
         # What else a column may have depends on its role and its name.
         selection.offer([entry for entry in entries if entry.fields.keys() & {"role", "name"}])
         selection.offer([entry for entry in entries if not entry.fields.keys() & {"role", "name"}])
-    return selection.kept, [*(part for part in parts if isinstance(part, Dropped)), *selection.dropped]
+    return selection.kept, [*(part for part in parts if isinstance(part, DroppedEntry)), *selection.dropped]
 
 
 def with_entries(table: Table, entries: Sequence[Entry]) -> Table:
@@ -163,14 +163,14 @@ class _Selection:
         self._judges = judges
         self._of_stack = Safeguards(self._stack([]), copies=2) if len(judges) == 2 else None
         self.kept: list[Entry] = []
-        self.dropped: list[Dropped] = []
+        self.dropped: list[DroppedEntry] = []
 
     def offer(self, entries: Sequence[Entry]) -> None:
         glossaries = {judge: with_entries(judge.table, self.kept).glossary for judge in self._judges}
         passed = []
         for entry in filter(None, map(self._judges[-1].news_in, entries)):
             if fault := next(filter(None, (judge.fault_of(entry, one) for judge, one in glossaries.items())), ""):
-                self.dropped.append(Dropped(str(entry), fault))
+                self.dropped.append(DroppedEntry(str(entry), fault))
             else:
                 passed.append(entry)
         self._bisect(passed)
@@ -182,7 +182,7 @@ class _Selection:
         if not (fault := self._fault_together([*self.kept, *entries])):
             self.kept += entries
         elif len(entries) == 1:
-            self.dropped.append(Dropped(str(entries[0]), fault))
+            self.dropped.append(DroppedEntry(str(entries[0]), fault))
         else:
             self._bisect(entries[: len(entries) // 2])
             self._bisect(entries[len(entries) // 2 :])
