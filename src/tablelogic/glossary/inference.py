@@ -121,6 +121,8 @@ class _TableShape:
         counted = counted_by(column, unit)
         counted = stated.get("counted", counted and " ".join(with_year_last(counted.split())) + scope_of(column.phrase))
         name, is_clear = name_of(column, Role.MEASURE, counted)
+        if stated.get("name", name) != name and "counted" not in stated:
+            counted = ""  # or sentences would use the old word beside the new
         if period:
             name, is_clear = f"{name} in {period}" if quantity else f"{period} figure", True
         aggregate, is_guess = aggregate_of(column, unit, self.rows_are_events, self.has_key)

@@ -42,6 +42,13 @@ def test_changing_a_printed_role_or_name_needs_no_other_edit():
     assert (glossary["x1"].is_clear, glossary["Sales"].aggregate) == (True, "none")
 
 
+def test_a_new_name_replaces_the_inferred_word_for_what_is_counted():
+    table = Table(
+        {"Club": ["Leeds", "York", "Hull"], "Wins": [9, 4, 7]}, glossary={"columns": {"Wins": {"name": "score"}}}
+    )
+    assert (table.glossary["Wins"].name, table.glossary["Wins"].counted) == ("score", "")
+
+
 def test_a_mapping_from_another_yaml_reader_will_do():
     stated = yaml.safe_load("label:\ncolumns: {Result: {yes: Lost}, Sales: {lower_is_better: yes}}")
     glossary = Table(HEADER, ROWS, glossary=stated).glossary
