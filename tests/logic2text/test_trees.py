@@ -146,7 +146,7 @@ def test_bad_trees(spans, parents, message):
         tree_structure(build_tokenizer("t5"), "a b", spans, parents)
 
 
-@pytest.mark.parametrize("opening", ["import logic2text\n", "from logic2text import "], ids=["training", "sql"])
+@pytest.mark.parametrize("opening", ["import logic2text\n", "from logic2text import Data"], ids=["training", "sql"])
 def test_the_examples_in_the_docs_run_in_silence(opening, backbones, tmp_path, monkeypatch, capfd, recwarn):
     monkeypatch.chdir(tmp_path)
     (example, *_) = re.findall(f"```python\n({opening}.*?)```", (ROOT / "docs/models.md").read_text("utf-8"), re.DOTALL)
