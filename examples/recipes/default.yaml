@@ -15,8 +15,9 @@ edits:
   negation: 2
   delete_caption: 3
 grounded: true
-natural_share: 0.76
-natural_repeats: counterfactual=2,twin=2,logic2text=2
+natural_share: 0.8
+natural_repeats: counterfactual=2,twin=2,logic2text=2,describe=2,repair=2,compared with figures=2,against overall=2,two
+  columns=2,in time=2,few at an end=2,among=2,group=2
 ratio: inf
 lora_rank: 32
 bf16: true
@@ -25,7 +26,7 @@ learning_rate: 8e-4
 warmup: 0.03
 batch_size: 16
 group_by_sentence: true
-steps: 2100
+steps: 3100
 checkpoint_steps: 100
 keep_best: false
 num_beams: 2
