@@ -171,27 +171,26 @@ class Form:
     def pieces(self) -> list[Piece]:
         """Split the printed form into pieces that each belong to one node and, like tokens, begin with a space."""
         pieces: list[Piece] = []
-        count = 0
-
-        def emit(node: Node, parent: int) -> None:
-            nonlocal count
-            count += 1
-            number = count
-            if node.text:
-                pieces.append(Piece(escaped(node.text), number, parent))
-            for index, argument in enumerate(node.args):
-                pieces.append(Piece(";" if index else "{"))
-                emit(argument, number)
-            if node.args:
-                pieces.append(Piece("}"))
-
-        emit(self.root, 0)
+        count = _append_pieces(self.root, 0, 1, pieces)
         if self.asserted:
             pieces.append(Piece(ASSERTION, count + 1))
         return [piece._replace(text=f" {piece.text}") for piece in pieces]
 
     def __str__(self) -> str:
         return "".join(piece.text for piece in self.pieces())[1:]
+
+
+def _append_pieces(node: Node, parent: int, number: int, pieces: list[Piece]) -> int:
+    """Append the pieces of the node with this number, and return the last number that its subtree takes."""
+    last = number
+    if node.text:
+        pieces.append(Piece(escaped(node.text), number, parent))
+    for index, argument in enumerate(node.args):
+        pieces.append(Piece(";" if index else "{"))
+        last = _append_pieces(argument, number, last + 1, pieces)
+    if node.args:
+        pieces.append(Piece("}"))
+    return last
 
 
 def escaped(text: str) -> str:

@@ -1,4 +1,5 @@
 import re
+import warnings
 
 import pytest
 from hypothesis import given
@@ -77,8 +78,8 @@ def test_closed_up_punctuation_gets_a_warning():
         warn_of_style([], ["it was 5."], ["it was 5 ."])
 
 
-@pytest.mark.filterwarnings("error")
 def test_the_corpora_get_no_warning(corpus):
     for records in (corpus["validation"], corpus["test"], corpus["lcd"]):
         sentences = [record["sent"] for record in records]
-        warn_of_style([parse(record["logic_str"]) for record in records], sentences, sentences)
+        with warnings.catch_warnings(action="error", category=UserWarning):
+            warn_of_style([parse(record["logic_str"]) for record in records], sentences, sentences)
