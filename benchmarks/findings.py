@@ -313,7 +313,7 @@ STORIES = {
 
 
 def confounded(draft):
-    """Put each row in a low or a high group, and give it one of two other values that goes with that four times in five."""
+    """Put each row in a low or a high group, and give it a second label that matches the group four times in five."""
     theme, rng = draft.theme, draft.rng
     groups, others = rng.sample(theme.groups.split(), 2), rng.sample(theme.others.split(), 2)
     levels = [rng.randrange(2) for _ in range(len(draft))]

@@ -1,1 +1,1 @@
-"""The fast path: the same beam search as stock `generate` with less work, and a runtime for each family that has one."""
+"""The fast path: stock `generate`'s beam search with less work, and a runtime for each supported family."""

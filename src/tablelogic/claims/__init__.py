@@ -101,7 +101,7 @@ def home_of(family: Family) -> object:
 
 
 def claims_in(root: Node, has_table: bool = False) -> Iterator[Claim]:
-    """Split a form into its claims. Without a table, a form of Logic2Text's operators gets only that dataset's kinds."""
+    """Split a form into its claims. Without a table, a Logic2Text form gets only that dataset's kinds."""
     is_analytic = has_table or any(node.operator.is_analytic for node in root.calls())
     kinds = _FINDINGS + _KINDS if is_analytic else _KINDS
     unsaid = list(dict.fromkeys(conjuncts(root)))

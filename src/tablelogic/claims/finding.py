@@ -20,7 +20,7 @@ MANY_EMPTY = 0.15
 
 @dataclass(frozen=True)
 class Finding(Claim):
-    """A subclass's fields are its subject. `values` names what could be said of it, and `figures` holds what is said."""
+    """A subclass's fields are its subject. `values` names what could be said, and `figures` holds what is said."""
 
     figures: Mapping[str, Node] = field(default_factory=dict, kw_only=True)
     needs: ClassVar[tuple[str, ...]]
@@ -57,7 +57,7 @@ class Finding(Claim):
         return list(dict.fromkeys(self.figures.values()))
 
     def filled(self, evaluator: StrictEvaluator, wanted: Sequence[str]) -> Self | None:
-        """Return it with its figures worked out, or None. Each of `wanted` names figures that go together or not at all."""
+        """Return it with its figures computed, or None. Each of `wanted` names figures that are kept together."""
         values, found = self.values(), dict[str, Node]()
         for names in map(str.split, [" ".join(self.needs), *wanted]):
             figures = {name: _figure(values[name], evaluator) for name in names}

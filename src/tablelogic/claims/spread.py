@@ -205,7 +205,7 @@ def _of_series(aggregates: TableAggregates, series: Series) -> Iterator[Candidat
 
 
 def _peak_survives(aggregates: TableAggregates, series: Series, at: int) -> bool:
-    """Return whether a peak owes nothing to who was there: it stands above earlier and later times in the main groups."""
+    """Return whether a peak stands above earlier and later times within the main groups too."""
     sizes = series.fine.sizes
     if aggregates.is_panel and abs(sizes[at] - fmean(sizes)) > _FEW_MEMBERS * fmean(sizes):
         return False

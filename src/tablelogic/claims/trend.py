@@ -253,7 +253,7 @@ def _means_survive(aggregates: TableAggregates, series: Series, first: tuple[Any
 
 
 def _is_seasonal(track: Track) -> bool:
-    """Return whether its ends differ mostly by their seasons: little has changed between like months of different years."""
+    """Return whether its ends differ mostly by season: like months of different years hardly differ."""
     values, lag = track.values, (len(track.values) - 1) // track.seasons * track.seasons
     like_for_like = (values[-1] - values[-1 - lag], values[lag] - values[0])
     return lag > 0 and all(change / (values[-1] - values[0]) < 0.4 for change in like_for_like)

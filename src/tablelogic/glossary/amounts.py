@@ -1,4 +1,4 @@
-"""Infers a measure's unit, what it counts, and whether it adds up. A sum needs evidence; without any, it is averaged."""
+"""Infers a measure's unit, what it counts, and whether it adds up. Without evidence, it is averaged."""
 
 import re
 from collections.abc import Sequence

@@ -253,7 +253,7 @@ class TableAggregates(ColumnSelector):
         return (Period.MONTH, self._groups_by(self.whole, None, month)) if months >= 12 else None
 
     def correlations(self) -> Iterator[tuple[Meaning, Meaning, int, float, float]]:
-        """Yield each pair of unrelated amounts, the rows that have both, and Pearson's r, plain and with clipped ends."""
+        """Yield each pair of unrelated amounts, the rows that have both, and Pearson's r, plain and clipped."""
         usable = [one for one in self.measures if one.aggregate is not Aggregate.NONE and not one.period]
         pairs = [pair for pair in combinations(usable, 2) if not self.are_related(*pair)]
         sums = [one for pair in pairs for side in (self.amount, self._clipped) for one in self._products(pair, side)]

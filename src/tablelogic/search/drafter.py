@@ -29,7 +29,7 @@ class Drafter:
         self._name = next((one for one in profiles if [one.name] == list(names)), None)
 
     def rng_for(self, purpose: str, profile: Profile, scope: Node = WHOLE_TABLE) -> Random:
-        """Return a generator that is seeded by what is being decided, so that another order of columns, or one more, changes little."""
+        """Return a generator seeded by what is being decided, so that the order of columns does not matter."""
         names = [text_key(name) for name in (profile.name, *texts_of(scope, Kind.COLUMN))]
         return Random(f"{self._seed} {purpose} {names}")
 

@@ -1,4 +1,4 @@
-"""Builds each measure's series over time, overall and for each group, at a suitable grain and without broken periods."""
+"""Builds each measure's series over time, overall and by group, at a suitable grain and in whole periods."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence

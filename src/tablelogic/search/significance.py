@@ -108,7 +108,7 @@ def slope_test(series: Sequence[float]) -> float:
 
 
 def count_slope_test(counts: Sequence[float]) -> float:
-    """Test that numbers of events have no slope. They vary at least as Poisson counts do, which a few points can't show."""
+    """Test that counts of events have no slope, taking their variance to be at least Poisson's."""
     if len(counts) < 4 or not (moments := Moments.of(counts)).scatter:
         return 1.0
     share = min(abs(_correlation(range(len(counts)), counts)), 1.05 * abs(rank_correlation(counts))) ** 2

@@ -17,7 +17,7 @@ _LONG_SPAN = timedelta(days=14)
 
 
 def stated(node: Node, evaluator: StrictEvaluator) -> Node | None:
-    """Return the claim that the value equals its rounded figure. None if it has no value, several, or too long a one."""
+    """Return the claim that the value equals its rounded figure. None unless it has one value, and a short one."""
     values = evaluator.evaluate(node)
     if len(values.options[:2]) != 1:
         return None

@@ -97,7 +97,7 @@ class PhraseBuilder(RowPhrases):
         return self.described(rows)
 
     def _tests(self, rows: Node) -> tuple[list[Node] | None, str]:
-        """Return the filters for one cell each (None if there are others), and an opening that names totals left out."""
+        """Return the one-cell filters (None if there are others), and an opening that names totals left out."""
         base, filters = self._peeled(rows, Family.FILTER)
         totals = [
             one

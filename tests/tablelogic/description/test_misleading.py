@@ -148,7 +148,8 @@ def test_a_name_that_begins_with_all_is_no_total():
 
 def test_every_query_is_true_on_the_saved_typed_table(tmp_path, capsys):
     arguments = ["describe", str(path("sql-false-on-own-file")), "--format", "jsonl"]
-    assert main([*arguments, "--typed-table", str(typed := tmp_path / "t.parquet")]) == 0
+    typed = tmp_path / "t.parquet"
+    assert main([*arguments, "--typed-table", str(typed)]) == 0
     queries = [json.loads(line)["sql"] for line in capsys.readouterr().out.splitlines()]
     with duckdb.connect() as database:
         database.read_parquet(str(typed)).create_view("t")

@@ -37,7 +37,7 @@ class Drawing:
     def compared(
         self, rows: Node, label: str, column: str, direction: int = 1, marked: Node | None = None
     ) -> Chart | None:
-        """Draw a line if the rows are times, and else bars for the leading rows and those that are named or `marked`."""
+        """Draw a line if the rows are times, and else bars for the leading, named and `marked` rows."""
         if marked is None and self.is_series(rows, label):
             return self.over_time(rows, label, column)
         if not self.holds_amounts(rows, column) or (size := self.evaluator.stats(rows, column).filled) < 2:
