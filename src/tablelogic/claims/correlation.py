@@ -24,6 +24,7 @@ _WEAKEST, _STRONG = 0.3, 0.7
 _WEAKEST_OVER_TIME = 0.5  # any two series that drift are correlated a little
 _NEARLY_A_COPY, _A_COPY = 0.985, 0.999
 _FEWEST_ROWS = 8
+_FEWEST_VALUES = 5  # with fewer, a correlation is a difference between groups
 
 
 @dataclass(frozen=True)
@@ -63,8 +64,12 @@ class Correlation(Finding):
         ):
             first, second = more(columns[0], 1), more(columns[1], -1 if r[0] == "-" else 1)
             return f"{builder.setting(rows)}{builder.nouns()} with {first} tended to have {second} (r = {r})"
-        first, second = (_bare(builder.subject(builder.words(rows, column))) for column in columns)
+        names = [builder.words(rows, column) for column in columns]
+        first, second = (_bare(builder.subject(words)) for words in names)
         way = f"{'strongly ' * (self._size >= _STRONG)}{'negatively' if r[0] == '-' else 'positively'}"
+        if " of " in first or " and " in f"{first} {second}":  # "the number of calls and sales" would be one thing
+            verb = "were" if names[0].is_plural else "was"
+            return f"{builder.setting(rows)}{first} {verb} {way} correlated with {second} (r = {r})"
         return f"{builder.setting(rows)}{first} and {second} were {way} correlated (r = {r})"
 
 
@@ -86,7 +91,8 @@ def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
         strength = min(abs(r), abs(robust)) * (r * robust > 0)
         # A duration that is computed from dates copies another column exactly, or not at all.
         is_computed = not aggregates.table.durations.keys().isdisjoint((first.header, second.header))
-        if count >= _FEWEST_ROWS and abs(r) < (_A_COPY if is_computed else _NEARLY_A_COPY):
+        is_varied = min(map(aggregates.distinct, (first, second))) >= _FEWEST_VALUES
+        if count >= _FEWEST_ROWS and is_varied and abs(r) < (_A_COPY if is_computed else _NEARLY_A_COPY):
             finding = Correlation(call("correlation", aggregates.whole.rows, first.header, second.header))
             obviousness = 0 if is_computed else _obviousness(aggregates, first, second, r)
             worth = (0.35 + 0.6 * strength - obviousness) * (strength >= weakest)

@@ -82,8 +82,9 @@ class Finding(Claim):
             return ""
         rows, count = self.figures["empty"].left.rows, self.said(builder, "empty")
         noun = "" if builder.noun == UNKNOWN_NOUN else f" {builder.nouns(count != '1')}"
-        lack = "answer" if builder.terms.is_question(rows.column) else builder.terms.words(rows.column).noun
-        return f", leaving out {count}{noun} with no {lack}"
+        # Not "with no income", which a reader would take for an income of zero.
+        lack = f"recorded {builder.terms.words(rows.column).noun}"
+        return f", leaving out {count}{noun} with no {'answer' if builder.terms.is_question(rows.column) else lack}"
 
 
 @dataclass(frozen=True)

@@ -43,10 +43,10 @@ class Extremes(Finding):
 
     def say(self, builder: PhraseBuilder) -> str:
         groups, words = self.groups, builder.words(self.groups, self.groups.column)
-        high, low = (builder.terms.placed(groups.by, self.cell(f"{end}_name")) for end in ("high", "low"))
+        heading, high, low = builder.contrast(groups.by, self.cell("high_name"), self.cell("low_name"))
         most, least = (superlative(words, direction, of_noun=True) for direction in (1, -1))
         return (
-            f"{builder.setting(groups)}{builder.heading(groups.by, high, low)}{builder.subject(words)} "
+            f"{builder.setting(groups)}{heading}{builder.subject(words)} "
             f"{'were' if words.is_plural else 'was'} {most} {high} ({self.said(builder, 'high')}) and {least} {low} "
             f"({self.said(builder, 'low')}){self.caveat(builder)}"
         )
@@ -75,9 +75,7 @@ class Gap(Finding):
 
     def say(self, builder: PhraseBuilder) -> str:
         test, words = self.first.rows, builder.summed(self.first.operator.family, self.first.rows, self.first.column)
-        first, second = (builder.terms.placed(test.column, side.rows.value.text) for side in (self.first, self.second))
-        heading = builder.heading(test.column, first, second)
-        second = second.replace(f"for {builder.nouns()} ", "for those ", 1)
+        heading, first, second = builder.contrast(test.column, test.value.text, self.second.rows.value.text)
         return (
             f"{builder.setting(test.rows)}{heading}{builder.subject(words)} {'were' if words.is_plural else 'was'} "
             f"{self.said(builder, 'first')} {first}, against {self.said(builder, 'second')} {second}"

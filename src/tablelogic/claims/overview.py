@@ -51,7 +51,9 @@ class Overview(Finding):
             noun, count = builder.terms.words(str(self.by)).noun, self.said(builder, "groups")
             covered.append(f"{count} {noun if count == '1' else plural(noun)}")
         if not self.has("first"):
-            return f"the table covers {' across '.join(covered)}"
+            return (
+                f"the table {'has' if size and builder.noun == UNKNOWN_NOUN else 'covers'} {' across '.join(covered)}"
+            )
         words, span = (
             builder.terms.words(str(self.time)),
             f"from {self.said(builder, 'first')} to {self.said(builder, 'last')}",

@@ -199,17 +199,19 @@ def _of_totals(aggregates: TableAggregates, part: RowSubset, by: Meaning, measur
     share, probability = totals[0] / sum(totals), significance.leader_test(totals[0], sum(totals), squares, len(totals))
     if aggregates.is_layout(by):  # its groups' sizes are no matter of chance
         probability = significance.welch_test([group.clipped[measure] for group in groups])
-        leader = max((group.plain[measure] for group in groups), key=lambda one: one.total)
-        is_outdone = any(group.plain[measure].mean > leader.mean for group in groups)
-        if aggregates.is_panel and len(aggregates.key) == 2 and is_outdone:
-            return  # it leads only because the table has more of its times
+    largest = max(groups, key=lambda group: group.plain[measure].total)
+    is_outdone = any(group.plain[measure].mean > largest.plain[measure].mean for group in groups)
+    has_its_times = aggregates.is_series or (
+        aggregates.is_panel and aggregates.is_layout(by) and len(aggregates.key) == 2
+    )
+    if has_its_times and is_outdone:
+        return  # it leads only because the table has more of its times
     finding = Ranking(call("group_sum", part.rows, by.header, measure.header), by.header, measure.header)
     kind, wanted = "leader", ["share", *_RUNNERS_UP[: len(totals) > 2]]
     if len(totals) >= _MANY_GROUPS and share < _LARGE_SHARE < sum(totals[:3]) / sum(totals):
         kind, wanted = "concentration", [f"{_RUNNERS_UP[1]} joint_share"]
     worth = 0.6 + 0.45 * min(1.0, share * len(totals) - 1, 6 * share)
     # Where it leads by its number of rows alone, the counts tell it more plainly.
-    largest = max(groups, key=lambda group: group.plain[measure].total)
     if not aggregates.is_layout(by) and share < _OWN_MERIT * largest.size / part.size:
         worth -= 0.3
     yield Candidate(kind, finding, wanted, worth, (measure, by), aggregates.test("equal groups", probability))

@@ -104,9 +104,11 @@ class Peak(Finding):
             subject = builder.timeline(*cells) + builder.series(self.rows, self.column)
             return f"{subject} {verb} {peak}{where}, against a median of {middle}"
         top, noun = superlative(words, self.direction, of_noun=True), builder.noun_of(self.rows)
-        top = (
-            f"the {top} single {words.noun}" if noun == UNKNOWN_NOUN else f"the {top} {words.noun} for a single {noun}"
-        )
+        if noun != UNKNOWN_NOUN:
+            top = f"the {top} {words.noun} for a single {noun}"
+        else:  # beside a group's name, "single" keeps the row from passing for its group
+            names_group = not all(builder.is_time(self.rows, place) for place in cells)
+            top = f"the {top} {'single' if names_group else 'recorded'} {words.noun}"
         top += f" {'were' if words.is_plural else 'was'} {peak}{where and ','}{where}"
         return f"{builder.setting(self.rows)}{top}, against a median of {middle}"
 
@@ -187,6 +189,8 @@ def _of_series(aggregates: TableAggregates, series: Series) -> Iterator[Candidat
             continue  # a log's first period often gathers all that came before
         if series.measure is None and top < _SMALLEST_BURST * series.scope.size:
             continue
+        if top == 0 and series.measure and series.measure.aggregate is Aggregate.MEAN:
+            continue  # a level that drops to exactly nothing has more likely gone unmeasured
         finding = Peak(series.fine.rows, series.column, (series.time.header,), direction)
         p_value = significance.spike_test(series.fine.values, at)
         if series.measure is None and significance.rank_correlation(values) < _STEADY:

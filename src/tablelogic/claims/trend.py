@@ -205,7 +205,7 @@ def _of_series(aggregates: TableAggregates, series: Series) -> Iterator[Candidat
     memory = aggregates.test("no memory", significance.autocorrelation_test(series.fine.values))
     rho = significance.rank_correlation(values) * math.copysign(1, end - start)
     # Its ends must tell its story: not where it came back to where it began.
-    if spread and abs(end - start) >= 0.4 * spread and rho > 0 and not _is_seasonal(series.shown):
+    if spread and abs(end - start) >= spread / 2 and rho > 0 and not _is_seasonal(series.shown):
         wanted = extent_of(start, end, on_a_scale)
         if _TREND <= rho < _STEADY and len(values) > _FEW:
             wanted.append("up" if end > start else "down")

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from tablelogic import lexicon
 from tablelogic.english.words import PREPOSITIONS, close_up, is_plural, singular, word_set
+from tablelogic.glossary.dictionary import is_common_word
 from tablelogic.tables.columns import ColumnType
 from tablelogic.tables.numbers import SCALES
 
@@ -40,6 +41,7 @@ _MEDALS = word_set("gold silver bronze")
 _RESULTS = word_set("won lost drawn tied played")
 _RATES = word_set("average avg mean median per % percent percentage pct rate ratio share")
 _AFTER_THE_HEAD = PREPOSITIONS | word_set("this last next prior previous aged")
+_SMALL_WORDS = PREPOSITIONS | word_set("a an the and or")  # which a title leaves in lower case
 _AGENTS = {"directed by": "director", "written by": "writer", "produced by": "producer", "built by": "builder"}
 _MASS_NOUNS = lexicon.words("headers.mass_nouns")
 _SIZES = lexicon.words("headers.sizes")
@@ -242,11 +244,11 @@ def _sense(words: tuple[str, ...], column_type: ColumnType | None) -> Sense:
 
 
 def in_running_text(name: str) -> str:
-    """Write a header as it stands in a sentence: "Home_Team" as "home team". "GDP" keeps its capitals."""
+    """Write a header as it stands in a sentence: "Home_Team" as "home team". "MSRP" keeps its capitals."""
     words = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]|ID\b)", " ", re.sub(r"_| ?\( ?s ?\)", " ", name)).split()
     lettered = [word for word in words if word.isalpha()]
-    headline = all(word[0].isupper() for word in lettered)
-    shouted = name.isupper() and any(len(word) > 3 for word in lettered)
+    headline = all(word[0].isupper() or word in _SMALL_WORDS for word in lettered)
+    shouted = name.isupper() and any(len(word) > 3 and is_common_word(word) for word in lettered)
 
     def lowered(index: int, word: str) -> str:
         is_capitalised = word.istitle() and len(word) > 1 and word[0].isalpha()

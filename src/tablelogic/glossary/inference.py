@@ -17,6 +17,7 @@ from tablelogic.glossary.roles import COUNTED_FROM_AN_EPOCH, periods_across, rol
 from tablelogic.glossary.row_noun import EVENTS, row_noun
 from tablelogic.glossary.row_phrases import category_phrase, flag_phrases, literal_flag_phrases
 from tablelogic.glossary.stated import stated_fields, stated_key, stated_role
+from tablelogic.glossary.units import is_money
 from tablelogic.glossary.wholes import totals_among
 from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.conventions import ReadAs
@@ -71,7 +72,11 @@ def infer(columns: Sequence[Column], readings: Sequence[ReadAs | None], stated: 
     names = Counter(one.name for one in meanings.values() if one.role is Role.MEASURE)
     for column, meaning in meanings.items():  # "length_hrs" and "length_min" cannot both be the length
         if names[meaning.name] > 1 and "name" not in stated.columns.get(column.header, {}) and not meaning.derived_from:
-            meanings[column] = replace(meaning, name=as_written(column.header), counted="", is_clear=False)
+            meaning = replace(meaning, name=as_written(column.header), counted="", is_clear=False)
+            # Such hours and minutes, or feet and inches, are parts of one amount, and neither can be ranked alone.
+            is_part = column.is_whole and meaning.unit and not is_money(meaning.unit)
+            is_open = "aggregate" not in stated.columns.get(column.header, {})
+            meanings[column] = replace(meaning, aggregate=Aggregate.NONE) if is_part and is_open else meaning
     return Glossary(
         tuple(meanings.values()),
         rows,

@@ -8,7 +8,7 @@ from math import prod
 from tablelogic import lexicon
 from tablelogic.glossary.evidence import Evidence
 from tablelogic.glossary.meanings import Role
-from tablelogic.glossary.roles import is_years, names_an_identifier
+from tablelogic.glossary.roles import NEARLY_UNIQUE, is_years, names_an_identifier
 from tablelogic.glossary.row_noun import ATTRIBUTES, thing_named
 from tablelogic.tables.stats import FEW_VALUES, FIRST_ROWS
 from tablelogic.tables.time_values import Grain
@@ -49,7 +49,9 @@ def key_of(roles: Roles, label: Evidence | None) -> tuple[Evidence, ...]:
     identifiers = [column for column in having(roles, Role.IDENTIFIER) if column.is_unique]
     named = [column for column in identifiers if names_an_identifier(column.phrase) and len(column.phrase.words) > 1]
     times = [
-        column for column in having(roles, Role.TIME) if column.is_unique and not column.phrase.has(_SECONDARY_TIMES)
+        column
+        for column in having(roles, Role.TIME)
+        if column.distinct == column.filled >= NEARLY_UNIQUE * column.size and not column.phrase.has(_SECONDARY_TIMES)
     ]
     # Moments that differ do so by chance, unless a clock sets them.
     times = [column for column in times if column.column.grain is not Grain.MOMENT or _is_regular(column)]

@@ -17,6 +17,7 @@ AGE_BAND = re.compile(r"(?i)\d+ ?(-|–|to) ?\d+|\d+ ?\+|(under|over|[<>]) ?\d+"
 _MAX_CLEAR_WORDS = 12
 _STATISTICS = word_set("average mean median minimum maximum")
 _RATIOS = word_set("rate share ratio margin change growth percentage probability return yield discount")
+_MEASURED_IN = dict.fromkeys(TIME_UNITS, "time") | {"mpg": "mileage", "mph": "speed", "km/h": "speed"}
 _TRADING = lexicon.mapping("headers.trading")
 _PARTICIPLE = re.compile(r"\w{2,}[^e]ed|won|lost|drawn|sold|made|built|born|known")
 _ABSTRACT_NOUN = re.compile(r"[a-z]{3,}(ity|ness|tion|sion|ment|ance|ence|ancy|ency|ure|ship|ism|tude)")
@@ -106,6 +107,8 @@ def _measure_name(column: Evidence, words: list[str]) -> str:
     words = with_year_last(words)
     text, head = " ".join(words), phrase_of(" ".join(words)).head
     has_unit = bool(phrase.unit or column.column.sample or not column.is_number)
+    if head == "age" and any(word[0].isdigit() for word in words[1:]):
+        return ""  # "age 18 to 24" names the people who are counted
     if (
         names_a_quantity(head)
         or (is_plural(head) and has_unit)
@@ -121,8 +124,8 @@ def _measure_name(column: Evidence, words: list[str]) -> str:
         and not any(map(names_a_quantity, words))
         and not _PARTICIPLE.fullmatch(words[-1])
     ):
-        if phrase.unit in TIME_UNITS:
-            return f"{text} time"
+        if phrase.unit in _MEASURED_IN:
+            return f"{text} {_MEASURED_IN[phrase.unit]}"
         return text if has_unit else f"figure for {text}"
     return ""
 

@@ -146,7 +146,7 @@ def _role_of_numbers(column: Evidence) -> RoleGuess:
         is_decade = sample.suffix == "s" and all(value % 10 == 0 and value > 1000 for value in column.counts)
         is_class = is_decade or (sample.suffix == "th" and not is_rank(column))
         return RoleGuess(Role.CATEGORY if is_class else Role.MEASURE)
-    if phrase.has(_COORDINATES) and not column.is_whole and not is_amount:
+    if phrase.has(_COORDINATES) and not column.is_whole and (not is_amount or phrase.words[-1] in _COORDINATES):
         return RoleGuess(Role.IGNORE)
     if time := _as_time(column):
         return time
@@ -168,7 +168,7 @@ def _role_of_numbers(column: Evidence) -> RoleGuess:
         return RoleGuess(Role.CATEGORY if is_few else Role.IDENTIFIER, True)
     if not is_amount and _is_serial_number(column):
         return RoleGuess(Role.IDENTIFIER, True)
-    if _is_small_code(column):
+    if _is_small_code(column) or (not is_amount and _is_code_list(column)):
         return RoleGuess(Role.CATEGORY, True)
     return RoleGuess(Role.MEASURE, not is_amount)
 
@@ -218,6 +218,15 @@ def _is_serial_number(column: Evidence) -> bool:
         return False
     (width,) = widths
     return (width > 14 or (width > 4 and column.filled > SHORT_TABLE)) and column.distinct == column.filled
+
+
+def _is_code_list(column: Evidence) -> bool:
+    """Return whether it repeats a few scattered numbers of one width, such as 200, 302 and 404, not all round."""
+    is_few = 1 < column.stats.variety <= min(_MAX_LEVELS, column.filled / 3) and column.chance_of_a_match > 0.1
+    if not is_few or is_plural(column.phrase.head) or column.least < 100:
+        return False
+    is_scattered = column.greatest - column.least > 4 * column.distinct
+    return is_scattered and len({*map(len, column.spellings)}) == 1 and any(value % 5 for value in column.counts)
 
 
 def _is_small_code(column: Evidence) -> bool:

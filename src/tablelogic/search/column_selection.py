@@ -218,6 +218,8 @@ class ColumnSelector:
             return False
         distinct = self.distinct(meaning)
         if meaning.role is Role.MEASURE:
+            if "role" in meaning.guesses and meaning.header not in self._about and self.may_be_codes(meaning):
+                return False  # neither its header nor its values show an amount
             stats = self.table.column(meaning.header).stats
             return distinct > 1 and max(-stats.least, stats.greatest) < _LARGEST_AMOUNT
         return distinct > 0 if meaning.role is Role.FLAG else 1 < distinct <= min(FEW_VALUES, len(self.table.rows) - 1)

@@ -35,6 +35,8 @@ def holds_within_groups(
             f"SELECT COUNT(*), {sums}, SUM(yy - sy * sy / n) FROM ({groups}) g"
         )
         if count < 2 or size < count + 2 or within_xx <= _SMALLEST_OVERLAP * (spread := xx - sx * sx / size):
+            if count > 1 and aggregates.is_layout(by) and aggregates.time in (by, *about):
+                return False  # a panel has other members at the two times, or the two members at other times
             continue  # no group has both sides, so this category cannot tell
         pooled, within = (xy - sx * sy / size) / spread, within_xy / within_xx
         error = math.sqrt(max(0.0, within_yy - within * within_xy) / (size - count - 1) / within_xx)
@@ -64,6 +66,8 @@ def holds_among_constant_members(
 
 
 def _groupings(aggregates: TableAggregates, about: Collection[Meaning]) -> Iterator[Meaning]:
-    """Yield the main categories that are not the finding's own, starting with those that lay the table out."""
-    others = [by for by in aggregates.groupings if not any(aggregates.are_related(by, one) for one in about)]
+    """Yield the main categories that are not the finding's own, after the columns that lay a panel out."""
+    layout = map(aggregates.glossary.__getitem__, aggregates.key if len(aggregates.key) > 1 else ())
+    columns = dict.fromkeys([*layout, *aggregates.groupings])
+    others = [by for by in columns if not any(aggregates.are_related(by, one) for one in about)]
     yield from sorted(others, key=lambda by: not aggregates.is_layout(by))[:_MAX_GROUPINGS]

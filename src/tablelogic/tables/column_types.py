@@ -8,7 +8,7 @@ from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.conventions import TEXT_READINGS, Conventions, ReadAs, filled_cells
 from tablelogic.tables.date_columns import as_dates, as_digit_dates, as_years
 from tablelogic.tables.number_columns import as_durations, as_numbers
-from tablelogic.tables.odd_cells import describe_odd_cells, explain_stray_cell, find_odd_cells
+from tablelogic.tables.odd_cells import describe_odd_cells, explain_stray_cell, find_odd_cells, misread_durations
 from tablelogic.tables.text_columns import as_text
 
 _Attempt = Callable[[str, Sequence[str], list[str], Conventions], Column | str]
@@ -44,7 +44,8 @@ def typed_column(name: str, cells: Sequence[str], conventions: Conventions) -> C
             "To settle it, name each with --flag (flags= in Python)"
         )
         return replace(column, notes=(*column.notes, note))
-    if not isinstance(result, Column) and (odd := find_odd_cells(filled, cells, conventions)):
+    odd = misread_durations(result) if isinstance(result, Column) else find_odd_cells(filled, cells, conventions)
+    if odd:
         result = _first_fit(name, cells, [cell for cell in filled if cell not in odd], conventions) or result
         if isinstance(result, Column):
             result = replace(result, notes=(*result.notes, describe_odd_cells(odd, result, conventions)))

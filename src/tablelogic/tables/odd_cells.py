@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from itertools import islice
+from statistics import mode
 
 from tablelogic.errors import shorten
-from tablelogic.tables.columns import Column
+from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.conventions import Conventions
 from tablelogic.tables.dates import read_date
 from tablelogic.tables.numbers import read_duration, read_number
@@ -17,6 +18,7 @@ _OTHERS_FOR_ONE = 20
 _OTHERS_FOR_EACH = 100
 _CELLS_TRIED = 200
 _MOSTLY = 0.7
+_FAR = 20  # a time that is read with the wrong parts is 60 times out
 # Such a cell has a value, and often the largest, so that leaving it out would give a wrong answer.
 _BOUND_OR_SCALED = re.compile(r"^[<>≤≥] ?=? ?\W?\d|\d ?[+mMbB]$")
 
@@ -62,6 +64,21 @@ def find_odd_cells(filled: Sequence[str], cells: Sequence[str], conventions: Con
         if 0 < size <= _MOST_ODD_CELLS and others >= (_OTHERS_FOR_ONE if size == 1 else _OTHERS_FOR_EACH * size):
             return [] if any(map(_BOUND_OR_SCALED.search, odd)) else odd
     return []
+
+
+def misread_durations(column: Column) -> list[str]:
+    """Return the few times with a part more or less than the rest, and far from them all: 2:11 beside 2:09:45."""
+    if column.type is not ColumnType.DURATION:
+        return []
+    seconds = {cell: value for cell, value in zip(column.cells, column.values, strict=True) if value}
+    if len(seconds) < _OTHERS_FOR_ONE / 2:
+        return []
+    colons = mode(cell.count(":") for cell in seconds)
+    usual = [value for cell, value in seconds.items() if cell.count(":") == colons]
+    least, greatest = min(usual) / _FAR, max(usual) * _FAR
+    unusual = [cell for cell in seconds if cell.count(":") != colons]
+    is_few = len(unusual) <= min(_MOST_ODD_CELLS, len(seconds) / 10)
+    return [cell for cell in unusual if is_few and not least < seconds[cell] < greatest]
 
 
 def describe_odd_cells(odd: Sequence[str], column: Column, conventions: Conventions) -> str:

@@ -38,6 +38,9 @@ _WRITTEN = {
     Sense.DURATION: "longer longest shorter shortest",
     Sense.RANK: "worse worst better best",
 }
+_BY_HEAD = {"distance": _WRITTEN[Sense.DURATION]} | dict.fromkeys(
+    ("length", "width", "depth", "height", "gap"), "greater greatest smaller smallest"
+)
 
 
 def _opposites(name: str) -> dict[str, str]:
@@ -53,8 +56,7 @@ OPPOSITE_WAYS = {"at least": "at most", "at most": "at least", "greater": "lower
 
 def _written(column: ColumnWords, direction: int, of_noun: bool) -> list[str]:
     plain = "larger largest smaller smallest" if column.is_size else "higher highest lower lowest"
-    if column.head == "distance":
-        plain = _WRITTEN[Sense.DURATION]
+    plain = _BY_HEAD.get(column.head, plain)
     words = (plain if of_noun and column.sense is Sense.COUNT else _WRITTEN.get(column.sense, plain)).split()
     return words[2:] if direction < 0 else words[:2]
 

@@ -72,6 +72,16 @@ class PhraseBuilder(RowPhrases):
             else f"by {'their ' * self.terms.is_question(by)}{noun}, "
         )
 
+    def contrast(self, by: str, *cells: str) -> tuple[str, str, str]:
+        """Return the `heading` and two groups with their prepositions, with nothing said twice."""
+        first, second = (self.terms.placed(by, cell) for cell in cells)
+        heading = self.heading(by, first, second)
+        if heading and self.terms.words(by).noun in first + second:  # not "by result, … for result Win and for Draw"
+            first, second = (f'for "{self.terms.literal(by, cell)}"' for cell in cells)
+        second = second.replace(f"for {self.nouns()} ", "for those ", 1)
+        denial = re.fullmatch(r"(for those that (?:were|did) not) (.*)", second)
+        return heading, first, denial[1] if denial and first.endswith(denial[2]) else second
+
     def measure_clause(self, test: Node) -> str:
         """Return a clause such as "the price was above $5" for a test of an amount, or "" for any other test."""
         words = self.column(test)

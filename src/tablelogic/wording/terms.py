@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from tablelogic import lexicon
 from tablelogic.english.figures import written
-from tablelogic.english.words import WORD, plural, singular, word_set
+from tablelogic.english.words import PREPOSITIONS, WORD, plural, singular, word_set
+from tablelogic.glossary.dictionary import is_common_word, is_noun, is_proper_name
 from tablelogic.glossary.headers import ColumnWords, Sense, column_words, in_running_text
 from tablelogic.glossary.meanings import Aggregate, Role
 from tablelogic.language.operators import Relation
@@ -25,6 +26,7 @@ _PERIODS = {"year", "fiscal year", "quarter", "month", "week", "period", "date",
 SEX_COLUMNS = ("sex", "gender")
 _SEXES = {"m": "male", "male": "male", "f": "female", "female": "female"}
 _OUTCOMES = lexicon.words("headers.outcomes")
+_OPENERS = PREPOSITIONS | word_set("no not never")
 _LONGEST_NAME = 5
 _CELLS_READ = 500
 _ANSWERS = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
@@ -305,7 +307,11 @@ class GlossaryTerms(Terms):
     def holds_phrases(self, column: str) -> bool:
         typed = self._table.column(column)
         cells = [cell.split() for cell in dict.fromkeys(typed.cells[:_CELLS_READ]) if cell]
-        phrases = sum(len(words) > 2 and sum(word.islower() for word in words[1:]) >= len(words) - 1 for words in cells)
+        meaning = self._glossary[column]
+        is_plain_category = (
+            meaning.role is Role.CATEGORY and not meaning.phrase and not meaning.name.endswith(SEX_COLUMNS)
+        )
+        phrases = sum(_is_prose(words) or (is_plain_category and _is_no_name(words)) for words in cells)
         return typed.type is ColumnType.TEXT and 4 * phrases > len(cells)
 
     def adds_up(self, column: str) -> bool:
@@ -317,7 +323,8 @@ class GlossaryTerms(Terms):
     def is_trait(self, column: str) -> bool:
         meaning, glossary = self._glossary[column], self._glossary
         is_series = glossary.time is not None and glossary.key == (glossary.time.header,)
-        return meaning.is_clear and not is_series and len(meaning.name.split()) <= _LONGEST_NAME
+        words = meaning.name.split()  # "more points for" would read as unfinished
+        return meaning.is_clear and not is_series and len(words) <= _LONGEST_NAME and words[-1] not in PREPOSITIONS
 
     def attribute(self, column: str, cell: str) -> str:
         meaning = self._glossary[column]
@@ -369,6 +376,19 @@ class GlossaryTerms(Terms):
     def _holds_years(self, column: str) -> bool:
         first = self._table.column(column).first
         return (isinstance(first, Decimal) and abs(first) >= 1000) or "year" in self._glossary[column].name
+
+
+def _is_prose(words: Sequence[str]) -> bool:
+    return len(words) > 2 and all(map(str.islower, words[1:]))
+
+
+def _is_no_name(words: Sequence[str]) -> bool:
+    """Return whether a cell opens as no name does, as "In Progress", "Strongly agree" and "Declined" do."""
+    first = words[0].lower()
+    is_modifier = first.endswith(("ed", "ly")) and is_common_word(first) and not is_noun(first)
+    return (is_modifier and not is_proper_name(first)) or (
+        len(first) > 1 and words[0] != first.upper() and first in _OPENERS
+    )
 
 
 def _is_antonym(fails: str) -> bool:

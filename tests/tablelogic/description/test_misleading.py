@@ -187,3 +187,76 @@ def test_underscores_and_control_codes_stay_text(capsys):
 def test_a_note_says_which_glossary_keys_would_say_more(capsys):
     assert main(["describe", str(path("headcount-summed-when-a-year-stands-twice.csv"))]) == 0
     assert "what a row is (rows:), and what 'unemployed' means (name:)" in capsys.readouterr().err
+
+
+def test_scattered_codes_are_not_averaged():
+    rng = Random(0)
+    codes = {"search": [200, 200, 404], "login": [200, 401, 403, 500]}
+    rows = [[page, rng.choice(codes[page]), rng.randint(20, 400)] for page in [*codes] * 100]
+    table = Table(["Endpoint", "Response", "Latency (ms)"], rows)
+    assert table.glossary["Response"].role == "category"
+    assert not re.search(r"average (figure for )?response", told(table))
+
+
+def test_a_few_whole_numbers_under_an_unknown_header_are_no_amount_unless_asked_for():
+    rng = Random(0)
+    rows = [[site, rng.randint(1, 6) + 6 * (site == "Dale"), rng.gauss(50, 5)] for site in ["Dale", "Moor"] * 60]
+    table = Table(["Site", "sptp", "Height"], rows)
+    assert "sptp" not in told(table)
+    assert 'average "sptp"' in told(table, about="sptp")
+
+
+@pytest.mark.parametrize("name", [lambda firm: f"Firm {firm}x", lambda firm: 1000 + firm], ids=["names", "numbers"])
+def test_a_panel_whose_members_all_change_has_no_trend_and_no_ranking_across_eras(name):
+    rng = Random(0)
+    years = [(firm, year) for firm in range(30) for year in range(2000 + firm // 2, 2005 + firm // 2)]
+    rows = [[name(firm), year, round(10 + 3 * firm + rng.gauss(0, 1), 1)] for firm, year in years]
+    assert not re.search("rose|upward|average price was highest", told(Table(["Firm ID", "Year", "Price"], rows)))
+
+
+@pytest.mark.parametrize(("usual", "slip"), [("2:{:02}:30", "2:11"), ("{:02}:30", "29:11:00")])
+def test_a_time_with_a_part_too_few_or_too_many_is_left_out_with_a_warning(usual, slip):
+    cells = [usual.format(20 + index) for index in range(20)]
+    with pytest.warns(TableWarning, match=f"'{slip}' in row 21"):
+        column = Table({"Time": [*cells, slip]}).column("Time")
+    assert column.values[-1] is None and None not in column.values[:-1]
+
+
+def test_a_long_call_among_short_ones_is_kept():
+    column = Table({"Duration": [*(f"{minutes}:30" for minutes in range(1, 21)), "1:05:00"]}).column("Duration")
+    assert column.values[-1] == 3900
+
+
+def days(count):
+    return [date(2023, 1, 1) + timedelta(days=index) for index in range(count)]
+
+
+def test_a_season_does_not_lead_by_having_more_of_the_days():
+    rng = Random(0)
+    seasons = ["winter"] * 40 + ["spring"] * 45 + ["summer"] * 5
+    rides = [rng.randint(70, 130) * {"winter": 5, "spring": 1, "summer": 8}[season] for season in seasons]
+    text = told(Table({"Date": days(90), "Season": seasons, "Rides": rides}))
+    assert "most rides was winter" not in text and "for summer" in text
+
+
+def test_a_level_of_exactly_zero_is_no_trough():
+    rng = Random(0)
+    humidity = [round(rng.gauss(60, 2), 1) for _ in range(100)]
+
+    def with_low(value):
+        return told(Table({"Date": days(100), "Humidity": [*humidity[:50], value, *humidity[51:]]}))
+
+    assert "hit a low" in with_low(5) and "hit a low" not in with_low(0)
+
+
+def test_hours_and_minutes_in_two_columns_are_not_ranked_apart():
+    rows = [
+        [f"Film {letter}x", 1 + index % 3, (index * 17) % 60, 40 * index] for index, letter in enumerate("ABCDEFGHIJ")
+    ]
+    text = told(Table(["Movie", "length_hrs", "length_min", "Budget"], rows))
+    assert "budget" in text and "length" not in text
+
+
+def test_an_age_band_in_a_header_is_not_an_age():
+    table = Table({"Town": ["Ely", "Rye", "Diss"], "Age 18 to 24": [1800, 420, 950]})
+    assert table.glossary["Age 18 to 24"].name == '"Age 18 to 24"'

@@ -58,7 +58,7 @@ def test_groups_are_compared_on_all_their_rows_and_empty_cells_are_told():
     table = Table(["species", "body_mass_g"], rows + [["Adelie", None]] * 6, glossary={"rows": "penguin"})
     assert texts(table, kinds="difference") == [
         "By species, the average body mass was highest for Gentoo (5,076 g) and lowest for Adelie (3,700 g), "
-        "leaving out 6 penguins with no body mass."
+        "leaving out 6 penguins with no recorded body mass."
     ]
 
 
