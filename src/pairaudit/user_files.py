@@ -35,7 +35,7 @@ def read_clusters(
 ) -> list[Cluster]:
     """Read a file of pairs as seeds with their revisions."""
     id_was_named = bool(columns and columns.pair_id)
-    rows, columns = _rows(path, columns or Columns(), encoding, suffix)
+    rows, columns = _rows(path, columns or Columns(), encoding, suffix, as_pairs=True)
     if columns.revised_label:
         revised = Columns(columns.revised_texts, columns.revised_label)
         clusters = [Cluster(_example(row, columns), (_example(row, revised),)) for row in rows]
@@ -57,7 +57,9 @@ def read_examples(
     return list(examples)
 
 
-def _rows(path: Path, columns: Columns, encoding: str | None, suffix: str | None) -> tuple[Iterator[_Row], Columns]:
+def _rows(
+    path: Path, columns: Columns, encoding: str | None, suffix: str | None, as_pairs: bool = False
+) -> tuple[Iterator[_Row], Columns]:
     objects = read_objects(path, columns.header_marks, encoding, suffix)
     rows = iter(tqdm(map(_as_row, objects), "Reading", unit=" rows", leave=False, delay=2, disable=None))
     if not (first := next(rows, None)):
@@ -67,6 +69,11 @@ def _rows(path: Path, columns: Columns, encoding: str | None, suffix: str | None
     revisions = [] if found.revised_label else _columns_of_revisions(top, found)
     if not columns.texts:
         found.require_unambiguous(list(first[1]), str(path), revisions)
+    elif revisions and as_pairs and not (found.pair_id or found.is_seed):
+        raise InputError(
+            f"{path}: {revisions[0]!r} looks like revisions. Name it with --revised-text, and its label with "
+            "--revised-label. If it is not, and each revision is on the row below its seed, remove that column."
+        )
     elif revisions:
         warn(f"{path}: {revisions[0]!r} looks like revisions. To read them, pass --revised-text.")
     return chain(top, rows), found

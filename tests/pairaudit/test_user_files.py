@@ -126,8 +126,14 @@ def test_a_repeated_header_is_no_pair(tmp_path):
     )
 
 
-def test_unread_revisions_get_a_warning_when_the_text_is_named(tmp_path):
+def test_unread_revisions_get_a_warning_where_an_id_joins_the_rows(tmp_path):
     with pytest.warns(UserWarning, match="'b' looks like revisions"):
+        text = "pair,a,y,b\n1,it is good,pos,it is bad\n1,it is dull,neg,it is fun\n"
+        read(tmp_path, "a.csv", text, texts=["a"], label="y")
+
+
+def test_a_half_mapped_file_is_not_read_as_rows_that_take_turns(tmp_path):
+    with pytest.raises(InputError, match="'b' looks like revisions"):
         read(tmp_path, "a.csv", "a,y,b\nit is good,pos,it is bad\nit is fun,pos,it is dull\n", texts=["a"], label="y")
 
 

@@ -39,7 +39,7 @@ AnyFinding = (
     | grouping.Extremes
     | grouping.Gap
     | proportion.Rate
-    | trend.Change
+    | trend.ChangeOverTime
     | trend.Shift
     | trend.ChangeAcross
     | trend.Trend

@@ -66,7 +66,8 @@ class Correlation(Finding):
             return f"{builder.setting(rows)}{builder.nouns()} with {first} tended to have {second} (r = {r})"
         names = [builder.words(rows, column) for column in columns]
         first, second = (_bare(builder.subject(words)) for words in names)
-        way = f"{'strongly ' * (self._size >= _STRONG)}{'negatively' if r[0] == '-' else 'positively'}"
+        way = "negatively" if r[0] == "-" else "positively"
+        way = f"strongly {way}" if self._size >= _STRONG else way
         if " of " in first or " and " in f"{first} {second}":  # "the number of calls and sales" would be one thing
             verb = "were" if names[0].is_plural else "was"
             return f"{builder.setting(rows)}{first} {verb} {way} correlated with {second} (r = {r})"
@@ -95,7 +96,7 @@ def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
         if count >= _FEWEST_ROWS and is_varied and abs(r) < (_A_COPY if is_computed else _NEARLY_A_COPY):
             finding = Correlation(call("correlation", aggregates.whole.rows, first.header, second.header))
             obviousness = 0 if is_computed else _obviousness(aggregates, first, second, r)
-            worth = (0.35 + 0.6 * strength - obviousness) * (strength >= weakest)
+            worth = 0.35 + 0.6 * strength - obviousness if strength >= weakest else 0
             test = aggregates.test("no correlation", significance.correlation_test(strength, count))
             sides = aggregates.centred(first), aggregates.centred(second)
             survives = partial(holds_within_groups, aggregates, aggregates.whole, *sides, (first, second))

@@ -51,7 +51,7 @@ class Movement(Finding):
 
 
 @dataclass(frozen=True)
-class Change(Movement):
+class ChangeOverTime(Movement):
     """Along a column of times, between its first and its last."""
 
     rows: Node
@@ -210,7 +210,7 @@ def _of_series(aggregates: TableAggregates, series: Series) -> Iterator[Candidat
         if _TREND <= rho < _STEADY and len(values) > _FEW:
             wanted.append("up" if end > start else "down")
         worth = 0.55 + 0.35 * rho**2 + 0.3 * _size(start, end) + series.bonus
-        finding = Change(series.shown.compared, series.time.header, series.column)
+        finding = ChangeOverTime(series.shown.compared, series.time.header, series.column)
         # Seasons give a series memory too, so that alone must come with a large change.
         for test, least in ((slope, _SMALLEST_SHIFT), (memory, 3 * _SMALLEST_SHIFT)):
             if _size(start, end) >= least:

@@ -127,7 +127,8 @@ class EditMixture:
         self._grounded = grounded
         if grounded:
             # A reader has found the reviewed sentences whole, which no list of words could.
-            self._reviewed = list(filter(is_grounded, map(with_form_spelling, self._reviewed)))
+            pairs = tqdm(self._reviewed, "Grounding sentences", leave=False, delay=2, disable=None)
+            self._reviewed = list(filter(is_grounded, map(with_form_spelling, pairs)))
             self.pairs = [pair for pair in self.pairs if is_grounded(pair) and not missing_columns(pair)]
         self._pool = ReplacementPool(records)
         self._weights = list(accumulate(weight_of(pair, omission_weight) for pair in self.pairs))

@@ -34,7 +34,7 @@ _DUCKDB_COLUMNS = ("file_row_number", "file_index")
 _NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
-class _Field(NamedTuple):
+class _StoredColumn(NamedTuple):
     name: str
     stored_name: str
     type: Any = pyarrow.string()
@@ -43,7 +43,7 @@ class _Field(NamedTuple):
 class _Part(NamedTuple):
     path: Path
     parquet: Path
-    fields: Sequence[_Field]
+    fields: Sequence[_StoredColumn]
     title: str = ""
     delimiter: str = ""
     first_rows: Sequence[Sequence[Any]] = ()
@@ -69,7 +69,7 @@ def _part(scanner: Scanner, path: Path, options: ReadOptions) -> _Part:
     with closing(files.read_lines(path, options.encoding)) as lines:
         layout = read_delimited(lines, path, options) if kind == "csv" else sheet_layout(path, options)
         copy = copy_as_parquet(scanner, path, layout, is_utf8_text=kind == "csv" and options.encoding is None)
-    fields = [_Field(cell_text(name), f"a{at}") for at, name in enumerate(layout.header)]
+    fields = [_StoredColumn(cell_text(name), f"a{at}") for at, name in enumerate(layout.header)]
     first_rows = [row[: len(fields)] for _, row in layout.first_rows]
     return _Part(path, copy, fields, layout.title, layout.delimiter, first_rows)
 
@@ -82,7 +82,7 @@ def _parquet_part(scanner: Scanner, path: Path) -> _Part:
     rows = f"read_parquet({path_literal(path)}, hive_partitioning = false)"
     found = zip(metadata.schema.to_arrow_schema(), scanner.run(f"DESCRIBE FROM {rows}"), strict=True)
     fields = [
-        _Field("index" if ROW_NUMBERS.fullmatch(field.name) else field.name, stored, field.type)
+        _StoredColumn("index" if ROW_NUMBERS.fullmatch(field.name) else field.name, stored, field.type)
         for field, (stored, *_) in sorted(found, key=lambda one: one[0].name not in indexes)
         if not (ROW_NUMBERS.fullmatch(field.name) and "int" in str(field.type))
     ]
@@ -116,7 +116,7 @@ def _joined(scanner: Scanner, parts: Sequence[_Part]) -> tuple[list[str], Source
     return header, Source(scanner, f"SELECT {', '.join(listed)}, {number} FROM {rows}", len(header), is_numbered=True)
 
 
-def _as_loaded(scanner: Scanner, field: _Field, rows: str) -> str:
+def _as_loaded(scanner: Scanner, field: _StoredColumn, rows: str) -> str:
     """Return an expression for a column's cells as a small file gives them: lists as JSON, times on their own clock."""
     cell = _quoted(field.stored_name)
     if pyarrow.types.is_nested(field.type):

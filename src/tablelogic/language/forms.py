@@ -22,7 +22,7 @@ NodePath = tuple[int, ...]
 """The argument indices that lead from the root to a node."""
 
 
-class _Field:
+class _Argument:
     """A descriptor that returns a node's argument of the same name."""
 
     def __set_name__(self, owner: type, name: str) -> None:
@@ -65,7 +65,7 @@ class Node:
         except (LookupError, ValueError):
             raise AttributeError(f"{self} has no {name}") from None
 
-    rows, value, left, right = _Field(), _Field(), _Field(), _Field()
+    rows, value, left, right = _Argument(), _Argument(), _Argument(), _Argument()
 
     @property
     def column(self) -> str:

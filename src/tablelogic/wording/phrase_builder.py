@@ -66,11 +66,9 @@ class PhraseBuilder(RowPhrases):
         is_evident = not placed[0].startswith("for ") or all(
             noun in one or re.match(f"for (those|{re.escape(self.nouns())}) ", one) for one in placed
         )
-        return (
-            ""
-            if is_evident or self.terms.is_flag(by) or noun.endswith(SEX_COLUMNS)
-            else f"by {'their ' * self.terms.is_question(by)}{noun}, "
-        )
+        if is_evident or self.terms.is_flag(by) or noun.endswith(SEX_COLUMNS):
+            return ""
+        return f"by their {noun}, " if self.terms.is_question(by) else f"by {noun}, "
 
     def contrast(self, by: str, *cells: str) -> tuple[str, str, str]:
         """Return the `heading` and two groups with their prepositions, with nothing said twice."""

@@ -24,7 +24,7 @@ from tablelogic.claims.overview import Overview
 from tablelogic.claims.proportion import Rate
 from tablelogic.claims.ranking import PLACES, Ranking
 from tablelogic.claims.spread import Peak, Spread, Typical
-from tablelogic.claims.trend import EXTENTS, Change, ChangeAcross, Movement, Shift, Trend
+from tablelogic.claims.trend import EXTENTS, ChangeAcross, ChangeOverTime, Movement, Shift, Trend
 from tablelogic.language.forms import WHOLE_TABLE, Node, extreme_row
 from tablelogic.language.operators import Family, Relation
 from tablelogic.tables.numbers import SCALES
@@ -50,7 +50,7 @@ def align_finding(finding: AnyFinding, aligner: Aligner) -> None:
             _align_figures(finding, aligner, implied=_row_labels(finding))
         case Rate():
             _align_rate(finding, aligner)
-        case Change():
+        case ChangeOverTime():
             _align_change(finding, aligner)
         case Shift():
             _align_movement(finding, aligner)
@@ -144,7 +144,7 @@ def _align_movement(finding: Movement, aligner: Aligner) -> None:
             aligner.mark_used(cue.words)
 
 
-def _align_change(finding: Change, aligner: Aligner) -> None:
+def _align_change(finding: ChangeOverTime, aligner: Aligner) -> None:
     """Align a change along a time column. Its first and last times are said, so the filters for those need not be."""
     ends = {(Relation.GREATER_EQ, finding.cell("first")), (Relation.LESS_EQ, finding.cell("last"))}
     rows = finding.rows

@@ -20,7 +20,7 @@ from tablelogic.claims.proportion import Rate
 from tablelogic.claims.quantified import Quantified
 from tablelogic.claims.ranking import Ranking
 from tablelogic.claims.spread import Peak, Spread, Typical
-from tablelogic.claims.trend import Change, ChangeAcross, Shift, Trend
+from tablelogic.claims.trend import ChangeAcross, ChangeOverTime, Shift, Trend
 from tablelogic.claims.unique import Unique
 from tablelogic.description.charts import comparisons, shapes
 from tablelogic.description.charts.drawing import Drawing, as_amount
@@ -165,7 +165,7 @@ CHARTS: dict[type[Claim], Callable[[Any, Drawing], Chart | None]] = {
     Extremes: lambda claim, drawing: drawing.compared(claim.groups, claim.groups.by, claim.groups.column),
     Gap: _gap,
     Rate: _rate,
-    Change: lambda claim, drawing: drawing.over_time(claim.rows, claim.time, claim.column),
+    ChangeOverTime: lambda claim, drawing: drawing.over_time(claim.rows, claim.time, claim.column),
     Shift: _shift,
     ChangeAcross: _change_across,
     Trend: lambda claim, drawing: drawing.over_time(claim.claim.rows, claim.claim.by, claim.claim.column),

@@ -53,7 +53,7 @@ class Drawing:
         items = [self._item(rows, label, column, row, row in named) for row in ranked if row in shown]
         title = self.title(rows, column, f" by {self._noun_of_bars(rows, label)}")
         gaps = "" if shown.issuperset(ranked[:MOST_BARS]) else "; some that lie between them are not"
-        return shapes.bars(title, items, f"{len(shown)} of {size:,} are shown{gaps}." * (len(shown) < size))
+        return shapes.bars(title, items, f"{len(shown)} of {size:,} are shown{gaps}." if len(shown) < size else "")
 
     def is_series(self, rows: Node, column: str) -> bool:
         times = self.evaluator.column(rows, column)

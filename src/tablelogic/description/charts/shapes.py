@@ -175,7 +175,8 @@ def scatter(
     count, size = len(pairs), all_stats[0].filled
     dots = [(x.place(a), y.place(b)) for a, b in pairs]
     title, total = f"{up.name} against {across.name}", f"{size:,} {nouns}"
-    note = f"Across: {across.name}. r = {r} over {total}{f', of which {count} are drawn' * (count < size)}."
+    drawn = f", of which {count} are drawn" if count < size else ""
+    note = f"Across: {across.name}. r = {r} over {total}{drawn}."
     return Plot("scatter", title, f"Scatter plot: {title}, for {total}; r = {r}.", note, x.ticks, y.ticks, dots=dots)
 
 
