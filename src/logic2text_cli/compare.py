@@ -42,7 +42,10 @@ def run(options: Namespace) -> None:
         where=options.where,
     )
     if not found:
-        warn("There is no figure that can be compared. Both sides need rows, and a count, an amount or a flag.")
+        warn(
+            "There is no figure that can be compared. Both sides need rows, and a count, an amount or a flag. "
+            "Ranks and running totals are left out."
+        )
     statements.write(table, found, options)
     if found and all(statement.kind == STEADY for statement in found):
         statements.note("Nothing moved beyond its usual variation.")

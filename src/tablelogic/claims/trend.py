@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from statistics import fmean
+from itertools import accumulate
+from operator import sub
 from typing import Any, Self
 
 from tablelogic.claims.figure import Figure
@@ -28,6 +29,7 @@ _STEADY = 0.95
 _MULTIPLE = 3
 _FEW = 5
 _MOST_OF_A_CHANGE = 0.6
+_SHORTEST_PART = 0.2  # of the rows, on either side of a step
 
 
 @dataclass(frozen=True)
@@ -201,7 +203,8 @@ def _of_series(aggregates: TableAggregates, series: Series) -> Iterator[Candidat
     start, end, spread = values[0], values[-1], max(values) - min(values)
     on_a_scale = is_on_a_scale(measure) if measure else min(start, end) < _FEW
     slope_test = significance.slope_test if measure else significance.count_slope_test
-    slope = aggregates.test(series.null("no slope"), slope_test(series.fine.values))
+    by_rows = _test_of_rows(aggregates, series)
+    slope = aggregates.test(series.null("no slope"), slope_test(series.fine.values) if by_rows is None else by_rows)
     memory = aggregates.test("no memory", significance.autocorrelation_test(series.fine.values))
     rho = significance.rank_correlation(values) * math.copysign(1, end - start)
     # Its ends must tell its story: not where it came back to where it began.
@@ -222,12 +225,40 @@ def _of_series(aggregates: TableAggregates, series: Series) -> Iterator[Candidat
     if measure and measure.aggregate is not Aggregate.NONE and len(means := series.means) > _FEW and not turns:
         if means != series.fine.values:
             slope = aggregates.test(series.null("no slope"), significance.slope_test(means))
-        before, after = fmean(means[: len(means) // 2]), fmean(means[len(means) // 2 :])
+        before, after, step = _step_in(series.shown)
         worth = (0.65 + 0.35 * _size(before, after) + series.bonus) * (_size(before, after) >= _SMALLEST_SHIFT)
-        middle = time_text(aggregates.table.column(series.time.header), series.middle)
+        middle = time_text(aggregates.table.column(series.time.header), step)
         shift = Shift(series.scope.rows, series.time.header, series.column, middle)
-        survives = partial(_means_survive, aggregates, series, (None, series.middle), (series.middle, None))
+        survives = partial(_means_survive, aggregates, series, (None, step), (step, None))
         yield Candidate("trend", shift, extent_of(before, after, on_a_scale), worth, series.about, slope, survives)
+
+
+def _test_of_rows(aggregates: TableAggregates, series: Series) -> float | None:
+    """Test a panel with too few times for a slope, such as a trial's visits, by how far its rows differ by time."""
+    has_rows = min(series.fine.sizes) >= _FEW and aggregates.distinct(series.time) <= _FEW
+    if not (series.measure and aggregates.is_panel and has_rows):
+        return None
+    moments = [time.clipped[series.measure] for time in aggregates.groups(series.scope, series.time)]
+    return significance.welch_test([one for one in moments if one.filled > 1])
+
+
+def _step_in(track: Track) -> tuple[float, float, Any]:
+    """Return the average row before and after the time that best splits a track in two, and that time."""
+    totals = [
+        value * size if track.statistic is Family.AVG else value
+        for value, size in zip(track.values, track.sizes, strict=True)
+    ]
+    sums, sizes = list(accumulate(totals)), list(accumulate(track.sizes))
+
+    def means(at: int) -> tuple[float, float]:
+        return sums[at] / sizes[at], (sums[-1] - sums[at]) / (sizes[-1] - sizes[at])
+
+    def strength(at: int) -> tuple[bool, float]:
+        share = sizes[at] / sizes[-1]
+        return min(share, 1 - share) >= _SHORTEST_PART, share * (1 - share) * sub(*means(at)) ** 2
+
+    best = max(range(len(sums) - 1), key=strength)
+    return *means(best), track.bounds[best + 1][0]
 
 
 def _change_survives(aggregates: TableAggregates, series: Series) -> bool:

@@ -18,6 +18,7 @@ Pair = tuple[Moments, Moments]
 """The same rows' values on the earlier and the later side."""
 
 _SHORTEST_HISTORY = 3
+_STEPS_OF_A_TREND = 6
 _FEWEST_MEMBERS = 5
 _USUAL_MEMBERS, _THEIR_VARIANCE = 0.8, 0.44  # the middle 80% of a normal variable have 44% of its variance
 _MAX_FREEDOM = 40
@@ -76,6 +77,13 @@ class MetricChange:
     def ends(self) -> tuple[float, float]:
         """The whole's figure on each side."""
         return self.value(self.whole.pair[0]), self.value(self.whole.pair[1])
+
+    @property
+    def continues_a_trend(self) -> bool:
+        """Whether it has moved the same way period after period, which its usual variation would hide."""
+        steps = [self.step(pair) for pair in (*pairwise(self.whole.history), self.whole.pair)][-_STEPS_OF_A_TREND:]
+        sizes = [step.size for step in steps if step]
+        return len(sizes) == _STEPS_OF_A_TREND and (min(sizes) > 0 or max(sizes) < 0)
 
     def step(self, pair: Pair) -> Step | None:
         """Return the change from one side to the other. None for an average that one side lacks."""

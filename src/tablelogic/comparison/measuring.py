@@ -16,6 +16,7 @@ from tablelogic.search.significance import Moments
 _NONE = Moments(0, 0, 0)
 _MAX_CELLS = 50_000
 _UNEQUAL_GAPS = 0.15
+_MORE_UNFINISHED = 0.05
 _SAME_THINGS, _OTHER_THINGS = 0.75, 0.9  # distinct cells, as a share of all
 
 
@@ -50,8 +51,12 @@ def changes_in(aggregates: TableAggregates, periods: Periods) -> list[MetricChan
     is_sample = is_sample or (aggregates.glossary.label is not None and not aggregates.is_panel)
     is_sample = is_sample and not any(map(_are_members, groups.values()))
     is_exact = any(_lists_the_same_things(aggregates, one) for one in keys if one.role is Role.IDENTIFIER)
+    outcomes = filter(aggregates.unfinished_cells, categories if periods.dates else ())
+    unsettled = {by.header for by in outcomes if _is_unsettled(aggregates, by, groups.get(by) or by_cell(by), periods)}
     changes = []
     for index, (metric, meaning, _) in enumerate(wanted):
+        if meaning and meaning.header in unsettled:
+            continue
         if meaning and not metric.divisor and not _is_as_complete(meaning, whole[index].pair, whole[0].pair, periods):
             continue
         own = {
@@ -105,6 +110,21 @@ def _is_cut_short(aggregates: TableAggregates, measure: Meaning, periods: Period
         return False
     warn(f"Column {measure.header!r} is not compared, since rows from {periods.after} may not have finished.")
     return True
+
+
+def _is_unsettled(
+    aggregates: TableAggregates, outcome: Meaning, groups: dict[str, list[PeriodMoments]], periods: Periods
+) -> bool:
+    """Return whether far more of the later period's rows are still open, so that its outcomes are not known yet."""
+    if not (cells := [cell for cell in aggregates.unfinished_cells(outcome) if cell in groups]):
+        return False
+    sizes = {cell: [side.filled for side in rows.pair] for cell, (rows, *_) in groups.items()}
+    totals = [sum(side) or 1 for side in zip(*sizes.values(), strict=True)]
+    before, after = (sum(sizes[cell][side] for cell in cells) / totals[side] for side in (0, 1))
+    if is_unsettled := after - before > _MORE_UNFINISHED:
+        still = f"{after:.0%} of rows from {periods.after} are still {' or '.join(map(repr, cells))}"
+        warn(f"Column {outcome.header!r} is not compared, since {still}.")
+    return is_unsettled
 
 
 def _is_as_complete(meaning: Meaning, values: Pair, rows: Pair, periods: Periods) -> bool:

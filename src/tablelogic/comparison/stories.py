@@ -65,7 +65,8 @@ def stories_of(aggregates: TableAggregates, periods: Periods, about: Collection[
     stories.sort(key=lambda story: -story.worth)
     steady = [story for story in stories if story.worth < 0]
     left_out = [] if in_full else steady[_MAX_STEADY:] + [story for story in steady if story.worth < -15]
-    categories = [by for by in rows.groups if by.role is Role.CATEGORY and (not about or by.header in about)]
+    categories = [by for by in rows.groups if by.role is Role.CATEGORY and not aggregates.unfinished_cells(by)]
+    categories = [by for by in categories if not about or by.header in about]
     stories += [teller.turnover(rows, by) for by in categories if aggregates.pool.counts_rows]
     return [story for story in stories if story.statements and story not in left_out]
 
@@ -114,9 +115,10 @@ class _Teller:
         if step is None or (change.metric.cell and change.ends == (0, 0)):
             return Story([], 0)
         p_value = change.noise.p_value(step) if step.size else 1
-        is_usual, is_own = p_value > _LEVEL_OF_USUAL, not self.follows_length(change)
-        has_moved = is_own and p_value <= levels.metric
-        level = _LEVEL_OF_A_CAUSE / max(_group_count(change), 1) if has_moved else levels.group
+        is_usual, is_own = p_value > _LEVEL_OF_USUAL and not change.continues_a_trend, not self.follows_length(change)
+        has_moved = is_own and (p_value <= levels.metric or change.continues_a_trend)
+        is_sudden = has_moved and p_value <= levels.metric
+        level = _LEVEL_OF_A_CAUSE / max(_group_count(change), 1) if is_sudden else levels.group
         # Of many metrics, one is often unusual by chance. Only a group that stands out bears such a change out.
         causes = causes_of(change, self._sides, level, is_own and not is_usual)
         causes = [one for one in causes if has_moved or one.kind == GROUP]
@@ -144,9 +146,10 @@ class _Teller:
             size = group.pair[side].filled
             if not size or group.pair[1 - side].filled:
                 return False
-            if rows.is_exact or not rows.is_sample:
-                return True
-            is_back = side == 1 and any(period.filled for period in group.history)
+            present = [period.filled > 0 for period in group.history]
+            is_back = side == 1 and any(present)
+            if rows.is_exact or (not rows.is_sample and self._aggregates.is_layout(by)):
+                return not is_back and (side == 1 or present == sorted(present))  # and not one that comes and goes
             return not is_back and chances[side] ** size * len(groups) <= _LEVEL_WITHOUT_A_CHANGE
 
         named = []

@@ -82,7 +82,7 @@ def usual_spelling(word: str) -> str:
 
 def is_noun(word: str) -> bool:
     """Return whether the word has a possessive, which tells a noun from a verb."""
-    return word.islower() and _is_listed(f"{word}'s")
+    return word.islower() and is_common_word(f"{word}'s")
 
 
 def is_countable(word: str) -> bool:

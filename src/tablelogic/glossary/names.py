@@ -15,7 +15,7 @@ from tablelogic.glossary.units import TIME_UNITS
 
 AGE_BAND = re.compile(r"(?i)\d+ ?(-|–|to) ?\d+|\d+ ?\+|(under|over|[<>]) ?\d+")
 _MAX_CLEAR_WORDS = 12
-_STATISTICS = word_set("average mean median minimum maximum")
+_STATISTICS = word_set("average mean median minimum maximum actual")
 _RATIOS = word_set("rate share ratio margin change growth percentage probability return yield discount")
 _MEASURED_IN = dict.fromkeys(TIME_UNITS, "time") | {"mpg": "mileage", "mph": "speed", "km/h": "speed"}
 _TRADING = lexicon.mapping("headers.trading")

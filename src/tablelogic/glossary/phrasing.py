@@ -26,7 +26,9 @@ _CAMEL_HUMP = re.compile(
 )
 _DIGIT_EDGE = re.compile(r"(?<=[A-Za-z]{2})(?=\d)|(?<=\d)(?=[A-Za-z]{3})")
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
-_QUESTION = re.compile(r"(?i)\byour?\b|^(how|what|which|why|when|where|who) |^(do|does|did|is|are|should|would) .*\?")
+_QUESTION = re.compile(
+    r"(?i)\byour?\b|^(how|what|which|why|when|where|who|i|my) |^(do|does|did|is|are|should|would) .*\?"
+)
 YEARS = re.compile(r"(1[89]|20)\d\d(–\d\d(\d\d)?)?")
 
 

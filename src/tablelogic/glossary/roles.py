@@ -307,7 +307,8 @@ def _role_of_unread(column: Evidence) -> Role:
     if phrase.grammar.sense is Sense.DATE:
         return Role.TIME if column.share(lambda cell: YEAR.search(re.sub("[.,]", "", cell))) > 0.5 else Role.CATEGORY
     is_few = column.stats.variety <= min(_MAX_LEVELS, column.filled / 2)
-    return Role.CATEGORY if phrase.grammar.is_category or (is_few and not names_an_amount(phrase)) else Role.MEASURE
+    is_amount = names_an_amount(phrase) or phrase.grammar.sense is Sense.COUNT
+    return Role.CATEGORY if phrase.grammar.is_category or (is_few and not is_amount) else Role.MEASURE
 
 
 def _looks_coded(column: Evidence) -> bool:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from tablelogic import lexicon
+from tablelogic.english.words import WORD
 from tablelogic.glossary.dictionary import is_common_word
 from tablelogic.glossary.headers import column_words
 from tablelogic.glossary.meanings import Aggregate, Meaning, Role
@@ -25,7 +26,7 @@ _FEW_AMOUNTS = 4
 _FEW_LEVELS = 6
 _MANY_CODES = 15
 _RARE = 0.05
-_OUTCOMES = lexicon.words("headers.outcomes")
+_OUTCOMES, _UNFINISHED = lexicon.words("headers.outcomes"), lexicon.words("headers.unfinished")
 # Of how a row was measured, or a side of what another column tells.
 _INCIDENTAL = ("sample size", "margin of error", "opening price", "high price", "low price")
 
@@ -58,9 +59,10 @@ class ColumnSelector:
         is_measure, is_category = meaning.role is Role.MEASURE, meaning.role is Role.CATEGORY
         is_last = place == len(peers) - 1 and len(peers) <= _MAX_COLUMNS_AT_A_GLANCE  # as an outcome often is
         rate = stats.count(column.read(meaning.yes)) / stats.size if meaning.role is Role.FLAG else 0
+        is_legible = is_measure and meaning.unit not in ("", "%")  # its unit shows what kind of thing it is
         signs = (
             (-0.18 * place / (place + 3), not is_last),
-            (-0.55, not meaning.is_clear and meaning.role is not Role.LABEL),
+            (-0.25 if is_legible else -0.55, not meaning.is_clear and meaning.role is not Role.LABEL),
             (-0.35, is_measure and "figure" in meaning.name.split() and not meaning.period),
             (-0.03 * max(0, len(meaning.name.split()) - 4) ** 0.75, not meaning.is_question),
             (0.2, meaning.is_question),  # beside which the rest only describes the sample
@@ -105,6 +107,13 @@ class ColumnSelector:
         )
         is_named = is_named or (meaning.name.endswith(" status") and self.time is not None)
         return is_named and len(cells) <= _FEW_LEVELS and all(is_common_word(cell.split()[0]) for cell in cells)
+
+    def unfinished_cells(self, meaning: Meaning) -> list[str]:
+        """Return an outcome's cells such as "Open". Recent rows have more of them, only because they are recent."""
+        if meaning.role is not Role.CATEGORY or self.is_panel or not self.is_outcome(meaning):
+            return []
+        cells = self.table.column(meaning.header).stats.spellings
+        return [cell for cell in cells if not _UNFINISHED.isdisjoint(WORD.findall(cell.lower()))]
 
     @cached_property
     def is_panel(self) -> bool:

@@ -33,6 +33,7 @@ _MAX_UNITS = 300
 _MAX_NAMED_TOTALS = 3
 _ORDERS_OF_MAGNITUDE = 100
 _MANY_DUPLICATES = 0.02
+_FIRST_LINES = 0.9  # of all rows, at most, where only the first line of each order has its total
 _DIRECTIONS = [set(pair.split("/")) for pair in lexicon.words("units.directions")]
 
 
@@ -154,11 +155,14 @@ class PoolingEvidence:
         if self[measure].stats.variety <= 2:
             return measure
         for owner in self.having(Role.IDENTIFIER):
-            if self._repeats(owner, copies or self._copies) and self[owner].filled == self[measure].filled:
-                is_small_group = self[owner].distinct > self[owner].size / 20
-                if is_small_group and owner.header not in self._glossary.key and self[owner].determines(self[measure]):
-                    warn(f"Column {measure.header!r} repeats on each row of one {owner.header!r}, so it is left out.")
-                    return None
+            is_own = owner.header not in self._glossary.key and self[owner].distinct > self[owner].size / 20
+            if is_own and self[measure].filled == self[owner].distinct < _FIRST_LINES * self[owner].filled:
+                warn(f"Column {measure.header!r} is given once for each {owner.header!r}, so it is left out.")
+                return None
+            is_on_each = self._repeats(owner, copies or self._copies) and self[owner].filled == self[measure].filled
+            if is_own and is_on_each and self[owner].determines(self[measure]):
+                warn(f"Column {measure.header!r} repeats on each row of one {owner.header!r}, so it is left out.")
+                return None
         # A day's visitors may stand on each of its rows. A product's price recurs too, but each sale is another.
         # A member's figure may be the same in two periods by chance, but hardly in more.
         members = [one for one in self.having(Role.CATEGORY) if one.header in self._glossary.key]
@@ -195,14 +199,19 @@ class PoolingEvidence:
         ]
 
     def rates(self) -> dict[str, tuple[str, str]]:
-        """Return the measures that are one column's counts divided by another's, with those two."""
+        """Return the measures that are one column's counts or totals divided by another's, with those two."""
         found = {}
         for measure in self.having(Role.MEASURE):
-            counts = [name for name in measure.derived_from if self._evidence[name].is_whole]
-            for part, whole in permutations(counts, 2) if not self[measure].is_whole or measure.unit == "%" else ():
+            totals = [
+                name
+                for name in measure.derived_from
+                if self._evidence[name].is_whole or self._glossary[name].aggregate is Aggregate.SUM
+            ]
+            for part, whole in permutations(totals, 2) if not self[measure].is_whole or measure.unit == "%" else ():
                 rows = zip(*map(self.sample, (measure.header, part, whole)), strict=True)
                 ratios = [float(rate * b / a) for rate, a, b in rows if rate and a and b]
-                if ratios and any(math.isclose(median(ratios), scale, rel_tol=0.05) for scale in (1, 100)):
+                fits = (sum(math.isclose(one, scale, rel_tol=0.05) for one in ratios) for scale in (1, 100))
+                if 2 * max(fits) > len(ratios):
                     found[measure.header] = part, whole
         return found
 

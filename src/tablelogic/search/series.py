@@ -66,8 +66,6 @@ class Series(NamedTuple):
     """At the grain at which it is tested, and a peak is told."""
     means: Sequence[float]
     """The average row at each time, in which a log's trend shows whatever its number of rows does."""
-    middle: Any
-    """The time at which its second half begins."""
     peaks: tuple[int, ...]
     """The directions in which an extreme is real, and not a period with a row more or some missing."""
     bonus: float = 0.0
@@ -143,7 +141,7 @@ class _Timeline:
         is_a_list = aggregates.glossary.label is not None and not aggregates.is_panel and aggregates.size < _MANY_NAMES
         groupings = [] if aggregates.is_series or is_a_list else list(dict.fromkeys(keys + aggregates.categories))
         for by in groupings[:most]:
-            if not aggregates.are_related(by, self._time):
+            if not aggregates.are_related(by, self._time) and not aggregates.unfinished_cells(by):
                 yield from self._in_groups(by, {one.column: one for one in overall})
 
     def _in_groups(self, by: Meaning, overall: Mapping[str, Series]) -> Iterator[Series]:
@@ -220,7 +218,6 @@ class _Timeline:
         size = sum(point.size for point in points)
         dense = (level for level in levels if aggregates.is_panel or size >= _ROWS_IN_A_POINT * len(level.points))
         fine, shown = next(dense, levels[-1]), levels[-1]
-        middle = shown.points[len(shown.points) // 2].when
         fewest = max(2 * len(fine.points), _MANY_NAMES if aggregates.glossary.label else 0)
         is_log = aggregates.pool.counts_rows and not aggregates.is_panel and size >= fewest
         for index, measure in enumerate([*measures, None] if is_log else measures):
@@ -243,7 +240,7 @@ class _Timeline:
                 else:  # elsewhere the row that stands out is an outlier
                     peaks = (1,) if measure is None or size >= _ROWS_IN_A_PEAK * len(fine.points) else ()
                 bonus = -0.15 if measure is None and not aggregates.glossary.rows else 0
-                yield Series(scope, self._time, measure, by, told, tested, means, middle, peaks, bonus)
+                yield Series(scope, self._time, measure, by, told, tested, means, peaks, bonus)
 
     def _statistic(self, measure: Meaning | None, level: _Level) -> Family | None:
         """Return the statistic that makes one value of a time's rows, or None if they cannot be combined."""

@@ -387,3 +387,31 @@ def test_mix_and_rate_add_up_to_the_change_in_the_average(groups):
     before, after = (Moments.of([value for group in groups for value in group[side]]).mean for side in (0, 1))
     parts = mix_and_rate([(Moments.of(first), Moments.of(second)) for first, second in groups])
     assert sum(parts) == pytest.approx(after - before, abs=1e-9)
+
+
+def test_a_steady_rise_is_a_change_though_it_is_the_usual_one():
+    growing = [{store: round(sales * 1.05**month) for store, sales in USUAL.items()} for month in range(8)]
+    assert compare(months(*growing))[0].text.startswith("Total sales rose from")
+
+
+def test_a_member_that_comes_and_goes_is_neither_new_nor_gone():
+    figures = [USUAL | {"Fair": 500} if month % 2 else USUAL for month in range(8)]
+    for table in (months(*figures), months(*figures[:-1])):
+        assert "turnover" not in [one.kind for one in compare(table)]
+    assert "turnover" in [one.kind for one in compare(months(*[USUAL | {"Fair": 500}] * 6, USUAL))]
+
+
+def test_a_status_is_not_compared_while_the_latest_rows_are_still_open():
+    days = [date(2024, 7, 1) + timedelta(step) for step in range(62) for _ in range(3)]
+    rows = [[day, "Open" if day > date(2024, 8, 10) else "Paid", 90 + at % 21] for at, day in enumerate(days)]
+    with pytest.warns(TableWarning, match="68% of rows from August 2024 are still 'Open'"):
+        text = str(compare(Table(["Date", "Status", "Amount"], rows)))
+    assert "amount" in text and not re.search("(?i)paid|open", text)
+
+
+def test_counts_with_a_suppressed_cell_are_not_taken_for_groups():
+    rng = Random(0)
+    keys = [(year, f"School {name}") for year in range(2016, 2024) for name in ("Ash", "Elm", "Oak", "Yew", "Fir")]
+    rows = [[*key, rng.randint(400, 500), rng.choice(["<5", "<5", "6", "9", "13", "16"])] for key in keys]
+    with pytest.warns(TableWarning, match="'Exclusions' of the table is read as text"):
+        assert "exclusions" not in str(compare(Table(["Year", "School", "Pupils", "Exclusions"], rows)))

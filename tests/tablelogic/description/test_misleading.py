@@ -13,6 +13,7 @@ from logic2text_cli import main
 from support import ROOT
 from tablelogic import Table, TableWarning, check, describe
 from tablelogic.description import KINDS
+from tablelogic.search.pooling import PoolingEvidence
 
 pytestmark = pytest.mark.filterwarnings("ignore::tablelogic.TableWarning")
 FAULTS = ROOT / "tests" / "faults"
@@ -260,3 +261,66 @@ def test_hours_and_minutes_in_two_columns_are_not_ranked_apart():
 def test_an_age_band_in_a_header_is_not_an_age():
     table = Table({"Town": ["Ely", "Rye", "Diss"], "Age 18 to 24": [1800, 420, 950]})
     assert table.glossary["Age 18 to 24"].name == '"Age 18 to 24"'
+
+
+@pytest.mark.parametrize(
+    ("values", "code", "is_code"),
+    [(range(7_000, 9_000, 100), -9, True), (range(-20, 20, 2), -127, True), (range(1, 21), -1, False)],
+)
+def test_a_recurring_code_for_no_value_is_not_an_amount(values, code, is_code):
+    column = Table({"Reading": [*values, code, code, code]}).column("Reading")
+    assert column.values[-1] == (None if is_code else code)
+
+
+def test_a_step_is_dated_where_it_happened():
+    rng = Random(0)
+    readings = [round(rng.gauss(300 if index >= 90 else 200, 25)) for index in range(120)]
+    readings[0], readings[-1] = 240, 260  # so that the ends do not tell the story
+    assert "before 1 April 2023" in told(Table({"Date": days(120), "Pressure": readings}))
+
+
+def test_a_trial_with_few_visits_has_its_course_told():
+    rng = Random(0)
+    visits = [(subject, week) for subject in range(60) for week in (0, 4, 8, 12)]
+    rows = [[f"P{subject:03}", week, round(rng.gauss(150 - week, 6))] for subject, week in visits]
+    assert re.search(
+        r"fell from 1\d\d in week 0 to 1\d\d in week 12", told(Table(["subject_id", "week", "pressure"], rows))
+    )
+
+
+def test_a_race_is_told_from_its_winner():
+    rows = [[f"Runner {letter}x", f"1:{30 + 2 * place}:00"] for place, letter in enumerate("ABCDEFGHIJ")]
+    assert "Runner Ax had the shortest time" in describe(Table(["Name", "Time"], rows), 1)[0].text
+
+
+def test_a_total_on_the_first_line_of_each_order_is_not_credited_to_that_line():
+    rng = Random(0)
+    lines = [(order, line) for order in range(100) for line in range(2)]
+    rows = [
+        [f"#{1000 + order}", rng.choice(["Tee", "Cap"]), "" if line else rng.randint(9, 99)] for order, line in lines
+    ]
+    with pytest.warns(TableWarning, match="'Total' is given once for each 'Order ID'"):
+        assert "total" not in told(Table(["Order ID", "Product", "Total"], rows))
+
+
+def test_a_cost_per_click_is_worked_out_from_its_totals():
+    rng = Random(0)
+    figures = [(rng.randint(5, 500), rng.randint(1_000, 90_000) / 100) for _ in range(60)]
+    rows = [[day, clicks, cost, round(cost / clicks, 2)] for day, (clicks, cost) in zip(days(60), figures, strict=True)]
+    text = told(Table(["Date", "Clicks", "Cost", "Cost per click"], rows))
+    assert "ratio of total cost to total clicks" in text and "average cost per click" not in text
+
+
+def test_a_difference_is_not_taken_for_a_rate():
+    rng = Random(0)
+    shares = [(rng.randint(33, 46), rng.randint(25, 32)) for _ in range(60)]
+    rows = [[f"{left}%", f"{right}%", left - right] for left, right in shares]
+    rates = PoolingEvidence(Table(["Lab", "Con", "Lead"], rows), 1).rates()
+    assert rates == {}
+
+
+def test_recent_rows_that_are_still_active_make_no_trend_of_cancellations():
+    rng = Random(0)
+    starts = [day for day in days(730) for _ in range(2)]
+    rows = [[day, "canceled" if rng.random() > at / len(starts) else "active"] for at, day in enumerate(starts)]
+    assert not re.search("fell|downward", told(Table(["Created", "Status"], rows)))
