@@ -141,6 +141,8 @@ class _Teller:
         groups, (before, after) = rows.groups[by], (side.filled for side in rows.whole.pair)
         earlier = max(before, sum(period.filled for period in rows.whole.history))
         chances = (before / (before + after), after / (earlier + after))  # that one row falls on that side
+        has_one_row_each = all(side.filled <= 1 for group in groups.values() for side in group.pair)
+        lists_members = has_one_row_each or self._aggregates.is_layout(by)
 
         def is_notable(group: PeriodMoments, side: int) -> bool:
             size = group.pair[side].filled
@@ -148,7 +150,7 @@ class _Teller:
                 return False
             present = [period.filled > 0 for period in group.history]
             is_back = side == 1 and any(present)
-            if rows.is_exact or (not rows.is_sample and self._aggregates.is_layout(by)):
+            if rows.is_exact or (not rows.is_sample and lists_members):
                 return not is_back and (side == 1 or present == sorted(present))  # and not one that comes and goes
             return not is_back and chances[side] ** size * len(groups) <= _LEVEL_WITHOUT_A_CHANGE
 
