@@ -4,18 +4,14 @@ from tablelogic import lexicon
 from tablelogic.checking.alignment.aligner import Aligner
 from tablelogic.checking.alignment.result import Positions
 from tablelogic.checking.tagging.attachment import is_about
-from tablelogic.checking.tagging.cues import CueKind
+from tablelogic.checking.tagging.cues import PERIOD_CUES, CueKind
 from tablelogic.checking.verdict import ProblemKind
 from tablelogic.language.forms import Node, counts_groups, grouping_of
 from tablelogic.language.operators import Family, Period
 from tablelogic.tables.dates import YEAR
 from tablelogic.tables.numbers import read_number
 
-_PERIOD_CUES = {period: CueKind[period.name] for period in Period}
-
 _BEFORE_A_PERIOD = lexicon.words("checker.before_a_period")
-
-
 _CUES = {Family.AVG: CueKind.AVERAGE, Family.SUM: CueKind.TOTAL, Family.MEDIAN: CueKind.MEDIAN}
 
 
@@ -47,11 +43,11 @@ def align_grouping(node: Node, aligner: Aligner) -> Positions:
     if isinstance(variant, Period):
         sentence, cells = aligner.sentence, aligner.literals[node.column]
         own = (variant, Period.MONTH, Period.YEAR) if variant is Period.MONTH_OF_YEAR else (variant,)
-        others = sentence.cues(*(kind for period, kind in _PERIOD_CUES.items() if period not in own))
+        others = sentence.cues(*(kind for period, kind in PERIOD_CUES.items() if period not in own))
         is_by_another = any(sentence.text(cue.words[0] - 1) in _BEFORE_A_PERIOD for cue in others)
         if any(YEAR.fullmatch(cell) or not read_number(cell) for cell in cells) and not is_by_another:
             aligner.implied.add(node)
-        return aligner.visit(node.rows) | aligner.require_cue(node, _PERIOD_CUES[variant])
+        return aligner.visit(node.rows) | aligner.require_cue(node, PERIOD_CUES[variant])
     if not aligner.literals[node.by]:
         aligner.require_column(node, node.by)
     if variant is Family.COUNT:

@@ -71,11 +71,8 @@ class Aligner(FormAndSentence):
 
     def negations(self) -> list[Cue]:
         """Return the unused negations that belong to neither the caption nor a column's name."""
-        return [
-            cue
-            for cue in self.unused_cues(CueKind.NEGATION)
-            if not self.sentence.is_in_caption_or_header(cue.at) and not self.sentence.is_numbering(cue.at)
-        ]
+        cues = self.sentence.free_cues(CueKind.NEGATION)
+        return [cue for cue in cues if cue.at not in self.used and not self.sentence.is_numbering(cue.at)]
 
     def match_cue(
         self,

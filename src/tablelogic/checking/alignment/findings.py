@@ -193,7 +193,7 @@ def _align_ranking(finding: Ranking, aligner: Aligner) -> None:
     for name in filter(finding.has, PLACES):
         end = (_span_of(finding, aligner, name) or (0,))[-1]
         end += sentence.text(end + 1) in SCALES
-        following = tuple(map(sentence.text, range(end + 1, end + 4)))
+        following = sentence.texts(end + 1, end + 4)
         if following == ("of", "the", "total") and not finding.has("total"):
             _report_misplaced(aligner, finding.figures[name], f"{finding.cell(name)!r} is said as the share")
 

@@ -1,14 +1,13 @@
 """Aligns shares, ratios and relative changes."""
 
 import re
-from typing import NamedTuple
 
 from tablelogic import lexicon
 from tablelogic.checking.alignment.aligner import Aligner
 from tablelogic.checking.alignment.literals import LiteralAligner, Objection, align_bare_sides
 from tablelogic.checking.alignment.result import Positions
 from tablelogic.checking.tagging.attachment import distance
-from tablelogic.checking.tagging.cues import CueKind
+from tablelogic.checking.tagging.cues import Cue, CueKind
 from tablelogic.checking.tagging.sentence import TaggedSentence
 from tablelogic.checking.tagging.tokens import TokenSpan
 from tablelogic.checking.tagging.word_lists import AUXILIARIES
@@ -79,12 +78,9 @@ def align_proportion_figure(claim: Node, aligner: Aligner) -> Positions:
     def objection(span: TokenSpan) -> Objection | None:
         if needs_unit and span not in words and sentence.text(span[-1] + 1) not in ("%", "percent", "per"):
             return ProblemKind.VALUE, f"{text!r} is not said as a percentage"
-        way = _said_direction(sentence, span)
-        if (
-            family is Family.CHANGE
-            and (way.direction < 0 if way else False) != is_negative
-            and re.search("[1-9]", text)
-        ):
+        way = _direction_cue(sentence, span)
+        is_said_to_fall = way is not None and way.direction < 0
+        if family is Family.CHANGE and is_said_to_fall != is_negative and re.search("[1-9]", text):
             return ProblemKind.DIRECTION, f"the change of {text!r} points the other way"
         return None
 
@@ -92,28 +88,18 @@ def align_proportion_figure(claim: Node, aligner: Aligner) -> Positions:
     said = LiteralAligner(
         aligner, claim, claim.relation, text, "%", extra_mentions=unsigned + words, objection=objection
     ).align()
-    if said and family is Family.CHANGE and (way := _said_direction(sentence, (min(said),))):
+    if said and family is Family.CHANGE and (way := _direction_cue(sentence, (min(said),))):
         aligner.mark_used(way.words)
     return said
 
 
-class _SaidDirection(NamedTuple):
-    direction: int
-    words: TokenSpan
-
-
-def _said_direction(sentence: TaggedSentence, span: TokenSpan) -> _SaidDirection | None:
-    """Return which way a change is said to go: by its minus sign, or by the nearest word for a rise or a fall."""
+def _direction_cue(sentence: TaggedSentence, span: TokenSpan) -> Cue | None:
+    """Return what says a change's direction: its minus sign, or the nearest word for a rise or a fall."""
     if sentence.text(span[0] - 1) in ("-", "minus") and span[0] in sentence.in_value:
-        return _SaidDirection(-1, ())
-    cues = [
-        cue
-        for cue in sentence.cues(CueKind.RISE, CueKind.FALL, CueKind.COMPARATIVE)
-        if not sentence.is_in_caption_or_header(cue.at)
-    ]
+        return Cue(CueKind.FALL, ())
+    cues = sentence.free_cues(CueKind.RISE, CueKind.FALL, CueKind.COMPARATIVE)
     cues = [cue for cue in cues if cue.kind is not CueKind.COMPARATIVE or cue.at == span[0] + 2]
-    cue = min(cues, key=lambda cue: distance(sentence, span, cue.words), default=None)
-    return cue and _SaidDirection(cue.direction, cue.words)
+    return min(cues, key=lambda cue: distance(sentence, span, cue.words), default=None)
 
 
 def is_in_base(sentence: TaggedSentence, at: int) -> bool:

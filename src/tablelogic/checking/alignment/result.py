@@ -1,12 +1,13 @@
 """The input and the result of alignment, both immutable."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from tablelogic.checking.tagging.cues import CueKind
 from tablelogic.checking.tagging.sentence import TaggedSentence
 from tablelogic.checking.tagging.tokens import TokenSpan
 from tablelogic.checking.verdict import Problem, ProblemKind
+from tablelogic.claims.finding import is_figure
 from tablelogic.language.forms import Node, NodePath, column_of, counts_groups, literal_last
 from tablelogic.language.operators import Family
 from tablelogic.table import Table
@@ -59,6 +60,23 @@ class Alignment(FormAndSentence):
     """The kinds of operator word that the form has, and that a sentence may say more than once."""
     mismatches: tuple[Problem, ...]
     """The nodes that no tokens say rightly."""
+
+    def figure_spans(self, family: Family | None = None) -> dict[Node, TokenSpan]:
+        """Return where each figure is said; only those of this family's values, if one is named."""
+        spans = self.literal_spans.items()
+        return {claim: span for claim, span in spans if is_figure(claim) and family in (None, claim.left.family)}
+
+    def flag_columns(self) -> list[str]:
+        """Return the form's yes-or-no columns."""
+        return [name for name, naming in self.sentence.namings.items() if naming.names and self.terms.is_flag(name)]
+
+    def stray_words(self, kind: ProblemKind, positions: Iterable[int], complaint: str) -> Iterator[Problem]:
+        """Yield a problem for each distinct word at these positions. The `complaint` follows the quoted word."""
+        found: dict[str, int] = {}
+        for at in positions:
+            found.setdefault(self.sentence.text(at), at)
+        for word, at in list(found.items())[:MAX_REPORTED]:
+            yield self.problem(kind, self.root, f"{word!r} {complaint}", (at,))
 
 
 def literal_column(node: Node) -> str | None:

@@ -48,11 +48,8 @@ def align_correlation_figure(claim: Node, aligner: Aligner) -> Positions:
     said, sentence = LiteralAligner(aligner, claim, claim.relation, claim.right.text).align(), aligner.sentence
     if claim.direction or (r := read_number(claim.right.text)) is None:
         return said
-    ways = [
-        cue
-        for cue in aligner.unused_cues(CueKind.COMPARATIVE, CueKind.RISE, CueKind.FALL)
-        if not sentence.is_in_caption_or_header(cue.at)
-    ]
+    cues = sentence.free_cues(CueKind.COMPARATIVE, CueKind.RISE, CueKind.FALL)
+    ways = [cue for cue in cues if cue.at not in aligner.used]
     signs = [cue for cue in ways if sentence.text(cue.at).startswith(("posit", "negat", "invers"))]
     columns = [sentence.words(column.text) for column in claim.left.args[1:]]
 

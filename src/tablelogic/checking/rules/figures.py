@@ -9,7 +9,6 @@ from tablelogic.checking.alignment.result import Alignment, literal_column
 from tablelogic.checking.tagging.cues import REACH
 from tablelogic.checking.tagging.word_lists import FUNCTION_WORDS
 from tablelogic.checking.verdict import Problem, ProblemKind
-from tablelogic.claims.finding import is_figure
 from tablelogic.english.words import is_plural
 from tablelogic.glossary.headers import Sense
 from tablelogic.language.forms import Node, compares_values, counts_groups
@@ -30,8 +29,8 @@ _BEFORE_A_LABEL = lexicon.words("checker.before_a_label")
 
 def misplaced_figures(alignment: Alignment) -> Iterator[Problem]:
     """Yield figures that the words around them give another role, and figures that are repeated."""
-    for claim, span in alignment.literal_spans.items():
-        if span and is_figure(claim) and alignment.sentence.is_number(span):
+    for claim, span in alignment.figure_spans().items():
+        if span and alignment.sentence.is_number(span):
             for role in _FigureContext(alignment, claim, span[0]).other_roles():
                 yield alignment.problem(ProblemKind.VALUE, claim, f"{claim.right.text!r} is said as {role}", span)
     yield from _repeated_figures(alignment)
@@ -40,7 +39,7 @@ def misplaced_figures(alignment: Alignment) -> Iterator[Problem]:
 def _repeated_figures(alignment: Alignment) -> Iterator[Problem]:
     """Yield figures whose second mention makes another claim: "a median of 29 and a total of 29"."""
     sentence = alignment.sentence
-    figures = Counter(claim.right.text for claim in alignment.literal_spans if is_figure(claim))
+    figures = Counter(claim.right.text for claim in alignment.figure_spans())
     tests = {node.value.text for node in alignment.paths if node.args and "value" in node.fields}
     for text in sorted(figures.keys() - tests):
         spans = [span for span in sentence.mentions[text] if sentence.is_number(span)]
@@ -89,7 +88,7 @@ class _FigureContext:
 
     def _of_amount(self) -> Iterator[str]:
         sentence, at, is_size = self.sentence, self.at, counts_groups(self.value)
-        is_agent = is_size and _MARGIN_WORDS.isdisjoint(map(sentence.text, range(at - 4, at)))  # "held by 9"
+        is_agent = is_size and _MARGIN_WORDS.isdisjoint(sentence.texts(at - 4, at))  # "held by 9"
         is_margin = self.before == "by" and sentence.text(at - 2) != "followed" and not is_agent
         is_ahead = self.after in _AFTER_A_GAP and not sentence.is_in_caption_or_header(self.end)
         if (is_margin or is_ahead) and _GAP_NOUNS.isdisjoint(self.words.words):
@@ -101,7 +100,7 @@ class _FigureContext:
         if is_plain and (self.counts_rows or self.after in SUPERLATIVES):
             yield "a number of rows"
         adds_up = any(node.family in _ADDING or node.operator.variant in _ADDING for node in self.value.calls())
-        is_total = tuple(map(sentence.text, range(at - 3, at))) == ("a", "total", "of") and not adds_up
+        is_total = sentence.texts(at - 3, at) == ("a", "total", "of") and not adds_up
         if is_total and (self.value.family in _TYPICAL or not self.words.counted) and "total" not in self.words.words:
             yield "a total"
         if is_size and self.value.family is Family.SUM and self.before in ("its", "their") and not sentence.in_caption:
@@ -131,18 +130,14 @@ class _FigureContext:
         is_rate = after in ("per", "a", "each") and sentence.text(self.end + 1) in _PERIOD_NOUNS
         if family in (Family.CHANGE, Family.RATIO) and is_rate:
             yield "a change in each period"
-        following = tuple(map(sentence.text, range(self.end, self.end + 3)))
+        following = sentence.texts(self.end, self.end + 3)
         is_of_total = following == ("times", "the", "total") and self.value.right.family is not Family.SUM
         if family is Family.RATIO and (is_of_total or following == ("times", "in", "all")):
             yield "a multiple of something else"
         if family is Family.CHANGE and after == "of":
             yield "a share"
         if family is Family.SHARE and after == "of" and not self.value.right.calls(Family.FILTER):
-            cells = (
-                span
-                for claim, span in self.alignment.literal_spans.items()
-                if is_figure(claim) and not self.sentence.is_number(span)
-            )
+            cells = (span for span in self.alignment.figure_spans().values() if not sentence.is_number(span))
             if any(span[0] == self.end + 1 for span in cells):  # "41% of Northgate's"
                 yield "a share of another figure"
             if sentence.text(self.end + 1) in ("its", "their") and not sentence.in_caption:
@@ -159,12 +154,7 @@ class _FigureContext:
 
     def _is_before_a_flag(self) -> bool:
         """Return whether a yes-or-no column follows the figure, as in "were 35 minutes late"."""
-        flags = (
-            name
-            for name, naming in self.sentence.namings.items()
-            if naming.names and self.alignment.terms.is_flag(name)
-        )
-        return any(self.end in self.sentence.columns[flag] for flag in flags)
+        return any(self.end in self.sentence.columns[flag] for flag in self.alignment.flag_columns())
 
     def _label_before(self) -> str | None:
         """Return another column that the figure is said to be a cell of: "when quality is 0.07"."""

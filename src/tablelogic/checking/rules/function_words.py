@@ -1,23 +1,21 @@
 """A strict rule for allowed words that make a claim with some forms: "per club", "one club", "combined"."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from tablelogic import lexicon
-from tablelogic.checking.alignment.result import MAX_REPORTED, Alignment
-from tablelogic.checking.tagging.cues import CueKind
+from tablelogic.checking.alignment.result import Alignment
+from tablelogic.checking.tagging.cues import PERIOD_CUES
 from tablelogic.checking.tagging.sentence import TaggedSentence
 from tablelogic.checking.verdict import Problem, ProblemKind
 from tablelogic.english.words import is_plural
 from tablelogic.language.forms import compares_values
-from tablelogic.language.operators import Family, Period, Relation
+from tablelogic.language.operators import Family, Relation
 from tablelogic.wording.degrees import COMPARATIVES
 
 _OF_ONE_ROW = (Family.HOP, Family.EXTREME, Family.EXTREME_ROW, Family.ONLY, Family.TOP)
 _TYPICAL = (Family.AVG, Family.MEDIAN)
 _OF_MANY_ROWS = (Family.COUNT, Family.MOST, Family.ALL)
 _RELATIVE = (Family.DIFF, Family.RATIO, Family.CHANGE, Family.MOST, Family.ONLY)
-_PERIOD_CUES = [CueKind[period.name] for period in Period]
 _CAUSAL_VERBS = lexicon.words("checker.causal_verbs")
 _OPPONENT_HEADERS = lexicon.words("checker.opponent_headers")
 
@@ -28,13 +26,8 @@ def unsupported_function_words(alignment: Alignment) -> Iterator[Problem]:
         return
     sentence, form = alignment.sentence, _FormFeatures(alignment)
     taken = alignment.used | sentence.in_value | sentence.in_caption | sentence.in_column_name
-    found: dict[str, int] = {}
-    for at, token in enumerate(sentence.tokens):
-        if at not in taken and _is_unsupported(sentence, at, form):
-            found.setdefault(token.text, at)
-    for word, at in islice(found.items(), MAX_REPORTED):
-        message = f"{word!r} says something here that the form does not"
-        yield alignment.problem(ProblemKind.WORD, alignment.root, message, (at,))
+    found = (at for at in range(len(sentence.tokens)) if at not in taken and _is_unsupported(sentence, at, form))
+    yield from alignment.stray_words(ProblemKind.WORD, found, "says something here that the form does not")
 
 
 class _FormFeatures:
@@ -50,17 +43,16 @@ class _FormFeatures:
         self.equates = any(compares_values(node) and not node.direction for node in calls)
         self.compares = excludes or self.has(*_RELATIVE) or any(node.direction for node in calls)
         figures = [span for node, span in alignment.literal_spans.items() if node.family is Family.COMPARE]
-        self.has_two_sides = sum(any(sentence.number(at) is not None for at in span) for span in figures) > 1 or any(
-            map(compares_values, calls)
-        )
+        numbers = sum(any(sentence.number(at) is not None for at in span) for span in figures)
+        self.has_two_sides = numbers > 1 or any(map(compares_values, calls))
         self.has_opponents = any(
             not _OPPONENT_HEADERS.isdisjoint(naming.words.words) for naming in sentence.namings.values()
         )
         self.has_measure = any(naming.is_measure for naming in sentence.namings.values())
         self.groups = {at for node in calls if node.family is Family.GROUP for at in sentence.columns[node.by]}
         """The tokens that name a grouping or a period."""
-        self.groups |= {cue.at for cue in sentence.cues(*alignment.repeatable_cues.intersection(_PERIOD_CUES))}
-        flags = [name for name, naming in sentence.namings.items() if naming.names and alignment.terms.is_flag(name)]
+        self.groups |= {cue.at for cue in sentence.cues(*alignment.repeatable_cues.intersection(PERIOD_CUES.values()))}
+        flags = alignment.flag_columns()
         self.flags = {at for name in flags for at in sentence.columns[name] if not sentence.text(at).endswith("ed")}
         self.only_adds_up = self.has(Family.SUM) and not self.has(*_TYPICAL)
 

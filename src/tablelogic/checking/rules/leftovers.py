@@ -78,16 +78,13 @@ def unused_cues(alignment: Alignment) -> Iterator[Problem]:
 
 def unused_numbers(alignment: Alignment) -> Iterator[Problem]:
     """Yield numbers that are in neither the form nor the caption. Without a caption, years are let through."""
-    sentence = alignment.sentence
-    found: dict[str, int] = {}
+    sentence, found = alignment.sentence, []
     for at, token in enumerate(sentence.tokens):
         if token.number is not None and not _is_known_number(alignment, at):
             ends_a_season = sentence.text(at - 1) == "-" and YEAR.fullmatch(sentence.text(at - 2))
             if alignment.has_caption or sentence.strict or not (YEAR.fullmatch(token.text) or ends_a_season):
-                found.setdefault(token.text, at)
-    for text, at in islice(found.items(), MAX_REPORTED):
-        message = f"{text!r} is in neither the form nor the caption"
-        yield alignment.problem(ProblemKind.NUMBER, alignment.root, message, (at,))
+                found.append(at)
+    yield from alignment.stray_words(ProblemKind.NUMBER, found, "is in neither the form nor the caption")
 
 
 def other_columns(alignment: Alignment) -> Iterator[Problem]:
@@ -132,7 +129,7 @@ def _claims_nothing(sentence: TaggedSentence, cue: Cue) -> bool:
     if cue.kind is CueKind.NEGATION:
         return sentence.is_numbering(at)
     if cue.kind is CueKind.ALL:
-        is_paired = text(at) == "both" and "and" in map(text, range(at, at + 2 * REACH))
+        is_paired = text(at) == "both" and "and" in sentence.texts(at, at + 2 * REACH)
         is_everywhere = text(at - 1) == "in" and text(at) in ("each", "every")
         return (
             (text(at - 1) in _BEFORE_A_WHOLE and not is_everywhere) or sentence.number(at + 1) is not None or is_paired
@@ -168,7 +165,7 @@ def _is_opposite_extreme(alignment: Alignment, cue: Cue) -> bool:
     sentence, root = alignment.sentence, alignment.root
     is_majority = sentence.text(cue.at) == "most" and sentence.text(cue.words[0] - 1) != "the"
     ends = [node for node in root.calls(Family.EXTREME, Family.EXTREME_ROW) if node.rank == cue.rank]
-    is_paired = "and" in map(sentence.text, range(cue.at - 2, cue.at + 3))
+    is_paired = "and" in sentence.texts(cue.at - 2, cue.at + 3)
     ends = [node for node in ends if is_paired or is_about(sentence, cue, node.column)]
     is_opposite = all(cue.degree.direction_on(sentence.words(node.column)) != node.direction for node in ends)
     return bool(ends) and is_opposite and not is_majority and cue.degree.scale != "time"

@@ -7,9 +7,10 @@ from itertools import pairwise
 from tablelogic import lexicon
 from tablelogic.checking.alignment.result import Alignment, literal_column
 from tablelogic.checking.tagging.cues import REACH
+from tablelogic.checking.tagging.mentions import ends_a_name
 from tablelogic.checking.tagging.sentence import MEASURE_WORDS, TaggedSentence
 from tablelogic.checking.tagging.tokens import TokenSpan
-from tablelogic.checking.tagging.word_lists import AUXILIARIES, FUNCTION_WORDS
+from tablelogic.checking.tagging.word_lists import FUNCTION_WORDS
 from tablelogic.checking.verdict import Problem, ProblemKind
 from tablelogic.claims.finding import is_figure
 from tablelogic.english.words import PREPOSITIONS, is_plural
@@ -109,18 +110,16 @@ def _used_as_nouns(alignment: Alignment, names: dict[Node, TokenSpan]) -> Iterat
     sentence = alignment.sentence
     amounts = {
         span[-1]: sentence.words(column)
-        for claim, span in alignment.literal_spans.items()
-        if is_figure(claim) and sentence.is_number(span) and (column := literal_column(claim))
-        if sentence.namings[column].is_measure
+        for claim, span in alignment.figure_spans().items()
+        if sentence.is_number(span) and (column := literal_column(claim)) and sentence.namings[column].is_measure
     }
     for node, span in names.items():
-        before, last, after = span[0] - 1, sentence.text(span[-1]), sentence.text(span[-1] + 1)
-        ends_phrase = not after.isalpha() or after in FUNCTION_WORDS | AUXILIARIES | {"than"}
+        before, last = span[0] - 1, sentence.text(span[-1])
         is_headless = _is_reported(node) and sentence.text(before) in _BEFORE_A_NOUN and before not in sentence.quoted
         is_counted = (
             before in amounts and not (is_plural(last) and amounts[before].counted) and last not in _PLACE_ADVERBS
         )
-        if ends_phrase and (is_headless or is_counted):
+        if ends_a_name(sentence, span[-1] + 1) and (is_headless or is_counted):
             yield node, f"{' '.join(map(sentence.text, span))!r} stands in a noun's place"
 
 
@@ -134,7 +133,7 @@ def _columns_as_subjects(alignment: Alignment) -> Iterator[Problem]:
         ):
             following = (one for one in range(at + 2, at + REACH + 2) if not _is_modifier(sentence, one, own))
             end = next(following, at + REACH + 2)
-            is_ranking = "by" in map(sentence.text, range(at - 3, at))  # "the largest by sales had sales of"
+            is_ranking = "by" in sentence.texts(at - 3, at)  # "the largest by sales had sales of"
             if not is_ranking and any(sentence.key(one) == sentence.key(at) for one in range(at + 2, end)):
                 yield alignment.problem(ProblemKind.COLUMN, alignment.root, f"{column!r} is said of itself", (at,))
 

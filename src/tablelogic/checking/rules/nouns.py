@@ -10,7 +10,6 @@ from tablelogic.checking.tagging.sentence import MEASURE_WORDS, TaggedSentence
 from tablelogic.checking.tagging.tokens import TokenSpan, words_in
 from tablelogic.checking.tagging.word_lists import FUNCTION_WORDS, synonyms_of
 from tablelogic.checking.verdict import Problem, ProblemKind
-from tablelogic.claims.finding import is_figure
 from tablelogic.english.words import PREPOSITIONS, is_plural
 from tablelogic.glossary.meanings import Glossary, Meaning, Role
 from tablelogic.language.forms import Node, counts_groups, grouping_of
@@ -101,9 +100,7 @@ def _counts_rows(value: Node) -> bool:
 def _wrong_row_nouns(alignment: Alignment, groups: set[str], others: set[str]) -> Iterator[_WrongNoun]:
     """Yield wrong nouns for counted rows: "761 countries" for films, or "the only team" for its one game."""
     sentence = alignment.sentence
-    places = {
-        node: span for node, span in alignment.literal_spans.items() if is_figure(node) and _counts_rows(node.left)
-    }
+    places = {node: span for node, span in alignment.figure_spans().items() if _counts_rows(node.left)}
     places |= {
         node: span
         for node, span in alignment.operator_spans.items()
@@ -162,12 +159,11 @@ def _counts_groups_as_rows(node: Node) -> bool:
 def _wrong_group_nouns(alignment: Alignment) -> Iterator[_WrongNoun]:
     """Yield groups that are said as rows, and group sizes that are said as something else: "the largest country"."""
     sentence = alignment.sentence
-    for node, span in alignment.literal_spans.items():
-        if is_figure(node) and node.left.family is Family.DISTINCT:
-            at = _head_after(sentence, span[-1])
-            is_named = at is None or not sentence.columns[node.left.column].isdisjoint((at, at + 1))
-            if at and not is_named and sentence.text(at) not in _COLLECTIVES:
-                yield node, f"{node.right.text!r} is said to count {sentence.text(at)!r}", at
+    for node, span in alignment.figure_spans(Family.DISTINCT).items():
+        at = _head_after(sentence, span[-1])
+        is_named = at is None or not sentence.columns[node.left.column].isdisjoint((at, at + 1))
+        if at and not is_named and sentence.text(at) not in _COLLECTIVES:
+            yield node, f"{node.right.text!r} is said to count {sentence.text(at)!r}", at
     for node, span in alignment.operator_spans.items():
         if node.family is Family.EXTREME_ROW and (grouping := grouping_of(node.rows)):
             at, named = span[-1], sentence.columns[grouping.by]
@@ -212,8 +208,8 @@ def _noun_with(sentence: TaggedSentence, at: int) -> int | None:
 def _rows_said_as_groups(alignment: Alignment, groups: set[str]) -> Iterator[_WrongNoun]:
     """Yield rows that are said as their group: the largest order was in Houston, but is not Houston's sales."""
     sentence = alignment.sentence
-    for claim, span in alignment.literal_spans.items():
-        if is_figure(claim) and claim.left.family is Family.HOP and claim.left.column in groups:
+    for claim, span in alignment.figure_spans(Family.HOP).items():
+        if claim.left.column in groups:
             row = claim.left.rows
             if grouping_of(row) or not (word := alignment.operator_spans.get(row)) or sentence.positions("single"):
                 continue
@@ -235,8 +231,8 @@ def _rows_said_as_groups(alignment: Alignment, groups: set[str]) -> Iterator[_Wr
 def _wrong_share_bases(alignment: Alignment, groups: set[str]) -> Iterator[_WrongNoun]:
     """Yield shares of rows that are said of an amount, and shares of an amount that are said of rows."""
     sentence = alignment.sentence
-    for claim, span in alignment.literal_spans.items():
-        if is_figure(claim) and claim.left.family is Family.SHARE and sentence.text(span[-1] + 2) == "of":
+    for claim, span in alignment.figure_spans(Family.SHARE).items():
+        if sentence.text(span[-1] + 2) == "of":
             whole, at = claim.left.right, _head_after(sentence, span[-1] + 1)
             if _counts_rows(whole):
                 measures = {name for name, naming in sentence.namings.items() if naming.is_measure}

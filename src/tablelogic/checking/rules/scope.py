@@ -39,9 +39,7 @@ def _tests_in_the_base(alignment: Alignment) -> Iterator[Node]:
         if share.family is Family.SHARE and share.left.family is Family.COUNT and share.left.rows.args:
             test = share.left.rows
             if test not in share.right.calls():
-                wholes = [
-                    at for one, at in alignment.literal_spans.items() if is_figure(one) and one.left == share.right
-                ]
+                wholes = [at for one, at in alignment.figure_spans().items() if one.left == share.right]
                 if alignment.sentence.text(span[-1] + 2) == "of":
                     wholes.append(span)
                 bases += [(test, at) for at in wholes]
@@ -65,12 +63,8 @@ def _opens_with(sentence: TaggedSentence, opener: int, said: TokenSpan) -> bool:
 def _cells_as_scopes(alignment: Alignment) -> Iterator[Node]:
     """Yield names that narrow a superlative: "Leeds's highest score" is not the highest score of all."""
     sentence = alignment.sentence
-    for claim, span in alignment.literal_spans.items():
-        if (
-            is_figure(claim)
-            and claim.left.family is Family.HOP
-            and (word := alignment.operator_spans.get(claim.left.rows))
-        ):
+    for claim, span in alignment.figure_spans(Family.HOP).items():
+        if word := alignment.operator_spans.get(claim.left.rows):
             is_adjective = sentence.text(word[-1]).endswith(("st", "mum")) and sentence.text(word[-1] + 1).isalpha()
             owns = word[0] == span[-1] + 1 and is_adjective and word[-1] + 1 in sentence.in_column
             is_opening = span[0] == 1 and sentence.text(0) == "among" and span < word
@@ -85,7 +79,7 @@ def _filters_as_predicates(alignment: Alignment) -> Iterator[Node]:
         if node.family in (Family.MOST, Family.ALL) and (test := alignment.literal_spans.get(node)):
             for one in node.rows.calls(Family.FILTER):
                 first, last = sorted((alignment.literal_spans.get(one, test)[0], test[0]))
-                subject = set(map(sentence.text, range(word[-1] + 1, first)))
+                subject = set(sentence.texts(word[-1] + 1, first))
                 is_predicate = subject & AUXILIARIES and subject.isdisjoint(_RELATIVE_WORDS)
                 if is_predicate and any(_joins_clauses(sentence, at) for at in range(first + 1, last)):
                     yield one
@@ -113,7 +107,7 @@ def _filters_as_clauses(alignment: Alignment) -> Iterator[Node]:
     said = [
         node for node, span in (*alignment.literal_spans.items(), *alignment.operator_spans.items()) if span[0] > joint
     ]
-    has_verb = not AUXILIARIES.isdisjoint(map(text, range(joint, len(sentence.tokens))))
+    has_verb = not AUXILIARIES.isdisjoint(sentence.texts(joint, len(sentence.tokens)))
     is_of_one = alignment.root.calls(Family.HOP, Family.EXTREME, Family.AVG, Family.SUM, Family.MEDIAN)
     is_plain = is_of_one and has_verb and not any(map(compares_values, alignment.paths))
     if is_plain and all(node.family is Family.FILTER for node in said):
@@ -123,11 +117,11 @@ def _filters_as_clauses(alignment: Alignment) -> Iterator[Node]:
 def _filters_as_asides(alignment: Alignment) -> Iterator[Node]:
     """Yield filters that are set off by commas: "Leeds, in the north, had the most wins" ranks all clubs."""
     sentence = alignment.sentence
-    for claim, name in alignment.literal_spans.items():
-        if is_figure(claim) and claim.left.family is Family.HOP and sentence.text(name[-1] + 1) == ",":
+    for claim, name in alignment.figure_spans(Family.HOP).items():
+        if sentence.text(name[-1] + 1) == ",":
             word = alignment.operator_spans.get(claim.left.rows, name)
             for test in claim.left.calls(Family.FILTER):
                 span = alignment.literal_spans.get(test, name)
-                is_closed = "," in map(sentence.text, range(span[-1] + 1, span[-1] + 3))
+                is_closed = "," in sentence.texts(span[-1] + 1, span[-1] + 3)
                 if name[0] == 0 and name < span < word and span[0] - name[-1] <= 4 and is_closed:
                     yield test

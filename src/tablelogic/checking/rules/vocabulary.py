@@ -1,10 +1,9 @@
 """The strict rule of a closed vocabulary, which allows no word that could bring in a fact of its own."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from tablelogic import lexicon
-from tablelogic.checking.alignment.result import MAX_REPORTED, Alignment
+from tablelogic.checking.alignment.result import Alignment
 from tablelogic.checking.tagging.tokens import stem, tokenize
 from tablelogic.checking.tagging.word_lists import units_of
 from tablelogic.checking.verdict import Problem, ProblemKind
@@ -41,21 +40,13 @@ def foreign_words(alignment: Alignment) -> Iterator[Problem]:
     known = known.union(*(words for keys, words in _TOPIC_WORDS if keys & topics))
     known = known.union(*(words for keys, words in _RESTATING_WORDS if keys & own))
     known = known.union(*(_OPERATOR_WORDS.get(node.operator.family, ()) for node in alignment.root.calls()))
-    said = (
-        alignment.used
-        | sentence.in_value
-        | sentence.in_column
-        | {at for cue in sentence.all_cues if cue.kind in alignment.repeatable_cues for at in cue.words}
-    )
+    said = alignment.used | sentence.in_value | sentence.in_column
+    said |= {at for cue in sentence.all_cues if cue.kind in alignment.repeatable_cues for at in cue.words}
     if any(naming.words.sense is Sense.DATE for naming in sentence.namings.values()):  # "the year 2004", not "per year"
         said |= {at for at in sentence.positions(*_PERIODS) if sentence.text(at - 1) not in _BEFORE_A_RATE_PERIOD}
-    found: dict[str, int] = {}
-    for at, token in enumerate(sentence.tokens):
-        if at not in said and token.is_word and token.number is None and known.isdisjoint((token.key, token.text)):
-            found.setdefault(token.text, at)
-    for word, at in islice(found.items(), MAX_REPORTED):
-        message = f"{word!r} is not a word of the form, the glossary or the caption"
-        yield alignment.problem(ProblemKind.WORD, alignment.root, message, (at,))
+    words = (at for at, token in enumerate(sentence.tokens) if token.is_word and token.number is None)
+    found = (at for at in words if at not in said and known.isdisjoint((sentence.key(at), sentence.text(at))))
+    yield from alignment.stray_words(ProblemKind.WORD, found, "is not a word of the form, the glossary or the caption")
 
 
 def _source_texts(alignment: Alignment, table: Table | None) -> Iterator[str]:

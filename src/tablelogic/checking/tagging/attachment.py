@@ -119,7 +119,7 @@ def _has_another_subject(sentence: TaggedSentence, cue: Cue) -> bool:
 
 def _is_ranking_column(sentence: TaggedSentence, cue: Cue, at: int) -> bool:
     """Return whether a token is the column in "led the clubs in total wins" or "led the clubs with 9 wins"."""
-    is_apart = not 0 < at - cue.at <= 2 * REACH or "," in map(sentence.text, range(cue.at, at))
+    is_apart = not 0 < at - cue.at <= 2 * REACH or "," in sentence.texts(cue.at, at)
     words = (one for one in range(at - 1, cue.at, -1) if sentence.text(one) not in MEASURE_WORDS | APPROXIMATIONS)
     return not is_apart and sentence.text(next((one for one in words if sentence.number(one) is None), -1)) in (
         "in",

@@ -33,7 +33,7 @@ def bound_on(sentence: TaggedSentence, span: TokenSpan, column: ColumnWords, use
     """Return the bound that stands before or after a mention. A phrase cannot begin with a `used` token."""
     if sentence.tokens[span[-1]].is_ordinal and column.sense is Sense.PLAIN:  # "5th or worse" is of a place
         column = replace(column, sense=Sense.RANK)
-    elif column.sense is Sense.RANK and "number" in map(sentence.text, range(span[0] - 4, span[0])):
+    elif column.sense is Sense.RANK and "number" in sentence.texts(span[0] - 4, span[0]):
         column = replace(column, sense=Sense.PLAIN)  # a higher rank number is a worse rank
     return _bound_after(sentence, span, column) or _bound_before(sentence, span[0], column, used)
 

@@ -9,6 +9,7 @@ from tablelogic import lexicon
 from tablelogic.checking.tagging.tokens import TokenizedSentence, TokenSpan
 from tablelogic.checking.tagging.word_lists import AUXILIARIES, CURRENCIES
 from tablelogic.english.words import PREPOSITIONS, is_plural
+from tablelogic.language.operators import Period
 from tablelogic.wording.degrees import COMPARATIVES, SUPERLATIVES, Degree
 
 REACH = 6
@@ -50,6 +51,9 @@ class CueKind(StrEnum):
     ALTERNATIVE = auto()
     HEDGE = auto()
     IGNORED = auto()
+
+
+PERIOD_CUES = {period: CueKind[period.name] for period in Period}
 
 
 class Cue(NamedTuple):
@@ -125,7 +129,7 @@ def _degree_cues(sentence: TokenizedSentence, at: int, opaque: Collection[int]) 
     if token.text == "most" and text(at - 1) in ("with", "and", ",") and text(at + 1) in AUXILIARIES | {"at", "of"}:
         return  # "with most at 5"
     if degree and (text(at - 1) != "at" or token.text not in ("least", "most")):
-        yield from _superlative(sentence, at, _in_context(degree, *map(text, range(at + 1, at + 4))), opaque)
+        yield from _superlative(sentence, at, _in_context(degree, *sentence.texts(at + 1, at + 4)), opaque)
     if degree := COMPARATIVES.get(token.text):
         yield (cue := Cue(CueKind.COMPARATIVE, (at,), _in_context(degree, *map(text, (at + 1, at + 2, at - 2)))))
         yield from _comparative_as_superlative(sentence, cue)

@@ -51,12 +51,13 @@ def shortened_mentions(value: str, sentence: TokenizedSentence, caption_keys: Se
         parts.append(keys[1:])  # a ranked team: "7 usc"
     for part in (part for part in parts if part and part != keys):
         # "New York Giants" does not say "New York Jets".
-        if spans := [span for span in _scattered(part, sentence) if _ends_a_name(sentence, span[-1] + 1)]:
+        if spans := [span for span in _scattered(part, sentence) if ends_a_name(sentence, span[-1] + 1)]:
             return spans
     return []
 
 
-def _ends_a_name(sentence: TokenizedSentence, at: int) -> bool:
+def ends_a_name(sentence: TokenizedSentence, at: int) -> bool:
+    """Return whether a token cannot continue the name before it."""
     word = sentence.text(at)
     return not word.isalpha() or word in FUNCTION_WORDS | AUXILIARIES | {"than"}
 

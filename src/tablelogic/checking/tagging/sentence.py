@@ -96,6 +96,10 @@ class TaggedSentence(TokenizedSentence):
         """Return the cues of these kinds, in the sentence's order."""
         return sorted((cue for kind in kinds for cue in self._cues.get(kind, [])[:_MAX_CUES]), key=lambda cue: cue.at)
 
+    def free_cues(self, *kinds: CueKind) -> list[Cue]:
+        """Return the cues of these kinds that belong to neither the caption nor a column's name."""
+        return [cue for cue in self.cues(*kinds) if not self.is_in_caption_or_header(cue.at)]
+
     def is_in_caption_or_header(self, at: int) -> bool:
         return at in self.in_caption or at in self.in_column_name
 

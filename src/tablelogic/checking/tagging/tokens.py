@@ -80,6 +80,9 @@ class TokenizedSentence:
     def text(self, at: int) -> str:
         return self.tokens[at].text if 0 <= at < len(self.tokens) else ""
 
+    def texts(self, start: int, stop: int) -> tuple[str, ...]:
+        return tuple(map(self.text, range(start, stop)))
+
     def key(self, at: int) -> str:
         return self.tokens[at].key if 0 <= at < len(self.tokens) else ""
 
