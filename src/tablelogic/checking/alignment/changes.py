@@ -89,7 +89,8 @@ def _headline(finding: PeriodChange, aligner: Aligner) -> Iterator[Step]:
     yield from [way] if finding.has("rose") or finding.has("fell") else ()
     for name, side in ends:
         yield from [side] if finding.has("same") else (figures[name], side)
-        yield from map(figures.__getitem__, filter(None, [finding.length(name)]))
+        if length := finding.length(name):
+            yield figures[length]
     if finding.has("same"):
         aligner.require_cue(figures["same"], CueKind.SAME)
         yield figures["end"]
@@ -180,8 +181,7 @@ class _Reader:
         relation = Relation.ROUND_EQ if node.relation is Relation.ROUND_EQ else Relation.EQ
         unit = "times" if node.family is Family.COMPARE and node.left.family is Family.RATIO else ""
         found = self._sentence.find(spelt)
-        aligned = LiteralAligner(self._aligner, node, relation, size, unit, True, found, objection).align()
-        return tuple(aligned)
+        return tuple(LiteralAligner(self._aligner, node, relation, size, unit, True, found, objection).align())
 
     def _word(self, step: CueKind | str) -> TokenSpan:
         sentence = self._sentence

@@ -28,11 +28,10 @@ def align_comparison(node: Node, aligner: Aligner) -> Positions:
     if pair is not claim and not _says_subtraction(aligner.sentence):
         said = _align_sides(node, pair, relation, aligner)
         return said | LiteralAligner(aligner, node, claim.relation, gap, is_gap=True).align() if gap else said
-    said = (
-        aligner.visit(claim.left)
-        if claim.left.args
-        else LiteralAligner(aligner, node, Relation.EQ, claim.left.text).align()
-    )
+    if claim.left.args:
+        said = aligner.visit(claim.left)
+    else:
+        said = LiteralAligner(aligner, node, Relation.EQ, claim.left.text).align()
     return said | _align_figure(claim, aligner)
 
 

@@ -18,9 +18,7 @@ from tablelogic.language.operators import Family, Relation
 from tablelogic.tables.dates import YEAR
 
 _COUNTS_AS_WORDS = {"1": ("single",), "2": ("both", "pair")}
-
 _AFTER_A_COUNT = lexicon.words("checker.after_a_count")
-
 _COUNTING_WORDS = lexicon.words("checker.counting_words")
 
 
@@ -29,11 +27,8 @@ def align_distinct(node: Node, aligner: Aligner) -> Positions:
     sentence = aligner.sentence
     # "46 cities" needs no "different", but "30 wins" are not 30 numbers of wins.
     are_many = sentence.columns[node.column] and sentence.has_plural
-    if (
-        are_many
-        and not sentence.words(node.column).counted
-        and (sentence.positions("number") or aligner.literals[None])
-    ):
+    is_counted = sentence.positions("number") or aligner.literals[None]
+    if are_many and is_counted and not sentence.words(node.column).counted:
         aligner.implied.add(node)
     return aligner.visit(node.rows) | aligner.require_cue(node, CueKind.DISTINCT)
 
@@ -49,9 +44,8 @@ def align_count_figure(claim: Node, aligner: Aligner) -> Positions:
     text = claim.right.text
     if not any(map(str.isalnum, text)):
         require_count_word(claim.left, aligner)
-    words = [
-        (at,) for at in aligner.sentence.positions(*_COUNTS_AS_WORDS.get(text, ())) if claim.relation is Relation.EQ
-    ]
+    synonyms = _COUNTS_AS_WORDS.get(text, ()) if claim.relation is Relation.EQ else ()
+    words = [(at,) for at in aligner.sentence.positions(*synonyms)]
     objection = partial(_objection, claim.left, text, aligner)
     return LiteralAligner(aligner, claim, claim.relation, text, extra_mentions=words, objection=objection).align()
 
@@ -62,28 +56,19 @@ def _objection(count: Node, text: str, aligner: Aligner, span: TokenSpan) -> Obj
     is_year = (
         YEAR.fullmatch(sentence.text(at)) and not is_plural(sentence.text(at + 1)) and sentence.text(at - 1) == "in"
     )
-    if (
-        is_year
-        or not text.replace(",", "").isdigit()
-        or (sentence.tokens[at].is_ordinal and not sentence.is_in_caption_or_header(at))
-    ):
+    is_ordinal = sentence.tokens[at].is_ordinal and not sentence.is_in_caption_or_header(at)
+    if is_year or is_ordinal or not text.replace(",", "").isdigit():
         return ProblemKind.VALUE, f"{text!r} is not said as a count"
     if count.family is Family.DISTINCT and count not in aligner.operator_spans:
         is_named = not sentence.columns[count.column].isdisjoint(range(at + 1, at + 5))
         if not is_named and not sentence.positions("number"):
             return ProblemKind.COLUMN, f"{text!r} is not said as a number of different {count.column!r} values"
     for test in count.calls(Family.FILTER):
-        value, named = (
-            aligner.literal_spans.get(test),
-            sentence.columns[test.column] & sentence.in_column_name or sentence.columns[test.column],
-        )
-        is_number = (
-            value
-            and not test.direction
-            and not YEAR.fullmatch(test.value.text)
-            and (sentence.is_number(value) or test.value.text == "0")
-        )
-        if value and is_number and _are_exchanged(sentence, span, value, named):
+        value = aligner.literal_spans.get(test)
+        if not value or test.direction or YEAR.fullmatch(test.value.text):
+            continue
+        named = sentence.columns[test.column] & sentence.in_column_name or sentence.columns[test.column]
+        if (sentence.is_number(value) or test.value.text == "0") and _are_exchanged(sentence, span, value, named):
             return ProblemKind.SIDES, f"{text!r} is said of {test.column!r}, not as the count"
     is_equated = sentence.text(at + 1) in ("is", "was") and not sentence.positions("number", "count", "total")
     has_things = (

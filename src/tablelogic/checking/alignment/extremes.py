@@ -53,8 +53,6 @@ def align_top(node: Node, aligner: Aligner) -> Positions:
     sizes = [at for at in sentence.positions(str(node.rank)) if at not in sentence.in_value or at not in aligner.used]
     cues = [Cue(CueKind.SUPERLATIVE, (at,)) for at in sizes if not sentence.tokens[at].is_ordinal]
     said = aligner.visit(node.rows) | align_superlative(node, 1, aligner)
-    return (
-        said | aligner.match_cue(node, cues, f"the sentence lacks {node.rank}", ProblemKind.VALUE)
-        if node.rank > 1
-        else said
-    )
+    if node.rank > 1:
+        said |= aligner.match_cue(node, cues, f"the sentence lacks {node.rank}", ProblemKind.VALUE)
+    return said

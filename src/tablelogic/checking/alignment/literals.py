@@ -119,11 +119,8 @@ class LiteralAligner:
         is_blank = not any(map(str.isalnum, self.text)) or self.text.lower().replace(" ", "") in word_lists.BLANKS
         if (is_blank or (self.quantity and self.quantity.amount == 0)) and self.relation is Relation.EQ:
             nothing = [cue.words for cue in self.aligner.negations()]
-            spans = (
-                nothing + spans
-                if all(sentence.key(span[0]) in sentence.column_keys for span in spans)
-                else spans + nothing
-            )
+            only_names_columns = all(sentence.key(span[0]) in sentence.column_keys for span in spans)
+            spans = nothing + spans if only_names_columns else spans + nothing
         return [*spans, *self.extra_mentions]
 
     def _flag_wordings(self) -> dict[str, bool]:
@@ -187,10 +184,8 @@ class LiteralAligner:
         is_scaled = token.scaled is not None and (
             token.scaled == abs(self.quantity.amount) or sentence.text(after) in SCALES
         )
-        is_own_scale = sentence.key(after) in sentence.column_keys or sentence.text(after) in {
-            *stated,
-            *map(scale_of, stated + named),
-        }
+        own_scales = {*stated, *map(scale_of, stated + named)}
+        is_own_scale = sentence.key(after) in sentence.column_keys or sentence.text(after) in own_scales
         if is_scaled and token.number == abs(self.quantity.amount) and not is_own_scale:
             return (), [(ProblemKind.VALUE, f"{self.text!r} is said on another scale")]
         after += is_scaled
@@ -227,11 +222,8 @@ class LiteralAligner:
             if negation and bound.direction != relation.direction:
                 bound = Bound(-bound.direction, not bound.inclusive, (*bound.words, *negation.words))
             if bound.direction != relation.direction:
-                return (
-                    bound,
-                    bound.words,
-                    [(ProblemKind.DIRECTION, f"the comparison with {text!r} points the other way")],
-                )
+                message = f"the comparison with {text!r} points the other way"
+                return bound, bound.words, [(ProblemKind.DIRECTION, message)]
             ends = f"the sentence {'includes' if bound.inclusive else 'excludes'} {text!r} itself"
             return bound, bound.words, [] if bound.inclusive == is_inclusive else [(ProblemKind.DIRECTION, ends)]
         if bound and self._is_limit(bound):
@@ -241,9 +233,8 @@ class LiteralAligner:
             is_subject = sentence.text(span[-1] + 1) in word_lists.AUXILIARIES  # "Hull did not win gold"
             is_named = not sentence.columns.get(self.column or "", set()).isdisjoint(range(span[-1], span[-1] + 6))
             reach = 2 if self.node.family is Family.COMPARE or (is_subject and is_named) else 1
-            negation = negation or next(
-                (cue for cue in self.aligner.negations() if 0 < cue.at - span[-1] <= reach), None
-            )
+            following = (cue for cue in self.aligner.negations() if 0 < cue.at - span[-1] <= reach)
+            negation = negation or next(following, None)
             lost = (ProblemKind.NEGATION, f"the negation of {text!r} is lost")
             return None, negation.words if negation else (), [] if negation else [lost]
         return None, (), []
@@ -269,9 +260,8 @@ class LiteralAligner:
         if is_rounding:
             self.aligner.mark_used(bound.words)
         is_own = word in self.text.lower() or word in _LOOSE_BOUNDS or bound.words[-1] in self.aligner.used
-        ends_a_range = (word, self.sentence.text(bound.words[0])) == ("to", "up") and bool(
-            self.sentence.positions("from")
-        )
+        is_up_to = (self.sentence.text(bound.words[0]), word) == ("up", "to")
+        ends_a_range = is_up_to and self.sentence.positions("from")
         is_own = is_own or (before, word) in (("spread", "over"), ("fall", "under"))
         return not (is_own or is_rounding or ends_a_range or any(map(compares_values, self.aligner.paths)))
 
@@ -312,15 +302,9 @@ class LiteralAligner:
         ):
             return True
         own_numbers = {at for value in aligner.literals[column] for other in sentence.mentions[value] for at in other}
-        rivals = {
-            at
-            for other in aligner.numeric_columns
-            if self.text not in aligner.literals[other]
-            for at in sentence.columns[other]
-        }
-        rivals -= {
-            at for word in aligner.operator_spans.values() for at in sentence.phrase_after(word[-1])
-        }  # spoken for
+        others = [other for other in aligner.numeric_columns if self.text not in aligner.literals[other]]
+        spoken_for = {at for word in aligner.operator_spans.values() for at in sentence.phrase_after(word[-1])}
+        rivals = {at for other in others for at in sentence.columns[other]} - spoken_for
         return is_tied_to(sentence, span, bound, column, own_numbers, rivals)
 
     def _follows_a_label(self, at: int, value: Node) -> bool:
@@ -341,13 +325,10 @@ class LiteralAligner:
         if self.quantity and not sentence.columns[column]:
             article, noun, joint = (sentence.text(span[0] - back) for back in (3, 2, 1))
             return article in ("a", "an") and joint == "of" and noun not in MEASURE_WORDS
-        is_date = self._is_date
-        has_digits = any(map(str.isdigit, self.text))
-        misfits = (
-            (is_date and sense in (Sense.SEQUENCE, Sense.COUNT) and "day" not in column.lower())
-            if has_digits
-            else (not is_date and sense is Sense.DATE and "/" not in column)
-        )
+        if any(map(str.isdigit, self.text)):
+            misfits = self._is_date and sense in (Sense.SEQUENCE, Sense.COUNT) and "day" not in column.lower()
+        else:
+            misfits = not self._is_date and sense is Sense.DATE and "/" not in column
         misfits = misfits or (
             self.relation is Relation.EQ
             and any(_is_statistic(node) and node.column == column for node in self.aligner.root.calls())
@@ -376,12 +357,9 @@ def negation_before(aligner: Aligner, at: int, crosses_values: bool = False, rea
 
 def require_negation(aligner: Aligner, node: Node, at: int) -> Positions:
     """Align a node with the nearest negation before a position, or report that there is none."""
-    negation = negation_before(aligner, at, crosses_values=True)
-    return (
-        aligner.mark_used(negation.words)
-        if negation
-        else aligner.report(ProblemKind.NEGATION, node, "the negation is lost")
-    )
+    if negation := negation_before(aligner, at, crosses_values=True):
+        return aligner.mark_used(negation.words)
+    return aligner.report(ProblemKind.NEGATION, node, "the negation is lost")
 
 
 def align_bare_sides(node: Node, aligner: Aligner) -> Positions:

@@ -20,10 +20,7 @@ _CUES = {
     Family.RATIO: (CueKind.RATIO,),
     Family.CHANGE: (CueKind.CHANGE, CueKind.RISE, CueKind.FALL, CueKind.COMPARATIVE),
 }
-
 _MULTIPLES, _FRACTIONS = lexicon.mapping("checker.multiples"), lexicon.mapping("checker.fractions")
-
-
 _OPENS_A_BASE = lexicon.words("checker.opens_a_base")
 
 
@@ -42,12 +39,12 @@ def align_proportion(node: Node, aligner: Aligner) -> Positions:
     )
     ends_at_base = node.family is Family.CHANGE and (sentence.positions("than", "compared") or is_from_base)
     is_reversed = left_at is not None and right_at is not None and (left_at > right_at) != bool(ends_at_base)
-    opens_with_base = node.family is Family.SHARE and is_in_base(aligner.sentence, right_at or 0)
+    opens_with_base = node.family is Family.SHARE and is_in_base(sentence, right_at or 0)
     if is_reversed and not opens_with_base and node not in aligner.implied:
         aligner.report(ProblemKind.SIDES, node, "the two sides are exchanged", said)
-    cues = aligner.sentence.cues(*_CUES[node.operator.family])
+    cues = sentence.cues(*_CUES[node.operator.family])
     aligner.repeatable_cues.add(_CUES[node.operator.family][0])
-    if not cues and not (node.family is Family.SHARE and aligner.sentence.positions("half", "quarter")):
+    if not cues and not (node.family is Family.SHARE and sentence.positions("half", "quarter")):
         aligner.match_cue(node, cues)
     return said | align_bare_sides(node, aligner)
 
@@ -68,12 +65,8 @@ def align_proportion_figure(claim: Node, aligner: Aligner) -> Positions:
             aligner, claim, claim.relation, text, "times", extra_mentions=words, objection=is_multiple
         ).align()
     is_negative, size = text.startswith(("-", "−")), text.lstrip("-−+")
-
-    words = [
-        (at,)
-        for at in sentence.positions(*_FRACTIONS.get(text, "").split())
-        if at not in aligner.used and family is Family.SHARE
-    ]
+    fractions = _FRACTIONS.get(text, "").split() if family is Family.SHARE else []
+    words = [(at,) for at in sentence.positions(*fractions) if at not in aligner.used]
 
     def objection(span: TokenSpan) -> Objection | None:
         if needs_unit and span not in words and sentence.text(span[-1] + 1) not in ("%", "percent", "per"):

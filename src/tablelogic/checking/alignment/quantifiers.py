@@ -6,7 +6,6 @@ from tablelogic.checking.alignment.filters import align_test
 from tablelogic.checking.alignment.result import Positions
 from tablelogic.checking.tagging.bounds import bound_on
 from tablelogic.checking.tagging.cues import Cue, CueKind
-from tablelogic.checking.tagging.sentence import TaggedSentence
 from tablelogic.checking.verdict import ProblemKind
 from tablelogic.glossary.headers import NO_COLUMN
 from tablelogic.language.forms import Node
@@ -23,11 +22,7 @@ def align_quantifier(node: Node, aligner: Aligner) -> Positions:
         said |= align_test(node, aligner)
         _require_test_as_predicate(node, aligner)
         return said
-    cues = [
-        cue
-        for cue in sentence.cues(CueKind.ALL)
-        if _WEAKENING_ALL.isdisjoint(map(sentence.text, (cue.at - 1, cue.at - 2)))
-    ]
+    cues = [cue for cue in sentence.cues(CueKind.ALL) if _WEAKENING_ALL.isdisjoint(sentence.texts(cue.at - 2, cue.at))]
     said |= align_test(node, aligner)  # first, as the "no" of "no club had" also negates the test
     aligner.repeatable_cues.add(CueKind.ALL)
     negations = {cue.at for cue in aligner.negations()}
@@ -51,32 +46,22 @@ def _require_test_as_predicate(node: Node, aligner: Aligner) -> None:
 def align_only(node: Node, aligner: Aligner) -> Positions:
     said, sentence = aligner.visit(node.rows), aligner.sentence
     # Not "more than one" or "only three", though "only 1998" may name the row.
-    ones = [
-        at
-        for at in sentence.positions("1")
-        if at not in aligner.used and at not in sentence.quoted and not sentence.tokens[at].is_ordinal
-    ]
-    words = [
-        at
-        for at in ones
-        if not bound_on(sentence, (at,), NO_COLUMN, aligner.used) and not _is_one_of_them(sentence, at)
-    ]
+    words = [at for at in sentence.positions("1") if at not in aligner.used and _is_just_one(aligner, at)]
     words += [at for at in sentence.positions("only") if at + 1 in sentence.in_value or at + 1 in sentence.in_caption]
-    if sentence.positions("but", "except", "other") and sentence.positions(
-        "no", "nobody", "none"
-    ):  # "no club but Hull"
-        words += [
-            at
-            for cue in aligner.negations()
-            if sentence.text(cue.words[0]) in ("no", "nobody", "except", "other")
-            for at in cue.words
-        ]
+    # "No club but Hull".
+    if sentence.positions("but", "except", "other") and sentence.positions("no", "nobody", "none"):
+        for cue in aligner.negations():
+            if sentence.text(cue.words[0]) in ("no", "nobody", "except", "other"):
+                words += cue.words
     aligner.repeatable_cues.add(CueKind.ONLY)
     said |= aligner.match_cue(node, [*sentence.cues(CueKind.ONLY), *(Cue(CueKind.ONLY, (at,)) for at in words)])
     aligner.mark_used(words)
     return said
 
 
-def _is_one_of_them(sentence: TaggedSentence, at: int) -> bool:
-    """Tell "Hull was one club that did", which claims no uniqueness, from "there was one club that did"."""
-    return sentence.text(at - 1) in ("was", "is") and sentence.text(at - 2) != "there"
+def _is_just_one(aligner: Aligner, at: int) -> bool:
+    """Return whether a "one" claims uniqueness: "there was one club that did", not "Hull was one club that did"."""
+    sentence = aligner.sentence
+    if at in sentence.quoted or sentence.tokens[at].is_ordinal or bound_on(sentence, (at,), NO_COLUMN, aligner.used):
+        return False
+    return sentence.text(at - 1) not in ("was", "is") or sentence.text(at - 2) == "there"

@@ -12,8 +12,6 @@ from tablelogic.language.forms import Node
 from tablelogic.tables.numbers import read_number
 
 _STRENGTHS = {"weak": (0, 0.5), "loos": (0, 0.5), "moder": (0.3, 0.7), "strong": (0.6, 1), "close": (0.6, 1)}
-
-
 DIRECTION_CUES = {1: CueKind.RISE, -1: CueKind.FALL}
 
 
@@ -26,11 +24,8 @@ def align_trend(node: Node, aligner: Aligner) -> Positions:
     comparatives = aligner.unused_cues(CueKind.COMPARATIVE)
     later = [cue for cue in comparatives if sentence.text(cue.at) == "later"]  # "the later, the lower"
     aligner.mark_used([cue.at for cue in later])
-    ways = [
-        cue
-        for cue in comparatives
-        if later and cue not in later and cue.direction == node.direction and is_about(sentence, cue, node.column)
-    ]
+    others = [cue for cue in comparatives if later and cue not in later]
+    ways = [cue for cue in others if cue.direction == node.direction and is_about(sentence, cue, node.column)]
     aligner.repeatable_cues.add(DIRECTION_CUES[node.direction])
     cues, opposite = (sentence.cues(DIRECTION_CUES[way]) for way in (node.direction, -node.direction))
     return said | aligner.match_cue(node, cues or ways, wrong=opposite)
@@ -51,14 +46,11 @@ def align_correlation_figure(claim: Node, aligner: Aligner) -> Positions:
     cues = sentence.free_cues(CueKind.COMPARATIVE, CueKind.RISE, CueKind.FALL)
     ways = [cue for cue in cues if cue.at not in aligner.used]
     signs = [cue for cue in ways if sentence.text(cue.at).startswith(("posit", "negat", "invers"))]
-    columns = [sentence.words(column.text) for column in claim.left.args[1:]]
 
     def direction(cue: Cue) -> int:
-        is_reversed = any(
-            cue.degree.scale in ("merit", "age", "speed")
-            and one.reverses(cue.degree.scale)
-            and is_about(sentence, cue, name.text)
-            for one, name in zip(columns, claim.left.args[1:], strict=True)
+        is_reversed = cue.degree.scale in ("merit", "age", "speed") and any(
+            sentence.words(column.text).reverses(cue.degree.scale) and is_about(sentence, cue, column.text)
+            for column in claim.left.args[1:]
         )
         return -cue.direction if is_reversed else cue.direction
 

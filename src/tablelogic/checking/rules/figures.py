@@ -111,11 +111,8 @@ class _FigureContext:
     def _of_count(self) -> Iterator[str]:
         sentence, at = self.sentence, self.at
         is_of_column = self.before == "of" and at - 2 in sentence.in_column and self.end == at + 1
-        if (
-            (self.before in ("was", "is") or is_of_column)
-            and not self.after.isalpha()
-            and not sentence.positions(*_COUNT_NOUNS)
-        ):
+        is_equated = self.before in ("was", "is") or is_of_column
+        if is_equated and not self.after.isalpha() and not sentence.positions(*_COUNT_NOUNS):
             yield "a value, not as a count"
 
     def _of_relation(self) -> Iterator[str]:
@@ -164,16 +161,11 @@ class _FigureContext:
             return None
         for column, cells in self.alignment.literals.items():
             if column and cells and last in sentence.columns[column] and sentence.words(column).sense is not Sense.DATE:
-                words = (
-                    at
-                    for at in range(last, last - REACH, -1)
-                    if at not in sentence.columns[column] and at not in sentence.in_long_name
-                )
+                name = sentence.columns[column] | sentence.in_long_name
+                words = (at for at in range(last, last - REACH, -1) if at not in name)
                 opener = next((sentence.text(at) for at in words if sentence.text(at) not in ("a", "an", "the")), "")
-                has_its_cell = not sentence.in_value.isdisjoint(range(last - 4, last)) or not all(
-                    cell[:1].isdigit() for cell in cells
-                )
-                if opener in _BEFORE_A_LABEL and not has_its_cell:
+                has_its_cell = not sentence.in_value.isdisjoint(range(last - 4, last))
+                if opener in _BEFORE_A_LABEL and not has_its_cell and all(cell[:1].isdigit() for cell in cells):
                     return column
         return None
 

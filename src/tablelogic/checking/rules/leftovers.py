@@ -92,10 +92,7 @@ def other_columns(alignment: Alignment) -> Iterator[Problem]:
     if alignment.table is None:
         return
     sentence, glossary = alignment.sentence, alignment.table.glossary
-    own = {glossary[name] for name, naming in sentence.namings.items() if naming.names} | {
-        glossary.label,
-        glossary.time,
-    }
+    own = {glossary.label, glossary.time, *(glossary[name] for name, one in sentence.namings.items() if one.names)}
     wordings = " ".join(f"{one.unit} {one.phrase} {one.holds} {one.fails}" for one in own if one)
     known = sentence.column_stems | sentence.noun_keys | sentence.caption_keys | {one.key for one in words_in(wordings)}
 
@@ -118,11 +115,8 @@ def _claims_nothing(sentence: TaggedSentence, cue: Cue) -> bool:
     text, at = sentence.text, cue.at
     if sentence.is_in_caption_or_header(at) or at in sentence.in_column or sentence.key(at) in sentence.noun_keys:
         return True
-    if sentence.key(at) in sentence.column_stems and cue.kind not in (
-        CueKind.NEGATION,
-        CueKind.AVERAGE,
-        CueKind.MEDIAN,
-    ):
+    always_claims = cue.kind in (CueKind.NEGATION, CueKind.AVERAGE, CueKind.MEDIAN)
+    if sentence.key(at) in sentence.column_stems and not always_claims:
         return True
     if text(at) in ("led", "top", "leading") and "high" in sentence.column_keys:  # a game's "high rebounds"
         return True
@@ -191,12 +185,8 @@ def _is_known_number(alignment: Alignment, at: int) -> bool:
     sentence = alignment.sentence
     token, known = sentence.tokens[at], sentence.caption_keys
     is_scaled = sentence.text(at + 1) in ("%", *SCALES) and not sentence.is_in_caption_or_header(at + 1)
-    if (
-        at not in alignment.used
-        and is_scaled
-        and at not in sentence.quoted
-        and sentence.text(at + 1) not in sentence.value_keys | sentence.column_keys
-    ):
+    is_scale_given = sentence.text(at + 1) in sentence.value_keys | sentence.column_keys
+    if is_scaled and not is_scale_given and at not in alignment.used and at not in sentence.quoted:
         return False
     is_unit = (sentence.text(at - 1), token.text) == ("per", "second")
     if at in alignment.used or at in sentence.in_value or token.text in _IDIOMATIC_NUMBERS or is_unit:

@@ -128,9 +128,9 @@ def _columns_as_subjects(alignment: Alignment) -> Iterator[Problem]:
     sentence = alignment.sentence
     for column, spots in sentence.columns.items():
         own = spots - sentence.quoted - sentence.in_caption if sentence.namings[column].is_measure else frozenset()
-        for at in (
-            at for at in own if sentence.text(at + 1) in _HAVING_VERBS and sentence.key(at) not in sentence.noun_keys
-        ):
+        for at in own:
+            if sentence.text(at + 1) not in _HAVING_VERBS or sentence.key(at) in sentence.noun_keys:
+                continue
             following = (one for one in range(at + 2, at + REACH + 2) if not _is_modifier(sentence, one, own))
             end = next(following, at + REACH + 2)
             is_ranking = "by" in sentence.texts(at - 3, at)  # "the largest by sales had sales of"

@@ -17,10 +17,8 @@ from tablelogic.language.operators import Family, Relation
 
 _BEFORE_A_HEAD_NOUN = lexicon.words("checker.before_a_head_noun")
 _COLLECTIVES = lexicon.words("checker.collectives")
-_SIZE_SUPERLATIVES, _GROUP_SIZE_SUPERLATIVES = (
-    lexicon.words("checker.size_superlatives"),
-    lexicon.words("checker.group_size_superlatives"),
-)
+_SIZE_SUPERLATIVES = lexicon.words("checker.size_superlatives")
+_GROUP_SIZE_SUPERLATIVES = lexicon.words("checker.group_size_superlatives")
 _RANKING_VERBS = lexicon.words("checker.ranking_verbs")
 _BEFORE_ROWS = lexicon.words("checker.before_rows")
 _PER_ROW_HEADERS = lexicon.words("checker.per_row_headers")  # each row has its own, even where they are alike
@@ -138,22 +136,16 @@ def _wrong_counted_nouns(alignment: Alignment, columns: set[str]) -> Iterator[_W
     """Yield each "number of orders" that has no count of rows, or "number of cities" none of distinct cities."""
     sentence, calls = alignment.sentence, alignment.root.calls()
     counts = any(Family.COUNT in (node.family, node.operator.variant) for node in calls)
-    counted = {node.column for node in calls if node.family is Family.DISTINCT}
+    counts_values = any(node.family is Family.DISTINCT for node in calls)
+    counts_a_column = counts_values or any(node.family is Family.COUNT and grouping_of(node.rows) for node in calls)
     for at in sentence.positions("number"):
         noun = at + 2
-        if (
-            sentence.text(at + 1) == "of"
-            and is_plural(sentence.text(noun))
-            and not sentence.is_in_caption_or_header(at)
-        ):
-            is_rows = sentence.key(noun) in sentence.noun_keys and noun not in sentence.in_column
-            is_counted = bool(counted) or any(_counts_groups_as_rows(node) for node in calls)
-            if (is_rows and not counts and not counted) or (_column_at(sentence, noun, columns) and not is_counted):
-                yield alignment.root, f"the form does not count {sentence.text(noun)!r}", noun
-
-
-def _counts_groups_as_rows(node: Node) -> bool:
-    return node.family is Family.COUNT and grouping_of(node.rows) is not None
+        if sentence.text(at + 1) != "of" or not is_plural(sentence.text(noun)) or sentence.is_in_caption_or_header(at):
+            continue
+        is_rows = sentence.key(noun) in sentence.noun_keys and noun not in sentence.in_column
+        is_column = _column_at(sentence, noun, columns)
+        if (is_rows and not counts and not counts_values) or (is_column and not counts_a_column):
+            yield alignment.root, f"the form does not count {sentence.text(noun)!r}", noun
 
 
 def _wrong_group_nouns(alignment: Alignment) -> Iterator[_WrongNoun]:
@@ -262,8 +254,5 @@ def _ambiguous_columns(alignment: Alignment, meanings: dict[str, Meaning], gloss
         if said and said != own and not is_by_header:
             alike = (one for one in glossary.columns if one.role is Role.MEASURE and one != meaning)
             if other := next((one for one in alike if said <= keys(one)), None):
-                yield (
-                    alignment.root,
-                    f"the words for {name!r} could as well mean {other.header!r}",
-                    min(sentence.columns[name]),
-                )
+                message = f"the words for {name!r} could as well mean {other.header!r}"
+                yield alignment.root, message, min(sentence.columns[name])

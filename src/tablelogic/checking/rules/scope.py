@@ -44,9 +44,7 @@ def _tests_in_the_base(alignment: Alignment) -> Iterator[Node]:
                     wholes.append(span)
                 bases += [(test, at) for at in wholes]
     for test, opener in bases:
-        if test in alignment.literal_spans and _opens_with(
-            alignment.sentence, opener[-1], alignment.literal_spans[test]
-        ):
+        if (said := alignment.literal_spans.get(test)) and _opens_with(alignment.sentence, opener[-1], said):
             yield test
 
 

@@ -33,11 +33,8 @@ def is_about(sentence: TaggedSentence, cue: Cue, column: str) -> bool:
         scale != "time" and cue.kind is CueKind.COMPARATIVE and sentence.text(cue.at) in DIRECT_COMPARATIVES
     )
     phrase = [] if takes_standard and cue.at + 1 in sentence.in_value else sentence.phrase_after(cue.at)
-    if (
-        sentence.text(cue.at + 1) in ("in", "for", "on")
-        and sentence.text(cue.at - 1) != "the"
-        and own.isdisjoint(phrase)
-    ):
+    opens_a_scope = sentence.text(cue.at + 1) in ("in", "for", "on") and sentence.text(cue.at - 1) != "the"
+    if opens_a_scope and own.isdisjoint(phrase):
         phrase = []  # "highest in class 1", unlike "second in wins"
     own -= _label_positions(sentence, cue, words.sense, own, phrase)
     others = {at for at in phrase if at in sentence.in_column and at not in own}
@@ -58,31 +55,19 @@ def is_about(sentence: TaggedSentence, cue: Cue, column: str) -> bool:
         return cue.at + 1 in own and words.sense in (Sense.DURATION, Sense.COUNT)  # "the shortest track" is by length
     if _is_category(sentence, column):
         # "The highest player" may be what the form says, but "the oldest player" is not.
-        return (
-            scale in ("level", "amount", "")
-            and cue.at + 1 in own
-            and not others
-            and _ends_phrase(sentence, own, phrase)
-        )
-    if any(
-        "by" in (sentence.text(at - 1), sentence.text(at - 2)) or sentence.text(at - 2) == "terms"
-        for at in own
-        if cue.at < at
-    ):
+        is_plain = scale in ("level", "amount", "")
+        return is_plain and cue.at + 1 in own and not others and _ends_phrase(sentence, own, phrase)
+    if any("by" in sentence.texts(at - 2, at) or sentence.text(at - 2) == "terms" for at in own if cue.at < at):
         return True
     if sentence.text(cue.at) in _LEADING_VERBS and any(_is_ranking_column(sentence, cue, at) for at in own):
         return True
-    if (
-        words.words == ("against",)
-        and scale in ("amount", "level")
-        and not own.isdisjoint(range(cue.at, cue.at + REACH))
-    ):
+    follows_closely = not own.isdisjoint(range(cue.at, cue.at + REACH))
+    if words.words == ("against",) and scale in ("amount", "level") and follows_closely:
         return True  # "more points against England"
     nouns = [at for at in phrase if sentence.text(at) not in MEASURE_WORDS]
     if not own.isdisjoint(phrase):  # of "the highest points margin" and "the highest match points", each has one
-        return next((at for at in nouns if at in own | others), None) not in others or _ends_phrase(
-            sentence, own, phrase
-        )
+        first = next((at for at in nouns if at in own | others), None)
+        return first not in others or _ends_phrase(sentence, own, phrase)
     if any(at in others and not _is_row_noun(sentence, at) for at in nouns) or not own - sentence.in_caption:
         return False
     # With no noun of its own ("the crowd was larger", "scored the most"), a cue takes a column from elsewhere.
@@ -121,10 +106,8 @@ def _is_ranking_column(sentence: TaggedSentence, cue: Cue, at: int) -> bool:
     """Return whether a token is the column in "led the clubs in total wins" or "led the clubs with 9 wins"."""
     is_apart = not 0 < at - cue.at <= 2 * REACH or "," in sentence.texts(cue.at, at)
     words = (one for one in range(at - 1, cue.at, -1) if sentence.text(one) not in MEASURE_WORDS | APPROXIMATIONS)
-    return not is_apart and sentence.text(next((one for one in words if sentence.number(one) is None), -1)) in (
-        "in",
-        "with",
-    )
+    opener = next((one for one in words if sentence.number(one) is None), -1)
+    return not is_apart and sentence.text(opener) in ("in", "with")
 
 
 def _is_category(sentence: TaggedSentence, column: str) -> bool:
@@ -133,11 +116,8 @@ def _is_category(sentence: TaggedSentence, column: str) -> bool:
 
 
 def _is_row_noun(sentence: TaggedSentence, at: int) -> bool:
-    return (
-        sentence.key(at) in sentence.noun_keys
-        or column_words(sentence.key(at)).is_category
-        or (column_words(sentence.text(at)).is_category)
-    )
+    key, word = sentence.key(at), sentence.text(at)
+    return key in sentence.noun_keys or column_words(key).is_category or column_words(word).is_category
 
 
 def _ends_phrase(sentence: TaggedSentence, own: Set[int], phrase: list[int]) -> bool:
@@ -158,11 +138,8 @@ def _orders_in_time(sentence: TaggedSentence, cue: Cue, naming: Naming, own: Set
             for at in phrase
             if sentence.text(at) == "date"
         )
-        if (
-            is_specific
-            and not own
-            and (is_another or sentence.positions(*_EVENT_VERBS - {stem(word) for word in words.words}))
-        ):
+        other_events = _EVENT_VERBS - set(map(stem, words.words))
+        if is_specific and not own and (is_another or sentence.positions(*other_events)):
             return False
         return not own.isdisjoint(phrase) or named.isdisjoint(("round", "pick"))
     has_dates = any(one.words.sense is Sense.DATE for one in sentence.namings.values())
@@ -176,9 +153,8 @@ def _orders_in_time(sentence: TaggedSentence, cue: Cue, naming: Naming, own: Set
     if words.sense is Sense.PLAIN and not words.is_implied_by(cue.degree.scale):
         # "The first circuit" is by some date. Only "earlier" and its kin can be said of an unknown column itself.
         stands_by = any((at in phrase or 0 < cue.at - at <= REACH) and at not in sentence.in_caption for at in own)
-        is_of_time = sentence.text(cue.at).startswith(("earl", "late")) or sentence.text(cue.at + 1).startswith(
-            "recent"
-        )
+        word, following = sentence.texts(cue.at, cue.at + 2)
+        is_of_time = word.startswith(("earl", "late")) or following.startswith("recent")
         return stands_by and not words.is_category and is_of_time and not naming.is_measure
     if not own.isdisjoint(phrase):
         return True
@@ -222,11 +198,8 @@ def is_tied_to(
         return False
     words, after = sorted((*span, *(bound.words if bound else ()))), span[-1] + 1
     if bound and _is_category(sentence, column):
-        return any(
-            0 < span[0] - at < 5
-            and (sentence.text(at - 1) in ("a", "an") or sentence.text(at + 1) in ("was", "is", "of"))
-            for at in own
-        )
+        close = (at for at in own if 0 < span[0] - at < 5)
+        return any(sentence.text(at - 1) in ("a", "an") or sentence.text(at + 1) in ("was", "is", "of") for at in close)
     is_counted = (
         is_plural(sentence.text(after)) and sentence.text(after) != "times" and after not in sentence.in_caption
     )

@@ -80,7 +80,7 @@ def _bound_after(sentence: TaggedSentence, span: TokenSpan, column: ColumnWords)
             at >= len(sentence.tokens)
             or at in sentence.in_value
             or sentence.text(at) in (",", "and", "or", "on", "was", "were")
-            or (sentence.text(at), sentence.text(at + 1)) in (("in", "or"), ("at", "or"))
+            or phrase in (("in", "or"), ("at", "or"))
         ):
             break
     return None
@@ -99,11 +99,8 @@ def _bound_before(sentence: TaggedSentence, first: int, column: ColumnWords, use
         return Bound(1, False, (at,))
     for phrase, direction in _INCLUSIVE.items():
         span = tuple(range(at - len(phrase) + 1, at + 1))
-        if (
-            tuple(map(sentence.text, span)) == phrase
-            and sentence.quoted.isdisjoint(span)
-            and used.isdisjoint(span[:-1])
-        ):
+        is_free = sentence.quoted.isdisjoint(span) and used.isdisjoint(span[:-1])
+        if is_free and tuple(map(sentence.text, span)) == phrase:
             return Bound(direction, True, span)
     if sentence.text(at) in ("of", "to"):
         at -= 1

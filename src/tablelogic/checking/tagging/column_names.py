@@ -21,9 +21,8 @@ def column_mentions(columns: Mapping[str, Naming], sentence: TokenizedSentence) 
     best: dict[int, float] = {}
     for column, naming in columns.items():
         for name in {part for whole in naming.names for part in (whole, *_alternatives(whole))}:
-            for at, strength in (
-                _match_strengths(name, sentence) or _by_unit(f"{name} ({naming.unit})", sentence)
-            ).items():
+            found = _match_strengths(name, sentence) or _by_unit(f"{name} ({naming.unit})", sentence)
+            for at, strength in found.items():
                 strengths[column][at] = max(strength, strengths[column].get(at, 0))
                 best[at] = max(strength, best.get(at, 0))
     return {column: frozenset(at for at in own if own[at] == best[at]) for column, own in strengths.items()}
@@ -48,16 +47,15 @@ def _match_strengths(name: str, sentence: TokenizedSentence) -> dict[int, float]
     every = _content_words(f"{name} {words.counted or words.noun}")
     bare = _content_words(" ".join(words.words)) or every
     content = [token for token in bare if token.text not in FUNCTION_WORDS - {"against"}] or bare
-    essential = {token.key for token in content if token.text not in _OPTIONAL_HEADER_WORDS} or {
-        token.key for token in content
-    }
+    required = [token for token in content if token.text not in _OPTIONAL_HEADER_WORDS]
+    essential = {token.key for token in required or content}
     own = {token.key for token in every}
     telling, rivals = contrasts_of(own)
     # "Director" says "directed by", and "number" says "no".
     nouns = {token.key for token in tokenize(words.noun)} if " " not in words.noun and len(essential) == 1 else set()
     spots = {key: sentence.positions(key, *synonyms_of(key) - rivals, *nouns) for key in essential}
-    for token in (token for token in content if token.text not in _OPTIONAL_HEADER_WORDS and not spots[token.key]):
-        spots[token.key] = sentence.positions(f"{token.text}s", *sentence.derived_from(token))
+    for token in required:
+        spots[token.key] = spots[token.key] or sentence.positions(f"{token.text}s", *sentence.derived_from(token))
     lacks_number = any(not sentence.positions(token.key) for token in content if token.text[0].isdigit())
     is_rival_said = (
         own & _HOME_AND_AWAY and sentence.positions(*_HOME_AND_AWAY) and not sentence.positions(*own & _HOME_AND_AWAY)

@@ -149,9 +149,7 @@ def _sign_fits(sentence: TokenizedSentence, at: int, is_negative: bool) -> bool:
     start = at - 1 - (sentence.text(at - 1) in CURRENCIES)
     before = sentence.text(start)
     if is_negative:
-        return before in ("-", "minus", "negative") or bool(
-            {"under", "below"} & {*map(sentence.text, (at + 1, at + 2))}
-        )
+        return before in ("-", "minus", "negative") or not {"under", "below"}.isdisjoint(sentence.texts(at + 1, at + 3))
     is_spaced_minus = before == "-" and sentence.text(start - 1) in FUNCTION_WORDS | {"(", "had", "than"}
     return not (sentence.tokens[at].has_minus or before == "negative" or is_spaced_minus)
 
@@ -169,9 +167,8 @@ def runs(words: Sequence[Token], sentence: TokenizedSentence) -> Iterator[TokenS
     if not words:
         return
     letters, tokens = "".join(word.text for word in words), sentence.tokens
-    for start in sentence.positions(
-        words[0].key, *(letters[:length] for length in range(1, min(len(letters), 30) + 1))
-    ):
+    prefixes = (letters[:length] for length in range(1, min(len(letters), 30) + 1))
+    for start in sentence.positions(words[0].key, *prefixes):
         span: list[int] = []
         rest, are_alike = None if letters.isdigit() else letters, True
         for at in range(start, min(len(tokens), start + 3 * len(words) + 6)):

@@ -123,9 +123,8 @@ class TaggedSentence(TokenizedSentence):
             goes_on = only_measure and (text in ("of", "the", "a") or (text in ("in", "for", "on") and is_field))
             goes_on = goes_on or (text in ("in", "the") and [*map(self.text, phrase)] == ["score"])  # "in the slalom"
             is_figure = self.text(after - 1) == "of" and (text in word_lists.CURRENCIES or after in self.in_value)
-            if (text in _PHRASE_ENDS and after not in self.in_column_name and not goes_on) or (
-                is_figure and not phrase
-            ):
+            is_end = text in _PHRASE_ENDS and after not in self.in_column_name and not goes_on
+            if is_end or (is_figure and not phrase):
                 break
             if text not in _PHRASE_ENDS and text not in word_lists.APPROXIMATIONS:
                 phrase.append(after)
@@ -136,10 +135,8 @@ class TaggedSentence(TokenizedSentence):
         relatives = 0
         for after in range(at + 1, min(at + 4 * REACH, len(self.tokens))):
             word = "" if after in self.quoted or after in self.in_long_name else self.text(after)
-            if word in (",", ";", "and", "when", "where", "while", "whose") or (word, self.text(after - 1)) == (
-                "which",
-                "in",
-            ):
+            is_in_which = (self.text(after - 1), word) == ("in", "which")
+            if is_in_which or word in (",", ";", "and", "when", "where", "while", "whose"):
                 break
             relatives += word in ("that", "who", "which")
             if word in word_lists.AUXILIARIES:
