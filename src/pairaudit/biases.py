@@ -18,7 +18,7 @@ _MIN_REVISIONS = 5
 _MIN_LEAD = 0.05  # over the label's share of all the data
 
 _Word = tuple[int, str]
-"""The number of the text that has it, and the word."""
+"""A word, after the index of the example's text that has it."""
 
 
 def has_negation(example: Example) -> bool:
@@ -73,9 +73,12 @@ def tied_words(clusters: Sequence[Cluster], base: Mapping[str, float]) -> list[d
     away: Counter[tuple[_Word, str]] = Counter()
     for seed, revised in tqdm(clusters, "Counting words", leave=False, delay=2, disable=None):
         old, sides = _words_of(seed), set()
-        _count(seeds, old, seed.label)
+        for word in old:
+            seeds[word][seed.label] += 1
         for revision in revised:
-            _count(revisions, new := _words_of(revision), revision.label)
+            new = _words_of(revision)
+            for word in new:
+                revisions[word][revision.label] += 1
             if revision.label != seed.label:
                 sides |= {(word, seed.label, revision.label) for word in old - new}
                 sides |= {(word, revision.label, seed.label) for word in new - old}
@@ -109,8 +112,3 @@ def _benjamini_hochberg(tests: list[tuple[float, tuple[_Word, str]]]) -> list[tu
 
 def _words_of(example: Example) -> set[_Word]:
     return {(number, word) for number, text in enumerate(example.texts) for word in words_in(text)}
-
-
-def _count(counts: dict[_Word, Counter[str]], words: Iterable[_Word], label: str) -> None:
-    for word in words:
-        counts[word][label] += 1

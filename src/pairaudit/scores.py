@@ -1,4 +1,4 @@
-"""What is counted of a classifier's labels, and the metrics that those counts give."""
+"""Per-cluster counts of a classifier's predictions, and the metrics computed from them."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence

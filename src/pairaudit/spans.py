@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pairaudit.diff import DiffRange, Words, differences, fine_differences, words_of
@@ -39,7 +39,7 @@ def typed_spans(seed: Sequence[str], revision: Sequence[str]) -> list[Span]:
         if texts[0] == texts[1]:
             continue
         old, new = (words_of(_TAG.sub(lambda tag: " " * len(tag[0]), text)) for text in texts)
-        stretches = list(_phrases(fine_differences(old.words, new.words, differences(old.words, new.words)), old, new))
+        stretches = _phrases(fine_differences(old.words, new.words, differences(old.words, new.words)), old, new)
         steps = [(expand_contractions(old.words[a:b]), expand_contractions(new.words[c:d])) for a, b, c, d in stretches]
         cut = {tuple(removed) for removed, added in steps if not added}
         moved = cut & {tuple(added) for removed, added in steps if not removed}
@@ -56,16 +56,15 @@ def typed_spans(seed: Sequence[str], revision: Sequence[str]) -> list[Span]:
     return spans
 
 
-def _phrases(stretches: Sequence[DiffRange], old: Words, new: Words) -> Iterator[DiffRange]:
-    """Join edits that only a function word parts, or a rewritten clause would pass for several small edits."""
-    held = None
+def _phrases(stretches: Sequence[DiffRange], old: Words, new: Words) -> list[DiffRange]:
+    """Join edits with only a function word between them, or a rewritten clause would pass for several small edits."""
+    joined: list[DiffRange] = []
     for stretch in stretches:
-        if held and _is_one_phrase(held, stretch, old, new):
-            held = held._replace(end=stretch.end, new_end=stretch.new_end)
-            continue
-        yield from filter(None, [held])
-        held = stretch
-    yield from filter(None, [held])
+        if joined and _is_one_phrase(joined[-1], stretch, old, new):
+            joined[-1] = joined[-1]._replace(end=stretch.end, new_end=stretch.new_end)
+        else:
+            joined.append(stretch)
+    return joined
 
 
 def _is_one_phrase(first: DiffRange, second: DiffRange, old: Words, new: Words) -> bool:

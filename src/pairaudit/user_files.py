@@ -20,10 +20,9 @@ MAX_TEXT_CHARACTERS = 100_000
 MAX_LABELS = 1_000
 
 _NO_LABEL = ("", "na", "n/a", "#n/a", "nan", "null")
-_IS_SEED = dict.fromkeys(("1", "true", "yes", "seed", "original"), True) | dict.fromkeys(
-    ("0", "false", "no", *OF_A_REVISION), False
-)
-# Shares of two rows' words that both have.
+_IS_SEED = dict.fromkeys(("1", "true", "yes", "seed", "original"), True)
+_IS_SEED |= dict.fromkeys(("0", "false", "no", *OF_A_REVISION), False)
+# Thresholds on the Jaccard similarity of two rows' words.
 _UNLIKE, _ALIKE = 0.2, 0.5
 _ROWS_SAMPLED = 20
 

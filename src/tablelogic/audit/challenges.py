@@ -125,11 +125,9 @@ def _changed(source: Mapping[str, Any], change: Change, rng: Random) -> Form | N
             return None
         type_check(root, table)
         changed = change(root, table, rng)
-        return (
-            Composer(table, rng).claim(lambda composer: composer.restated(changed))
-            if changed and _is_sensible(changed, table)
-            else None
-        )
+        if not changed or not _is_sensible(changed, table):
+            return None
+        return Composer(table, rng).claim(lambda composer: composer.restated(changed))
     except InputError:
         return None
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from random import Random
 
 from tablelogic import lexicon
-from tablelogic.counterfactual.pairs import Pair, Span
+from tablelogic.counterfactual.pairs import Pair
 from tablelogic.counterfactual.replacement_pool import ReplacementPool
 from tablelogic.english.words import PREPOSITIONS, WORD, close_up, plural, set_apart
 from tablelogic.language.forms import WHOLE_TABLE, compares_values
@@ -37,7 +37,8 @@ def insert_filter(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[Pa
     group, comma = (set_apart(group), " , ") if is_spaced else (close_up(group), ", ")
     narrowed = pair.with_nodes(lambda node: rows if node == WHOLE_TABLE else None)
     opening = _OPENING.match(pair.sentence)
-    is_setting = opening and not any(span[0] < opening.end() for span in _value_spans(pair))
+    values = (value for value in pair.texts(Kind.VALUE) if not pair.echoes_caption(value))
+    is_setting = opening and not any(start < opening.end() for value in values for start, _ in pair.value_spans(value))
     at = opening.end() if opening and is_setting else 0
     if at or pair.sentence[0].islower():
         yield narrowed.with_text({(at, at): f"{rng.choice(('among', 'among the', 'of the'))} {group}{comma}"})
@@ -72,9 +73,3 @@ def delete_caption(pair: Pair, pool: ReplacementPool, rng: Random) -> Iterator[P
         if set(WORD.findall(edited.sentence.lower())) & set(WORD.findall(pair.caption.lower())) <= known:
             has_field = "rows" in pair.source
             yield replace(edited, caption="" if has_field else plural(nouns[0] if nouns else pool.noun(pair.source)))
-
-
-def _value_spans(pair: Pair) -> list[Span]:
-    return [
-        span for value in pair.texts(Kind.VALUE) if not pair.echoes_caption(value) for span in pair.value_spans(value)
-    ]

@@ -56,9 +56,8 @@ def missing_values(pair: Pair) -> list[str]:
 def missing_columns(pair: Pair) -> list[str]:
     """Return the columns that the sentence leaves unnamed, though no name or date of theirs makes them plain."""
     said = set(map(stem, WORD.findall(pair.sentence.lower())))
-    nodes = (
-        node for node in pair.form.root.calls() if "column" in node.fields and not _needs_no_name(node, pair.form.root)
-    )
+    root = pair.form.root
+    nodes = (node for node in root.calls() if "column" in node.fields and not _needs_no_name(node, root))
     return [node.column for node in nodes if not said.issuperset(map(stem, WORD.findall(node.column.lower())))]
 
 

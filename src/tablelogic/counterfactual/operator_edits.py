@@ -104,7 +104,6 @@ def _reworded(pair: Pair, words: Mapping[str, str]) -> Iterator[Pair]:
     """Yield the pair once for each place where one of these words can be replaced."""
     for pattern, text in words.items():
         for match in pair.free_matches(pattern):
-            if not (
-                match[0] in ("most", "least") and re.match(r" \w+(ed|ent|ous|ive)\b", pair.sentence[match.end() :])
-            ):
+            precedes_an_adjective = re.match(r" \w+(ed|ent|ous|ive)\b", pair.sentence[match.end() :])
+            if not (match[0] in ("most", "least") and precedes_an_adjective):
                 yield pair.with_text({match.span(): text})

@@ -34,8 +34,8 @@ def reviewed_pair(record: Mapping[str, Any]) -> Pair:
 
 
 def allows_edit(name: str, pair: Pair) -> bool:
-    """Return whether an edit suits a pair. No operator can change alone in a ranking, a range or a change."""
-    if name in ("none", "delete_caption", *SUBSTITUTIONS):
+    """Return whether a checked edit suits a pair. No operator can change alone in a ranking, a range or a change."""
+    if name == "delete_caption":
         return True
     root = pair.form.root
     extremes = {(node.direction, node.args) for node in root.calls(Family.EXTREME, Family.EXTREME_ROW, Family.TOP)}

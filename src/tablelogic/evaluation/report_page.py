@@ -75,7 +75,7 @@ def _section(name: str, records: Records, counts: Sequence[np.ndarray]) -> dict[
     tables = {
         "Logic kind": grouped(lambda _, form: [logic_kind(form)]),
         "Edit type": grouped(lambda record, _: [str(record["edit"])] if record.get("edit") else []),
-        "Operator": grouped(lambda _, form: (node.operator.name for _, node in form.root.walk() if node.args)),
+        "Operator": grouped(lambda _, form: (node.operator.name for node in form.root.calls())),
     }
     by_depth = grouped(lambda _, form: [form.root.depth()])
     by_size = grouped(lambda _, form: [sum(1 for _ in form.root.walk()) // _NODES_IN_A_BAND * _NODES_IN_A_BAND])

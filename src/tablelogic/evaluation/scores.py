@@ -1,4 +1,4 @@
-"""What is counted for each sentence, and the metrics that those counts give."""
+"""Per-sentence counts, and the metrics computed from them."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

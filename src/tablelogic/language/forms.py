@@ -224,9 +224,8 @@ def leaves_of(root: Node, kind: Kind) -> Iterator[tuple[NodePath, Node]]:
     """Yield the leaves that stand as arguments of this type, with their paths. A column may be named "count"."""
     for path, node in root.walk():
         if node.args:
-            for index, (argument, expected) in enumerate(
-                zip(node.args, node.operator.parameters_for(len(node.args)), strict=False)
-            ):
+            kinds = node.operator.parameters_for(len(node.args))
+            for index, (argument, expected) in enumerate(zip(node.args, kinds, strict=False)):
                 if expected is kind and not argument.args:
                     yield (*path, index), argument
 

@@ -23,7 +23,7 @@ _NAMES = ("milo", "vera", "bruno", "nora", "hugo", "lena", "otto", "clara")
 _JOINERS = re.compile(r"(?<=.)-|[/$+&]")  # the data sets these apart in cells, though not in sentences
 
 
-def squeezed(text: str) -> str:
+def _squeezed(text: str) -> str:
     return "".join(text.lower().split())
 
 
@@ -68,14 +68,14 @@ class Spelling:
         self._in_use = _plain_letters(" ".join([caption, str(form), *terms]).lower())
         self._stand_ins: dict[str, str] = {}
         self._replaced_whole: dict[str, str] = {}
-        self._originals: dict[str, str] = {}
-        """By their squeezed spelling for the model."""
+        taken: set[str] = set()  # the values as the model is shown them, squeezed
         shown: dict[str, str] = {}
         for value in texts_of(form.root, Kind.VALUE):
             text = self.shown(_JOINERS.sub(r" \g<0> ", value))
-            if squeezed(text) in self._originals or (text in _COMMON_WORDS and text != value):
+            if _squeezed(text) in taken or (text in _COMMON_WORDS and text != value):
                 text = self._replaced_whole[value] = next(self._fresh(value))
-            shown[value], self._originals[squeezed(text)] = text, value
+            shown[value] = text
+            taken.add(_squeezed(text))
         self.caption = self.shown(caption)
         self.names = names = {name: self.shown(_as_words(name)) for name in texts_of(form.root, Kind.COLUMN)}
         self.form = Form(with_leaves(with_leaves(form.root, Kind.VALUE, shown), Kind.COLUMN, names), form.asserted)
@@ -86,7 +86,7 @@ class Spelling:
         others = [(self.caption, caption), *((text, term) for term in terms if (text := self.shown(term)) != term)]
         self._phrases = {text: value for value, text in shown.items()}
         for text, original in [*others, *((text, word) for word, text in self._stand_ins.items())]:
-            if text not in _COMMON_WORDS and squeezed(text) not in self._originals:
+            if text not in _COMMON_WORDS and _squeezed(text) not in taken:
                 self._phrases.setdefault(text, original)
         self._phrases.pop("", None)
         # A word of the caption or a value may also turn up alone: "the Cup's final".
