@@ -20,7 +20,7 @@ from tablelogic.tables.column_types import typed_column
 from tablelogic.tables.columns import Column, ColumnType, Stored
 from tablelogic.tables.conventions import Conventions, ReadAs
 from tablelogic.tables.stats import FEW_VALUES, FIRST_ROWS
-from tablelogic.tables.time_values import Date, Grain
+from tablelogic.tables.time_values import TIME_GRAINS, Date, Grain
 from tablelogic.tables.typed_table import without_padding
 
 _MOST_CASES = 20
@@ -79,8 +79,8 @@ class StoredValues(Lazy, Stored):
     def near(self, value: Any) -> str:
         """Return a cheap condition that each row with this value passes, so that an engine can skip the others."""
         if isinstance(value, Date):
-            has_days = self.examples.grain in (Grain.DAY, Grain.MOMENT) and self.examples.first.has_year
-            if not has_days or value.grain not in _MOST_DAYS or not value.has_year or value.start.year > MAXYEAR - 2:
+            is_period = value.grain in _MOST_DAYS and value.has_year
+            if not self.examples.has_days or not is_period or value.start.year > MAXYEAR - 2:
                 return ""
             start = value.start.date()
             return f"{self.sql} BETWEEN {literal(start)} AND {literal(start + timedelta(_MOST_DAYS[value.grain]))}"
@@ -240,7 +240,7 @@ def _with_cases(cell: str, usual: str, odd: Mapping[Any, Any], kind: str) -> str
 def _plain(value: Any) -> Any:
     if not isinstance(value, Date):
         return value
-    return value.start if value.grain in (Grain.MOMENT, Grain.TIME_OF_DAY) else value.start.date()
+    return value.start if value.grain in TIME_GRAINS else value.start.date()
 
 
 def _as_text(value: Any) -> str | None:

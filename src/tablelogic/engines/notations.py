@@ -16,7 +16,7 @@ from tablelogic.tables.conventions import EMPTY_CELLS, Conventions
 from tablelogic.tables.dates import zone_of
 from tablelogic.tables.stats import filled_once
 from tablelogic.tables.text_columns import WRITTEN_FOR_NOTHING
-from tablelogic.tables.time_values import Grain
+from tablelogic.tables.time_values import TIME_GRAINS, Grain
 from tablelogic.tables.typed_table import DECIMAL_DIGITS, MAX_DIGITS, digits_of
 
 DOUBLE = "DOUBLE"
@@ -50,7 +50,7 @@ def sql_type(column: Column, storage: Storage) -> str:
     if column.type is ColumnType.TEXT:
         return "TEXT"
     if column.grain:
-        return "TIMESTAMP" if column.grain in (Grain.MOMENT, Grain.TIME_OF_DAY) else "DATE"
+        return "TIMESTAMP" if column.grain in TIME_GRAINS else "DATE"
     whole, scale = digits = digits_of(column.values)
     if max(whole, 1) + scale <= (_DOUBLES_DIGITS if storage is Storage.DOUBLE else QUICK_DIGITS):
         return f"DECIMAL({QUICK_DIGITS}, {scale})"

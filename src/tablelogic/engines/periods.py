@@ -5,9 +5,7 @@ from datetime import timedelta
 from sqlglot import exp
 
 from tablelogic.engines.syntax import as_decimal, cast, constant
-from tablelogic.tables.time_values import NO_YEAR, TO_THURSDAY, Date, Grain
-
-_TIMES = (Grain.MOMENT, Grain.TIME_OF_DAY)
+from tablelogic.tables.time_values import NO_YEAR, TIME_GRAINS, TO_THURSDAY, Date, Grain
 
 
 def within(date: exp.Expr, shape: Date, wanted: Date) -> exp.Expr:
@@ -35,12 +33,12 @@ def time_as_timestamp(moment: exp.Expr) -> exp.Expr:
 
 def shifted(date: exp.Expr, shape: Date, by: timedelta) -> exp.Expr:
     """Move a time to a clock that is ahead by this much. A date without a time stays as it is."""
-    return date + _interval(by // timedelta(minutes=1), "MINUTE") if by and shape.grain in _TIMES else date
+    return date + _interval(by // timedelta(minutes=1), "MINUTE") if by and shape.grain in TIME_GRAINS else date
 
 
 def minus(first: exp.Expr, second: exp.Expr, grain: Grain) -> exp.Expr:
     """Return the difference of two dates in units of their grain, or of two times in seconds."""
-    if grain in _TIMES:
+    if grain in TIME_GRAINS:
         return as_decimal(_part(first, "EPOCH") - _part(second, "EPOCH"), 6)
     return exp.DateDiff(this=first.copy(), expression=second.copy(), unit=_unit(grain))
 

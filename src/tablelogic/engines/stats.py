@@ -12,7 +12,15 @@ from typing import Any, Protocol, cast
 from tablelogic.engines.engine import both, literal, rows_where
 from tablelogic.engines.source import PROBED_ROWS, Lazy, Source, ValueCount
 from tablelogic.tables.columns import Column
-from tablelogic.tables.stats import FEW_VALUES, ColumnStats, determines, filled_once, first_clash, is_sorted
+from tablelogic.tables.stats import (
+    FEW_VALUES,
+    ColumnStats,
+    determines,
+    filled_once,
+    first_cells,
+    first_clash,
+    is_sorted,
+)
 
 _SIDE_BY_SIDE = 2_000
 _USUAL_QUANTILES = (0.05, 0.5, 0.95)
@@ -204,8 +212,7 @@ class EngineColumnStats(ColumnStats):
 
     @cached_property
     def _first_cells(self) -> dict[Any, str]:
-        examples = self.stored.examples
-        return dict(zip(reversed(examples.values), reversed(examples.cells), strict=True))
+        return first_cells(self.stored.examples.cells, self.stored.examples.values)
 
     @property
     def _is_large(self) -> bool:

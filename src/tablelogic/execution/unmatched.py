@@ -32,8 +32,7 @@ def warn_of_unmatched_values(root: Node, evaluator: StrictEvaluator) -> None:
 def _is_present(wanted: Any, column: Column, evaluator: StrictEvaluator) -> bool:
     if not isinstance(wanted, Date):
         return wanted is not None and column.stats.count(wanted) > 0
-    is_stored = column.examples is not column
-    rows = evaluator.rows(WHOLE_TABLE) if is_stored else MemoryRows(range(len(column.values)))
+    rows = evaluator.rows(WHOLE_TABLE) if column.is_stored else MemoryRows(range(len(column.values)))
     return bool(rows.among(column, [wanted]))
 
 
@@ -43,7 +42,7 @@ def _hint(column: Column, text: str, wanted: Any) -> str:
     if not cells:
         return "The column is empty."
     such_as = f"It has cells such as {', '.join(repr(shorten(cell, 40)) for cell in islice(cells.values(), 3))}."
-    if examples is not column and column.stats.variety > FEW_VALUES:  # the nearest may be no example
+    if column.is_stored and column.stats.variety > FEW_VALUES:  # the nearest may be no example
         return such_as
     if isinstance(wanted, Decimal):
         nearest = cells[min(cells, key=lambda amount: abs(amount - wanted))]

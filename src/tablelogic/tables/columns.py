@@ -76,6 +76,11 @@ class Column:
     """The notes that may end a cell, and are no part of its value."""
 
     @property
+    def is_stored(self) -> bool:
+        """Whether an engine holds its values."""
+        return isinstance(self.values, Stored)
+
+    @property
     def examples(self) -> "Column":
         """Cells that show every way in which it is written: all of them, unless an engine has it."""
         return self.values.examples if isinstance(self.values, Stored) else self
@@ -93,6 +98,11 @@ class Column:
     def grain(self) -> Grain | None:
         """The grain that all of its dates have; None for another type."""
         return self.first.grain if self.type is ColumnType.DATE and self.first else None
+
+    @property
+    def has_days(self) -> bool:
+        """Whether it holds dates with a day and a year."""
+        return self.grain in (Grain.DAY, Grain.MOMENT) and self.first.has_year
 
     def read(self, text: str) -> Any:
         """Return a form's value as this column would hold it, or None. A date keeps its own grain."""

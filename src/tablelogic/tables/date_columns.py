@@ -13,12 +13,13 @@ from tablelogic.tables.dates import (
     POSIX_LATEST_YEAR,
     YEAR_FIRST,
     digits_as_iso,
+    read_any_date,
     read_date,
     read_time_of_day,
     zone_of,
 )
 from tablelogic.tables.periods import read_period
-from tablelogic.tables.time_values import Date, Grain
+from tablelogic.tables.time_values import TIME_GRAINS, Date, Grain
 
 Dates = dict[str, Date]
 
@@ -103,7 +104,7 @@ def _calendar_dates(filled: list[str], conventions: Conventions, latest_year: in
         return (given_order or "", dates) if dates else ""
     readings = {order: dates for order in orders if (dates := read_all(filled, partial(read, order=order)))}
     if not readings:
-        if read_all(filled, lambda cell: read(cell, "dmy") or read(cell, "mdy")):
+        if read_all(filled, partial(read_any_date, latest_year=latest_year)):
             misfit = next(cell for cell in filled if not read(cell, orders[0]))
             return f"{misfit!r} does not fit the day and month order of its other dates. Write them all one way"
         return ""
@@ -143,7 +144,7 @@ def _unclear_century(dates: Dates) -> str | None:
 
 def _on_one_clock(dates: Dates) -> tuple[timedelta | None, Dates]:
     """Move times to UTC unless they share a zone. A day among moments is its midnight."""
-    if not any(date.grain in (Grain.MOMENT, Grain.TIME_OF_DAY) for date in dates.values()):
+    if not any(date.grain in TIME_GRAINS for date in dates.values()):
         return None, dates
     if all(date.has(Grain.DAY) and date.start.time() == time() for date in dates.values()):
         return None, {cell: date.cut(Grain.DAY) for cell, date in dates.items()}  # days, as databases export them

@@ -65,6 +65,11 @@ def read_date(text: str, order: str, latest_year: int = POSIX_LATEST_YEAR) -> Da
         return None
 
 
+def read_any_date(text: str, latest_year: int = POSIX_LATEST_YEAR) -> Date | None:
+    """Read a date with the day first or, failing that, the month."""
+    return read_date(text, "dmy", latest_year) or read_date(text, "mdy", latest_year)
+
+
 def digits_as_iso(text: str) -> str | None:
     """Rewrite a date that is only digits: 20240131, Unix time in seconds or milliseconds, or a spreadsheet's day."""
     if not (match := _DIGITS.fullmatch(text)):

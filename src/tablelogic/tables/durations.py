@@ -63,7 +63,7 @@ class Duration(NamedTuple):
 def stated_duration(name: str, start: Column, end: Column) -> tuple[str, Duration]:
     """Return the header and the definition of a duration. Unless its name ends in a unit, one is chosen and added."""
     for column in (start, end):
-        if not _has_days(column):
+        if not column.has_days:
             cause = column.why_text or "it must hold dates with a day and a year"
             raise InputError(f"{column.name!r} cannot be an end of the duration {name!r}: {cause}.")
     if stated := _STATED_UNIT.search(name):
@@ -85,7 +85,7 @@ def infer_durations(header: Sequence[str], column: Callable[[str], Column]) -> d
     found: dict[str, Duration] = {}
     for names in dict.fromkeys(named_pairs(header)):
         start, end = map(column, names)
-        if not (_has_days(start) and _has_days(end)) or any(one.end is end for one in found.values()):
+        if not (start.has_days and end.has_days) or any(one.end is end for one in found.values()):
             continue
         gaps = _sampled_gaps(Duration(start, end))
         backward = sum(gap < 0 for gap in gaps)
@@ -134,12 +134,8 @@ def _has_form_of(verb: str, words: Sequence[str]) -> bool:
     return any(re.fullmatch(f"{stem}{stem[-1]}?(e|e?s|ed|ing|ion|y)?", word) for word in words)
 
 
-def _has_days(column: Column) -> bool:
-    return column.grain in (Grain.DAY, Grain.MOMENT) and column.first.has_year
-
-
 def _sampled_gaps(duration: Duration) -> list[int]:
-    """Return the seconds in the rows that an engine has at hand too, so that every size of file decides alike."""
+    """Return the gaps in seconds, from the rows that an engine samples too, so that files of any size agree."""
     size = len(duration.start.values)
     rows = sorted({*range(min(size, FIRST_ROWS)), *range(0, size, stride(size))})
     gaps = (duration.seconds(duration.start.values[row], duration.end.values[row]) for row in rows)
@@ -147,5 +143,5 @@ def _sampled_gaps(duration: Duration) -> list[int]:
 
 
 def _varies(gaps: Sequence[int]) -> bool:
-    """Periods that are each a month or a year differ by a few days, which is no variation."""
+    """Return whether the gaps differ by more than the few days by which months or years do."""
     return max(gaps) - min(gaps) > 0.15 * abs(median(gaps)) and len(set(gaps)) > 2

@@ -10,8 +10,8 @@ from tablelogic.errors import InputError, shorten, warn
 from tablelogic.lexicon import CURRENCY_SIGNS
 from tablelogic.tables.cells import cell_text
 from tablelogic.tables.conventions import filled_cells
-from tablelogic.tables.dates import YEAR, read_date
-from tablelogic.tables.numbers import read_number
+from tablelogic.tables.dates import YEAR, read_any_date
+from tablelogic.tables.numbers import read_any_number, read_number
 
 NumberedRow = tuple[int, Sequence[Any]]
 """A row that is not blank, with the number of the line on which it starts."""
@@ -66,8 +66,7 @@ def is_data(cell: Any) -> bool:
     text = str(cell).strip()
     if YEAR.fullmatch(text):
         return False
-    number = read_number(text) or read_number(text, ",")
-    return bool(read_date(text, "dmy") or read_date(text, "mdy") or (number and not text[-1].isalpha()))
+    return bool(read_any_date(text) or (read_any_number(text) and not text[-1].isalpha()))
 
 
 def _guess_header(rows: list[NumberedRow], texts: Texts, path: Path) -> tuple[int, int, Sequence[Any]]:
@@ -97,7 +96,7 @@ def _guess_header(rows: list[NumberedRow], texts: Texts, path: Path) -> tuple[in
 
 
 def _first_full_row(texts: Texts) -> int:
-    """A title or a note stops short of the table's last column. A header may have gaps, but reaches it."""
+    """Return the position of the first row that reaches the table's last column, which titles and notes do not."""
     filled = [filled_positions(row) or [0] for row in texts]
     ends = Counter(columns[-1] for columns in filled)
     usual_end = max(ends, key=lambda end: (ends[end], end))

@@ -14,6 +14,7 @@ from tablelogic.tables.numbers import (
     MAX_NUMBER_LENGTH,
     PLAIN_NUMBER,
     Quantity,
+    read_any_number,
     read_duration,
     read_number,
 )
@@ -30,7 +31,7 @@ _LETTERED = re.compile(r"([\d.,]+) ?([kKMB])")
 
 def as_numbers(name: str, cells: Sequence[str], filled: list[str], conventions: Conventions) -> Column | str:
     """Return the column, or why it only nearly holds numbers, or ""."""
-    if not _read_either(filled[0]):
+    if not read_any_number(filled[0]):
         return ""
     if not conventions.reading:
         if any(_CODE.fullmatch(cell) for cell in filled if cell[0] in "0+"):
@@ -48,7 +49,7 @@ def as_numbers(name: str, cells: Sequence[str], filled: list[str], conventions: 
     scales, doubt = _scales(filled, conventions.reading)
     readings = decimal_marks(filled, conventions.decimal or ".,", scales)
     if not readings:
-        if read_all(filled, _read_either):
+        if read_all(filled, read_any_number):
             misfit = next(cell for cell in filled if not read_number(cell, conventions.decimal or "."))
             return f"{misfit!r} has another decimal mark than the rest. Write them all one way"
         return ""
@@ -121,10 +122,6 @@ def list_of_choices(filled: Sequence[str], delimiter: str) -> str | None:
     are_halves = all(parts[-1] in (5, 25, 75) for parts in lists.values())
     is_enough = len(lists) >= (6 if delimiter in (";", "\t") else 2) and len(lists) < len(filled)
     return next(iter(lists)) if is_rising and is_enough and not are_halves else None
-
-
-def _read_either(cell: str) -> Quantity | None:
-    return read_number(cell, ".") or read_number(cell, ",")
 
 
 def _version(filled: list[str]) -> str | None:

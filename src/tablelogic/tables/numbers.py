@@ -20,7 +20,7 @@ class Quantity(NamedTuple):
 
     @property
     def unit(self) -> str:
-        """The same for "$5" and "5 $", and for "1 stroke" and "2 strokes"."""
+        """The normalized unit, which is the same for "$5" and "5 $", and for "1 stroke" and "2 strokes"."""
         return _unit(self.prefix + self.suffix)
 
 
@@ -98,6 +98,11 @@ def read_number(text: str, decimal: str = ".", scales: Collection[str] = ("k", "
     if match["exponent"] and math.isinf(amount):  # no engine could hold it, and it is more likely a hexadecimal code
         return None
     return Quantity(amount, prefix, "th" if suffix.lower() in ORDINAL_SUFFIXES else suffix)
+
+
+def read_any_number(text: str) -> Quantity | None:
+    """Read a number with either decimal mark, the point first."""
+    return read_number(text, ".") or read_number(text, ",")
 
 
 def likeliest_mark(cells: Iterable[str], default: str) -> str:

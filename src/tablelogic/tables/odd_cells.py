@@ -10,7 +10,7 @@ from statistics import mode
 from tablelogic.errors import shorten
 from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.conventions import Conventions
-from tablelogic.tables.dates import read_date
+from tablelogic.tables.dates import read_any_date
 from tablelogic.tables.numbers import read_duration, read_number
 
 _MOST_ODD_CELLS = 5
@@ -24,7 +24,7 @@ _BOUND_OR_SCALED = re.compile(r"^[<>≤≥] ?=? ?\W?\d|\d ?[+mMbB]$")
 
 
 def _date_shape(cell: str) -> Hashable:
-    date = read_date(cell, "dmy") or read_date(cell, "mdy")
+    date = read_any_date(cell)
     return date and (date.has_year, date.day > 0)
 
 

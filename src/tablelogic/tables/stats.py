@@ -119,7 +119,7 @@ class ColumnStats:
 
     def spell(self, values: Sequence[Any]) -> list[str]:
         """Return the `spelling` of each value."""
-        firsts = dict(zip(reversed(self.values), reversed(self.cells), strict=True))
+        firsts = first_cells(self.cells, self.values)
         return [firsts[value] for value in values]
 
     @cached_property
@@ -164,6 +164,11 @@ class ColumnStats:
 def filled_once(cells: Sequence[str], values: Sequence[Any]) -> list[str]:
     """Return the distinct cells that have a value."""
     return [cell for cell, value in dict(zip(cells, values, strict=True)).items() if value is not None]
+
+
+def first_cells(cells: Sequence[str], values: Sequence[Any]) -> dict[Any, str]:
+    """Map each value to the first cell that has it."""
+    return dict(zip(values[::-1], cells[::-1], strict=True))
 
 
 def is_sorted(values: Iterable[Any], direction: int) -> bool:

@@ -24,6 +24,7 @@ class Grain(StrEnum):
     TIME_OF_DAY = "time of day"
 
 
+TIME_GRAINS = (Grain.MOMENT, Grain.TIME_OF_DAY)
 _CALENDAR = (Grain.YEAR, Grain.QUARTER, Grain.MONTH, Grain.WEEK, Grain.DAY, Grain.MOMENT)  # from coarse to fine
 
 
@@ -98,7 +99,7 @@ class Date(NamedTuple):
 
     def shifted(self, by: timedelta) -> "Date":
         """Move a time to a clock that is `by` ahead. A date without a time stays."""
-        if not by or self.grain not in (Grain.MOMENT, Grain.TIME_OF_DAY):
+        if not by or self.grain not in TIME_GRAINS:
             return self
         by = min(max(by, datetime.min - self.start), datetime.max - self.start)  # databases write "never" as 9999-12-31
         return Date(self.start + by, Grain.MOMENT, self.has_year).within(self)

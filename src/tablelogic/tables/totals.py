@@ -11,7 +11,7 @@ from functools import reduce
 from tablelogic import lexicon
 from tablelogic.errors import shorten, warn
 from tablelogic.tables.body import Amounts, Body, CellChoices, MemoryBody, Row
-from tablelogic.tables.numbers import Quantity, likeliest_mark, read_number
+from tablelogic.tables.numbers import Quantity, likeliest_mark, read_any_number, read_number
 from tablelogic.tables.stats import FIRST_ROWS
 
 LABEL_COLUMNS = 3
@@ -306,7 +306,7 @@ def _is_margin(header: Row, body: Body, position: int) -> bool:
         and len(body.find({0: {row[0]}}, 2)) == 1
         and len(labels := set(body.cells(0))) > 2
         and lexicon.words("reading.shares").isdisjoint(map(str.lower, labels))
-        and any(read_number(cell, ".") or read_number(cell, ",") for cell in row)
+        and any(map(read_any_number, row))
     )
 
 

@@ -14,6 +14,8 @@ from weakref import WeakKeyDictionary
 
 from tablelogic.language.matching import name_key
 from tablelogic.tables.columns import Column, ColumnType
+from tablelogic.tables.dates import UNIX_EPOCH
+from tablelogic.tables.stats import first_cells
 from tablelogic.tables.time_values import NO_YEAR, Grain
 
 if TYPE_CHECKING:
@@ -22,7 +24,6 @@ if TYPE_CHECKING:
 DECIMAL_DIGITS = 38
 MAX_DIGITS = 30  # leaves room for the sum of a hundred million rows
 _INTEGER_DIGITS = 15
-_EPOCH = datetime(1970, 1, 1)
 _UNROUNDED = Context(prec=MAX_PREC)
 _SPELLINGS: WeakKeyDictionary[Column, dict[str, str]] = WeakKeyDictionary()
 
@@ -42,14 +43,14 @@ def sql_names(header: Sequence[str]) -> list[str]:
 def spellings(column: Column) -> dict[str, str]:
     """Map each text's key to its first cell. The typed table holds those, so that `=` ignores case and spacing."""
     if column not in _SPELLINGS:
-        firsts = dict(zip(column.values[::-1], column.cells[::-1], strict=True))
+        firsts = first_cells(column.cells, column.values)
         _SPELLINGS[column] = {key: encodable(cell) for key, cell in firsts.items() if key is not None}
     return _SPELLINGS[column]
 
 
 def spelling_of(column: Column, key: str) -> str | None:
     """Return one entry of `spellings`, without fetching a whole column from an engine."""
-    if column.examples is column:
+    if not column.is_stored:
         return spellings(column).get(key)
     return encodable(column.stats.spelling(key)) if column.stats.count(key) else None
 
@@ -86,18 +87,18 @@ def digits_of(amounts: Iterable[Decimal | None]) -> Digits:
 
 def column_digits(column: Column) -> Digits:
     """Return the digits that hold a column's amounts. An engine's examples may lack the least and the greatest."""
-    extremes = () if column.examples is column else (column.stats.least, column.stats.greatest)
+    extremes = (column.stats.least, column.stats.greatest) if column.is_stored else ()
     return digits_of([*column.examples.values, *extremes])
 
 
 def arrow_array(column: Column) -> pa.Array:
     """Return a column of the typed table. Every value passes through Python."""
-    if column.examples is not column:
+    if column.is_stored:
         column = replace(column, values=list(column.values))
     values = column.values
     if column.type is ColumnType.TEXT:
         return text_array(list(map(spellings(column).get, values)))
-    kind, number = _layout(column)
+    kind, number = _arrow_type(column)
     width = kind.bit_width // 8
     packed = {value: number(value).to_bytes(width, "little", signed=True) for value in set(values) - {None}}
     packed[None] = bytes(width)
@@ -112,16 +113,16 @@ def text_array(texts: Sequence[str | None]) -> pa.Array:
     return _from_buffers(pa.large_string(), texts, offsets, b"".join(cells))
 
 
-def _layout(column: Column) -> tuple[pa.DataType, Callable[[Any], int]]:
+def _arrow_type(column: Column) -> tuple[pa.DataType, Callable[[Any], int]]:
     """Return the column's Arrow type, and a function from a value to the integer that Arrow stores."""
     import pyarrow as pa
 
     if column.grain is Grain.MOMENT:
-        return pa.timestamp("us"), lambda date: (date.start - _EPOCH) // timedelta(microseconds=1)
+        return pa.timestamp("us"), lambda date: (date.start - UNIX_EPOCH) // timedelta(microseconds=1)
     if column.grain is Grain.TIME_OF_DAY:
         return pa.time64("us"), lambda date: (date.start - datetime(NO_YEAR, 1, 1)) // timedelta(microseconds=1)
     if column.grain:
-        return pa.date32(), lambda date: (date.start - _EPOCH).days
+        return pa.date32(), lambda date: (date.start - UNIX_EPOCH).days
     digits = digits_of(column.values)
     if not digits.fit_decimal:
         return pa.float64(), lambda amount: struct.unpack("q", struct.pack("d", float(amount)))[0]
