@@ -61,5 +61,5 @@ def _texts(stored: StoredValues) -> Any:
     else:
         first = f"CASE WHEN {stored.sql} IS NOT NULL THEN ARG_MIN({cell}, r) OVER (PARTITION BY {stored.sql}) END"
         cells = source.array(cell if stored.stats.is_unique else first)
-        is_tidy = is_text and not source.one("COUNT(*)", where=f"REGEXP_MATCHES({cell}, {literal(_UNTIDY)})")[0]
+        is_tidy = is_text and not source.count(f"REGEXP_MATCHES({cell}, {literal(_UNTIDY)})")
     return cells if is_tidy else text_array([None if one is None else field.text(one) for one in cells.to_pylist()])

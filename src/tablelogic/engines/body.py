@@ -37,7 +37,7 @@ class EngineBody(Body):
     def without_matches(self, cells: CellChoices) -> Body:
         tests = [self._is_one_of(column, choices) for column, choices in cells.items()]
         # One column usually shows that no row matches, and the others need not be read.
-        if all(self.source.one("COUNT(*)", where=where)[0] for where in (tests[0], both(*tests))):
+        if all(self.source.count(where) for where in (tests[0], both(*tests))):
             return EngineBody(self.source.without(both(*tests)))
         return self
 
@@ -59,16 +59,15 @@ class EngineBody(Body):
         source, counts = self.source, Counter[str]()
         if source.fields[column].storage is Storage.TEXT:
             test = f"REGEXP_MATCHES(c{column}, {literal('(?i)' + pattern)})"
-            for stored, rows, _ in source.few_cells(column) or source.counted(
-                f"c{column}", test, source.engine.most_cells
-            ):
+            found = source.few_cells(column) or source.counted(f"c{column}", test, source.engine.most_cells)
+            for stored, rows, _ in found:
                 if re.search(pattern, cell := cell_text(stored), re.IGNORECASE):
                     counts[cell] += rows
                     self._stored_as[column, cell].append(stored)
         return counts
 
     def amounts_between(self, cuts: Sequence[int], column: int, decimal: str) -> list[Amounts]:
-        """The engine adds up the numbers in the column's usual notation, and Python the others."""
+        """Add up the numbers in the column's usual notation in the engine, and the others in Python."""
         source, cell, field = self.source, f"c{column}", self.source.fields[column]
         conventions = Conventions(decimal=decimal, reading=ReadAs.NUMBER)
         examples = typed_column("", [one for one in self.cells(column) if read_number(one, decimal)], conventions)

@@ -42,7 +42,7 @@ class StoredValues(Lazy, Stored):
         self.spelt: Mapping[str, str] = {}
         """The texts that the engine has in place of their keys."""
         self.heard: dict[str, str] | None = None
-        """Where its texts are only lowered, and so may differ from their keys: a spelling of each key in use."""
+        """A spelling of each key in use, if the engine only lowers its texts, which may then differ from their keys."""
         self.counts: list[ValueCount] | None = None
         """The count of each value, if the column has few enough cells for all to be fetched."""
         self.seen: set[Any] = set()
@@ -61,9 +61,8 @@ class StoredValues(Lazy, Stored):
         return replace(self.examples, cells=self.cells, values=self)
 
     def stats_where(self, where: str) -> EngineColumnStats:
-        return self._stats_by_condition.get(where) or self._stats_by_condition.setdefault(
-            where, EngineColumnStats(self, where)
-        )
+        cached = self._stats_by_condition
+        return cached.get(where) or cached.setdefault(where, EngineColumnStats(self, where))
 
     def literal(self, value: Any) -> str:
         if self.heard and value in self.heard:
@@ -121,8 +120,7 @@ class _ColumnReader:
     def of_few_cells(self, few: list[ValueCount]) -> StoredValues:
         """Read every distinct cell in Python."""
         column = self._typed_with(few)
-        read = dict(zip(column.cells, column.values, strict=True))
-        values = {one.value: read[self._field.text(one.value)] for one in few}
+        values = self._values_of(few, column)
         spelt, notation = {}, self._notation(column)
         if column.type is ColumnType.TEXT:
             is_text = self._field.storage is Storage.TEXT
@@ -153,8 +151,7 @@ class _ColumnReader:
             most = self._source.engine.most_cells
             most = min(most, _MOST_ODD_TEXTS) if column.type is ColumnType.TEXT else most
             if len(odd) <= limit:
-                read = dict(zip(column.cells, column.values, strict=True))
-                return self._stored(column, notation, {one.value: read[self._field.text(one.value)] for one in odd})
+                return self._stored(column, notation, self._values_of(odd, column))
             if limit == most:
                 break
             limit = most
@@ -173,6 +170,11 @@ class _ColumnReader:
         stored = self._stored(column, Notation("", f"CASE WHEN {is_filled} THEN {key} END"), {})
         stored.heard = {}
         return stored
+
+    def _values_of(self, cells: list[ValueCount], column: Column) -> dict[Any, Any]:
+        """Map each stored cell to its value in the typed examples."""
+        read = dict(zip(column.cells, column.values, strict=True))
+        return {one.value: read[self._field.text(one.value)] for one in cells}
 
     def _notation(self, column: Column) -> Notation:
         return notation_of(column, self._cell, self._field.storage, self._conventions, self._source.engine)

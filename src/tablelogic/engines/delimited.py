@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 
 from tablelogic.engines.engine import literal
-from tablelogic.engines.scanner import ScanError, Scanner, path_literal
+from tablelogic.engines.scanner import ScanError, Scanner, parquet_rows, path_literal
 from tablelogic.errors import InputError
 from tablelogic.io import files
 from tablelogic.tables.cells import cell_text
@@ -71,16 +71,14 @@ def _is_plain(path: Path, delimiter: str, skipped: int) -> bool:
 def _parsed(scanner: Scanner, path: Path, width: int, delimiter: str, skipped: int) -> Path:
     columns = ", ".join(f"a{at}: 'TEXT'" for at in range(width))
     packing = "gzip" if path.suffix.lower() == ".gz" else "none"
-    options = (
-        f"""delim = {literal(delimiter)}, quote = '"', escape = '"', skip = {skipped}, compression = '{packing}'"""
-    )
-    fixed = "header = false, auto_detect = false, hive_partitioning = false"
+    options = f"delim = {literal(delimiter)}, skip = {skipped}, compression = '{packing}'"
+    fixed = """quote = '"', escape = '"', header = false, auto_detect = false, hive_partitioning = false"""
     return scanner.copy(f"FROM read_csv({path_literal(path)}, columns = {{{columns}}}, {options}, {fixed})")
 
 
 def _has_the_same_ends(scanner: Scanner, copy: Path, layout: Layout) -> bool:
     """Return whether the copy begins with the front end's first rows, and ends with a row that it would keep."""
-    rows, first = f"read_parquet({path_literal(copy)}, hive_partitioning = false)", layout.first_rows
+    rows, first = parquet_rows(copy), layout.first_rows
     ((size,),) = scanner.run(f"SELECT COUNT(*) FROM {rows}")
     ends = (scanner.run(f"FROM {rows} WHERE file_row_number {test}") for test in (f"< {len(first)}", f"= {size - 1}"))
     begins, last = ([[(cell or "").strip() for cell in row] for row in found] for found in ends)

@@ -77,9 +77,8 @@ class Engine(ABC):
             picked = ", ".join(f"found[{at + 1}]" for at in range(len(places)))
             return f"SELECT {picked} FROM (SELECT QUANTILE_DISC({value}, [{shares}]) AS found FROM {rows})"
         picked = ", ".join(f"MAX(CASE WHEN place = {place + 1} THEN one END)" for place in places)
-        return (
-            f"SELECT {picked} FROM (SELECT {value} AS one, ROW_NUMBER() OVER (ORDER BY {value}) AS place FROM {rows}) s"
-        )
+        numbered = f"SELECT {value} AS one, ROW_NUMBER() OVER (ORDER BY {value}) AS place FROM {rows}"
+        return f"SELECT {picked} FROM ({numbered}) s"
 
     def require_few(self, count: int, what: str = "rows") -> None:
         """Refuse to fetch more than `most_rows` items."""

@@ -14,7 +14,7 @@ import pyarrow
 from tablelogic.engines.body import EngineBody
 from tablelogic.engines.delimited import copy_as_parquet
 from tablelogic.engines.engine import literal
-from tablelogic.engines.scanner import Scanner, path_literal
+from tablelogic.engines.scanner import Scanner, parquet_rows, path_literal
 from tablelogic.engines.source import Source
 from tablelogic.errors import InputError, shorten
 from tablelogic.io import files
@@ -79,7 +79,7 @@ def _parquet_part(scanner: Scanner, path: Path) -> _Part:
     if (name := column_needing_pandas(metadata)) is not None:
         raise InputError(f"{path}: the column {name!r} holds periods or durations. Save them as dates or seconds.")
     indexes = json.loads((metadata.metadata or {}).get(b"pandas", "{}")).get("index_columns", [])
-    rows = f"read_parquet({path_literal(path)}, hive_partitioning = false)"
+    rows = parquet_rows(path)
     found = zip(metadata.schema.to_arrow_schema(), scanner.run(f"DESCRIBE FROM {rows}"), strict=True)
     fields = [
         _StoredColumn("index" if ROW_NUMBERS.fullmatch(field.name) else field.name, stored, field.type)
@@ -163,7 +163,7 @@ def _columns(rows: Sequence[Sequence[Any]], part: _Part) -> list[Column]:
 
 
 def _has_cells(source: Source, index: int) -> bool:
-    return bool(source.one("COUNT(*)", where=f"TRIM(CAST(c{index} AS TEXT)) <> ''")[0])
+    return source.count(f"TRIM(CAST(c{index} AS TEXT)) <> ''") > 0
 
 
 def _for_each_file(values: Sequence[str]) -> str:

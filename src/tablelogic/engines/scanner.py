@@ -57,7 +57,7 @@ class Scanner(Engine):
 
     def keep(self, query: str, given: str) -> str:
         path = self.copy(with_given(query, given))
-        return f"SELECT *, file_row_number FROM read_parquet({path_literal(path)}, hive_partitioning = false)"
+        return f"SELECT *, file_row_number FROM {parquet_rows(path)}"
 
     def array(self, query: str, given: str) -> Any:
         connection, query = self._connection, with_given(query, given)
@@ -95,6 +95,11 @@ class Scanner(Engine):
 def path_literal(path: Path) -> str:
     """Quote a path, escaped because DuckDB takes every path for a pattern."""
     return literal(glob.escape(str(path.absolute())))
+
+
+def parquet_rows(path: Path) -> str:
+    """Return the SQL that reads a Parquet file, without columns from its folders' names."""
+    return f"read_parquet({path_literal(path)}, hive_partitioning = false)"
 
 
 def _close(connection: duckdb.DuckDBPyConnection, folder: Path) -> None:

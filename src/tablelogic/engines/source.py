@@ -143,6 +143,10 @@ class Source:
         """Return these aggregates of the rows that meet the condition."""
         return self.ask(f"SELECT {', '.join(aggregates)} FROM {rows_where(where)}")[0]
 
+    def count(self, where: str = "") -> int:
+        """Return the number of rows that meet the condition."""
+        return int(self.one("COUNT(*)", where=where)[0])
+
     def array(self, value: str) -> Any:
         """Return an expression's value in each row, in order, as an Arrow array. The source must be numbered."""
         self.engine.require_few(self.size)
@@ -164,7 +168,7 @@ class Source:
 
     @cached_property
     def size(self) -> int:
-        return int(self.one("COUNT(*)")[0])
+        return self.count()
 
     @cached_property
     def sample(self) -> list[int]:

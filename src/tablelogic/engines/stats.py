@@ -56,15 +56,13 @@ class EngineColumnStats(ColumnStats):
 
     @property
     def size(self) -> int:
-        return int(self._source.one("COUNT(*)", where=self._where)[0])
+        return self._source.count(self._where)
 
     @cached_property
     def counts(self) -> Counter[Any]:
-        return (
-            Counter(value for value in self.sample if value is not None)
-            if self._all_counts is None
-            else self._all_counts
-        )
+        if self._all_counts is not None:
+            return self._all_counts
+        return Counter(value for value in self.sample if value is not None)
 
     @cached_property
     def filled(self) -> int:
@@ -82,14 +80,12 @@ class EngineColumnStats(ColumnStats):
 
     @property
     def is_unique(self) -> bool:
-        if (
-            self._all_counts is None
-            and not self._where
-            and (None in self.sample or self.counts.most_common(1)[0][1] > 1)
-        ):
-            return False
-        is_large = self._all_counts is None and self._is_large
-        return not (is_large and self._has_early_duplicate()) and self.distinct == self.size
+        if self._all_counts is None:  # a counterexample is cheaper to find than the number of distinct values
+            if not self._where and (None in self.sample or self.counts.most_common(1)[0][1] > 1):
+                return False
+            if self._is_large and self._has_early_duplicate():
+                return False
+        return super().is_unique
 
     @cached_property
     def matches(self) -> int:
@@ -117,7 +113,7 @@ class EngineColumnStats(ColumnStats):
             return self._all_counts[value]
         if value in self.stored.seen and not self._where and self.is_unique:
             return 1
-        return int(self._source.one("COUNT(*)", where=self._equals(value))[0]) if self._can_hold(value) else 0
+        return self._source.count(self._equals(value)) if self._can_hold(value) else 0
 
     def at(self, index: int) -> Any:
         if not self._needs_query:
@@ -142,9 +138,9 @@ class EngineColumnStats(ColumnStats):
         return Counter(dict(self._source.ask(query)))
 
     def commonest(self, number: int) -> list[tuple[Any, int]]:
-        return (
-            self._groups(f"ORDER BY 2 DESC, MIN(r) LIMIT {number}") if self._needs_query else super().commonest(number)
-        )
+        if not self._needs_query:
+            return super().commonest(number)
+        return self._groups(f"ORDER BY 2 DESC, MIN(r) LIMIT {number}")
 
     @property
     def singles(self) -> tuple[int, list[Any]]:
@@ -157,9 +153,8 @@ class EngineColumnStats(ColumnStats):
         if not is_sorted(self.sample, direction):
             return False
         steps = f"SELECT {self._sql} AS one, LAG({self._sql}) OVER (ORDER BY r) AS last FROM {rows_where(self._filled)}"
-        return not self._source.ask(f"SELECT COUNT(*) FROM ({steps}) s WHERE one {'<' if direction > 0 else '>'} last")[
-            0
-        ][0]
+        query = f"SELECT COUNT(*) FROM ({steps}) s WHERE one {'<' if direction > 0 else '>'} last"
+        return not self._source.ask(query)[0][0]
 
     def spelling(self, value: Any) -> str:
         if self.stored.counts is not None:
@@ -284,9 +279,8 @@ class EngineColumnStats(ColumnStats):
         return both(self._where, f"{self._sql} = {self.stored.literal(value)}")
 
     def _are_key(self, key: Sequence[ColumnStats]) -> bool:
-        return first_clash([one.sample for one in _engine_stats(key)]) is None and self._has_no_group(
-            key, "COUNT(*) > 1", ""
-        )
+        samples = [one.sample for one in _engine_stats(key)]
+        return first_clash(samples) is None and self._has_no_group(key, "COUNT(*) > 1", "")
 
     def _has_no_group(self, by: Sequence[ColumnStats], having: str, where: str) -> bool:
         """Return whether no group of rows meets the HAVING condition. A large table's first rows are tried first."""

@@ -176,9 +176,8 @@ class BenchmarkEvaluator(Evaluator):
 
     def extreme_rows(self, node: Node, rows: Rows, column: int) -> Rows:
         keys: Any = self._columns[column].keys
-        ranked = sorted(
-            [row for row in rows if keys[row] is not None], key=keys.__getitem__, reverse=node.direction > 0
-        )
+        filled = [row for row in rows if keys[row] is not None]
+        ranked = sorted(filled, key=keys.__getitem__, reverse=node.direction > 0)
         return ranked[node.rank - 1 :][:1]
 
     def matching(self, node: Node, relation: Relation, rows: Rows, column: int) -> Rows:

@@ -9,7 +9,7 @@ from typing import Any
 from tablelogic.execution import arithmetic
 from tablelogic.execution.evaluator import TESTS
 from tablelogic.execution.row_sets import Groups, Measure, RowSet, evenly_spaced, statistic_column
-from tablelogic.execution.values import Values, shape_of, truncated_values
+from tablelogic.execution.values import Values, by_shape, truncated_values
 from tablelogic.language.operators import Relation, Statistic
 from tablelogic.tables.columns import Column
 from tablelogic.tables.stats import ColumnStats
@@ -35,12 +35,9 @@ class MemoryRows(list[int], RowSet):
         return MemoryRows([row for row in self if (own := values[row]) is not None and test(own, value)])
 
     def among(self, column: Column, values: Sequence[Any]) -> RowSet:
-        by_shape: dict[Any, set[Any]] = {}
-        for value in values:
-            by_shape.setdefault(shape_of(value), set()).add(value)
         found: set[int] = set()
-        for wanted in by_shape.values():
-            own = truncated_values(column, next(iter(wanted)))
+        for alike in by_shape(values):
+            own, wanted = truncated_values(column, alike[0]), set(alike)
             found.update([row for row in self if own[row] in wanted])
         return MemoryRows([row for row in self if row in found])
 

@@ -22,7 +22,7 @@ from tablelogic.errors import InputError
 from tablelogic.execution.arithmetic import MIN_CORRELATED_ROWS, MIN_TREND_ROWS, TREND_RHO, mean_of, median
 from tablelogic.execution.memory_rows import MemoryRows
 from tablelogic.execution.row_sets import EVIDENCE_ROWS, Groups, Measure, RowSet, evenly_spaced, statistic_column
-from tablelogic.execution.values import Values, shape_of
+from tablelogic.execution.values import Values, by_shape, shape_of
 from tablelogic.language.operators import Family, Relation, Statistic
 from tablelogic.tables.columns import Column, ColumnType
 from tablelogic.tables.stats import ColumnStats
@@ -39,7 +39,7 @@ class SqlRows(RowSet):
         self._source, self._conditions, self._order = source, conditions, order
 
     def __len__(self) -> int:
-        return int(self._source.one("COUNT(*)", where=self._where)[0])
+        return self._source.count(self._where)
 
     def __getitem__(self, index: Any) -> Any:
         if not self._conditions:
@@ -178,9 +178,8 @@ class SqlRows(RowSet):
             return self._first(EVIDENCE_ROWS)
         # `among` is usually the first rows and a few later ones. `gap` keeps the IN list from being empty.
         gap = next(row for row in range(len(among) + 1) if row not in among)
-        is_wanted = exp.or_(
-            exp.column("r") < gap, exp.column("r").isin(gap, *sorted(row for row in among if row > gap))
-        )
+        later = sorted(row for row in among if row > gap)
+        is_wanted = exp.or_(exp.column("r") < gap, exp.column("r").isin(gap, *later))
         return [row for row in self._narrowed(is_wanted)._first(len(among) + 1) if row in among]
 
     def prefetch(self, rows: Sequence[int]) -> None:
@@ -280,13 +279,9 @@ def _group_statistic(measure: Measure | None, total: Any, count: int) -> Decimal
 
 
 def _is_among(column: Column, values: Sequence[Any]) -> exp.Expr:
-    by_shape: dict[Any, list[Any]] = {}
-    for value in values:
-        if _can_hold(column, value):
-            by_shape.setdefault(shape_of(value), []).append(value)
     tests = [
         exp.In(this=_truncated(column, alike[0]), expressions=[_literal(column, value) for value in alike])
-        for alike in by_shape.values()
+        for alike in by_shape(value for value in values if _can_hold(column, value))
     ]
     return exp.or_(*tests, copy=False) if tests else exp.false()
 

@@ -1,6 +1,6 @@
 """Values under strict semantics, and the conversion of two values, or a literal and a column, to one type."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -98,6 +98,14 @@ def filter_values(node: Node, column: Column, wanted: Values | str, ordered: boo
 def shape_of(value: Any) -> Any:
     """Return a date's grain and whether it has a year, or None for any other value."""
     return (value.grain, value.has_year) if isinstance(value, Date) else None
+
+
+def by_shape(values: Iterable[Any]) -> list[list[Any]]:
+    """Group the values by `shape_of`, in order of appearance."""
+    groups: dict[Any, list[Any]] = {}
+    for value in values:
+        groups.setdefault(shape_of(value), []).append(value)
+    return list(groups.values())
 
 
 def truncated_values(column: Column, wanted: Any) -> Sequence[Any]:

@@ -99,11 +99,8 @@ def _delimited_objects(
 def _as_non_record(row: Sequence[str], names: list[str]) -> NonRecord | None:
     if not (filled := [cell for cell in row if cell.strip()]):
         return NonRecord("is empty")
-    return (
-        NonRecord("repeats the header")
-        if len(filled) == len(names) and list(map(field_name, filled)) == names
-        else None
-    )
+    is_header = len(filled) == len(names) and list(map(field_name, filled)) == names
+    return NonRecord("repeats the header") if is_header else None
 
 
 def _find_header(lines: list[str], path: Path, keys: Sequence[str]) -> tuple[str, int, list[str]]:

@@ -60,6 +60,5 @@ class ColumnTerms:
         if rows.args and shape and (source := self.term(rows.rows, name)).shape:
             return Term(periods.within(source.expression, source.shape, shape), typed, shape=shape)
         digits = column_digits(typed) if typed.type in AMOUNTS else digits_of(())
-        return Term(
-            self.reference(typed), typed, digits, Accuracy.EXACT if digits.fit_decimal else Accuracy.NEAREST, shape
-        )
+        accuracy = Accuracy.EXACT if digits.fit_decimal else Accuracy.NEAREST
+        return Term(self.reference(typed), typed, digits, accuracy, shape)

@@ -65,9 +65,8 @@ class Compiler:
         if root.operator.result is Kind.CLAIM:
             query = exp.select(named(exp.Coalesce(this=result, expressions=[exp.false()]), "holds"))
         elif root.operator.result is Kind.ROWS:
-            query = result.select(
-                *(self._columns.aliased(self._columns.term(root, text)) for text in self._evaluator.header(root))
-            )
+            cells = [self._columns.term(root, text) for text in self._evaluator.header(root)]
+            query = result.select(*map(self._columns.aliased, cells))
         elif result.ties:
             query = result.tied_values()
         elif isinstance(result.expression, exp.Subquery):
@@ -130,9 +129,8 @@ class Compiler:
                 return cell.with_expression(scalar(rows, cell.expression))
             case Family.EXTREME:
                 cell = self._own_cell(node)
-                return self._narrowed(node, cell).with_expression(
-                    _extreme(node, self._compile(node.rows), cell.expression)
-                )
+                extreme = _extreme(node, self._compile(node.rows), cell.expression)
+                return self._narrowed(node, cell).with_expression(extreme)
             case Family.SUM | Family.AVG | Family.MEDIAN:
                 found = statistics.aggregate(family, self._own_cell(node), self._evaluator.evaluate(node).options)
                 return found.with_expression(scalar(self._compile(node.rows), found.expression))

@@ -38,10 +38,8 @@ class Steps:
         """Add a grouping as a step, and return its rows."""
         is_by_period = node.rows.family is Family.PERIOD and node.rows.column == node.by
         measure = node.column if "column" in node.fields else ""
-        return self.add(
-            f"{node.operator.variant} {measure} by {node.rows.operator.variant if is_by_period else node.by}",
-            definition,
-        )
+        by = node.rows.operator.variant if is_by_period else node.by
+        return self.add(f"{node.operator.variant} {measure} by {by}", definition)
 
     def rows(self, node: Node, rows: exp.Select) -> exp.Select:
         """Add filtered rows as a step, and return them. Unfiltered rows need none."""
@@ -51,11 +49,8 @@ class Steps:
             node = node.rows
         test = node.text.removeprefix("filter_")
         details = " ".join(argument.text for argument in node.args[2:] if not argument.args)
-        words = (
-            f"{test} {details} {node.column}"
-            if node.family in (Family.TOP, Family.EXTREME_ROW)
-            else f"{node.column} {test} {details}"
-        )
+        is_ranked = node.family in (Family.TOP, Family.EXTREME_ROW)
+        words = f"{test} {details} {node.column}" if is_ranked else f"{node.column} {test} {details}"
         return self.add(words, rows.select(exp.Star()))
 
     def value(self, node: Node, term: Term) -> Term:
@@ -63,17 +58,14 @@ class Steps:
         if term.is_void or term.is_constant:
             return term
         if isinstance(term.expression, exp.Subquery):
-            definition = term.expression.this.select(
-                named(term.expression.this.expressions[0].copy(), "value"), append=False
-            )
+            query = term.expression.this
+            definition = query.select(named(query.expressions[0].copy(), "value"), append=False)
         else:
             definition = (term.ties or exp.Select()).select(named(term.expression.copy(), "value"))
         rows = self.add(f"{node.text} {node.column if 'column' in node.fields else ''}", definition)
-        return (
-            term.with_expression(column("value"), ties=rows)
-            if term.ties
-            else term.with_expression(scalar(rows, column("value")))
-        )
+        if term.ties:
+            return term.with_expression(column("value"), ties=rows)
+        return term.with_expression(scalar(rows, column("value")))
 
     def operands(self, names: tuple[str, str], left: Term, right: Term) -> tuple[exp.Select, Term, Term]:
         """Add a step with a row for each pair of values. Return its rows, and the sides as its columns."""
@@ -88,7 +80,6 @@ class Steps:
 
 
 def _table_of(side: Term, alias: str) -> exp.Subquery:
-    values = (side.tied_values() if side.ties else exp.Select()).select(
-        named(side.expression.copy(), alias), append=False
-    )
+    rows = side.tied_values() if side.ties else exp.Select()
+    values = rows.select(named(side.expression.copy(), alias), append=False)
     return exp.Subquery(this=values, alias=exp.TableAlias(this=name(f"{alias}_values")))

@@ -57,9 +57,9 @@ class Term:
     @property
     def key(self) -> exp.Expr:
         """Return an expression to group or sort by, which is equal wherever the exact values are."""
-        return (
-            self.trusted(self.digits.whole).expression if self.accuracy is Accuracy.INEXACT else self.expression.copy()
-        )
+        if self.accuracy is Accuracy.INEXACT:
+            return self.trusted(self.digits.whole).expression
+        return self.expression.copy()
 
     def with_expression(self, expression: exp.Expr, **changes: Any) -> Term:
         return replace(self, expression=expression, **changes)
@@ -104,17 +104,15 @@ def cast_to_common_type(left: Term, right: Term) -> tuple[Term, Term] | None:
         return None
     if left.column.type is not right.column.type:
         # Two types meet only where a side has no value, or in a literal that the column cannot read: no cell equals it.
-        is_unread = right.is_constant and right.column.type is ColumnType.TEXT
-        return (
-            (left.with_expression(cast(left.expression, "TEXT"), accuracy=Accuracy.EXACT), right) if is_unread else None
-        )
+        if right.is_constant and right.column.type is ColumnType.TEXT:
+            return left.with_expression(cast(left.expression, "TEXT"), accuracy=Accuracy.EXACT), right
+        return None
     if left.shape and (shape := right.shape):
         if left.shape.lacks(shape):
             return None
         if left.column.zone is not None and right.column.zone is not None:
-            right = right.with_expression(
-                periods.shifted(right.expression, shape, left.column.zone - right.column.zone)
-            )
+            ahead = left.column.zone - right.column.zone
+            right = right.with_expression(periods.shifted(right.expression, shape, ahead))
         return left.with_expression(periods.within(left.expression, left.shape, shape), shape=shape), right
     if left.column.type is ColumnType.TEXT:
         return left, _respelt(right, left.column)
@@ -192,6 +190,5 @@ def _respelt(term: Term, column: Column) -> Term:
     ]
     if not changes:
         return term
-    return term.with_expression(
-        exp.Case(this=term.expression.copy(), ifs=changes, default=term.expression.copy()), column=column
-    )
+    respelt = exp.Case(this=term.expression.copy(), ifs=changes, default=term.expression.copy())
+    return term.with_expression(respelt, column=column)

@@ -23,9 +23,8 @@ def find_changes(body: Body, decimal: str) -> list[int]:
     """Return the rows with a label whose numbers, at the top and bottom of the table, are changes between others."""
     size = len(body.rows)
     rows = [*body.rows[:FIRST_ROWS], *body.rows[max(FIRST_ROWS, size - FOOTER_ROWS) :]]
-    numbers = list(
-        zip(*(_numbers(cells, decimal) for cells in list(zip(*rows, strict=True))[:_COLUMNS_TRIED]), strict=True)
-    )
+    columns = list(zip(*rows, strict=True))[:_COLUMNS_TRIED]
+    numbers = list(zip(*(_numbers(cells, decimal) for cells in columns), strict=True))
     figures: defaultdict[tuple[int, str], list[set[Decimal]]] = defaultdict(list)
     for index, row in enumerate(rows[2:], start=2):
         pairs = ((index - 2, index - 1), (index - 1, index - 2), (0, index - 1))

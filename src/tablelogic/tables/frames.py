@@ -129,9 +129,8 @@ def _from_pandas(frame: Any) -> Grid:
 
 def _pandas_cells(column: Any) -> list[Any]:
     # Nullable and sparse types each have their own name for the type that they store.
-    stored = getattr(
-        column.dtype, "numpy_dtype", column.dtype.subtype if column.dtype.name.startswith("Sparse") else column.dtype
-    )
+    dtype = column.dtype
+    stored = getattr(dtype, "numpy_dtype", dtype.subtype if dtype.name.startswith("Sparse") else dtype)
     if stored.kind == "f" and stored.itemsize < 8:
         return _narrow_floats(column.to_numpy(stored, na_value=float("nan")))
     return [None if absent else cell for cell, absent in zip(column.tolist(), column.isna().tolist(), strict=True)]

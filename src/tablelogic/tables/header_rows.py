@@ -128,9 +128,8 @@ def _two_rows(texts: Texts, found: int) -> tuple[int, int] | None:
         if not spanned or any(map(is_data, lower)) or not filled_cells(lower[at] for at in spanned):
             continue
         if start < found:  # a line above a header that is whole in itself is a title
-            is_header = (
-                len(set(filter(None, lower))) < len(filled_positions(lower)) and len(set(filter(None, upper))) > 1
-            )
+            has_repeats = len(set(filter(None, lower))) < len(filled_positions(lower))
+            is_header = has_repeats and len(set(filter(None, upper))) > 1
         else:
             is_header = lower[0] in ("", upper[0]) or not any(below[1:]) or any(is_data(below[at]) for at in spanned)
         if is_header:
@@ -143,11 +142,8 @@ def _continues_header(texts: Texts, start: int, end: int) -> bool:
     if end + 1 >= len(texts) or (row := texts[end]) == texts[start] or _is_units(row):
         return False
     words = [at for at in filled_positions(row) if at]
-    return (
-        row[0] in ("", texts[start][0])
-        and bool(words)
-        and all(_heads_data(row[at], at, texts[end + 1 :]) for at in words)
-    )
+    has_no_label = row[0] in ("", texts[start][0])
+    return has_no_label and bool(words) and all(_heads_data(row[at], at, texts[end + 1 :]) for at in words)
 
 
 def _count_descriptions(texts: Texts) -> int:

@@ -18,11 +18,8 @@ def find_sentinel(column: Column) -> Decimal | None:
     stats = column.stats
     for direction, value in ((-1, stats.least), (1, stats.greatest)):
         is_short = value in _SHORT_CODES
-        if (
-            not (is_short or _CODES.fullmatch(f"{value.normalize():f}"))
-            or value * direction < 0
-            or stats.variety <= _OTHER_VALUES
-        ):
+        is_code = is_short or _CODES.fullmatch(f"{value.normalize():f}")
+        if not is_code or value * direction < 0 or stats.variety <= _OTHER_VALUES:
             continue
         (_, count), (nearest, _) = stats.ends(direction, 2)
         farthest = stats.greatest if direction < 0 else stats.least

@@ -189,12 +189,13 @@ def _format_parts(number_format: str) -> tuple[str, str, str]:
     for part in _FORMAT_PART.finditer(number_format):
         if (code := part["code"] or "") == ";":
             break
+        text = part[part.lastgroup] if part.lastgroup else ""
         if code.isascii() and code.strip(" $()"):
             codes, suffix = codes + code, ""
         elif codes:
-            suffix += part[part.lastgroup] if part.lastgroup else ""
+            suffix += text
         else:
-            prefix += part[part.lastgroup] if part.lastgroup else ""
+            prefix += text
     prefix, suffix = prefix.lstrip(" (+"), suffix.rstrip(" )")
     # Text that a number cannot carry, such as "Week " or "approx.", is only decoration.
     is_unit = read_number(f"{prefix}1{suffix}") or re.fullmatch(r"[A-Z]{3} ?|[^\W\d]{1,3}\.? ?", prefix)
