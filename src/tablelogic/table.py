@@ -308,9 +308,8 @@ class Table:
             raise InputError(f"the column {column.name!r} cannot be read as {str(reading)!r}: {cause}.")
         return column, reading
 
-    def _column_as(self, name: str | int, reading: ReadAs | None) -> Column:
+    def _column_as(self, index: int, reading: ReadAs | None) -> Column:
         """Return a column under a reading, or for None as its cells show, without a warning."""
-        index = self._position(name)
         if (index, reading) not in self._readings:
             self._readings.setdefault((index, reading), self._read_column(index, reading))
         return self._readings[index, reading]

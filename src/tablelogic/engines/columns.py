@@ -41,7 +41,7 @@ class StoredValues(Lazy, Stored):
         self.cells = Lazy(source, partial(source.cell, index=index))
         self.spelt: Mapping[str, str] = {}
         """The texts that the engine has in place of their keys."""
-        self.heard: dict[str, str] | None = None
+        self.noted_spellings: dict[str, str] | None = None
         """A spelling of each key in use, if the engine only lowers its texts, which may then differ from their keys."""
         self.counts: list[ValueCount] | None = None
         """The count of each value, if the column has few enough cells for all to be fetched."""
@@ -65,15 +65,15 @@ class StoredValues(Lazy, Stored):
         return cached.get(where) or cached.setdefault(where, EngineColumnStats(self, where))
 
     def literal(self, value: Any) -> str:
-        if self.heard and value in self.heard:
-            return lowered(literal(self.heard[value]))
+        if self.noted_spellings and value in self.noted_spellings:
+            return lowered(literal(self.noted_spellings[value]))
         if isinstance(value, str):
             return literal(self.spelt.get(value, value))
         return literal(float(value) if self.is_double else _plain(value))
 
-    def hear(self, texts: Iterable[str]) -> None:
-        if self.heard is not None:
-            self.heard.update((text_key(text), text) for text in texts)
+    def note_spellings(self, texts: Iterable[str]) -> None:
+        if self.noted_spellings is not None:
+            self.noted_spellings.update((text_key(text), text) for text in texts)
 
     def near(self, value: Any) -> str:
         """Return a cheap condition that each row with this value passes, so that an engine can skip the others."""
@@ -168,7 +168,7 @@ class _ColumnReader:
             column = replace(typed_column(self._name, column.cells, as_text), why_text=why)
         key, is_filled = text_value(self._cell, self._conventions)
         stored = self._stored(column, Notation("", f"CASE WHEN {is_filled} THEN {key} END"), {})
-        stored.heard = {}
+        stored.noted_spellings = {}
         return stored
 
     def _values_of(self, cells: list[ValueCount], column: Column) -> dict[Any, Any]:

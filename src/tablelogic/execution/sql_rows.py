@@ -97,7 +97,7 @@ class SqlRows(RowSet):
 
         first = fetch(_FEW_TIES + 1)
         stored.seen.update(first.options)
-        stored.hear(first.texts())
+        stored.note_spellings(first.texts())
         if len(first.rows) <= _FEW_TIES:
             return first
         options = _Deferred(lambda: stats.distinct, lambda: fetch_all().options, first.options)
@@ -186,7 +186,7 @@ class SqlRows(RowSet):
         self._source.load(rows)
 
     def note_spellings(self, column: Column, texts: Iterable[str]) -> None:
-        stored_values(column).hear(texts)
+        stored_values(column).note_spellings(texts)
 
     @cached_property
     def _where(self) -> str:

@@ -124,16 +124,13 @@ def read_lines(path: Path, encoding: str | None = None, max_bytes: float = math.
                 text.detach()  # or it would close standard input
 
 
-def delimited_rows(
-    lines: Iterable[str], delimiter: str, path: Path, keep_blank: bool = False
-) -> Iterator[tuple[int, list[str] | InputError]]:
+def delimited_rows(lines: Iterable[str], delimiter: str, path: Path) -> Iterator[tuple[int, list[str] | InputError]]:
     """Yield each CSV row, or why it cannot be read, with the line on which it starts."""
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
         line = reader.line_num + 1
         try:
-            if any(map(str.strip, row := next(reader))) or keep_blank:
-                yield line, row
+            yield line, next(reader)
         except StopIteration:
             return
         except csv.Error as error:

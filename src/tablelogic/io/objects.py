@@ -77,7 +77,7 @@ def _delimited_objects(
     if repeated := [name for name in names if names.count(name) > 1]:
         raise InputError(f"{path}, line {header_line}: the column {repeated[0]!r} stands twice. Rename or remove one.")
     gaps = []  # held back, since those after the last row are no rows
-    for line, row in files.delimited_rows(chain(top, rest), delimiter, path, keep_blank=True):
+    for line, row in files.delimited_rows(chain(top, rest), delimiter, path):
         # A spreadsheet saves an empty row with its separators, so a bare line is a row only in a single column.
         if line <= header_line or (row in ([], [""]) and len(header) > 1):
             continue
@@ -109,7 +109,9 @@ def _find_header(lines: list[str], path: Path, keys: Sequence[str]) -> tuple[str
         (-matches, line, rank, row)
         for rank, delimiter in enumerate(files.DELIMITERS)
         for line, row in files.delimited_rows(lines, delimiter, path)
-        if isinstance(row, list) and (matches := len(set(map(field_name, row)).intersection(keys)))
+        if isinstance(row, list)
+        and any(map(str.strip, row))
+        and (matches := len(set(map(field_name, row)).intersection(keys)))
     ]
     if candidates:
         _, line, rank, row = min(candidates)

@@ -67,7 +67,7 @@ class _RowReader:
         """Yield the rows that are not blank, each with its line number."""
         above: list[str] = []
         has_warned = False
-        for line, parsed in files.delimited_rows(self._mended_lines(), self._delimiter, self._path, keep_blank=True):
+        for line, parsed in files.delimited_rows(self._mended_lines(), self._delimiter, self._path):
             self._starts_row, row = True, files.or_raise(parsed)
             if _DITTO in row:
                 row = [above[at] if cell == _DITTO and at < len(above) else cell for at, cell in enumerate(row)]

@@ -38,15 +38,15 @@ def find_header(
     else:
         raise InputError(f"{path}: --header-row is {header_row}, but that line is empty or past the end")
     if end + 1 < len(rows) and _is_units(texts[end]):
-        warn(f"{path}, line {rows[end][0]}: left out as a row of units: {shorten(as_text(texts[end]), 50)!r}")
+        warn(f"{path}, line {rows[end][0]}: left out as a row of units: {shorten(row_text(texts[end]), 50)!r}")
         end += 1
     for line, row in rows[end : end + _count_descriptions(texts[end:])] if header_row is None else ():
         warn(
-            f"{path}, line {line}: left out as a further header row: {shorten(as_text(row), 50)!r}. "
+            f"{path}, line {line}: left out as a further header row: {shorten(row_text(row), 50)!r}. "
             f"If it is data, pass --header-row {rows[start][0]}."
         )
         end += 1
-    return header, as_text(rows[0][1]).lstrip("# ") if start else "", rows[end:]
+    return header, row_text(rows[0][1]).lstrip("# ") if start else "", rows[end:]
 
 
 def is_filled(cell: Any) -> bool:
@@ -57,7 +57,7 @@ def filled_positions(row: Sequence[Any]) -> list[int]:
     return [index for index, cell in enumerate(row) if is_filled(cell)]
 
 
-def as_text(row: Sequence[Any]) -> str:
+def row_text(row: Sequence[Any]) -> str:
     return ", ".join(str(cell).strip() for cell in row if is_filled(cell))
 
 
@@ -90,7 +90,7 @@ def _guess_header(rows: list[NumberedRow], texts: Texts, path: Path) -> tuple[in
     elif value := _stray_value(texts[start], texts[end] if end < len(texts) else ()):
         warn(f"{path}, line {line} is read as the header, but {value!r} looks like data. If it is, add a header.")
     if start:
-        title = shorten(as_text(rows[0][1]), 50)
+        title = shorten(row_text(rows[0][1]), 50)
         warn(f"{path}: line {line} is read as the header, below {title!r}. If it is not, pass --header-row.")
     return start, end, header
 

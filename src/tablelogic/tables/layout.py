@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from tablelogic.errors import InputError, shorten, warn
 from tablelogic.tables.body import Body
 from tablelogic.tables.conventions import filled_cells
-from tablelogic.tables.header_rows import NumberedRow, as_text, filled_positions, find_header, is_data, is_filled
+from tablelogic.tables.header_rows import NumberedRow, filled_positions, find_header, is_data, is_filled, row_text
 from tablelogic.tables.limits import MAX_CELLS, MAX_ROWS, require_size
 from tablelogic.tables.numbers import read_number
 from tablelogic.tables.totals import is_total_label
@@ -82,7 +82,7 @@ def _first_table(rows: Iterator[NumberedRow], header: Sequence[Any], path: Path)
     above: Sequence[Any] = ()
     while numbered := next(rows, None):
         block = [numbered]
-        if above and (skipped := numbered[0] - last_line - 1) and skipped != as_text(above).count("\n"):
+        if above and (skipped := numbered[0] - last_line - 1) and skipped != row_text(above).count("\n"):
             while len(filled_positions(block[-1][1])) == 1 and len(block) < _MOST_NOTES and (more := next(rows, None)):
                 block.append(more)
             line, row = block[-1]
@@ -121,7 +121,7 @@ def _without_footnotes(rows: Iterator[NumberedRow], header: Sequence[Any], path:
         yield last.popleft()
     while len(last) > 1 and (may_be_footnote(last[-1][1], header) or _is_set_apart(last, header)):
         line, row = last.pop()
-        warn(f"{path}, line {line}: left out as a footnote: {shorten(as_text(row), 50)!r}")
+        warn(f"{path}, line {line}: left out as a footnote: {shorten(row_text(row), 50)!r}")
     yield from last
 
 

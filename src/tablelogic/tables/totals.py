@@ -63,7 +63,7 @@ class _Candidate:
     summary: Summary = _SUM
 
 
-def find_totals(header: Row, body: Body, decimal: str, trust_labels: bool = False) -> set[int]:
+def find_totals(header: Row, body: Body, decimal: str, trust_labels: bool) -> set[int]:
     """Return the positions of totals, subtotals, and rows of averages, maxima or minima at the top or bottom.
 
     With `trust_labels`, a row that is labelled as a total need not add up.
