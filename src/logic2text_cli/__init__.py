@@ -18,7 +18,7 @@ from typing import Any, NoReturn
 
 from logic2text_cli.options import BAD_INPUT
 from tablelogic import InputError
-from tablelogic.engines.databases import without
+from tablelogic.engines.databases import redact
 from tablelogic.engines.urls import passwords_in
 from tablelogic.io.files import STANDARD_STREAM, require_file
 from tablelogic.io.outputs import opened, protecting_inputs
@@ -42,7 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     class Parser(argparse.ArgumentParser):
         def error(self, message: str) -> NoReturn:  # which may repeat an argument
-            super().error(without(passwords, message))
+            super().error(redact(passwords, message))
 
     parser = Parser(prog="logic2text", description="Sentences that say exactly what a logical form says.")
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('logic2text')}")
@@ -63,7 +63,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 status = options.run(options) or 0
             return status
         except (InputError, OSError) as error:
-            print(f"error: {without(passwords, str(error))}", file=sys.stderr)
+            print(f"error: {redact(passwords, str(error))}", file=sys.stderr)
             return BAD_INPUT
         except KeyboardInterrupt:
             return _INTERRUPTED

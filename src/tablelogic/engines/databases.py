@@ -47,7 +47,7 @@ class _Database(Engine):
         try:
             yield
         except Exception as error:  # drivers share no class of errors
-            cause = without(self._hidden, str(error)).strip().partition("\n")[0]
+            cause = redact(self._hidden, str(error)).strip().partition("\n")[0]
             cause = shorten(cause, 300).rstrip(".") or type(error).__name__
             if _NO_PERMISSION.search(cause):
                 raise InputError(f"the database refuses: {cause}. This user needs the right to SELECT there.") from None
@@ -177,7 +177,7 @@ def _typed_cell(field: Field, stored: Any) -> Any:
     return stored if float in field.cell_types else field.text(stored)
 
 
-def without(secrets: Sequence[str], text: str) -> str:
+def redact(secrets: Sequence[str], text: str) -> str:
     """Replace each secret in the text with asterisks."""
     for secret in sorted(filter(None, secrets), key=len, reverse=True):
         text = text.replace(secret, "***")

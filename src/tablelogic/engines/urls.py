@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
-from tablelogic.engines.databases import database_grid, without
+from tablelogic.engines.databases import database_grid, redact
 from tablelogic.errors import InputError
 from tablelogic.io.files import require_file
 from tablelogic.tables.layout import Grid
@@ -87,6 +87,6 @@ def _postgres(url: str, hidden: list[str]) -> Any:
         connection.read_only, connection.isolation_level = True, psycopg.IsolationLevel.REPEATABLE_READ
         connection.execute("SELECT set_config('synchronize_seqscans', 'off', true), set_config('jit', 'off', true)")
     except psycopg.Error as error:
-        cause = without(hidden, str(error)).strip().partition("\n")[0]
+        cause = redact(hidden, str(error)).strip().partition("\n")[0]
         raise InputError(f"cannot connect to the database: {cause}") from None
     return connection

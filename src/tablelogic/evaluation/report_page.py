@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tablelogic.checking import check
+from tablelogic.checking import verdict_on
 from tablelogic.claims.kinds import logic_kind
 from tablelogic.evaluation.report import Predictions, report_notes, report_rows
 from tablelogic.evaluation.scored_example import ScoredExample
@@ -14,6 +14,7 @@ from tablelogic.evaluation.scores import METRIC_TITLES, Records, counts_of, has_
 from tablelogic.io.records import form_of
 from tablelogic.language.forms import Form
 from tablelogic.pages import bar_chart, render
+from tablelogic.writing.context import stated_terms
 
 MAX_FAILURES_SHOWN = 1_000
 _NODES_IN_A_BAND = 5
@@ -105,7 +106,7 @@ def _section(name: str, records: Records, counts: Sequence[np.ndarray]) -> dict[
 def _failures(system: str, data: str, records: Records, sentences: Sequence[str], normalize: bool) -> Iterator[Failure]:
     for record, sentence in zip(records, sentences, strict=True):
         form, caption, reference = form_of(record), record.get("topic") or "", record.get("sent") or ""
-        problems = check(form, sentence, caption).problems
+        problems = verdict_on(form, sentence, caption, stated_terms(record)).problems
         metric = "BLEC*" if reference else "BLEC"
         attempt = ScoredExample.from_record(record, sentence, normalize)
         missing = attempt.blec_star_errors() if reference else attempt.blec_errors()

@@ -13,7 +13,7 @@ from tablelogic.glossary.headers import Sense
 from tablelogic.glossary.meanings import Role
 from tablelogic.glossary.phrasing import Phrase
 from tablelogic.tables.columns import ColumnType
-from tablelogic.tables.dates import DATE_ORDERS, YEAR, read_date
+from tablelogic.tables.dates import YEAR, read_any_date
 from tablelogic.tables.periods import header_period
 from tablelogic.tables.stats import FIRST_ROWS
 from tablelogic.tables.time_values import Date
@@ -302,7 +302,7 @@ def _is_alphabetical_rank(rank: Evidence, names: Sequence[Evidence]) -> bool:
 def _role_of_unread(column: Evidence) -> Role:
     """Return the role of numbers or dates that ambiguous cells have left as text."""
     phrase = column.phrase
-    if column.share(lambda cell: any(read_date(cell, order) for order in DATE_ORDERS)) > 0.5:
+    if column.share(read_any_date) > 0.5:
         return Role.TIME
     if phrase.grammar.sense is Sense.DATE:
         return Role.TIME if column.share(lambda cell: YEAR.search(re.sub("[.,]", "", cell))) > 0.5 else Role.CATEGORY

@@ -65,7 +65,7 @@ def thing_named(column: Evidence) -> str:
 
 def _step_of(time: Evidence) -> str:
     """Return the step of a regular series. Rows that merely have distinct dates are events of some other name."""
-    if time.size < 3:
+    if time.size < 3 or time.filled < time.size:
         return ""
     if time.phrase.words in (("season",), ("decade",), ("quarter",), ("month",), ("week",), ("hour",)):
         return time.phrase.words[0]

@@ -9,7 +9,7 @@ from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlsplit
 
-from tablelogic.engines.databases import without
+from tablelogic.engines.databases import redact
 from tablelogic.errors import InputError, shorten, warn
 from tablelogic.suggestion.prompt import Message
 
@@ -168,7 +168,7 @@ class ChatModel:
     def _quoted(self, text: str, key: str) -> str:
         """Quote the start of what a server sent, without the key or the URL's parameters."""
         parameters = re.findall(r"=([^&]{8,})", urlsplit(self.url or "").query)
-        return repr(shorten(" ".join(without([key, *parameters], text).split()), 200))
+        return repr(shorten(" ".join(redact([key, *parameters], text).split()), 200))
 
 
 def _object_in(text: str) -> dict[str, Any] | None:

@@ -9,8 +9,8 @@ from tablelogic import lexicon
 from tablelogic.english.words import CARDINALS, listed, singular, with_article
 from tablelogic.glossary.headers import ColumnWords, Sense
 from tablelogic.language.operators import Relation
-from tablelogic.tables.dates import DATE_ORDERS, MONTHS, YEAR, read_date
-from tablelogic.tables.numbers import read_number
+from tablelogic.tables.dates import MONTHS, YEAR, read_any_date
+from tablelogic.tables.numbers import read_any_number, read_number
 from tablelogic.wording.degrees import comparative, superlative
 
 Choose = Callable[..., str]
@@ -66,7 +66,7 @@ def counted(column: ColumnWords, amount: str, comparison: str = "") -> str:
 
 
 def is_bare_number(text: str) -> bool:
-    number = read_number(text) or read_number(text, ",")
+    number = read_any_number(text)
     return number is not None and not number.unit
 
 
@@ -120,7 +120,7 @@ def condition(column: ColumnWords, relation: Relation, value: str, is_literal: b
 
 def _fitted(column: ColumnWords, relation: Relation, value: str) -> ColumnWords:
     """Correct what a header suggests by the value that stands beside it."""
-    is_date = YEAR.search(value) and any(read_date(value, order) for order in DATE_ORDERS)
+    is_date = YEAR.search(value) and read_any_date(value)
     if column.sense is Sense.PLAIN and relation.direction and is_date:  # "after", not "above"
         return replace(column, sense=Sense.DATE, noun=re.sub(r'" value$', '" date', column.noun))
     if column.sense is Sense.SEQUENCE and not _is_figure(value):  # a race that has a name has no "race number"

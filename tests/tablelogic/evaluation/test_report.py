@@ -72,3 +72,12 @@ def test_the_page_marks_the_faulty_node_filters_and_keeps_text_as_text(browser, 
     assert texts("article mark") == ["argmax", "all_rows", "score"]
     browser.find_element("css selector", "input").send_keys("no such words")
     assert texts("article") == []
+
+
+@pytest.mark.parametrize(("unit", "is_listed"), [("kg", False), ("lb", True)])
+def test_the_page_heeds_a_records_units_as_the_score_does(unit, is_listed):
+    form = "eq { hop { argmax { all_rows ; score } ; weight } ; 5 }"
+    data = {"sample": [{"logic_str": form, "rows": "parcels", "units": {"weight": "kg"}}]}
+    sentences = {"sample": [f"The parcel with the highest score had a weight of 5 {unit}."]}
+    page = render_report(build_report(data, sentences, "one"), data, {"one": sentences})
+    assert ("said in another unit" in page) == is_listed

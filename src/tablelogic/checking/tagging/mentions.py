@@ -8,7 +8,7 @@ from tablelogic.checking.tagging.tokens import Token, TokenizedSentence, TokenSp
 from tablelogic.checking.tagging.word_lists import AUXILIARIES, CURRENCIES, FUNCTION_WORDS, VALUE_SYNONYMS, units_of
 from tablelogic.english.words import is_plural
 from tablelogic.lexicon import CURRENCY_SIGNS
-from tablelogic.tables.dates import DATE_ORDERS, MONTH_NAMES, YEAR, read_date, weekday_named
+from tablelogic.tables.dates import DATE_ORDERS, MONTH_NAMES, YEAR, read_any_date, read_date, weekday_named
 from tablelogic.tables.numbers import read_number
 from tablelogic.tables.time_values import UNKNOWN
 
@@ -35,7 +35,7 @@ def shortened_mentions(value: str, sentence: TokenizedSentence, caption_keys: Se
     """Find where a part stands for the whole value: "Stuart" for "Stuart, Florida", or a day without its year."""
     words = [token for token in words_in(_BRACKETS.sub(" ", value)) if token.text not in FUNCTION_WORDS]
     keys, parts = [token.key for token in words], []
-    if any(read_date(value, order) for order in DATE_ORDERS):
+    if read_any_date(value):
         if sentence.years <= caption_keys and len(keys) > 2:
             parts.append([key for key in keys if not YEAR.fullmatch(key)])
     elif not any(token.number is not None for token in words):

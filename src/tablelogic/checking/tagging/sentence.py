@@ -121,7 +121,7 @@ class TaggedSentence(TokenizedSentence):
                 text == "for" and self.text(after - 1) in ("figure", "figures", "share", "shares")
             )
             goes_on = only_measure and (text in ("of", "the", "a") or (text in ("in", "for", "on") and is_field))
-            goes_on = goes_on or (text in ("in", "the") and [*map(self.text, phrase)] == ["score"])  # "in the slalom"
+            goes_on = goes_on or (text in ("in", "the") and [*map(self.text, phrase)] == ["score"])  # "score in the …"
             is_figure = self.text(after - 1) == "of" and (text in word_lists.CURRENCIES or after in self.in_value)
             is_end = text in _PHRASE_ENDS and after not in self.in_column_name and not goes_on
             if is_end or (is_figure and not phrase):
