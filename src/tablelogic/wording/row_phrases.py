@@ -108,7 +108,9 @@ class RowPhrases(ABC):
         if grouping := grouping_of(node.rows):
             is_name = name_key(node.column) == name_key(grouping.by) and not counts_groups(node) and cell
             return self.terms.member(node.column, cell) if is_name else ""
-        return self.terms.row_name(node.column, cell)
+        # Without a table, a column that is called what the rows are names them: "russet" among varieties.
+        is_namesake = not self.has_table and self.column(node).noun == self.noun and cell[:1].isalpha()
+        return cell if is_namesake else self.terms.row_name(node.column, cell)
 
     def name(self, rows: Node, contrasted: bool = False) -> str:
         """Return "Leeds" for the rows whose club is Leeds, or "". In a contrast, most labels can be names."""

@@ -59,3 +59,9 @@ def test_fields_that_a_user_has_for_other_ends_change_nothing():
     model = Model()
     assert {one.text for one in write(records, model)} == {realize(FORM)}
     assert model.asked == [record | {"style": "natural"} for record in records]
+
+
+def test_a_column_that_is_called_what_the_rows_are_names_them():
+    record = {"rows": "varieties", "logic_str": "eq { hop { argmax { all_rows ; yield } ; variety } ; Russet }"}
+    (written,) = write([record], Rules())
+    assert written.text == "Russet had the highest yield."
