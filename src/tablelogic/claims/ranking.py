@@ -150,10 +150,10 @@ def _of_rows(aggregates: TableAggregates, part: RowSubset, label: Meaning, measu
     is_long = summary.plain.filled >= _MANY_GROUPS
     if adds_up and is_long and sum(summary.top) > max(_LARGE_SHARE, 6 / summary.plain.filled) * summary.plain.total:
         yield Candidate("concentration", finding, [f"{_RUNNERS_UP[1]} joint_share"], 0.85 + share / 4, about)
-    # A list that is sorted upwards, as a race's is, starts with what matters.
-    if is_long and not aggregates.time and aggregates.table.column(measure.header).stats.runs(1):
-        finding = replace(finding, direction=-1)
     if is_long:
+        # A list that is sorted upwards, as a race's is, starts with what matters.
+        if not aggregates.time and aggregates.table.column(measure.header).stats.runs(1):
+            finding = replace(finding, direction=-1)
         yield Candidate("superlative", finding, _RUNNERS_UP, 0.85, about)
         yield Candidate("superlative", replace(finding, direction=-finding.direction), _RUNNERS_UP, 0.65, about)
     yield Candidate("superlative", finding, ["last_name last"], 0.8, about)

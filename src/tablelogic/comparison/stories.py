@@ -115,9 +115,10 @@ class _Teller:
         if step is None or (change.metric.cell and change.ends == (0, 0)):
             return Story([], 0)
         p_value = change.noise.p_value(step) if step.size else 1
-        is_usual, is_own = p_value > _LEVEL_OF_USUAL and not change.continues_a_trend, not self.follows_length(change)
-        has_moved = is_own and (p_value <= levels.metric or change.continues_a_trend)
-        is_sudden = has_moved and p_value <= levels.metric
+        is_trend, is_own = change.continues_a_trend, not self.follows_length(change)
+        is_usual = p_value > _LEVEL_OF_USUAL and not is_trend
+        is_sudden = is_own and p_value <= levels.metric
+        has_moved = is_sudden or (is_own and is_trend)
         level = _LEVEL_OF_A_CAUSE / max(_group_count(change), 1) if is_sudden else levels.group
         # Of many metrics, one is often unusual by chance. Only a group that stands out bears such a change out.
         causes = causes_of(change, self._sides, level, is_own and not is_usual)

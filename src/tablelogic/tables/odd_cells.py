@@ -74,11 +74,12 @@ def misread_durations(column: Column) -> list[str]:
     if len(seconds) < _OTHERS_FOR_ONE / 2:
         return []
     colons = mode(cell.count(":") for cell in seconds)
+    unusual = [cell for cell in seconds if cell.count(":") != colons]
+    if len(unusual) > min(_MOST_ODD_CELLS, len(seconds) / 10):
+        return []
     usual = [value for cell, value in seconds.items() if cell.count(":") == colons]
     least, greatest = min(usual) / _FAR, max(usual) * _FAR
-    unusual = [cell for cell in seconds if cell.count(":") != colons]
-    is_few = len(unusual) <= min(_MOST_ODD_CELLS, len(seconds) / 10)
-    return [cell for cell in unusual if is_few and not least < seconds[cell] < greatest]
+    return [cell for cell in unusual if not least < seconds[cell] < greatest]
 
 
 def describe_odd_cells(odd: Sequence[str], column: Column, conventions: Conventions) -> str:

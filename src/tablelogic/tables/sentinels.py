@@ -22,12 +22,12 @@ def find_sentinel(column: Column) -> Decimal | None:
         if not is_code or value * direction < 0 or stats.variety <= _OTHER_VALUES:
             continue
         (_, count), (nearest, _) = stats.ends(direction, 2)
-        farthest = stats.greatest if direction < 0 else stats.least
-        is_far = abs(value) >= _TIMES_BEYOND * max(abs(nearest), abs(farthest))
         if is_short:
-            if count > 2 and nearest >= -_TIMES_BEYOND * value:
+            if count > 2 and nearest >= _TIMES_BEYOND * abs(value):
                 return Decimal(int(value))
             continue
+        farthest = stats.greatest if direction < 0 else stats.least
+        is_far = abs(value) >= _TIMES_BEYOND * max(abs(nearest), abs(farthest))
         # One 999 may be a real outlier. A negative that recurs among positives is none, however large those are.
         if (is_far and (value < 0 or count > 1)) or (value < 0 <= nearest and count > 2 and not stats.count(-value)):
             return Decimal(f"{value.normalize():f}")
