@@ -65,7 +65,7 @@ DEFAULT_OMISSION_WEIGHT = 0.2
 _TRIES = 300
 _WORDINGS_TRIED = 3
 _TOPIC_SHARES = (16, 2, 1)  # a caption, the rows' noun, nothing
-# A composed form is kept half the time if people have said its shape this often.
+# A form is kept half the time if people have said its shape this often.
 _FAMILIAR = 5
 
 
@@ -133,7 +133,8 @@ class EditMixture:
         self._pool = ReplacementPool(records)
         self._weights = list(accumulate(weight_of(pair, omission_weight) for pair in self.pairs))
         self._reviewed_pool = ReplacementPool([pair.source for pair in self._reviewed])
-        self._shapes = Counter(shape_of(pair.form.root) for pair in (*self.pairs, *self._reviewed))
+        self._human_shapes = Counter(shape_of(pair.form.root) for pair in self.pairs)
+        self._shapes = self._human_shapes + Counter(shape_of(pair.form.root) for pair in self._reviewed)
         self._fallbacks = {name: self._any_example(name) for name in self.shares}
 
     def draw(self, rng: Random, name: str | None = None) -> dict[str, Any]:
@@ -181,6 +182,8 @@ class EditMixture:
         pair = rng.choice(self._reviewed)
         if name == "none":
             return pair
+        if name == "style" and _is_familiar(pair.form.root, self._human_shapes, rng):
+            return None  # in their own style, people's wording is the one to learn
         if name in SUBSTITUTIONS:
             return next(EDITS[name](pair, self._reviewed_pool, rng), None)
         return apply_edit(name, pair, self._reviewed_pool, rng) if allows_edit(name, pair) else None
@@ -206,12 +209,17 @@ class EditMixture:
         record, form = drawn
         noun = self._pool.noun(record)
         (topic,) = rng.choices([record.get("topic") or "", plural(noun), ""], _TOPIC_SHARES)
-        if topic and rng.random() > _FAMILIAR / (_FAMILIAR + self._shapes[shape_of(form.root)]):
+        if topic and _is_familiar(form.root, self._shapes, rng):
             return None
         setting = "" if topic == plural(noun) else topic
         return _with_rule_sentence(
             Pair(form, "", topic, record), setting, noun if topic else DEFAULT_NOUN, rng, paraphrases
         )
+
+
+def _is_familiar(root: Node, shapes: Counter[Hashable], rng: Random) -> bool:
+    """Draw whether to pass over a form, which is the likelier the more often its shape has been said."""
+    return rng.random() > _FAMILIAR / (_FAMILIAR + shapes[shape_of(root)])
 
 
 def _with_rule_sentence(pair: Pair, setting: str, noun: str, rng: Random, paraphrases: bool) -> Pair | None:

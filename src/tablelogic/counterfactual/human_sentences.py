@@ -8,12 +8,12 @@ from tqdm.auto import tqdm
 
 from tablelogic.counterfactual.pairs import Pair
 from tablelogic.counterfactual.replacement_pool import ReplacementPool
-from tablelogic.english.words import WORD, cardinal, ordinal, plural
+from tablelogic.english.words import WORD, cardinal, ordinal, plural, singular
 from tablelogic.io.records import Record, form_of
 from tablelogic.language.operators import Family, Kind
 from tablelogic.tables.dates import MONTH_NAMES
 from tablelogic.wording.row_nouns import DEFAULT_NOUN, row_nouns
-from tablelogic.writing.context import style_of, with_fields
+from tablelogic.writing.context import noun_of, style_of, with_fields
 
 _MONTH = "|".join(MONTH_NAMES)
 _DATE = re.compile(rf"(?:(?P<before>\d\d?) )?(?P<month>{_MONTH})(?: (?P<after>\d\d?))?(?: ,)?(?: (?P<year>\d{{4}}))?")
@@ -24,15 +24,17 @@ _UNFOUNDED_NAME_WEIGHT = 0.1
 def with_own_context(records: Sequence[Mapping[str, Any]]) -> list[Record]:
     """Give each record the `style` and `rows` of its own sentence, unless it states them.
 
-    A model obeys these fields only if they agreed with the sentences that it was trained on.
+    A model obeys these fields only if they agreed with the sentences that it was trained on. A sentence with no noun
+    for the rows gets what generation would infer from its table, which is often none.
     """
     pool = ReplacementPool(records)
 
     def rows(record: Mapping[str, Any]) -> str:
         if record.get("rows") is not None:
             return record["rows"]
-        noun = next(iter(row_nouns(record["sent"])), None) or pool.noun(record)
-        return "" if noun == DEFAULT_NOUN else plural(noun)
+        said = set(map(singular, WORD.findall(record["sent"].lower())))
+        nouns = (noun for noun in (*row_nouns(record["sent"]), pool.noun(record)) if noun in said - {DEFAULT_NOUN})
+        return next(map(plural, nouns), "") or noun_of(record)
 
     progress = tqdm(records, "Naming rows", leave=False, delay=2, disable=None)
     return [with_fields(record, rows=rows(record), style=style_of(record)) for record in progress]

@@ -173,6 +173,14 @@ def test_a_training_record_is_told_the_noun_and_style_of_its_sentence():
     ]
 
 
+def test_a_sentence_without_a_noun_does_not_borrow_its_neighbours():
+    table = {"topic": "cup", "table_header": ["crowd", "points"], "table_cont": [["10", "3"], ["20", "1"]]}
+    form = "eq { max { all_rows ; crowd } ; 20 }"
+    sentences = ["of all games , the highest crowd was 20 .", "the highest crowd was 20 ."]
+    told = with_own_context([table | {"logic_str": form, "sent": sentence} for sentence in sentences])
+    assert [one["rows"] for one in told] == ["games", ""]
+
+
 MEDIANS = "group_median { all_rows ; city ; weight }"
 REVIEWED = [
     {"logic_str": form, "sent": sentence, "rows": rows, "units": {"weight": "kg"}, "style": "natural", "topic": ""}
@@ -200,6 +208,13 @@ def reviewed_examples(name):
 def test_reviewed_sentences_are_kept_though_the_checker_fails_them():
     assert not check(REVIEWED[0]["logic_str"], REVIEWED[0]["sent"]).ok
     assert all(one | {"edit": "none"} in reviewed_examples("none") for one in REVIEWED)
+
+
+def test_the_datasets_style_takes_from_the_corpus_what_people_have_not_said():
+    said = record("eq { max { all_rows ; points } ; 70 }", "the highest number of points was 70 .")
+    mixture = EditMixture([said] * 45, "style", reviewed=[REVIEWED[0], REVIEWED[2]], reviewed_share=1)
+    drawn = Counter(mixture.draw(Random(seed))["logic_str"].split()[0] for seed in range(110))
+    assert 0 < drawn["eq"] < 25 < drawn["and"]
 
 
 def test_a_noun_changes_in_its_field_and_in_the_sentence():
