@@ -8,8 +8,10 @@ import platform
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 _TOLERANCE = 0.05
+_SPARE_OUTPUTS = 64
 
 
 def is_supported(device: torch.device) -> bool:
@@ -31,13 +33,18 @@ class _Product:
 
     def __init__(self, weight: Tensor, signed: bool = True, relu: bool = False) -> None:
         self._signed, self._activation = signed, "relu" if relu else "none"
-        self._zero, self._range = 128 if signed else 0, torch.tensor(127.0 if signed else 255.0)
-        self._offset = torch.tensor(self._zero + 0.5)  # the half makes the cast round
-        # Without VNNI, x86 adds pairs of products in 16 bits, which full-range weights would overflow.
-        limit = 127 if any(map(torch.cpu.get_capabilities().get, ("avx512_vnni", "avx_vnni"))) else 63
+        zero, self._range = 128 if signed else 0, torch.tensor(127.0 if signed else 255.0)
+        self._offset = torch.tensor(zero + 0.5)  # the half makes the cast round
+        has_vnni = any(map(torch.cpu.get_capabilities().get, ("avx512_vnni", "avx_vnni")))
+        # Without VNNI, x86 adds pairs of products in 16 bits, which full-range weights would overflow. Each call then
+        # also repacks the weights, which takes twice as long if their width is a round number of cache sets.
+        limit, spare = (127, 0) if has_vnni else (63, _SPARE_OUTPUTS)
+        self._size, weight = len(weight), functional.pad(weight, (0, 0, 0, spare))
         scales = weight.abs().amax(dim=1).clamp(min=1e-12) / limit
-        packed = torch.ops.onednn.qlinear_prepack((weight / scales[:, None]).round().to(torch.int8), None)
-        self._weight = packed, scales, torch.zeros(len(weight), dtype=torch.long)
+        rounded = (weight / scales[:, None]).round()
+        packed = torch.ops.onednn.qlinear_prepack(rounded.to(torch.int8), None)
+        # A bias takes the rows' zero off again. Given the zero itself, the kernel may sum the weights at each call.
+        self._weight = packed, scales, torch.zeros(len(weight), dtype=torch.long), -zero * scales * rounded.sum(dim=1)
         self._kernel = torch.ops.onednn.qlinear_pointwise.default
 
     def __call__(self, rows: Tensor) -> tuple[Tensor, Tensor]:
@@ -45,8 +52,8 @@ class _Product:
         factors = (rows.abs() if self._signed else rows).amax(dim=-1, keepdim=True).div_(self._range)
         # Only the casts by way of 16 bits are vectorised.
         rounded = rows.div_(factors).add_(self._offset).to(torch.int16).to(torch.uint8)
-        options: tuple[object, ...] = None, 1.0, 0, torch.float32, self._activation, [], ""
-        return self._kernel(rounded, 1.0, self._zero, *self._weight, *options), factors
+        options: tuple[object, ...] = 1.0, 0, torch.float32, self._activation, [], ""
+        return self._kernel(rounded, 1.0, 0, *self._weight, *options)[:, : self._size], factors
 
     def after_norm(self, hidden: Tensor, gain: Tensor) -> tuple[Tensor, Tensor]:
         """Multiply rows that are scaled to unit length. For T5's norm, `gain` must include the root of their size."""
@@ -91,4 +98,22 @@ class Int8ReluLayer:
     def __call__(self, hidden: Tensor) -> None:
         wide, earlier = self._widen.after_norm(hidden, self._gain)
         product, factors = self._narrow(wide)
+        hidden.addcmul_(product, factors.mul_(earlier))
+
+
+class Int8GatedGeluLayer:
+    """An int8 feed-forward layer, as in Flan-T5, that adds its output to its input. Only the gate needs its scale."""
+
+    def __init__(self, gate: Tensor, value: Tensor, gain: Tensor, narrow: Tensor) -> None:
+        widen, narrow = torch.cat([gate, value]).detach().float(), narrow.detach().float()
+        outer, inner = _balance(widen), _balance(narrow)
+        widen[len(gate) :] *= inner[:, None]
+        self._gain = gain * outer * widen.shape[1] ** 0.5
+        self._widen, self._narrow = _Product(widen / outer), _Product(narrow / inner)
+
+    def __call__(self, hidden: Tensor) -> None:
+        wide, earlier = self._widen.after_norm(hidden, self._gain)
+        gate, value = wide.chunk(2, dim=-1)
+        # The exact GELU has a kernel three times as fast as its tanh form's, and they differ by less than the rounding.
+        product, factors = self._narrow(functional.gelu(gate * earlier).mul_(value))
         hidden.addcmul_(product, factors.mul_(earlier))

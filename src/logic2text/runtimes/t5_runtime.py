@@ -1,5 +1,6 @@
 """T5's forward pass, arranged for beam search. It reads a model's weights and leaves the model as it is."""
 
+import math
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
@@ -11,12 +12,13 @@ from transformers.activations import NewGELUActivation
 
 from logic2text.runtimes.fast import Decoding
 from logic2text.runtimes.indexed_attention import IndexedAttention
-from logic2text.runtimes.int8 import Int8Linear, Int8ReluLayer, is_supported
+from logic2text.runtimes.int8 import Int8GatedGeluLayer, Int8Linear, Int8ReluLayer, is_supported
 from logic2text.structure_mask import additive_mask
 
-_ENCODED_AT_ONCE = 16
+_ENCODED_AT_ONCE = 8
 _STEPS_RESERVED = 48
 _SPARE_CHOICES = 4
+_LOGITS_IN_A_BLOCK = 128
 
 
 class _FloatLinear:
@@ -61,6 +63,8 @@ def _feed_forward(dense: Any, gain: Tensor, linear: MakeLinear) -> Callable[[Ten
     is_gated = hasattr(dense, "wi_0")
     if linear is Int8Linear and isinstance(dense.act, torch.nn.ReLU) and not is_gated:
         return Int8ReluLayer(dense.wi.weight, gain, dense.wo.weight)
+    if linear is Int8Linear and isinstance(dense.act, NewGELUActivation) and is_gated:
+        return Int8GatedGeluLayer(dense.wi_0.weight, dense.wi_1.weight, gain, dense.wo.weight)
     widen = linear(_joined(dense.wi_0, dense.wi_1) if is_gated else dense.wi.weight, gain)
     narrow = linear(dense.wo.weight)
     # The same function, in one kernel.
@@ -71,6 +75,15 @@ def _feed_forward(dense: Any, gain: Tensor, linear: MakeLinear) -> Callable[[Ten
         narrow.add_to(hidden, activate(wide).mul_(values[0]) if is_gated else activate(wide))
 
     return add_to
+
+
+def largest(rows: Tensor, count: int) -> Tensor:
+    """Return the places of each row's `count` largest values. Sorting only the best blocks is faster than `topk`."""
+    size = math.gcd(rows.shape[1], _LOGITS_IN_A_BLOCK)
+    peaks = rows.view(len(rows), -1, size).amax(dim=-1)
+    blocks = peaks.topk(min(count, peaks.shape[1]), sorted=False).indices
+    places = (blocks[:, :, None] * size + torch.arange(size, device=rows.device)).flatten(1)
+    return places.gather(1, rows.gather(1, places).topk(min(count, places.shape[1]), sorted=False).indices)
 
 
 class T5Runtime:
@@ -95,7 +108,7 @@ class T5Runtime:
         """
         hidden = self.norm(hidden)
         logits = self._logits(hidden).float()
-        tokens = logits.topk(min(count, logits.shape[-1]), sorted=False).indices
+        tokens = largest(logits, count)
         rows = self.model.lm_head.weight[tokens].to(self.dtype)
         exact = torch.bmm(rows, (hidden * self._output_gain)[:, :, None])[:, :, 0].float()
         return logits.scatter_(1, tokens, exact).log_softmax(dim=-1).gather(1, tokens), tokens
