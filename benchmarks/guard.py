@@ -3,8 +3,8 @@
     python benchmarks/default_model.py sheet guard OUT --model FOLDER   # then have OUT/sheet.md read
     python benchmarks/guard.py OUT FOLDER [--contrast] [--save]
 
-The sheet must come from the model before it has a threshold. `--save` writes the chosen one into its processor.
-FOLDER may be "default".
+The sheet must come from the model before it has a threshold. `--save` writes into its processor the pooling that keeps
+the smallest share of wrong sentences, and its threshold. FOLDER may be "default".
 """
 
 import argparse
@@ -17,6 +17,7 @@ from tqdm import tqdm
 
 from logic2text.generation.writer import Writer
 from logic2text.loading import DEFAULT_MODEL, load_trained
+from logic2text.runtimes.hypothesis import POOLINGS
 from tablelogic import parse
 from tablelogic.language.forms import Node, rewritten, texts_of, with_leaves
 from tablelogic.language.operators import Kind
@@ -91,20 +92,17 @@ def main():
     kept = len(items)
     items, found = zip(*hypotheses_of(writer, items), strict=True)
     forms -= kept - len(items)
-    tests = {
-        "Mean log-probability": [one.confidence for one in found],
-        "Total log-probability": [sum(one.log_probabilities) for one in found],
-        "The least likely token": [min(one.log_probabilities) for one in found],
-    }
+    tests = {pooling: [one.confidence(pooling) for one in found] for pooling in POOLINGS}
     if options.contrast:
-        tests["Contrast with edited forms"] = [contrast(writer, item) for item in tqdm(items, disable=None)]
+        tests["contrast"] = [contrast(writer, item) for item in tqdm(items, disable=None)]
     print(f"Of {forms} forms the checker kept {len(items)}, and {sum(not item['right'] for item in items)} were wrong.")
     print("| Test | AUC | Threshold | Kept | Wrong |\n" + "|---" * 5 + "|")
-    for name, scores in tests.items():
-        threshold, kept, wrong = cut(scores, items, forms)
-        print(f"| {name} | {area_under_curve(scores, items):.2f} | {threshold:.3f} | {kept} | {wrong} |")
+    cuts = {name: cut(scores, items, forms) for name, scores in tests.items()}
+    for name, (threshold, kept, wrong) in cuts.items():
+        print(f"| {name} | {area_under_curve(tests[name], items):.2f} | {threshold:.3f} | {kept} | {wrong} |")
     if options.save:
-        writer.processor.min_confidence = round(cut([one.confidence for one in found], items, forms)[0], 3)
+        best = min(POOLINGS, key=lambda name: cuts[name][2] / cuts[name][1])
+        writer.processor.confidence_pooling, writer.processor.min_confidence = best, round(cuts[best][0], 3)
         writer.processor.save_pretrained(folder)
 
 

@@ -14,6 +14,7 @@ from logic2text.adapters import adapter_backbone, find_file
 from logic2text.checkpoints import masked_config, register_saved_family, save_config_and_code, tokenizer_options
 from logic2text.configuration import FORMAT_VERSION, require_known_format
 from logic2text.data_collator import DataCollatorWithStructureMask
+from logic2text.runtimes.hypothesis import POOLINGS
 from logic2text.saving import show_pipeline_in_card
 from logic2text.structure_mask import IGNORED_LABEL
 from logic2text.trees import MASK_RULES, structure_of, with_punctuation_as_nodes
@@ -62,7 +63,8 @@ class Logic2TextProcessor(ProcessorMixin):
         analytic_operators: the operators beyond Logic2Text's that the model was trained on. The rules word the others.
         training_data: SHA-256 digests of what the model was trained on.
         reranks: whether the checkpoint has a classifier in `evaluator/` that reorders the beams, as SNOWBALL's has.
-        min_confidence: the least `Hypothesis.confidence` that the guard accepts. None for no limit.
+        min_confidence: the least confidence in a sentence that the guard accepts. None for no limit.
+        confidence_pooling: whether that is the "mean", the "sum" or the "min" of its tokens' log-probabilities.
 
     Example:
         >>> from transformers import AutoTokenizer
@@ -88,8 +90,13 @@ class Logic2TextProcessor(ProcessorMixin):
         training_data: Mapping[str, str] | None = None,
         reranks: bool = False,
         min_confidence: float | None = None,
+        confidence_pooling: str = "mean",
     ) -> None:
-        for name, value, choices in ("input_format", input_format, INPUT_FORMATS), ("mask_rule", mask_rule, MASK_RULES):
+        for name, value, choices in (
+            ("input_format", input_format, INPUT_FORMATS),
+            ("mask_rule", mask_rule, MASK_RULES),
+            ("confidence_pooling", confidence_pooling, POOLINGS),
+        ):
             if value not in choices:
                 raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
         if input_format == GLOSSED and not exact_copy:
@@ -120,6 +127,7 @@ class Logic2TextProcessor(ProcessorMixin):
         self.training_data = dict(training_data or {})
         self.reranks = reranks
         self.min_confidence = min_confidence
+        self.confidence_pooling = confidence_pooling
         self.reranker_folder: Path | None = None
         self._verbatim = VerbatimTokenizer(tokenizer)
         starts_texts = tokenizer("a")["input_ids"][0] == tokenizer.bos_token_id

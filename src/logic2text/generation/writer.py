@@ -1,5 +1,6 @@
 """Choose the fast or the exact path, and batch records for it."""
 
+import math
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -104,8 +105,9 @@ class Writer:
 
     def beams(self, features: Sequence[Features], floor: float | None = None, **options: Any) -> list[list[str]]:
         """Return, for each encoded record of one batch, the sentences whose confidence reaches `floor`, best first."""
+        pooling, decode = self.processor.confidence_pooling, self.processor.batch_decode
         return [
-            self.processor.batch_decode(one.tokens for one in found if floor is None or one.confidence >= floor)
+            decode(one.tokens for one in found if floor is None or one.confidence(pooling) >= floor)
             for found in self.search(features, scored=floor is not None, **options)
         ]
 
@@ -172,13 +174,14 @@ class Writer:
             torch.set_num_threads(threads)
 
     def _batches(self, features: Mapping[int, Features], size: int = 0) -> list[list[int]]:
-        """Group the records' indices into batches of like length, longest first."""
+        """Group the records' indices into batches of like length, longest first. Like sizes keep every core busy."""
         batches: list[list[int]] = []
         room, factor = 0, 1 if self._device.type == "cpu" else _GPU_BATCH_FACTOR
-        for index in sorted(features, key=lambda index: -len(features[index]["input_ids"])):
+        for done, index in enumerate(sorted(features, key=lambda index: -len(features[index]["input_ids"]))):
             if not batches or len(batches[-1]) >= room:
                 fitting = min(_FAST_BATCH_SIZE, _FAST_BATCH_TOKENS // len(features[index]["input_ids"]))
-                room = size or factor * (_EXACT_BATCH_SIZE if self.exact else fitting)
+                most, left = factor * (_EXACT_BATCH_SIZE if self.exact else max(1, fitting)), len(features) - done
+                room = size or math.ceil(left / math.ceil(left / most))
                 batches.append([])
             batches[-1].append(index)
         return batches

@@ -1,7 +1,10 @@
 """One generated token sequence, and how sure the model is of it."""
 
+from collections.abc import Callable
 from statistics import fmean
 from typing import NamedTuple
+
+POOLINGS: dict[str, Callable[[list[float]], float]] = {"mean": fmean, "sum": sum, "min": min}
 
 
 class Hypothesis(NamedTuple):
@@ -10,7 +13,6 @@ class Hypothesis(NamedTuple):
     tokens: list[int]
     log_probabilities: list[float]
 
-    @property
-    def confidence(self) -> float:
-        """The mean log-probability. A saved processor's `min_confidence` is on this scale."""
-        return fmean(self.log_probabilities)
+    def confidence(self, pooling: str) -> float:
+        """Return the tokens' log-probabilities as one number, by one of `POOLINGS`."""
+        return POOLINGS[pooling](self.log_probabilities)

@@ -1,6 +1,9 @@
 import copy
+import json
 import platform
 from itertools import chain
+from pathlib import Path
+from statistics import fmean
 from types import SimpleNamespace
 
 import pytest
@@ -14,7 +17,7 @@ from logic2text.loading import load_backbone, load_trained
 from logic2text.runtimes import int8
 from logic2text.runtimes.fast import beam_search
 from logic2text.runtimes.indexed_attention import IndexedAttention
-from logic2text.runtimes.t5_runtime import T5Decoding, T5Runtime
+from logic2text.runtimes.t5_runtime import T5Decoding, T5Runtime, largest
 from support.models import build_tokenizer, tiny_t5_config
 
 pytestmark = pytest.mark.filterwarnings("ignore:A sentence was cut off")
@@ -66,16 +69,20 @@ def test_without_int8_the_fast_path_finds_the_stock_beams_and_their_probabilitie
         assert ours.log_probabilities == pytest.approx(theirs.log_probabilities, abs=1e-3)
 
 
-@pytest.mark.parametrize("exact", [False, True])
-def test_only_the_guard_leaves_out_sentences_below_the_saved_confidence(saved, records, exact):
+@pytest.mark.parametrize(
+    ("exact", "settings", "pool"),
+    [(False, {}, fmean), (True, {}, fmean), (False, {"confidence_pooling": "sum"}, sum)],
+)
+def test_only_the_guard_leaves_out_sentences_below_the_saved_confidence(saved, records, exact, settings, pool):
     model, processor = load_trained(saved)
     writer, asked = Writer(model, processor, exact), forms(records[:8])
     beams = writer.propose(asked)
     assert writer.propose(asked, confident_only=True) == beams
     found = writer.search([processor.encode(record) for record in asked], scored=True)
-    best = sorted(max(one.confidence for one in hypotheses) for hypotheses in found)
-    processor.min_confidence = (best[2] + best[3]) / 2
-    processor.save_pretrained(saved)
+    best = sorted(max(pool(one.log_probabilities) for one in hypotheses) for hypotheses in found)
+    stored = json.loads((path := Path(saved, "processor_config.json")).read_text())
+    del stored["confidence_pooling"]  # which older files lack
+    path.write_text(json.dumps(stored | settings | {"min_confidence": (best[2] + best[3]) / 2}))
     writer = Writer(*load_trained(saved), exact)
     assert writer.propose(asked) == beams
     assert writer.propose(asked, confident_only=True).count([]) == 3
@@ -112,8 +119,14 @@ def test_the_vocabulary_is_what_sentences_do_not_copy(t5):
     assert processor.output_vocabulary is None
 
 
+@pytest.fixture(params=["this CPU", "no VNNI"])
+def any_cpu(request, monkeypatch):
+    if request.param == "no VNNI":
+        monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
+
+
 @needs_int8
-def test_int8_is_close_and_cannot_overflow():
+def test_int8_is_close_and_cannot_overflow(any_cpu):
     assert int8.is_supported(torch.device("cpu"))
     torch.manual_seed(0)
     for rows, weight in ((torch.randn(5, 64), torch.randn(32, 64)), (torch.ones(5, 64), torch.ones(32, 64))):
@@ -135,8 +148,33 @@ def test_a_relu_layer_in_int8_is_close_and_may_be_silent():
 
 
 @needs_int8
+def test_a_gated_layer_in_int8_is_close(any_cpu):
+    torch.manual_seed(0)
+    hidden, gain, narrow = torch.randn(5, 64) * torch.logspace(-1, 2, 5)[:, None], torch.rand(64), torch.randn(64, 96)
+    gate, value = torch.randn(2, 96, 64) / 4
+    normed = torch.nn.functional.rms_norm(hidden, [64], gain)
+    added = (torch.nn.functional.gelu(normed @ gate.T, approximate="tanh") * (normed @ value.T)) @ narrow.T
+    result = hidden.clone()
+    int8.Int8GatedGeluLayer(gate, value, gain, narrow)(result)
+    assert ((result - hidden - added).norm(dim=1) < 0.04 * added.norm(dim=1)).all()
+
+
+@pytest.mark.parametrize("width", [3, 128, 1001, 1280, 4800])
+def test_the_largest_values_are_those_of_topk(width):
+    torch.manual_seed(0)
+    rows = torch.randn(6, width)
+    rows[0] = torch.arange(width)  # all in one block
+    assert largest(rows, 8).sort().values.equal(rows.topk(min(8, width)).indices.sort().values)
+
+
+def test_no_batch_is_left_with_a_few_records(t5):
+    features = {at: {"input_ids": [0] * 20} for at in range(130)}
+    assert list(map(len, Writer(*t5)._batches(features))) == [44, 43, 43]
+
+
+@needs_int8
 @torch.inference_mode()
-def test_int8_gives_nearly_the_same_probabilities(t5, records):
+def test_int8_gives_nearly_the_same_probabilities(t5, records, any_cpu):
     model, processor = t5
     batch = processor(forms(records), return_tensors="pt")
     decodings = [T5Decoding(T5Runtime(model, in_int8), batch, 2, 9) for in_int8 in (True, False)]
@@ -148,9 +186,10 @@ def test_int8_gives_nearly_the_same_probabilities(t5, records):
             1, decoding.tokens_of(0 * choices, choices), found
         )
 
+    has_vnni = any(map(torch.cpu.get_capabilities().get, ("avx512_vnni", "avx_vnni")))  # or weights have only 7 bits
     for tokens in torch.tensor([[0, 0], [21, 22], [23, 24]]):
         rounded, exact = (probabilities(each, tokens) for each in decodings)
-        assert (rounded - exact).abs().sum(dim=-1).mean() < 0.1
+        assert (rounded - exact).abs().sum(dim=-1).mean() < (0.1 if has_vnni else 0.15)
 
 
 @pytest.mark.parametrize("dtype", [torch.float32, torch.float64])  # only the first takes the sparse kernel
