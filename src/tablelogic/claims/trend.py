@@ -187,7 +187,7 @@ def _topic(rows: Node, time: str, column: str) -> tuple[Node, ...]:
 def candidates(aggregates: TableAggregates) -> Iterator[Candidate]:
     for series in all_series(aggregates):
         yield from _of_series(aggregates, series)
-    yield from _across(aggregates)
+    yield from across_columns(aggregates)
 
 
 def extent_of(start: float, end: float, is_percentage: bool) -> list[str]:
@@ -294,7 +294,7 @@ def _size(start: float, end: float) -> float:
     return min(1.0, abs(math.log(end / start)) if start * end > 0 else 0.5)
 
 
-def _across(aggregates: TableAggregates) -> Iterator[Candidate]:
+def across_columns(aggregates: TableAggregates) -> Iterator[Candidate]:
     """Yield changes from the first to the last of the columns that stand for periods."""
     for first, last in aggregates.period_spans():
         whole, label, is_percentage = aggregates.whole, aggregates.glossary.label, is_on_a_scale(first)
@@ -302,6 +302,11 @@ def _across(aggregates: TableAggregates) -> Iterator[Candidate]:
         if (statistic := aggregates.statistic(first, whole)) and before.filled == after.filled == whole.size > 2:
             finding = ChangeAcross(*(build(statistic, rows=whole.rows, column=side.header) for side in (first, last)))
             yield Candidate("trend", finding, extent_of(before.total, after.total, is_percentage), 0.9, (last,))
+        if whole.size == before.filled == after.filled == 1 and aggregates.pool.fixed and before.total != after.total:
+            finding = ChangeAcross(*(call("hop", whole.rows, side.header) for side in (first, last)))
+            extent = extent_of(before.total, after.total, is_percentage)
+            yield Candidate("trend", finding, extent, 0.6 + 0.5 * _size(before.total, after.total), (last,))
+            continue
         moves = aggregates.pairs(first, last)
         for name, start, end in moves:
             row = call("filter_eq", whole.rows, label.header if label else "", name)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import closing
 from typing import Any
 
-from tablelogic.comparison.periods import periods_to_compare
+from tablelogic.comparison.periods import UNITS, periods_to_compare
 from tablelogic.comparison.stacking import stacked
 from tablelogic.comparison.stories import stories_of
 from tablelogic.description import IN_A_SUMMARY, require_count
@@ -14,6 +14,7 @@ from tablelogic.description.statement_list import Statements
 from tablelogic.errors import InputError, warn
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.realization import realize
+from tablelogic.search.actuals import so_far
 from tablelogic.search.aggregates import TableAggregates
 from tablelogic.search.pooling import Pool, pools_of
 
@@ -74,6 +75,8 @@ def compare(
             # All rows show where periods begin and end, unless a condition on the time itself cuts a period short.
             time = table.glossary.time
             on_time = tuple(one for one in conditions if time and one.column == time.header)
+            if not period or period.strip().lower() in UNITS:
+                on_time += tuple(so_far(table, conditions))
             with closing(TableAggregates(evaluator, Pool(on_time, {}, counts_rows=False))) as aggregates:
                 periods = periods_to_compare(aggregates, period, against)
         for pool in pools_of(table, conditions, copies=1 if later is None else 2):

@@ -15,6 +15,7 @@ from tablelogic.errors import InputError, warn
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Role
 from tablelogic.realization import realize
+from tablelogic.search.actuals import so_far
 from tablelogic.search.aggregates import TableAggregates
 from tablelogic.search.pooling import pools_of
 from tablelogic.table import Table
@@ -67,7 +68,7 @@ def describe(
     _warn_of_untidy_columns(table)
     with table._body.working(), ExitStack() as stack:
         conditions = read_where(evaluator, where) if table.rows else []
-        plans, pools = [], pools_of(table, conditions) if table.rows else []
+        plans, pools = [], pools_of(table, [*conditions, *so_far(table, conditions)]) if table.rows else []
         for pool in pools:
             plans += search.finding_plans(stack.enter_context(closing(TableAggregates(evaluator, pool, focus))))
         if wanted is not None:

@@ -40,7 +40,9 @@ def finding_plans(aggregates: TableAggregates) -> list[Plan]:
 
 
 def candidates_in(aggregates: TableAggregates) -> list[Candidate]:
-    return [one for source in _SOURCES for one in source.candidates(aggregates)] if aggregates.size > 1 else []
+    if aggregates.size > 1:
+        return [one for source in _SOURCES for one in source.candidates(aggregates)]
+    return list(trend.across_columns(aggregates)) if aggregates.size else []
 
 
 def is_notable(candidate: Candidate, aggregates: TableAggregates) -> bool:

@@ -23,6 +23,7 @@ from tablelogic.language.type_check import type_check
 from tablelogic.realization import realize
 from tablelogic.refreshing.kept import Kept, Lapsed
 from tablelogic.refreshing.points import first_claim, role_of
+from tablelogic.search.actuals import so_far
 from tablelogic.search.aggregates import TableAggregates
 from tablelogic.search.pooling import Pool, pools_of
 from tablelogic.search.stating import stated
@@ -71,8 +72,8 @@ class Renewer:
         return Statement(realize(Form(root), table=self._table), Form(root), old.kind, self._table, request=old.request)
 
     def _searched(self, where: tuple[str, ...]) -> list[tuple[TableAggregates, list[Candidate]]]:
-        searches = []
-        for pool in pools_of(self._table, read_where(self._evaluator, where)):
+        searches, conditions = [], read_where(self._evaluator, where)
+        for pool in pools_of(self._table, [*conditions, *so_far(self._table, conditions)]):
             aggregates = self._stack.enter_context(closing(TableAggregates(self._evaluator, pool, self._columns)))
             searches.append((aggregates, search.candidates_in(aggregates)))
         return searches

@@ -25,6 +25,7 @@ from tablelogic.language.operators import Relation
 from tablelogic.search.conditions import Condition, rows_meeting
 from tablelogic.sql.connection import queries_of
 from tablelogic.table import Table
+from tablelogic.tables.columns import Column
 from tablelogic.tables.stats import FIRST_ROWS, stride
 
 MAX_GROUPS_TOLD_APART = 6
@@ -34,6 +35,7 @@ _MAX_NAMED_TOTALS = 3
 _ORDERS_OF_MAGNITUDE = 100
 _MANY_DUPLICATES = 0.02
 _FIRST_LINES = 0.9  # of all rows, at most, where only the first line of each order has its total
+_LINES_FOR_A_RESULT = 25  # a financial statement has a total or the like at least this often
 _DIRECTIONS = [set(pair.split("/")) for pair in lexicon.words("units.directions")]
 
 
@@ -90,8 +92,14 @@ def pools_of(table: Table, where: Sequence[Condition] = (), copies: int = 1) -> 
     return pools
 
 
+def sample_of(column: Column) -> list[Any]:
+    """Return the values of some rows, which are the same for every column and every way of storing the table."""
+    step = stride(len(column.values))
+    return [*column.values[:FIRST_ROWS], *column.values[::step][math.ceil(FIRST_ROWS / step) :]]
+
+
 class PoolingEvidence:
-    """A table's columns, with a sample of their rows that is the same for every way of storing the table."""
+    """A table's columns, with a sample of their rows."""
 
     def __init__(self, table: Table, copies: int) -> None:
         self._table, self._glossary, self._copies = table, table.glossary, copies
@@ -100,6 +108,7 @@ class PoolingEvidence:
         # A column of units separates rows whatever role it has been given.
         texts = [one for one in self._glossary.columns if self[one].is_text and self[one].stats.variety > 1]
         self._categories = [one for one in texts if self[one].stats.variety <= _MAX_UNITS][:_MAX_COLUMNS]
+        self._accounts = {one.header for one in self._categories if _lists_accounts(self[one])}
 
     def __getitem__(self, meaning: Meaning) -> Evidence:
         return self._evidence[meaning.header]
@@ -109,9 +118,7 @@ class PoolingEvidence:
 
     def sample(self, header: str) -> list[Any]:
         if header not in self._samples:
-            values = self._table.column(header).values
-            step = stride(len(values))
-            self._samples[header] = [*values[:FIRST_ROWS], *values[::step][math.ceil(FIRST_ROWS / step) :]]
+            self._samples[header] = sample_of(self._table.column(header))
         return self._samples[header]
 
     def without_totals(self) -> Iterator[Condition]:
@@ -190,13 +197,16 @@ class PoolingEvidence:
 
     def largest_groups(self, headers: Sequence[str]) -> list[list[Condition]]:
         sizes = Counter(values for values in zip(*map(self.sample, headers), strict=True) if None not in values)
-        return [
-            [
+        groups = {
+            values: [
                 Condition(name, Relation.EQ, self._evidence[name].spelling(one))
                 for name, one in zip(headers, values, strict=True)
             ]
-            for values, _ in sizes.most_common(MAX_GROUPS_TOLD_APART)
-        ]
+            for values, _ in sizes.most_common(_MAX_UNITS)
+        }
+        # Of a financial statement's lines, which are all as large, the results matter most.
+        ranked = sorted(groups, key=lambda values: (-sizes[values], not _is_a_result(groups[values][0].cell)))
+        return [groups[values] for values in ranked[:MAX_GROUPS_TOLD_APART]]
 
     def rates(self) -> dict[str, tuple[str, str]]:
         """Return the measures that are one column's counts or totals divided by another's, with those two."""
@@ -233,7 +243,10 @@ class PoolingEvidence:
     def _gives_variables(self, category: Meaning, measure: Meaning) -> bool:
         """Return whether the table is in long format, with the category saying what each figure is."""
         column, phrase = self[category], self[measure].phrase
-        if not (is_generic(phrase) or phrase.words in (("result",), ()) or measure.period):
+        if category.header in self._accounts:
+            return True
+        is_of_periods = any(self._glossary[name].period for name in (measure.header, *measure.derived_from))
+        if not (is_generic(phrase) or phrase.words in (("result",), ()) or is_of_periods):
             return False
         return names_variables(column.phrase) or (phrase.head != "amount" and column.share(_names_a_variable) > 0.5)
 
@@ -276,6 +289,17 @@ class PoolingEvidence:
                 if median([code is None for key, code in pairs if key in keys] or [0]):
                     return header
         return ""
+
+
+def _lists_accounts(column: Evidence) -> bool:
+    """Return whether its cells are a financial statement's lines, some of which are worked out from the others."""
+    return sum(map(_is_a_result, column.stats.spellings)) >= max(2, column.stats.variety / _LINES_FOR_A_RESULT)
+
+
+def _is_a_result(cell: str) -> bool:
+    """Return whether a cell names a line such as "Net income" or "Total expenses"."""
+    first, _, rest = cell.lower().partition(" ")
+    return first in ("total", "net", "gross", "operating") and _names_a_variable(rest)
 
 
 def _names_a_variable(cell: str) -> bool:

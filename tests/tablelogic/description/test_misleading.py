@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 from logic2text_cli import main
 from support import ROOT
-from tablelogic import Table, TableWarning, check, describe
+from tablelogic import Table, TableWarning, check, compare, describe
 from tablelogic.description import KINDS
 from tablelogic.search.pooling import PoolingEvidence
 
@@ -324,3 +324,53 @@ def test_recent_rows_that_are_still_active_make_no_trend_of_cancellations():
     starts = [day for day in days(730) for _ in range(2)]
     rows = [[day, "canceled" if rng.random() > at / len(starts) else "active"] for at, day in enumerate(starts)]
     assert not re.search("fell|downward", told(Table(["Created", "Status"], rows)))
+
+
+ACCOUNTS = {"Sales": 1000, "Fees": 300, "Total income": 1300, "Materials": 400, "Gross profit": 900, "Rent": 100}
+ACCOUNTS |= {"Wages": 500, "Total expenses": 600, "Net income": 300}
+
+
+@pytest.mark.parametrize("heading", ["Account", "Line", "Item"])
+@pytest.mark.parametrize("growth", [{"Amount": 1}, {"2023": 1, "2024": 2, "Total": 3}])
+def test_the_lines_of_a_statement_are_not_pooled(heading, growth):
+    amounts = {name: [amount * factor for amount in ACCOUNTS.values()] for name, factor in growth.items()}
+    text = told({heading: list(ACCOUNTS)} | amounts)
+    assert not re.search("average|median|highest|across all|total amount", text)
+    assert ("Net income rose from 300 in 2023 to 600 in 2024" in text) == ("2024" in growth)
+
+
+def test_one_firm_named_like_a_result_makes_no_statement_of_a_list():
+    firms = {"Firm": ["Total Energies", "Acme", "Birch", "Cole", "Dunn"], "Revenue": [90, 40, 30, 20, 10]}
+    assert "Total Energies had the highest revenue" in told(firms)
+
+
+def budget(plan="Budget"):
+    rows = [(month, team, size) for month in range(1, 13) for team, size in (("Legal", 100), ("Sales", 900))]
+    return {
+        "Month": [f"2024-{month:02}" for month, _, _ in rows],
+        "Team": [team for _, team, _ in rows],
+        plan: [size for *_, size in rows],
+        "Spend": [size + month % 3 if month < 10 else 0 for month, _, size in rows],
+    }
+
+
+def test_zeros_for_months_to_come_are_not_figures():
+    with pytest.warns(TableWarning, match="'Spend' has only zeros after September 2024"):
+        statements = describe(budget(), 40, about="Spend")
+    assert statements
+    assert all("September 2024 or earlier" in one.text for one in statements)
+    assert "September 2024" in str(compare(budget(), about="Spend"))
+    assert "October 2024" in str(compare(budget(), period="2024-10", about="Spend"))
+    assert "December 2024 or earlier" in told(budget(), where="Month<=December 2024")
+
+
+def test_without_a_plan_a_fall_to_zero_is_real():
+    assert "or earlier" not in told(budget("Visitors"))
+
+
+def test_a_fall_to_zero_is_real_in_a_measure_that_was_not_planned():
+    months = range(1, 10)
+    table = {"Month": [f"2024-0{month}" for month in months], "Target": [1000] * 9}
+    table |= {"Sales": [900 + 37 * month for month in months], "Complaints": [9 - month for month in months]}
+    assert "or earlier" not in told(table)
+    assert "September 2024" in str(compare(table))
