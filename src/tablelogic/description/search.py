@@ -9,7 +9,7 @@ from tablelogic.errors import FormError
 from tablelogic.execution.strict import StrictEvaluator
 from tablelogic.glossary.meanings import Role
 from tablelogic.language.forms import texts_of
-from tablelogic.language.operators import Kind
+from tablelogic.language.operators import Kind, Relation
 from tablelogic.language.type_check import type_check
 from tablelogic.search.aggregates import TableAggregates
 from tablelogic.search.drafter import Draft
@@ -77,6 +77,9 @@ def _plan(candidate: Candidate, worth: float, aggregates: TableAggregates) -> Pl
         # How large a group is still matters once another finding has named it.
         traits = [*(trait for trait in traits if trait[0] != "by"), ("most common", None)]
     columns = frozenset(name for value in candidate.finding.values().values() for name in texts_of(value, Kind.COLUMN))
+    # A column that only leaves some rows out is not what the finding is about.
+    leaving_out = {one.column for one in aggregates.pool.conditions if one.relation is Relation.NOT_EQ}
+    columns -= leaving_out - {one.header for one in about}
     return Plan(candidate.kind, worth, drafts_of(candidate, aggregates.evaluator), tuple(traits), columns)
 
 

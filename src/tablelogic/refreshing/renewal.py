@@ -145,4 +145,7 @@ def _require_pooling(root: Node, pools: Sequence[Pool], table: Table) -> None:
             and tested.issuperset(name_key(one.column) for one in pool.conditions if one.relation)
             for pool in pools
         ):
-            raise Lapsed(f"the new data has units, totals or repeats in {meaning.header!r} that must not be pooled")
+            raise Lapsed(
+                f"the new data has units, totals, repeats or cancelled rows in {meaning.header!r} "
+                "that must not be pooled"
+            )

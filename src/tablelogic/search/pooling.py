@@ -5,10 +5,10 @@ Rows are pooled only if they have one unit, one variable and one level of aggreg
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from itertools import permutations
+from itertools import compress, permutations
 from statistics import fmean, median
 from typing import Any
 
@@ -23,6 +23,7 @@ from tablelogic.glossary.units import bracketed_unit, is_money
 from tablelogic.language.forms import Node
 from tablelogic.language.operators import Relation
 from tablelogic.search.conditions import Condition, rows_meeting
+from tablelogic.search.void_rows import void_conditions
 from tablelogic.sql.connection import queries_of
 from tablelogic.table import Table
 from tablelogic.tables.columns import Column
@@ -34,6 +35,7 @@ _MAX_UNITS = 300
 _MAX_NAMED_TOTALS = 3
 _ORDERS_OF_MAGNITUDE = 100
 _MANY_DUPLICATES = 0.02
+_MUCH_VOID = 0.02  # of a total; less is not worth a clause in every sentence
 _FIRST_LINES = 0.9  # of all rows, at most, where only the first line of each order has its total
 _LINES_FOR_A_RESULT = 25  # a financial statement has a total or the like at least this often
 _DIRECTIONS = [set(pair.split("/")) for pair in lexicon.words("units.directions")]
@@ -72,23 +74,25 @@ class Pool:
 def pools_of(table: Table, where: Sequence[Condition] = (), copies: int = 1) -> list[Pool]:
     """Return the pool of all the rows that pass `where`, then one for each group in which a measure must stay.
 
-    Warns of duplicate rows and repeated figures, which it keeps out of totals. A table that stacks several
-    `copies` of another has each thing that often by design.
+    Warns of duplicate rows and repeated figures, which it keeps out of totals. A measure that cancelled rows would
+    swell gets pools without them. A table that stacks several `copies` of another has each thing that often by design.
     """
     columns, fixed = PoolingEvidence(table, copies), {one.column for one in where if one.relation is Relation.EQ}
     conditions = (*(one for one in columns.without_totals() if one.column not in fixed), *where)
     has_duplicates = columns.has_duplicates()
-    by_separators: dict[tuple[str, ...], dict[str, Meaning]] = {(): {}}
+    asked = {one.column for one in where}
+    by_scope: dict[tuple[tuple[str, ...], tuple[Condition, ...]], dict[str, Meaning]] = {((), ()): {}}
     usable = (columns.usable(one, has_duplicates) for one in columns.having(Role.MEASURE, limit=None))
     for measure in filter(None, usable):
         separators = tuple(name for name in columns.separators(measure) if name not in fixed)
-        by_separators.setdefault(separators, {})[measure.header] = measure
-    whole = Pool(conditions, by_separators.pop(()), columns.rates(), not has_duplicates, has_duplicates, tuple(where))
+        void = tuple(one for one in columns.without_void_rows(measure) if one.column not in asked)
+        by_scope.setdefault((separators, void), {})[measure.header] = measure
+    whole = Pool(conditions, by_scope.pop(((), ())), columns.rates(), not has_duplicates, has_duplicates, tuple(where))
     pools = [whole]
-    for separators, measures in by_separators.items():
+    for (separators, void), measures in by_scope.items():
         kept = tuple(condition for condition in conditions if condition.column not in separators or condition in where)
-        for group in columns.largest_groups(separators):
-            pools.append(replace(whole, conditions=(*kept, *group), measures=measures, counts_rows=False))
+        for group in columns.largest_groups(separators) if separators else [[]]:
+            pools.append(replace(whole, conditions=(*kept, *group, *void), measures=measures, counts_rows=False))
     return pools
 
 
@@ -109,6 +113,7 @@ class PoolingEvidence:
         texts = [one for one in self._glossary.columns if self[one].is_text and self[one].stats.variety > 1]
         self._categories = [one for one in texts if self[one].stats.variety <= _MAX_UNITS][:_MAX_COLUMNS]
         self._accounts = {one.header for one in self._categories if _lists_accounts(self[one])}
+        self._void = list(void_conditions(table))
 
     def __getitem__(self, meaning: Meaning) -> Evidence:
         return self._evidence[meaning.header]
@@ -194,6 +199,25 @@ class PoolingEvidence:
             if any(other != one and self[other].stats.determines(self[one].stats) for other in found):
                 found.remove(one)
         return [one.header for one in found]
+
+    def without_void_rows(self, measure: Meaning) -> list[Condition]:
+        """Return the conditions that leave out cancelled rows and the like, if those swell the measure's total."""
+        if measure.aggregate is not Aggregate.SUM or not self._void:
+            return []
+        amounts = [abs(float(one or 0)) for one in self.sample(measure.header)]
+
+        def share_with(cells: Iterable[tuple[str, Any]]) -> float:
+            marks = [[one == value for one in self.sample(header)] for header, value in cells]
+            return sum(compress(amounts, map(any, zip(*marks, strict=True)))) / (sum(amounts) or 1)
+
+        void = [(one.column, self._table.column(one.column).read(one.cell)) for one in self._void]
+        if not _MUCH_VOID < share_with(void) < 1:
+            return []
+        for one in self._void:
+            if share_with([(one.column, None)]) > _MUCH_VOID:  # the condition would leave these out too
+                warn(f"Totals count the rows whose {one.column!r} is {one.cell!r}. To leave them out, fill its blanks.")
+                return []
+        return self._void
 
     def largest_groups(self, headers: Sequence[str]) -> list[list[Condition]]:
         sizes = Counter(values for values in zip(*map(self.sample, headers), strict=True) if None not in values)

@@ -66,6 +66,8 @@ class PoolingRules:
             yield f"{name} would be counted more than once in a total"
         for header in self.separators(measure):
             yield f"{name} cannot be combined across the groups of {header!r}"
+        for condition in self._columns.without_void_rows(measure):
+            yield f"{name} must not count the rows whose {condition.column!r} is {condition.cell!r}"
         if parts := self._rates.get(measure.header):
             yield f"{name} is {parts[0]!r} divided by {parts[1]!r}, and cannot be averaged"
 

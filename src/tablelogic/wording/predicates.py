@@ -191,11 +191,14 @@ def _dated(column: ColumnWords, relation: Relation, value: str) -> Predicate:
 def verb_phrase(predicates: Sequence[Predicate], plural: bool = False) -> str:
     """Join predicates after a subject: "had A and B and was C"."""
     phrases = []
-    for (verb, negated), alike in groupby(predicates, lambda predicate: (predicate.verb, predicate.negated)):
+    for (verb, negated), run in groupby(predicates, lambda predicate: (predicate.verb, predicate.negated)):
+        alike = list(run)
         verb = "were" if verb == "was" and plural else verb
         complements = [predicate.denial if negated and not verb else predicate.text for predicate in alike]
         if not verb:
             phrases += complements
+        elif negated and verb != "had" and len(alike) == 2 and all(predicate.keeps_verb for predicate in alike):
+            phrases.append(f"{verb} neither {' nor '.join(complements)}")
         elif negated:
             phrases += [
                 f"{'did not have' if verb == 'had' else f'{verb} not'} {complement}" for complement in complements

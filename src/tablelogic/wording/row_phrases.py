@@ -247,7 +247,8 @@ class RowPhrases(ABC):
             return False
         column = self.column(test)
         if self.has_table:
-            return not counts_groups(test) and (name := column_of(test)) is not None and self.terms.needs_clause(name)
+            name = None if counts_groups(test) else column_of(test)
+            return name is not None and self.terms.needs_clause(name, value.text)
         plain = predicates.condition(column, Relation.EQ, value.text, True, self.choose).complement
         is_unnamed = not column.counted and len(column.words) == 1 and column.words[0] not in plain
         return is_unnamed or plain.startswith(f"{value.text} as the ")

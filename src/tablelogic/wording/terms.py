@@ -99,8 +99,8 @@ class Terms:
         """Return "in March" or "before Q3 2003" for a column of times whose name adds nothing, and else None."""
         return None
 
-    def needs_clause(self, column: str) -> bool:
-        """Return whether a cell is best said as "the status was Open"."""
+    def needs_clause(self, column: str, cell: str) -> bool:
+        """Return whether a cell is best said as "the priority was High"."""
         return False
 
     def placed(self, column: str, cell: str) -> str:
@@ -249,7 +249,7 @@ class GlossaryTerms(Terms):
         if self.is_question(column):
             reply = f"{self.quoted(column, cell)} {meaning.name.removeprefix('answer ')}"
             return Predicate("", f"answered {reply}", denial=f"did not answer {reply}")
-        if self._sex(column, cell) or (words.head in _OUTCOMES and re.fullmatch(r"(?i)[a-z]{3,}(ed|ing)|open", cell)):
+        if self._sex(column, cell) or self._is_state(column, cell):
             return Predicate("was", self.literal(column, cell).lower(), keeps_verb=True)
         if phrase := self._phrase(column, cell):
             return Predicate("had", phrase[5:]) if phrase.startswith("with ") else Predicate("was", phrase)
@@ -277,11 +277,15 @@ class GlossaryTerms(Terms):
         }
         return Predicate("was", phrases.get(relation, placed), negated=relation is Relation.NOT_EQ)
 
-    def needs_clause(self, column: str) -> bool:
+    def needs_clause(self, column: str, cell: str) -> bool:
         meaning = self._glossary[column]
         return meaning.role not in (Role.MEASURE, Role.TIME, Role.FLAG) and not (
-            meaning.phrase or self.is_question(column)
+            meaning.phrase or self.is_question(column) or self._is_state(column, cell)
         )
+
+    def _is_state(self, column: str, cell: str) -> bool:
+        """Return whether the cell can follow "were", as a status such as "Cancelled" can."""
+        return self.words(column).head in _OUTCOMES and bool(re.fullmatch(r"(?i)[a-z]{3,}(ed|ing)|open|void", cell))
 
     def placed(self, column: str, cell: str) -> str:
         meaning, value = self._glossary[column], self._table.column(column).read(cell)

@@ -374,3 +374,59 @@ def test_a_fall_to_zero_is_real_in_a_measure_that_was_not_planned():
     table |= {"Sales": [900 + 37 * month for month in months], "Complaints": [9 - month for month in months]}
     assert "or earlier" not in told(table)
     assert "September 2024" in str(compare(table))
+
+
+def orders(header="Status", void="Cancelled", other="Delivered", amount=900):
+    """West leads in revenue only by its cancelled orders."""
+    rows = [("West", 40 + at, other) for at in range(20)] + [("East", 200 + at, other) for at in range(20)]
+    rows += [("West", amount, void)] * 10
+    Random(0).shuffle(rows)
+    return Table(["Order ID", "Region", "Revenue", header], [[1000 + at, *row] for at, row in enumerate(rows)])
+
+
+@pytest.mark.parametrize(
+    "marks",
+    [
+        ("Status", "Cancelled", "Delivered"),
+        ("financial_status", "REFUNDED", "PAID"),
+        ("Invoice state", "void", "paid"),
+        ("is_canceled", 1, 0),
+        ("Order cancelled", "yes", "no"),
+    ],
+)
+def test_cancelled_orders_are_in_no_total(marks):
+    text = told(orders(*marks))
+    assert "5,180" in text
+    assert not re.search("14,180|9,990|West had the highest", text)
+
+
+def test_cancelled_orders_are_still_counted_and_can_be_asked_for():
+    text = told(orders())
+    assert "The total revenue for orders that were not cancelled was 5,180." in text
+    assert "of 50 orders" in text
+    assert "9,000" in told(orders(), where="Status=Cancelled")
+    assert "revenue" not in told(orders(), about="Status")
+
+
+@pytest.mark.parametrize("marks", [{"amount": 0}, {"header": "Can be cancelled", "void": "yes", "other": "no"}])
+def test_no_rows_are_left_out_that_swell_no_total(marks):
+    assert "The total revenue across all orders" in told(orders(**marks))
+
+
+@pytest.mark.parametrize("marks", [("Status", "Cancelled", ""), ("Cancelled", "yes", "")])
+def test_rows_with_a_blank_status_are_not_left_out_with_the_cancelled(marks):
+    with pytest.warns(TableWarning, match="Totals count the rows whose .* fill its blanks"):
+        assert "The total revenue across all orders was 14,180." in told(orders(*marks))
+
+
+def test_a_comparison_leaves_out_cancelled_orders():
+    earlier, later = orders(amount=100), orders(amount=5000)
+    text = str(compare(earlier, later, about="Revenue"))
+    assert "5,180" in text
+    assert "55,180" not in text
+
+
+def test_two_void_statuses_share_a_clause():
+    table = orders()
+    rows = [*table.rows, *([2000 + at, "East", 500, "Refunded"] for at in range(5))]
+    assert "orders that were neither cancelled nor refunded was 5,180" in told(Table(table.header, rows))

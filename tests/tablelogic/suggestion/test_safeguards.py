@@ -32,6 +32,10 @@ def uses(table, header):
     return [(pool, pool.measures[header]) for pool in pools_of(table) if header in pool.measures]
 
 
+def sums_of(table, header):
+    return [pool for pool, measure in uses(table, header) if measure.aggregate is Aggregate.SUM]
+
+
 def is_kept_apart(header, by):
     return lambda table: all(by in pool.fixed for pool, _ in uses(table, header))
 
@@ -45,7 +49,7 @@ def leaves_out_totals(table):
 
 
 def is_summed_by_direction(table):
-    return all("side" in pool.fixed for pool, one in uses(table, "amount") if one.aggregate is Aggregate.SUM)
+    return all("side" in pool.fixed for pool in sums_of(table, "amount"))
 
 
 def is_a_stock(table):
@@ -99,6 +103,10 @@ CASES = {
         is_never("rank", Aggregate.SUM, Aggregate.STOCK, Aggregate.MEAN),
     ),
     "stock": ({"year": YEARS, "town": ["Ayr", "Hull", "York"] * 24, "population": numbers(9000, 90000)}, is_a_stock),
+    "void rows": (
+        {"status": ["Paid", "Paid", "Cancelled"] * 24, "revenue": numbers(10, 900)},
+        lambda table: all(("status", "not_eq", "Cancelled") in pool.conditions for pool in sums_of(table, "revenue")),
+    ),
 }
 
 
@@ -164,6 +172,7 @@ def test_no_reply_switches_a_rule_off(case, data):
         ("running total", {"cml": {"aggregate": "sum"}}),
         ("rank", {"rank": {"aggregate": "mean"}}),
         ("stock", {"population": {"aggregate": "sum"}}),
+        ("void rows", {"status": {"role": "ignore"}}),
     ],
 )
 def test_the_user_may_switch_off_what_a_model_may_not(case, columns, suggest):
