@@ -85,7 +85,7 @@ def pools_of(table: Table, where: Sequence[Condition] = (), copies: int = 1) -> 
     usable = (columns.usable(one, has_duplicates) for one in columns.having(Role.MEASURE, limit=None))
     for measure in filter(None, usable):
         separators = tuple(name for name in columns.separators(measure) if name not in fixed)
-        void = tuple(one for one in columns.without_void_rows(measure) if one.column not in asked)
+        void = tuple(columns.without_void_rows(measure, asked))
         by_scope.setdefault((separators, void), {})[measure.header] = measure
     whole = Pool(conditions, by_scope.pop(((), ())), columns.rates(), not has_duplicates, has_duplicates, tuple(where))
     pools = [whole]
@@ -200,9 +200,13 @@ class PoolingEvidence:
                 found.remove(one)
         return [one.header for one in found]
 
-    def without_void_rows(self, measure: Meaning) -> list[Condition]:
-        """Return the conditions that leave out cancelled rows and the like, if those swell the measure's total."""
-        if measure.aggregate is not Aggregate.SUM or not self._void:
+    def without_void_rows(self, measure: Meaning, asked: Collection[str] = ()) -> list[Condition]:
+        """Return the conditions that leave out cancelled rows and the like, if those swell the measure's total.
+
+        `asked` are the columns by which the user has chosen rows, and that choice stands.
+        """
+        conditions = [one for one in self._void if one.column not in asked]
+        if measure.aggregate is not Aggregate.SUM or not conditions:
             return []
         amounts = [abs(float(one or 0)) for one in self.sample(measure.header)]
 
@@ -210,14 +214,14 @@ class PoolingEvidence:
             marks = [[one == value for one in self.sample(header)] for header, value in cells]
             return sum(compress(amounts, map(any, zip(*marks, strict=True)))) / (sum(amounts) or 1)
 
-        void = [(one.column, self._table.column(one.column).read(one.cell)) for one in self._void]
+        void = [(one.column, self._table.column(one.column).read(one.cell)) for one in conditions]
         if not _MUCH_VOID < share_with(void) < 1:
             return []
-        for one in self._void:
+        for one in conditions:
             if share_with([(one.column, None)]) > _MUCH_VOID:  # the condition would leave these out too
                 warn(f"Totals count the rows whose {one.column!r} is {one.cell!r}. To leave them out, fill its blanks.")
                 return []
-        return self._void
+        return conditions
 
     def largest_groups(self, headers: Sequence[str]) -> list[list[Condition]]:
         sizes = Counter(values for values in zip(*map(self.sample, headers), strict=True) if None not in values)

@@ -419,6 +419,12 @@ def test_rows_with_a_blank_status_are_not_left_out_with_the_cancelled(marks):
         assert "The total revenue across all orders was 14,180." in told(orders(*marks))
 
 
+def test_whoever_chooses_rows_by_status_is_not_told_that_the_cancelled_count():
+    with pytest.warns(TableWarning, match="'Total' is given once") as warned:
+        assert "was 91" in told("shopify-order-export.csv", where="Financial Status=paid")
+    assert not [one for one in warned if "Totals count the rows" in str(one.message)]
+
+
 def test_a_comparison_leaves_out_cancelled_orders():
     earlier, later = orders(amount=100), orders(amount=5000)
     text = str(compare(earlier, later, about="Revenue"))
